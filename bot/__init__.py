@@ -1,0 +1,1 @@
+"""Warturn: a Discord bot that referees play-by-post war campaigns."""

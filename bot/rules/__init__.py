@@ -1,0 +1,1 @@
+"""The games. Pure: no Discord, storage, clock or global random."""

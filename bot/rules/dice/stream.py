@@ -1,0 +1,47 @@
+"""Dice that anyone can check: every roll follows from a seed. docs/dice.md gives the recipe."""
+
+import hashlib
+import hmac
+import struct
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+
+SEED_BYTES = 32
+_WORD_VALUES = 1 << 32
+_words_of = struct.Struct(">8I").unpack
+
+Roll = Callable[[int], int]
+"""Rolls one die with that many sides."""
+
+
+class Dice:
+    """A seed's dice. Each purpose has its own stream, so that one battle never shifts the rolls of another."""
+
+    def __init__(self, seed: bytes, order_hashes: Sequence[str] = ()) -> None:
+        self._seed = seed
+        self._hashes = ",".join(order_hashes)
+        self._streams: dict[str, Roll] = {}
+
+    def stream(self, purpose: str) -> Roll:
+        if purpose not in self._streams:
+            self._streams[purpose] = _roller(self._words(purpose))
+        return self._streams[purpose]
+
+    def _words(self, purpose: str) -> Iterator[int]:
+        for counter in count():
+            yield from _words_of(hmac.digest(self._seed, f"{self._hashes}|{purpose}|{counter}".encode(), "sha256"))
+
+
+def _roller(words: Iterator[int]) -> Roll:
+    def roll(sides: int) -> int:
+        # Words past the last whole multiple of `sides` would favour the low faces.
+        fair = _WORD_VALUES - _WORD_VALUES % sides
+        while (word := next(words)) >= fair:
+            pass
+        return word % sides + 1
+
+    return roll
+
+
+def commitment(seed: bytes) -> str:
+    return hashlib.sha256(seed).hexdigest()

@@ -1,0 +1,150 @@
+"""Files that people upload: bytes to text, and TOML to checked values with errors that name the entry."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from bot.rules.text import choose, clean_name, fold, nearest, quoted
+
+_Model = TypeVar("_Model", bound=BaseModel)
+_PHONE_TYPING = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "−": "-", "–": "-"})
+
+
+def check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        stated = f"{limit // limits.MIB} MiB" if limit >= limits.MIB else f"{limit // limits.KIB} KiB"
+        raise Refusal(f"{name} is too large: the limit is {stated}.")
+
+
+def decode(name: str, data: bytes, limit: int) -> str:
+    check_size(name, len(data), limit)
+    not_text = Refusal(f"{name} is not UTF-8 text. Save it as plain text in UTF-8 and try again.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise not_text from None
+    if "\0" in text:
+        raise not_text
+    return text
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    lines = re.split(r"\r\n|\r|\n", text)
+    # Phones curl the quotes. Straightening waits for a failure, because a valid file may have them inside a name.
+    for attempt in ("\n".join(lines), "\n".join(lines).translate(_PHONE_TYPING)):
+        try:
+            return tomllib.loads(attempt)
+        except tomllib.TOMLDecodeError as error:
+            cause = str(error)
+        except (RecursionError, ValueError):
+            cause = "a value is nested too deep or is too long"
+    line = re.search(r"at line (\d+)", cause)
+    shown = f": {quoted(lines[int(line[1]) - 1])}" if line else "."
+    raise Refusal(f"The file is not valid TOML. {cause}{shown}")
+
+
+@contextmanager
+def entry(where: str) -> Iterator[None]:
+    """Put the name of an entry in front of any refusal about it."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{where}: {refusal}") from None
+
+
+def _as_cause(check: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def checked(value: Any) -> Any:
+        try:
+            return check(value)
+        except Refusal as refusal:
+            raise ValueError(str(refusal)) from None
+
+    return checked
+
+
+def one_of(what: str, *names: str) -> BeforeValidator:
+    return BeforeValidator(_as_cause(lambda typed: choose(str(typed), names, what)))
+
+
+def _not_true_or_false(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("This needs a number.")
+    return value
+
+
+Name = Annotated[str, AfterValidator(_as_cause(clean_name))]
+Number = Annotated[int, BeforeValidator(_not_true_or_false)]
+
+
+class Entry(BaseModel):
+    """A table in a TOML file. Keys read the same in any case, and an unknown one is never ignored."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        values = {}
+        for typed, value in given.items():
+            key = fold(typed).replace(" ", "_").replace("armour", "armor")
+            if key not in cls.model_fields:
+                meant = nearest(key, cls.model_fields)
+                hint = f"Did you mean {meant}?" if meant else f"The keys here are {', '.join(cls.model_fields)}."
+                raise ValueError(f"{quoted(typed)} is not a key. {hint}")
+            if key in values:
+                raise ValueError(f"{key} is given twice.")
+            values[key] = value
+        return values
+
+
+def validate(model: type[_Model], data: Mapping[str, Any]) -> _Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+    match first["type"]:
+        case "missing":
+            cause = "This is missing."
+        case "model_type" | "dict_type":
+            cause = "This should be a table, like { key = value }."
+        case "tuple_type" | "list_type":
+            cause = "This should be a list, in [ ]."
+        case "too_long":
+            cause = f"The limit is {first['ctx']['max_length']:,}."
+        case "too_short":
+            cause = f"This needs at least {first['ctx']['min_length']}."
+        case "value_error":
+            cause = str(first["ctx"]["error"])
+        case _:
+            cause = f"{first['msg'].replace('Input', 'This')}."
+    where = _locate(data, first["loc"])
+    raise Refusal(f"{where}: {cause}" if where else cause)
+
+
+def _locate(value: Any, path: tuple[int | str, ...]) -> str:
+    """Turn ("sides", 0, "units", 2) into the names that the author gave those entries."""
+    steps: list[str] = []
+    for step in path:
+        if isinstance(step, str):
+            steps.append(step)
+            value = value_of(value, step)
+            continue
+        value = value[step] if isinstance(value, list) and step < len(value) else None
+        name = value_of(value, "name")
+        steps[-1] = f"{steps[-1].removesuffix('s')} {quoted(name) if isinstance(name, str) else step + 1}"
+    return ", ".join(steps)
+
+
+def value_of(table: Any, key: str) -> Any:
+    """A value from a table that has not been checked yet."""
+    if not isinstance(table, Mapping):
+        return None
+    return next((value for typed, value in table.items() if fold(typed) == fold(key)), None)

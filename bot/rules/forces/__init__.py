@@ -1,0 +1,1 @@
+"""Elements and the formations made of them."""

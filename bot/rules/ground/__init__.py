@@ -1,0 +1,1 @@
+"""The ground war: sides fight for Vital Points."""

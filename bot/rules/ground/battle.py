@@ -1,0 +1,146 @@
+"""One side's attack on one point: the phases, the decision, and what it does to those who fought."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.rules.dice.stream import Dice
+from bot.rules.ground import decision
+from bot.rules.ground.fire import GARRISON, Fighter, Shot, Volley, exchange, in_air, muster, on_ground, survivors
+from bot.rules.ground.war import REAR, Element, Point, Readiness, Unit, War
+
+
+@dataclass(frozen=True)
+class Party:
+    """One of the two sides in a battle, as it came."""
+
+    side: int
+    units: Sequence[Unit]
+    garrison: tuple[Element, ...] = ()
+    defending: bool = False
+    razing: bool = False
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    purpose: str
+    shots: tuple[Shot, ...]
+
+
+@dataclass(frozen=True)
+class DecisionRoll:
+    strength: int
+    die: int
+    modifiers: decision.Modifiers
+
+    @property
+    def total(self) -> int:
+        return self.die + sum(self.modifiers.values())
+
+
+@dataclass(frozen=True)
+class Decision:
+    purpose: str
+    attacker: DecisionRoll
+    holder: DecisionRoll
+
+
+@dataclass(frozen=True)
+class Battle:
+    attacker: Party
+    holder: Party
+    phases: tuple[Phase, ...]
+    decision: Decision | None
+    """None when a side had nothing left."""
+    taken: bool
+    losses: tuple[int, int]
+    """Elements destroyed: the attacker's, then the holder's."""
+    point: Point
+    units: Mapping[str, Unit]
+    """The point and the units, afterwards."""
+
+
+class _Line:
+    """A party's elements while the fighting lasts."""
+
+    def __init__(self, war: War, party: Party) -> None:
+        self.war = war
+        self.party = party
+        self.by_unit = {unit.code: muster(war, unit.code, unit.elements, unit.readiness) for unit in party.units}
+        self.garrison = muster(war, GARRISON, party.garrison)
+        self.fighters: list[Fighter] = [fighter for unit in self.by_unit.values() for fighter in unit] + self.garrison
+
+    def units(self) -> list[Unit]:
+        return [replace(unit, elements=survivors(self.by_unit[unit.code])) for unit in self.party.units]
+
+    def strength(self) -> int:
+        return self.war.strength_of(self.units()) + self.war.strength(survivors(self.garrison))
+
+    def losses(self) -> int:
+        return sum(not fighter.atr for fighter in self.fighters)
+
+
+def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wave: int) -> Battle:
+    attacking, holding = _Line(war, attacker), _Line(war, holder)
+    purpose = f"{point.code}/{wave}"
+    phases = _trade_fire(attacking.fighters, holding.fighters, dice, purpose)
+
+    attack_strength, hold_strength = attacking.strength(), holding.strength()
+    decided = None
+    if attack_strength and hold_strength:
+        roll = dice.stream(purpose := f"{purpose}/decision")
+        to_attack = decision.attacker_modifiers(war.sides[attacker.side], attack_strength, hold_strength)
+        to_hold = decision.holder_modifiers(
+            war.sides[holder.side], hold_strength, attack_strength, point.cover, defended=holder.defending
+        )
+        decided = Decision(
+            purpose,
+            DecisionRoll(attack_strength, roll(decision.DIE), to_attack),
+            DecisionRoll(hold_strength, roll(decision.DIE), to_hold),
+        )
+    taken = decided.attacker.total > decided.holder.total if decided else attack_strength > 0
+
+    if not taken:
+        point = replace(point, garrison=survivors(holding.garrison))
+    elif attacker.razing:
+        point = replace(point, holder=None, garrison=(), razed_by=attacker.side)
+    else:
+        point = replace(point, holder=attacker.side, garrison=war.fresh_garrison(point))
+
+    winner, loser = (attacking, holding) if taken else (holding, attacking)
+    units = [_after_defeat(unit) for unit in loser.units()]
+    units += [_after_victory(*pair, point) for pair in zip(winner.party.units, winner.units(), strict=True)]
+    losses = (attacking.losses(), holding.losses())
+    return Battle(attacker, holder, phases, decided, taken, losses, point, {unit.code: unit for unit in units})
+
+
+def _trade_fire(attackers: list[Fighter], holders: list[Fighter], dice: Dice, battle: str) -> tuple[Phase, ...]:
+    phases = []
+    for name, pairings in (
+        ("air to air", ((in_air, in_air),)),
+        ("air to ground", ((in_air, on_ground), (on_ground, in_air))),
+        ("ground to ground", ((on_ground, on_ground),)),
+    ):
+        volleys = [
+            Volley(shooting(own), shot_at(enemy))
+            for own, enemy in ((attackers, holders), (holders, attackers))
+            for shooting, shot_at in pairings
+        ]
+        purpose = f"{battle}/{name}"
+        if shots := exchange(dice.stream(purpose), *volleys):
+            phases.append(Phase(name, purpose, shots))
+    return tuple(phases)
+
+
+def _after_defeat(unit: Unit) -> Unit:
+    if unit.readiness is Readiness.SPENT:
+        return replace(unit, elements=(), at=REAR)
+    return replace(unit, readiness=Readiness(unit.readiness - 1), at=REAR)
+
+
+def _after_victory(before: Unit, unit: Unit, point: Point) -> Unit:
+    had, has = (sum(element.atr for element in state.elements) for state in (before, unit))
+    readiness = unit.readiness
+    if 5 * (had - has) >= had:
+        readiness = Readiness(max(Readiness.SPENT, readiness - 1))
+    return replace(unit, readiness=readiness, at=point.code if point.holder is not None and has else REAR)

@@ -1,0 +1,71 @@
+"""The ground war as a kind of campaign."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.rules.dice.stream import Dice
+from bot.rules.ground import legal, reading, scenario, views, wording
+from bot.rules.ground.account import account
+from bot.rules.ground.turn import play_turn
+from bot.rules.ground.war import War
+from bot.rules.kind import Choice, Guide, Next, Order, Orders, Reading, Resolution, Row, View
+from bot.rules.tables import Tables
+
+_STORED = TypeAdapter(War)
+
+
+class GroundWar:
+    name = "ground"
+    rules_version = 1
+    default_scenario = "kessar"
+
+    def set_up(self, data: Mapping[str, Any], tables: Tables) -> War:
+        return scenario.set_up(data, tables)
+
+    def dump(self, war: War) -> Any:
+        return _STORED.dump_python(war, mode="json")
+
+    def load(self, stored: Any) -> War:
+        return _STORED.validate_python(stored)
+
+    def title(self, war: War) -> str:
+        return war.title
+
+    def sides(self, war: War) -> tuple[str, ...]:
+        return tuple(side.name for side in war.sides)
+
+    def awaited(self, war: War) -> tuple[int, ...]:
+        return () if war.ending else tuple(war.fighting())
+
+    def roster(self, war: War, side: int) -> tuple[Row, ...]:
+        return views.roster(war, side)
+
+    def choices(self, war: War, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
+        return tuple(views.choices(war, units, standing))
+
+    def read(self, war: War, side: int, text: str, standing: Orders) -> Reading:
+        return reading.read_orders(war, side, text, standing)
+
+    def repeat(self, war: War, side: int, earlier: Orders) -> Reading:
+        return reading.repeat_orders(war, earlier)
+
+    def defaults(self, war: War, side: int) -> Orders:
+        return legal.defaults(war, side)
+
+    def describe(self, war: War, order: Order) -> str:
+        return wording.describe(war, order)
+
+    def view(self, war: War, side: int | None) -> View:
+        return views.board(war)
+
+    def briefing(self, war: War, side: int) -> View:
+        return views.briefing(war, side)
+
+    def guide(self, war: War, side: int) -> Guide:
+        return views.guide(war, side)
+
+    def resolve(self, war: War, orders: Mapping[int, Orders], dice: Dice) -> Resolution[War]:
+        turn = play_turn(war, orders, dice)
+        return Resolution(turn.after, account(turn), Next.END if turn.after.ending else Next.TURN)

@@ -1,0 +1,155 @@
+"""The shapes of an order: who, a verb, and where. Any word may also be part of a name, so every split is tried."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from rapidfuzz import fuzz, process
+
+from bot.rules.errors import Refusal
+from bot.rules.ground.legal import Verb
+from bot.rules.ground.phrases import JOINERS, Finder, Phrase, said
+from bot.rules.ground.war import War
+from bot.rules.names import Names, as_code
+from bot.rules.text import quoted
+
+_FORMS = {
+    Verb.ATTACK: "attack attacks attacking atk att atck assault assaults assaulting capture captures capturing "
+    "take takes taking seize seizes retake retakes recapture recaptures",
+    Verb.DESTROY: "destroy destroys destroying dest des raze razes razing",
+    Verb.DEFEND: "defend defends defending def defense defence hold holds holding",
+    Verb.RESERVE: "reserve reserves reserving res rsv",
+    Verb.RECOVER: "recover recovers recovering recovery rec recov rest rests resting",
+}
+_VERBS = {form: verb for verb, forms in _FORMS.items() for form in forms.split()}
+_BEFORE_VERB = {"will", "shall", "should", "to", "go", "goes", "in", "into", "is", "are", "stay", "stays", "both"}
+_BEFORE_TARGET = {"at", "on", "for", "to"}
+_NO_TARGET = {"position", "positions", "in place", "here", "in the rear", "in rear"}
+_MOST_VERBS_IN_A_CLAUSE = 8
+_MOST_BREAKS_IN_A_CLAUSE = 40
+
+
+class Group(Enum):
+    ALL = auto()
+    REST = auto()
+
+
+_GROUPS = {
+    **dict.fromkeys(("all", "all units", "all my units", "everyone", "everybody", "everything"), Group.ALL),
+    **dict.fromkeys(("rest", "the rest", "all the rest", "others", "the others", "all others"), Group.REST),
+    **dict.fromkeys(("everyone else", "everybody else", "everything else", "all other units"), Group.REST),
+}
+
+
+@dataclass(frozen=True)
+class Clause:
+    who: Group | tuple[str, ...]
+    verb: Verb
+    targets: tuple[str, ...]
+
+
+class Grammar:
+    def __init__(self, war: War, side: int) -> None:
+        own = {unit.code: unit.name for unit in war.units_of(side)}
+        others = {code: unit.name for code, unit in war.units.items() if code not in own}
+        standing = {code: point.name for code, point in war.points.items() if point.holder is not None}
+        razed = {code: point.name for code, point in war.points.items() if point.holder is None}
+        self._units = Finder("unit", Names(own), Names(others))
+        self._points = Finder("point", Names(standing), Names(razed))
+
+    def clauses(self, phrase: Phrase) -> list[Clause]:
+        """One order, or several joined by commas, full stops or "and". All of them read, or none does."""
+        found = []
+        while phrase:
+            clause, phrase = self._first_clause(phrase)
+            found.append(clause)
+        return found
+
+    def _first_clause(self, phrase: Phrase) -> tuple[Clause, Phrase]:
+        try:
+            return self._clause(phrase), ()
+        except Refusal as refusal:
+            for end, start in reversed(list(_breaks(phrase))):
+                try:
+                    return self._clause(phrase[:end]), phrase[start:]
+                except Refusal:
+                    continue
+            raise refusal from None
+
+    def _clause(self, phrase: Phrase) -> Clause:
+        words = said(phrase)
+        if not as_code(phrase[0].word) and len(named := self._units.names.containing(words)) == 1 and len(phrase) > 1:
+            raise Refusal(f"Say what {self._units.names.names[named[0]]} should do.")
+        readings: dict[Clause, bool] = {}
+        refusals: list[tuple[bool, Refusal]] = []
+        for subject, verb, rest in _shapes(phrase):
+            who = None
+            try:
+                who = self._who(subject)
+                clause = Clause(who, verb, self._where(rest))
+            except Refusal as refusal:
+                refusals.append((who is not None, refusal))
+            else:
+                readings[clause] = readings.get(clause, False) or bool(self._units.names.exactly(said(subject)))
+        if len(readings) > 1:
+            readings = {clause: True for clause, by_full_name in readings.items() if by_full_name} or readings
+        if len(readings) == 1:
+            return next(iter(readings))
+        if readings:
+            raise Refusal("This can be read in more than one way. Use codes, as in: U1 attack P5.")
+        raise max(refusals, key=lambda failed: failed[0])[1] if refusals else _without_verb(phrase)
+
+    def _who(self, subject: Phrase) -> Group | tuple[str, ...]:
+        if not subject:
+            raise Refusal("Say which unit this order is for.")
+        if said(subject) in _GROUPS and not self._units.names.exactly(said(subject)):
+            return _GROUPS[said(subject)]
+        if subject[-1].word in _BEFORE_VERB and len(subject) > 1 and not self._ends_a_name(subject):
+            return self._who(subject[:-1])
+        return tuple(self._units.find_all(subject))
+
+    def _ends_a_name(self, subject: Phrase) -> bool:
+        return bool(self._units.names.containing(said(subject[-2:])))
+
+    def _where(self, rest: Phrase) -> tuple[str, ...]:
+        if not rest or (said(rest) in _NO_TARGET and not self._points.names.exactly(said(rest))):
+            return ()
+        if len(rest) > 1 and rest[0].word in _BEFORE_TARGET and not self._points.names.containing(said(rest[:2])):
+            rest = rest[1:]
+        return tuple(self._points.find_all(rest))
+
+
+def _shapes(phrase: Phrase) -> Iterator[tuple[Phrase, Verb, Phrase]]:
+    """Each way to split the words into a subject, a verb and its targets, likeliest first."""
+    positions = [index for index, token in enumerate(phrase) if token.word in _VERBS][:_MOST_VERBS_IN_A_CLAUSE]
+    for index in positions:
+        if index:
+            yield phrase[:index], _VERBS[phrase[index].word], phrase[index + 1 :]
+    if positions and positions[0] == 0:
+        verb = _VERBS[phrase[0].word]
+        turns = [index for index, token in enumerate(phrase) if token.word in ("with", "using") or token.follows(":")]
+        for index in filter(None, turns[:_MOST_VERBS_IN_A_CLAUSE]):
+            yield phrase[index + (not phrase[index].follows(":")) :], verb, phrase[1:index]
+        yield (), verb, phrase[1:]
+        if verb in (Verb.RECOVER, Verb.RESERVE):
+            yield phrase[1:], verb, ()
+
+
+def _breaks(phrase: Phrase) -> Iterator[tuple[int, int]]:
+    """Where one order could end and the next begin."""
+    verbs = [index for index, token in enumerate(phrase) if token.word in _VERBS]
+    if len(verbs) < 2:
+        return
+    last = verbs[min(len(verbs), _MOST_VERBS_IN_A_CLAUSE) - 1]
+    for index in range(verbs[0] + 1, min(last + 1, verbs[0] + _MOST_BREAKS_IN_A_CLAUSE)):
+        if phrase[index].word in JOINERS - {"with"}:
+            yield index, index + 1
+        elif phrase[index].follows(",.!/|"):
+            yield index, index
+
+
+def _without_verb(phrase: Phrase) -> Refusal:
+    for token in phrase[:_MOST_BREAKS_IN_A_CLAUSE]:
+        if near := process.extractOne(token.word, _VERBS.keys(), scorer=fuzz.ratio, score_cutoff=80):
+            return Refusal(f"I did not understand {quoted(token.word)}. Did you mean {_VERBS[near[0]]}?")
+    return Refusal("I see no order here. Name a unit, then attack, destroy, defend, reserve or recover.")

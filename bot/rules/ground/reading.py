@@ -1,0 +1,149 @@
+"""Typed lines into legal orders, with a reason for each line that is not one."""
+
+import re
+from collections import ChainMap
+from collections.abc import Iterator
+
+from bot.rules.errors import Refusal
+from bot.rules.ground.grammar import Clause, Grammar, Group
+from bot.rules.ground.legal import ATTACKS, Verb, objection, razes
+from bot.rules.ground.phrases import tokens
+from bot.rules.ground.war import REAR, Unit, War
+from bot.rules.ground.wording import named
+from bot.rules.kind import WHOLE_SIDE, Order, Orders, Question, Reading, Refused
+from bot.rules.submission import word_of
+from bot.rules.text import fold
+
+_FENCE = re.compile(r"^\s*```[a-z]*\s*$")
+_LIST_NUMBER = re.compile(r"^[\W_]*(?:[0-9]{1,3}[.):]|[a-zA-Z]\)|\[[ xX]\])\s*")
+_SURRENDER = re.compile(r"(?:(?:i|we) )?surrenders?( confirm(?:ed)?)?")
+_COMMENT = re.compile(r"\s*(?:#+\s|//)")
+
+
+def read_orders(war: War, side: int, text: str, standing: Orders) -> Reading:
+    reader = _Reader(war, side, standing)
+    for line in text.splitlines():
+        if not _FENCE.match(line):
+            reader.read_line(line)
+    return reader.finish()
+
+
+def repeat_orders(war: War, earlier: Orders) -> Reading:
+    reading = Reading()
+    for code, order in earlier.items():
+        if code not in war.units or not war.units[code].elements:
+            continue
+        if reason := objection(war, order):
+            reading.refused.append(Refused(str(order), reason))
+        else:
+            reading.orders[code] = order
+    return reading
+
+
+class _Reader:
+    def __init__(self, war: War, side: int, standing: Orders) -> None:
+        self.war = war
+        self.side = side
+        self.grammar = Grammar(war, side)
+        self.reading = Reading()
+        self.orders = ChainMap(self.reading.orders, dict(standing))
+        self.taken_as_reserve: set[str] = set()
+        names = [unit.name for unit in war.units.values()] + [point.name for point in war.points.values()]
+        self.semicolon_names = [name.casefold() for name in names if ";" in name]
+
+    def read_line(self, line: str) -> None:
+        for statement in self._statements(line):
+            try:
+                self._read(statement)
+            except Refusal as refusal:
+                self.reading.refused.append(Refused(statement.strip(), str(refusal)))
+
+    def _statements(self, line: str) -> list[str]:
+        parts = [part for part in line.split(";") if fold(part)]
+        if len(parts) < 2 or "~~" in line or _COMMENT.match(line):
+            return [line] * bool(parts)
+        return [line] if any(name in line.casefold() for name in self.semicolon_names) else parts
+
+    def _read(self, statement: str) -> None:
+        if "~~" in statement or _COMMENT.match(statement):
+            raise Refusal("This looks struck out or commented out. If it is an order, send it plainly.")
+        if word := word_of(statement):
+            raise Refusal(f"Put {word} alone on its own line.")
+        if surrender := _SURRENDER.fullmatch(fold(_LIST_NUMBER.sub("", statement))):
+            self._surrender(confirmed=bool(surrender[1]))
+            return
+        # Nothing of a statement is kept until all of it has passed.
+        accepted: dict[str, Order] = {}
+        left_out: list[str] = []
+        converted: dict[str, bool] = {}
+        for clause in self._clauses(statement):
+            for unit in self._subjects(clause, accepted):
+                order = _as_meant(unit, clause)
+                if (reason := objection(self.war, order)) is None:
+                    accepted[unit.code] = order
+                    converted[unit.code] = order.verb != clause.verb
+                elif isinstance(clause.who, Group):
+                    left_out.append(reason)
+                else:
+                    raise Refusal(reason)
+        self.reading.orders.update(accepted)
+        self.taken_as_reserve = (self.taken_as_reserve - set(accepted)) | {code for code in accepted if converted[code]}
+        if left_out:
+            raise Refusal(" ".join(dict.fromkeys(left_out)) + (" The others have the order." if accepted else ""))
+
+    def _clauses(self, statement: str) -> list[Clause]:
+        unnumbered = _LIST_NUMBER.sub("", statement)
+        if unnumbered != statement:
+            # "2. Panzer attack…" may be a name, so the number is dropped only when it has to be.
+            try:
+                return self.grammar.clauses(tokens(statement))
+            except Refusal:
+                pass
+        return self.grammar.clauses(tokens(unnumbered))
+
+    def _subjects(self, clause: Clause, accepted: Orders) -> list[Unit]:
+        if not isinstance(clause.who, Group):
+            units = [self.war.units[code] for code in clause.who]
+            if foreign := next((unit for unit in units if unit.side != self.side), None):
+                raise Refusal(f"{foreign.name} belongs to {self.war.sides[foreign.side].name}.")
+            return units
+        units = self.war.units_of(self.side)
+        if clause.who is Group.REST:
+            units = [unit for unit in units if unit.code not in self.orders and unit.code not in accepted]
+            if not units:
+                self.reading.remarks.append("Every unit already had an order, so rest changed nothing.")
+        return units
+
+    def _surrender(self, *, confirmed: bool) -> None:
+        if confirmed:
+            self.reading.orders[WHOLE_SIDE] = Order(WHOLE_SIDE, Verb.SURRENDER)
+            self.reading.remarks.append("You surrender when this turn resolves. To take that back, say clear.")
+        else:
+            name = self.war.sides[self.side].name
+            self.reading.question = Question(f"Surrender? {name} would lose the war this turn.", "surrender confirm")
+
+    def finish(self) -> Reading:
+        self.reading.remarks.extend(self._remarks())
+        return self.reading
+
+    def _remarks(self) -> Iterator[str]:
+        war, new = self.war, self.reading.orders
+        units = [unit for unit in war.units_of(self.side) if unit.code in new]
+        if moved := [unit for unit in units if unit.code in self.taken_as_reserve]:
+            yield f"{named(moved)}: a unit can defend only where it stands, so I took this as reserve."
+        if unhurt := [unit for unit in units if new[unit.code].verb == Verb.RECOVER and not war.is_hurt(unit)]:
+            yield f"{named(unhurt)}: unhurt, so there is nothing to recover. It would fight nowhere this turn."
+        razed = {order.targets[0] for order in self.orders.values() if order.verb in ATTACKS and razes(war, order)}
+        for code in dict.fromkeys(order.targets[0] for order in new.values() if order.verb == Verb.ATTACK):
+            if code in razed:
+                why = "its aim is destroy" if war.points[code].aim == "destroy" else "another unit is to destroy it"
+                yield f"If you win at {war.points[code].name}, it is razed, not captured: {why}."
+
+
+def _as_meant(unit: Unit, clause: Clause) -> Order:
+    """A unit can defend only where it stands; anywhere else, it can be a reserve."""
+    if clause.verb != Verb.DEFEND:
+        return Order(unit.code, clause.verb, clause.targets)
+    if unit.at != REAR and clause.targets in ((), (unit.at,)):
+        return Order(unit.code, Verb.DEFEND)
+    return Order(unit.code, Verb.RESERVE, clause.targets)

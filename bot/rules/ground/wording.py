@@ -1,0 +1,30 @@
+"""Orders and units in words, the same way in receipts, menus and reports."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.rules.ground.legal import ATTACKS, Verb, razes
+from bot.rules.ground.war import Unit, War
+from bot.rules.kind import Order
+from bot.rules.text import listed
+
+_MOST_NAMED = 5
+
+
+def describe(war: War, order: Order) -> str:
+    targets = [war.points[code].name for code in order.targets]
+    if order.verb in ATTACKS:
+        return f"{Verb.DESTROY if razes(war, order) else Verb.ATTACK} {targets[0]}"
+    if order.verb == Verb.DEFEND:
+        return f"defend {war.points[war.units[order.unit].at].name}"
+    return f"{order.verb} for {', then '.join(targets)}" if targets else str(order.verb)
+
+
+def named(units: Sequence[Unit]) -> str:
+    """A few units by name, and a crowd by its codes, so that a report stays short."""
+    if len(units) <= _MOST_NAMED:
+        return listed(unit.name for unit in units)
+    numbers = sorted(int(unit.code[1:]) for unit in units)
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    codes = (f"U{run[0]}" if len(run) == 1 else f"U{run[0]}-U{run[-1]}" for run in runs)
+    return f"{len(units)} units ({', '.join(codes)})"

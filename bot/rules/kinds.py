@@ -1,0 +1,43 @@
+"""The kinds of campaign, and the scenarios that come with the bot."""
+
+from collections.abc import Mapping
+from importlib import resources
+from typing import Any
+
+from bot.rules import files, limits
+from bot.rules.errors import Refusal
+from bot.rules.ground.game import GroundWar
+from bot.rules.kind import Kind
+from bot.rules.tables import Tables
+from bot.rules.text import choose
+
+KINDS: Mapping[str, Kind[Any]] = {kind.name: kind for kind in (GroundWar(),)}
+_DEFAULT_KIND = "ground"
+_SCENARIOS = resources.files(__package__) / "scenarios"
+
+
+def built_in_scenarios() -> list[str]:
+    return sorted(file.name.removesuffix(".toml") for file in _SCENARIOS.iterdir())
+
+
+def built_in_scenario(name: str) -> str:
+    name = choose(name, built_in_scenarios(), "built-in scenario")
+    return (_SCENARIOS / f"{name}.toml").read_text(encoding="utf-8")
+
+
+def scenario_text(name: str, data: bytes) -> str:
+    return files.decode(name, data, limits.FILE_BYTES)
+
+
+def set_up(scenario: str | None, tables: Tables, kind_name: str | None = None) -> tuple[Kind[Any], Any]:
+    """The kind and first state for a scenario's text, or for the kind's own default scenario."""
+    asked = choose(kind_name, KINDS, "kind of campaign") if kind_name else None
+    if scenario is None:
+        scenario = built_in_scenario(KINDS[asked or _DEFAULT_KIND].default_scenario)
+    data = files.read_toml(scenario)
+    with files.entry("kind"):
+        written = choose(str(files.value_of(data, "kind") or asked or _DEFAULT_KIND), KINDS, "kind of campaign")
+    if asked and asked != written:
+        raise Refusal(f"That scenario is for a {written} campaign, not a {asked} one.")
+    kind = KINDS[written]
+    return kind, kind.set_up(data, tables)

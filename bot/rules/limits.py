@@ -1,0 +1,14 @@
+"""The stated limits. Input beyond one is refused before any work is done on it."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+ORDERS_BYTES = 64 * KIB
+SUBMISSIONS_A_MINUTE = 30
+FILE_BYTES = MIB
+
+SIDES = 20
+UNITS = 400
+ELEMENTS = 10_000
+POINTS = 200
+NAME_LENGTH = 80

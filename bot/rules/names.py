@@ -1,0 +1,81 @@
+"""Finding a unit or point by its code, its name, or a part of the name that fits only one."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from rapidfuzz import fuzz, process
+
+from bot.rules.text import fold
+
+_CODE = re.compile(r"(?:(u)(?:nit)?|(p)(?:oint)?) ?0*([0-9]{1,4})")
+_SHORTEST_START = 3
+_SHORTEST_MIDDLE = 4
+
+
+def as_code(phrase: str) -> str | None:
+    """`U3` for the folded phrases `u3`, `u 03` and `unit 3`."""
+    match = _CODE.fullmatch(phrase)
+    return f"{(match[1] or match[2]).upper()}{match[3]}" if match else None
+
+
+class Names:
+    """An index of names by code. Every phrase given to it is already folded."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self.names = names
+        self._spaced = {code: f" {fold(name)} " for code, name in names.items()}
+        self._joined = {code: name.replace(" ", "") for code, name in self._spaced.items()}
+        self._exact = {name.strip(): code for code, name in self._spaced.items()}
+        self._everything = " ".join(self._joined.values())
+        self._words = {word: code for code, name in self._spaced.items() for word in name.split()}
+
+    def label(self, code: str) -> str:
+        return f"{self.names[code]} ({code})"
+
+    def exactly(self, phrase: str) -> str | None:
+        code = self._exact.get(phrase) or as_code(phrase)
+        return code if code in self.names else None
+
+    def containing(self, phrase: str) -> list[str]:
+        """The names that have this phrase in them as whole words."""
+        if phrase.replace(" ", "") not in self._everything:
+            return []
+        return [code for code, name in self._spaced.items() if f" {phrase} " in name]
+
+    def fitting(self, words: Sequence[str]) -> list[str]:
+        """Every code that the words could mean, by the closest kind of fit that finds any."""
+        if code := self.exactly(" ".join(words)):
+            return [code]
+        # A code beside its own name, as copied from a briefing.
+        for written, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
+            if rest and (code := as_code(written)) and code in self._partly(rest):
+                return [code]
+        return self._partly(words)
+
+    def _partly(self, words: Sequence[str]) -> list[str]:
+        if any(word not in self._everything for word in words):
+            return []
+        return self.containing(" ".join(words)) or self._inside("".join(words)) or self._scattered(words)
+
+    def _inside(self, letters: str) -> list[str]:
+        # Part of a number is another number, and a few letters are in too many words by accident.
+        part = re.compile(rf"(?<![0-9]){re.escape(letters)}(?![0-9])")
+        if not letters.isascii() or (len(letters) >= _SHORTEST_MIDDLE and not letters.isdigit()):
+            return [code for code, name in self._joined.items() if part.search(name)]
+        if len(letters) >= _SHORTEST_START and letters.isalpha():
+            return [code for code, name in self._spaced.items() if f" {letters}" in name]
+        return []
+
+    def _scattered(self, words: Sequence[str]) -> list[str]:
+        def has_in_order(name: str) -> bool:
+            remaining = iter(name.split())
+            return all(word in remaining for word in words)
+
+        return [code for code, name in self._spaced.items() if has_in_order(name)]
+
+    def near(self, phrase: str) -> str | None:
+        """The code that a near miss probably meant."""
+        for spellings in (self._exact, self._words):
+            if match := process.extractOne(phrase, spellings.keys(), scorer=fuzz.ratio, score_cutoff=75):
+                return spellings[match[0]]
+        return None
