@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from importlib import resources
 from typing import Any
 
-from bot.rules import files, limits
+from bot.rules import files
 from bot.rules.errors import Refusal
 from bot.rules.ground.game import GroundWar
 from bot.rules.kind import Kind
@@ -23,10 +23,6 @@ def built_in_scenarios() -> list[str]:
 def built_in_scenario(name: str) -> str:
     name = choose(name, built_in_scenarios(), "built-in scenario")
     return (_SCENARIOS / f"{name}.toml").read_text(encoding="utf-8")
-
-
-def scenario_text(name: str, data: bytes) -> str:
-    return files.decode(name, data, limits.FILE_BYTES)
 
 
 def set_up(scenario: str | None, tables: Tables, kind_name: str | None = None) -> tuple[Kind[Any], Any]:

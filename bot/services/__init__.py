@@ -1,0 +1,55 @@
+"""Use cases: authorise, load, call the rules, store, and queue notices."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from bot.rules.errors import Refusal
+from bot.services.campaigns import Campaigns
+from bot.services.gaps import Gaps
+from bot.services.inbox import Inbox
+from bot.services.ledger import Clock, Ledger, Seeds
+from bot.services.moderation import Moderation
+from bot.services.orders import OrderDesk
+from bot.services.outbox import Outbox
+from bot.services.reports import Reports
+from bot.services.seats import Seats
+from bot.services.turns import Turns
+from bot.storage.database import Database, sqlite_file
+from bot.storage.migrate import migrate
+
+
+class Services:
+    def __init__(self, database_url: str, clock: Clock, seeds: Seeds) -> None:
+        self.ledger = ledger = Ledger(Database(database_url), clock, seeds)
+        self.campaigns = Campaigns(ledger)
+        self.seats = Seats(ledger)
+        self.orders = OrderDesk(ledger)
+        self.inbox = Inbox(ledger)
+        self.turns = Turns(ledger)
+        self.moderation = Moderation(ledger)
+        self.reports = Reports(ledger)
+        self.outbox = Outbox(ledger)
+        self.gaps = Gaps(ledger)
+
+    async def open(self) -> None:
+        await asyncio.to_thread(migrate, self.ledger.database.url)
+
+    async def close(self) -> None:
+        await self.ledger.database.close()
+
+
+@contextmanager
+def only_process(database_url: str) -> Iterator[None]:
+    """Hold the database for this process. The system lets go of the lock if the process dies."""
+    try:
+        path = sqlite_file(database_url).resolve()
+        lock = FileLock(f"{path}.lock", blocking=False).acquire()
+    except Timeout:
+        raise Refusal(f"Another Warturn is already running on {path}. Stop that one first.") from None
+    except OSError as error:
+        raise Refusal(f"Cannot open the database: {error}") from None
+    with lock:
+        yield

@@ -1,0 +1,46 @@
+"""The first of a close's two transactions: lock the window, and freeze its orders."""
+
+from sqlalchemy import ColumnElement, exists, select
+
+from bot.rules import proof
+from bot.services.drafts import Draft
+from bot.services.game import Game
+from bot.services.ledger import Duty
+from bot.services.notices import ModeratorsTurn
+from bot.services.schedule import closing_times, schedule
+from bot.storage.models import Closing, Phase, Player, Seat, Seating, Window
+
+
+def has_unread_dms() -> ColumnElement[bool]:
+    """True of a window while a DM that belongs to it may not have been read."""
+    return exists().where(
+        Seat.campaign_id == Window.campaign_id,
+        Seat.seating == Seating.SEATED,
+        Player.user_id == Seat.user_id,
+        Player.catch_up_at.is_not(None),
+    )
+
+
+async def lock_if_due(game: Game) -> None:
+    """Every way of closing a turn comes through here, under the campaign's lock, so only one of them wins."""
+    work, window, sheets = game.work, game.window, await game.sheets()
+    if window.phase is not Phase.OPEN:
+        return
+    due = [closing for closing, since in closing_times(game, sheets).items() if since <= work.now]
+    if not due or await work.session.scalar(select(has_unread_dms()).select_from(Window).where(Window.id == window.id)):
+        schedule(game, sheets)
+        return
+    if game.campaign.moderator_resolves and Closing.MODERATOR not in due:
+        window.told_all_in |= Closing.ALL_IN in due
+        window.told_deadline |= Closing.DEADLINE in due
+        call = ModeratorsTurn(turn=game.turn_ref, moderators=await game.moderators(), all_in=Closing.ALL_IN in due)
+        await work.announce(game.campaign, call)
+        schedule(game, sheets)
+        return
+    for sheet in sheets:
+        sheet.salt = proof.orders_salt(window.seed, sheet.side)
+        sheet.hash = proof.orders_hash(sheet.salt, proof.orders_text(Draft.model_validate(sheet.draft).orders()))
+    window.phase, window.closing, window.closed_at = Phase.LOCKED, due[0], work.now
+    # It stays due until it is resolved, so a crash in between only delays it.
+    window.due_at, window.before_id = work.now, game.campaign.snapshot_id
+    work.wakes.add(Duty.TURNS)

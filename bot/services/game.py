@@ -1,0 +1,195 @@
+"""A campaign as loaded for one transaction, and the questions that every service asks of it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Select, select
+
+from bot.rules.errors import Refusal
+from bot.rules.kind import EVERYONE, Kind
+from bot.rules.kinds import KINDS
+from bot.services.actor import Actor
+from bot.services.ledger import Work
+from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
+from bot.storage.models import Campaign, Event, Moderator, Phase, Seat, Seating, Sheet, Snapshot, Stage, Window
+
+
+@lru_cache(maxsize=64)
+def _parse(kind: str, stored: str) -> Any:
+    return KINDS[kind].load(json.loads(stored))
+
+
+def campaign_ref(campaign: Campaign) -> CampaignRef:
+    return CampaignRef(id=campaign.id, name=campaign.name, channel_id=campaign.channel_id)
+
+
+@dataclass
+class Game:
+    work: Work
+    campaign: Campaign
+    state: Any
+    latest: Window | None
+
+    @property
+    def kind(self) -> Kind[Any]:
+        return KINDS[self.campaign.kind]
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return self.kind.sides(self.state)
+
+    @property
+    def window(self) -> Window:
+        if self.latest is None:
+            raise Refusal("The campaign has not started. Its moderator starts it with /campaign start.")
+        return self.latest
+
+    @property
+    def ref(self) -> CampaignRef:
+        return campaign_ref(self.campaign)
+
+    @property
+    def turn_ref(self) -> TurnRef:
+        return TurnRef(
+            campaign=self.ref,
+            window_id=self.window.id,
+            turn=self.window.turn,
+            deadline=self.window.deadline,
+            moderator_resolves=self.campaign.moderator_resolves,
+        )
+
+    def require_live(self) -> None:
+        if self.campaign.stage is Stage.ENDED:
+            raise Refusal(f"{self.campaign.name} is over. /campaign history tells its story.")
+
+    def require_current(self, window_id: int | None) -> None:
+        """Refuse a button that was made for an earlier window."""
+        self.require_live()
+        if window_id not in (None, self.window.id):
+            raise Refusal(f"That was for a turn that has closed, so I changed nothing. It is turn {self.window.turn}.")
+
+    def require_open(self, window_id: int | None) -> None:
+        self.require_current(window_id)
+        if self.window.phase is not Phase.OPEN:
+            raise Refusal(f"Turn {self.window.turn} has closed, so I changed nothing.")
+
+    async def require_moderator(self, actor: Actor) -> None:
+        if actor.user_id in await self.moderators():
+            return
+        if not (actor.manages_server and actor.guild_id == self.campaign.guild_id):
+            raise Refusal("Only this campaign's moderators can do that.")
+        if self.work.writes:
+            self.work.session.add(Moderator(campaign_id=self.campaign.id, user_id=actor.user_id))
+            await self.record(actor, "manages this server, and now moderates the campaign too.")
+
+    async def record(self, actor: Actor, act: str, *, post: bool = True) -> None:
+        """Put a moderator's act in the record, and in the channel."""
+        self.add_event("moderation", {"act": act}, EVERYONE, actor.user_id)
+        if post:
+            await self.work.announce(self.campaign, Said(text=act, about=actor.user_id))
+
+    def add_event(self, kind: str, data: dict[str, Any], audience: str, user_id: int | None = None) -> None:
+        self.work.session.add(
+            Event(
+                campaign_id=self.campaign.id,
+                window_id=self.campaign.window_id,
+                kind=kind,
+                data=data,
+                user_id=user_id,
+                audience=audience,
+                released_at=self.work.now if audience == EVERYONE else None,
+            )
+        )
+
+    async def store(self, state: Any) -> None:
+        snapshot = Snapshot(campaign_id=self.campaign.id, state=json.dumps(self.kind.dump(state)))
+        self.work.session.add(snapshot)
+        await self.work.session.flush()
+        self.campaign.snapshot_id, self.state = snapshot.id, state
+
+    async def moderators(self) -> tuple[int, ...]:
+        return await moderators_of(self.work, self.campaign)
+
+    async def seats(self, *seatings: Seating) -> Sequence[Seat]:
+        wanted = Seat.seating.in_(seatings or [Seating.SEATED])
+        query = select(Seat).where(Seat.campaign_id == self.campaign.id, wanted).order_by(Seat.id)
+        return (await self.work.session.scalars(query)).all()
+
+    async def seat_of(self, user_id: int) -> Seat | None:
+        return next((seat for seat in await self.seats() if seat.user_id == user_id), None)
+
+    async def sheets(self) -> Sequence[Sheet]:
+        query = select(Sheet).where(Sheet.window_id == self.window.id).order_by(Sheet.side)
+        return (await self.work.session.scalars(query)).all()
+
+    async def side_statuses(self) -> tuple[SideStatus, ...]:
+        is_open = self.latest is not None and self.latest.phase is Phase.OPEN
+        return statuses(self, await self.seats(), await self.sheets() if is_open else ())
+
+
+def statuses(game: Game, seats: Sequence[Seat], sheets: Sequence[Sheet]) -> tuple[SideStatus, ...]:
+    """All that anyone may learn of another side before the reveal: in or waiting, and never why."""
+    is_in = {sheet.side: sheet.in_at is not None and sheet.in_at <= game.work.now for sheet in sheets}
+    return tuple(
+        SideStatus(
+            name=name,
+            players=tuple(seat.user_id for seat in seats if seat.side == side),
+            state=None if side not in is_in else "in" if is_in[side] else "waiting",
+        )
+        for side, name in enumerate(game.sides)
+    )
+
+
+async def moderators_of(work: Work, campaign: Campaign) -> tuple[int, ...]:
+    query = select(Moderator.user_id).where(Moderator.campaign_id == campaign.id).order_by(Moderator.user_id)
+    return tuple(await work.session.scalars(query))
+
+
+async def state_at(work: Work, campaign: Campaign, snapshot_id: int) -> Any:
+    return _parse(campaign.kind, (await work.session.get_one(Snapshot, snapshot_id)).state)
+
+
+async def _load(work: Work, query: Select[Campaign]) -> Game | None:
+    # Every change to a campaign locks its row first, so changes to one campaign never interleave.
+    campaign = await work.session.scalar(query.with_for_update() if work.writes else query)
+    if campaign is None:
+        return None
+    window = await work.session.get_one(Window, campaign.window_id) if campaign.window_id else None
+    return Game(work, campaign, await state_at(work, campaign, campaign.snapshot_id), window)
+
+
+async def game_in(work: Work, channel_id: int) -> Game | None:
+    """The channel's campaign, or its last one if that is over."""
+    return await _load(
+        work, select(Campaign).where(Campaign.channel_id == channel_id).order_by(Campaign.id.desc()).limit(1)
+    )
+
+
+async def find_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:
+    """The campaign that a button names, or else the one in the actor's channel."""
+    if campaign_id is not None:
+        return await game_by_id(work, campaign_id)
+    if game := await game_in(work, actor.channel_id):
+        return game
+    raise Refusal("There is no campaign in this channel. Make one with /campaign create, or see /campaign list.")
+
+
+async def game_by_id(work: Work, campaign_id: int) -> Game:
+    if game := await _load(work, select(Campaign).where(Campaign.id == campaign_id)):
+        return game
+    raise Refusal("That campaign no longer exists.")
+
+
+async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
+    """Each running campaign in which the user's side has something to order."""
+    seats = await work.session.scalars(
+        select(Seat)
+        .join(Campaign)
+        .where(Seat.user_id == user_id, Seat.seating == Seating.SEATED, Campaign.stage == Stage.RUNNING)
+        .order_by(Seat.campaign_id)
+    )
+    games = [(await game_by_id(work, seat.campaign_id), seat) for seat in seats.all()]
+    return [(game, seat) for game, seat in games if seat.side in game.kind.awaited(game.state)]

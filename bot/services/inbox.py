@@ -1,0 +1,180 @@
+"""DMs: each is taken once, belongs to the window that was open when it was sent, and gets an answer."""
+
+import hashlib
+import logging
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+
+from bot.rules.errors import Refusal
+from bot.rules.kind import Refused
+from bot.rules.submission import Word, changed_lines, only_asks
+from bot.rules.text import fold
+from bot.services import sheets
+from bot.services.actor import Actor
+from bot.services.faults import is_storage_fault, log_fault
+from bot.services.game import Game, find_game, game_by_id, playing
+from bot.services.ledger import Ledger, Work
+from bot.services.notices import Held, Notice, Receipt, Said
+from bot.services.orders import NOT_PLAYING, help_for, offer
+from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, Stage, Window
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A DM as it reads now, whether new or edited."""
+
+    id: int
+    user_id: int
+    sent_at: datetime
+    edited_at: datetime | None
+    typed: str
+    attached: str = ""
+    unreadable: tuple[Refused, ...] = ()
+
+    @property
+    def written_at(self) -> datetime:
+        return self.edited_at or self.sent_at
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(f"{self.id}|{self.typed}".encode()).hexdigest()
+
+
+class Inbox:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def is_known(self, message_id: int) -> bool:
+        async with self._ledger.reading() as work:
+            return await work.session.get(DirectMessage, message_id) is not None
+
+    async def receive(self, message: Incoming) -> None:
+        try:
+            async with self._ledger.writing() as work:
+                if row := await _note(work, message):
+                    for answer in await _answers(work, row, message):
+                        await work.answer(message.user_id, answer)
+        except Exception as error:
+            if is_storage_fault(error):
+                raise
+            # A message that breaks the bot must not block the reading of later ones.
+            log_fault(log, "reading a DM", error)
+            async with self._ledger.writing() as work:
+                await _note(work, message)
+                fault = "Something broke on my side, and nothing in that message was saved. Try /orders instead."
+                await work.answer(message.user_id, Said(text=fault, refusal=True))
+
+    async def use_held(self, actor: Actor, message_id: int, campaign_id: int, turn: int) -> Receipt | Held:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            game.require_live()
+            row, seat = await work.session.get(DirectMessage, message_id), await game.seat_of(actor.user_id)
+            if row is None or row.user_id != actor.user_id or not row.held:
+                raise Refusal("That message has already been used.")
+            if seat is None:
+                raise Refusal("You no longer hold a side in that campaign.")
+            if game.window.turn < turn:
+                raise Refusal(f"Turn {turn} has not opened yet. Press again when you have its briefing.")
+            if game.window.turn > turn or game.window.phase is not Phase.OPEN:
+                return Held(message_id=row.id, offers=(offer(game, seat),))
+            # Saying which campaign was meant does not make a message newer. Carrying it into a new turn does.
+            return await _apply(game, seat, row, row.written_at if _in_time(game, seat, row.id) else actor.sent_at)
+
+
+async def _note(work: Work, message: Incoming) -> DirectMessage | None:
+    """Record that this version of the message was seen. None if it, or a later one, was seen before."""
+    row = await work.session.get(DirectMessage, message.id)
+    if row is None:
+        row = DirectMessage(id=message.id, user_id=message.user_id, typed="", held=False)
+    elif row.digest == message.digest or row.written_at > message.written_at:
+        return None
+    row.digest, row.written_at = message.digest, message.written_at
+    work.session.add(row)
+    return row
+
+
+async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
+    try:
+        if row.window_id is not None:
+            return [await _take_edit(work, row, row.window_id, message)]
+        games = await playing(work, message.user_id)
+        attached = row.attached if row.held else message.attached
+        unreadable = row.unreadable if row.held else [asdict(refused) for refused in message.unreadable]
+        row.held = False
+        text = f"{message.typed}\n{attached}"
+        asked = set() if unreadable else only_asks(text)
+        if asked or not games:
+            return await _inform(work, message.user_id, games, asked)
+        if not fold(text) and not unreadable:
+            raise Refusal("I found no orders in that. Type them, or send a text file. Say help for examples.")
+        row.typed, row.attached, row.unreadable = message.typed, attached, unreadable
+        if len(games) == 1 and _in_time(*games[0], message.id, message.sent_at):
+            return [await _apply(*games[0], row, message.written_at)]
+        row.held = True
+        return [Held(message_id=row.id, offers=tuple(offer(game, seat) for game, seat in games))]
+    except Refusal as refusal:
+        return [Said(text=str(refusal), refusal=True)]
+
+
+def _in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None = None) -> bool:
+    """Whether the player knew that this window was the open one."""
+    window = game.window
+    if window.phase is not Phase.OPEN:
+        return False
+    if seat.briefed_for_window == window.id and message_id > (seat.briefing_message_id or 0):
+        return True
+    is_first = window.previous_id is None or seat.joined_in_window == window.id
+    return is_first and (sent_at is None or sent_at >= max(window.opened_at, seat.since))
+
+
+async def _apply(game: Game, seat: Seat, row: DirectMessage, sent_at: datetime) -> Receipt:
+    text = "\n".join(filter(None, (row.attached, row.typed)))
+    receipt = await sheets.submit(game, seat, text, row.id, sent_at, [Refused(**each) for each in row.unreadable])
+    # The submission has the file's text now. What was typed stays, to compare with an edit.
+    row.window_id, row.held, row.attached = game.window.id, False, ""
+    return receipt
+
+
+async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: Incoming) -> Notice:
+    window = await work.session.get_one(Window, window_id)
+    game = await game_by_id(work, window.campaign_id)
+    await work.session.refresh(window)
+    if window.phase is not Phase.OPEN:
+        raise Refusal(f"That message was for turn {window.turn}, which has closed, so your edit changed nothing.")
+    seat = await game.seat_of(message.user_id)
+    if seat is None:
+        raise Refusal("You no longer hold that side, so your edit changed nothing.")
+    changed = changed_lines(row.typed, message.typed)
+    if not fold(changed):
+        row.typed = message.typed
+        return Said(text="Taking a line out of a message changes nothing. Give the unit a new order, or say clear.")
+    remark = "I read only the lines that your edit changed."
+    receipt = await sheets.submit(game, seat, changed, row.id, message.written_at, remarks=[remark])
+    row.typed = message.typed
+    return receipt
+
+
+async def _inform(work: Work, user_id: int, games: list[tuple[Game, Seat]], asked: set[Word]) -> list[Notice]:
+    answers: list[Notice] = [help_for(games)] if Word.HELP in asked else []
+    if asked == {Word.HELP}:
+        return answers
+    for game, seat in games:
+        if game.window.phase is Phase.OPEN:
+            answers.append(await sheets.standing(game, seat))
+        else:
+            answers.append(Said(text=f"Turn {game.window.turn} of {game.campaign.name} has closed."))
+    return answers if games else [*answers, Said(text=await _why_not_playing(work, user_id), refusal=True)]
+
+
+async def _why_not_playing(work: Work, user_id: int) -> str:
+    latest = select(Campaign).join(Seat).where(Seat.user_id == user_id, Seat.seating == Seating.SEATED)
+    campaign = await work.session.scalar(latest.order_by(Campaign.stage == Stage.ENDED, Seat.id.desc()).limit(1))
+    if campaign is None:
+        return NOT_PLAYING
+    if campaign.stage is Stage.LOBBY:
+        return f"{campaign.name} has not started, so I saved nothing. I will brief you here when it does."
+    return f"The war in {campaign.name} is over for your side, so I saved nothing."

@@ -1,0 +1,103 @@
+"""A transaction with the time it runs at, the notices it queues and the jobs it wakes."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+
+from sqlalchemy import case, func
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.services.notices import Notice
+from bot.storage.database import Database
+from bot.storage.models import Campaign, Destination, Letter
+
+Clock = Callable[[], datetime]
+Seeds = Callable[[], bytes]
+
+
+class Duty(Enum):
+    TURNS = auto()
+    DELIVERY = auto()
+    CATCH_UP = auto()
+
+
+@dataclass(frozen=True)
+class Address:
+    is_user: bool
+    id: int
+
+    def __str__(self) -> str:
+        return f"{'user' if self.is_user else 'channel'}:{self.id}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        kind, number = text.split(":")
+        return cls(kind == "user", int(number))
+
+
+@dataclass
+class Work:
+    ledger: "Ledger"
+    session: AsyncSession
+    now: datetime
+    writes: bool
+    wakes: set[Duty] = field(default_factory=set)
+
+    async def announce(self, campaign: Campaign, notice: Notice) -> Letter:
+        return await self._queue(Address(False, campaign.channel_id), notice, campaign.id, urgent=False)
+
+    async def tell(self, user_id: int, notice: Notice, campaign: Campaign) -> Letter:
+        return await self._queue(Address(True, user_id), notice, campaign.id, urgent=False)
+
+    async def answer(self, user_id: int, notice: Notice) -> None:
+        """Reply to a DM. Someone is waiting for it, so it goes ahead of other destinations' reports."""
+        await self._queue(Address(True, user_id), notice, None, urgent=True)
+
+    async def _queue(self, address: Address, notice: Notice, campaign_id: int | None, *, urgent: bool) -> Letter:
+        # A lease or a back-off stands. A parked destination gets one new try for each new letter.
+        due_at = case((Destination.parked, None), else_=Destination.due_at)
+        insert = self.ledger.database.insert(Destination).values(address=str(address), due_at=self.now, urgent=urgent)
+        await self.session.execute(
+            insert.on_conflict_do_update(
+                index_elements=[Destination.address],
+                set_={
+                    "due_at": func.coalesce(due_at, insert.excluded.due_at),
+                    "urgent": Destination.urgent | insert.excluded.urgent,
+                },
+            )
+        )
+        letter = Letter(
+            address=str(address),
+            campaign_id=campaign_id,
+            type=type(notice).__name__,
+            notice=notice.model_dump_json(),
+            nonce=secrets.token_urlsafe(15),
+        )
+        self.session.add(letter)
+        self.wakes.add(Duty.DELIVERY)
+        return letter
+
+
+class Ledger:
+    def __init__(self, database: Database, clock: Clock, seeds: Seeds) -> None:
+        self.database = database
+        self.clock = clock
+        self.seeds = seeds
+        self.wakers: dict[Duty, Callable[[], None]] = {}
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[Work]:
+        async with self.database.writing() as session:
+            work = Work(self, session, self.clock(), writes=True)
+            yield work
+        for duty in Duty:
+            if duty in work.wakes and duty in self.wakers:
+                self.wakers[duty]()
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Work]:
+        async with self.database.reading() as session:
+            yield Work(self, session, self.clock(), writes=False)

@@ -1,0 +1,232 @@
+"""Everything that the bot can say. A notice holds only what its viewer may know, as plain text."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.rules.kind import Choice, Event, Guide, Question, Refused, View
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+
+class Notice(Part):
+    """Queued notices are stored under their class's name."""
+
+    @staticmethod
+    def load(name: str, stored: str) -> "Notice":
+        return next(kind for kind in Notice.__subclasses__() if kind.__name__ == name).model_validate_json(stored)
+
+
+class CampaignRef(Part):
+    id: int
+    name: str
+    channel_id: int
+
+
+class TurnRef(Part):
+    campaign: CampaignRef
+    window_id: int
+    turn: int
+    deadline: datetime
+    moderator_resolves: bool
+
+
+class SideStatus(Part):
+    name: str
+    players: tuple[int, ...]
+    state: Literal["in", "waiting"] | None = None
+
+
+class Said(Notice):
+    """A sentence or two, after the name of whoever it is about."""
+
+    text: str
+    about: int | None = None
+    ping: tuple[int, ...] = ()
+    refusal: bool = False
+
+
+class Lobby(Notice):
+    campaign: CampaignRef
+    title: str
+    moderators: tuple[int, ...]
+    sides: tuple[SideStatus, ...]
+    board: View
+
+
+class Joined(Notice):
+    campaign: CampaignRef
+    side: str
+    seating: Literal["asking", "next turn", "seated"]
+    running: bool
+
+
+class JoinRequest(Notice):
+    campaign: CampaignRef
+    seat_id: int
+    user_id: int
+    side: SideStatus
+
+
+class Opening(Notice):
+    turn: TurnRef
+    sides: tuple[SideStatus, ...]
+    board: View
+    commitment: str
+
+
+class Briefing(Notice):
+    turn: TurnRef
+    side: str
+    news: str | None
+    view: View
+    guide: Guide | None
+    can_repeat: bool
+
+
+class OrderLine(Part):
+    code: str
+    name: str
+    detail: str
+    order: str
+    source: Literal["new", "saved", "default"]
+
+
+class Standing(Notice):
+    """A side's orders as one of its players may see them."""
+
+    turn: TurnRef
+    side: str
+    lines: tuple[OrderLine, ...]
+    joined_late: bool
+    stance: Literal["in", "counting down", "unready", "waiting"]
+    in_at: datetime | None
+    others: tuple[SideStatus, ...]
+    can_repeat: bool
+
+
+class Receipt(Notice):
+    standing: Standing
+    refused: tuple[Refused, ...]
+    remarks: tuple[str, ...]
+    question: Question | None
+    cleared: bool
+
+
+class Choices(Notice):
+    turn: TurnRef
+    units: tuple[OrderLine, ...]
+    choices: tuple[Choice, ...]
+
+
+class Offer(Part):
+    campaign: CampaignRef
+    side: str
+    turn: int
+
+
+class Held(Notice):
+    """A DM that is kept until its author says where it belongs."""
+
+    message_id: int
+    offers: tuple[Offer, ...]
+
+
+class WhichCampaign(Notice):
+    offers: tuple[Offer, ...]
+
+
+class Help(Notice):
+    guide: Guide | None = None
+
+
+class Seal(Part):
+    side: str
+    salt: str
+    orders: str
+    hash: str
+
+
+class Report(Notice):
+    campaign: CampaignRef
+    turn: int
+    closing: str
+    called_by: int | None
+    events: tuple[Event, ...]
+    seed: str
+    commitment: str
+    seals: tuple[Seal, ...]
+    chain: str
+    final_board: View | None = None
+
+
+class WarOver(Notice):
+    campaign: CampaignRef
+    outcome: Event
+
+
+class Board(Notice):
+    campaign: CampaignRef
+    turn: int | None
+    board: View
+
+
+class Status(Notice):
+    campaign: CampaignRef
+    title: str
+    stage: Literal["lobby", "open", "resolving", "failed", "ended"]
+    turn: TurnRef | None
+    moderators: tuple[int, ...]
+    sides: tuple[SideStatus, ...]
+    commitment: str | None
+    news: str | None
+
+
+class History(Notice):
+    campaign: CampaignRef
+    turns: tuple[tuple[int, str], ...]
+
+
+class Listing(Part):
+    campaign: CampaignRef
+    progress: str
+    role: str | None
+
+
+class CampaignList(Notice):
+    campaigns: tuple[Listing, ...]
+
+
+class NotAllIn(Notice):
+    turn: TurnRef
+    waiting: tuple[str, ...]
+
+
+class ModeratorsTurn(Notice):
+    turn: TurnRef
+    moderators: tuple[int, ...]
+    all_in: bool
+
+
+class TurnFailed(Notice):
+    turn: TurnRef
+    moderators: tuple[int, ...]
+
+
+class NewDeadline(Notice):
+    turn: TurnRef
+    why: str
+    by: int | None = None
+    ping: tuple[int, ...] = ()
+
+
+class ConfirmEnd(Notice):
+    campaign: CampaignRef
+
+
+class ChannelTrouble(Notice):
+    campaign: CampaignRef
+    cause: str

@@ -1,0 +1,94 @@
+"""Opening a turn: a new seed, empty sheets, the board for the channel and a briefing for each player."""
+
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from bot.rules.dice.stream import commitment
+from bot.rules.kind import side_audience
+from bot.services.game import Game, game_by_id, statuses
+from bot.services.ledger import Work
+from bot.services.notices import Briefing, NewDeadline, Opening, Said
+from bot.services.schedule import schedule
+from bot.services.sheets import last_turns_orders
+from bot.storage.models import Phase, Seat, Seating, Sheet, Window
+
+_NOTICEABLY_LATE = timedelta(minutes=10)
+
+
+async def open_turn(game: Game, news: str | None = None) -> None:
+    work, campaign, previous = game.work, game.campaign, game.latest
+    await _change_sides(game)
+    window = Window(
+        campaign_id=campaign.id,
+        previous_id=previous.id if previous else None,
+        turn=previous.turn + 1 if previous else 1,
+        seed=work.ledger.seeds(),
+        opened_at=work.now,
+        deadline=work.now + timedelta(seconds=campaign.turn_seconds),
+        before_id=campaign.snapshot_id,
+    )
+    work.session.add(window)
+    await work.session.flush()
+    campaign.window_id, game.latest = window.id, window
+    awaited = game.kind.awaited(game.state)
+    sheets = [Sheet(window_id=window.id, side=side, audience=side_audience(side)) for side in awaited]
+    work.session.add_all(sheets)
+    schedule(game, sheets)
+
+    seats = await game.seats()
+    opening = Opening(
+        turn=game.turn_ref,
+        sides=statuses(game, seats, sheets),
+        board=game.kind.view(game.state, None),
+        commitment=commitment(window.seed),
+    )
+    letter = await work.announce(campaign, opening)
+    letter.opens_window = window.id
+    for seat in seats:
+        await brief(game, seat, news)
+
+
+async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
+    if seat.side not in game.kind.awaited(game.state):
+        return
+    can_repeat = bool(await last_turns_orders(game, seat))
+    is_new = not can_repeat or seat.briefed_for_window is None
+    briefing = Briefing(
+        turn=game.turn_ref,
+        side=game.sides[seat.side],
+        news=news,
+        view=game.kind.briefing(game.state, seat.side),
+        guide=game.kind.guide(game.state, seat.side) if is_new else None,
+        can_repeat=can_repeat,
+    )
+    letter = await game.work.tell(seat.user_id, briefing, game.campaign)
+    letter.opens_window, letter.briefs_seat = game.window.id, seat.id
+
+
+async def _change_sides(game: Game) -> None:
+    seats = await game.seats(Seating.SEATED, Seating.NEXT_TURN)
+    moving = [seat for seat in seats if seat.seating is Seating.NEXT_TURN]
+    for seat in seats:
+        if seat not in moving and any(new.user_id == seat.user_id for new in moving):
+            seat.seating, seat.left_in_window = Seating.LEFT, game.campaign.window_id
+    for seat in moving:
+        seat.seating, seat.since = Seating.SEATED, game.work.now
+        await game.work.announce(game.campaign, Said(text=f"now plays {game.sides[seat.side]}.", about=seat.user_id))
+
+
+async def opening_delivered(work: Work, window_id: int, message_id: int) -> None:
+    """The deadline binds from now on. Time lost before the announcement is given back."""
+    campaign_id = (await work.session.execute(select(Window.campaign_id).where(Window.id == window_id))).scalar_one()
+    game = await game_by_id(work, campaign_id)
+    window = game.window
+    if window.id != window_id:
+        return
+    window.opening_message_id = message_id
+    if window.phase is not Phase.OPEN:
+        return
+    if work.now - window.opened_at > _NOTICEABLY_LATE:
+        window.deadline = max(window.deadline, work.now + timedelta(seconds=game.campaign.turn_seconds))
+        why = "I could not announce this turn on time, so you get the lost time back."
+        await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why))
+    schedule(game, await game.sheets())

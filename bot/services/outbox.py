@@ -1,0 +1,157 @@
+"""The outbox: letters wait in the database until Discord has taken them, oldest first for each destination."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+
+from bot.services.actor import Actor
+from bot.services.game import campaign_ref, find_game, moderators_of
+from bot.services.ledger import Address, Ledger, Work
+from bot.services.notices import ChannelTrouble, Notice, Said
+from bot.services.opening import opening_delivered
+from bot.services.retry import back_off
+from bot.storage.models import Campaign, Destination, Letter, Seat, Seating
+
+LEASE = timedelta(minutes=2)
+"""Shorter than the time for which Discord remembers a nonce, so a send cut off by a crash is not posted twice."""
+_PARKED = (timedelta(minutes=15), timedelta(hours=6))
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A letter whose destination is leased to the holder."""
+
+    id: int
+    address: Address
+    type: str
+    stored: str
+    nonce: str
+    chunks_sent: int
+
+    def notice(self) -> Notice:
+        return Notice.load(self.type, self.stored)
+
+
+class Outbox:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def next_due(self) -> datetime | None:
+        async with self._ledger.reading() as work:
+            return await work.session.scalar(select(func.min(Destination.due_at)))
+
+    async def claim(self, most: int) -> list[Parcel]:
+        async with self._ledger.writing() as work:
+            due = select(Destination).where(Destination.due_at <= work.now)
+            first = due.order_by(Destination.urgent.desc(), Destination.due_at).limit(most)
+            destinations = (await work.session.scalars(first.with_for_update(skip_locked=True))).all()
+            return [parcel for destination in destinations if (parcel := await _lease_oldest(work, destination))]
+
+    async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
+        async with self._ledger.writing() as work:
+            destination = await _destination(work, parcel)
+            destination.due_at = work.now + LEASE
+            if letter := await work.session.get(Letter, parcel.id):
+                letter.chunks_sent += 1
+                letter.first_message_id = letter.first_message_id or message_id
+
+    async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool) -> Parcel | None:
+        """Finish a letter. Returns the next one for the same destination, which stays leased."""
+        async with self._ledger.writing() as work:
+            if letter := await work.session.get(Letter, parcel.id):
+                first_message_id = letter.first_message_id or message_id
+                if letter.briefs_seat:
+                    seat = await _briefed(work, letter, first_message_id)
+                    seat.dms_closed = False
+                elif letter.opens_window:
+                    await opening_delivered(work, letter.opens_window, first_message_id)
+                await work.session.delete(letter)
+            destination = await _destination(work, parcel)
+            destination.failures, destination.reported, destination.due_at = 0, False, work.now
+            return await _lease_oldest(work, destination) if and_next else None
+
+    async def try_later(self, parcel: Parcel) -> None:
+        async with self._ledger.writing() as work:
+            destination = await _destination(work, parcel)
+            destination.failures += 1
+            destination.due_at = work.now + back_off(destination.failures)
+
+    async def unreachable(self, parcel: Parcel, cause: str, now_id: int) -> None:
+        """Discord will not take anything for this destination until a person changes something."""
+        async with self._ledger.writing() as work:
+            letter = await work.session.get(Letter, parcel.id)
+            destination = await _destination(work, parcel)
+            if parcel.address.is_user:
+                # A DM is stale by the time that DMs reopen, and /orders shows the same.
+                destination.due_at = work.now
+                if letter:
+                    await _drop_dm(work, letter, now_id)
+                return
+            destination.failures += 1
+            destination.parked, destination.due_at = True, work.now + back_off(destination.failures, *_PARKED)
+            if letter and not destination.reported:
+                destination.reported = True
+                await _tell_moderators(work, letter, f"{cause} I am keeping its posts, and will try again.")
+
+    async def rejected(self, parcel: Parcel, cause: str, now_id: int) -> None:
+        """Discord will never take this one letter. It must not hold up those behind it."""
+        async with self._ledger.writing() as work:
+            letter = await work.session.get(Letter, parcel.id)
+            destination = await _destination(work, parcel)
+            destination.due_at = work.now
+            if letter is None:
+                return
+            if letter.briefs_seat:
+                await _briefed(work, letter, now_id)
+            elif not parcel.address.is_user and not destination.reported:
+                destination.reported = True
+                await _tell_moderators(work, letter, f"{cause} /campaign status and /campaign history still work.")
+            await work.session.delete(letter)
+
+    async def try_now(self, actor: Actor, campaign_id: int) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            await game.require_moderator(actor)
+            await work.announce(game.campaign, Said(text="I can post here again."))
+        return Said(text="Trying the channel again now.")
+
+
+async def _destination(work: Work, parcel: Parcel) -> Destination:
+    return await work.session.get_one(Destination, str(parcel.address), with_for_update=True)
+
+
+async def _lease_oldest(work: Work, destination: Destination) -> Parcel | None:
+    letter = await work.session.scalar(
+        select(Letter).where(Letter.address == destination.address).order_by(Letter.id).limit(1)
+    )
+    if letter is None:
+        await work.session.delete(destination)
+        return None
+    destination.due_at, destination.parked = work.now + LEASE, False
+    address = Address.parse(letter.address)
+    return Parcel(letter.id, address, letter.type, letter.notice, letter.nonce, letter.chunks_sent)
+
+
+async def _briefed(work: Work, letter: Letter, message_id: int) -> Seat:
+    seat = await work.session.get_one(Seat, letter.briefs_seat)
+    seat.briefed_for_window, seat.briefing_message_id = letter.opens_window, message_id
+    return seat
+
+
+async def _drop_dm(work: Work, letter: Letter, now_id: int) -> None:
+    # Only a failed briefing is made public: a failed receipt would show that its player had sent something.
+    if letter.briefs_seat:
+        seat = await _briefed(work, letter, now_id)
+        if not seat.dms_closed and seat.seating is Seating.SEATED:
+            seat.dms_closed = True
+            text = "has DMs closed, and gets no briefings. They can play with /orders in this channel."
+            campaign = await work.session.get_one(Campaign, seat.campaign_id)
+            await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
+    await work.session.delete(letter)
+
+
+async def _tell_moderators(work: Work, letter: Letter, cause: str) -> None:
+    campaign = await work.session.get_one(Campaign, letter.campaign_id)
+    for user_id in await moderators_of(work, campaign):
+        await work.tell(user_id, ChannelTrouble(campaign=campaign_ref(campaign), cause=cause), campaign)

@@ -1,0 +1,136 @@
+"""What anyone in the channel may read of a campaign. Nothing here looks at a row that is not released."""
+
+from typing import Literal
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+
+from bot.rules import proof
+from bot.rules.dice.stream import commitment
+from bot.rules.errors import Refusal
+from bot.rules.kind import Event
+from bot.services.actor import Actor
+from bot.services.drafts import Draft
+from bot.services.game import Game, campaign_ref, find_game
+from bot.services.ledger import Ledger
+from bot.services.notices import Board, CampaignList, History, Listing, Report, Seal, Status
+from bot.storage import models
+from bot.storage.models import Campaign, Moderator, Phase, Seat, Seating, Sheet, Stage, Window
+
+_EVENT = TypeAdapter(Event)
+_OPEN_STAGES: dict[Phase, Literal["open", "resolving", "failed"]] = {
+    Phase.OPEN: "open",
+    Phase.LOCKED: "resolving",
+    Phase.FAILED: "failed",
+}
+
+
+class Reports:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def status(self, actor: Actor, campaign_id: int | None = None) -> Status:
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor, campaign_id)
+            running = game.campaign.stage is Stage.RUNNING
+            headlines = await _headlines(game)
+            return Status(
+                campaign=game.ref,
+                title=game.kind.title(game.state),
+                stage=_OPEN_STAGES[game.window.phase] if running else _idle_stage(game),
+                turn=game.turn_ref if running else None,
+                moderators=await game.moderators(),
+                sides=await game.side_statuses(),
+                commitment=commitment(game.window.seed) if running else None,
+                news=f"Turn {headlines[-1][0]}: {headlines[-1][1]}" if headlines else None,
+            )
+
+    async def board(self, actor: Actor) -> Board:
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor)
+            seat = await game.seat_of(actor.user_id)
+            view = game.kind.view(game.state, seat.side if seat else None)
+            return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
+
+    async def history(self, actor: Actor, turn: int | None, campaign_id: int | None = None) -> History | Report:
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor, campaign_id)
+            if turn is None:
+                return History(campaign=game.ref, turns=await _headlines(game))
+            resolved = select(Window).where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
+            window = await work.session.scalar(resolved.where(Window.turn == turn))
+            if window is None:
+                raise Refusal(f"Turn {turn} has not been resolved.")
+            return await report_of(game, window)
+
+    async def campaigns(self, actor: Actor) -> CampaignList:
+        """The server's campaigns, newest first. The caller leaves out those in channels that the actor cannot see."""
+        async with self._ledger.reading() as work:
+            plays = select(Seat.campaign_id).where(Seat.user_id == actor.user_id, Seat.seating == Seating.SEATED)
+            moderates = select(Moderator.campaign_id).where(Moderator.user_id == actor.user_id)
+            rows = await work.session.execute(
+                select(Campaign, Window.turn, Campaign.id.in_(plays), Campaign.id.in_(moderates))
+                .outerjoin(Window, Window.id == Campaign.window_id)
+                .where(Campaign.guild_id == actor.guild_id)
+                .order_by(Campaign.stage == Stage.ENDED, Campaign.id.desc())
+            )
+            progress = {Stage.LOBBY: "taking players", Stage.ENDED: "over"}
+            return CampaignList(
+                campaigns=tuple(
+                    Listing(
+                        campaign=campaign_ref(campaign),
+                        progress=progress.get(campaign.stage, f"turn {turn}"),
+                        role="you play" if player else "you moderate" if moderator else None,
+                    )
+                    for campaign, turn, player, moderator in rows
+                )
+            )
+
+
+def _idle_stage(game: Game) -> Literal["lobby", "ended"]:
+    return "lobby" if game.campaign.stage is Stage.LOBBY else "ended"
+
+
+async def _headlines(game: Game) -> tuple[tuple[int, str], ...]:
+    rows = await game.work.session.execute(
+        select(Window.turn, models.Event.data)
+        .join(models.Event)
+        .where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
+        .where(models.Event.kind == "outcome", models.Event.released_at.is_not(None))
+        .order_by(Window.turn)
+    )
+    return tuple((turn, data["title"]) for turn, data in rows)
+
+
+async def report_of(game: Game, window: Window) -> Report:
+    session = game.work.session
+    events = await session.scalars(
+        select(models.Event.data)
+        .where(models.Event.window_id == window.id, models.Event.kind != "moderation")
+        .where(models.Event.released_at.is_not(None))
+        .order_by(models.Event.id)
+    )
+    sheets = await session.scalars(
+        select(Sheet).where(Sheet.window_id == window.id, Sheet.released_at.is_not(None)).order_by(Sheet.side)
+    )
+    is_last = game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id
+    return Report(
+        campaign=game.ref,
+        turn=window.turn,
+        closing=str(window.closing),
+        called_by=window.called_by,
+        events=tuple(_EVENT.validate_python(event) for event in events),
+        seed=window.seed.hex() if window.seed_released_at else "",
+        commitment=commitment(window.seed),
+        seals=tuple(
+            Seal(
+                side=game.sides[sheet.side],
+                salt=str(sheet.salt),
+                orders=proof.orders_text(Draft.model_validate(sheet.draft).orders()),
+                hash=str(sheet.hash),
+            )
+            for sheet in sheets
+        ),
+        chain=str(window.chain),
+        final_board=game.kind.view(game.state, None) if is_last else None,
+    )

@@ -1,0 +1,133 @@
+"""Taking and leaving a side. No way of doing either shows anyone orders that were not written for them."""
+
+from collections.abc import Sequence
+
+from bot.rules.errors import Refusal
+from bot.rules.text import choose
+from bot.services.actor import Actor
+from bot.services.game import Game, find_game, game_in
+from bot.services.ledger import Duty, Ledger
+from bot.services.notices import Joined, JoinRequest, Said, SideStatus
+from bot.services.opening import brief
+from bot.storage.models import Phase, Player, Seat, Seating, Stage
+
+_HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
+
+
+class Seats:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def side_names(self, actor: Actor) -> tuple[str, ...]:
+        async with self._ledger.reading() as work:
+            game = await game_in(work, actor.channel_id)
+            return game.sides if game else ()
+
+    async def join(self, actor: Actor, side: str | int, campaign_id: int | None = None) -> Joined:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            game.require_live()
+            index = side if isinstance(side, int) else game.sides.index(choose(side, game.sides, "side"))
+            if game.latest and index not in game.kind.awaited(game.state):
+                raise Refusal(f"{game.sides[index]} is out of the war.")
+            seats = await game.seats(*Seating)
+            own = [seat for seat in seats if seat.user_id == actor.user_id and seat.seating is not Seating.LEFT]
+            seat = next((seat for seat in own if seat.side == index), None)
+            for other in own:
+                if other is not seat and other.seating is not Seating.SEATED:
+                    other.seating = Seating.LEFT
+            if seat is None:
+                seat = await _new_seat(game, actor.user_id, index, seats)
+            return Joined.model_validate(
+                {"campaign": game.ref, "side": game.sides[index], "seating": seat.seating, "running": bool(game.latest)}
+            )
+
+    async def answer_request(self, actor: Actor, campaign_id: int, seat_id: int, *, welcome: bool) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            game.require_live()
+            seats = await game.seats(*Seating)
+            asking = next((seat for seat in seats if seat.id == seat_id and seat.seating is Seating.ASKING), None)
+            if asking is None:
+                raise Refusal("That request has been answered or withdrawn.")
+            side = game.sides[asking.side]
+            holders = _holders(seats, asking.side)
+            if holders and actor.user_id not in holders:
+                raise Refusal(f"Only a player of {side} can answer that.")
+            if not holders and actor.user_id != asking.user_id:
+                raise Refusal(f"Nobody plays {side} now, so whoever asked can press this themselves.")
+            if welcome:
+                await take_seat(game, asking, seats)
+            else:
+                asking.seating = Seating.LEFT
+                declined = Said(text=f"was not let into {side}.", about=asking.user_id, ping=(asking.user_id,))
+                await work.announce(game.campaign, declined)
+        return Said(text=f"They are on {side}." if welcome else "You declined.")
+
+    async def leave(self, actor: Actor) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor)
+            game.require_live()
+            own = [seat for seat in await game.seats(Seating.ASKING, *_HOLDING) if seat.user_id == actor.user_id]
+            if not own:
+                raise Refusal("You hold no side in this campaign.")
+            for seat in own:
+                if seat.seating is Seating.SEATED:
+                    left = Said(text=f"left {game.sides[seat.side]}.", about=seat.user_id)
+                    await work.announce(game.campaign, left)
+                vacate(game, seat)
+            stands = " Orders that you saved this turn still stand." if game.latest else ""
+            return Said(text=f"You have left {game.campaign.name}.{stands}")
+
+
+def vacate(game: Game, seat: Seat) -> None:
+    if seat.seating is Seating.SEATED:
+        seat.left_in_window = game.campaign.window_id
+    seat.seating = Seating.LEFT
+    # The turn may have been waiting for this player's unread DMs.
+    game.work.wakes.add(Duty.TURNS)
+
+
+def _holders(seats: Sequence[Seat], side: int) -> tuple[int, ...]:
+    return tuple(seat.user_id for seat in seats if seat.side == side and seat.seating in _HOLDING)
+
+
+async def _new_seat(game: Game, user_id: int, side: int, seats: Sequence[Seat]) -> Seat:
+    work = game.work
+    await work.session.execute(work.ledger.database.insert(Player).values(user_id=user_id).on_conflict_do_nothing())
+    seat = Seat(campaign_id=game.campaign.id, user_id=user_id, side=side, seating=Seating.ASKING, since=work.now)
+    work.session.add(seat)
+    await work.session.flush()
+    if holders := _holders(seats, side):
+        status = SideStatus(name=game.sides[side], players=holders)
+        await work.announce(
+            game.campaign, JoinRequest(campaign=game.ref, seat_id=seat.id, user_id=user_id, side=status)
+        )
+    else:
+        await take_seat(game, seat, seats)
+    return seat
+
+
+async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
+    """Seat someone now, or next turn if they have held another side in this one."""
+    work, campaign, name = game.work, game.campaign, game.sides[seat.side]
+    other_sides = [
+        other
+        for other in seats
+        if other.user_id == seat.user_id
+        and other.side != seat.side
+        and (other.seating is Seating.SEATED or (game.latest and other.left_in_window == campaign.window_id))
+    ]
+    if campaign.stage is Stage.RUNNING and other_sides:
+        seat.seating = Seating.NEXT_TURN
+        await work.announce(campaign, Said(text=f"will play {name} from the next turn.", about=seat.user_id))
+        return
+    for other in other_sides:
+        vacate(game, other)
+    seat.seating, seat.since, seat.joined_in_window = Seating.SEATED, work.now, campaign.window_id
+    text = f"plays {name}."
+    if game.latest is None and all(side.players for side in await game.side_statuses()):
+        text += " Every side has a player, so the moderator can start."
+    await work.announce(campaign, Said(text=text, about=seat.user_id))
+    if game.latest and game.latest.phase is Phase.OPEN:
+        await brief(game, seat)

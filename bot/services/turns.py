@@ -1,0 +1,181 @@
+"""Resolving turns: when they are due, and when the moderator says so."""
+
+import asyncio
+import logging
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import select, update
+
+from bot.rules import proof
+from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
+from bot.rules.kind import EVERYONE, Next, Resolution
+from bot.services.actor import Actor
+from bot.services.closing import has_unread_dms, lock_if_due
+from bot.services.drafts import Draft
+from bot.services.faults import is_storage_fault, log_fault
+from bot.services.game import Game, find_game, game_by_id
+from bot.services.ledger import Duty, Ledger
+from bot.services.notices import NewDeadline, NotAllIn, Said, TurnFailed, WarOver
+from bot.services.opening import open_turn
+from bot.services.reports import report_of
+from bot.services.schedule import schedule
+from bot.storage.models import Phase, Stage, Window
+
+log = logging.getLogger(__name__)
+
+_BATCH = 50
+_RETRY = timedelta(minutes=1)
+_ANNOUNCING = timedelta(minutes=1)
+
+
+class Turns:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def run_due(self) -> datetime | None:
+        """Close and resolve what is due. Returns when to look again."""
+        async with self._ledger.reading() as work:
+            waiting = (Window.phase == Phase.OPEN) & has_unread_dms()
+            query = select(Window.campaign_id, Window.id, Window.due_at).where(Window.due_at.is_not(None), ~waiting)
+            soonest = (await work.session.execute(query.order_by(Window.due_at).limit(_BATCH))).all()
+        due = [(campaign_id, window_id) for campaign_id, window_id, due_at in soonest if due_at and due_at <= work.now]
+        for campaign_id, window_id in due:
+            try:
+                await self._advance(campaign_id, window_id)
+            except Exception as error:
+                log_fault(log, f"closing a turn of campaign {campaign_id}", error)
+                async with self._ledger.writing() as work:
+                    later = update(Window).where(Window.id == window_id, Window.due_at.is_not(None))
+                    await work.session.execute(later.values(due_at=work.now + _RETRY))
+        return soonest[0].due_at if soonest else None
+
+    async def _advance(self, campaign_id: int, window_id: int) -> None:
+        async with self._ledger.writing() as work:
+            game = await game_by_id(work, campaign_id)
+            if game.window.id != window_id:
+                return
+            await lock_if_due(game)
+            sheets = await game.sheets()
+        if game.window.phase is not Phase.LOCKED:
+            return
+        orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
+        dice = Dice(game.window.seed, [str(sheet.hash) for sheet in sheets])
+        try:
+            resolution = await asyncio.to_thread(game.kind.resolve, game.state, orders, dice)
+            await self._commit(game.window, resolution)
+        except Exception as error:
+            if is_storage_fault(error):
+                raise
+            log_fault(log, f"resolving turn {game.window.turn} of campaign {campaign_id}", error)
+            await self._park(game.window)
+
+    async def _commit(self, locked: Window, resolution: Resolution[Any]) -> None:
+        """The second transaction: state, events and notices go in together, or not at all."""
+        async with self._ledger.writing() as work:
+            game = await game_by_id(work, locked.campaign_id)
+            if not _still_locked(game, locked):
+                return
+            campaign, window, sheets = game.campaign, game.window, await game.sheets()
+            await game.store(resolution.state)
+            events = [asdict(event) for event in resolution.events]
+            for event in events:
+                game.add_event(event["kind"], event, event["audience"])
+            for sheet in sheets:
+                sheet.audience, sheet.released_at = EVERYONE, work.now
+            entry = {
+                "turn": window.turn,
+                "seed": window.seed.hex(),
+                "orders": [sheet.hash for sheet in sheets],
+                "events": events,
+                "state": game.kind.dump(game.state),
+            }
+            campaign.chain = window.chain = proof.chain(campaign.chain, entry)
+            window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
+            window.seed_audience, window.seed_released_at = EVERYONE, work.now
+            window.rules_version = game.kind.rules_version
+
+            if resolution.next is Next.END:
+                campaign.stage = Stage.ENDED
+            report = await report_of(game, window)
+            await work.announce(campaign, report)
+            outcome = report.events[0]
+            if resolution.next is Next.TURN:
+                await open_turn(game, outcome.title)
+            else:
+                for seat in await game.seats():
+                    await work.tell(seat.user_id, WarOver(campaign=game.ref, outcome=outcome), campaign)
+
+    async def _park(self, locked: Window) -> None:
+        async with self._ledger.writing() as work:
+            game = await game_by_id(work, locked.campaign_id)
+            if _still_locked(game, locked):
+                game.window.phase, game.window.due_at = Phase.FAILED, None
+                await work.announce(game.campaign, TurnFailed(turn=game.turn_ref, moderators=await game.moderators()))
+
+    async def call(
+        self, actor: Actor, *, force: bool, campaign_id: int | None = None, window_id: int | None = None
+    ) -> Said | NotAllIn:
+        """The moderator's call to resolve now."""
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            await game.require_moderator(actor)
+            game.require_current(window_id)
+            window = game.window
+            if window.phase is Phase.FAILED:
+                window.phase, window.due_at = Phase.LOCKED, work.now
+                work.wakes.add(Duty.TURNS)
+                return Said(text=f"Trying turn {window.turn} again, with the same orders and dice.")
+            if window.phase is Phase.LOCKED:
+                return Said(text=f"Turn {window.turn} is already being resolved.")
+            if window_id is None and _sent_before_opening(game, actor):
+                raise Refusal(f"Turn {window.turn - 1} has just been resolved, so I left turn {window.turn} open.")
+            waiting = tuple(side.name for side in await game.side_statuses() if side.state == "waiting")
+            if waiting and not force:
+                return NotAllIn(turn=game.turn_ref, waiting=waiting)
+            window.called_by = actor.user_id
+            await lock_if_due(game)
+            if window.phase is Phase.OPEN:
+                return Said(
+                    text=f"Turn {window.turn} will resolve as soon as I have read the DMs sent while I was away."
+                )
+            return Said(text=f"Resolving turn {window.turn}.")
+
+    async def reopen(self, actor: Actor, campaign_id: int, window_id: int) -> Said:
+        """After an error in the rules: let players change their orders, which are all still there."""
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            await game.require_moderator(actor)
+            game.require_current(window_id)
+            window, sheets = game.window, await game.sheets()
+            if window.phase is not Phase.FAILED:
+                raise Refusal(f"Turn {window.turn} is not stuck, so there is nothing to reopen.")
+            window.phase, window.closing, window.closed_at, window.called_by = Phase.OPEN, None, None, None
+            window.told_all_in = window.told_deadline = False
+            window.deadline = work.now + timedelta(seconds=game.campaign.turn_seconds)
+            for sheet in sheets:
+                draft = Draft(entries=Draft.model_validate(sheet.draft).entries)
+                sheet.draft, sheet.in_at, sheet.salt, sheet.hash = draft.model_dump(mode="json"), None, None, None
+            schedule(game, sheets)
+            act = f"reopened turn {window.turn}. Your orders are as you left them, but every side must say ready again."
+            await game.record(actor, act, post=False)
+            players = tuple(seat.user_id for seat in await game.seats())
+            await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=act, by=actor.user_id, ping=players))
+            return Said(text=f"Turn {window.turn} is open again.")
+
+
+def _still_locked(game: Game, locked: Window) -> bool:
+    window = game.window
+    return window.id == locked.id and window.phase is Phase.LOCKED and window.closed_at == locked.closed_at
+
+
+def _sent_before_opening(game: Game, actor: Actor) -> bool:
+    """Whether a command was meant for the turn before this one, and lost the race to close it."""
+    window = game.window
+    if window.previous_id is None:
+        return False
+    if window.opening_message_id is None:
+        return actor.sent_at < window.opened_at + _ANNOUNCING
+    return actor.request_id < window.opening_message_id

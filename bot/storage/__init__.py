@@ -1,0 +1,1 @@
+"""Tables and engines. Only the services use this package."""

@@ -1,0 +1,276 @@
+"""The tables. docs/architecture.md says how they work together."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated, Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Enum, ForeignKey, Index, MetaData, Text, TypeDecorator, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """SQLite drops an offset without converting, so times are stored as naive UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+Id = Annotated[int, mapped_column(primary_key=True)]
+Snowflake = Annotated[int, mapped_column(BigInteger)]
+CampaignId = Annotated[int, mapped_column(ForeignKey("campaigns.id", ondelete="CASCADE"), index=True)]
+WindowId = Annotated[int, mapped_column(ForeignKey("windows.id", ondelete="CASCADE"), index=True)]
+SeatId = Annotated[int, mapped_column(ForeignKey("seats.id", ondelete="CASCADE"), index=True)]
+# Buttons and sealed orders refer to ids, so SQLite must never give out an id twice.
+_NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        datetime: UtcDateTime,
+        str: Text,
+        dict[str, Any]: JSON,
+        list[Any]: JSON,
+        StrEnum: Enum(StrEnum, native_enum=False, length=20),
+    }
+
+
+class Stage(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    ENDED = "ended"
+
+
+class Campaign(Base):
+    __tablename__ = "campaigns"
+    __table_args__ = (
+        Index(
+            "one_live_campaign_a_channel",
+            "channel_id",
+            unique=True,
+            sqlite_where=text("stage != 'ENDED'"),
+            postgresql_where=text("stage != 'ENDED'"),
+        ),
+        _NEVER_REUSE_IDS,
+    )
+
+    id: Mapped[Id]
+    guild_id: Mapped[Snowflake] = mapped_column(index=True)
+    channel_id: Mapped[Snowflake] = mapped_column(index=True)
+    name: Mapped[str]
+    kind: Mapped[str]
+    stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
+    turn_seconds: Mapped[int]
+    moderator_resolves: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime]
+    # These two name rows that point back here, so they have no foreign key.
+    snapshot_id: Mapped[int] = mapped_column(default=0)
+    window_id: Mapped[int | None]
+    chain: Mapped[str] = mapped_column(default="")
+
+
+class Moderator(Base):
+    __tablename__ = "moderators"
+
+    campaign_id: Mapped[CampaignId] = mapped_column(primary_key=True, index=False)
+    user_id: Mapped[Snowflake] = mapped_column(primary_key=True)
+
+
+class Snapshot(Base):
+    """A kind's whole state as JSON. Never changed once written."""
+
+    __tablename__ = "snapshots"
+
+    id: Mapped[Id]
+    campaign_id: Mapped[CampaignId]
+    state: Mapped[str]
+
+
+class Seating(StrEnum):
+    ASKING = "asking"
+    NEXT_TURN = "next turn"
+    SEATED = "seated"
+    LEFT = "left"
+
+
+class Seat(Base):
+    """One person's stay on one side. Coming back makes a new seat."""
+
+    __tablename__ = "seats"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    campaign_id: Mapped[CampaignId]
+    user_id: Mapped[Snowflake] = mapped_column(index=True)
+    side: Mapped[int]
+    seating: Mapped[Seating]
+    since: Mapped[datetime]
+    joined_in_window: Mapped[int | None]
+    left_in_window: Mapped[int | None]
+    briefed_for_window: Mapped[int | None]
+    briefing_message_id: Mapped[Snowflake | None]
+    dms_closed: Mapped[bool] = mapped_column(default=False)
+
+
+class Phase(StrEnum):
+    OPEN = "open"
+    LOCKED = "locked"
+    FAILED = "failed"
+    RESOLVED = "resolved"
+    DISCARDED = "discarded"
+
+
+class Closing(StrEnum):
+    ALL_IN = "all in"
+    DEADLINE = "deadline"
+    MODERATOR = "moderator"
+
+
+class Window(Base):
+    """One sealed round of orders."""
+
+    __tablename__ = "windows"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    campaign_id: Mapped[CampaignId]
+    previous_id: Mapped[int | None]
+    turn: Mapped[int]
+    phase: Mapped[Phase] = mapped_column(default=Phase.OPEN)
+    seed: Mapped[bytes]
+    seed_audience: Mapped[str | None]
+    seed_released_at: Mapped[datetime | None]
+    opened_at: Mapped[datetime]
+    opening_message_id: Mapped[Snowflake | None]
+    deadline: Mapped[datetime]
+    due_at: Mapped[datetime | None] = mapped_column(index=True)
+    """When the scheduler must next look at it."""
+    called_by: Mapped[Snowflake | None]
+    told_all_in: Mapped[bool] = mapped_column(default=False)
+    told_deadline: Mapped[bool] = mapped_column(default=False)
+    closing: Mapped[Closing | None]
+    closed_at: Mapped[datetime | None]
+    rules_version: Mapped[int | None]
+    before_id: Mapped[int]
+    after_id: Mapped[int | None]
+    chain: Mapped[str | None]
+
+
+class Sheet(Base):
+    """One side's orders in one window: the sum of its submissions, frozen when the window locks."""
+
+    __tablename__ = "sheets"
+
+    window_id: Mapped[WindowId] = mapped_column(primary_key=True, index=False)
+    side: Mapped[int] = mapped_column(primary_key=True)
+    draft: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    in_at: Mapped[datetime | None]
+    salt: Mapped[str | None]
+    hash: Mapped[str | None]
+    audience: Mapped[str]
+    released_at: Mapped[datetime | None]
+
+
+class Submission(Base):
+    """What a player sent and how it was read, kept for disputes. It is released with its sheet."""
+
+    __tablename__ = "submissions"
+    __table_args__ = (Index(None, "window_id", "side", "sent_at"),)
+
+    id: Mapped[Id]
+    window_id: Mapped[WindowId] = mapped_column(index=False)
+    side: Mapped[int]
+    seat_id: Mapped[SeatId]
+    source_id: Mapped[Snowflake]
+    text: Mapped[str]
+    unreadable: Mapped[list[Any]]
+    reading: Mapped[dict[str, Any]]
+    readers: Mapped[list[Any]]
+    sent_at: Mapped[datetime]
+    received_at: Mapped[datetime]
+
+
+class Event(Base):
+    """A part of a report, or a moderator's act."""
+
+    __tablename__ = "events"
+
+    id: Mapped[Id]
+    campaign_id: Mapped[CampaignId]
+    window_id: Mapped[WindowId | None]
+    kind: Mapped[str]
+    data: Mapped[dict[str, Any]]
+    user_id: Mapped[Snowflake | None]
+    audience: Mapped[str]
+    released_at: Mapped[datetime | None]
+
+
+class Player(Base):
+    __tablename__ = "players"
+
+    user_id: Mapped[Snowflake] = mapped_column(primary_key=True, autoincrement=False)
+    dm_channel_id: Mapped[Snowflake | None]
+    catch_up_at: Mapped[datetime | None] = mapped_column(index=True)
+    """Set while some of the player's DMs may be unread."""
+    gaps: Mapped[int] = mapped_column(default=0)
+    failures: Mapped[int] = mapped_column(default=0)
+
+
+class DirectMessage(Base):
+    """A DM that was answered, so that it is never taken twice. Only orders keep their text."""
+
+    __tablename__ = "direct_messages"
+
+    id: Mapped[Snowflake] = mapped_column(primary_key=True, autoincrement=False)
+    user_id: Mapped[Snowflake] = mapped_column(index=True)
+    digest: Mapped[str]
+    written_at: Mapped[datetime]
+    typed: Mapped[str] = mapped_column(default="")
+    attached: Mapped[str] = mapped_column(default="")
+    unreadable: Mapped[list[Any]] = mapped_column(default=list)
+    window_id: Mapped[WindowId | None]
+    held: Mapped[bool] = mapped_column(default=False)
+
+
+class Destination(Base):
+    """A channel, or a user's DMs. Moving `due_at` ahead is the lease on it."""
+
+    __tablename__ = "destinations"
+
+    address: Mapped[str] = mapped_column(primary_key=True)
+    due_at: Mapped[datetime | None] = mapped_column(index=True)
+    urgent: Mapped[bool] = mapped_column(default=False)
+    failures: Mapped[int] = mapped_column(default=0)
+    parked: Mapped[bool] = mapped_column(default=False)
+    reported: Mapped[bool] = mapped_column(default=False)
+
+
+class Letter(Base):
+    """A notice in the outbox, already filtered for whoever will see it. It is deleted once sent."""
+
+    __tablename__ = "outbox"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    address: Mapped[str] = mapped_column(index=True)
+    campaign_id: Mapped[CampaignId | None]
+    type: Mapped[str]
+    notice: Mapped[str]
+    nonce: Mapped[str]
+    chunks_sent: Mapped[int] = mapped_column(default=0)
+    first_message_id: Mapped[Snowflake | None]
+    opens_window: Mapped[int | None]
+    briefs_seat: Mapped[int | None]
