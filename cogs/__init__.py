@@ -1,0 +1,24 @@
+"""Where Discord comes in: one cog for each command root, one for DMs, and one for components."""
+
+from discord.ext import commands
+
+from bot.jobs import Jobs
+from bot.services import Services
+from cogs.campaign import CampaignCog
+from cogs.components import ComponentsCog
+from cogs.dms import DmCog
+from cogs.help import HelpCog
+from cogs.mod import ModCog
+from cogs.orders import OrdersCog
+from cogs.turn import TurnCog
+
+
+def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
+    roots = [
+        CampaignCog(services, jobs.intake),
+        OrdersCog(services),
+        TurnCog(services, jobs.intake),
+        ModCog(services),
+        HelpCog(services),
+    ]
+    return [*roots, DmCog(jobs), ComponentsCog(roots)]

@@ -1,0 +1,80 @@
+"""The one place where the parts are wired together."""
+
+import logging
+import secrets
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.jobs import Jobs
+from bot.rules.dice.stream import SEED_BYTES
+from bot.services import Services
+from bot.services.ledger import Seeds
+from bot.settings import Settings
+from cogs import make_cogs
+from cogs.replies import on_command_error
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+
+
+class Warturn(commands.Bot):
+    services: Services
+    jobs: Jobs
+
+    def __init__(self, settings: Settings, seeds: Seeds) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True, dm_messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
+            max_messages=None,
+            max_ratelimit_timeout=60,
+        )
+        self._settings = settings
+        self._seeds = seeds
+        self.tree.error(on_command_error)
+
+    async def setup_hook(self) -> None:
+        # Looked up at each call, because the simulator swaps this function for its own clock.
+        self.services = Services(self._settings.database_url, lambda: discord.utils.utcnow(), self._seeds)
+        await self.services.open()
+        self.jobs = Jobs(self, self.services)
+        for cog in make_cogs(self.services, self.jobs):
+            await self.add_cog(cog, override=True)
+        await self.tree.sync()
+        await self.jobs.start()
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands. The DM cog listens for itself."""
+
+    async def on_connect(self) -> None:
+        self.jobs.gateway_restarted()
+
+    async def on_resumed(self) -> None:
+        self.jobs.gateway_resumed()
+
+    async def on_disconnect(self) -> None:
+        self.jobs.gateway_lost()
+
+    async def on_ready(self) -> None:
+        link = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        log.info("Connected as %s. Invite the bot to a server with this link: %s", self.user, link)
+
+    async def close(self) -> None:
+        if hasattr(self, "jobs"):
+            await self.jobs.stop()
+        await super().close()
+        if hasattr(self, "services"):
+            await self.services.close()
+
+
+def create_bot(settings: Settings | None = None, seeds: Seeds = lambda: secrets.token_bytes(SEED_BYTES)) -> Warturn:
+    """The whole product, set up from the environment. It needs no token until it logs in."""
+    return Warturn(settings or Settings(), seeds)

@@ -1,0 +1,27 @@
+"""What several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.rules import files, kinds, limits
+from bot.rules.errors import Refusal
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        with path.open("rb") as file:
+            return files.decode(path.name, file.read(limit + 1), limit)
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_scenario(given: str) -> str:
+    """A scenario file's text, or that of the built-in scenario with this name."""
+    path = Path(given)
+    if path.is_file() or path.suffix or len(path.parts) > 1:
+        return read_text(path, limits.FILE_BYTES)
+    return kinds.built_in_scenario(given)

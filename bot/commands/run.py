@@ -1,0 +1,53 @@
+"""warturn run."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+from bot.rules.errors import Refusal
+from bot.settings import Settings
+
+_PORTAL_STEPS = """
+  1. Open https://discord.com/developers/applications and make a New Application.
+  2. On its Bot page, press Reset Token and copy the token. No privileged intent is needed.
+  3. Put DISCORD_TOKEN=the-token in a file named .env here, or in the environment.
+To try Warturn without a token, run: warturn practice"""
+
+
+def run() -> None:
+    """Start the bot."""
+    from bot.services import only_process
+
+    settings = Settings()
+    if settings.discord_token is None:
+        raise Refusal(f"DISCORD_TOKEN is not set. To get one:{_PORTAL_STEPS}")
+    with only_process(settings.database_url), suppress(KeyboardInterrupt):
+        asyncio.run(_serve(settings, settings.discord_token.get_secret_value()))
+
+
+def start_logging(level: int) -> None:
+    """Never below INFO: at DEBUG, discord.py logs the text of every order."""
+    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("alembic").setLevel(logging.WARNING)
+
+
+async def _serve(settings: Settings, token: str) -> None:
+    import aiohttp
+    import discord
+
+    from bot.client import create_bot
+
+    start_logging(logging.INFO)
+    async with create_bot(settings) as bot:
+        try:
+            await bot.login(token)
+        except discord.LoginFailure:
+            raise Refusal(f"Discord refused DISCORD_TOKEN. To get a new one:{_PORTAL_STEPS}") from None
+        except (aiohttp.ClientError, discord.DiscordServerError, TimeoutError) as error:
+            raise Refusal(f"Cannot reach Discord: {error}") from None
+        serving = asyncio.create_task(bot.connect())
+        with suppress(NotImplementedError):  # Windows has no such handlers
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
+        with suppress(asyncio.CancelledError):
+            await serving

@@ -1,0 +1,74 @@
+"""What runs by itself: due turns, delivery of the outbox, and catching up on DMs."""
+
+from datetime import datetime
+
+import discord
+
+from bot.jobs.catch_up import CatchUp
+from bot.jobs.delivery import Delivery
+from bot.jobs.intake import Intake
+from bot.jobs.job import Job
+from bot.services import Services
+from bot.services.ledger import Duty
+
+
+class Jobs:
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        self._services = services
+        self._listening = False
+        self._gap_noted = False
+        self.intake = Intake(client, services)
+        self._delivery = Delivery(client, services, self.intake)
+        self._catch_up = CatchUp(services, self.intake)
+        self._jobs = {
+            Duty.TURNS: Job("resolving turns", self._run_turns),
+            Duty.DELIVERY: Job("delivering the outbox", self._delivery.run),
+            Duty.CATCH_UP: Job("catching up on DMs", self._run_catch_up),
+        }
+        services.ledger.wakers = {duty: job.wake for duty, job in self._jobs.items()}
+
+    async def start(self) -> None:
+        # A command can arrive before the gateway is reported ready, and must find the DMs marked unread.
+        await self._services.gaps.mark()
+        self.wake()
+
+    def wake(self) -> None:
+        for job in self._jobs.values():
+            job.wake()
+
+    def gateway_lost(self) -> None:
+        self._listening = False
+
+    def gateway_resumed(self) -> None:
+        """Discord has replayed what was missed."""
+        self._listening = True
+        self.wake()
+
+    def gateway_restarted(self) -> None:
+        """A new session, in which nothing is replayed."""
+        self.dms_missed()
+        self.gateway_resumed()
+
+    def dms_missed(self) -> None:
+        """No turn closes until the gap is in the database, and its campaign's DMs are read back."""
+        self._gap_noted = False
+        self._jobs[Duty.CATCH_UP].wake()
+
+    async def _run_catch_up(self) -> datetime | None:
+        if not self._listening:
+            return None
+        if not self._gap_noted:
+            await self._services.gaps.mark()
+            self._gap_noted = True
+            self._jobs[Duty.TURNS].wake()
+        return await self._catch_up.run()
+
+    async def _run_turns(self) -> datetime | None:
+        # An order that is on its way, or that could not have been heard, must not miss its turn.
+        await self.intake.settled()
+        return await self._services.turns.run_due() if self._listening and self._gap_noted else None
+
+    async def stop(self) -> None:
+        for job in self._jobs.values():
+            await job.stop()
+        await self._delivery.stop()

@@ -1,0 +1,38 @@
+"""Reading back the DMs that were sent or edited while the bot was not listening."""
+
+import asyncio
+import logging
+from datetime import datetime
+
+import discord
+
+from bot.jobs.intake import Intake
+from bot.services import Services
+from bot.services.faults import log_fault
+from bot.services.gaps import Unread
+
+log = logging.getLogger(__name__)
+
+
+class CatchUp:
+    def __init__(self, services: Services, intake: Intake) -> None:
+        self._gaps = services.gaps
+        self._intake = intake
+
+    async def run(self) -> datetime | None:
+        due, soonest = await self._gaps.due()
+        await asyncio.gather(*map(self._read_back, due))
+        return soonest
+
+    async def _read_back(self, unread: Unread) -> None:
+        try:
+            channel = await self._intake.dm_channel(unread.user_id)
+            async for message in channel.history(after=unread.since, limit=None):
+                await self._intake.take(message)
+        except (discord.Forbidden, discord.NotFound):
+            log.info("A player's DMs are out of reach, so there is nothing to read back.")
+        except Exception as error:
+            log_fault(log, "reading back DMs", error)
+            await self._gaps.failed(unread)
+            return
+        await self._gaps.caught_up(unread)

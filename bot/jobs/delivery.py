@@ -1,0 +1,136 @@
+"""Sending the outbox to Discord, and deciding what each failure means."""
+
+import asyncio
+import logging
+from datetime import datetime
+from http import HTTPStatus
+
+import discord
+
+from bot.jobs.intake import NETWORK_ERRORS, Intake
+from bot.render import render
+from bot.render.post import Post
+from bot.render.wire import to_send
+from bot.services import Services
+from bot.services.faults import is_storage_fault, log_fault
+from bot.services.ledger import Duty
+from bot.services.outbox import LEASE, Parcel
+
+log = logging.getLogger(__name__)
+
+_AT_ONCE = 8
+_SEND_SECONDS = LEASE.total_seconds() * 0.75
+_UNKNOWN_MESSAGE = 10008
+_SLOW_DOWN = {20028, 20029, 40003}
+_NEEDS = "I need View Channel, Send Messages (in threads too) and Attach Files there."
+_UNREACHABLE = {
+    10003: "The channel is gone.",
+    10004: "I am no longer in that server.",
+    10013: "That account is gone.",
+    50001: f"I cannot see the channel. {_NEEDS}",
+    50007: "DMs are closed.",
+    50013: f"I lack a permission. {_NEEDS}",
+    50083: "The thread is archived.",
+    50278: "We share no server.",
+    160005: "The thread is locked.",
+    160006: "The server has too many active threads.",
+}
+_BLOCKED = {200000: "AutoMod blocked a post.", 240000: "The server's link filter blocked a post."}
+
+
+class Delivery:
+    def __init__(self, client: discord.Client, services: Services, intake: Intake) -> None:
+        self._client = client
+        self._ledger = services.ledger
+        self._outbox = services.outbox
+        self._intake = intake
+        self._couriers: set[asyncio.Task[None]] = set()
+        self._stopping = False
+
+    async def run(self) -> datetime | None:
+        """Start a courier for each due destination. One slow destination holds up no other."""
+        while (free := _AT_ONCE - len(self._couriers)) and not self._stopping:
+            due_at = await self._outbox.next_due()
+            if due_at is None or due_at > discord.utils.utcnow():
+                return due_at
+            for parcel in await self._outbox.claim(free):
+                courier = asyncio.create_task(self._deliver_all(parcel))
+                self._couriers.add(courier)
+                courier.add_done_callback(self._finished)
+        return None
+
+    async def stop(self) -> None:
+        self._stopping = True
+        if self._couriers:
+            await asyncio.wait(self._couriers, timeout=5)
+        for courier in self._couriers:
+            courier.cancel()
+
+    def _finished(self, courier: asyncio.Task[None]) -> None:
+        self._couriers.discard(courier)
+        if courier.cancelled():
+            return
+        if error := courier.exception():
+            log_fault(log, "recording a delivery", error)
+        self._ledger.wakers[Duty.DELIVERY]()
+
+    async def _deliver_all(self, parcel: Parcel | None) -> None:
+        while parcel:
+            try:
+                message_id = await self._send(parcel)
+            except Exception as error:
+                await self._failed(parcel, error)
+                return
+            parcel = await self._outbox.sent(parcel, message_id, and_next=not self._stopping)
+
+    async def _send(self, parcel: Parcel) -> int:
+        chunks = await asyncio.to_thread(lambda: render(parcel.notice()))
+        if parcel.address.is_user:
+            channel = await self._intake.dm_channel(parcel.address.id)
+        else:
+            channel = self._client.get_partial_messageable(parcel.address.id)
+        message_id = _id_of_now()
+        for number in range(parcel.chunks_sent, len(chunks)):
+            message_id = await _post(channel, chunks[number], f"{parcel.nonce}.{number}")
+            if number < len(chunks) - 1:
+                await self._outbox.chunk_sent(parcel, message_id)
+        return message_id
+
+    async def _failed(self, parcel: Parcel, error: Exception) -> None:
+        if isinstance(error, discord.HTTPException) and _is_final(error):
+            log.warning("Discord refused a %s: HTTP %s, code %s", parcel.type, error.status, error.code)
+            if error.code in _BLOCKED:
+                await self._outbox.rejected(parcel, _BLOCKED[error.code], _id_of_now())
+            elif error.code in _UNREACHABLE or error.status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+                await self._outbox.unreachable(parcel, _UNREACHABLE.get(error.code, _NEEDS), _id_of_now())
+            else:
+                await self._outbox.rejected(parcel, f"Discord refused a post (code {error.code}).", _id_of_now())
+        elif isinstance(error, NETWORK_ERRORS) or is_storage_fault(error):
+            log.warning("Could not send a %s (%s); trying again later.", parcel.type, type(error).__name__)
+            await self._outbox.try_later(parcel)
+        else:
+            log_fault(log, f"sending a {parcel.type}", error)
+            await self._outbox.rejected(parcel, "I hit an error while writing a post.", _id_of_now())
+
+
+def _is_final(error: discord.HTTPException) -> bool:
+    passing = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+    return (
+        error.status < HTTPStatus.INTERNAL_SERVER_ERROR and error.status not in passing and error.code not in _SLOW_DOWN
+    )
+
+
+def _id_of_now() -> int:
+    return discord.utils.time_snowflake(discord.utils.utcnow())
+
+
+async def _post(channel: discord.PartialMessageable, post: Post, nonce: str) -> int:
+    try:
+        async with asyncio.timeout(_SEND_SECONDS):
+            message: discord.Message = await channel.send(**to_send(post), nonce=nonce)
+    except discord.NotFound as error:
+        # The nonce matched a message that was posted and has since been deleted.
+        if error.code != _UNKNOWN_MESSAGE:
+            raise
+        return _id_of_now()
+    return message.id

@@ -1,0 +1,154 @@
+"""Messages about a campaign as a whole: its lobby, seats, status and history."""
+
+from discord import ButtonStyle
+
+from bot.render.actions import Action
+from bot.render.markup import bold, escape, mentions
+from bot.render.parts import deadline_line, how_it_closes, side_lines, view_lines
+from bot.render.post import BUTTONS_A_ROW, OPTIONS_A_MENU, Button, Menu, Option, Post, Row, batched, posts, render
+from bot.services.notices import (
+    Board,
+    CampaignList,
+    CampaignRef,
+    ChannelTrouble,
+    ConfirmEnd,
+    History,
+    Joined,
+    JoinRequest,
+    Lobby,
+    Said,
+    SideStatus,
+    Status,
+)
+
+_STAGES = {
+    "lobby": "Taking players. The moderator starts it when every side has one.",
+    "resolving": "The turn has closed, and is being resolved.",
+    "failed": "The turn could not be resolved. The moderator can try again with `/turn resolve`, or reopen it.",
+    "ended": "This campaign is over.",
+}
+
+
+@render.register
+def said(notice: Said) -> list[Post]:
+    who = f"{mentions([notice.about])} " if notice.about else ""
+    return posts([f"{'❌ ' if notice.refusal else ''}{who}{escape(notice.text)}"], ping=notice.ping)
+
+
+@render.register
+def lobby(notice: Lobby) -> list[Post]:
+    lines = [
+        f"## {escape(notice.campaign.name)}",
+        f"{escape(notice.title)}, moderated by {mentions(notice.moderators)}.",
+        *view_lines(notice.board),
+    ]
+    footer = ["", "Take a side below. You will send your orders in secret, by DM or with `/orders`."]
+    return posts(lines, footer=footer, rows=_lobby_rows(notice.campaign, notice.sides))
+
+
+def _lobby_rows(campaign: CampaignRef, sides: tuple[SideStatus, ...]) -> list[Row]:
+    joins = [
+        Button(f"Join {side.name}", Action.JOIN.id(campaign.id, index), ButtonStyle.primary)
+        for index, side in enumerate(sides)
+    ]
+    return [*batched(joins, BUTTONS_A_ROW), [Button("Start", Action.START.id(campaign.id), ButtonStyle.success)]]
+
+
+def welcome(notice: Joined) -> Post:
+    """The DM that shows whether a new player can be reached."""
+    return Post(
+        f"This is where I will brief you on {bold(notice.campaign.name)} (<#{notice.campaign.channel_id}>), "
+        "and where you can send me secret orders. Say `help` at any time."
+    )
+
+
+def joined(notice: Joined, *, dms_open: bool | None) -> list[Post]:
+    side = bold(notice.side)
+    lines = {
+        "seated": [f"You play {side}."],
+        "next turn": [f"You will play {side} from the next turn. Nobody may hold two sides in one turn."],
+        "asking": [f"{side} already has a player, so I have asked them to let you in."],
+    }[notice.seating]
+    if dms_open:
+        lines.append("I have sent you a DM: that is where your briefings will come.")
+    elif dms_open is None:
+        lines.append("Discord did not let me check your DMs just now. If no briefing comes, use `/orders` here.")
+    else:
+        lines.append(
+            "⚠️ **Your DMs are closed, so I cannot brief you.** To open them, tap this server's name, then "
+            "Privacy Settings, and allow direct messages. Or leave them closed, and play with `/orders` here."
+        )
+    return posts(lines)
+
+
+@render.register
+def join_request(notice: JoinRequest) -> list[Post]:
+    ids = (notice.campaign.id, notice.seat_id)
+    line = (
+        f"{mentions(notice.side.players)}: {mentions([notice.user_id])} asks to join {bold(notice.side.name)}. "
+        "They would share the side's orders from then on."
+    )
+    buttons = [Button("Let them in", Action.ADMIT.id(*ids), ButtonStyle.success), Button("No", Action.DECLINE.id(*ids))]
+    return posts([line], rows=[buttons], ping=notice.side.players)
+
+
+@render.register
+def status(notice: Status) -> list[Post]:
+    turn, campaign = notice.turn, notice.campaign
+    lines = [f"## {escape(campaign.name)}{f', turn {turn.turn}' if turn else ''}"]
+    rows: list[Row] = _lobby_rows(campaign, notice.sides) if notice.stage == "lobby" else []
+    if turn and notice.stage == "open":
+        lines.append(f"{deadline_line(turn)} {how_it_closes(turn)}")
+        rows = [[Button("Give orders", Action.PANEL.id(campaign.id), ButtonStyle.primary)]]
+    else:
+        lines.append(_STAGES[notice.stage])
+    if turn and notice.stage == "failed":
+        rows = [[Button("Reopen the turn", Action.REOPEN.id(campaign.id, turn.window_id))]]
+    lines += side_lines(notice.sides)
+    if notice.news:
+        lines.append(escape(notice.news))
+    footer = [f"-# {escape(notice.title)}, moderated by {mentions(notice.moderators)}"]
+    if notice.commitment:
+        footer.append(f"-# Dice seed hash `{notice.commitment}`")
+    return posts(lines, footer=footer, rows=rows)
+
+
+@render.register
+def board(notice: Board) -> list[Post]:
+    title = f"## {escape(notice.campaign.name)}{f', turn {notice.turn}' if notice.turn else ''}"
+    return posts([title, *view_lines(notice.board)])
+
+
+@render.register
+def history(notice: History) -> list[Post]:
+    lines = [f"## {escape(notice.campaign.name)}"]
+    if not notice.turns:
+        return posts([*lines, "No turn has been resolved yet."])
+    lines += [f"**Turn {turn}** {escape(headline)}" for turn, headline in notice.turns]
+    latest = [Option(f"Turn {turn}", str(turn), headline) for turn, headline in reversed(notice.turns)]
+    footer = ["-# For an earlier report, use `/campaign history turn:`"] if len(latest) > OPTIONS_A_MENU else []
+    menu = Menu("Read a turn's report…", Action.REPORT.id(notice.campaign.id), latest[:OPTIONS_A_MENU])
+    return posts(lines, footer=footer, rows=[menu])
+
+
+@render.register
+def campaign_list(notice: CampaignList) -> list[Post]:
+    lines = [
+        " · ".join(filter(None, (bold(each.campaign.name), f"<#{each.campaign.channel_id}>", each.progress, each.role)))
+        for each in notice.campaigns
+    ]
+    return posts(lines or ["There is no campaign in this server yet. Make one with `/campaign create`."])
+
+
+@render.register
+def confirm_end(notice: ConfirmEnd) -> list[Post]:
+    line = f"End {bold(notice.campaign.name)} for good? Open orders are discarded unread. Its history stays."
+    end = Button("End the campaign", Action.END.id(notice.campaign.id), ButtonStyle.danger)
+    return posts([line], rows=[[end, Button("Cancel", Action.CANCEL.id())]])
+
+
+@render.register
+def channel_trouble(notice: ChannelTrouble) -> list[Post]:
+    campaign = notice.campaign
+    line = f"⚠️ I could not post for {bold(campaign.name)} in <#{campaign.channel_id}>. {escape(notice.cause)}"
+    return posts([line], rows=[[Button("Try the channel now", Action.RETRY.id(campaign.id))]])

@@ -1,0 +1,42 @@
+"""Help."""
+
+from collections.abc import Iterator
+
+from bot.render.markup import escape
+from bot.render.post import Post, posts, render
+from bot.rules.kind import Guide
+from bot.services.notices import Help
+
+_WORDS = (
+    "### Words, each alone on a line",
+    "`ready` you are done · `unready` you need more time",
+    "`status` your orders so far · `clear` drop them all",
+    "`same` last turn's orders · `help` this",
+)
+_COMMANDS = (
+    "### In the campaign's channel",
+    "`/orders` give orders privately, by menu",
+    "`/campaign join`, `leave`, `status`, `board`, `history`, `list`",
+    "### For a moderator",
+    "`/campaign create`, then `/campaign start`",
+    "`/turn resolve` ends a turn now · `/mod settings` · `/mod end`",
+)
+
+
+def example_lines(guide: Guide) -> Iterator[str]:
+    return (f"> {escape(example)}" for example in guide.examples)
+
+
+@render.register
+def help_text(notice: Help) -> list[Post]:
+    lines = [
+        "## Warturn",
+        "Every side gives its orders in secret. The turn resolves when all are in, or at the deadline.",
+    ]
+    if guide := notice.guide:
+        lines += ["### Orders, by DM", "One a line: a unit's name or code, then its order.", *example_lines(guide)]
+        lines += [f"`{verb}` {escape(meaning)}" for verb, meaning in guide.verbs]
+    else:
+        lines.append("Once you play a side, I brief you by DM each turn, and you reply with your orders.")
+    footer = ["-# Moderators cannot read open orders. Whoever hosts this bot can read its database."]
+    return posts([*lines, *_WORDS, *_COMMANDS], footer=footer)

@@ -1,0 +1,187 @@
+"""A side's own orders: receipts, and the private panel."""
+
+from collections.abc import Iterator, Sequence
+
+from discord import ButtonStyle
+
+from bot.render.actions import Action
+from bot.render.markup import bold, escape, how_soon, tagged
+from bot.render.parts import deadline_line
+from bot.render.post import (
+    BUTTONS_A_ROW,
+    OPTIONS_A_MENU,
+    ROWS,
+    Button,
+    Menu,
+    Option,
+    Post,
+    Row,
+    batched,
+    posts,
+    render,
+)
+from bot.rules.text import counted, listed, quoted
+from bot.services.notices import Choices, Held, OrderLine, Receipt, Standing, WhichCampaign
+from bot.services.orders import REST
+
+UNITS_A_PAGE = 10
+"""As many codes as fit in a menu's id."""
+_CHOICES_A_PAGE = OPTIONS_A_MENU * (ROWS - 1)
+_VALUE_LIMIT = 100
+
+
+@render.register
+def receipt(notice: Receipt) -> list[Post]:
+    return _sheet(notice.standing, notice)
+
+
+@render.register
+def standing(notice: Standing) -> list[Post]:
+    return _sheet(notice, None)
+
+
+def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
+    lines = [_title(sheet), *(_feedback(receipt) if receipt else ())]
+    lines += [f"✅ {_order(line)}" for line in sheet.lines if line.source == "new"]
+    if saved := [_order(line) for line in sheet.lines if line.source == "saved"]:
+        lines += ["-# Saved orders", *saved]
+    if unordered := [_order(line) for line in sheet.lines if line.source == "default"]:
+        lines += [f"-# {_defaults_note(sheet)}", *unordered]
+    ids = (sheet.turn.campaign.id, sheet.turn.window_id)
+    buttons = [_stance_button(sheet, Action.SAY.id(*ids)), Button("Order by menu", Action.PANEL.id(ids[0]))]
+    if receipt and receipt.question:
+        buttons.insert(0, Button("Confirm", Action.SAY.id(*ids, receipt.question.answer), ButtonStyle.danger))
+    return posts(lines, footer=["", *_stance(sheet)], rows=[buttons], most=2)
+
+
+def panel(notice: Receipt | Standing, page: int = 0) -> Post:
+    receipt, sheet = (notice, notice.standing) if isinstance(notice, Receipt) else (None, notice)
+    pages = batched([line for line in sheet.lines if line.code], UNITS_A_PAGE)
+    page = min(page, len(pages) - 1)
+    lines = [_title(sheet), *(_feedback(receipt) if receipt else ())]
+    for line in (*pages[page], *(line for line in sheet.lines if not line.code)):
+        lines.append(f"{'▫️' if line.source == 'default' else '✅'} {_order(line)}")
+    if any(line.source == "default" for line in pages[page]):
+        lines.append(f"-# ▫️ {_defaults_note(sheet)}")
+
+    ids = (sheet.turn.campaign.id, sheet.turn.window_id)
+    units = [Option(f"{line.code} {line.name}", line.code, line.detail) for line in pages[page]]
+    unordered = sum(line.source == "default" for line in sheet.lines)
+    if unordered > 1:
+        units.append(Option("Every unit without an order", REST, counted(unordered, "unit")))
+    buttons = [_stance_button(sheet, Action.TAP.id(*ids, page)), Button("Type orders", Action.TYPE.id(*ids, page))]
+    if sheet.can_repeat and unordered == len(sheet.lines):
+        buttons.append(Button("Same as last turn", Action.TAP.id(*ids, page, "same")))
+    if receipt and receipt.question:
+        buttons.append(Button("Confirm", Action.TAP.id(*ids, page, receipt.question.answer), ButtonStyle.danger))
+    turners = [
+        Button(label, Action.PAGE.id(*ids, target), disabled=not 0 <= target < len(pages))
+        for label, target in (("Previous units", page - 1), ("Next units", page + 1))
+        if len(pages) > 1
+    ]
+    prompt = "Choose units to order…" + (f" (page {page + 1} of {len(pages)})" if turners else "")
+    rows: list[Row] = [Menu(prompt, Action.PICK.id(*ids, page), units, several=True), buttons, turners]
+    return posts(lines, footer=["", *_stance(sheet)], rows=rows, most=1)[0]
+
+
+def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int = 0) -> Post:
+    ids, codes = (notice.turn.campaign.id, notice.turn.window_id, page), ".".join(picked)
+    lines = [f"**What should {'this unit' if len(notice.units) == 1 else 'these units'} do?**"]
+    if len(notice.units) <= UNITS_A_PAGE:
+        lines += [tagged(unit.code, f"{bold(unit.name)} · {escape(unit.detail)}") for unit in notice.units]
+    else:
+        lines.append(counted(len(notice.units), "unit"))
+    options = [Option(each.label, each.text, each.hint) for each in notice.choices if len(each.text) <= _VALUE_LIMIT]
+    pages = batched(options, _CHOICES_A_PAGE)
+    choice_page = min(choice_page, len(pages) - 1)
+    menus = batched(pages[choice_page], OPTIONS_A_MENU)
+    rows: list[Row] = [
+        Menu(
+            "Choose an order…" if len(options) <= OPTIONS_A_MENU else f"{menu[0].label} … {menu[-1].label}",
+            Action.GIVE.id(*ids, codes, number),
+            menu,
+        )
+        for number, menu in enumerate(menus)
+    ]
+    buttons = [Button("Back", Action.PAGE.id(*ids))]
+    if len(pages) > 1:
+        buttons.append(Button("More orders", Action.CHOICES.id(*ids, codes, (choice_page + 1) % len(pages))))
+    return posts(lines, rows=[*rows, buttons], most=1)[0]
+
+
+def _title(sheet: Standing) -> str:
+    return f"**{escape(sheet.side)}, turn {sheet.turn.turn}** · {escape(sheet.turn.campaign.name)}"
+
+
+def _order(line: OrderLine) -> str:
+    order = escape(line.order) if line.source == "default" else bold(line.order)
+    return tagged(line.code, f"{escape(line.name)}: {order}")
+
+
+def _defaults_note(sheet: Standing) -> str:
+    if sheet.joined_late:
+        return "No order from you. Any order given before you joined stands, unseen. Otherwise, by default"
+    return "No order yet, so by default"
+
+
+def _feedback(receipt: Receipt) -> Iterator[str]:
+    if receipt.cleared:
+        yield "Your earlier orders are cleared."
+    if receipt.question:
+        yield f"❓ {bold(receipt.question.text)} It does not count until you confirm."
+    for refused in receipt.refused:
+        yield f"❌ Not taken: {escape(quoted(refused.line))}"
+        yield f"↳ {escape(refused.reason)}"
+    yield from (f"💬 {escape(remark)}" for remark in receipt.remarks)
+
+
+def _stance(sheet: Standing) -> Iterator[str]:
+    if sheet.stance == "in":
+        waiting = [escape(side.name) for side in sheet.others if side.state == "waiting"]
+        yield f"**You are in.** {f'Waiting for {listed(waiting)}.' if waiting else 'So is every other side.'}"
+        if waiting:
+            yield f"-# You can still change your orders. The deadline is {how_soon(sheet.turn.deadline)}."
+        return
+    if sheet.in_at:
+        yield f"Every unit has an order, so you count as in {how_soon(sheet.in_at)}. Say `unready` for more time."
+    elif sheet.stance == "unready":
+        yield "**You are not in**, and will not be until you say `ready`."
+    else:
+        yield "**You are not in yet.** Say `ready` when you are done."
+    yield f"-# {deadline_line(sheet.turn)} Saved orders count then, ready or not."
+
+
+def _stance_button(sheet: Standing, action: str) -> Button:
+    if sheet.stance == "in":
+        return Button("Not ready", f"{action}:unready")
+    return Button("Ready", f"{action}:ready", ButtonStyle.success)
+
+
+@render.register
+def held(notice: Held) -> list[Post]:
+    if len(notice.offers) == 1:
+        offer = notice.offers[0]
+        line = (
+            f"**Not saved yet.** Turn {offer.turn - 1} had closed when that reached me, and you had no briefing for "
+            f"turn {offer.turn}. I have kept it, in case you want it for turn {offer.turn}."
+            if offer.turn > 1
+            else "**Not saved yet.** You sent that before the campaign started. I have kept it."
+        )
+        labels = [f"Use for turn {offer.turn}?"]
+    else:
+        line = "**Not saved yet.** You play in several campaigns. Which is that for?"
+        labels = [f"{offer.campaign.name}: {offer.side}, turn {offer.turn}" for offer in notice.offers]
+    buttons = [
+        Button(label, Action.USE.id(offer.campaign.id, offer.turn, notice.message_id), ButtonStyle.primary)
+        for label, offer in zip(labels, notice.offers, strict=True)
+    ]
+    return posts([line], rows=batched(buttons, BUTTONS_A_ROW))
+
+
+@render.register
+def which_campaign(notice: WhichCampaign) -> list[Post]:
+    buttons = [
+        Button(f"{offer.campaign.name}: {offer.side}", Action.PANEL.id(offer.campaign.id), ButtonStyle.primary)
+        for offer in notice.offers
+    ]
+    return posts(["You play in several campaigns. Which one?"], rows=batched(buttons, BUTTONS_A_ROW))

@@ -1,0 +1,128 @@
+"""Messages in the life of a turn: its opening, each player's briefing, and the report."""
+
+from collections.abc import Iterator
+
+from discord import ButtonStyle
+
+from bot.render.actions import Action
+from bot.render.guide import example_lines
+from bot.render.markup import bold, escape, mentions
+from bot.render.parts import deadline_line, how_it_closes, view_lines
+from bot.render.post import Button, Post, posts, render, text_files
+from bot.rules.text import listed
+from bot.services.notices import Briefing, ModeratorsTurn, NewDeadline, NotAllIn, Opening, Report, TurnFailed, WarOver
+
+_CLOSINGS = {"all in": "Every side was in", "deadline": "The deadline passed", "moderator": "Resolved by the moderator"}
+
+
+@render.register
+def opening(notice: Opening) -> list[Post]:
+    turn = notice.turn
+    awaited = [side for side in notice.sides if side.state]
+    lines = [
+        f"## Turn {turn.turn} is open",
+        f"{deadline_line(turn)} {how_it_closes(turn)}",
+        " · ".join(f"{bold(side.name)} {mentions(side.players) or '(no player)'}" for side in awaited),
+        *view_lines(notice.board),
+    ]
+    buttons = [
+        Button("Give orders", Action.PANEL.id(turn.campaign.id), ButtonStyle.primary),
+        Button("Who is in?", Action.STATUS.id(turn.campaign.id)),
+    ]
+    players = [player for side in awaited for player in side.players]
+    return posts(lines, footer=[f"-# Dice seed hash `{notice.commitment}`"], rows=[buttons], ping=players, most=2)
+
+
+@render.register
+def briefing(notice: Briefing) -> list[Post]:
+    turn, campaign = notice.turn, notice.turn.campaign
+    lines = [f"## {escape(notice.side)}, turn {turn.turn}", f"-# {escape(campaign.name)} · <#{campaign.channel_id}>"]
+    if notice.news:
+        lines.append(f"Last turn: {bold(notice.news)}")
+    lines += [deadline_line(turn), *view_lines(notice.view)]
+    footer = ["", "Reply with your orders, then say `ready`."]
+    if notice.guide:
+        footer += ["For example:", *example_lines(notice.guide)]
+    ids = (campaign.id, turn.window_id)
+    buttons = [
+        Button("Order by menu", Action.PANEL.id(campaign.id), ButtonStyle.primary),
+        Button("Ready", Action.SAY.id(*ids, "ready"), ButtonStyle.success),
+    ]
+    if notice.can_repeat:
+        buttons.append(Button("Same as last turn", Action.SAY.id(*ids, "same")))
+    return posts(lines, footer=footer, rows=[buttons], most=1)
+
+
+@render.register
+def report(notice: Report) -> list[Post]:
+    outcome, *events = notice.events
+    lines = [f"## Turn {notice.turn}: {escape(outcome.title)}", *map(escape, outcome.lines)]
+    for event in events:
+        if event.kind != "orders":
+            lines += [f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}", *map(escape, event.lines)]
+    for event in events:
+        if event.kind == "orders":
+            lines += [f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines)]
+    closing = _CLOSINGS[notice.closing] + (f" {mentions([notice.called_by])}" if notice.called_by else "")
+    footer = [f"-# {closing}. Every roll is in the log.", f"-# Seed `{notice.seed}`", f"-# Record `{notice.chain}`"]
+    result = posts(lines, footer=footer, files=text_files(f"turn-{notice.turn}-log.txt", _log(notice)))
+    if notice.final_board:
+        result += posts(["## The end of the war", *view_lines(notice.final_board)], most=1)
+    return result
+
+
+def _log(notice: Report) -> Iterator[str]:
+    yield f"{notice.campaign.name}, turn {notice.turn}"
+    for event in notice.events:
+        title = f"Orders of {event.title}" if event.kind == "orders" else event.title
+        yield from ("", f"== {title} ==", *(() if event.kind == "orders" else event.lines), *event.log)
+    yield from ("", "== Checking the dice ==", f"seed: {notice.seed}", f"seed hash: {notice.commitment}")
+    for seal in notice.seals:
+        yield from (f"side: {seal.side}", f"  orders: {seal.orders}", f"  salt: {seal.salt}", f"  hash: {seal.hash}")
+    yield f"record: {notice.chain}"
+    yield 'Each hash is SHA-256 of "salt|orders". The stream [dice "NAME"] is HMAC-SHA-256, keyed with the seed,'
+    yield 'of "hash,hash|NAME|0", then "...|1" and so on, read as big-endian 32-bit words. A die of N sides shows'
+    yield "word mod N + 1, skipping any word at or above the last multiple of N. Rolls are listed in the order drawn."
+
+
+@render.register
+def war_over(notice: WarOver) -> list[Post]:
+    where = f"-# {escape(notice.campaign.name)} · the final report is in <#{notice.campaign.channel_id}>"
+    return posts([f"## {escape(notice.outcome.title)}", *map(escape, notice.outcome.lines), where])
+
+
+@render.register
+def not_all_in(notice: NotAllIn) -> list[Post]:
+    turn = notice.turn
+    line = (
+        f"{listed(map(bold, notice.waiting))} {'is' if len(notice.waiting) == 1 else 'are'} not in. "
+        f"Resolve turn {turn.turn} anyway? Saved orders count, and units without one take their default."
+    )
+    resolve = Button("Resolve anyway", Action.RESOLVE.id(turn.campaign.id, turn.window_id, 1), ButtonStyle.danger)
+    return posts([line], rows=[[resolve, Button("Wait", Action.CANCEL.id())]])
+
+
+@render.register
+def moderators_turn(notice: ModeratorsTurn) -> list[Post]:
+    turn = notice.turn
+    why = "every side is in" if notice.all_in else "the deadline has passed"
+    line = f"{mentions(notice.moderators)}: {why} for turn {turn.turn}. It resolves when you say so."
+    resolve = Button("Resolve", Action.RESOLVE.id(turn.campaign.id, turn.window_id, 0), ButtonStyle.primary)
+    return posts([line], rows=[[resolve]], ping=notice.moderators)
+
+
+@render.register
+def turn_failed(notice: TurnFailed) -> list[Post]:
+    ids = (notice.turn.campaign.id, notice.turn.window_id)
+    line = (
+        f"⚠️ {mentions(notice.moderators)}: I hit an error while resolving turn {notice.turn.turn}. "
+        "Nothing has changed, and every order is still saved and secret. The host's log has the details."
+    )
+    buttons = [Button("Try again", Action.RESOLVE.id(*ids, 0)), Button("Reopen the turn", Action.REOPEN.id(*ids))]
+    return posts([line], rows=[buttons], ping=notice.moderators)
+
+
+@render.register
+def new_deadline(notice: NewDeadline) -> list[Post]:
+    who = f"{mentions([notice.by])} " if notice.by else ""
+    return posts([f"{who}{escape(notice.why)}", deadline_line(notice.turn), mentions(notice.ping)], ping=notice.ping)

@@ -1,0 +1,140 @@
+"""/campaign: making a campaign, taking a side, and following the war."""
+
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
+from discord.ext import commands
+
+from bot import render
+from bot.jobs.intake import NETWORK_ERRORS, Intake, download
+from bot.render.actions import Action
+from bot.render.wire import to_send
+from bot.rules import kinds, limits
+from bot.rules.errors import Refusal
+from bot.services import Services
+from bot.services.notices import CampaignList, Joined
+from cogs.components import on, picked
+from cogs.replies import actor_of, privately, reply
+from cogs.suggestions import suggest
+
+
+@app_commands.guild_only()
+class CampaignCog(commands.GroupCog, group_name="campaign", group_description="Make, join and follow a campaign"):
+    def __init__(self, services: Services, intake: Intake) -> None:
+        self._services = services
+        self._intake = intake
+
+    @app_commands.command(description="Make a campaign in this channel, with you as its moderator")
+    @app_commands.describe(
+        name="What to call it",
+        kind="The game to play (default: ground)",
+        scenario="A built-in scenario (default: kessar)",
+        file="Or your own scenario, as a TOML file",
+    )
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        kind: str | None = None,
+        scenario: str | None = None,
+        file: discord.Attachment | None = None,
+    ) -> None:
+        actor = await privately(interaction)
+        if scenario and file:
+            raise Refusal("Give a built-in scenario or a file, not both.")
+        text = await download(file, limits.FILE_BYTES) if file else scenario and kinds.built_in_scenario(scenario)
+        await reply(interaction, await self._services.campaigns.create(actor, name, kind, text))
+
+    @create.autocomplete("kind")
+    async def _kinds(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggest(kinds.KINDS, typed)
+
+    @create.autocomplete("scenario")
+    async def _scenarios(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggest(kinds.built_in_scenarios(), typed)
+
+    @app_commands.command(description="Take a side in this channel's campaign")
+    @app_commands.describe(side="The side to play")
+    async def join(self, interaction: Interaction, side: str) -> None:
+        actor = await privately(interaction)
+        await self._welcome(interaction, await self._services.seats.join(actor, side))
+
+    @join.autocomplete("side")
+    async def _sides(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggest(await self._services.seats.side_names(actor_of(interaction)), typed)
+
+    @on(Action.JOIN)
+    async def join_pressed(self, interaction: Interaction, campaign: int, side: int) -> None:
+        actor = await privately(interaction)
+        await self._welcome(interaction, await self._services.seats.join(actor, side, campaign))
+
+    async def _welcome(self, interaction: Interaction, joined: Joined) -> None:
+        """Only a DM that arrives proves that DMs are open."""
+        dms_open: bool | None = True
+        try:
+            channel = await self._intake.dm_channel(interaction.user.id)
+            await channel.send(**to_send(render.campaign.welcome(joined)))
+        except NETWORK_ERRORS as error:
+            dms_open = False if isinstance(error, discord.Forbidden) else None
+        await reply(interaction, render.campaign.joined(joined, dms_open=dms_open))
+
+    @on(Action.ADMIT)
+    async def admit(self, interaction: Interaction, campaign: int, seat: int) -> None:
+        actor = await privately(interaction)
+        await reply(interaction, await self._services.seats.answer_request(actor, campaign, seat, welcome=True))
+
+    @on(Action.DECLINE)
+    async def decline(self, interaction: Interaction, campaign: int, seat: int) -> None:
+        actor = await privately(interaction)
+        await reply(interaction, await self._services.seats.answer_request(actor, campaign, seat, welcome=False))
+
+    @app_commands.command(description="Give up your side")
+    async def leave(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.seats.leave(await privately(interaction)))
+
+    @app_commands.command(description="Open the first turn (moderators)")
+    async def start(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.campaigns.start(await privately(interaction)))
+
+    @on(Action.START)
+    async def start_pressed(self, interaction: Interaction, campaign: int) -> None:
+        await reply(interaction, await self._services.campaigns.start(await privately(interaction), campaign))
+
+    @app_commands.command(description="See the turn, its deadline, and who is in")
+    async def status(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.reports.status(await privately(interaction)))
+
+    @on(Action.STATUS)
+    async def status_pressed(self, interaction: Interaction, campaign: int) -> None:
+        await reply(interaction, await self._services.reports.status(await privately(interaction), campaign))
+
+    @app_commands.command(description="See every point and unit")
+    async def board(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.reports.board(await privately(interaction)))
+
+    @app_commands.command(description="See what happened in each turn")
+    @app_commands.describe(turn="Show this turn's whole report, with its log")
+    async def history(self, interaction: Interaction, turn: app_commands.Range[int, 1, 100_000] | None = None) -> None:
+        await reply(interaction, await self._services.reports.history(await privately(interaction), turn))
+
+    @on(Action.REPORT)
+    async def report_picked(self, interaction: Interaction, campaign: int) -> None:
+        actor = await privately(interaction)
+        await reply(interaction, await self._services.reports.history(actor, int(picked(interaction)[0]), campaign))
+
+    @app_commands.command(name="list", description="See this server's campaigns")
+    async def campaigns(self, interaction: Interaction) -> None:
+        found = await self._services.reports.campaigns(await privately(interaction))
+        visible = (each for each in found.campaigns if each.role or _can_see(interaction, each.campaign.channel_id))
+        await reply(interaction, CampaignList(campaigns=tuple(visible)))
+
+
+def _can_see(interaction: Interaction, channel_id: int) -> bool:
+    """Where that cannot be told, as for a private or archived thread, the answer is no."""
+    if channel_id == interaction.channel_id:
+        return True
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+    if not channel or not isinstance(interaction.user, discord.Member):
+        return False
+    is_private_thread = isinstance(channel, discord.Thread) and channel.is_private()
+    return not is_private_thread and channel.permissions_for(interaction.user).view_channel

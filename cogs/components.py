@@ -1,0 +1,74 @@
+"""Buttons, menus and modals, routed by id. discord.py's own views and modals do not outlive a restart."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import discord
+from discord import Interaction
+from discord.ext import commands
+
+from bot.render.actions import Action, read_id
+from bot.render.post import Post
+from bot.rules.errors import Refusal
+from cogs.replies import in_place, reply, report_error
+
+Handler = Callable[..., Awaitable[None]]
+_Handler = TypeVar("_Handler", bound=Handler)
+_ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+def on(action: Action) -> Callable[[_Handler], _Handler]:
+    """Mark a cog's method as an action's handler. It gets the id's arguments, as the types that it declares."""
+
+    def mark(handler: _Handler) -> _Handler:
+        vars(handler)["action"] = action
+        return handler
+
+    return mark
+
+
+def _data(interaction: Interaction) -> dict[str, Any]:
+    return dict(interaction.data or {})
+
+
+def picked(interaction: Interaction) -> list[str]:
+    """What was chosen in a menu."""
+    return list(_data(interaction).get("values", ()))
+
+
+def typed(interaction: Interaction) -> str:
+    """What was written in a modal's text box."""
+    return str(_data(interaction)["components"][0]["component"]["value"])
+
+
+def _handlers(cog: commands.Cog) -> Iterator[tuple[str, Handler]]:
+    for name, member in vars(type(cog)).items():
+        if isinstance(action := getattr(member, "action", None), Action):
+            yield action, getattr(cog, name)
+
+
+class ComponentsCog(commands.Cog):
+    def __init__(self, cogs: Iterable[commands.Cog]) -> None:
+        self._handlers = dict(pair for cog in (self, *cogs) for pair in _handlers(cog))
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type not in _ROUTED:
+            return
+        try:
+            action, arguments = read_id(_data(interaction)["custom_id"]) or ("", [])
+            if action not in self._handlers:
+                raise Refusal("That button is no longer in use.")
+            handler = self._handlers[action]
+            _, *parameters = inspect.signature(handler).parameters.values()
+            await handler(
+                interaction, *(each.annotation(text) for each, text in zip(parameters, arguments, strict=True))
+            )
+        except Exception as error:
+            await report_error(interaction, error)
+
+    @on(Action.CANCEL)
+    async def cancel(self, interaction: Interaction) -> None:
+        await in_place(interaction)
+        await reply(interaction, Post("Nothing was changed."))

@@ -1,0 +1,86 @@
+"""/orders: the private panel. Its menus write the same lines that a player could type."""
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot import render
+from bot.render.actions import Action
+from bot.render.post import File, Post
+from bot.render.wire import text_modal
+from bot.rules.errors import Refusal
+from bot.services import Services
+from bot.services.notices import Standing
+from cogs.components import on, picked, typed
+from cogs.replies import follow_up, in_place, privately, reply
+
+
+class OrdersCog(commands.Cog):
+    def __init__(self, services: Services) -> None:
+        self._orders = services.orders
+        self._inbox = services.inbox
+
+    @app_commands.command(description="Give your side's secret orders, in a panel that only you see")
+    async def orders(self, interaction: Interaction) -> None:
+        found = await self._orders.open(await privately(interaction))
+        await reply(interaction, render.orders.panel(found) if isinstance(found, Standing) else found)
+
+    @on(Action.PANEL)
+    async def open_panel(self, interaction: Interaction, campaign: int) -> None:
+        actor = await privately(interaction)
+        await reply(interaction, render.orders.panel(await self._orders.standing(actor, campaign, None)))
+
+    @on(Action.PAGE)
+    async def turn_page(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
+        actor = await in_place(interaction)
+        await reply(interaction, render.orders.panel(await self._orders.standing(actor, campaign, window), page))
+
+    @on(Action.PICK)
+    async def pick_units(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
+        await self.show_choices(interaction, campaign, window, page, ".".join(picked(interaction)), 0)
+
+    @on(Action.CHOICES)
+    async def show_choices(
+        self, interaction: Interaction, campaign: int, window: int, page: int, units: str, choice_page: int
+    ) -> None:
+        actor = await in_place(interaction)
+        choices = await self._orders.choices(actor, campaign, window, units.split("."))
+        await reply(interaction, render.orders.choices(choices, units.split("."), page, choice_page))
+
+    @on(Action.GIVE)
+    async def give(self, interaction: Interaction, campaign: int, window: int, page: int, units: str, _: int) -> None:
+        order = picked(interaction)[0]
+        await self.tap(interaction, campaign, window, page, "\n".join(f"{unit} {order}" for unit in units.split(".")))
+
+    @on(Action.TAP)
+    async def tap(self, interaction: Interaction, campaign: int, window: int, page: int, text: str) -> None:
+        actor = await in_place(interaction)
+        await reply(interaction, render.orders.panel(await self._orders.submit(actor, campaign, window, text), page))
+
+    @on(Action.TYPE)
+    async def open_text_box(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
+        modal = text_modal(
+            "Secret orders",
+            Action.TYPED.id(campaign, window, page),
+            "One order a line",
+            "Units that you leave out keep their orders. Words such as clear and ready work too.",
+            "U1 attack P5\nU2 reserve P3, P1\nrest defend",
+        )
+        await interaction.response.send_modal(modal)
+
+    @on(Action.TYPED)
+    async def text_box_sent(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
+        text = typed(interaction)
+        try:
+            await self.tap(interaction, campaign, window, page, text)
+        except Refusal:
+            # A closed modal takes its text with it.
+            await follow_up(interaction, [Post("Here is what you typed.", files=[File("orders.txt", text.encode())])])
+            raise
+
+    @on(Action.SAY)
+    async def say(self, interaction: Interaction, campaign: int, window: int, text: str) -> None:
+        await reply(interaction, await self._orders.submit(await privately(interaction), campaign, window, text))
+
+    @on(Action.USE)
+    async def use_held(self, interaction: Interaction, campaign: int, turn: int, message: int) -> None:
+        await reply(interaction, await self._inbox.use_held(await in_place(interaction), message, campaign, turn))

@@ -1,0 +1,79 @@
+"""Answering an interaction, and the one boundary where errors become answers."""
+
+import logging
+from collections.abc import Sequence
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.render import render
+from bot.render.post import Post
+from bot.render.wire import to_edit, to_send
+from bot.rules.errors import Refusal
+from bot.services.actor import Actor
+from bot.services.faults import log_fault
+from bot.services.notices import Notice, Said
+
+log = logging.getLogger(__name__)
+
+_FAULT = "Something broke on my side. Check whether that went through before you try it again."
+
+
+def actor_of(interaction: Interaction) -> Actor:
+    return Actor(
+        user_id=interaction.user.id,
+        guild_id=interaction.guild_id,
+        channel_id=interaction.channel_id or 0,
+        request_id=interaction.id,
+        sent_at=interaction.created_at,
+        manages_server=interaction.guild_id is not None and interaction.permissions.manage_guild,
+    )
+
+
+async def privately(interaction: Interaction) -> Actor:
+    """Start a new reply that only the actor sees. The defer fixes that for good."""
+    await interaction.response.defer(ephemeral=_in_server(interaction), thinking=True)
+    return actor_of(interaction)
+
+
+async def in_place(interaction: Interaction) -> Actor:
+    """Start a reply that replaces the pressed message, if only the actor can see that one."""
+    host = interaction.message
+    if host is None or (_in_server(interaction) and not host.flags.ephemeral):
+        return await privately(interaction)
+    await interaction.response.defer()
+    return actor_of(interaction)
+
+
+async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]) -> None:
+    first, *more = render(answer) if isinstance(answer, Notice) else [answer] if isinstance(answer, Post) else answer
+    await interaction.edit_original_response(**to_edit(first))
+    await follow_up(interaction, more)
+
+
+async def follow_up(interaction: Interaction, posts: Sequence[Post]) -> None:
+    for post in posts:
+        await interaction.followup.send(**to_send(post), ephemeral=_in_server(interaction))
+
+
+async def report_error(interaction: Interaction, error: BaseException) -> None:
+    if not isinstance(error, Refusal):
+        log_fault(log, "answering an interaction", error)
+    answer = render(Said(text=str(error) if isinstance(error, Refusal) else _FAULT, refusal=True))
+    try:
+        if not interaction.response.is_done():
+            await privately(interaction)
+        if interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
+            await reply(interaction, answer)
+        else:
+            await follow_up(interaction, answer)
+    except discord.HTTPException as lost:
+        log.warning("Could not answer an interaction: HTTP %s, code %s", lost.status, lost.code)
+
+
+async def on_command_error(interaction: Interaction, error: app_commands.AppCommandError) -> None:
+    await report_error(interaction, error.original if isinstance(error, app_commands.CommandInvokeError) else error)
+
+
+def _in_server(interaction: Interaction) -> bool:
+    return interaction.guild_id is not None

@@ -1,0 +1,14 @@
+"""Autocomplete."""
+
+from collections.abc import Iterable
+
+from discord.app_commands import Choice
+
+from bot.render.markup import clip
+from bot.render.post import OPTIONS_A_MENU
+from bot.rules.text import fold
+
+
+def suggest(names: Iterable[str], typed: str) -> list[Choice[str]]:
+    fitting = [name for name in names if fold(typed) in fold(name)]
+    return [Choice(name=clip(name, 100), value=name) for name in fitting[:OPTIONS_A_MENU]]
