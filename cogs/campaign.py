@@ -14,17 +14,17 @@ from bot.rules.errors import Refusal
 from bot.services import Services
 from bot.services.notices import CampaignList, Joined
 from cogs.components import on, picked
-from cogs.replies import actor_of, privately, reply
+from cogs.replies import actor_of, command, privately, reply
 from cogs.suggestions import suggest
 
 
-@app_commands.guild_only()
+@app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 class CampaignCog(commands.GroupCog, group_name="campaign", group_description="Make, join and follow a campaign"):
     def __init__(self, services: Services, intake: Intake) -> None:
         self._services = services
         self._intake = intake
 
-    @app_commands.command(description="Make a campaign in this channel, with you as its moderator")
+    @command("Make a campaign in this channel, with you as its moderator")
     @app_commands.describe(
         name="What to call it",
         kind="The game to play (default: ground)",
@@ -53,7 +53,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
     async def _scenarios(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         return suggest(kinds.built_in_scenarios(), typed)
 
-    @app_commands.command(description="Take a side in this channel's campaign")
+    @command("Take a side in this channel's campaign")
     @app_commands.describe(side="The side to play")
     async def join(self, interaction: Interaction, side: str) -> None:
         actor = await privately(interaction)
@@ -88,11 +88,11 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
         actor = await privately(interaction)
         await reply(interaction, await self._services.seats.answer_request(actor, campaign, seat, welcome=False))
 
-    @app_commands.command(description="Give up your side")
+    @command("Give up your side")
     async def leave(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.seats.leave(await privately(interaction)))
 
-    @app_commands.command(description="Open the first turn (moderators)")
+    @command("Open the first turn (moderators)")
     async def start(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.campaigns.start(await privately(interaction)))
 
@@ -100,7 +100,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
     async def start_pressed(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.campaigns.start(await privately(interaction), campaign))
 
-    @app_commands.command(description="See the turn, its deadline, and who is in")
+    @command("See the turn, its deadline, and who is in")
     async def status(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.reports.status(await privately(interaction)))
 
@@ -108,11 +108,11 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
     async def status_pressed(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.reports.status(await privately(interaction), campaign))
 
-    @app_commands.command(description="See every point and unit")
+    @command("See every point and unit")
     async def board(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.reports.board(await privately(interaction)))
 
-    @app_commands.command(description="See what happened in each turn")
+    @command("See what happened in each turn")
     @app_commands.describe(turn="Show this turn's whole report, with its log")
     async def history(self, interaction: Interaction, turn: app_commands.Range[int, 1, 100_000] | None = None) -> None:
         await reply(interaction, await self._services.reports.history(await privately(interaction), turn))
@@ -122,7 +122,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
         actor = await privately(interaction)
         await reply(interaction, await self._services.reports.history(actor, int(picked(interaction)[0]), campaign))
 
-    @app_commands.command(name="list", description="See this server's campaigns")
+    @command("See this server's campaigns", name="list")
     async def campaigns(self, interaction: Interaction) -> None:
         found = await self._services.reports.campaigns(await privately(interaction))
         visible = (each for each in found.campaigns if each.role or _can_see(interaction, each.campaign.channel_id))

@@ -1,7 +1,7 @@
 """Buttons, menus and modals, routed by id. discord.py's own views and modals do not outlive a restart."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import discord
@@ -11,9 +11,8 @@ from discord.ext import commands
 from bot.render.actions import Action, read_id
 from bot.render.post import Post
 from bot.rules.errors import Refusal
-from cogs.replies import in_place, reply, report_error
+from cogs.replies import Handler, in_place, reply, report_error
 
-Handler = Callable[..., Awaitable[None]]
 _Handler = TypeVar("_Handler", bound=Handler)
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 

@@ -10,15 +10,15 @@ from bot.render.actions import Action
 from bot.rules.errors import Refusal
 from bot.services import Services
 from cogs.components import on
-from cogs.replies import in_place, privately, reply
+from cogs.replies import command, in_place, privately, reply
 
 
-@app_commands.guild_only()
+@app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 class ModCog(commands.GroupCog, group_name="mod", group_description="Run the campaign (moderators)"):
     def __init__(self, services: Services) -> None:
         self._services = services
 
-    @app_commands.command(description="See or change the campaign's settings")
+    @command("See or change the campaign's settings")
     @app_commands.describe(
         resolution="automatic: when all are in, or at the deadline. moderator: only when you say so",
         add_moderator="Let this person moderate too",
@@ -42,7 +42,7 @@ class ModCog(commands.GroupCog, group_name="mod", group_description="Run the cam
         )
         await reply(interaction, changed)
 
-    @app_commands.command(description="End the campaign, after a confirmation")
+    @command("End the campaign, after a confirmation")
     async def end(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.moderation.ask_to_end(await privately(interaction)))
 

@@ -1,6 +1,6 @@
 """/orders: the private panel. Its menus write the same lines that a player could type."""
 
-from discord import Interaction, app_commands
+from discord import Interaction
 from discord.ext import commands
 
 from bot import render
@@ -11,7 +11,7 @@ from bot.rules.errors import Refusal
 from bot.services import Services
 from bot.services.notices import Standing
 from cogs.components import on, picked, typed
-from cogs.replies import follow_up, in_place, privately, reply
+from cogs.replies import command, follow_up, in_place, privately, reply
 
 
 class OrdersCog(commands.Cog):
@@ -19,7 +19,7 @@ class OrdersCog(commands.Cog):
         self._orders = services.orders
         self._inbox = services.inbox
 
-    @app_commands.command(description="Give your side's secret orders, in a panel that only you see")
+    @command("Give your side's secret orders, in a panel that only you see")
     async def orders(self, interaction: Interaction) -> None:
         found = await self._orders.open(await privately(interaction))
         await reply(interaction, render.orders.panel(found) if isinstance(found, Standing) else found)

@@ -1,10 +1,13 @@
 """Answering an interaction, and the one boundary where errors become answers."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import wraps
+from typing import Any
 
 import discord
 from discord import Interaction, app_commands
+from discord.utils import MISSING
 
 from bot.render import render
 from bot.render.post import Post
@@ -16,7 +19,25 @@ from bot.services.notices import Notice, Said
 
 log = logging.getLogger(__name__)
 
+Handler = Callable[..., Awaitable[None]]
+
 _FAULT = "Something broke on my side. Check whether that went through before you try it again."
+
+
+def command(description: str, name: str = MISSING) -> Callable[[Handler], app_commands.Command[Any, ..., None]]:
+    """A cog's slash command. A refusal is its answer; only a fault reaches the tree's error handler."""
+
+    def register(handler: Handler) -> app_commands.Command[Any, ..., None]:
+        @wraps(handler)
+        async def answering(cog: Any, interaction: Interaction, /, **options: Any) -> None:
+            try:
+                await handler(cog, interaction, **options)
+            except Refusal as refusal:
+                await report_error(interaction, refusal)
+
+        return app_commands.command(name=name, description=description)(answering)
+
+    return register
 
 
 def actor_of(interaction: Interaction) -> Actor:

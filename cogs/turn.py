@@ -7,16 +7,16 @@ from bot.jobs.intake import Intake
 from bot.render.actions import Action
 from bot.services import Services
 from cogs.components import on
-from cogs.replies import in_place, privately, reply
+from cogs.replies import command, in_place, privately, reply
 
 
-@app_commands.guild_only()
+@app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the turn (moderators)"):
     def __init__(self, services: Services, intake: Intake) -> None:
         self._turns = services.turns
         self._intake = intake
 
-    @app_commands.command(description="Resolve the turn now")
+    @command("Resolve the turn now")
     @app_commands.describe(force="Do not ask first if a side is not in")
     async def resolve(self, interaction: Interaction, force: bool = False) -> None:
         actor = await privately(interaction)
