@@ -1,0 +1,146 @@
+"""Two worlds differ only in Crown's open orders. Nobody else may be able to tell them apart."""
+
+import asyncio
+import tempfile
+
+from discord import app_commands
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from tests.table import MINUTE, components, files, labels, open_table, options, seeds
+
+# Each command, with the options to try it with. A command that is missing here fails the last test.
+LOOKS = {
+    "help": [{}],
+    "orders": [{}],
+    "campaign status": [{}],
+    "campaign board": [{}],
+    "campaign history": [{}, {"turn": 1}, {"turn": 2}],
+    "campaign list": [{}],
+    "campaign create": [{"name": "Again"}],
+    "campaign start": [{}],
+    "turn resolve": [{}],
+    "mod settings": [{}],
+    "mod end": [{}],
+}
+# These change who sits where, so they come last.
+MOVES = {"campaign join", "campaign leave"}
+DMS = ["status", "help", "U1 attack P1\n1st Guards recover\nrest defend", "same", "clear"]
+
+LINES = st.sampled_from(
+    [
+        *(f"U{unit} {order}" for unit in (1, 2, 3) for order in ("attack P5", "destroy P6", "reserve P1", "recover")),
+        "surrender confirm",
+        "surrender",
+        "clear",
+        "same",
+        "nonsense",
+        "status",
+    ]
+)
+MESSAGES = st.lists(st.lists(LINES, min_size=1, max_size=3).map("\n".join), max_size=3)
+# U4 has no order until a plan ends, so nothing before that puts Crown in.
+ENDINGS = {"waiting": ["", "all defend\nunready", "all defend\nxyzzy"], "in": ["ready", "all reserve", "all attack P7"]}
+
+
+@st.composite
+def twin_plans(draw):
+    endings = st.sampled_from(ENDINGS[draw(st.sampled_from(sorted(ENDINGS)))])
+    return [(draw(MESSAGES), draw(endings), draw(st.booleans())) for _ in range(2)]
+
+
+async def give_orders(table, messages, ending, by_panel):
+    """Takes eleven minutes, at the tenth of which a side that ends up in is in."""
+
+    async def say(text):
+        if by_panel:
+            await table.alice.fill_in(await table.alice.press(await table.alice.slash("orders"), "Type orders"), text)
+        else:
+            await table.alice.dm(text)
+
+    for message in messages:
+        await say(message)
+    if ending not in ("", "ready"):
+        await say(ending)
+    await table.wait(10 * MINUTE)
+    if ending == "ready":
+        await say(ending)
+    await table.wait(MINUTE)
+
+
+async def pry(table):
+    """Everything that the enemy, a spectator and the moderator can get from the bot."""
+    others, found = (table.bob, table.spectator, table.mod), []
+    for person in others:
+        for command, tries in LOOKS.items():
+            for given_options in tries:
+                await person.slash(command, **given_options)
+        found.append(await person.suggestions("campaign join", "side"))
+        for text in DMS:
+            await person.dm(text)
+        for label in ("Give orders", "Who is in?"):
+            await person.press(table.posts(), label)
+
+    await table.spectator.slash("campaign join", side="Crown")
+    await table.spectator.slash("orders")
+    await table.alice.slash("campaign leave")
+    await table.bob.slash("campaign join", side="Crown")
+    await table.bob.slash("campaign leave")
+    await table.mod.slash("campaign join", side="Crown")
+    panel = await table.mod.slash("orders")
+    found.append(options((await table.mod.pick(panel, "U1 1st Guards")).message))
+    for text in ["status", "U2 attack P5", *DMS[2:]]:
+        await table.mod.dm(text)
+    await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
+    await table.mod.slash("campaign history", turn=2)
+
+    for person in others:
+        for message in (*table.channel.history(viewer=person.member), *person.dms):
+            found.append((message.content, components(message), await files(message), message.created_at))
+    return found
+
+
+async def world(plan):
+    with tempfile.TemporaryDirectory() as folder:
+        async with open_table(folder) as table:
+            await table.start()
+            await table.alice.dm("7th reserve highcourt")
+            await table.mod.slash("turn resolve", force=True)
+            await give_orders(table, *plan)
+            return await pry(table)
+
+
+@settings(max_examples=5)
+@given(twin_plans())
+@example([([], "ready", False), (["surrender confirm"], "all attack P7", True)])
+@example([([], "", False), (["U2 attack P5\nU1 reserve P1"], "all defend\nunready", False)])
+def test_open_orders_make_no_difference_to_anyone_else(plans):
+    first, second = (asyncio.run(world(plan)) for plan in plans)
+    assert first == second
+
+
+async def test_the_open_turns_seed_is_nowhere_to_be_seen(war):
+    seed = seeds()().hex()
+    await war.alice.dm("U1 attack P5")
+    for command, tries in LOOKS.items():
+        await war.mod.slash(command, **tries[-1])
+    assert seed not in war.env.transcript() + str([request.json for request in war.env.http_requests])
+    await war.mod.slash("turn resolve", force=True)
+    assert seed in war.text()
+
+
+async def test_orders_from_before_a_player_sat_down_stand_unseen(war):
+    await war.alice.dm("U1 attack Saltmarsh")
+    await war.alice.slash("campaign leave")
+    await war.spectator.slash("campaign join", side="crown")
+    assert "Saltmarsh" not in await war.spectator.dm("U2 recover")
+    assert "Ready" in labels((await war.spectator.slash("orders")).message)
+    await war.mod.slash("turn resolve", force=True)
+    assert "1st Guards: attack Saltmarsh" in war.reports()[0].content
+
+
+async def test_every_command_takes_part(table):
+    commands = {
+        each.qualified_name for each in table.bot.tree.walk_commands() if isinstance(each, app_commands.Command)
+    }
+    assert commands == set(LOOKS) | MOVES
