@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import signal
+import sys
 import tempfile
 from contextlib import suppress
 from importlib.util import find_spec
@@ -14,12 +16,15 @@ from bot.rules.errors import Refusal
 from bot.settings import Settings
 
 _STEPS = """\
-**Welcome to Warturn.** This is the real bot in a pretend server, and nothing here is kept.
-1. As Moderator, type `/campaign create` and give it a name.
-2. Switch the viewer to Alice and join one side, then to Bob and join the other.
-3. As Moderator, press Start.
-4. As Alice and as Bob, press Give orders, and then Ready.
--# This page shows one channel and no DMs, so orders go through `/orders`."""
+1. Type `/campaign create` in the message box and press Enter. Type a name, and press Enter again.
+2. Set "Viewing as", at the top, to Alice and press "Join Crown". Then, as Bob, press "Join League".
+3. As Moderator, press "Start".
+4. As Alice, press "Give orders". Choose units, press "Apply" and choose their order; or press "Type orders" and \
+write `U1 attack Saltmarsh`. Then press "Ready".
+5. Do the same as Bob: `U7 attack Royal Arsenal`. The report appears above the next turn's board.
+
+The page shows no DMs. If a post seems to be missing, press "Refresh preview"."""
+_WELCOME = "**Welcome to Warturn.** This is the real bot in a pretend server, and nothing here is kept."
 
 
 def practice(
@@ -29,7 +34,7 @@ def practice(
     if not find_spec("simcord"):
         raise Refusal("Practice needs its extra. In a checkout, run: uv run --extra practice warturn practice")
     start_logging(logging.ERROR)
-    with tempfile.TemporaryDirectory(prefix="warturn-") as folder, suppress(KeyboardInterrupt):
+    with tempfile.TemporaryDirectory(prefix="warturn-") as folder, suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(_serve(Settings(database_url=f"sqlite:///{folder}/practice.db"), port))
 
 
@@ -38,15 +43,18 @@ async def _serve(settings: Settings, port: int) -> None:
 
     from bot.client import create_bot
 
+    _stop_on_signals()
     bot = create_bot(settings)
     async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
+        env.backend.bot_user.name = "Warturn"
         guild = env.create_guild("Practice")
         channel = guild.create_text_channel("war-room")
         people = [guild.add_member(env.create_user(name)) for name in ("Moderator", "Alice", "Bob")]
-        await guild.create_webhook(channel, "Guide").send(_STEPS)
+        await guild.create_webhook(channel, "Guide").send(f"{_WELCOME}\n{_STEPS}")
         try:
             async with env.preview(channel, viewers=people, layout="channel", port=port) as page:
-                typer.echo(f"Open {page.url}\nPress Ctrl+C to stop.")
+                # The steps scroll out of the page after the first of them.
+                typer.echo(f"Open {page.url}\n\n{_STEPS}\nPress Ctrl+C to stop.")
                 # The simulator's clock stands still unless it is moved.
                 closed = asyncio.create_task(page.wait_closed())
                 while not closed.done():
@@ -56,3 +64,10 @@ async def _serve(settings: Settings, port: int) -> None:
             raise Refusal(f"Cannot serve the practice page: {error}") from None
         finally:
             await bot.services.close()
+
+
+def _stop_on_signals() -> None:
+    """Being killed, or losing the terminal, must remove the database as Ctrl+C does."""
+    if sys.platform != "win32" and (task := asyncio.current_task()):
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)

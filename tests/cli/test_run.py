@@ -1,0 +1,109 @@
+import asyncio
+import logging
+import sys
+from urllib.parse import parse_qs, urlsplit
+
+import discord
+import pytest
+from aiohttp import web
+
+from bot.services import only_process
+from tests.table import open_table
+
+TOKEN = "not-a-real-token"
+WITH_API_AT = "import sys, discord.http, bot.cli; discord.http.Route.BASE = sys.argv.pop(1); bot.cli.main()"
+
+
+class RefusingApi:
+    """Stands in for Discord on loopback, and refuses every token."""
+
+    def __init__(self):
+        self.tokens = []
+        self.asked = asyncio.Event()
+        self.answering = asyncio.Event()
+        self.answering.set()
+
+    async def answer(self, request):
+        self.tokens.append(request.headers["Authorization"])
+        self.asked.set()
+        await self.answering.wait()
+        return web.json_response({"message": "401: Unauthorized", "code": 0}, status=401)
+
+    async def run(self):
+        """`warturn run` in a process of its own: its exit status, and its standard error."""
+        pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
+        process = await asyncio.create_subprocess_exec(sys.executable, "-c", WITH_API_AT, self.url, "run", **pipes)
+        try:
+            output, errors = await asyncio.wait_for(process.communicate(), 60)
+        finally:
+            if process.returncode is None:
+                process.kill()
+                await process.wait()
+        assert not output
+        return process.returncode, errors.decode()
+
+
+@pytest.fixture
+async def api(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    api = RefusingApi()
+    runner = web.ServerRunner(web.Server(api.answer))
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    api.url = f"http://127.0.0.1:{runner.addresses[0][1]}"
+    yield api
+    api.answering.set()
+    await runner.cleanup()
+
+
+@pytest.mark.parametrize("env_file", ["", "DISCORD_TOKEN=\n"])
+async def test_without_a_token_it_says_how_to_get_one(api, tmp_path, env_file):
+    (tmp_path / ".env").write_text(env_file)
+    status, said = await api.run()
+    assert status == 2
+    assert said.startswith("DISCORD_TOKEN is not set")
+    assert "Reset Token" in said and "warturn practice" in said
+    assert len(said.splitlines()) <= 6
+    assert not api.tokens
+    assert not (tmp_path / "data").exists()
+
+
+async def test_a_refused_token_is_explained_and_never_shown(api, tmp_path):
+    (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN}\n")
+    status, said = await api.run()
+    assert status == 2
+    assert api.tokens == [f"Bot {TOKEN}"]
+    assert "Discord refused DISCORD_TOKEN" in said and "Reset Token" in said
+    assert TOKEN not in said and "Traceback" not in said
+
+
+async def test_a_second_process_on_the_same_file_is_refused_before_it_connects(api, tmp_path, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    api.answering.clear()
+    first = asyncio.create_task(api.run())
+    await asyncio.wait_for(api.asked.wait(), 60)
+
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/data/warturn.db")
+    status, said = await api.run()
+    api.answering.set()
+    await first
+
+    assert status == 2
+    assert said.startswith("Another Warturn is already running") and len(said.splitlines()) == 1
+    assert len(api.tokens) == 1
+    with only_process("sqlite:///data/warturn.db"):
+        pass  # The first process let go of the file when it ended.
+
+
+async def test_once_connected_it_logs_an_invite_with_just_the_permissions_it_needs(tmp_path, caplog):
+    caplog.set_level(logging.INFO, "bot.client")
+    async with open_table(tmp_path) as table:
+        [line] = [message for message in caplog.messages if "Invite" in message]
+        query = parse_qs(urlsplit(line.split()[-1]).query)
+        assert query["client_id"] == [str(table.bot.application_id)]
+    assert set(query["scope"][0].split()) == {"bot", "applications.commands"}
+    assert discord.Permissions(int(query["permissions"][0])) == discord.Permissions(
+        view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+    )
