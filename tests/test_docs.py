@@ -1,0 +1,92 @@
+"""The docs' examples, run against the product."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bot.rules import kinds, proof
+from bot.rules.tables import standard_tables
+from tests.table import files
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def block(name, language):
+    return re.search(rf"```{language}\n(.*?)```", page(name), re.S)[1]
+
+
+def check_dice(folder, log, posted_hash):
+    (folder / "log.txt").write_text(log, encoding="utf-8")
+    command = [sys.executable, "-I", "-S", "-c", block("dice", "python"), folder / "log.txt", posted_hash]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+async def play(war, crown, league):
+    """The turn's log, and the hash that was posted when it opened."""
+    posted_hash = re.findall(r"Dice seed hash `(\w+)`", war.text())[-1]
+    await war.alice.dm(f"{crown}\nready")
+    await war.bob.dm(f"{league}\nready")
+    [log] = (await files([post for post in war.posts() if post.attachments][-1])).values()
+    return log.decode(), posted_hash
+
+
+async def test_the_dice_script_confirms_every_roll_of_real_turns(war, tmp_path):
+    for crown, league in (("U1 attack P5\nU3 attack P6", "U7 attack P2"), ("all recover", "")):
+        log, posted_hash = await play(war, crown, league)
+        rolls = len(re.findall(r"d\d+=", log))
+        assert rolls
+        result = check_dice(tmp_path, log, posted_hash)
+        assert result.stdout == f"All {rolls} rolls are right.\n", result.stderr
+
+
+async def test_the_dice_script_catches_a_changed_roll_order_salt_or_seed(war, tmp_path):
+    log, posted_hash = await play(war, "U1 attack P5", "U7 attack P2")
+    for forged, complaint in (
+        (re.sub(r"d10=(\d+)", lambda roll: f"d10={int(roll[1]) % 10 + 1}", log, count=1), "Wrong roll"),
+        (log.replace("orders: U1 attack P5", "orders: U1 attack P6"), "Wrong roll"),
+        (re.sub(r"salt: \w+", "salt: 00", log), "not from the seed"),
+        (re.sub(r"\nseed: \w+", "\nseed: 00", log), "not the seed that was promised"),
+    ):
+        assert complaint in check_dice(tmp_path, forged, posted_hash).stderr.splitlines()[-1]
+
+
+def test_the_example_orders_read_as_stated():
+    kind, state = kinds.set_up(None, standard_tables())
+    examples = re.findall(r"^\| `(.+)` \| `(U.+)` \|$", page("playing"), re.M)
+    assert examples
+    for written, reads in examples:
+        reading = kind.read(state, 0, written, {})
+        assert (proof.orders_text(reading.orders), reading.refused) == (reads, [])
+
+
+def test_the_example_scenario_is_valid():
+    kind, state = kinds.set_up(block("scenarios", "toml"), standard_tables())
+    assert kind.sides(state) == ("North", "South")
+
+
+def test_the_rules_give_the_figures_that_the_bot_uses():
+    rules, tables = page("rules"), standard_tables()
+    for each in tables.elements:
+        die = f"d{each.df}" if each.df else "none"
+        assert f"| {each.name} | {each.price} | {each.ga} | {each.aa} | {each.dv} | {die} | {each.atr} |" in rules
+    for terrain in tables.terrain:
+        assert re.search(rf"^\| {terrain.cover} \|.* {terrain.name}\b", rules, re.M)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    broken = []
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
+        target = path.parent / name if name else path
+        heading = f"# {anchor.replace('-', ' ')}\n"
+        if not target.exists() or (anchor and heading not in target.read_text(encoding="utf-8").lower()):
+            broken.append(f"{name}#{anchor}")
+    assert not broken
