@@ -1,5 +1,6 @@
 """What several subcommands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,7 @@ def read_text(path: Path, limit: int) -> str:
 def read_scenario(given: str) -> str:
     """A scenario file's text, or that of the built-in scenario with this name."""
     path = Path(given)
-    if path.is_file() or path.suffix or len(path.parts) > 1:
+    # Unlike Path.is_file, this does not raise on a name that is too long.
+    if os.path.isfile(path) or path.suffix or len(path.parts) > 1:  # noqa: PTH113
         return read_text(path, limits.FILE_BYTES)
     return kinds.built_in_scenario(given)

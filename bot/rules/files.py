@@ -13,6 +13,7 @@ from bot.rules.errors import Refusal
 from bot.rules.text import choose, clean_name, fold, nearest, quoted
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_FENCE = re.compile(r"\s*```\w*\s*")
 _PHONE_TYPING = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "−": "-", "–": "-"})
 
 
@@ -36,6 +37,10 @@ def decode(name: str, data: bytes, limit: int) -> str:
 
 def read_toml(text: str) -> dict[str, Any]:
     lines = re.split(r"\r\n|\r|\n", text)
+    # Text copied from a chat keeps its code fence. Blanking it leaves the line numbers true.
+    written = [number for number, line in enumerate(lines) if line.strip()]
+    for number in written[:1] + written[-1:]:
+        lines[number] = "" if _FENCE.fullmatch(lines[number]) else lines[number]
     # Phones curl the quotes. Straightening waits for a failure, because a valid file may have them inside a name.
     for attempt in ("\n".join(lines), "\n".join(lines).translate(_PHONE_TYPING)):
         try:
@@ -44,7 +49,7 @@ def read_toml(text: str) -> dict[str, Any]:
             cause = str(error)
         except (RecursionError, ValueError):
             cause = "a value is nested too deep or is too long"
-    line = re.search(r"at line (\d+)", cause)
+    line = re.search(r"\(at line (\d+), column \d+\)$", cause)
     shown = f": {quoted(lines[int(line[1]) - 1])}" if line else "."
     raise Refusal(f"The file is not valid TOML. {cause}{shown}")
 

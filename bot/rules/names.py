@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz, process
 
+from bot.rules.effort import Effort
+from bot.rules.hedges import HEDGES
 from bot.rules.text import fold
 
 _CODE = re.compile(r"(?:(u)(?:nit)?|(p)(?:oint)?) ?0*([0-9]{1,4})")
@@ -18,11 +20,24 @@ def as_code(phrase: str) -> str | None:
     return f"{(match[1] or match[2]).upper()}{match[3]}" if match else None
 
 
+def _apart(letters: str, name: str) -> bool:
+    """Whether the letters are in the name with no digit beside them: part of a number is another number."""
+    start = name.find(letters)
+    while start >= 0:
+        if not (name[:start][-1:].isdigit() or name[start + len(letters) :][:1].isdigit()):
+            return True
+        start = name.find(letters, start + 1)
+    return False
+
+
 class Names:
     """An index of names by code. Every phrase given to it is already folded."""
 
-    def __init__(self, names: Mapping[str, str]) -> None:
+    def __init__(self, names: Mapping[str, str], effort: Effort) -> None:
         self.names = names
+        self.effort = effort
+        self._containing: dict[str, list[str]] = {}
+        self._fitting: dict[tuple[str, ...], list[str]] = {}
         self._spaced = {code: f" {fold(name)} " for code, name in names.items()}
         self._joined = {code: name.replace(" ", "") for code, name in self._spaced.items()}
         self._exact = {name.strip(): code for code, name in self._spaced.items()}
@@ -36,16 +51,30 @@ class Names:
         code = self._exact.get(phrase) or as_code(phrase)
         return code if code in self.names else None
 
+    def mention(self, letters: str) -> bool:
+        return letters in self._everything
+
     def containing(self, phrase: str) -> list[str]:
         """The names that have this phrase in them as whole words."""
-        if phrase.replace(" ", "") not in self._everything:
-            return []
-        return [code for code, name in self._spaced.items() if f" {phrase} " in name]
+        if phrase not in self._containing:
+            whole = f" {phrase} "
+            self.effort.spend(len(self.names) // 8)
+            self._containing[phrase] = [code for code, name in self._spaced.items() if whole in name]
+        return self._containing[phrase]
 
     def fitting(self, words: Sequence[str]) -> list[str]:
         """Every code that the words could mean, by the closest kind of fit that finds any."""
         if code := self.exactly(" ".join(words)):
             return [code]
+        # "not" must never be taken for Nottingham.
+        if HEDGES.issuperset(words):
+            return []
+        key = tuple(words)
+        if key not in self._fitting:
+            self._fitting[key] = self._loosely(words)
+        return self._fitting[key]
+
+    def _loosely(self, words: Sequence[str]) -> list[str]:
         # A code beside its own name, as copied from a briefing.
         for written, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
             if rest and (code := as_code(written)) and code in self._partly(rest):
@@ -53,15 +82,16 @@ class Names:
         return self._partly(words)
 
     def _partly(self, words: Sequence[str]) -> list[str]:
-        if any(word not in self._everything for word in words):
+        self.effort.spend(len(words) + len(self.names) // 16)
+        if not all(map(self.mention, words)):
             return []
         return self.containing(" ".join(words)) or self._inside("".join(words)) or self._scattered(words)
 
     def _inside(self, letters: str) -> list[str]:
-        # Part of a number is another number, and a few letters are in too many words by accident.
-        part = re.compile(rf"(?<![0-9]){re.escape(letters)}(?![0-9])")
+        # A few letters are in too many words by accident.
+        self.effort.spend(len(self.names) // 8)
         if not letters.isascii() or (len(letters) >= _SHORTEST_MIDDLE and not letters.isdigit()):
-            return [code for code, name in self._joined.items() if part.search(name)]
+            return [code for code, name in self._joined.items() if letters in name and _apart(letters, name)]
         if len(letters) >= _SHORTEST_START and letters.isalpha():
             return [code for code, name in self._spaced.items() if f" {letters}" in name]
         return []
@@ -71,10 +101,13 @@ class Names:
             remaining = iter(name.split())
             return all(word in remaining for word in words)
 
-        return [code for code, name in self._spaced.items() if has_in_order(name)]
+        candidates = min((self.containing(word) for word in words), key=len)
+        self.effort.spend(2 * len(candidates))
+        return [code for code in candidates if has_in_order(self._spaced[code])]
 
     def near(self, phrase: str) -> str | None:
         """The code that a near miss probably meant."""
+        self.effort.spend(len(self.names) // 2)
         for spellings in (self._exact, self._words):
             if match := process.extractOne(phrase, spellings.keys(), scorer=fuzz.ratio, score_cutoff=75):
                 return spellings[match[0]]

@@ -1,10 +1,10 @@
 """One message from a player: the words that every kind shares, and the orders between them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
 
+from bot.rules.hedges import DOUBTING_MARKS, lines_of, struck
 from bot.rules.kind import Kind, Orders, Reading, Refused, State
 from bot.rules.text import fold
 
@@ -26,11 +26,11 @@ QUESTIONS = frozenset({Word.STATUS, Word.HELP})
 def word_of(line: str) -> Word | None:
     if line.strip() == "?":
         return Word.HELP
-    if "~~" in line:
+    if struck(line):
         return None
     word = _WORDS.get(fold(line).lstrip("0123456789 "))
     # "ready?" asks the other players something; it does not commit the side.
-    return None if word not in QUESTIONS and "?" in line else word
+    return None if word not in QUESTIONS and any(mark in line for mark in DOUBTING_MARKS) else word
 
 
 def only_asks(text: str) -> set[Word]:
@@ -41,8 +41,8 @@ def only_asks(text: str) -> set[Word]:
 
 def changed_lines(before: str, after: str) -> str:
     """What an edit added or rewrote."""
-    kept = {line.strip() for line in before.splitlines()}
-    return "\n".join(line for line in after.splitlines() if line.strip() not in kept)
+    kept = {line.strip() for line in lines_of(before)}
+    return "\n".join(line for line in lines_of(after) if line.strip() not in kept)
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def read_submission(
     whole = Reading(refused=list(unreadable))
     words: set[Word] = set()
     stance = None
-    for word, lines in groupby(text.splitlines(), word_of):
+    for word, lines in _steps(text):
         if word is None:
             _add(whole, kind.read(state, side, "\n".join(lines), {**standing, **whole.orders}))
             continue
@@ -83,6 +83,24 @@ def read_submission(
         whole.remarks.append("I did not take your ready, as part of this message still needs you. Say it again.")
         stance = None
     return Submission(whole, frozenset(words), stance)
+
+
+def _steps(text: str) -> Iterator[tuple[Word | None, list[str]]]:
+    """The message's words, and the runs of orders that `clear` and `same` divide it into."""
+    lines = [(word_of(line), line) for line in lines_of(text)]
+    # Only the last of each has any effect, so a message is read in three runs at most.
+    last = {word: index for index, (word, _) in enumerate(lines)}
+    run: list[str] = []
+    for index, (word, line) in enumerate(lines):
+        if word is None:
+            run.append(line)
+        elif index == last[word]:
+            if run and word in (Word.CLEAR, Word.SAME):
+                yield None, run
+                run = []
+            yield word, []
+    if run:
+        yield None, run
 
 
 def _add(whole: Reading, part: Reading) -> None:

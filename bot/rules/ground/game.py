@@ -1,7 +1,8 @@
 """The ground war as a kind of campaign."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -14,6 +15,11 @@ from bot.rules.kind import Choice, Guide, Next, Order, Orders, Reading, Resoluti
 from bot.rules.tables import Tables
 
 _STORED = TypeAdapter(War)
+_Coded = TypeVar("_Coded")
+
+
+def _in_code_order(by_code: Mapping[str, _Coded]) -> dict[str, _Coded]:
+    return {code: by_code[code] for code in sorted(by_code, key=lambda code: int(code[1:]))}
 
 
 class GroundWar:
@@ -28,7 +34,9 @@ class GroundWar:
         return _STORED.dump_python(war, mode="json")
 
     def load(self, stored: Any) -> War:
-        return _STORED.validate_python(stored)
+        war = _STORED.validate_python(stored)
+        # Battles and ties go in code order, and JSON does not promise to keep the order of keys.
+        return replace(war, units=_in_code_order(war.units), points=_in_code_order(war.points))
 
     def title(self, war: War) -> str:
         return war.title

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import islice
 
 from rapidfuzz import fuzz, process
 
+from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.ground.legal import Verb
 from bot.rules.ground.phrases import JOINERS, Finder, Phrase, said
@@ -25,6 +27,7 @@ _VERBS = {form: verb for verb, forms in _FORMS.items() for form in forms.split()
 _BEFORE_VERB = {"will", "shall", "should", "to", "go", "goes", "in", "into", "is", "are", "stay", "stays", "both"}
 _BEFORE_TARGET = {"at", "on", "for", "to"}
 _NO_TARGET = {"position", "positions", "in place", "here", "in the rear", "in rear"}
+_MOST_WORDS_BEFORE_VERB = 5
 _MOST_VERBS_IN_A_CLAUSE = 8
 _MOST_BREAKS_IN_A_CLAUSE = 40
 
@@ -49,13 +52,16 @@ class Clause:
 
 
 class Grammar:
-    def __init__(self, war: War, side: int) -> None:
+    def __init__(self, war: War, side: int, effort: Effort) -> None:
+        self._effort = effort
         own = {unit.code: unit.name for unit in war.units_of(side)}
         others = {code: unit.name for code, unit in war.units.items() if code not in own}
         standing = {code: point.name for code, point in war.points.items() if point.holder is not None}
         razed = {code: point.name for code, point in war.points.items() if point.holder is None}
-        self._units = Finder("unit", Names(own), Names(others))
-        self._points = Finder("point", Names(standing), Names(razed))
+        self._units = Finder("unit", Names(own, effort), Names(others, effort))
+        self._points = Finder("point", Names(standing, effort), Names(razed, effort))
+        names = [names for finder in (self._units, self._points) for names in (finder.names, finder.out_of_reach)]
+        self._only_verbs = {form for form in _VERBS if not any(each.mention(form) for each in names)} - {"rest"}
 
     def clauses(self, phrase: Phrase) -> list[Clause]:
         """One order, or several joined by commas, full stops or "and". All of them read, or none does."""
@@ -66,23 +72,35 @@ class Grammar:
         return found
 
     def _first_clause(self, phrase: Phrase) -> tuple[Clause, Phrase]:
-        try:
-            return self._clause(phrase), ()
-        except Refusal as refusal:
-            for end, start in reversed(list(_breaks(phrase))):
-                try:
-                    return self._clause(phrase[:end]), phrase[start:]
-                except Refusal:
-                    continue
-            raise refusal from None
+        verbs = _verb_positions(phrase, _MOST_VERBS_IN_A_CLAUSE)
+        # An order has one verb, so it ends before the second word that can be nothing else.
+        certain = [index for index in verbs if phrase[index].word in self._only_verbs]
+        if len(certain) > 1:
+            verbs = verbs[: verbs.index(certain[1]) + 1]
+        whole = [(len(phrase), len(phrase))] if len(certain) < 2 else []
+        refusal = None
+        for end, start in whole + list(_breaks(phrase, verbs))[::-1]:
+            try:
+                return self._clause(phrase[:end]), phrase[start:]
+            except Refusal as failed:
+                # Of a long run of orders, only the first is at fault; the shortest try holds just that one.
+                refusal = refusal if whole and refusal else failed
+        if refusal:
+            raise refusal
+        return self._clause(phrase), ()
 
     def _clause(self, phrase: Phrase) -> Clause:
+        self._effort.spend(15 + len(phrase))
         words = said(phrase)
-        if not as_code(phrase[0].word) and len(named := self._units.names.containing(words)) == 1 and len(phrase) > 1:
+        if len(phrase) > 1 and not as_code(phrase[0].word) and len(named := self._units.names.containing(words)) == 1:
             raise Refusal(f"Say what {self._units.names.names[named[0]]} should do.")
         readings: dict[Clause, bool] = {}
         refusals: list[tuple[bool, Refusal]] = []
         for subject, verb, rest in _shapes(phrase):
+            # In "rest reserve", rest is the subject, even if some unit has Reserve in its name.
+            if any(clause.who is Group.REST for clause in readings) and phrase[0].word == "rest" and not rest:
+                break
+            self._effort.spend(15)
             who = None
             try:
                 who = self._who(subject)
@@ -102,10 +120,11 @@ class Grammar:
     def _who(self, subject: Phrase) -> Group | tuple[str, ...]:
         if not subject:
             raise Refusal("Say which unit this order is for.")
+        for _ in range(_MOST_WORDS_BEFORE_VERB):
+            if subject[-1].word in _BEFORE_VERB and len(subject) > 1 and not self._ends_a_name(subject):
+                subject = subject[:-1]
         if said(subject) in _GROUPS and not self._units.names.exactly(said(subject)):
             return _GROUPS[said(subject)]
-        if subject[-1].word in _BEFORE_VERB and len(subject) > 1 and not self._ends_a_name(subject):
-            return self._who(subject[:-1])
         return tuple(self._units.find_all(subject))
 
     def _ends_a_name(self, subject: Phrase) -> bool:
@@ -119,9 +138,13 @@ class Grammar:
         return tuple(self._points.find_all(rest))
 
 
+def _verb_positions(phrase: Phrase, most: int) -> list[int]:
+    return list(islice((index for index, token in enumerate(phrase) if token.word in _VERBS), most))
+
+
 def _shapes(phrase: Phrase) -> Iterator[tuple[Phrase, Verb, Phrase]]:
     """Each way to split the words into a subject, a verb and its targets, likeliest first."""
-    positions = [index for index, token in enumerate(phrase) if token.word in _VERBS][:_MOST_VERBS_IN_A_CLAUSE]
+    positions = _verb_positions(phrase, _MOST_VERBS_IN_A_CLAUSE)
     for index in positions:
         if index:
             yield phrase[:index], _VERBS[phrase[index].word], phrase[index + 1 :]
@@ -135,17 +158,21 @@ def _shapes(phrase: Phrase) -> Iterator[tuple[Phrase, Verb, Phrase]]:
             yield phrase[1:], verb, ()
 
 
-def _breaks(phrase: Phrase) -> Iterator[tuple[int, int]]:
+def _breaks(phrase: Phrase, verbs: list[int]) -> Iterator[tuple[int, int]]:
     """Where one order could end and the next begin."""
-    verbs = [index for index, token in enumerate(phrase) if token.word in _VERBS]
     if len(verbs) < 2:
         return
-    last = verbs[min(len(verbs), _MOST_VERBS_IN_A_CLAUSE) - 1]
+    last = verbs[-1]
     for index in range(verbs[0] + 1, min(last + 1, verbs[0] + _MOST_BREAKS_IN_A_CLAUSE)):
         if phrase[index].word in JOINERS - {"with"}:
             yield index, index + 1
-        elif phrase[index].follows(",.!/|"):
+        elif phrase[index].follows(",.!/|") or _unit_after_target(phrase[index - 1].word, phrase[index].word):
             yield index, index
+
+
+def _unit_after_target(before: str, word: str) -> bool:
+    """As in "U1 attack P5 U2 defend", typed with no punctuation."""
+    return word[0] == "u" and bool(as_code(word)) and (before in _VERBS or (before[0] == "p" and bool(as_code(before))))
 
 
 def _without_verb(phrase: Phrase) -> Refusal:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.rules import limits
+from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.names import Names, as_code
 from bot.rules.text import WORD, listed, plain, quoted
@@ -29,8 +30,8 @@ class Token(NamedTuple):
 Phrase = Sequence[Token]
 
 
-def tokens(text: str) -> list[Token]:
-    text = _RANGE.sub(_spell_out, plain(text))
+def tokens(text: str, effort: Effort) -> list[Token]:
+    text = _RANGE.sub(lambda match: _spell_out(match, effort), plain(text))
     found, end = [], 0
     for match in WORD.finditer(text):
         found.append(Token(match[0], text[end : match.start()]))
@@ -38,8 +39,9 @@ def tokens(text: str) -> list[Token]:
     return found
 
 
-def _spell_out(match: re.Match[str]) -> str:
+def _spell_out(match: re.Match[str], effort: Effort) -> str:
     first, last = int(match[2]), int(match[3])
+    effort.spend(2 * abs(last - first))
     step = 1 if first <= last else -1
     return ", ".join(f"{match[1]}{number}" for number in range(first, last + step, step))
 
@@ -59,6 +61,7 @@ class Finder:
 
     def find_all(self, phrase: Phrase) -> list[str]:
         spans = list(_parts(phrase))
+        self.names.effort.spend(2 * len(phrase))
         found: list[str] = []
         index = 0
         while index < len(spans):
@@ -75,6 +78,7 @@ class Finder:
 
     def _spanning(self, phrase: Phrase) -> str | None:
         words = [token.word for token in phrase]
+        self.names.effort.spend(2 * len(words))
         if all(as_code(word) or word in JOINERS for word in words):
             return None
         for run in (words, _without_article(words)):

@@ -4,27 +4,37 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator
 
+from bot.rules.effort import Effort, Exhausted
 from bot.rules.errors import Refusal
 from bot.rules.ground.grammar import Clause, Grammar, Group
 from bot.rules.ground.legal import ATTACKS, Verb, objection, razes
 from bot.rules.ground.phrases import tokens
 from bot.rules.ground.war import REAR, Unit, War
 from bot.rules.ground.wording import named
+from bot.rules.hedges import DOUBTING_MARKS, HEDGES, lines_of, struck
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Question, Reading, Refused
 from bot.rules.submission import word_of
 from bot.rules.text import fold
 
-_FENCE = re.compile(r"^\s*```[a-z]*\s*$")
-_LIST_NUMBER = re.compile(r"^[\W_]*(?:[0-9]{1,3}[.):]|[a-zA-Z]\)|\[[ xX]\])\s*")
+_FENCE = re.compile(r"^\s*```(?!surrender)[a-z]*\s*$")
+_LIST_NUMBER = re.compile(
+    r"^[\W_]*(?:[0-9]{1,3}(?:[.):]|\ufe0f?\u20e3|\s+-\s)|(?<=#)[0-9]{1,3}\s|[a-zA-Z]\)|\[[ xX]\])\s*"
+)
 _SURRENDER = re.compile(r"(?:(?:i|we) )?surrenders?( confirm(?:ed)?)?")
+_SEMICOLON = re.compile("[;；]")
+_TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
 _COMMENT = re.compile(r"\s*(?:#+\s|//)")
 
 
 def read_orders(war: War, side: int, text: str, standing: Orders) -> Reading:
-    reader = _Reader(war, side, standing)
-    for line in text.splitlines():
-        if not _FENCE.match(line):
-            reader.read_line(line)
+    reader = _Reader(war, side, standing, Effort(text))
+    for line in lines_of(text):
+        try:
+            if not _FENCE.match(line):
+                reader.read_line(line)
+        except Exhausted:
+            reader.reading.refused.append(Refused(line.strip(), _TOO_MUCH))
+            break
     return reader.finish()
 
 
@@ -41,43 +51,57 @@ def repeat_orders(war: War, earlier: Orders) -> Reading:
 
 
 class _Reader:
-    def __init__(self, war: War, side: int, standing: Orders) -> None:
+    def __init__(self, war: War, side: int, standing: Orders, effort: Effort) -> None:
         self.war = war
+        self.effort = effort
         self.side = side
-        self.grammar = Grammar(war, side)
+        self.grammar = Grammar(war, side, effort)
+        self.units = war.units_of(side)
         self.reading = Reading()
         self.orders = ChainMap(self.reading.orders, dict(standing))
-        self.taken_as_reserve: set[str] = set()
+        self.taken_as_reserve: dict[str, bool] = {}
         names = [unit.name for unit in war.units.values()] + [point.name for point in war.points.values()]
-        self.semicolon_names = [name.casefold() for name in names if ";" in name]
+        self.semicolon_names = [name.casefold() for name in names if _SEMICOLON.search(name)]
+        self.marked_names = [name.casefold() for name in names if struck(name) or _doubted(name)]
+        self.hedges = HEDGES - {"else"} - {word for name in names for word in fold(name).split()}
 
     def read_line(self, line: str) -> None:
         for statement in self._statements(line):
+            self.effort.spend(30)
             try:
                 self._read(statement)
             except Refusal as refusal:
                 self.reading.refused.append(Refused(statement.strip(), str(refusal)))
 
     def _statements(self, line: str) -> list[str]:
-        parts = [part for part in line.split(";") if fold(part)]
-        if len(parts) < 2 or "~~" in line or _COMMENT.match(line):
+        parts = [part for part in _SEMICOLON.split(line) if fold(part)]
+        if len(parts) < 2 or _set_aside(line):
             return [line] * bool(parts)
+        # "U1 attack P5; unless they reinforce" is one thought, so it stands or falls whole.
+        if any(fold(part).split()[0] in self.hedges for part in parts):
+            return [line]
         return [line] if any(name in line.casefold() for name in self.semicolon_names) else parts
 
     def _read(self, statement: str) -> None:
-        if "~~" in statement or _COMMENT.match(statement):
+        unnamed = self._without_marked_names(statement)
+        if _set_aside(unnamed):
             raise Refusal("This looks struck out or commented out. If it is an order, send it plainly.")
         if word := word_of(statement):
             raise Refusal(f"Put {word} alone on its own line.")
         if surrender := _SURRENDER.fullmatch(fold(_LIST_NUMBER.sub("", statement))):
-            self._surrender(confirmed=bool(surrender[1]))
+            self._surrender(confirmed=bool(surrender[1]) and not _doubted(statement))
             return
+        clauses = self._clauses(statement)
+        if _doubted(unnamed):
+            raise Refusal("This looks like a question, or crossed out. If it is an order, send it plainly.")
+        _check_one_order_each(self.war, clauses)
         # Nothing of a statement is kept until all of it has passed.
         accepted: dict[str, Order] = {}
         left_out: list[str] = []
         converted: dict[str, bool] = {}
-        for clause in self._clauses(statement):
+        for clause in clauses:
             for unit in self._subjects(clause, accepted):
+                self.effort.spend(6 + len(clause.targets) // 4)
                 order = _as_meant(unit, clause)
                 if (reason := objection(self.war, order)) is None:
                     accepted[unit.code] = order
@@ -87,19 +111,26 @@ class _Reader:
                 else:
                     raise Refusal(reason)
         self.reading.orders.update(accepted)
-        self.taken_as_reserve = (self.taken_as_reserve - set(accepted)) | {code for code in accepted if converted[code]}
+        self.taken_as_reserve.update(converted)
         if left_out:
             raise Refusal(" ".join(dict.fromkeys(left_out)) + (" The others have the order." if accepted else ""))
+
+    def _without_marked_names(self, statement: str) -> str:
+        """A question mark or tilde that belongs to a name casts no doubt."""
+        for name in self.marked_names:
+            self.effort.spend(1)
+            statement = statement.casefold().replace(name, "name")
+        return statement
 
     def _clauses(self, statement: str) -> list[Clause]:
         unnumbered = _LIST_NUMBER.sub("", statement)
         if unnumbered != statement:
             # "2. Panzer attack…" may be a name, so the number is dropped only when it has to be.
             try:
-                return self.grammar.clauses(tokens(statement))
+                return self.grammar.clauses(tokens(statement, self.effort))
             except Refusal:
                 pass
-        return self.grammar.clauses(tokens(unnumbered))
+        return self.grammar.clauses(tokens(unnumbered, self.effort))
 
     def _subjects(self, clause: Clause, accepted: Orders) -> list[Unit]:
         if not isinstance(clause.who, Group):
@@ -107,7 +138,8 @@ class _Reader:
             if foreign := next((unit for unit in units if unit.side != self.side), None):
                 raise Refusal(f"{foreign.name} belongs to {self.war.sides[foreign.side].name}.")
             return units
-        units = self.war.units_of(self.side)
+        units = self.units
+        self.effort.spend(len(units))
         if clause.who is Group.REST:
             units = [unit for unit in units if unit.code not in self.orders and unit.code not in accepted]
             if not units:
@@ -129,7 +161,7 @@ class _Reader:
     def _remarks(self) -> Iterator[str]:
         war, new = self.war, self.reading.orders
         units = [unit for unit in war.units_of(self.side) if unit.code in new]
-        if moved := [unit for unit in units if unit.code in self.taken_as_reserve]:
+        if moved := [unit for unit in units if self.taken_as_reserve[unit.code]]:
             yield f"{named(moved)}: a unit can defend only where it stands, so I took this as reserve."
         if unhurt := [unit for unit in units if new[unit.code].verb == Verb.RECOVER and not war.is_hurt(unit)]:
             yield f"{named(unhurt)}: unhurt, so there is nothing to recover. It would fight nowhere this turn."
@@ -138,6 +170,24 @@ class _Reader:
             if code in razed:
                 why = "its aim is destroy" if war.points[code].aim == "destroy" else "another unit is to destroy it"
                 yield f"If you win at {war.points[code].name}, it is razed, not captured: {why}."
+
+
+def _set_aside(line: str) -> bool:
+    return struck(line) or bool(_COMMENT.match(line))
+
+
+def _doubted(text: str) -> bool:
+    return any(mark in text for mark in DOUBTING_MARKS)
+
+
+def _check_one_order_each(war: War, clauses: list[Clause]) -> None:
+    """Two orders in one breath are a plan, not a correction, so the second must not quietly win."""
+    first: dict[str, Clause] = {}
+    for clause in clauses:
+        for code in () if isinstance(clause.who, Group) else clause.who:
+            earlier = first.setdefault(code, clause)
+            if (earlier.verb, earlier.targets) != (clause.verb, clause.targets):
+                raise Refusal(f"{war.units[code].name} can have only one order a turn.")
 
 
 def _as_meant(unit: Unit, clause: Clause) -> Order:
