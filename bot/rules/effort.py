@@ -1,8 +1,8 @@
 """A cap on the work that one message can cause. It counts steps, not time, so a text always reads the same."""
 
-# A step is roughly a microsecond. Plain orders use a fraction of what their length allows.
+# A step is roughly a microsecond. Sound orders use less than their length allows.
 _STEPS = 400_000
-_STEPS_A_CHARACTER = 8
+_STEPS_A_CHARACTER = 12
 
 
 class Exhausted(Exception):
