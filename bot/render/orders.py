@@ -48,10 +48,10 @@ def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
     if unordered := [_order(line) for line in sheet.lines if line.source == "default"]:
         lines += [f"-# {_defaults_note(sheet)}", *unordered]
     ids = (sheet.turn.campaign.id, sheet.turn.window_id)
-    buttons = [_stance_button(sheet, Action.SAY.id(*ids)), Button("Order by menu", Action.PANEL.id(ids[0]))]
+    buttons = [*_stance_buttons(sheet, Action.SAY.id(*ids)), Button("Order by menu", Action.PANEL.id(ids[0]))]
     if receipt and receipt.question:
         buttons.insert(0, Button("Confirm", Action.SAY.id(*ids, receipt.question.answer), ButtonStyle.danger))
-    return posts(lines, footer=["", *_stance(sheet)], rows=[buttons], most=2)
+    return posts(lines, footer=["", *_stance(sheet, "say `ready`")], rows=[buttons], most=2)
 
 
 def panel(notice: Receipt | Standing, page: int = 0) -> Post:
@@ -62,14 +62,15 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     for line in (*pages[page], *(line for line in sheet.lines if not line.code)):
         lines.append(f"{'▫️' if line.source == 'default' else '✅'} {_order(line)}")
     if any(line.source == "default" for line in pages[page]):
-        lines.append(f"-# ▫️ {_defaults_note(sheet)}")
+        hidden = ", unless one from before you joined stands, unseen" if sheet.joined_late else ""
+        lines.append(f"-# ▫️ is the default for a unit without your order{hidden}.")
 
     ids = (sheet.turn.campaign.id, sheet.turn.window_id)
     units = [Option(f"{line.code} {line.name}", line.code, line.detail) for line in pages[page]]
     unordered = sum(line.source == "default" for line in sheet.lines)
     if unordered > 1:
         units.append(Option("Every unit without an order", REST, counted(unordered, "unit")))
-    buttons = [_stance_button(sheet, Action.TAP.id(*ids, page)), Button("Type orders", Action.TYPE.id(*ids, page))]
+    buttons = [*_stance_buttons(sheet, Action.TAP.id(*ids, page)), Button("Type orders", Action.TYPE.id(*ids, page))]
     if sheet.can_repeat and unordered == len(sheet.lines):
         buttons.append(Button("Same as last turn", Action.TAP.id(*ids, page, "same")))
     if receipt and receipt.question:
@@ -81,7 +82,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     ]
     prompt = "Choose units to order…" + (f" (page {page + 1} of {len(pages)})" if turners else "")
     rows: list[Row] = [Menu(prompt, Action.PICK.id(*ids, page), units, several=True), buttons, turners]
-    return posts(lines, footer=["", *_stance(sheet)], rows=rows, most=1)[0]
+    return posts(lines, footer=["", *_stance(sheet, "press Ready")], rows=rows, most=1)[0]
 
 
 def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int = 0) -> Post:
@@ -135,7 +136,7 @@ def _feedback(receipt: Receipt) -> Iterator[str]:
     yield from (f"💬 {escape(remark)}" for remark in receipt.remarks)
 
 
-def _stance(sheet: Standing) -> Iterator[str]:
+def _stance(sheet: Standing, go_in: str) -> Iterator[str]:
     if sheet.stance == "in":
         waiting = [escape(side.name) for side in sheet.others if side.state == "waiting"]
         yield f"**You are in.** {f'Waiting for {listed(waiting)}.' if waiting else 'So is every other side.'}"
@@ -143,18 +144,19 @@ def _stance(sheet: Standing) -> Iterator[str]:
             yield f"-# You can still change your orders. The deadline is {how_soon(sheet.turn.deadline)}."
         return
     if sheet.in_at:
-        yield f"Every unit has an order, so you count as in {how_soon(sheet.in_at)}. Say `unready` for more time."
+        yield f"Every unit has an order, so you count as in {how_soon(sheet.in_at)}, or now if you {go_in}."
     elif sheet.stance == "unready":
-        yield "**You are not in**, and will not be until you say `ready`."
+        yield f"**You are not in**, and will not be until you {go_in}."
     else:
-        yield "**You are not in yet.** Say `ready` when you are done."
+        yield f"**You are not in yet.** When you are done, {go_in}."
     yield f"-# {deadline_line(sheet.turn)} Saved orders count then, ready or not."
 
 
-def _stance_button(sheet: Standing, action: str) -> Button:
-    if sheet.stance == "in":
-        return Button("Not ready", f"{action}:unready")
-    return Button("Ready", f"{action}:ready", ButtonStyle.success)
+def _stance_buttons(sheet: Standing, action: str) -> Iterator[Button]:
+    if sheet.stance != "in":
+        yield Button("Ready", f"{action}:ready", ButtonStyle.success)
+    if sheet.stance in ("in", "counting down"):
+        yield Button("Not ready", f"{action}:unready")
 
 
 @render.register

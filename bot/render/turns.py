@@ -21,6 +21,7 @@ def opening(notice: Opening) -> list[Post]:
     awaited = [side for side in notice.sides if side.state]
     lines = [
         f"## Turn {turn.turn} is open",
+        *([f"Last turn: {bold(notice.news)}"] if notice.news else []),
         f"{deadline_line(turn)} {how_it_closes(turn)}",
         " · ".join(f"{bold(side.name)} {mentions(side.players) or '(no player)'}" for side in awaited),
         *view_lines(notice.board),
@@ -59,7 +60,8 @@ def report(notice: Report) -> list[Post]:
     lines = [f"## Turn {notice.turn}: {escape(outcome.title)}", *map(escape, outcome.lines)]
     for event in events:
         if event.kind != "orders":
-            lines += [f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}", *map(escape, event.lines)]
+            lines.append(f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}")
+            lines += [f"-# {escape(line)}" for line in event.lines]
     for event in events:
         if event.kind == "orders":
             lines += [f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines)]

@@ -74,6 +74,7 @@ class JoinRequest(Notice):
 class Opening(Notice):
     turn: TurnRef
     sides: tuple[SideStatus, ...]
+    news: str | None
     board: View
     commitment: str
 

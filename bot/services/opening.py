@@ -40,6 +40,7 @@ async def open_turn(game: Game, news: str | None = None) -> None:
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),
+        news=news,
         board=game.kind.view(game.state, None),
         commitment=commitment(window.seed),
     )

@@ -98,7 +98,7 @@ async def test_the_panel_works_in_a_dm_and_repeats_last_turn(war):
 async def test_the_menu_offers_only_legal_orders(war):
     menu = await war.alice.pick(await war.alice.slash("orders"), "U3 7th Guards")
     attacks = [option["value"] for option in options(menu.message) if not option["value"].startswith("reserve")]
-    assert attacks == ["recover", *(f"attack P{n}" for n in (5, 6, 7, 8)), "destroy P6", "destroy P8"]
+    assert attacks == [*(f"attack P{n}" for n in (5, 6, 7, 8)), "destroy P6", "destroy P8", "recover"]
 
 
 async def test_history_tells_each_turn_and_gives_its_report_again(war):

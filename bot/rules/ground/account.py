@@ -9,7 +9,7 @@ from bot.rules.ground.turn import Turn
 from bot.rules.ground.war import Ending, Unit, War
 from bot.rules.ground.wording import describe, named
 from bot.rules.kind import WHOLE_SIDE, Event
-from bot.rules.text import counted, listed
+from bot.rules.text import counted
 
 _MOST_IN_HEADLINE = 2
 
@@ -60,28 +60,25 @@ def _battle_title(war: War, battle: Battle) -> str:
 
 
 def _battle_line(turn: Turn, battle: Battle) -> str:
-    attacker, holder = (turn.before.sides[party.side].name for party in (battle.attacker, battle.holder))
-    if battle.decision:
-        how = f"{battle.decision.attacker.total} to {battle.decision.holder.total}"
+    """The attacker comes first in each pair. Readiness is on the board, and the rest is in the log."""
+    if decision := battle.decision:
+        tie = ", a tie" if decision.attacker.total == decision.holder.total else ""
+        how = f"rolled {decision.attacker.total} v {decision.holder.total}{tie}"
     else:
         how = "no defender left" if battle.taken else "no attacker left"
-    parts = [f"{named(battle.attacker.units)} against {_holders(turn, battle.holder)}: {how}."]
-    if losses := [f"{name} {lost}" for name, lost in zip((attacker, holder), battle.losses, strict=True) if lost]:
-        parts.append(f"Elements lost: {', '.join(losses)}.")
-    worse: dict[str, list[Unit]] = defaultdict(list)
-    for before in (*battle.attacker.units, *battle.holder.units):
-        after = battle.units[before.code]
-        if not after.elements or after.readiness != before.readiness:
-            worse[f"now {after.readiness}" if after.elements else "destroyed"].append(after)
-    return " ".join(parts + [f"{named(units)} {state}." for state, units in worse.items()])
+    parts = [f"{named(battle.attacker.units)} v {_holders(turn, battle.holder)}", how]
+    if any(battle.losses):
+        parts.append(f"lost {battle.losses[0]} v {battle.losses[1]} elements")
+    if destroyed := [unit for unit in battle.units.values() if not unit.elements]:
+        parts.append(f"{named(destroyed)} destroyed")
+    return " · ".join(parts)
 
 
 def _holders(turn: Turn, holder: Party) -> str:
     reserves = [unit for unit in holder.units if unit.code in turn.reserves]
     standing = [unit for unit in holder.units if unit.code not in turn.reserves]
-    if not holder.units:
-        return "the garrison" if holder.garrison else "nobody"
-    return listed(filter(None, (named(standing), f"{named(reserves)} from reserve" if reserves else "")))
+    first = named(standing) or ("the garrison" if holder.garrison else "nobody")
+    return f"{first}, reinforced by {named(reserves)}" if reserves else first
 
 
 def _recoveries(turn: Turn) -> Iterator[Event]:
@@ -98,16 +95,22 @@ def _recoveries(turn: Turn) -> Iterator[Event]:
 def _orders(turn: Turn, side: int) -> Event:
     war, given = turn.before, turn.given.get(side, {})
     groups: dict[str, list[Unit]] = defaultdict(list)
-    log = []
+    unordered, log = [], []
     for unit in war.units_of(side):
         order = turn.orders[unit.code]
-        words = describe(war, order) + ("" if given.get(unit.code) == order else " (default)")
-        groups[words].append(unit)
+        words = describe(war, order)
+        if given.get(unit.code) == order:
+            groups[words].append(unit)
+        else:
+            unordered.append(unit)
+            words += " (default)"
         sent = f"; sent to {war.points[turn.reserves[unit.code]].name}" if unit.code in turn.reserves else ""
         log.append(f"{unit.code} {unit.name}: {words}{sent}")
     lines = [f"{named(units)}: {words}" for words, units in groups.items()]
     if not given:
         lines = [f"No orders, so {counted(len(log), 'unit')} took the default."]
+    elif unordered:
+        lines.append(f"{named(unordered)}: default")
     if WHOLE_SIDE in given:
         lines.append(f"The whole side: {given[WHOLE_SIDE].verb}")
         log.append(lines[-1])

@@ -64,9 +64,10 @@ def razes(war: War, order: Order) -> bool:
 
 def legal_orders(war: War, unit: Unit) -> Iterator[Order]:
     """Every legal order with at most one target."""
-    plain = [Order(unit.code, verb) for verb in (Verb.DEFEND, Verb.RESERVE, Verb.RECOVER)]
-    aimed = [Order(unit.code, verb, (code,)) for verb in (*ATTACKS, Verb.RESERVE) for code in war.points]
-    return (order for order in plain + aimed if objection(war, order) is None)
+    orders = [Order(unit.code, Verb.DEFEND), Order(unit.code, Verb.RESERVE)]
+    orders += [Order(unit.code, verb, (code,)) for verb in (*ATTACKS, Verb.RESERVE) for code in war.points]
+    orders.insert(0 if war.is_hurt(unit) else len(orders), Order(unit.code, Verb.RECOVER))
+    return (order for order in orders if objection(war, order) is None)
 
 
 def defaults(war: War, side: int) -> Orders:

@@ -57,7 +57,7 @@ def _unit_rows(war: War, units: list[Unit]) -> tuple[Row, ...]:
 
 
 def _condition(war: War, unit: Unit) -> str:
-    strength = f"{in_rp(war.strength_of([unit])):,}"
+    strength = f"str {in_rp(war.strength_of([unit])):,}"
     if unit.readiness < Readiness.FRESH:
         return f"{strength}, {unit.readiness}"
     return f"{strength}, damaged" if war.is_hurt(unit) else strength
