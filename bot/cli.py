@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.commands import check, practice, run
+from bot.commands import check, dice, generate_forces, generate_markers, practice, run
 from bot.rules.errors import Refusal
 
 app = typer.Typer(
@@ -16,6 +16,14 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(practice.practice)
 app.command()(check.check)
+app.command(context_settings={"ignore_unknown_options": True})(dice.roll)
+app.command(context_settings={"ignore_unknown_options": True})(dice.odds)
+
+generate = typer.Typer(help="Roll armies, officers, Vital Points or markers, one JSON object a line.")
+generate.command()(generate_forces.army)
+generate.command()(generate_forces.officer)
+generate.command()(generate_markers.markers)
+app.add_typer(generate, name="generate")
 
 
 def main() -> None:

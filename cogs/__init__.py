@@ -4,10 +4,13 @@ from discord.ext import commands
 
 from bot.jobs import Jobs
 from bot.services import Services
+from cogs.army import ArmyCog
 from cogs.campaign import CampaignCog
 from cogs.components import ComponentsCog
+from cogs.dice import DiceCog
 from cogs.dms import DmCog
 from cogs.help import HelpCog
+from cogs.markers import MarkersCog
 from cogs.mod import ModCog
 from cogs.orders import OrdersCog
 from cogs.turn import TurnCog
@@ -20,5 +23,8 @@ def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
         TurnCog(services, jobs.intake),
         ModCog(services),
         HelpCog(services),
+        DiceCog(services),
+        ArmyCog(services),
+        MarkersCog(services),
     ]
     return [*roots, DmCog(jobs), ComponentsCog(roots)]

@@ -8,7 +8,7 @@ import discord
 from discord import Interaction
 from discord.ext import commands
 
-from bot.render.actions import Action, read_id
+from bot.render.actions import Action, Pressable, read_id
 from bot.render.post import Post
 from bot.rules.errors import Refusal
 from cogs.replies import Handler, in_place, reply, report_error
@@ -17,7 +17,7 @@ _Handler = TypeVar("_Handler", bound=Handler)
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
-def on(action: Action) -> Callable[[_Handler], _Handler]:
+def on(action: Pressable) -> Callable[[_Handler], _Handler]:
     """Mark a cog's method as an action's handler. It gets the id's arguments, as the types that it declares."""
 
     def mark(handler: _Handler) -> _Handler:
@@ -43,13 +43,16 @@ def typed(interaction: Interaction) -> str:
 
 def _handlers(cog: commands.Cog) -> Iterator[tuple[str, Handler]]:
     for name, member in vars(type(cog)).items():
-        if isinstance(action := getattr(member, "action", None), Action):
+        if isinstance(action := getattr(member, "action", None), Pressable):
             yield action, getattr(cog, name)
 
 
 class ComponentsCog(commands.Cog):
     def __init__(self, cogs: Iterable[commands.Cog]) -> None:
-        self._handlers = dict(pair for cog in (self, *cogs) for pair in _handlers(cog))
+        handlers = [pair for cog in (self, *cogs) for pair in _handlers(cog)]
+        self._handlers = dict(handlers)
+        if len(self._handlers) < len(handlers):
+            raise ValueError("Two handlers share an action")
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:

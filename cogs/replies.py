@@ -57,6 +57,13 @@ async def privately(interaction: Interaction) -> Actor:
     return actor_of(interaction)
 
 
+async def publicly(interaction: Interaction) -> Actor:
+    """Start a new reply that the whole channel sees. Nothing secret can be put in it afterwards."""
+    await interaction.response.defer(thinking=True)
+    interaction.extras["public"] = True
+    return actor_of(interaction)
+
+
 async def in_place(interaction: Interaction) -> Actor:
     """Start a reply that replaces the pressed message, if only the actor can see that one."""
     host = interaction.message
@@ -73,8 +80,9 @@ async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]
 
 
 async def follow_up(interaction: Interaction, posts: Sequence[Post]) -> None:
+    private = _in_server(interaction) and "public" not in interaction.extras
     for post in posts:
-        await interaction.followup.send(**to_send(post), ephemeral=_in_server(interaction))
+        await interaction.followup.send(**to_send(post), ephemeral=private)
 
 
 async def report_error(interaction: Interaction, error: BaseException) -> None:

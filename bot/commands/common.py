@@ -1,15 +1,23 @@
 """What several subcommands share."""
 
+import hashlib
 import os
+import secrets
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.rules import files, kinds, limits
+from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.errors import Refusal
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[str | None, typer.Option(help="Any text. The same seed gives the same rolls.")]
+
+
+def dice_from(seed: str | None) -> Dice:
+    return Dice(secrets.token_bytes(SEED_BYTES) if seed is None else hashlib.sha256(os.fsencode(seed)).digest())
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -1,6 +1,6 @@
 """Notices as Discord messages. This package knows Discord's limits."""
 
-from bot.render import campaign, guide, orders, turns
+from bot.render import armies, campaign, guide, markers, orders, rolls, turns
 from bot.render.post import render
 
-__all__ = ["campaign", "guide", "orders", "render", "turns"]
+__all__ = ["armies", "campaign", "guide", "markers", "orders", "render", "rolls", "turns"]

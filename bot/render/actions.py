@@ -5,7 +5,14 @@ from enum import StrEnum, auto
 _PREFIX = "wt"
 
 
-class Action(StrEnum):
+class Pressable(StrEnum):
+    """The base of each feature's actions. A value is unique in the whole bot, and never changes once released."""
+
+    def id(self, *arguments: int | str) -> str:
+        return ":".join((_PREFIX, self, *map(str, arguments)))
+
+
+class Action(Pressable):
     JOIN = auto()
     ADMIT = auto()
     DECLINE = auto()
@@ -29,9 +36,6 @@ class Action(StrEnum):
     END = auto()
     RETRY = auto()
     CANCEL = auto()
-
-    def id(self, *arguments: int | str) -> str:
-        return ":".join((_PREFIX, self, *map(str, arguments)))
 
 
 def read_id(custom_id: str) -> tuple[str, list[str]] | None:

@@ -7,14 +7,18 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from bot.rules.errors import Refusal
+from bot.services.armies import Armies
 from bot.services.campaigns import Campaigns
 from bot.services.gaps import Gaps
+from bot.services.house_tables import HouseRules
 from bot.services.inbox import Inbox
 from bot.services.ledger import Clock, Ledger, Seeds
+from bot.services.markers import Markers
 from bot.services.moderation import Moderation
 from bot.services.orders import OrderDesk
 from bot.services.outbox import Outbox
 from bot.services.reports import Reports
+from bot.services.rolls import Rolls
 from bot.services.seats import Seats
 from bot.services.turns import Turns
 from bot.storage.database import Database, sqlite_file
@@ -33,6 +37,10 @@ class Services:
         self.reports = Reports(ledger)
         self.outbox = Outbox(ledger)
         self.gaps = Gaps(ledger)
+        self.rolls = Rolls(ledger)
+        self.armies = Armies(ledger)
+        self.markers = Markers(ledger)
+        self.house_rules = HouseRules(ledger)
 
     async def open(self) -> None:
         await asyncio.to_thread(migrate, self.ledger.database.url)

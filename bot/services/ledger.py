@@ -10,6 +10,7 @@ from enum import Enum, auto
 from sqlalchemy import case, func
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from bot.rules.dice.stream import Dice
 from bot.services.notices import Notice
 from bot.storage.database import Database
 from bot.storage.models import Campaign, Destination, Letter
@@ -87,6 +88,10 @@ class Ledger:
         self.clock = clock
         self.seeds = seeds
         self.wakers: dict[Duty, Callable[[], None]] = {}
+
+    def throwaway_dice(self) -> Dice:
+        """Dice for a roll that is no part of any turn."""
+        return Dice(self.seeds())
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Work]:

@@ -1,1 +1,6 @@
 """Tables and engines. Only the services use this package."""
+
+# Importing the models is what puts their tables in the metadata.
+from bot.storage import models, tool_models
+
+__all__ = ["models", "tool_models"]

@@ -27,7 +27,7 @@ CampaignId = Annotated[int, mapped_column(ForeignKey("campaigns.id", ondelete="C
 WindowId = Annotated[int, mapped_column(ForeignKey("windows.id", ondelete="CASCADE"), index=True)]
 SeatId = Annotated[int, mapped_column(ForeignKey("seats.id", ondelete="CASCADE"), index=True)]
 # Buttons and sealed orders refer to ids, so SQLite must never give out an id twice.
-_NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 
 class Base(DeclarativeBase):
@@ -64,7 +64,7 @@ class Campaign(Base):
             sqlite_where=text("stage != 'ENDED'"),
             postgresql_where=text("stage != 'ENDED'"),
         ),
-        _NEVER_REUSE_IDS,
+        NEVER_REUSE_IDS,
     )
 
     id: Mapped[Id]
@@ -72,6 +72,8 @@ class Campaign(Base):
     channel_id: Mapped[Snowflake] = mapped_column(index=True)
     name: Mapped[str]
     kind: Mapped[str]
+    scenario: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """What the first state was set up from. It can change until the start."""
     stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
     turn_seconds: Mapped[int]
     moderator_resolves: Mapped[bool] = mapped_column(default=False)
@@ -110,7 +112,7 @@ class Seat(Base):
     """One person's stay on one side. Coming back makes a new seat."""
 
     __tablename__ = "seats"
-    __table_args__ = _NEVER_REUSE_IDS
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[Id]
     campaign_id: Mapped[CampaignId]
@@ -143,7 +145,7 @@ class Window(Base):
     """One sealed round of orders."""
 
     __tablename__ = "windows"
-    __table_args__ = _NEVER_REUSE_IDS
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[Id]
     campaign_id: Mapped[CampaignId]
@@ -262,7 +264,7 @@ class Letter(Base):
     """A notice in the outbox, already filtered for whoever will see it. It is deleted once sent."""
 
     __tablename__ = "outbox"
-    __table_args__ = _NEVER_REUSE_IDS
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[Id]
     address: Mapped[str] = mapped_column(index=True)

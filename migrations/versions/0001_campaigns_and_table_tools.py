@@ -1,4 +1,4 @@
-"""Campaigns, sealed orders and the outbox"""
+"""Campaigns and table tools"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,12 +9,27 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "armies",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("owner_id", sa.BigInteger(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("army", sa.JSON(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_armies")),
+        sa.UniqueConstraint(
+            "guild_id", "owner_id", "folded_name", name=op.f("uq_armies_guild_id_owner_id_folded_name")
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "campaigns",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("guild_id", sa.BigInteger(), nullable=False),
         sa.Column("channel_id", sa.BigInteger(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("scenario", sa.JSON(), nullable=False),
         sa.Column(
             "stage", sa.Enum("LOBBY", "RUNNING", "ENDED", name="stage", native_enum=False, length=20), nullable=False
         ),
@@ -50,6 +65,31 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("destinations", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_destinations_due_at"), ["due_at"], unique=False)
+
+    op.create_table(
+        "house_tables",
+        sa.Column("guild_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("rows", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("guild_id", name=op.f("pk_house_tables")),
+    )
+    op.create_table(
+        "marker_draws",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("request_id", sa.BigInteger(), nullable=False),
+        sa.Column("private", sa.Boolean(), nullable=False),
+        sa.Column("draw", sa.JSON(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("drawn_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_marker_draws")),
+        sa.UniqueConstraint("channel_id", "number", name=op.f("uq_marker_draws_channel_id_number")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("marker_draws", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_marker_draws_user_id"), ["user_id"], unique=False)
 
     op.create_table(
         "players",
@@ -94,6 +134,22 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_outbox_address"), ["address"], unique=False)
         batch_op.create_index(batch_op.f("ix_outbox_campaign_id"), ["campaign_id"], unique=False)
 
+    op.create_table(
+        "rolls",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("request_id", sa.BigInteger(), nullable=False),
+        sa.Column("private", sa.Boolean(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.Column("rolled_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], name=op.f("fk_rolls_campaign_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rolls")),
+        sa.UniqueConstraint("campaign_id", "number", name=op.f("uq_rolls_campaign_id_number")),
+    )
     op.create_table(
         "seats",
         sa.Column("id", sa.Integer(), nullable=False),

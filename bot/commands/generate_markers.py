@@ -1,0 +1,5 @@
+"""warturn generate markers."""
+
+
+def markers() -> None:
+    raise NotImplementedError

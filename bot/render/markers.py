@@ -1,0 +1,1 @@
+"""Stargrunt marker draws, as messages."""

@@ -1,0 +1,1 @@
+"""Dice rolls, as messages."""

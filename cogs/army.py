@@ -1,0 +1,10 @@
+"""/army."""
+
+from discord.ext import commands
+
+from bot.services import Services
+
+
+class ArmyCog(commands.Cog):
+    def __init__(self, services: Services) -> None:
+        self._services = services

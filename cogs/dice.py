@@ -1,0 +1,10 @@
+"""/roll and /odds."""
+
+from discord.ext import commands
+
+from bot.services import Services
+
+
+class DiceCog(commands.Cog):
+    def __init__(self, services: Services) -> None:
+        self._services = services
