@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.commands import check, dice, generate_forces, generate_markers, practice, run
+from bot.commands import check, dice, generate_forces, generate_markers, generate_points, practice, run
 from bot.rules.errors import Refusal
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command(context_settings={"ignore_unknown_options": True})(dice.odds)
 generate = typer.Typer(help="Roll armies, officers, Vital Points or markers, one JSON object a line.")
 generate.command()(generate_forces.army)
 generate.command()(generate_forces.officer)
+generate.command()(generate_points.points)
 generate.command()(generate_markers.markers)
 app.add_typer(generate, name="generate")
 

@@ -13,6 +13,8 @@ from cogs.help import HelpCog
 from cogs.markers import MarkersCog
 from cogs.mod import ModCog
 from cogs.orders import OrdersCog
+from cogs.points import PointsCog
+from cogs.tables import TablesCog
 from cogs.turn import TurnCog
 
 
@@ -25,6 +27,8 @@ def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
         HelpCog(services),
         DiceCog(services),
         ArmyCog(services),
+        PointsCog(services),
         MarkersCog(services),
+        TablesCog(services),
     ]
     return [*roots, DmCog(jobs), ComponentsCog(roots)]

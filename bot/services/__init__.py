@@ -17,6 +17,7 @@ from bot.services.markers import Markers
 from bot.services.moderation import Moderation
 from bot.services.orders import OrderDesk
 from bot.services.outbox import Outbox
+from bot.services.points import Points
 from bot.services.reports import Reports
 from bot.services.rolls import Rolls
 from bot.services.seats import Seats
@@ -39,6 +40,7 @@ class Services:
         self.gaps = Gaps(ledger)
         self.rolls = Rolls(ledger)
         self.armies = Armies(ledger)
+        self.points = Points(ledger)
         self.markers = Markers(ledger)
         self.house_rules = HouseRules(ledger)
 

@@ -36,13 +36,10 @@ class HouseRules:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def current(self, actor: Actor) -> Tables:
-        async with self._ledger.reading() as work:
-            return await tables_of(work, actor.guild_id)
-
     async def download(self, actor: Actor) -> TablesFile:
-        current = await self.current(actor)
-        return TablesFile(text=as_toml(current), replaced=tuple(tables.replaced(current)))
+        async with self._ledger.reading() as work:
+            current = await tables_of(work, actor.guild_id)
+        return TablesFile(text=await asyncio.to_thread(as_toml, current), replaced=tuple(tables.replaced(current)))
 
     async def upload(self, actor: Actor, text: str) -> Said:
         _require_manager(actor)

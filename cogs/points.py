@@ -1,0 +1,36 @@
+"""/points."""
+
+from typing import Literal
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.render.points import MOST_POINTS, PointsAction
+from bot.services import Services
+from bot.services.points import PointsRoll
+from cogs.components import on, picked
+from cogs.replies import actor_of, command, publicly, reply
+
+
+class PointsCog(commands.Cog):
+    def __init__(self, services: Services) -> None:
+        self._points = services.points
+
+    @command("Roll a side's Vital Points")
+    @app_commands.describe(side="Whose points (default: planetary)", count="How many, if you would rather not roll it")
+    async def points(
+        self,
+        interaction: Interaction,
+        side: Literal["planetary", "invader"] = "planetary",
+        count: app_commands.Range[int, 1, MOST_POINTS] | None = None,
+    ) -> None:
+        actor = await publicly(interaction)
+        await reply(interaction, await self._points.roll(actor, invader=side == "invader", count=count))
+
+    @on(PointsAction.REROLL)
+    async def reroll(
+        self, interaction: Interaction, user: int, seed: str, tables: str, invader: int, count: int, rerolls: str
+    ) -> None:
+        await interaction.response.defer()
+        roll = PointsRoll(user, seed, tables, bool(invader), count or None, tuple(map(int, rerolls)))
+        await reply(interaction, await self._points.reroll(actor_of(interaction), roll, int(picked(interaction)[0])))
