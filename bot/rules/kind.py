@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from bot.rules.dice.stream import Dice
+from bot.rules.forces.army import Army
 from bot.rules.tables import Tables
 
 State = TypeVar("State")
@@ -126,7 +127,14 @@ class Kind(Protocol[State]):
     rules_version: int
     default_scenario: str
 
-    def set_up(self, scenario: Mapping[str, Any], tables: Tables, /) -> State: ...
+    def set_up(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice | None = None, /) -> State:
+        """Without dice, whatever the scenario leaves to chance is rolled from a fixed seed."""
+
+    def settle(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice, /) -> dict[str, Any]:
+        """The scenario as JSON values, with nothing left to roll."""
+
+    def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
+        """The settled scenario, with this army in place of the side's own."""
 
     def dump(self, state: State, /) -> Any: ...
 

@@ -5,6 +5,7 @@ from importlib import resources
 from typing import Any
 
 from bot.rules import files
+from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.ground.game import GroundWar
 from bot.rules.kind import Kind
@@ -25,8 +26,16 @@ def built_in_scenario(name: str) -> str:
     return (_SCENARIOS / f"{name}.toml").read_text(encoding="utf-8")
 
 
-def set_up(scenario: str | None, tables: Tables, kind_name: str | None = None) -> tuple[Kind[Any], Any]:
+def set_up(
+    scenario: str | None, tables: Tables, kind_name: str | None = None, dice: Dice | None = None
+) -> tuple[Kind[Any], Any]:
     """The kind and first state for a scenario's text, or for the kind's own default scenario."""
+    kind, data = read(scenario, kind_name)
+    return kind, kind.set_up(data, tables, dice)
+
+
+def read(scenario: str | None, kind_name: str | None = None) -> tuple[Kind[Any], dict[str, Any]]:
+    """A scenario's kind, and its data, which that kind has yet to check."""
     asked = choose(kind_name, KINDS, "kind of campaign") if kind_name else None
     if scenario is None:
         scenario = built_in_scenario(KINDS[asked or _DEFAULT_KIND].default_scenario)
@@ -35,5 +44,4 @@ def set_up(scenario: str | None, tables: Tables, kind_name: str | None = None) -
         written = choose(str(files.value_of(data, "kind") or asked or _DEFAULT_KIND), KINDS, "kind of campaign")
     if asked and asked != written:
         raise Refusal(f"That scenario is for a {written} campaign, not a {asked} one.")
-    kind = KINDS[written]
-    return kind, kind.set_up(data, tables)
+    return KINDS[written], data

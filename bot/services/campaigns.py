@@ -5,10 +5,10 @@ from datetime import timedelta
 
 from bot.rules import kinds, proof
 from bot.rules.errors import Refusal
-from bot.rules.tables import standard_tables
 from bot.rules.text import clean_name, listed
 from bot.services.actor import Actor
 from bot.services.game import Game, find_game, game_in
+from bot.services.house_tables import tables_of
 from bot.services.ledger import Ledger
 from bot.services.notices import Lobby, Said
 from bot.services.opening import open_turn
@@ -26,7 +26,12 @@ class Campaigns:
         if actor.guild_id is None:
             raise Refusal("A campaign lives in a server's channel. Create it there.")
         name = clean_name(name)
-        kind, state = await asyncio.to_thread(kinds.set_up, scenario, standard_tables(), kind_name)
+        async with self._ledger.reading() as work:
+            tables = await tables_of(work, actor.guild_id)
+        kind, data = await asyncio.to_thread(kinds.read, scenario, kind_name)
+        # Officers are written in once, so that fielding one side's army never rolls another side's again.
+        settled = await asyncio.to_thread(kind.settle, data, tables, self._ledger.throwaway_dice())
+        state = await asyncio.to_thread(kind.set_up, settled, tables)
         async with self._ledger.writing() as work:
             there = await game_in(work, actor.channel_id)
             if there and there.campaign.stage is not Stage.ENDED:
@@ -39,6 +44,7 @@ class Campaigns:
                 channel_id=actor.channel_id,
                 name=name,
                 kind=kind.name,
+                scenario=settled,
                 turn_seconds=int(DEFAULT_TURN.total_seconds()),
                 created_at=work.now,
             )

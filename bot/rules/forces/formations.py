@@ -1,10 +1,13 @@
 """Formations: what a unit is made of, in the form that scenario files use."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any, Final, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
@@ -20,17 +23,73 @@ class Echelon(StrEnum):
     DIVISION = "division"
 
 
+class Corps(StrEnum):
+    REGULAR = "regular"
+    EXPEDITIONARY = "expeditionary"
+
+
+ROLL: Final = "roll"
+UPKEEP_PERCENT = 6
+RP_A_MONTH = 25
+
+_USUAL = {
+    Corps.REGULAR: {"infantry": "heavy infantry", "armor": "heavy armor"},
+    Corps.EXPEDITIONARY: {"infantry": "medium marines", "armor": "medium armor"},
+}
 _DIVISION_SUPPORT = ("artillery", "air defense", "VTOL", "fighters")
 _COUNTED = re.compile(r"\s*([0-9]{1,9})\s*[x×]?\s+(.+)", re.IGNORECASE | re.DOTALL)
+
+
+def _officer(written: Any) -> Any:
+    if isinstance(written, str):
+        return ROLL if fold(written) == ROLL else (written,)
+    if isinstance(written, list | tuple) and all(isinstance(name, str) for name in written):
+        return tuple(written)
+    if written is not None:
+        raise ValueError('This should be "roll", or a list of abilities like ["Attack +1"].')
+    return None
+
+
+WrittenOfficer = Annotated[tuple[str, ...] | Literal["roll"] | None, BeforeValidator(_officer)]
 
 
 class Formation(Entry):
     name: Name
     echelon: Annotated[Echelon, one_of("echelon", *Echelon)] | None = None
+    corps: Annotated[Corps, one_of("corps", *Corps)] | None = None
+    """Regular if left out. Naming it also gives the corps' usual infantry and armor."""
     infantry: str | None = None
     armor: str | None = None
     elements: Annotated[tuple[str, ...], Field(max_length=limits.ELEMENTS)] = ()
     """Attached to the echelon's own, or all that there is to a unit without one."""
+    detach: Annotated[tuple[str, ...], Field(max_length=limits.ELEMENTS)] = ()
+    officer: WrittenOfficer = None
+
+
+@dataclass(frozen=True)
+class Cost:
+    people: int
+    price: int
+    months: int
+
+    @property
+    def upkeep(self) -> int:
+        """RP a year."""
+        return _rounded(self.price * UPKEEP_PERCENT, 100)
+
+
+def _rounded(dividend: int, divisor: int) -> int:
+    return (2 * dividend + divisor) // (2 * divisor)
+
+
+def cost_of(elements: Iterable[str], tables: Tables) -> Cost:
+    types = {element.name: element for element in tables.elements}
+    counts = [(types[name], count) for name, count in Counter(elements).items()]
+    return Cost(
+        people=sum(kind.people * count for kind, count in counts),
+        price=sum(kind.price * count for kind, count in counts),
+        months=max((max(1, _rounded(kind.price, RP_A_MONTH)) for kind, _ in counts), default=0),
+    )
 
 
 def element_named(typed: str, tables: Tables) -> str:
@@ -42,27 +101,52 @@ def element_named(typed: str, tables: Tables) -> str:
 
 def elements_of(formation: Formation, tables: Tables) -> list[str]:
     """The name of each element in the unit."""
-    elements = _standard_elements(formation, tables)
+    elements = standard_elements(formation, tables)
     with entry("elements"):
         for typed in formation.elements:
-            count, name = (int(match[1]), match[2]) if (match := _COUNTED.fullmatch(typed)) else (1, typed)
+            count, name = _counted(typed)
             if len(elements) + count > limits.ELEMENTS:
                 raise Refusal(f"A campaign can have at most {limits.ELEMENTS:,} elements.")
             elements += [element_named(name, tables)] * count
     if not elements:
         raise Refusal("A unit needs an echelon with its infantry, or a list of elements.")
+    with entry("detach"):
+        for typed in formation.detach:
+            count, name = _counted(typed)
+            name = element_named(name, tables)
+            if count > elements.count(name):
+                raise Refusal(f"The unit has {elements.count(name)} {name}, so {count:,} cannot be detached.")
+            for _ in range(count):
+                elements.remove(name)
+        if not elements:
+            raise Refusal("That would leave the unit with no elements.")
     return elements
 
 
-def _standard_elements(formation: Formation, tables: Tables) -> list[str]:
+def _counted(typed: str) -> tuple[int, str]:
+    return (int(match[1]), match[2]) if (match := _COUNTED.fullmatch(typed)) else (1, typed)
+
+
+def _as_marines(infantry: str, tables: Tables) -> str:
+    marines = {fold(element.name): element.name for element in tables.elements if "marine" in element.traits}
+    if found := marines.get(fold(infantry)) or marines.get(fold(infantry).replace("infantry", "marines")):
+        return found
+    raise Refusal(f"Expeditionary infantry are marines, and {infantry} has no marine form. Try light or medium.")
+
+
+def standard_elements(formation: Formation, tables: Tables) -> list[str]:
+    """What the echelon gives, before anything is attached or detached."""
     echelon = formation.echelon
 
     def required(key: str, typed: str | None) -> str:
         with entry(key):
+            if typed is None and formation.corps:
+                return _USUAL[formation.corps][key]
             if typed is None:
-                raise Refusal(f'A {echelon} needs this, such as "medium {key}".')
+                raise Refusal(f'A {echelon} needs this, such as "medium {key}", or a corps.')
             # Under the key `armor`, "heavy" can only be heavy armor.
-            return element_named(f"{typed} {key}" if fold(typed) in ("light", "medium", "heavy") else typed, tables)
+            name = element_named(f"{typed} {key}" if fold(typed) in ("light", "medium", "heavy") else typed, tables)
+            return _as_marines(name, tables) if (key, formation.corps) == ("infantry", Corps.EXPEDITIONARY) else name
 
     match echelon:
         case None if formation.infantry or formation.armor:
@@ -71,6 +155,8 @@ def _standard_elements(formation: Formation, tables: Tables) -> list[str]:
             return []
         case Echelon.BATTALION if formation.infantry and formation.armor:
             raise Refusal("A battalion is one element: give infantry or armor, not both.")
+        case Echelon.BATTALION if formation.corps and not (formation.armor or formation.elements):
+            return [required("infantry", formation.infantry)]
         case Echelon.BATTALION:
             given = {"infantry": formation.infantry, "armor": formation.armor}
             return [required(key, typed) for key, typed in given.items() if typed]

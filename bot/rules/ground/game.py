@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from bot.rules.dice.stream import Dice
+from bot.rules.forces.army import Army
 from bot.rules.ground import legal, reading, scenario, views, wording
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
@@ -27,8 +28,14 @@ class GroundWar:
     rules_version = 1
     default_scenario = "kessar"
 
-    def set_up(self, data: Mapping[str, Any], tables: Tables) -> War:
-        return scenario.set_up(data, tables)
+    def set_up(self, data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:
+        return scenario.set_up(data, tables, dice)
+
+    def settle(self, data: Mapping[str, Any], tables: Tables, dice: Dice) -> dict[str, Any]:
+        return scenario.settle(data, tables, dice)
+
+    def with_army(self, settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
+        return scenario.with_army(settled, side, army)
 
     def dump(self, war: War) -> Any:
         return _STORED.dump_python(war, mode="json")

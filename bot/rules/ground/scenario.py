@@ -1,16 +1,17 @@
 """A scenario file, checked and turned into the first state of a war."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from bot.rules import limits
+from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, Number, entry, one_of, validate
-from bot.rules.forces.formations import Echelon, Formation, elements_of
+from bot.rules.forces.army import Army, RollThem, check_count, check_names, commission, modifiers, muster
+from bot.rules.forces.formations import Corps, Echelon, Formation
 from bot.rules.ground.war import GARRISON_ELEMENT, REAR, Aim, Element, Point, Side, Unit, War
-from bot.rules.names import as_code
 from bot.rules.tables import Tables
 from bot.rules.text import choose, fold, quoted
 
@@ -18,7 +19,6 @@ POINT_TYPES = ("military", "industrial", "social", "political")
 _GARRISONS = {Echelon.DIVISION: 27, Echelon.BRIGADE: 9}
 _SMALLEST_GARRISON = 3
 
-_Modifier = Annotated[Number, Field(ge=-2, le=2)]
 _Garrison = Annotated[Number, Field(ge=0, le=limits.ELEMENTS // limits.POINTS)]
 
 
@@ -34,10 +34,7 @@ class PointEntry(Entry):
     garrison: _Garrison | None = None
 
 
-class SideEntry(Entry):
-    name: Name
-    leadership: _Modifier = 0
-    tactics: _Modifier = 0
+class SideEntry(Army):
     units: Annotated[tuple[UnitEntry, ...], Field(min_length=1, max_length=limits.UNITS)]
     points: Annotated[tuple[PointEntry, ...], Field(min_length=1, max_length=limits.POINTS)]
 
@@ -47,21 +44,47 @@ class Scenario(Entry):
     kind: str = "ground"
     turn_limit: Annotated[Number, Field(ge=0, le=10_000)] = 12
     garrison: _Garrison | None = None
+    officers: RollThem | None = None
     sides: Annotated[tuple[SideEntry, ...], Field(min_length=2, max_length=limits.SIDES)]
 
 
-def set_up(data: Mapping[str, Any], tables: Tables) -> War:
+def settle(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> dict[str, Any]:
+    """The scenario with its officers rolled, so that it sets up the same war every time."""
+    return _settled(data, tables, dice).model_dump(mode="json", exclude_defaults=True)
+
+
+def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
+    """The side keeps its name and its points. Its new units start in the rear."""
+    sides = list(settled["sides"])
+    kept = {key: sides[side][key] for key in ("name", "points")}
+    sides[side] = army.model_dump(mode="json", exclude_defaults=True) | kept
+    return {**settled, "sides": sides}
+
+
+def _settled(data: Mapping[str, Any], tables: Tables, dice: Dice | None) -> Scenario:
     scenario = validate(Scenario, data)
-    _check_names("side", (side.name for side in scenario.sides))
-    _check_names("point", (point.name for side in scenario.sides for point in side.points))
-    _check_count("units", sum(len(side.units) for side in scenario.sides), limits.UNITS)
-    _check_count("points", sum(len(side.points) for side in scenario.sides), limits.POINTS)
+    check_count("units", sum(len(side.units) for side in scenario.sides), limits.UNITS)
+    dice = dice or Dice(bytes(SEED_BYTES))
+    sides = []
+    for index, side in enumerate(scenario.sides):
+        with entry(f"side {quoted(side.name)}"):
+            asking = side.but(officers=side.officers or scenario.officers)
+            sides.append(commission(asking, tables, dice.stream(f"officers {index}"))[0])
+    return scenario.model_copy(update={"sides": tuple(sides), "officers": None})
+
+
+def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:
+    """Without dice, officers are rolled from a fixed seed."""
+    scenario = _settled(data, tables, dice)
+    check_names("side", (side.name for side in scenario.sides))
+    check_names("point", (point.name for side in scenario.sides for point in side.points))
+    check_count("points", sum(len(side.points) for side in scenario.sides), limits.POINTS)
     points = _points(scenario, tables)
     return War(
         title=scenario.title,
         turn=1,
         turn_limit=scenario.turn_limit,
-        sides=tuple(Side(side.name, side.leadership, side.tactics) for side in scenario.sides),
+        sides=tuple(_side(side, tables) for side in scenario.sides),
         units=_units(scenario, points, tables),
         points=points,
         element_types={element.name: element for element in tables.elements},
@@ -86,22 +109,35 @@ def _points(scenario: Scenario, tables: Tables) -> dict[str, Point]:
     return points
 
 
+def _side(side: SideEntry, tables: Tables) -> Side:
+    with entry(f"side {quoted(side.name)}"):
+        return Side(side.name, *modifiers(side, tables))
+
+
 def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> dict[str, Unit]:
     atr = {element.name: element.atr for element in tables.elements}
     units: dict[str, Unit] = {}
     element_count = 0
     for index, side in enumerate(scenario.sides):
         with entry(f"side {quoted(side.name)}"):
-            _check_names("unit", (unit.name for unit in side.units))
-        for unit in side.units:
-            with entry(f"side {quoted(side.name)}, unit {quoted(unit.name)}"):
-                elements = tuple(Element(name, atr[name]) for name in elements_of(unit, tables))
-                with entry("at"):
-                    at = _place(unit.at, index, points)
-            element_count += len(elements)
-            _check_count("elements", element_count, limits.ELEMENTS)
+            mustered = muster(side, tables)
+        for unit, made in zip(side.units, mustered, strict=True):
+            with entry(f"side {quoted(side.name)}, unit {quoted(unit.name)}"), entry("at"):
+                at = _place(unit.at, index, points)
+            element_count += len(made.elements)
+            check_count("elements", element_count, limits.ELEMENTS)
             code = f"U{len(units) + 1}"
-            units[code] = Unit(code, unit.name, index, unit.echelon, elements, at)
+            units[code] = Unit(
+                code=code,
+                name=unit.name,
+                side=index,
+                echelon=unit.echelon,
+                elements=tuple(Element(name, atr[name]) for name in made.elements),
+                at=at,
+                corps=unit.corps or Corps.REGULAR,
+                abilities=made.abilities,
+                force=made.force,
+            )
     return units
 
 
@@ -113,19 +149,3 @@ def _place(typed: str, side: int, points: Mapping[str, Point]) -> str:
     if point.holder != side:
         raise Refusal(f"{point.name} is another side's point.")
     return point.code
-
-
-def _check_names(what: str, names: Iterable[str]) -> None:
-    seen = set()
-    for name in names:
-        folded = fold(name)
-        if folded in seen:
-            raise Refusal(f"Two {what}s are named {quoted(name)}. Orders could not tell them apart.")
-        if " " not in folded and as_code(folded):
-            raise Refusal(f"{what} {quoted(name)}: This name looks like a code. Codes are given out in file order.")
-        seen.add(folded)
-
-
-def _check_count(what: str, count: int, limit: int) -> None:
-    if count > limit:
-        raise Refusal(f"A campaign can have at most {limit:,} {what}.")

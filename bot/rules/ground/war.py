@@ -6,8 +6,9 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.rules.forces.formations import Echelon
+from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.tables import ElementType
+from bot.rules.tables.schema import Ability
 
 REAR = "rear"
 GARRISON_ELEMENT = "light infantry"
@@ -64,6 +65,10 @@ class Unit:
     elements: tuple[Element, ...]
     at: str
     readiness: Readiness = Readiness.FRESH
+    corps: Corps = Corps.REGULAR
+    abilities: tuple[Ability, ...] = ()
+    """Its own officer's, then those of a Lieutenant General who rides with it."""
+    force: str | None = None
 
 
 @dataclass(frozen=True)
