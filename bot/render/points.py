@@ -3,7 +3,7 @@
 from bot.render.actions import Pressable
 from bot.render.markup import bold, escape, mentions
 from bot.render.post import File, Menu, Option, Post, posts, render
-from bot.rules.ground.points import Role
+from bot.rules.ground.war import Role
 from bot.rules.text import counted, listed
 from bot.services.house_tables import TablesFile
 from bot.services.points import VitalPoints

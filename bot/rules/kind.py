@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
+from bot.rules.picture import Map
 from bot.rules.tables import Tables
 
 State = TypeVar("State")
@@ -73,6 +74,8 @@ class Row:
     name: str
     detail: str = ""
     rows: tuple["Row", ...] = ()
+    optional: bool = False
+    """In a roster: it can be given an order, but a side's orders are complete without one."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ class View:
     """What one viewer may know of a state."""
 
     sections: tuple[Section, ...]
+    map: Map | None = None
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,8 @@ class Event:
 
 
 class Next(StrEnum):
+    WINDOW = "window"
+    """The turn goes on, in another window."""
     TURN = "turn"
     END = "end"
 
@@ -118,6 +124,15 @@ class Resolution(Generic[State]):
     state: State
     events: tuple[Event, ...]
     next: Next
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a campaign ended. No winner is a draw."""
+
+    winner: int | None
+    turns: int
+    at_limit: bool
 
 
 class Kind(Protocol[State]):
@@ -136,6 +151,8 @@ class Kind(Protocol[State]):
     def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
         """The settled scenario, with this army in place of the side's own."""
 
+    def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]: ...
+
     def dump(self, state: State, /) -> Any: ...
 
     def load(self, stored: Any, /) -> State: ...
@@ -147,10 +164,13 @@ class Kind(Protocol[State]):
     def awaited(self, state: State, /) -> tuple[int, ...]:
         """The sides with something to order."""
 
+    def stage(self, state: State, /) -> str | None:
+        """What this window is for, if it is not its turn's first."""
+
     def roster(self, state: State, side: int, /) -> tuple[Row, ...]:
         """The units that the side can order."""
 
-    def choices(self, state: State, units: tuple[str, ...], standing: Orders, /) -> tuple[Choice, ...]:
+    def choices(self, state: State, side: int, units: tuple[str, ...], standing: Orders, /) -> tuple[Choice, ...]:
         """The orders that are legal for all of these units."""
 
     def read(self, state: State, side: int, text: str, standing: Orders, /) -> Reading:
@@ -171,5 +191,15 @@ class Kind(Protocol[State]):
         """The side's units and legal targets."""
 
     def guide(self, state: State, side: int, /) -> Guide: ...
+
+    def known(self, state: State, side: int, /) -> State:
+        """The state without anything that is hidden from the side. It is all that `computer` and `odds` are given."""
+
+    def computer(self, known: State, side: int, dice: Dice, /) -> Orders: ...
+
+    def odds(self, known: State, side: int, orders: Orders, dice: Dice, /) -> View:
+        """The chances of these orders, on throwaway dice."""
+
+    def result(self, state: State, /) -> Result | None: ...
 
     def resolve(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> Resolution[State]: ...

@@ -60,7 +60,9 @@ def amend(
         stance, in_at = None if stance is Word.READY else stance, None
     stance = submission.stance or stance
     complete = all(
-        unit.code in entries and sent.seat_id in entries[unit.code].readers for unit in kind.roster(state, side)
+        unit.code in entries and sent.seat_id in entries[unit.code].readers
+        for unit in kind.roster(state, side)
+        if not unit.optional
     )
     if stance is Word.READY:
         in_at = min(in_at or sent.received_at, sent.received_at)

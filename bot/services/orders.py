@@ -46,7 +46,7 @@ class OrderDesk:
             if not units:
                 raise Refusal("There is no such unit left to order.")
             known = await sheets.visible_orders(game, seat)
-            choices = game.kind.choices(game.state, tuple(unit.code for unit in units), known)
+            choices = game.kind.choices(game.state, seat.side, tuple(unit.code for unit in units), known)
             return Choices(turn=game.turn_ref, units=units, choices=choices)
 
     async def submit(self, actor: Actor, campaign_id: int, window_id: int, text: str) -> Receipt | Standing:

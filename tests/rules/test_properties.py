@@ -26,7 +26,7 @@ def wars(draw):
         orders = {}
         for index in GROUND.awaited(war):
             codes = [row.code for row in GROUND.roster(war, index)]
-            text = "\n".join(f"{code} {picks.choice(GROUND.choices(war, (code,), {})).text}" for code in codes)
+            text = "\n".join(f"{code} {picks.choice(GROUND.choices(war, index, (code,), {})).text}" for code in codes)
             orders[index] = GROUND.read(war, index, text, {}).orders
         after = GROUND.resolve(war, orders, Dice(picks.randbytes(32))).state
         if after.ending:
@@ -41,7 +41,7 @@ def test_any_text_gives_legal_orders_or_refusals(text):
     war = kessar()
     reading = war.read("Crown", text)
     assert set(reading.orders) <= {"U1", "U2", "U3", "U4"}
-    assert not any(objection(war.state, order) for order in reading.orders.values())
+    assert not any(objection(war.state, 0, order) for order in reading.orders.values())
     assert all(refused.line and refused.reason for refused in reading.refused)
 
 
@@ -51,7 +51,10 @@ def test_every_choice_default_and_example_is_legal_and_reads_as_itself(war):
     for index in GROUND.awaited(war):
         for code, default in GROUND.defaults(war, index).items():
             assert default.verb not in ("attack", "destroy")
-            for text in (str(default), *(f"{code} {choice.text}" for choice in GROUND.choices(war, (code,), {}))):
+            for text in (
+                str(default),
+                *(f"{code} {choice.text}" for choice in GROUND.choices(war, index, (code,), {})),
+            ):
                 reading = GROUND.read(war, index, text, {})
                 assert (str(reading.orders[code]), reading.refused) == (text, [])
         assert GROUND.read(war, index, "\n".join(GROUND.guide(war, index).examples), {}).refused == []

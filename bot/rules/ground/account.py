@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bot.rules.ground.battle import Battle, Party
-from bot.rules.ground.log import battle_log, recovery_log
+from bot.rules.ground.legal import STRIKES, Verb, orderable
+from bot.rules.ground.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.war import Ending, Unit, War
-from bot.rules.ground.wording import describe, named
+from bot.rules.ground.victory import TURNS_IN_A_ROW
+from bot.rules.ground.war import Unit, War
+from bot.rules.ground.wording import describe, ending_title, named
 from bot.rules.kind import WHOLE_SIDE, Event
 from bot.rules.text import counted
 
@@ -16,11 +18,25 @@ _MOST_IN_HEADLINE = 2
 
 def account(turn: Turn) -> tuple[Event, ...]:
     war = turn.before
+    orders = [_orders(turn, side) for side in war.fighting() if orderable(war, side)]
+    if turn.after.pause:
+        return (_attacks_revealed(turn), *_missions(turn), *orders)
     battles = [
         Event("battle", _battle_title(war, battle), (_battle_line(turn, battle),), tuple(battle_log(war, battle)))
         for battle in turn.battles
     ]
-    return (_outcome(turn), *battles, *_recoveries(turn), *(_orders(turn, side) for side in war.fighting()))
+    before, after = (*_missions(turn), *_bombardments(turn)), (*_recoveries(turn), *_landings(turn))
+    return (_outcome(turn), *battles, *before, *after, *orders)
+
+
+def _attacks_revealed(turn: Turn) -> Event:
+    war = turn.before
+    lines = [
+        f"{war.sides[wave[0].side].name} attacks {war.points[code].name} with {named(wave)}."
+        for code, waves in turn.deployment.waves.items()
+        for wave in waves
+    ]
+    return Event("outcome", "Orders are revealed", (*lines, "Reserves and special forces are placed next."))
 
 
 def _outcome(turn: Turn) -> Event:
@@ -28,22 +44,29 @@ def _outcome(turn: Turn) -> Event:
     beaten = [war.sides[index] for index in turn.before.fighting() if war.sides[index].defeat]
     if war.ending is None:
         out = tuple(f"{side.name} {side.defeat}, and is out of the war." for side in beaten)
-        return Event("outcome", _headline(turn), out)
+        return Event("outcome", _headline(turn), (*out, *_countdowns(war)))
     lines = [f"{side.name} {side.defeat}." for side in beaten]
+    if war.ending.by_objectives:
+        lines.append(f"Every objective and a beachhead were held for {TURNS_IN_A_ROW} turns.")
     if war.ending.scores:
         scores = ", ".join(f"{war.sides[side].name} {score}" for side, score in war.ending.scores)
         lines.append(f"The turn limit is reached. Score: {scores}.")
     return Event("outcome", ending_title(war, war.ending), tuple(lines))
 
 
-def ending_title(war: War, ending: Ending) -> str:
-    return "The war ends in a draw" if ending.winner is None else f"{war.sides[ending.winner].name} wins the war"
+def _countdowns(war: War) -> Iterator[str]:
+    for side in (war.sides[index] for index in war.fighting()):
+        if turns := side.turns_without_point:
+            yield f"{side.name} holds no point, and loses in {counted(TURNS_IN_A_ROW - turns, 'turn')} without one."
+        if turns := side.turns_with_objectives:
+            left = counted(TURNS_IN_A_ROW - turns, "more turn")
+            yield f"{side.name} holds every objective, and wins by keeping them for {left}."
 
 
 def _headline(turn: Turn) -> str:
     won = [battle for battle in turn.battles if battle.taken]
     if not turn.battles:
-        return "All quiet"
+        return "No ground is contested" if turn.bombardments or turn.attempts else "All quiet"
     if not won:
         return _battle_title(turn.before, turn.battles[0]) if len(turn.battles) == 1 else "Every attack is thrown back"
     if len(won) <= _MOST_IN_HEADLINE:
@@ -81,6 +104,51 @@ def _holders(turn: Turn, holder: Party) -> str:
     return f"{first}, reinforced by {named(reserves)}" if reserves else first
 
 
+def _missions(turn: Turn) -> Iterator[Event]:
+    war = turn.before
+    # In the second window of a staged turn, the missions were rolled from the first one's seed.
+    log = [] if war.pause else [open_mission_log(war, mission) for mission in turn.missions]
+    lines = []
+    for attempt in turn.attempts:
+        result = (
+            "succeeds" if attempt.succeeded else "fails" if attempt.team.elements else "fails, and the team is lost"
+        )
+        worn = f", and {attempt.victim.name} is {attempt.victim.readiness}" if attempt.victim else ""
+        lines.append(
+            f"{attempt.team.name}: {attempt.open.mission} at {war.points[attempt.open.point].name} {result}{worn}."
+        )
+    if turn.after.pause:
+        lines = [
+            f"{war.sides[each.side].name} at {war.points[each.point].name}: {each.mission}." for each in turn.missions
+        ]
+    if log or lines:
+        title = "Missions on offer" if turn.after.pause else "Special forces"
+        yield Event("note", title, tuple(lines or ["No team found work."]), (*log, *map(attempt_log, turn.attempts)))
+
+
+def _bombardments(turn: Turn) -> Iterator[Event]:
+    for each in turn.bombardments:
+        title = f"{turn.before.sides[each.side].name} bombards {each.point.name}"
+        line = f"{counted(len(each.shots), 'strike')} · {counted(each.destroyed, 'element')} destroyed"
+        if lost := [unit for unit in each.units if not unit.elements]:
+            line += f" · {named(lost)} destroyed"
+        yield Event("note", title, (line,), tuple(bombardment_log(each)))
+
+
+def _landings(turn: Turn) -> Iterator[Event]:
+    whole = [each.unit for each in turn.landings if not each.unit.aloft]
+    lines = [f"{named(whole)} came down."] if whole else []
+    lines += [
+        f"{each.unit.name}: {counted(each.elements, 'element')} came down, and {len(each.unit.aloft)} wait."
+        for each in turn.landings
+        if each.unit.aloft
+    ]
+    if stuck := turn.deployment.left_in_orbit:
+        lines.append(f"{named(stuck)} had no lift to attack with.")
+    if lines:
+        yield Event("note", "Landings", tuple(lines))
+
+
 def _recoveries(turn: Turn) -> Iterator[Event]:
     results: dict[str, list[Unit]] = defaultdict(list)
     for recovery in turn.recoveries:
@@ -96,8 +164,8 @@ def _orders(turn: Turn, side: int) -> Event:
     war, given = turn.before, turn.given.get(side, {})
     groups: dict[str, list[Unit]] = defaultdict(list)
     unordered, log = [], []
-    for unit in war.units_of(side):
-        order = turn.orders[unit.code]
+    for unit in orderable(war, side):
+        order = turn.by_side[side][unit.code]
         words = describe(war, order)
         if given.get(unit.code) == order:
             groups[words].append(unit)
@@ -111,6 +179,9 @@ def _orders(turn: Turn, side: int) -> Event:
         lines = [f"No orders, so {counted(len(log), 'unit')} took the default."]
     elif unordered:
         lines.append(f"{named(unordered)}: default")
+    if STRIKES in given and given[STRIKES].verb == Verb.BOMBARD:
+        lines.append(f"Orbital strikes: {describe(war, given[STRIKES])}")
+        log.append(lines[-1])
     if WHOLE_SIDE in given:
         lines.append(f"The whole side: {given[WHOLE_SIDE].verb}")
         log.append(lines[-1])

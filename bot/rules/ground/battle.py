@@ -1,12 +1,13 @@
 """One side's attack on one point: the phases, the decision, and what it does to those who fought."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from bot.rules.dice.stream import Dice
 from bot.rules.ground import decision
-from bot.rules.ground.fire import GARRISON, Fighter, Shot, Volley, exchange, in_air, muster, on_ground, survivors
-from bot.rules.ground.war import REAR, Element, Point, Readiness, Unit, War
+from bot.rules.ground.fire import Fighter, Shot, Volley, exchange, in_air, muster, muster_garrison, on_ground, survivors
+from bot.rules.ground.landings import settled
+from bot.rules.ground.war import ORBIT, REAR, Element, Point, Readiness, Unit, War
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,13 @@ class Party:
     garrison: tuple[Element, ...] = ()
     defending: bool = False
     razing: bool = False
+    reserves: Collection[str] = ()
+    """The units that arrive only after the Invasion phase."""
+    bombarded: bool = False
+    """Whether this side's strikes hit the point."""
+    reconnoitred: bool = False
+    struck: Mapping[str, int] = field(default_factory=dict)
+    """The ATR that each unit has already lost in this battle, to bombardment."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,7 @@ class Decision:
 class Battle:
     attacker: Party
     holder: Party
+    cover: int
     phases: tuple[Phase, ...]
     decision: Decision | None
     """None when a side had nothing left."""
@@ -66,8 +75,11 @@ class _Line:
     def __init__(self, war: War, party: Party) -> None:
         self.war = war
         self.party = party
-        self.by_unit = {unit.code: muster(war, unit.code, unit.elements, unit.readiness) for unit in party.units}
-        self.garrison = muster(war, GARRISON, party.garrison)
+        supported = party.bombarded or len(party.units) > 1
+        self.by_unit = {
+            unit.code: muster(war, unit, supported=supported, bombarded=party.bombarded) for unit in party.units
+        }
+        self.garrison = muster_garrison(war, party.garrison)
         self.fighters: list[Fighter] = [fighter for unit in self.by_unit.values() for fighter in unit] + self.garrison
 
     def units(self) -> list[Unit]:
@@ -80,10 +92,14 @@ class _Line:
         return sum(not fighter.atr for fighter in self.fighters)
 
 
-def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wave: int) -> Battle:
+def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wave: int, cover: int) -> Battle:
+    """A unit that is at ORBIT is landing. `cover` is the point's, after any mission."""
     attacking, holding = _Line(war, attacker), _Line(war, holder)
     purpose = f"{point.code}/{wave}"
-    phases = _trade_fire(attacking.fighters, holding.fighters, dice, purpose)
+    phases = (
+        *_invasion(attacking, holding, dice, purpose),
+        *_trade_fire(attacking.fighters, holding.fighters, dice, purpose),
+    )
 
     attack_strength, hold_strength = attacking.strength(), holding.strength()
     decided = None
@@ -91,8 +107,11 @@ def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wa
         roll = dice.stream(purpose := f"{purpose}/decision")
         to_attack = decision.attacker_modifiers(war.sides[attacker.side], attack_strength, hold_strength)
         to_hold = decision.holder_modifiers(
-            war.sides[holder.side], hold_strength, attack_strength, point.cover, defended=holder.defending
+            war.sides[holder.side], hold_strength, attack_strength, cover, defended=holder.defending
         )
+        for party, modifiers in ((attacker, to_attack), (holder, to_hold)):
+            if party.reconnoitred:
+                modifiers["reconnaissance"] = decision.RECONNAISSANCE
         decided = Decision(
             purpose,
             DecisionRoll(attack_strength, roll(decision.DIE), to_attack),
@@ -105,13 +124,18 @@ def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wa
     elif attacker.razing:
         point = replace(point, holder=None, garrison=(), razed_by=attacker.side)
     else:
-        point = replace(point, holder=attacker.side, garrison=war.fresh_garrison(point))
+        peacekeeper = any(war.bonus(unit).peacekeeper for unit in attacking.units() if unit.elements)
+        point = replace(point, holder=attacker.side, double_garrison=peacekeeper)
+        point = replace(point, garrison=war.fresh_garrison(point))
 
     winner, loser = (attacking, holding) if taken else (holding, attacking)
     units = [_after_defeat(unit) for unit in loser.units()]
-    units += [_after_victory(*pair, point) for pair in zip(winner.party.units, winner.units(), strict=True)]
+    units += [
+        _after_victory(war, before, unit, point, winner.party.struck.get(unit.code, 0))
+        for before, unit in zip(winner.party.units, winner.units(), strict=True)
+    ]
     losses = (attacking.losses(), holding.losses())
-    return Battle(attacker, holder, phases, decided, taken, losses, point, {unit.code: unit for unit in units})
+    return Battle(attacker, holder, cover, phases, decided, taken, losses, point, {unit.code: unit for unit in units})
 
 
 def _trade_fire(attackers: list[Fighter], holders: list[Fighter], dice: Dice, battle: str) -> tuple[Phase, ...]:
@@ -132,15 +156,31 @@ def _trade_fire(attackers: list[Fighter], holders: list[Fighter], dice: Dice, ba
     return tuple(phases)
 
 
+def _invasion(attacking: _Line, holding: _Line, dice: Dice, battle: str) -> tuple[Phase, ...]:
+    landing = on_ground(
+        each for unit in attacking.party.units if unit.at == ORBIT for each in attacking.by_unit[unit.code]
+    )
+    if not landing:
+        return ()
+    there = on_ground(fighter for fighter in holding.fighters if fighter.unit not in holding.party.reserves)
+    purpose = f"{battle}/invasion"
+    shots = exchange(dice.stream(purpose), Volley(landing, there), Volley(there, landing), invasion=True)
+    return (Phase("invasion", purpose, shots),) if shots else ()
+
+
 def _after_defeat(unit: Unit) -> Unit:
     if unit.readiness is Readiness.SPENT:
-        return replace(unit, elements=(), at=REAR)
-    return replace(unit, readiness=Readiness(unit.readiness - 1), at=REAR)
+        return settled(replace(unit, elements=()), REAR)
+    return settled(replace(unit, readiness=Readiness(unit.readiness - 1)), ORBIT if unit.at == ORBIT else REAR)
 
 
-def _after_victory(before: Unit, unit: Unit, point: Point) -> Unit:
-    had, has = (sum(element.atr for element in state.elements) for state in (before, unit))
-    readiness = unit.readiness
+def _after_victory(war: War, before: Unit, unit: Unit, point: Point, struck: int) -> Unit:
+    had, has = total_atr(war, before) + struck, total_atr(war, unit, war.bonus(before).attrition)
     if 5 * (had - has) >= had:
-        readiness = Readiness(max(Readiness.SPENT, readiness - 1))
-    return replace(unit, readiness=readiness, at=point.code if point.holder is not None and has else REAR)
+        unit = replace(unit, readiness=Readiness(max(Readiness.SPENT, unit.readiness - 1)))
+    return settled(unit, point.code if point.holder is not None else REAR)
+
+
+def total_atr(war: War, unit: Unit, extra: int | None = None) -> int:
+    extra = war.bonus(unit).attrition if extra is None else extra
+    return sum(max(1, element.atr + extra) for element in unit.elements)

@@ -5,6 +5,7 @@ from functools import cache
 from bot.rules.ground.war import Side
 
 DIE = 10
+RECONNAISSANCE = 2
 # (stronger, weaker, bonus), from the longest odds down.
 _ODDS = ((5, 1, 9), (3, 1, 6), (2, 1, 4), (3, 2, 2), (5, 4, 1))
 

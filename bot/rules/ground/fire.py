@@ -2,13 +2,33 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.rules.dice.stream import Roll
-from bot.rules.ground.war import Element, Readiness, War
+from bot.rules.ground.officers import NO_BONUS, Bonus
+from bot.rules.ground.war import ORBIT, Element, Readiness, Unit, War
 from bot.rules.tables import ElementType
 
 GARRISON = "garrison"
+_LANDING = -2
+_MARINES_AFTER_BOMBARDMENT = 1
+
+
+class Modifier(NamedTuple):
+    total: int
+    parts: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """All that modifies an element in one battle."""
+
+    against_air: Modifier
+    against_ground: Modifier
+    in_invasion: Modifier
+    defense: int
+    extra_atr: int
 
 
 @dataclass(slots=True)
@@ -19,7 +39,7 @@ class Fighter:
     number: int
     type: ElementType
     atr: int
-    modifier: int
+    edge: Edge
     air: bool
 
 
@@ -30,6 +50,7 @@ class Shot(NamedTuple):
     target_roll: int
     attack: int
     roll: int
+    modifier: Modifier
     damage: int
     atr_left: int
 
@@ -39,17 +60,41 @@ class Volley(NamedTuple):
     targets: Sequence[Fighter]
 
 
-def muster(war: War, unit: str, elements: Iterable[Element], readiness: Readiness = Readiness.FRESH) -> list[Fighter]:
-    modifier = -1 if readiness <= Readiness.BATTERED else 0
+def _modifier(parts: dict[str, int]) -> Modifier:
+    return Modifier(sum(parts.values()), tuple((name, value) for name, value in parts.items() if value))
+
+
+@lru_cache(maxsize=1024)
+def _edge(bonus: Bonus, tired: bool, landing: int, supported: bool) -> Edge:
+    always = {"readiness": -tired, "landing": landing, "tactical adaptation": bonus.adaptation}
+    ground = always | {"officer": bonus.attack, "tactical support": bonus.support * supported}
+    invasion = ground | {"invasion specialist": bonus.invasion}
+    return Edge(_modifier(always), _modifier(ground), _modifier(invasion), bonus.defense, bonus.attrition)
+
+
+PLAIN = _edge(NO_BONUS, False, 0, False)
+
+
+def muster(war: War, unit: Unit, *, supported: bool = False, bombarded: bool = False) -> list[Fighter]:
+    bonus, tired = war.bonus(unit), unit.readiness <= Readiness.BATTERED
+    landing = unit.at == ORBIT
+    as_marine = _edge(bonus, tired, _MARINES_AFTER_BOMBARDMENT * (landing and bombarded), supported)
+    as_other = as_marine if bonus.marine else _edge(bonus, tired, _LANDING * landing, supported)
+    fighters = []
+    for number, (name, atr) in enumerate(unit.elements, 1):
+        kind = war.element_types[name]
+        edge = as_marine if "marine" in kind.traits else as_other
+        fighters.append(Fighter(unit.code, number, kind, max(1, atr + bonus.attrition), edge, "air" in kind.traits))
+    return fighters
+
+
+def muster_garrison(war: War, elements: Iterable[Element]) -> list[Fighter]:
     types = war.element_types
-    return [
-        Fighter(unit, number, types[name], atr, modifier, "air" in types[name].traits)
-        for number, (name, atr) in enumerate(elements, 1)
-    ]
+    return [Fighter(GARRISON, number, types[name], atr, PLAIN, False) for number, (name, atr) in enumerate(elements, 1)]
 
 
 def survivors(fighters: Iterable[Fighter]) -> tuple[Element, ...]:
-    return tuple(Element(fighter.type.name, fighter.atr) for fighter in fighters if fighter.atr)
+    return tuple(Element(each.type.name, each.atr - each.edge.extra_atr) for each in fighters if each.atr)
 
 
 def in_air(fighters: Iterable[Fighter]) -> list[Fighter]:
@@ -60,20 +105,23 @@ def on_ground(fighters: Iterable[Fighter]) -> list[Fighter]:
     return [fighter for fighter in fighters if fighter.atr and not fighter.air]
 
 
-def exchange(roll: Roll, *volleys: Volley) -> tuple[Shot, ...]:
+def exchange(roll: Roll, *volleys: Volley, invasion: bool = False) -> tuple[Shot, ...]:
     """The volleys are drawn up before any is fired, so an element destroyed here still shoots."""
     shots = []
     for shooters, targets in volleys:
         if not targets:
             continue
+        at_air, count = targets[0].air, len(targets)
         for shooter in shooters:
-            attack = shooter.type.aa if targets[0].air else shooter.type.ga
+            kind, edge = shooter.type, shooter.edge
+            attack = kind.aa if at_air else kind.ga
             if not attack:
                 continue
-            target_roll = roll(len(targets))
+            modifier = edge.against_air if at_air else edge.in_invasion if invasion else edge.against_ground
+            target_roll = roll(count)
             target = targets[target_roll - 1]
-            die = roll(shooter.type.df) if shooter.type.df else 0
-            damage = max(0, attack + die + shooter.modifier - target.type.dv)
+            die = roll(kind.df) if kind.df else 0
+            damage = max(0, attack + die + modifier.total - target.type.dv - target.edge.defense)
             target.atr = max(0, target.atr - damage)
-            shots.append(Shot(shooter, target, len(targets), target_roll, attack, die, damage, target.atr))
+            shots.append(Shot(shooter, target, count, target_roll, attack, die, modifier, damage, target.atr))
     return tuple(shots)

@@ -8,11 +8,11 @@ from pydantic import TypeAdapter
 
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
-from bot.rules.ground import legal, reading, scenario, views, wording
+from bot.rules.ground import board, computer, legal, menus, odds, random_war, reading, scenario, views, wording
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import War
-from bot.rules.kind import Choice, Guide, Next, Order, Orders, Reading, Resolution, Row, View
+from bot.rules.kind import Choice, Guide, Next, Order, Orders, Reading, Resolution, Result, Row, View
 from bot.rules.tables import Tables
 
 _STORED = TypeAdapter(War)
@@ -37,6 +37,9 @@ class GroundWar:
     def with_army(self, settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
         return scenario.with_army(settled, side, army)
 
+    def random_scenario(self, tables: Tables, dice: Dice) -> dict[str, Any]:
+        return random_war.random_scenario(tables, dice)
+
     def dump(self, war: War) -> Any:
         return _STORED.dump_python(war, mode="json")
 
@@ -52,19 +55,22 @@ class GroundWar:
         return tuple(side.name for side in war.sides)
 
     def awaited(self, war: War) -> tuple[int, ...]:
-        return () if war.ending else tuple(war.fighting())
+        return () if war.ending else tuple(side for side in war.fighting() if legal.orderable(war, side))
+
+    def stage(self, war: War) -> str | None:
+        return "placing reserves and special forces" if war.pause else None
 
     def roster(self, war: War, side: int) -> tuple[Row, ...]:
         return views.roster(war, side)
 
-    def choices(self, war: War, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
-        return tuple(views.choices(war, units, standing))
+    def choices(self, war: War, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
+        return tuple(menus.choices(war, side, units, standing))
 
     def read(self, war: War, side: int, text: str, standing: Orders) -> Reading:
         return reading.read_orders(war, side, text, standing)
 
     def repeat(self, war: War, side: int, earlier: Orders) -> Reading:
-        return reading.repeat_orders(war, earlier)
+        return reading.repeat_orders(war, side, earlier)
 
     def defaults(self, war: War, side: int) -> Orders:
         return legal.defaults(war, side)
@@ -73,7 +79,7 @@ class GroundWar:
         return wording.describe(war, order)
 
     def view(self, war: War, side: int | None) -> View:
-        return views.board(war)
+        return board.board(war)
 
     def briefing(self, war: War, side: int) -> View:
         return views.briefing(war, side)
@@ -81,6 +87,20 @@ class GroundWar:
     def guide(self, war: War, side: int) -> Guide:
         return views.guide(war, side)
 
+    def known(self, war: War, side: int) -> War:
+        """The ground war has no fog, and open orders are never part of a state."""
+        return war
+
+    def computer(self, war: War, side: int, dice: Dice) -> Orders:
+        return computer.choose_orders(war, side, dice)
+
+    def odds(self, war: War, side: int, orders: Orders, dice: Dice) -> View:
+        return odds.attack_odds(war, side, orders, dice)
+
+    def result(self, war: War) -> Result | None:
+        return Result(war.ending.winner, war.turn, bool(war.ending.scores)) if war.ending else None
+
     def resolve(self, war: War, orders: Mapping[int, Orders], dice: Dice) -> Resolution[War]:
         turn = play_turn(war, orders, dice)
-        return Resolution(turn.after, account(turn), Next.END if turn.after.ending else Next.TURN)
+        following = Next.END if turn.after.ending else Next.WINDOW if turn.after.pause else Next.TURN
+        return Resolution(turn.after, account(turn), following)

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
-from bot.rules.ground.legal import Verb
+from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.phrases import JOINERS, Finder, Phrase, said
 from bot.rules.ground.war import War
 from bot.rules.names import Names, as_code
@@ -17,16 +17,36 @@ from bot.rules.text import quoted
 
 _FORMS = {
     Verb.ATTACK: "attack attacks attacking atk att atck assault assaults assaulting capture captures capturing "
-    "take takes taking seize seizes retake retakes recapture recaptures",
+    "take takes taking seize seizes retake retakes recapture recaptures land lands invade invades",
     Verb.DESTROY: "destroy destroys destroying dest des raze razes razing",
     Verb.DEFEND: "defend defends defending def defense defence hold holds holding",
     Verb.RESERVE: "reserve reserves reserving res rsv",
     Verb.RECOVER: "recover recovers recovering recovery rec recov rest rests resting",
+    Verb.MISSION: "mission missions infiltrate infiltrates",
+    Verb.WAIT: "wait waits waiting",
+    Verb.BOMBARD: "bombard bombards bombarding bombardment bomb bombs",
 }
 _VERBS = {form: verb for verb, forms in _FORMS.items() for form in forms.split()}
-_BEFORE_VERB = {"will", "shall", "should", "to", "go", "goes", "in", "into", "is", "are", "stay", "stays", "both"}
+_BEFORE_VERB = {
+    "will",
+    "shall",
+    "should",
+    "to",
+    "go",
+    "goes",
+    "in",
+    "into",
+    "is",
+    "are",
+    "stay",
+    "stays",
+    "both",
+    "on",
+    "a",
+}
+_THE_STRIKES = {STRIKES, "orbital strikes", "the strikes", "orbit", "orbital", "fleet", "the fleet"}
 _BEFORE_TARGET = {"at", "on", "for", "to"}
-_NO_TARGET = {"position", "positions", "in place", "here", "in the rear", "in rear"}
+_NO_TARGET = {"position", "positions", "in place", "here", "in the rear", "in rear", "in orbit"}
 _MOST_WORDS_BEFORE_VERB = 5
 _MOST_VERBS_IN_A_CLAUSE = 8
 _MOST_BREAKS_IN_A_CLAUSE = 40
@@ -103,7 +123,7 @@ class Grammar:
             self._effort.spend(15)
             who = None
             try:
-                who = self._who(subject)
+                who = (STRIKES,) if verb == Verb.BOMBARD and not subject else self._who(subject)
                 clause = Clause(who, verb, self._where(rest))
             except Refusal as refusal:
                 refusals.append((who is not None, refusal))
@@ -125,6 +145,9 @@ class Grammar:
                 subject = subject[:-1]
         if said(subject) in _GROUPS and not self._units.names.exactly(said(subject)):
             return _GROUPS[said(subject)]
+        in_a_name = self._units.names.exactly if said(subject) == STRIKES else self._units.names.containing
+        if said(subject) in _THE_STRIKES and not in_a_name(said(subject)):
+            return (STRIKES,)
         return tuple(self._units.find_all(subject))
 
     def _ends_a_name(self, subject: Phrase) -> bool:

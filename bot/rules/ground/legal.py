@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from bot.rules.ground.war import REAR, Aim, Point, Readiness, Unit, War
-from bot.rules.kind import Order, Orders
+from bot.rules.ground.war import ORBIT, REAR, Aim, Point, Readiness, Unit, War
+from bot.rules.kind import WHOLE_SIDE, Order, Orders
 
 
 class Verb(StrEnum):
@@ -13,30 +13,94 @@ class Verb(StrEnum):
     DEFEND = "defend"
     RESERVE = "reserve"
     RECOVER = "recover"
+    MISSION = "mission"
+    WAIT = "wait"
+    BOMBARD = "bombard"
     SURRENDER = "surrender"
+    WITHDRAW = "withdraw"
 
 
 ATTACKS = (Verb.ATTACK, Verb.DESTROY)
+STRIKES = "strikes"
+"""Stands for the unit in an order to a side's orbital strikes."""
 
 
-def objection(war: War, order: Order) -> str | None:
+def objection(war: War, side: int, order: Order) -> str | None:
     """Why the order is illegal, or None."""
-    unit = war.units[order.unit]
     targets = [war.points[code] for code in order.targets]
-    if not unit.elements:
-        return f"{unit.name} has been destroyed."
     if razed := next((point for point in targets if point.holder is None), None):
         return f"{razed.name} was razed, and is out of play."
+    if order.unit in (WHOLE_SIDE, STRIKES):
+        return _against_side_order(war, side, order, targets)
+    unit = war.units[order.unit]
+    if unit.side != side:
+        return f"{unit.name} belongs to {war.sides[unit.side].name}."
+    if not unit.elements:
+        return f"{unit.name} has been destroyed."
+    if war.pause:
+        return _against_placing(war.pause.options.get(unit.code, ()), war, unit, order)
     if order.verb in ATTACKS:
-        return _against_attack(unit, order.verb, targets)
-    if order.verb == Verb.RESERVE:
+        return _against_attack(unit, order.verb, targets) or _out_of_reach(war, unit, targets[0])
+    return _against_staying(war, unit, order.verb, targets)
+
+
+def _against_side_order(war: War, side: int, order: Order, targets: Sequence[Point]) -> str | None:
+    if war.pause:
+        return "This part of the turn is only for placing reserves and special forces."
+    if order.verb == Verb.WITHDRAW and not war.sides[side].invader:
+        return "Only an invader can withdraw."
+    if order.verb == Verb.WITHDRAW and not war.has_beachhead(side):
+        return "You can withdraw only while you hold a beachhead."
+    if order.unit == WHOLE_SIDE:
+        return None
+    if not war.sides[side].strikes:
+        return "Your side has no orbital strikes."
+    if order.verb == Verb.WAIT and not targets:
+        return None
+    if order.verb != Verb.BOMBARD or len(targets) != 1:
+        return "Your strikes can bombard one point a turn, or wait."
+    return f"You hold {targets[0].name}." if targets[0].holder == side else None
+
+
+def _against_placing(options: Sequence[Order], war: War, unit: Unit, order: Order) -> str | None:
+    if not options:
+        return f"{unit.name} has its order for this turn, and no choice left to make."
+    reachable = {option.targets[0] for option in options if option.verb == order.verb}
+    if reachable and reachable.issuperset(order.targets) and (order.targets or order.verb == Verb.RESERVE):
+        return None
+    ways = (f"{option.verb} {war.points[option.targets[0]].name}" for option in options)
+    return f"{unit.name} can now only: {'; '.join(ways)}."
+
+
+def _against_staying(war: War, unit: Unit, verb: str, targets: Sequence[Point]) -> str | None:
+    if verb == Verb.BOMBARD:
+        return "Bombardment is an order for the whole side. Leave the unit out, as in: bombard P1."
+    if unit.at == ORBIT and verb != Verb.WAIT:
+        return f"{unit.name} is in orbit. It can attack a landing zone or spaceport, or wait."
+    if unit.at != ORBIT and verb == Verb.WAIT:
+        return f"{unit.name} is not in orbit. Order it to defend, reserve or recover."
+    if verb == Verb.RESERVE:
         hostile = next((point for point in targets if point.holder != unit.side), None)
         return f"You do not hold {hostile.name}, so you cannot defend it." if hostile else None
+    if verb == Verb.MISSION and not war.is_special(unit):
+        return f"{unit.name} is not special forces, so it cannot go on a mission."
+    if verb == Verb.MISSION:
+        return None if targets else "Say at which point, or list several in order."
     if targets:
-        return f"An order to {order.verb} takes no point."
-    if order.verb == Verb.DEFEND and unit.at == REAR:
+        return f"An order to {verb} takes no point."
+    if verb == Verb.DEFEND and unit.at == REAR:
         return f"{unit.name} is in the rear, and has no point to defend."
+    if verb == Verb.RECOVER and war.is_cut_off(unit.side):
+        return "With no beachhead there is no recovery."
     return None
+
+
+def _out_of_reach(war: War, unit: Unit, point: Point) -> str | None:
+    if point.is_way_in:
+        return None
+    if unit.at == ORBIT:
+        return f"{unit.name} is in orbit, and can attack only a landing zone or a spaceport."
+    return "With no beachhead you can attack only landing zones and spaceports." if war.is_cut_off(unit.side) else None
 
 
 def _against_attack(unit: Unit, verb: str, targets: Sequence[Point]) -> str | None:
@@ -62,18 +126,35 @@ def razes(war: War, order: Order) -> bool:
     return point.owner != war.units[order.unit].side and (order.verb == Verb.DESTROY or point.aim is Aim.DESTROY)
 
 
-def legal_orders(war: War, unit: Unit) -> Iterator[Order]:
-    """Every legal order with at most one target."""
-    orders = [Order(unit.code, Verb.DEFEND), Order(unit.code, Verb.RESERVE)]
-    orders += [Order(unit.code, verb, (code,)) for verb in (*ATTACKS, Verb.RESERVE) for code in war.points]
-    orders.insert(0 if war.is_hurt(unit) else len(orders), Order(unit.code, Verb.RECOVER))
-    return (order for order in orders if objection(war, order) is None)
+def orderable(war: War, side: int) -> list[Unit]:
+    return [unit for unit in war.units_of(side) if not war.pause or unit.code in war.pause.options]
+
+
+def legal_orders(war: War, side: int, code: str) -> Iterator[Order]:
+    """Every legal order with at most one target, for a unit or for the side's strikes."""
+    if code == STRIKES:
+        orders = [*(Order(code, Verb.BOMBARD, (point,)) for point in war.points), Order(code, Verb.WAIT)]
+    else:
+        unit = war.units[code]
+        aimed = (Verb.MISSION, *ATTACKS, Verb.RESERVE)[not war.is_special(unit) :]
+        orders = [Order(code, verb) for verb in (Verb.DEFEND, Verb.RESERVE, Verb.WAIT)]
+        orders += [Order(code, verb, (point,)) for verb in aimed for point in war.points]
+        orders.insert(0 if war.is_hurt(unit) else len(orders), Order(code, Verb.RECOVER))
+    return (order for order in orders if objection(war, side, order) is None)
 
 
 def defaults(war: War, side: int) -> Orders:
-    return {unit.code: _default(war, unit) for unit in war.units_of(side)}
+    if war.pause:
+        return {order.unit: order for order in war.pause.given.get(side, ()) if order.unit in war.pause.options}
+    strikes = {STRIKES: Order(STRIKES, Verb.WAIT)} if war.sides[side].strikes else {}
+    return {unit.code: _default(war, unit) for unit in war.units_of(side)} | strikes
 
 
 def _default(war: War, unit: Unit) -> Order:
-    verbs = (Verb.DEFEND, Verb.RECOVER, Verb.RESERVE) if war.is_hurt(unit) else (Verb.DEFEND, Verb.RESERVE)
-    return next(order for verb in verbs if objection(war, order := Order(unit.code, verb)) is None)
+    verbs = (Verb.DEFEND, Verb.WAIT, *((Verb.RECOVER,) if war.is_hurt(unit) else ()), Verb.RESERVE)
+    return next(order for verb in verbs if objection(war, unit.side, order := Order(unit.code, verb)) is None)
+
+
+def with_defaults(war: War, side: int, given: Orders) -> Orders:
+    """What the side will really do. An order that is not legal is no order."""
+    return {**defaults(war, side), **{code: order for code, order in given.items() if not objection(war, side, order)}}

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 
+from bot.rules.ground import missions
 from bot.rules.ground.battle import Battle, DecisionRoll, Party
+from bot.rules.ground.bombardment import Bombardment
 from bot.rules.ground.decision import DIE
 from bot.rules.ground.fire import Fighter, Shot
 from bot.rules.ground.turn import RECOVERS_ON, Recovery
-from bot.rules.ground.war import REAR, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, REAR, OpenMission, Unit, War, in_rp
 from bot.rules.text import counted
 
 
 def battle_log(war: War, battle: Battle) -> Iterator[str]:
     point = battle.point
-    yield f"{point.code} {point.name}: {point.terrain}, cover {point.cover}"
+    yield f"{point.code} {point.name}: {point.terrain}, cover {battle.cover}" + (
+        f" (usually {point.cover})" * (battle.cover != point.cover)
+    )
     yield from _party(war, battle.attacker, "attacks")
     yield from _party(war, battle.holder, "holds")
     for phase in battle.phases:
@@ -26,8 +30,26 @@ def battle_log(war: War, battle: Battle) -> Iterator[str]:
         yield "No decision roll: a side has nothing left."
     yield "Afterwards"
     for unit in battle.units.values():
-        place = "in the rear" if unit.at == REAR else "at the point"
+        place = {REAR: "in the rear", ORBIT: "in orbit"}.get(unit.at, "at the point")
         yield f"  {_unit(war, unit)}, {place}" if unit.elements else f"  {unit.code} {unit.name}: destroyed"
+
+
+def bombardment_log(bombardment: Bombardment) -> Iterator[str]:
+    yield f'{bombardment.point.code} {bombardment.point.name} [dice "{bombardment.purpose}"]'
+    yield from (f"  {_shot(shot)}" for shot in bombardment.shots)
+
+
+def open_mission_log(war: War, mission: OpenMission) -> str:
+    whose = f"{war.sides[mission.side].name} at {war.points[mission.point].name}"
+    return (
+        f'{whose}: d6={mission.die}, {mission.mission} [dice "{missions.mission_purpose(mission.point, mission.side)}"]'
+    )
+
+
+def attempt_log(attempt: missions.Attempt) -> str:
+    result = "succeeds" if attempt.succeeded else "fails, and loses 2 ATR" if attempt.die == 1 else "fails"
+    rolled = f"d{missions.DIE}={attempt.die}, needing {attempt.needs}"
+    return f'{attempt.team.code} {attempt.team.name}: {rolled}: {result} [dice "{attempt.purpose}"]'
 
 
 def recovery_log(recovery: Recovery) -> str:
@@ -47,7 +69,8 @@ def _party(war: War, party: Party, does: str) -> Iterator[str]:
 
 def _unit(war: War, unit: Unit) -> str:
     size = f"{counted(len(unit.elements), 'element')}, strength {in_rp(war.strength_of([unit]))}"
-    return f"{unit.code} {unit.name}: {size}, {unit.readiness}"
+    extra_atr = war.bonus(unit).attrition
+    return f"{unit.code} {unit.name}: {size}, {unit.readiness}" + (f", ATR +{extra_atr} officer" if extra_atr else "")
 
 
 def _fighter(fighter: Fighter) -> str:
@@ -59,12 +82,12 @@ def _shot(shot: Shot) -> str:
     working = f"{'AA' if target.air else 'GA'} {shot.attack}"
     if shooter.type.df:
         working += f" + d{shooter.type.df}={shot.roll}"
-    if shooter.modifier:
-        working += f" {shooter.modifier:+} readiness"
+    working += "".join(f" {value:+} {name}" for name, value in shot.modifier.parts)
+    defense = f"DV {target.type.dv}" + (f" - {target.edge.defense} officer" if target.edge.defense else "")
     left = f"ATR {shot.atr_left} left" if shot.atr_left else "destroyed"
     result = f"{shot.damage} damage, {left}" if shot.damage else "no damage"
     aim = f"d{shot.targets}={shot.target_roll}"
-    return f"{_fighter(shooter)} picks {aim} {_fighter(target)}: {working} - DV {target.type.dv}: {result}"
+    return f"{_fighter(shooter)} picks {aim} {_fighter(target)}: {working} - {defense}: {result}"
 
 
 def _decision_roll(roll: DecisionRoll) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from bot.rules.dice.stream import Dice, Roll
+from bot.rules.ground.war import Role
 from bot.rules.tables import Tables
 from bot.rules.tables.ranges import look_up
 
@@ -14,14 +14,6 @@ _STEMS = (
     "Nar Nev Orl Osk Pel Quen Ral Ros Sar Sel Tal Tor Ul Val Ven Wyn Yar Zel"
 )
 _ENDINGS = "ada ano ara ath eva enna ia ick ion is ora os um una"
-
-
-class Role(StrEnum):
-    """What a point is to an invader. A planetary side's own points have none."""
-
-    LANDING_ZONE = "landing zone"
-    SPACEPORT = "spaceport"
-    OBJECTIVE = "objective"
 
 
 @dataclass(frozen=True)

@@ -2,25 +2,26 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.rules.effort import Effort, Exhausted
 from bot.rules.errors import Refusal
+from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.grammar import Clause, Grammar, Group
-from bot.rules.ground.legal import ATTACKS, Verb, objection, razes
+from bot.rules.ground.legal import ATTACKS, Verb, objection, orderable, razes
 from bot.rules.ground.phrases import tokens
-from bot.rules.ground.war import REAR, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.ground.wording import named
 from bot.rules.hedges import DOUBTING_MARKS, HEDGES, lines_of, struck
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Question, Reading, Refused
 from bot.rules.submission import word_of
 from bot.rules.text import fold
 
-_FENCE = re.compile(r"^\s*```(?!surrender)[a-z]*\s*$")
+_FENCE = re.compile(r"^\s*```(?!surrender|withdraw)[a-z]*\s*$")
 _LIST_NUMBER = re.compile(
     r"^[\W_]*(?:[0-9]{1,3}(?:[.):]|\ufe0f?\u20e3|\s+-\s)|(?<=#)[0-9]{1,3}\s|[a-zA-Z]\)|\[[ xX]\])\s*"
 )
-_SURRENDER = re.compile(r"(?:(?:i|we) )?surrenders?( confirm(?:ed)?)?")
+_GIVING_UP = re.compile(r"(?:(?:i|we) )?(surrender|withdraw)s?( confirm(?:ed)?)?")
 _SEMICOLON = re.compile("[;；]")
 _TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
 _COMMENT = re.compile(r"\s*(?:#+\s|//)")
@@ -38,12 +39,12 @@ def read_orders(war: War, side: int, text: str, standing: Orders) -> Reading:
     return reader.finish()
 
 
-def repeat_orders(war: War, earlier: Orders) -> Reading:
+def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
     reading = Reading()
     for code, order in earlier.items():
-        if code not in war.units or not war.units[code].elements:
+        if code == WHOLE_SIDE or (code in war.units and not war.units[code].elements):
             continue
-        if reason := objection(war, order):
+        if reason := objection(war, side, order):
             reading.refused.append(Refused(str(order), reason))
         else:
             reading.orders[code] = order
@@ -56,10 +57,10 @@ class _Reader:
         self.effort = effort
         self.side = side
         self.grammar = Grammar(war, side, effort)
-        self.units = war.units_of(side)
+        self.units = orderable(war, side)
         self.reading = Reading()
         self.orders = ChainMap(self.reading.orders, dict(standing))
-        self.taken_as_reserve: dict[str, bool] = {}
+        self.converted: dict[str, bool] = {}
         names = [unit.name for unit in war.units.values()] + [point.name for point in war.points.values()]
         self.semicolon_names = [name.casefold() for name in names if _SEMICOLON.search(name)]
         self.marked_names = [name.casefold() for name in names if struck(name) or _doubted(name)]
@@ -88,8 +89,8 @@ class _Reader:
             raise Refusal("This looks struck out or commented out. If it is an order, send it plainly.")
         if word := word_of(statement):
             raise Refusal(f"Put {word} alone on its own line.")
-        if surrender := _SURRENDER.fullmatch(fold(_LIST_NUMBER.sub("", statement))):
-            self._surrender(confirmed=bool(surrender[1]) and not _doubted(statement))
+        if giving_up := _GIVING_UP.fullmatch(fold(_LIST_NUMBER.sub("", statement))):
+            self._give_up(giving_up[1], confirmed=bool(giving_up[2]) and not _doubted(statement))
             return
         clauses = self._clauses(statement)
         if _doubted(unnamed):
@@ -100,18 +101,18 @@ class _Reader:
         left_out: list[str] = []
         converted: dict[str, bool] = {}
         for clause in clauses:
-            for unit in self._subjects(clause, accepted):
+            for code in self._subjects(clause, accepted):
                 self.effort.spend(6 + len(clause.targets) // 4)
-                order = _as_meant(unit, clause)
-                if (reason := objection(self.war, order)) is None:
-                    accepted[unit.code] = order
-                    converted[unit.code] = order.verb != clause.verb
+                order = _as_meant(self.war, code, clause)
+                if (reason := objection(self.war, self.side, order)) is None:
+                    accepted[code] = order
+                    converted[code] = order.verb != clause.verb
                 elif isinstance(clause.who, Group):
                     left_out.append(reason)
                 else:
                     raise Refusal(reason)
         self.reading.orders.update(accepted)
-        self.taken_as_reserve.update(converted)
+        self.converted.update(converted)
         if left_out:
             raise Refusal(" ".join(dict.fromkeys(left_out)) + (" The others have the order." if accepted else ""))
 
@@ -132,27 +133,27 @@ class _Reader:
                 pass
         return self.grammar.clauses(tokens(unnumbered, self.effort))
 
-    def _subjects(self, clause: Clause, accepted: Orders) -> list[Unit]:
+    def _subjects(self, clause: Clause, accepted: Orders) -> Sequence[str]:
         if not isinstance(clause.who, Group):
-            units = [self.war.units[code] for code in clause.who]
-            if foreign := next((unit for unit in units if unit.side != self.side), None):
-                raise Refusal(f"{foreign.name} belongs to {self.war.sides[foreign.side].name}.")
-            return units
-        units = self.units
-        self.effort.spend(len(units))
+            return clause.who
+        codes = [unit.code for unit in self.units]
+        self.effort.spend(len(codes))
         if clause.who is Group.REST:
-            units = [unit for unit in units if unit.code not in self.orders and unit.code not in accepted]
-            if not units:
+            codes = [code for code in codes if code not in self.orders and code not in accepted]
+            if not codes:
                 self.reading.remarks.append("Every unit already had an order, so rest changed nothing.")
-        return units
+        return codes
 
-    def _surrender(self, *, confirmed: bool) -> None:
+    def _give_up(self, verb: str, *, confirmed: bool) -> None:
+        order = Order(WHOLE_SIDE, verb)
+        if reason := objection(self.war, self.side, order):
+            raise Refusal(reason)
         if confirmed:
-            self.reading.orders[WHOLE_SIDE] = Order(WHOLE_SIDE, Verb.SURRENDER)
-            self.reading.remarks.append("You surrender when this turn resolves. To take that back, say clear.")
+            self.reading.orders[WHOLE_SIDE] = order
+            self.reading.remarks.append(f"You {verb} when this turn resolves. To take that back, say clear.")
         else:
             name = self.war.sides[self.side].name
-            self.reading.question = Question(f"Surrender? {name} would lose the war this turn.", "surrender confirm")
+            self.reading.question = Question(f"{verb.title()}? {name} would lose the war this turn.", f"{verb} confirm")
 
     def finish(self) -> Reading:
         self.reading.remarks.extend(self._remarks())
@@ -161,8 +162,13 @@ class _Reader:
     def _remarks(self) -> Iterator[str]:
         war, new = self.war, self.reading.orders
         units = [unit for unit in war.units_of(self.side) if unit.code in new]
-        if moved := [unit for unit in units if self.taken_as_reserve[unit.code]]:
+        converted = [unit for unit in units if self.converted[unit.code]]
+        if moved := [unit for unit in converted if new[unit.code].verb == Verb.RESERVE]:
             yield f"{named(moved)}: a unit can defend only where it stands, so I took this as reserve."
+        if waiting := [unit for unit in converted if new[unit.code].verb == Verb.WAIT]:
+            yield f"{named(waiting)}: there is nothing to defend in orbit, so I took this as wait."
+        if war.sides[self.side].lift and not war.pause:
+            yield from _lift_remarks(Deployment(war, self.orders))
         if unhurt := [unit for unit in units if new[unit.code].verb == Verb.RECOVER and not war.is_hurt(unit)]:
             yield f"{named(unhurt)}: unhurt, so there is nothing to recover. It would fight nowhere this turn."
         razed = {order.targets[0] for order in self.orders.values() if order.verb in ATTACKS and razes(war, order)}
@@ -170,6 +176,15 @@ class _Reader:
             if code in razed:
                 why = "its aim is destroy" if war.points[code].aim == "destroy" else "another unit is to destroy it"
                 yield f"If you win at {war.points[code].name}, it is razed, not captured: {why}."
+
+
+def _lift_remarks(deployment: Deployment) -> Iterator[str]:
+    for unit in (unit for waves in deployment.waves.values() for unit in waves[0]):
+        if unit.at == ORBIT and unit.aloft:
+            whole = len(unit.elements) + len(unit.aloft)
+            yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements."
+    if deployment.left_in_orbit:
+        yield f"{named(deployment.left_in_orbit)}: no lift is left, so it would stay in orbit. Lower codes go first."
 
 
 def _set_aside(line: str) -> bool:
@@ -187,13 +202,17 @@ def _check_one_order_each(war: War, clauses: list[Clause]) -> None:
         for code in () if isinstance(clause.who, Group) else clause.who:
             earlier = first.setdefault(code, clause)
             if (earlier.verb, earlier.targets) != (clause.verb, clause.targets):
-                raise Refusal(f"{war.units[code].name} can have only one order a turn.")
+                name = war.units[code].name if code in war.units else "Your orbital strikes"
+                raise Refusal(f"{name} can have only one order a turn.")
 
 
-def _as_meant(unit: Unit, clause: Clause) -> Order:
-    """A unit can defend only where it stands; anywhere else, it can be a reserve."""
-    if clause.verb != Verb.DEFEND:
-        return Order(unit.code, clause.verb, clause.targets)
-    if unit.at != REAR and clause.targets in ((), (unit.at,)):
-        return Order(unit.code, Verb.DEFEND)
-    return Order(unit.code, Verb.RESERVE, clause.targets)
+def _as_meant(war: War, code: str, clause: Clause) -> Order:
+    """To hold is to stay put: to defend at a point, to be a reserve in the rear, and to wait in orbit."""
+    at = war.units[code].at if code in war.units else ORBIT
+    if at == ORBIT and clause.verb in (Verb.DEFEND, Verb.RESERVE) and not clause.targets:
+        return Order(code, Verb.WAIT)
+    if clause.verb != Verb.DEFEND and (clause.verb != Verb.WAIT or at == ORBIT):
+        return Order(code, clause.verb, clause.targets)
+    if at not in (REAR, ORBIT) and clause.targets in ((), (at,)) and not war.pause:
+        return Order(code, Verb.DEFEND)
+    return Order(code, Verb.RESERVE, clause.targets)

@@ -11,30 +11,39 @@ from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, Number, entry, one_of, validate
 from bot.rules.forces.army import Army, RollThem, check_count, check_names, commission, modifiers, muster
 from bot.rules.forces.formations import Corps, Echelon, Formation
-from bot.rules.ground.war import GARRISON_ELEMENT, REAR, Aim, Element, Point, Side, Unit, War
+from bot.rules.ground.war import GARRISON_ELEMENT, ORBIT, REAR, Aim, Element, Pace, Point, Role, Side, Unit, War
 from bot.rules.tables import Tables
 from bot.rules.text import choose, fold, quoted
 
 POINT_TYPES = ("military", "industrial", "social", "political")
 _GARRISONS = {Echelon.DIVISION: 27, Echelon.BRIGADE: 9}
 _SMALLEST_GARRISON = 3
+_ELEMENTS_A_STRIKE = 3
 
 _Garrison = Annotated[Number, Field(ge=0, le=limits.ELEMENTS // limits.POINTS)]
 
 
 class UnitEntry(Formation):
-    at: str = REAR
+    at: str | None = None
+    """By default in the rear, or for an invader in orbit."""
 
 
 class PointEntry(Entry):
     name: Name
     type: Annotated[str, one_of("type of point", *POINT_TYPES)] = "military"
     terrain: str = "rural"
-    aim: Annotated[Aim, one_of("aim", *Aim)] = Aim.EITHER
+    aim: Annotated[Aim, one_of("aim", *Aim)] | None = None
     garrison: _Garrison | None = None
+    kind: Name | None = None
+    reason: Name | None = None
+    role: Annotated[Role, one_of("role", *Role)] | None = None
+    held_by: str | None = None
 
 
 class SideEntry(Army):
+    invader: bool = False
+    strikes: Annotated[Number, Field(ge=0, le=limits.ELEMENTS)] | None = None
+    lift: Annotated[Number, Field(ge=1, le=limits.ELEMENTS)] | None = None
     units: Annotated[tuple[UnitEntry, ...], Field(min_length=1, max_length=limits.UNITS)]
     points: Annotated[tuple[PointEntry, ...], Field(min_length=1, max_length=limits.POINTS)]
 
@@ -44,6 +53,7 @@ class Scenario(Entry):
     kind: str = "ground"
     turn_limit: Annotated[Number, Field(ge=0, le=10_000)] = 12
     garrison: _Garrison | None = None
+    pace: Annotated[Pace, one_of("pace", *Pace)] = Pace.SINGLE
     officers: RollThem | None = None
     sides: Annotated[tuple[SideEntry, ...], Field(min_length=2, max_length=limits.SIDES)]
 
@@ -54,9 +64,9 @@ def settle(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
 
 
 def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
-    """The side keeps its name and its points. Its new units start in the rear."""
+    """The side keeps its name, its points and its way of coming to the war. Its new units start off the map."""
     sides = list(settled["sides"])
-    kept = {key: sides[side][key] for key in ("name", "points")}
+    kept = {key: sides[side][key] for key in ("name", "points", "invader", "strikes", "lift") if key in sides[side]}
     sides[side] = army.model_dump(mode="json", exclude_defaults=True) | kept
     return {**settled, "sides": sides}
 
@@ -80,12 +90,14 @@ def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
     check_names("point", (point.name for side in scenario.sides for point in side.points))
     check_count("points", sum(len(side.points) for side in scenario.sides), limits.POINTS)
     points = _points(scenario, tables)
+    units = _units(scenario, points, tables)
     return War(
         title=scenario.title,
         turn=1,
         turn_limit=scenario.turn_limit,
-        sides=tuple(_side(side, tables) for side in scenario.sides),
-        units=_units(scenario, points, tables),
+        sides=tuple(_side(side, index, units, points, tables) for index, side in enumerate(scenario.sides)),
+        units=units,
+        pace=scenario.pace,
         points=points,
         element_types={element.name: element for element in tables.elements},
     )
@@ -99,19 +111,64 @@ def _points(scenario: Scenario, tables: Tables) -> dict[str, Point]:
     points: dict[str, Point] = {}
     for index, side in enumerate(scenario.sides):
         for point in side.points:
-            with entry(f"side {quoted(side.name)}, point {quoted(point.name)}, terrain"):
+            where = f"side {quoted(side.name)}, point {quoted(point.name)}"
+            with entry(f"{where}, terrain"):
                 terrain = choose(point.terrain, cover, "terrain")
+            with entry(where):
+                _check_role(side, point)
+                holder = _first_holder(scenario, index, point)
             size = next(size for size in (point.garrison, scenario.garrison, by_echelon) if size is not None)
             code = f"P{len(points) + 1}"
             points[code] = Point(
-                code, point.name, point.type, terrain, cover[terrain], point.aim, index, index, (guard,) * size, size
+                code=code,
+                name=point.name,
+                type=point.type,
+                terrain=terrain,
+                cover=cover[terrain],
+                aim=point.aim or (Aim.CAPTURE if side.invader else Aim.EITHER),
+                owner=index,
+                holder=holder,
+                garrison=(guard,) * size,
+                full_garrison=size,
+                role=point.role or (Role.OBJECTIVE if side.invader else None),
+                about="; ".join(filter(None, (point.kind, point.reason))),
             )
     return points
 
 
-def _side(side: SideEntry, tables: Tables) -> Side:
+def _check_role(side: SideEntry, point: PointEntry) -> None:
+    if point.role and not side.invader:
+        raise Refusal("role: Only an invader's points have one. List it under a side with invader = true.")
+    if side.invader and point.aim not in (None, Aim.CAPTURE):
+        raise Refusal("aim: An invader's points can only be captured.")
+
+
+def _first_holder(scenario: Scenario, owner: int, point: PointEntry) -> int:
+    names = [side.name for side in scenario.sides]
+    if point.held_by:
+        with entry("held_by"):
+            return names.index(choose(point.held_by, names, "side"))
+    planetary = [index for index, side in enumerate(scenario.sides) if not side.invader]
+    if not planetary:
+        raise Refusal("Nobody holds it: a war needs a side that is not an invader.")
+    return owner if owner in planetary else planetary[0]
+
+
+def _side(side: SideEntry, index: int, units: Mapping[str, Unit], points: Mapping[str, Point], tables: Tables) -> Side:
+    own = [point for point in points.values() if point.owner == index]
     with entry(f"side {quoted(side.name)}"):
-        return Side(side.name, *modifiers(side, tables))
+        if side.invader and not any(point.is_way_in for point in own):
+            raise Refusal('An invader needs a point with role = "landing zone" or "spaceport".')
+        if side.invader and all(point.role is Role.LANDING_ZONE for point in own):
+            raise Refusal("An invader needs an objective: a point that is not a landing zone.")
+        if side.lift and not side.invader:
+            raise Refusal("lift: Only an invader comes from orbit.")
+        if not side.invader and not any(point.holder == index for point in own):
+            raise Refusal("It holds none of its own points, so it has already lost.")
+        largest = max(len(unit.elements) for unit in units.values() if unit.side == index)
+        usual = largest // _ELEMENTS_A_STRIKE if side.invader else 0
+        strikes = usual if side.strikes is None else side.strikes
+        return Side(side.name, *modifiers(side, tables), invader=side.invader, strikes=strikes, lift=side.lift)
 
 
 def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> dict[str, Unit]:
@@ -123,7 +180,7 @@ def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> d
             mustered = muster(side, tables)
         for unit, made in zip(side.units, mustered, strict=True):
             with entry(f"side {quoted(side.name)}, unit {quoted(unit.name)}"), entry("at"):
-                at = _place(unit.at, index, points)
+                at = _place(unit.at or (ORBIT if side.invader else REAR), index, side.invader, points)
             element_count += len(made.elements)
             check_count("elements", element_count, limits.ELEMENTS)
             code = f"U{len(units) + 1}"
@@ -141,7 +198,11 @@ def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> d
     return units
 
 
-def _place(typed: str, side: int, points: Mapping[str, Point]) -> str:
+def _place(typed: str, side: int, invader: bool, points: Mapping[str, Point]) -> str:
+    if fold(typed) in (ORBIT, f"in {ORBIT}"):
+        if not invader:
+            raise Refusal("Only an invader has units in orbit.")
+        return ORBIT
     if fold(typed) in (REAR, f"the {REAR}"):
         return REAR
     by_name = {point.name: point for point in points.values()}

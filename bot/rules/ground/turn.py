@@ -1,18 +1,23 @@
-"""A war turn: everyone moves at once, reserves answer, and the battles are fought point by point."""
+"""A war turn: everyone moves at once, reserves and special forces answer, and each point is fought over in turn."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from bot.rules.dice.stream import Dice
-from bot.rules.ground import legal, victory
-from bot.rules.ground.battle import Battle, Party, fight
-from bot.rules.ground.legal import ATTACKS, Verb
+from bot.rules.ground import legal, missions, victory
+from bot.rules.ground.battle import Battle, Party, fight, total_atr
+from bot.rules.ground.bombardment import Bombardment, bombard
+from bot.rules.ground.deployment import Deployment
+from bot.rules.ground.landings import Landing, land
+from bot.rules.ground.legal import STRIKES, Verb
+from bot.rules.ground.missions import Attempt
 from bot.rules.ground.reserves import assign_reserves
-from bot.rules.ground.war import REAR, Point, Readiness, Unit, War
-from bot.rules.kind import WHOLE_SIDE, Order, Orders
+from bot.rules.ground.war import ORBIT, REAR, Defeat, Mission, OpenMission, Pace, Pause, Readiness, Unit, War
+from bot.rules.kind import WHOLE_SIDE, Orders
+from bot.rules.picture import Arrow
 
 RECOVERS_ON = 3
+_GIVING_UP = {Verb.SURRENDER: Defeat.SURRENDER, Verb.WITHDRAW: Defeat.WITHDRAWAL}
 
 
 @dataclass(frozen=True)
@@ -23,89 +28,171 @@ class Recovery:
     """None for a Fresh unit, which has only damage to mend."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Turn:
+    """What happened in one window. If `after` is paused, nothing has been fought yet."""
+
     before: War
     after: War
     given: Mapping[int, Orders]
-    orders: Orders
-    """Every unit's order, defaults included."""
-    reserves: Mapping[str, str]
-    battles: tuple[Battle, ...]
-    recoveries: tuple[Recovery, ...]
+    """What each side ordered in this window."""
+    by_side: Mapping[int, Orders]
+    """All that each side does this turn, defaults included."""
+    deployment: Deployment
+    missions: tuple[OpenMission, ...]
+    reserves: dict[str, str] = field(default_factory=dict)
+    attempts: list[Attempt] = field(default_factory=list)
+    bombardments: list[Bombardment] = field(default_factory=list)
+    battles: list[Battle] = field(default_factory=list)
+    recoveries: list[Recovery] = field(default_factory=list)
+    landings: list[Landing] = field(default_factory=list)
+
+    @property
+    def orders(self) -> Orders:
+        return _unit_orders(self.before, self.by_side)
+
+
+def _unit_orders(war: War, by_side: Mapping[int, Orders]) -> Orders:
+    return {code: order for own in by_side.values() for code, order in own.items() if code in war.units}
 
 
 def play_turn(war: War, given: Mapping[int, Orders], dice: Dice) -> Turn:
-    orders = _with_defaults(war, given)
-    active = [unit for unit in war.units.values() if unit.code in orders]
-    waves = _attack_waves(war, active, orders)
+    by_side = {side: legal.with_defaults(war, side, given.get(side, {})) for side in war.fighting()}
+    if pause := war.pause:
+        by_side = {side: {**{order.unit: order for order in pause.given[side]}, **own} for side, own in by_side.items()}
+    deployment = Deployment(war, _unit_orders(war, by_side))
+    open_missions = pause.missions if pause else tuple(missions.open_missions(deployment, dice))
+    turn = Turn(war, war, given, by_side, deployment, open_missions)
 
-    holders: dict[str, list[Unit]] = defaultdict(list)
-    for unit in active:
-        if orders[unit.code].verb == Verb.DEFEND:
-            holders[unit.at].append(unit)
-    in_reserve = [unit for unit in active if orders[unit.code].verb == Verb.RESERVE]
-    reserves = assign_reserves(war, in_reserve, orders, {code: sides[0] for code, sides in waves.items()}, holders)
-    for unit in in_reserve:
-        if unit.code in reserves:
-            holders[reserves[unit.code]].append(unit)
-
-    units = dict(war.units)
-    units |= {unit.code: replace(unit, at=REAR) for unit in active if orders[unit.code].verb != Verb.DEFEND}
-    points = dict(war.points)
-    battles = []
-    for code, point in war.points.items():
-        if code not in waves and point.holder is not None:
-            points[code] = replace(point, garrison=war.fresh_garrison(point))
-        for battle in _battles_at(war, point, waves.get(code, []), holders[code], orders, dice):
-            battles.append(battle)
-            points[code] = battle.point
-            units |= battle.units
-
-    resting = [units[unit.code] for unit in active if orders[unit.code].verb == Verb.RECOVER and war.is_hurt(unit)]
-    recoveries = tuple(_recover(war, unit, dice) for unit in resting)
-    units |= {recovery.unit.code: recovery.unit for recovery in recoveries}
-
-    surrendering = [side for side, own in given.items() if own.get(WHOLE_SIDE) == Order(WHOLE_SIDE, Verb.SURRENDER)]
-    after = victory.end_turn(replace(war, units=units, points=points), surrendering)
-    return Turn(war, after, given, orders, reserves, tuple(battles), recoveries)
+    if war.pace is Pace.STAGED and not pause and (options := dict(deployment.options())):
+        kept = {side: tuple(sorted(own.values(), key=str)) for side, own in by_side.items()}
+        turn.after = replace(war, pause=Pause(kept, open_missions, options))
+    else:
+        _Fighting(turn, dice).play()
+    return turn
 
 
-def _with_defaults(war: War, given: Mapping[int, Orders]) -> Orders:
-    orders = {}
-    for side in war.fighting():
-        own = given.get(side, {})
-        for code, default in legal.defaults(war, side).items():
-            orders[code] = own[code] if code in own and legal.objection(war, own[code]) is None else default
-    return orders
+class _Fighting:
+    """Events 2 to 5 of a turn. `units` and `points` are as they stand at each moment."""
 
+    def __init__(self, turn: Turn, dice: Dice) -> None:
+        self.turn, self.dice = turn, dice
+        self.war, self.orders, self.deployment = turn.before, turn.orders, turn.deployment
+        self.points = dict(self.war.points)
+        self.units = dict(self.war.units)
+        for code, order in self.orders.items():
+            if order.verb != Verb.DEFEND and self.units[code].at not in (REAR, ORBIT):
+                self.units[code] = replace(self.units[code], at=REAR)
+        for waves in self.deployment.waves.values():
+            self.units |= {unit.code: unit for wave in waves for unit in wave if unit.at == ORBIT}
 
-def _attack_waves(war: War, units: Sequence[Unit], orders: Orders) -> dict[str, list[list[Unit]]]:
-    """For each attacked point in code order, each attacking side's units, strongest side first."""
-    attacking: dict[str, dict[int, list[Unit]]] = defaultdict(lambda: defaultdict(list))
-    for unit in units:
-        if orders[unit.code].verb in ATTACKS:
-            attacking[orders[unit.code].targets[0]][unit.side].append(unit)
-    return {
-        code: sorted(attacking[code].values(), key=lambda wave: (-war.strength_of(wave), wave[0].side))
-        for code in war.points
-        if code in attacking
-    }
+    def play(self) -> None:
+        turn, war = self.turn, self.war
+        self._send_reserves_and_teams()
+        for code in war.points:
+            self._fight_over(code)
+        for code, unit in war.units.items():
+            if code in self.orders and self.orders[code].verb == Verb.RECOVER and war.is_hurt(unit):
+                turn.recoveries.append(recovery := _recover(war, self.units[code], self.dice))
+                self.units[code] = recovery.unit
+        turn.landings += land(war, self.units, self.points, self.deployment.lift)
+        self.units |= {landing.unit.code: landing.unit for landing in turn.landings}
 
+        tallies = (*war.tallies, war.tally())
+        fought = replace(war, units=self.units, points=self.points, pause=None, arrows=self._arrows(), tallies=tallies)
+        giving_up = {
+            side: _GIVING_UP[Verb(own[WHOLE_SIDE].verb)] for side, own in turn.by_side.items() if WHOLE_SIDE in own
+        }
+        turn.after = victory.end_turn(fought, giving_up)
 
-def _battles_at(
-    war: War, point: Point, waves: Sequence[Sequence[Unit]], holders: Sequence[Unit], orders: Orders, dice: Dice
-) -> Iterator[Battle]:
-    for number, wave in enumerate(waves, 1):
-        if point.holder is None:
+    def _send_reserves_and_teams(self) -> None:
+        turn, deployment = self.turn, self.deployment
+        is_open = {(mission.side, mission.point): mission for mission in turn.missions}
+        teams, idle = [], []
+        for team in deployment.teams:
+            wanted = (is_open.get((team.side, code)) for code in self.orders[team.code].targets)
+            if mission := next(filter(None, wanted), None):
+                teams.append((team, mission))
+            else:
+                idle.append(team)
+        first_waves = {code: waves[0] for code, waves in deployment.waves.items()}
+        turn.reserves = assign_reserves(
+            self.war, deployment.reserves + idle, self.orders, first_waves, deployment.defenders
+        )
+
+        there = {mission.point: self._everyone_at(mission.point) for _, mission in teams}
+        turn.attempts += missions.attempt_missions(self.war, teams, there, self.dice)
+        for attempt in turn.attempts:
+            self.units |= {unit.code: unit for unit in (attempt.team, attempt.victim) if unit}
+
+    def _standing_at(self, code: str) -> list[Unit]:
+        current = (self.units[unit.code] for unit in self.deployment.defenders.get(code, ()))
+        return [unit for unit in current if unit.at == code]
+
+    def _sent_to(self, code: str) -> list[Unit]:
+        return [self.units[unit] for unit in self.war.units if self.turn.reserves.get(unit) == code]
+
+    def _everyone_at(self, code: str) -> list[Unit]:
+        attackers = [self.units[unit.code] for wave in self.deployment.waves.get(code, ()) for unit in wave]
+        return [*self._standing_at(code), *self._sent_to(code), *attackers]
+
+    def _bombard(self, code: str) -> set[int]:
+        """Returns the sides that did."""
+        sides = [side for side, own in self.turn.by_side.items() if STRIKES in own and own[STRIKES].targets == (code,)]
+        for side in sides:
+            result = bombard(self.war, side, self.points[code], self._standing_at(code), self.dice)
+            self.turn.bombardments.append(result)
+            self.points[code] = result.point
+            self.units |= {unit.code: unit for unit in result.units}
+        return set(sides)
+
+    def _fight_over(self, code: str) -> None:
+        war, orders, attempts = self.war, self.orders, self.turn.attempts
+        standing = self._standing_at(code)
+        bombarding = self._bombard(code)
+        waves, point = self.deployment.waves.get(code, ()), self.points[code]
+        if not waves:
+            if not bombarding and point.holder is not None and point.garrison != (full := war.fresh_garrison(point)):
+                self.points[code] = replace(point, garrison=full)
             return
-        defending = any(orders[unit.code].verb == Verb.DEFEND for unit in holders)
-        razing = any(legal.razes(war, orders[unit.code]) for unit in wave)
-        holder = Party(point.holder, holders, point.garrison, defending=defending)
-        battle = fight(war, point, Party(wave[0].side, wave, razing=razing), holder, dice, number)
-        yield battle
-        point = battle.point
-        holders = [unit for unit in battle.units.values() if unit.at == point.code]
+        struck = {unit.code: total_atr(war, unit) - total_atr(war, self.units[unit.code]) for unit in standing}
+        arriving = self._sent_to(code)
+        holders, reserves = self._standing_at(code) + arriving, {unit.code for unit in arriving}
+        scouted = missions.succeeded(attempts, Mission.RECONNAISSANCE, code)
+        for number, wave in enumerate(waves, 1):
+            if point.holder is None:
+                return
+            side = wave[0].side
+            attacker = Party(
+                side,
+                [self.units[unit.code] for unit in wave],
+                razing=any(legal.razes(war, orders[unit.code]) for unit in wave),
+                bombarded=side in bombarding,
+                reconnoitred=side in scouted,
+            )
+            holder = Party(
+                point.holder,
+                holders,
+                point.garrison,
+                defending=any(orders[unit.code].verb == Verb.DEFEND for unit in holders),
+                reserves=reserves,
+                reconnoitred=point.holder in scouted,
+                struck=struck,
+            )
+            battle = fight(war, point, attacker, holder, self.dice, number, missions.cover_after(attempts, point))
+            self.turn.battles.append(battle)
+            point = self.points[code] = battle.point
+            self.units |= battle.units
+            holders, reserves, struck = [unit for unit in battle.units.values() if unit.at == code], set(), {}
+
+    def _arrows(self) -> tuple[Arrow, ...]:
+        strikes = (Arrow(each.side, ORBIT, each.point.code, False, bombardment=True) for each in self.turn.bombardments)
+        attacks = (
+            Arrow(unit.side, self.war.units[unit.code].at, battle.point.code, battle.taken)
+            for battle in self.turn.battles
+            for unit in battle.attacker.units
+        )
+        return tuple(dict.fromkeys((*strikes, *attacks)))
 
 
 def _recover(war: War, unit: Unit, dice: Dice) -> Recovery:

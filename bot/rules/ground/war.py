@@ -7,10 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bot.rules.forces.formations import Corps, Echelon
+from bot.rules.ground.officers import NO_BONUS, Bonus, bonuses
+from bot.rules.kind import Order
+from bot.rules.picture import Arrow, Tally
 from bot.rules.tables import ElementType
 from bot.rules.tables.schema import Ability
 
 REAR = "rear"
+ORBIT = "orbit"
+SMALLEST_LANDING = 3
+"""A unit that gets fewer elements than this down from orbit sends one, and goes without its officer."""
 GARRISON_ELEMENT = "light infantry"
 # Strength is counted in parts of an RP that every ATR up to 10 divides, so that 5:4 means exactly 5:4.
 _ATR_PARTS = 2520
@@ -39,11 +45,35 @@ class Defeat(StrEnum):
     NO_POINTS = "holds none of its own points"
     NO_UNITS = "has no units left"
     SURRENDER = "surrendered"
+    WITHDRAWAL = "withdrew, and keeps its army"
+    NO_FOOTHOLD = "has gone three turns with no point"
+
+
+class Role(StrEnum):
+    """What a point is to an invader. A planetary side's own points have none."""
+
+    LANDING_ZONE = "landing zone"
+    SPACEPORT = "spaceport"
+    OBJECTIVE = "objective"
+
+
+class Pace(StrEnum):
+    SINGLE = "single"
+    STAGED = "staged"
+
+
+class Mission(StrEnum):
+    SABOTAGE = "sabotage"
+    FORTIFY = "fortify"
+    RAID = "raid"
+    AMBUSH = "ambush"
+    RECONNAISSANCE = "reconnaissance"
 
 
 class Element(NamedTuple):
     type: str
     atr: int
+    """What is left, not counting an officer's bonus. With one, an element lives on at 0 or below."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +82,12 @@ class Side:
     leadership: int
     tactics: int
     defeat: Defeat | None = None
+    invader: bool = False
+    strikes: int = 0
+    lift: int | None = None
+    has_landed: bool = False
+    turns_without_point: int = 0
+    turns_with_objectives: int = 0
 
 
 @dataclass(frozen=True)
@@ -69,6 +105,8 @@ class Unit:
     abilities: tuple[Ability, ...] = ()
     """Its own officer's, then those of a Lieutenant General who rides with it."""
     force: str | None = None
+    aloft: tuple[Element, ...] = ()
+    """The part of a landed unit that is still in orbit, for want of lift."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +123,36 @@ class Point:
     garrison: tuple[Element, ...]
     full_garrison: int
     razed_by: int | None = None
+    role: Role | None = None
+    double_garrison: bool = False
+    about: str = ""
+
+    @property
+    def is_way_in(self) -> bool:
+        return self.role in (Role.LANDING_ZONE, Role.SPACEPORT)
+
+    @property
+    def garrison_size(self) -> int:
+        return self.full_garrison * (2 if self.double_garrison else 1)
+
+
+@dataclass(frozen=True)
+class OpenMission:
+    point: str
+    side: int
+    die: int
+    mission: Mission
+
+
+@dataclass(frozen=True)
+class Pause:
+    """A staged turn that has stopped for reserves and special forces to be placed. Its orders are public."""
+
+    given: dict[int, tuple[Order, ...]]
+    """Each side's orders, defaults included."""
+    missions: tuple[OpenMission, ...]
+    options: dict[str, tuple[Order, ...]]
+    """Where each unit with a real choice may go."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +160,7 @@ class Ending:
     winner: int | None
     scores: tuple[tuple[int, int], ...] = ()
     """Each side still fighting and its score, if the turn limit decided."""
+    by_objectives: bool = False
 
 
 @dataclass(frozen=True)
@@ -105,6 +174,33 @@ class War:
     element_types: dict[str, ElementType]
     """The war's own copy: a later change to the tables leaves it alone."""
     ending: Ending | None = None
+    pace: Pace = Pace.SINGLE
+    pause: Pause | None = None
+    arrows: tuple[Arrow, ...] = ()
+    tallies: tuple[tuple[Tally, ...], ...] = ()
+    """Each side's strength and points at the start of each turn played."""
+
+    @cached_property
+    def _bonuses(self) -> dict[str, Bonus]:
+        living = [unit for unit in self.units.values() if unit.elements]
+        generals = [unit for unit in living if not _without_officer(unit)]
+        return bonuses(living, generals, {unit.code for unit in generals if unit.at != ORBIT})
+
+    def bonus(self, unit: Unit) -> Bonus:
+        return NO_BONUS if _without_officer(unit) else self._bonuses.get(unit.code, NO_BONUS)
+
+    def has_beachhead(self, side: int) -> bool:
+        return side in self._beachheads
+
+    @cached_property
+    def _beachheads(self) -> set[int | None]:
+        return {point.holder for point in self.points.values() if point.is_way_in}
+
+    def is_cut_off(self, side: int) -> bool:
+        return self.sides[side].invader and not self.has_beachhead(side)
+
+    def is_special(self, unit: Unit) -> bool:
+        return all("special" in self.element_types[element.type].traits for element in unit.elements)
 
     @cached_property
     def _units_by_place(self) -> dict[str, list[Unit]]:
@@ -130,18 +226,32 @@ class War:
         return tuple(Element(name, self.element_types[name].atr) for name in element_types)
 
     def fresh_garrison(self, point: Point) -> tuple[Element, ...]:
-        return self.fresh([GARRISON_ELEMENT]) * point.full_garrison
+        return self.fresh([GARRISON_ELEMENT]) * point.garrison_size
 
     def is_hurt(self, unit: Unit) -> bool:
         damaged = any(element.atr < self.element_types[element.type].atr for element in unit.elements)
         return damaged or unit.readiness < Readiness.FRESH
 
-    def strength(self, elements: Iterable[Element], readiness: Readiness = Readiness.FRESH) -> int:
+    def strength(self, elements: Iterable[Element], readiness: Readiness = Readiness.FRESH, extra_atr: int = 0) -> int:
         types = self.element_types
-        return readiness * sum(types[name].price * _ATR_PARTS * atr // types[name].atr for name, atr in elements)
+        return readiness * sum(
+            types[name].price * _ATR_PARTS * max(1, atr + extra_atr) // (types[name].atr + extra_atr)
+            for name, atr in elements
+        )
 
     def strength_of(self, units: Iterable[Unit]) -> int:
-        return sum(self.strength(unit.elements, unit.readiness) for unit in units)
+        return sum(self.strength(unit.elements, unit.readiness, self.bonus(unit).attrition) for unit in units)
+
+    def tally(self) -> tuple[Tally, ...]:
+        def whole_army(side: int) -> int:
+            units = self.units_of(side)
+            return self.strength_of(units) + sum(self.strength(unit.aloft, unit.readiness) for unit in units)
+
+        return tuple(Tally(in_rp(whole_army(side)), len(self.held_by(side))) for side in range(len(self.sides)))
+
+
+def _without_officer(unit: Unit) -> bool:
+    return bool(unit.aloft) and len(unit.elements) < SMALLEST_LANDING
 
 
 def in_rp(strength: int) -> int:

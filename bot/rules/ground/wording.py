@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.rules.ground.legal import ATTACKS, Verb, razes
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, razes
+from bot.rules.ground.war import Ending, Unit, War
 from bot.rules.kind import Order
 from bot.rules.text import listed
 
@@ -17,7 +17,17 @@ def describe(war: War, order: Order) -> str:
         return f"{Verb.DESTROY if razes(war, order) else Verb.ATTACK} {targets[0]}"
     if order.verb == Verb.DEFEND:
         return f"defend {war.points[war.units[order.unit].at].name}"
+    if order.verb == Verb.WAIT:
+        return "hold fire" if order.unit == STRIKES else "wait in orbit"
+    if order.verb == Verb.BOMBARD:
+        return f"bombard {targets[0]}"
+    if order.verb == Verb.MISSION:
+        return f"mission at {', else '.join(targets)}"
     return f"{order.verb} for {', then '.join(targets)}" if targets else str(order.verb)
+
+
+def ending_title(war: War, ending: Ending) -> str:
+    return "The war ends in a draw" if ending.winner is None else f"{war.sides[ending.winner].name} wins the war"
 
 
 def named(units: Sequence[Unit]) -> str:

@@ -1,0 +1,51 @@
+"""The legal orders for some units, as the choices of a menu."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, legal_orders, objection, razes
+from bot.rules.ground.views import MEANINGS, placing_detail, target_detail
+from bot.rules.ground.war import War
+from bot.rules.ground.wording import describe
+from bot.rules.kind import Choice, Order, Orders
+
+
+def choices(war: War, side: int, codes: tuple[str, ...], standing: Orders) -> Iterator[Choice]:
+    current = standing.get(codes[0])
+    for order in legal_orders(war, side, codes[0]):
+        # A menu cannot rank its picks, so a list of priorities grows by one point at a time.
+        ranked = order.verb in (Verb.RESERVE, Verb.MISSION) and order.targets and not war.pause
+        if ranked and current and current.verb == order.verb:
+            if order.targets[0] in current.targets:
+                continue
+            order = replace(order, targets=current.targets + order.targets)
+        # Where the aim is to destroy, both verbs are the same order.
+        if order.verb == Verb.ATTACK and razes(war, order):
+            continue
+        if all(objection(war, side, replace(order, unit=code)) is None for code in codes):
+            label = "defend" if order.verb == Verb.DEFEND and len(codes) > 1 else _label(war, order)
+            yield Choice(" ".join((order.verb, *order.targets)), label[0].upper() + label[1:], _hint(war, side, order))
+
+
+def _label(war: War, order: Order) -> str:
+    if len(order.targets) < 2:
+        return describe(war, order)
+    *first, last = order.targets
+    return (
+        f"{order.verb} {'for' if order.verb == Verb.RESERVE else 'at'} {', '.join(first)}, then {war.points[last].name}"
+    )
+
+
+def _hint(war: War, side: int, order: Order) -> str:
+    if not order.targets:
+        if order.unit == STRIKES:
+            return ""
+        return "go where the need is greatest" if order.verb == Verb.RESERVE else MEANINGS[Verb(order.verb)]
+    point = war.points[order.targets[-1]]
+    if war.pause:
+        return placing_detail(war, war.pause, side, order.verb, point)
+    if order.verb in (*ATTACKS, Verb.BOMBARD):
+        return f"strength {target_detail(war, point, side)}"
+    if len(order.targets) > 1:
+        return "add this to the unit's priorities"
+    return "go here first, if it is attacked" if order.verb == Verb.RESERVE else "if a battle or an enemy unit is there"

@@ -1,0 +1,75 @@
+"""What a picture of the board shows, as plain values. A side is its position in `camps`."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Tally(NamedTuple):
+    strength: int
+    points: int
+
+
+@dataclass(frozen=True)
+class Counter:
+    code: str
+    name: str
+    side: int
+    strength: int
+    readiness: int
+    """From 4, Fresh, down to 1, Spent."""
+    readiness_name: str
+    echelon: str | None
+    special: bool
+    damaged: bool
+    aloft: int
+    """How many of its elements have yet to land."""
+
+
+@dataclass(frozen=True)
+class Place:
+    code: str
+    name: str
+    terrain: str
+    cover: int
+    aim: str
+    role: str | None
+    owner: int
+    holder: int | None
+    """None once it is razed."""
+    garrison: int
+    full_garrison: int
+    units: tuple[Counter, ...]
+
+
+@dataclass(frozen=True)
+class Camp:
+    name: str
+    note: str
+    invader: bool
+    out: bool
+    rear: tuple[Counter, ...]
+    orbit: tuple[Counter, ...]
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """An attack of the last turn. It starts at a point's code, "rear" or "orbit"."""
+
+    side: int
+    source: str
+    target: str
+    won: bool
+    bombardment: bool = False
+
+
+@dataclass(frozen=True)
+class Map:
+    title: str
+    turn: int
+    turn_limit: int
+    ending: str | None
+    camps: tuple[Camp, ...]
+    places: tuple[Place, ...]
+    arrows: tuple[Arrow, ...]
+    tallies: tuple[tuple[Tally, ...], ...]
+    """Once the war is over: each side's tally at the start, and after each turn."""
