@@ -16,7 +16,9 @@ class Jobs:
     def __init__(self, client: discord.Client, services: Services) -> None:
         self._services = services
         self._listening = False
-        self._gap_noted = False
+        self._losses = 0
+        # Counts, not a flag: another gap can open while one is being written down.
+        self._gaps_seen, self._gaps_noted = 1, 0
         self.intake = Intake(client, services)
         self._delivery = Delivery(client, services, self.intake)
         self._catch_up = CatchUp(services, self.intake)
@@ -38,6 +40,7 @@ class Jobs:
 
     def gateway_lost(self) -> None:
         self._listening = False
+        self._losses += 1
 
     def gateway_resumed(self) -> None:
         """Discord has replayed what was missed."""
@@ -51,22 +54,27 @@ class Jobs:
 
     def dms_missed(self) -> None:
         """No turn closes until the gap is in the database, and its campaign's DMs are read back."""
-        self._gap_noted = False
+        self._gaps_seen += 1
         self._jobs[Duty.CATCH_UP].wake()
 
     async def _run_catch_up(self) -> datetime | None:
         if not self._listening:
             return None
-        if not self._gap_noted:
+        while (seen := self._gaps_seen) != self._gaps_noted:
             await self._services.gaps.mark()
-            self._gap_noted = True
+            self._gaps_noted = seen
             self._jobs[Duty.TURNS].wake()
         return await self._catch_up.run()
 
     async def _run_turns(self) -> datetime | None:
         # An order that is on its way, or that could not have been heard, must not miss its turn.
+        if not self._listening:
+            return None
+        losses = self._losses
         await self.intake.settled()
-        return await self._services.turns.run_due() if self._listening and self._gap_noted else None
+        if losses != self._losses or self._gaps_seen != self._gaps_noted:
+            return None
+        return await self._services.turns.run_due()
 
     async def stop(self) -> None:
         for job in self._jobs.values():

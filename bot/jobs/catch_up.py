@@ -4,9 +4,7 @@ import asyncio
 import logging
 from datetime import datetime
 
-import discord
-
-from bot.jobs.intake import Intake
+from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
 from bot.services import Services
 from bot.services.faults import log_fault
 from bot.services.gaps import Unread
@@ -28,11 +26,15 @@ class CatchUp:
         try:
             channel = await self._intake.dm_channel(unread.user_id)
             async for message in channel.history(after=unread.since, limit=None):
-                await self._intake.take(message)
-        except (discord.Forbidden, discord.NotFound):
-            log.info("A player's DMs are out of reach, so there is nothing to read back.")
+                # The turn may close as soon as this is read, which leaves no time to send a file again.
+                await self._intake.take(message, will_retry=True)
         except Exception as error:
-            log_fault(log, "reading back DMs", error)
-            await self._gaps.failed(unread)
-            return
+            if not is_final(error):
+                if isinstance(error, NETWORK_ERRORS):
+                    log.warning("Could not read back DMs (%s); trying again later.", type(error).__name__)
+                else:
+                    log_fault(log, "reading back DMs", error)
+                await self._gaps.failed(unread)
+                return
+            log.info("A player's DMs are out of reach, so there is nothing to read back.")
         await self._gaps.caught_up(unread)

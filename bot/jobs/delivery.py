@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 import discord
 
-from bot.jobs.intake import NETWORK_ERRORS, Intake
+from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
 from bot.render import render
 from bot.render.post import Post
 from bot.render.wire import to_send
@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 _AT_ONCE = 8
 _SEND_SECONDS = LEASE.total_seconds() * 0.75
 _UNKNOWN_MESSAGE = 10008
-_SLOW_DOWN = {20028, 20029, 40003}
 _NEEDS = "I need View Channel, Send Messages (in threads too) and Attach Files there."
 _UNREACHABLE = {
     10003: "The channel is gone.",
@@ -65,6 +64,8 @@ class Delivery:
             await asyncio.wait(self._couriers, timeout=5)
         for courier in self._couriers:
             courier.cancel()
+        # None may still be using the database when it is closed.
+        await asyncio.gather(*self._couriers, return_exceptions=True)
 
     def _finished(self, courier: asyncio.Task[None]) -> None:
         self._couriers.discard(courier)
@@ -97,7 +98,7 @@ class Delivery:
         return message_id
 
     async def _failed(self, parcel: Parcel, error: Exception) -> None:
-        if isinstance(error, discord.HTTPException) and _is_final(error):
+        if isinstance(error, discord.HTTPException) and is_final(error):
             log.warning("Discord refused a %s: HTTP %s, code %s", parcel.type, error.status, error.code)
             if error.code in _BLOCKED:
                 await self._outbox.rejected(parcel, _BLOCKED[error.code], _id_of_now())
@@ -111,13 +112,6 @@ class Delivery:
         else:
             log_fault(log, f"sending a {parcel.type}", error)
             await self._outbox.rejected(parcel, "I hit an error while writing a post.", _id_of_now())
-
-
-def _is_final(error: discord.HTTPException) -> bool:
-    passing = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
-    return (
-        error.status < HTTPStatus.INTERNAL_SERVER_ERROR and error.status not in passing and error.code not in _SLOW_DOWN
-    )
 
 
 def _id_of_now() -> int:

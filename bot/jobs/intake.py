@@ -1,6 +1,9 @@
 """DMs on their way in, whether heard live or read back later."""
 
 import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from http import HTTPStatus
 from weakref import WeakValueDictionary
 
 import aiohttp
@@ -14,14 +17,32 @@ from bot.services.inbox import Incoming
 
 NETWORK_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _DOWNLOAD_SECONDS = 20
+_SETTLE_SECONDS = _DOWNLOAD_SECONDS + 10
+_PASSING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_SLOW_DOWN = {20028, 20029, 40003}
 
 
-async def download(attachment: discord.Attachment, limit: int) -> str:
+def is_final(error: Exception) -> bool:
+    """Whether Discord would answer the same however often it was asked."""
+    return (
+        isinstance(error, discord.HTTPException)
+        and error.status < HTTPStatus.INTERNAL_SERVER_ERROR
+        and error.status not in _PASSING
+        and error.code not in _SLOW_DOWN
+    )
+
+
+async def download(attachment: discord.Attachment, limit: int, *, will_retry: bool = False) -> str:
+    """A file's text. A passing failure is a refusal too, unless the caller will try again."""
+    if (attachment.content_type or "").startswith("image/"):
+        raise Refusal(f"{attachment.filename} is a picture, and I can read only plain text in UTF-8.")
     files.check_size(attachment.filename, attachment.size, limit)
     try:
         async with asyncio.timeout(_DOWNLOAD_SECONDS):
             data = await attachment.read()
-    except NETWORK_ERRORS:
+    except NETWORK_ERRORS as error:
+        if will_retry and not is_final(error):
+            raise
         raise Refusal(f"Discord did not let me download {attachment.filename}. Send it again.") from None
     return files.decode(attachment.filename, data, limit)
 
@@ -31,7 +52,7 @@ class Intake:
         self._client = client
         self._services = services
         self._one_at_a_time: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._on_the_way: set[asyncio.Future[None]] = set()
+        self._on_the_way: dict[asyncio.Future[None], discord.Message] = {}
 
     async def dm_channel(self, user_id: int) -> discord.PartialMessageable:
         """Discord limits how fast a bot may open DMs, so each channel is opened once and remembered."""
@@ -41,38 +62,49 @@ class Intake:
             await self._services.gaps.remember_dm_channel(user_id, channel_id)
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
-    async def take(self, message: discord.Message) -> None:
+    async def take(self, message: discord.Message, *, will_retry: bool = False) -> None:
         if message.author.bot or message.is_system():
             return
         done = asyncio.get_running_loop().create_future()
-        self._on_the_way.add(done)
+        self._on_the_way[done] = message
         try:
             async with self._one_at_a_time.setdefault(message.author.id, asyncio.Lock()):
-                await self._services.inbox.receive(await self._read(message))
+                await self._services.inbox.receive(await self._read(message, will_retry))
         finally:
-            self._on_the_way.discard(done)
+            del self._on_the_way[done]
             done.set_result(None)
 
     async def settled(self) -> None:
         """Wait for the DMs that have arrived so far to be stored."""
-        if self._on_the_way:
-            await asyncio.wait(self._on_the_way, timeout=_DOWNLOAD_SECONDS)
+        awaited = list(self._on_the_way)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SETTLE_SECONDS):
+                while awaited:
+                    await asyncio.wait(awaited)
+                    # A file that came meanwhile is slow enough for a close to overtake it.
+                    awaited = [done for done, message in self._on_the_way.items() if message.attachments]
 
-    async def _read(self, message: discord.Message) -> Incoming:
-        texts, unreadable = [], []
-        # An edit cannot change a file, so files are read only the first time.
-        if message.attachments and not await self._services.inbox.is_known(message.id):
-            for attachment in message.attachments:
-                try:
-                    texts.append(await download(attachment, limits.ORDERS_BYTES))
-                except Refusal as refusal:
-                    unreadable.append(Refused(attachment.filename, str(refusal)))
-        return Incoming(
+    async def _read(self, message: discord.Message, will_retry: bool) -> Incoming:
+        incoming = Incoming(
             id=message.id,
             user_id=message.author.id,
             sent_at=message.created_at,
             edited_at=message.edited_at,
-            typed=message.content,
-            attached="\n".join(texts),
-            unreadable=tuple(unreadable),
+            # The database cannot store half of a surrogate pair, and would refuse it at every try.
+            typed=message.content.encode(errors="replace").decode(),
         )
+        if not message.attachments or not await self._services.inbox.needs_files(incoming):
+            return incoming
+        read = await asyncio.gather(*(_read_file(each, will_retry) for each in message.attachments))
+        return replace(
+            incoming,
+            attached="\n".join(each for each in read if isinstance(each, str)),
+            unreadable=tuple(each for each in read if isinstance(each, Refused)),
+        )
+
+
+async def _read_file(attachment: discord.Attachment, will_retry: bool) -> str | Refused:
+    try:
+        return await download(attachment, limits.ORDERS_BYTES, will_retry=will_retry)
+    except Refusal as refusal:
+        return Refused(attachment.filename, str(refusal))

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
-from bot.rules.submission import Word, changed_lines, only_asks
+from bot.rules.submission import Word, changed_lines, only_asks, word_of
 from bot.rules.text import fold
 from bot.services import sheets
 from bot.services.actor import Actor
@@ -48,9 +48,11 @@ class Inbox:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def is_known(self, message_id: int) -> bool:
+    async def needs_files(self, message: Incoming) -> bool:
+        """An edit cannot change a file, so files that were applied or kept are not read again."""
         async with self._ledger.reading() as work:
-            return await work.session.get(DirectMessage, message_id) is not None
+            row = await work.session.get(DirectMessage, message.id)
+            return row is None or (row.window_id is None and not row.held and row.digest != message.digest)
 
     async def receive(self, message: Incoming) -> None:
         try:
@@ -100,7 +102,7 @@ async def _note(work: Work, message: Incoming) -> DirectMessage | None:
 async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
     try:
         if row.window_id is not None:
-            return [await _take_edit(work, row, row.window_id, message)]
+            return await _take_edit(work, row, row.window_id, message)
         games = await playing(work, message.user_id)
         attached = row.attached if row.held else message.attached
         unreadable = row.unreadable if row.held else [asdict(refused) for refused in message.unreadable]
@@ -113,11 +115,16 @@ async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[No
             raise Refusal("I found no orders in that. Type them, or send a text file. Say help for examples.")
         row.typed, row.attached, row.unreadable = message.typed, attached, unreadable
         if len(games) == 1 and _in_time(*games[0], message.id, message.sent_at):
-            return [await _apply(*games[0], row, message.written_at)]
+            return [*_help_in(text, games), await _apply(*games[0], row, message.written_at)]
         row.held = True
-        return [Held(message_id=row.id, offers=tuple(offer(game, seat) for game, seat in games))]
+        return [*_help_in(text, games), Held(message_id=row.id, offers=tuple(offer(*pair) for pair in games))]
     except Refusal as refusal:
         return [Said(text=str(refusal), refusal=True)]
+
+
+def _help_in(text: str, games: list[tuple[Game, Seat]]) -> list[Notice]:
+    """A receipt already answers a status among the orders, but not a help."""
+    return [help_for(games)] if Word.HELP in map(word_of, text.splitlines()) else []
 
 
 def _in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None = None) -> bool:
@@ -139,7 +146,7 @@ async def _apply(game: Game, seat: Seat, row: DirectMessage, sent_at: datetime) 
     return receipt
 
 
-async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: Incoming) -> Notice:
+async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: Incoming) -> list[Notice]:
     window = await work.session.get_one(Window, window_id)
     game = await game_by_id(work, window.campaign_id)
     await work.session.refresh(window)
@@ -149,13 +156,16 @@ async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: In
     if seat is None:
         raise Refusal("You no longer hold that side, so your edit changed nothing.")
     changed = changed_lines(row.typed, message.typed)
+    if asked := only_asks(changed):
+        row.typed = message.typed
+        return await _inform(work, message.user_id, [(game, seat)], asked)
     if not fold(changed):
         row.typed = message.typed
-        return Said(text="Taking a line out of a message changes nothing. Give the unit a new order, or say clear.")
+        return [Said(text="Taking a line out of a message changes nothing. Give the unit a new order, or say clear.")]
     remark = "I read only the lines that your edit changed."
     receipt = await sheets.submit(game, seat, changed, row.id, message.written_at, remarks=[remark])
     row.typed = message.typed
-    return receipt
+    return [*_help_in(changed, [(game, seat)]), receipt]
 
 
 async def _inform(work: Work, user_id: int, games: list[tuple[Game, Seat]], asked: set[Word]) -> list[Notice]:
