@@ -185,6 +185,12 @@ class Table:
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 
+    async def gateway(self, event):
+        """The connection's own events: connect, disconnect, resumed."""
+        with self.env._bot_scope():
+            self.bot.dispatch(event)
+        await self.env.settle()
+
     def fail(self, method, path, status, code=0, times=None):
         self.env.inject_error(method, path, status=status, code=code, times=times)
 
