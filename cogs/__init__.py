@@ -4,12 +4,17 @@ from discord.ext import commands
 
 from bot.jobs import Jobs
 from bot.services import Services
+from cogs.army import ArmyCog
 from cogs.campaign import CampaignCog
 from cogs.components import ComponentsCog
+from cogs.dice import DiceCog
 from cogs.dms import DmCog
 from cogs.help import HelpCog
+from cogs.markers import MarkersCog
 from cogs.mod import ModCog
 from cogs.orders import OrdersCog
+from cogs.points import PointsCog
+from cogs.tables import TablesCog
 from cogs.turn import TurnCog
 
 
@@ -20,5 +25,10 @@ def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
         TurnCog(services, jobs.intake),
         ModCog(services),
         HelpCog(services),
+        DiceCog(services),
+        ArmyCog(services),
+        PointsCog(services),
+        MarkersCog(services),
+        TablesCog(services),
     ]
     return [*roots, DmCog(jobs), ComponentsCog(roots)]
