@@ -12,3 +12,12 @@ UNITS = 400
 ELEMENTS = 10_000
 POINTS = 200
 NAME_LENGTH = 80
+
+DICE_TEXT = 500
+DICE_DEPTH = 20
+DICE = 1_000
+DIE_SIDES = 1_000_000
+ROLLS = 100
+ROLL_LINES = 20
+DICE_TOTAL = 10**15
+"""Within the integers that any reader of JSON holds exactly."""

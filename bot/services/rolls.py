@@ -1,8 +1,117 @@
-"""Dice rolls."""
+"""Dice rolls and odds. In a live campaign's channel every roll is numbered, stored and seen."""
 
-from bot.services.ledger import Ledger
+import asyncio
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from sqlalchemy import delete, func, select
+
+from bot.rules import limits
+from bot.rules.dice.evaluate import Result, evaluate
+from bot.rules.dice.odds import Odds, Question, answer
+from bot.rules.dice.parse import parse
+from bot.rules.dice.stream import Roll
+from bot.rules.dice.tree import Expression, require_few
+from bot.rules.errors import Refusal
+from bot.services.actor import Actor
+from bot.services.ledger import Duty, Ledger
+from bot.services.notices import Notice, Said
+from bot.storage.models import Campaign, Letter, Stage
+from bot.storage.tool_models import CampaignRoll
+
+_ROLL_LINE = re.compile(r"[\s`|>*•\u200b\ufeff-]*/?roll(?![^\W\d])[\s:]*(?:dice:)?(.*)", re.I | re.S)
+
+
+class Rolled(Notice):
+    results: list[Result]
+    number: int | None = None
+    user_id: int | None = None
+    private: bool = False
+
+
+class OddsFound(Notice):
+    odds: Odds
 
 
 class Rolls:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        # Threads share the interpreter, so more at once would only slow the event loop.
+        self._working_out = asyncio.Lock()
+
+    @asynccontextmanager
+    async def rolling(self, actor: Actor, dice: Sequence[Expression], *, private: bool) -> AsyncIterator[Rolled]:
+        """A roll to show inside the block. If showing a public campaign roll fails, the outbox posts it."""
+        rolled, spare_id = await self._roll(actor, dice, private)
+        try:
+            yield rolled
+            if spare_id is not None:
+                async with self._ledger.writing() as work:
+                    await work.session.execute(delete(Letter).where(Letter.id == spare_id))
+        finally:
+            if spare_id is not None and (wake := self._ledger.wakers.get(Duty.DELIVERY)):
+                wake()
+
+    async def odds(self, question: Question) -> OddsFound:
+        async with self._working_out:
+            return OddsFound(odds=await asyncio.to_thread(answer, question))
+
+    async def _roll(self, actor: Actor, dice: Sequence[Expression], private: bool) -> tuple[Rolled, int | None]:
+        results = evaluate(dice, self._ledger.throwaway_dice().stream("roll"))
+        live = select(Campaign).where(Campaign.channel_id == actor.channel_id, Campaign.stage != Stage.ENDED)
+        # Most rolls are outside any campaign, and need not wait for the writer.
+        async with self._ledger.reading() as work:
+            if await work.session.scalar(live) is None:
+                return Rolled(results=results), None
+        async with self._ledger.writing() as work:
+            campaign = await work.session.scalar(live.with_for_update())
+            if campaign is None:
+                return Rolled(results=results), None
+            here = CampaignRoll.campaign_id == campaign.id
+            made = select(CampaignRoll.result).where(here, CampaignRoll.request_id == actor.request_id)
+            if stored := await work.session.scalar(made):
+                return Rolled.model_validate(stored), None
+            number = (await work.session.scalar(select(func.max(CampaignRoll.number)).where(here)) or 0) + 1
+            rolled = Rolled(results=results, number=number, user_id=actor.user_id, private=private)
+            work.session.add(
+                CampaignRoll(
+                    campaign_id=campaign.id,
+                    number=number,
+                    user_id=actor.user_id,
+                    request_id=actor.request_id,
+                    private=private,
+                    result=rolled.model_dump(mode="json", exclude_defaults=True),
+                    rolled_at=work.now,
+                )
+            )
+            if private:
+                await work.announce(campaign, Said(text=f"made roll {number} in private.", about=actor.user_id))
+                return rolled, None
+            spare = await work.announce(campaign, rolled)
+            # The reply gets the first try. At worst the channel sees the same numbered roll twice.
+            work.wakes.discard(Duty.DELIVERY)
+            await work.session.flush()
+            return rolled, spare.id
+
+
+def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
+    """An answer to each line that starts with `roll`, and the other lines."""
+    lines = [(line, _ROLL_LINE.match(line)) for line in text.splitlines(keepends=True)]
+    rest = "".join(line for line, found in lines if not found)
+    asked = [found[1].strip() for _, found in lines if found]
+    if len(asked) > limits.ROLL_LINES:
+        return [Said(text=f"One message can have at most {limits.ROLL_LINES} lines of rolls.", refusal=True)], rest
+    readings = [_reading(dice) for dice in asked]
+    try:
+        require_few([each for reading in readings if not isinstance(reading, Said) for each in reading])
+        return [each if isinstance(each, Said) else Rolled(results=evaluate(each, roll)) for each in readings], rest
+    except Refusal as refusal:
+        return [Said(text=f"{refusal} That holds for the whole message, so I rolled nothing.", refusal=True)], rest
+
+
+def _reading(dice: str) -> tuple[Expression, ...] | Said:
+    try:
+        return parse(dice)
+    except Refusal as refusal:
+        return Said(text=str(refusal), refusal=True)

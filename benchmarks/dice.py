@@ -1,0 +1,76 @@
+"""Our dice against Avrae's d20, text in and total out: uv run python -m benchmarks.dice."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from statistics import geometric_mean
+
+EXPRESSIONS = ["1d20", "1d20+5", "4d6kh3", "2d20kl1+7", "8d6", "1d6ro1", "(1d8+4)*2", "2d6+1d4+3", "100d6"]
+ROUNDS, ROLLS = 7, 200
+# d20 pins a lark that would overwrite ours, so it runs this same file in an environment of its own.
+PEER = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", sys.executable, "--with", "d20"]
+
+Roller = Callable[[str], int]
+
+
+def ours() -> list[Roller]:
+    from bot.rules.dice.evaluate import evaluate
+    from bot.rules.dice.parse import parse, read
+    from bot.rules.dice.stream import Dice
+
+    roll = Dice(bytes(32)).stream("roll")
+    return [lambda text, reader=reader: evaluate(reader(text), roll)[0].throws[0].total for reader in (parse, read)]
+
+
+def theirs() -> list[Roller]:
+    import d20
+
+    class NoCache(dict):
+        def __setitem__(self, key: str, value: object) -> None:
+            """Keeps nothing."""
+
+    cached, uncached = d20.Roller(), d20.Roller()
+    uncached._parse_cache = NoCache()
+    return [lambda text, roller=roller: roller.roll(text).total for roller in (cached, uncached)]
+
+
+def seconds(roller: Roller, text: str) -> float:
+    roller(text)
+    start = time.process_time()
+    for _ in range(ROLLS):
+        roller(text)
+    return (time.process_time() - start) / ROLLS
+
+
+def serve() -> None:
+    rollers = theirs()
+    for line in sys.stdin:
+        mode, text = line.split()
+        print(seconds(rollers[int(mode)], text), flush=True)
+
+
+def main() -> None:
+    command = [*PEER, "python", __file__, "--peer"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+
+        def race(mode: int, roller: Roller, text: str) -> tuple[float, float]:
+            """The two take turns, so that both meet the same load."""
+            rounds = []
+            for _ in range(ROUNDS):
+                print(mode, text, file=peer.stdin, flush=True)
+                rounds.append((float(peer.stdout.readline()), seconds(roller, text)))
+            return min(other for other, _ in rounds), min(own for _, own in rounds)
+
+        for mode, roller in enumerate(ours()):
+            print(f"{('With a parse cache', 'Without')[mode]:<20}{'ours/s':>9}{'d20/s':>9}  ratio")
+            ratios = []
+            for text in EXPRESSIONS:
+                other, own = race(mode, roller, text)
+                ratios.append(other / own)
+                print(f"{text:<20}{1 / own:>9,.0f}{1 / other:>9,.0f}{ratios[-1]:>7.2f}")
+            print(f"{'geometric mean':<38}{geometric_mean(ratios):>7.2f}\n")
+
+
+if __name__ == "__main__":
+    serve() if "--peer" in sys.argv else main()

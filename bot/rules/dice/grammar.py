@@ -1,0 +1,177 @@
+"""The grammar of one roll, and the building of its tree."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Transformer
+
+from bot.rules import limits
+from bot.rules.dice.labels import label_of
+from bot.rules.dice.pool import TOO_MANY_DICE, Condition, Pool
+from bot.rules.dice.tree import Expression, Node, Operation, Wrapped, node
+from bot.rules.errors import Refusal
+from bot.rules.text import quoted
+
+# The lexer offers only the terminals that may come next, and tries LABEL last.
+_GRAMMAR = r"""
+    start: [REPEAT] side [_VS side | TARGET | DIFFICULTY | COMPARISON] [LABEL]
+    ?side: sum | sum LAST_EDGE -> edge
+    ?sum: product | sum ADD product -> operation
+    ?product: signed | product MULTIPLY signed -> operation
+    ?signed: atom | ADD atom -> signed_atom
+    ?atom: NUMBER -> number
+        | DICE (KEEP | DROP | EXPLODE | REROLL | HITS | EDGE)* -> pool
+        | "(" sum ")" -> group
+
+    REPEAT.3: /{N}\s*#/
+    DICE.2: /({N}\s*)?d\s*({N}|%|f)/i
+    NUMBER: /{N}/
+    KEEP: /(k[hl]?|keep\s*(highest|lowest)?){COUNT}/i
+    DROP: /(d[hl]|drop\s*(highest|lowest)?){COUNT}|(?<=[0-9])d[0-9]+/i
+    EXPLODE: /!!?({SIGN}\s*{N}|{N})?/
+    REROLL: /(r[ro]?|reroll)\s*({SIGN}\s*)?-?{N}/i
+    HITS: /t\s*({SIGN}\s*)?-?{N}/i
+    EDGE.2: /{EDGE}(?=\s*[-+*\/)])/i
+    LAST_EDGE: /{EDGE}/i
+    ADD: /[-+]/
+    MULTIPLY: /[*\/]|x(?![a-ce-z])/i
+    TARGET: /(?<=\s){N}\+/
+    DIFFICULTY.2: /(vs\.?\s*)?(dc|ac|tn)\s*{N}/i
+    COMPARISON: /{SIGN}\s*-?{N}/
+    _VS: /(versus|vs\.?)(?![a-ce-z])/i
+    LABEL.-1: /[^\s()].*|(?<=\s)\(.*/
+    SPACE.4: /\s+/
+    %ignore SPACE
+""".format(
+    N=r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+)",
+    COUNT=r"(?:[0-9]+|\s+[0-9]+(?![0-9+])|(?![^\W_]))",
+    SIGN=r"(?:[<>]=?|=)",
+    EDGE=r"(?:with\s+)?(?:(?:dis)?adv(?:antage)?|dis)\b",
+)
+_NUMBER = re.compile(r"-?[0-9][0-9,]*")
+_SIGN = re.compile(r"[<>]=?|=")
+_FATE = range(-1, 2)
+
+
+@cache
+def parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+
+
+class _Builder(Transformer[Token, Expression]):
+    def number(self, parts: list[Token]) -> Node:
+        return node(int(parts[0].replace(",", "")))
+
+    def operation(self, parts: list[Any]) -> Node:
+        left, sign, right = parts
+        return node(Operation(left, "×" if sign in "*xX" else str(sign), right))
+
+    def signed_atom(self, parts: list[Any]) -> Node:
+        return node(Wrapped(parts[1], negated=True) if parts[0] == "-" else parts[1].part)
+
+    def group(self, parts: list[Node]) -> Node:
+        return node(Wrapped(parts[0], negated=False))
+
+    def pool(self, parts: list[Token]) -> Node:
+        count, _, sides = parts[0].lower().replace(",", "").partition("d")
+        sides = sides.strip()
+        faces = _FATE if sides == "f" else range(1, 101 if sides == "%" else int(sides) + 1)
+        pool = Pool(int(count or 1), faces)
+        if pool.count > limits.DICE:
+            raise Refusal(TOO_MANY_DICE)
+        if not pool.count:
+            raise Refusal(f"{quoted(parts[0])} has no dice to roll.")
+        if not 1 < faces.stop <= limits.DIE_SIDES + 1:
+            raise Refusal(f"A die has from 1 to {limits.DIE_SIDES:,} sides.")
+        for modifier in parts[1:]:
+            pool = _modified(pool, modifier)
+        pool.usual_rolls()  # Refuses dice that never stop, which have no span.
+        return node(pool)
+
+    def edge(self, parts: list[Any]) -> Node:
+        """A final `adv` belongs to the only dice, or else to the only d20."""
+        whole, word = parts
+        pools = whole.pools if len(whole.pools) == 1 else [pool for pool in whole.pools if len(pool.faces) == 20]
+        if len(pools) != 1:
+            raise Refusal(f"Which die has {quoted(word)}? Write it as 2d20kh1 or 2d20kl1.")
+        return _swapped(whole, pools[0], _modified(pools[0], word))
+
+    def start(self, parts: list[Any]) -> Expression:
+        repeat, main, test, label = parts
+        times = _number(repeat) if repeat else 1
+        if not times:
+            raise Refusal("A roll cannot be made 0 times.")
+        against = test if isinstance(test, Node) else None
+        target = _target(main, test) if isinstance(test, Token) else None
+        return Expression(main, against, target, label_of(label) if label else "", times)
+
+
+def _number(text: str, default: int = 1) -> int:
+    found = _NUMBER.search(text)
+    return int(found[0].replace(",", "")) if found else default
+
+
+def _condition(text: str, usual_sign: str, usual_number: int = 0) -> Condition:
+    sign, number = found[0] if (found := _SIGN.search(text)) else usual_sign, _number(text, usual_number)
+    if abs(number) > limits.DICE_TOTAL:
+        raise Refusal(f"That is too large a number. I count up to {limits.DICE_TOTAL:,}.")
+    if sign in ("<", ">"):
+        return Condition(f"{sign}=", number + (1 if sign == ">" else -1))
+    return Condition(sign, number)
+
+
+def _target(main: Node, token: Token) -> Condition:
+    target = _condition(token, ">=")
+    several = [pool for pool in main.pools if pool.kept > 1 and not pool.hit]
+    if token.type == "COMPARISON" and several:
+        count, total = replace(several[-1], hit=target).text, Expression(main, target=target).text
+        if target.sign == ">=":
+            raise Refusal(f"Do you want to count the dice ({count}) or test the total ({total})?")
+        raise Refusal(f"To count the dice, write {count}. To compare the total, write {main.text} vs {target.number}.")
+    return target
+
+
+def _modified(pool: Pool, token: Token) -> Pool:
+    text = token.lower()
+
+    def faces(already: Condition | None, usual_sign: str) -> Condition:
+        if already:
+            raise Refusal(f"{quoted(token)} is a second rule of its kind for {pool.text}. Use one, with < or >.")
+        condition = _condition(text, usual_sign, pool.faces[-1])
+        if not condition.among(pool.faces) or condition.number < pool.faces.start:
+            raise Refusal(f"I read {quoted(token)} as a rule for {condition.words}, which {pool.text} never shows.")
+        return condition
+
+    if token.type == "REROLL":
+        pool = replace(pool, reroll=faces(pool.reroll, "="), once=text.startswith("ro"))
+    elif token.type == "HITS":
+        pool = replace(pool, hit=faces(pool.hit, ">="))
+    elif token.type == "EXPLODE":
+        if pool.fate:
+            raise Refusal("Fate dice cannot explode.")
+        pool = replace(pool, explode=faces(pool.explode, "="))
+    elif pool.keep is not None:
+        raise Refusal(f"{pool.text} already keeps some dice, so I cannot also apply {quoted(token)}.")
+    elif token.type in ("KEEP", "DROP"):
+        keep = _number(text) if token.type == "KEEP" else pool.count - _number(text)
+        if not 0 < keep <= pool.count:
+            raise Refusal(f"{quoted(token)} must leave from 1 to {pool.count:,} of {pool.text}.")
+        pool = replace(pool, keep=keep, highest="l" not in text if token.type == "KEEP" else "h" not in text)
+    elif pool.count == 1 or (pool.count, len(pool.faces)) == (2, 20):
+        pool = replace(pool, count=2, keep=1, highest=text.split()[-1].startswith("a"))
+    else:
+        raise Refusal(f"{quoted(token)} is for one die. For more, say which to keep, as in 3d6kh2.")
+    if pool.explode and pool.hit and pool.keep is not None:
+        raise Refusal("I cannot explode, keep and count the same dice. Use any two of them.")
+    return pool
+
+
+def _swapped(whole: Node, old: Pool, new: Pool) -> Node:
+    match whole.part:
+        case Operation(left, sign, right):
+            return node(Operation(_swapped(left, old, new), sign, _swapped(right, old, new)))
+        case Wrapped(inner, negated):
+            return node(Wrapped(_swapped(inner, old, new), negated))
+    return node(new) if whole.part is old else whole

@@ -1,0 +1,129 @@
+"""A dice expression as it was read. One that could divide by zero or grow huge cannot be built."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from bot.rules import limits
+from bot.rules.dice.pool import LONGEST_RUN, TOO_MANY_DICE, Condition, Pool
+from bot.rules.errors import Refusal
+
+OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "×": operator.mul,
+    "/": operator.floordiv,
+}
+Span = tuple[int, int]
+
+
+class Operation(NamedTuple):
+    left: "Node"
+    sign: str
+    right: "Node"
+
+
+class Wrapped(NamedTuple):
+    """In parentheses, or else after a minus sign."""
+
+    inner: "Node"
+    negated: bool
+
+
+class Node(NamedTuple):
+    part: int | Pool | Operation | Wrapped
+    text: str
+    span: Span
+    pools: tuple[Pool, ...]
+
+
+def node(part: int | Pool | Operation | Wrapped) -> Node:
+    if isinstance(part, int):
+        made = Node(part, f"{part:,}", (part, part), ())
+    elif isinstance(part, Pool):
+        made = Node(part, part.text, part.span(LONGEST_RUN), (part,))
+    elif isinstance(part, Wrapped):
+        inner = part.inner
+        if part.negated:
+            return Node(part, f"-{inner.text}", (-inner.span[1], -inner.span[0]), inner.pools)
+        return Node(part, f"({inner.text})", inner.span, inner.pools)
+    else:
+        left, sign, right = part
+        if sign == "/" and right.span[0] <= 0 <= right.span[1]:
+            raise Refusal(f"That {'could be' if right.pools else 'is'} division by zero.")
+        made = Node(
+            part, f"{left.text} {sign} {right.text}", _joined(left.span, sign, right.span), left.pools + right.pools
+        )
+    if made.span[1] > limits.DICE_TOTAL or made.span[0] < -limits.DICE_TOTAL:
+        raise Refusal(f"That could make too large a number. I count up to {limits.DICE_TOTAL:,}.")
+    return made
+
+
+def span_of(whole: Node, explosions: int) -> Span:
+    """The least and the most it can give, if no die explodes more often than that."""
+    match whole.part:
+        case Pool() as pool:
+            return pool.span(explosions)
+        case Wrapped(inner, negated):
+            low, high = span_of(inner, explosions)
+            return (-high, -low) if negated else (low, high)
+        case Operation(left, sign, right):
+            return _joined(span_of(left, explosions), sign, span_of(right, explosions))
+    return whole.span
+
+
+def _joined(left: Span, sign: str, right: Span) -> Span:
+    operation = OPERATIONS[sign]
+    corners = [operation(one, other) for one in left for other in right]
+    return min(corners), max(corners)
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    main: Node
+    against: Node | None = None
+    target: Condition | None = None
+    label: str = ""
+    times: int = 1
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        return self.main.pools + (self.against.pools if self.against else ())
+
+    @property
+    def text(self) -> str:
+        text = self.main.text if self.times == 1 else f"{self.times}#{self.main.text}"
+        if self.against:
+            return f"{text} vs {self.against.text}"
+        if self.target:
+            sign, number = self.target
+            return f"{text} {number}+" if sign == ">=" else f"{text} {sign} {number}"
+        return text
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How it was read, in words."""
+        pools = self.pools
+        notes = [f"{pool.text}: {words}" if len(pools) > 1 else words for pool in pools if (words := pool.words)]
+        if "/" in self.text:
+            notes.append("division rounds down")
+        if self.target:
+            notes.append(f"the total must be {self.target.words}")
+        return tuple(dict.fromkeys(notes))
+
+
+def require_few(expressions: Sequence[Expression]) -> None:
+    """Refuse more than one message may roll."""
+    rolls, dice, usual = 0, 0, 0.0
+    for expression in expressions:
+        rolls += expression.times
+        for pool in expression.pools:
+            dice += pool.count * expression.times
+            usual += pool.usual_rolls() * expression.times
+    if dice > limits.DICE:
+        raise Refusal(TOO_MANY_DICE)
+    if rolls > limits.ROLLS:
+        raise Refusal(f"That is too many rolls. I make at most {limits.ROLLS} at once.")
+    if usual - dice > limits.DICE:
+        raise Refusal(f"That is too many dice: rerolls and explosions would add over {limits.DICE:,} more.")
