@@ -29,12 +29,12 @@ def _lines(result: Result, *, dice: bool) -> Iterator[str]:
         # The working is our own digits and signs. The invisible character keeps a minus from starting a list.
         working = f"\u200b{wording.working(throw, _face)} → " if dice else ""
         yield f"{working}{bold(wording.outcome(throw))}"
-    yield from _small([*result.notes, *(wording.key(result.throws) if dice else ())])
+    yield from _small([*result.notes, *(wording.key(result.throws, marks="r!✓") if dice else ())])
 
 
 def _face(face: Face) -> str:
     text = wording.face_text(face)
-    return f"~~{text}~~" if face.dropped or face.rerolled else text
+    return f"~~{text.removesuffix('d')}~~" if face.dropped or face.rerolled else text
 
 
 @render.register

@@ -42,7 +42,7 @@ async def test_campaign_rolls_are_numbered_once_each_and_a_private_one_leaves_a_
 async def test_a_failed_reply_cannot_hide_a_roll(war):
     war.fail("PATCH", "*", 500, times=1)
     await war.alice.slash("roll", dice="2d6 morale")
-    assert "Something broke" in war.text()
-    assert war.text().count("Roll 1 ") == 1 and "morale" in war.text()
-    with pytest.raises(ExceptionGroup):
-        war.env.raise_errors()
+    [post] = [post for post in war.posts() if "Roll 1 " in post.content]
+    assert war.alice.mention in post.content and "`2d6` morale" in post.content
+    # The table would otherwise raise the injected error when it closes.
+    assert war.env._errors.pop().original.status == 500

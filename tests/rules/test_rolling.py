@@ -1,4 +1,5 @@
 import itertools
+import re
 import tomllib
 from collections import Counter
 from fractions import Fraction
@@ -100,7 +101,9 @@ def test_forms_that_people_type(typed, reading, label):
         "d20+5 kh1",
         "d6 x",
         "2d6 + 3+",
-        "2d6 r", "2d6 T-34",
+        "2d6 r",
+        "2d6 T-34",
+        "-" * 400 + "1",
         "(" * 21 + "1" + ")" * 21,
         "1+" * 250 + "1",
         "d" + "9" * 400,
@@ -170,7 +173,8 @@ def test_odds_agree_with_trying_every_roll(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "mean"), [("100d6", 350), ("20d6t4", 10), ("10d10kh3", 25.96209), ("d6! x 1,000,000", 4_200_000)]
+    ("text", "mean"),
+    [("100d6", 350), ("20d6t4", 10), ("2d1000kh1", 667.1665), ("10d10kh3", 25.96209), ("d6! x 1,000,000", 4_200_000)],
 )
 def test_everyday_odds_are_given_with_a_chart_that_fits_a_phone(text, mean):
     odds = answer(ask(text))
@@ -178,39 +182,16 @@ def test_everyday_odds_are_given_with_a_chart_that_fits_a_phone(text, mean):
     assert max(map(len, wording.chart(odds))) <= 36
 
 
-@pytest.mark.parametrize("text", ["1000d1000", "500d100kh250", "d1000000*d1000000", "d100!>2", "d999*d999*d999"])
+@pytest.mark.parametrize(
+    "text", ["1000d1000", "500d100kh250", "d1000000*d1000000", "d100!>2", "3d1000kh2", "d999*d999*d999"]
+)
 def test_costly_odds_are_refused_before_any_work(text):
     with pytest.raises(Refusal, match="too costly"):
         ask(text)
 
 
-PIECES = [
-    *[
-        "d6",
-        "2d20",
-        "4dF",
-        "d%",
-        "1",
-        "0",
-        "1,000",
-        "kh",
-        "dl",
-        "2",
-        "!",
-        "!>",
-        "ro",
-        "r<",
-        "t",
-        "adv",
-        "vs",
-        "3+",
-        "3#",
-        "[[",
-        "]]",
-        "fire",
-    ],
-    *"+-*/(); #`\n×\ud800",
-]
+PIECES = ["d6", "2d20", "4dF", "d%", "1", "0", "1,000", "kh", "dl", "2", "!", "!>", "ro", "r<", "t", "adv", "vs"]
+PIECES += ["3+", "3#", "[[", "]]", "fire", *"+-*/(); #`\n×\ud800"]
 
 
 @settings(max_examples=600)
@@ -235,3 +216,10 @@ def test_a_dm_rolls_its_roll_lines_and_keeps_the_rest():
     for text in ("roll 600d6\nroll 600d6\nready", "roll d6\n" * 21 + "ready"):
         [refused], rest = dm_rolls(text, fair())
         assert (refused.refusal, rest) == (True, "ready")
+
+
+def test_the_manual_reads_its_examples_as_stated():
+    manual = (Path(__file__).parents[2] / "docs/rolling.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|", manual, re.M)
+    assert examples
+    assert [(typed, parse(typed)[0].text) for typed, _ in examples] == examples

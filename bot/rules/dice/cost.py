@@ -6,10 +6,12 @@ from typing import NamedTuple
 from bot.rules.dice.pool import Pool
 from bot.rules.dice.tree import Node, Operation, Wrapped
 
-BUDGET = 3_000_000
+BUDGET = 5_000_000
 """In steps, each about one product of two small weights."""
 _STEPS_AN_OUTCOME = 25
 _ERROR = 1e-6
+_MOST_TO_KEEP_FROM = 500
+"""Outcomes of one die. icepool recurses once for each."""
 
 
 class Cost(NamedTuple):
@@ -21,7 +23,7 @@ class Cost(NamedTuple):
 
 def negligible(whole: Node) -> float:
     """A chance for one die so small that leaving it out cannot move the mean by `_ERROR`."""
-    return _ERROR / max(1, whole.span[1] - whole.span[0]) / max(1, sum(pool.count for pool in whole.pools))
+    return _ERROR / max(1, whole.span[1] - whole.span[0]) / max(1, sum(pool.dice for pool in whole.pools))
 
 
 def explosions(pool: Pool, tail: float) -> int:
@@ -62,10 +64,12 @@ def _pool(pool: Pool, depth: int) -> Cost:
         going = min(worths, len(pool.explode.among(pool.faces)))
         steps += depth * (going * each + worths) * (1 + bits / 1500) + each * _STEPS_AN_OUTCOME
     outcomes = (each - 1) * pool.kept + 1
-    if pool.kept < pool.count:
-        sums = 1 if pool.kept == 1 else outcomes * pool.kept / 4
-        steps += _pairing(each * pool.count * (sums + pool.count + 200), outcomes, bits * pool.count, bits)
-    elif pool.count > 1:
-        half = bits * pool.count / 2
+    if pool.kept == 1 < pool.dice:
+        steps += _pairing(each * 4, each, bits * pool.dice, bits * pool.dice)
+    elif pool.kept < pool.dice:
+        sums = outcomes * pool.kept / 4 if each <= _MOST_TO_KEEP_FROM else math.inf
+        steps += _pairing(each * pool.dice * (sums + pool.dice + 200), outcomes, bits * pool.dice, bits)
+    elif pool.dice > 1:
+        half = bits * pool.dice / 2
         steps += _pairing(outcomes**2 / 2.5, 3 * outcomes, half, half)
-    return Cost(steps, outcomes, bits * pool.count)
+    return Cost(steps, outcomes, bits * pool.dice)

@@ -82,13 +82,13 @@ def _total(node: Node, roll: Roll, working: Working) -> int:
 def _pool(pool: Pool, roll: Roll, working: Working) -> int:
     sides, shift = len(pool.faces), pool.faces.start - 1
     if pool.reroll or pool.explode:
-        dice = [_die(pool, roll) for _ in range(pool.count)]
+        dice = [_die(pool, roll) for _ in range(pool.dice)]
         faces = [face for die in dice for face in die]
         if pool.keep is not None:
             dice.sort(key=lambda die: sum(face.value for face in die if not face.rerolled), reverse=pool.highest)
         dropped = [face for die in dice[pool.kept :] for face in die]
     else:
-        faces = [Face(roll(sides) + shift) for _ in range(pool.count)]
+        faces = [Face(roll(sides) + shift) for _ in range(pool.dice)]
         dropped = sorted(faces, key=lambda face: face.value, reverse=pool.highest)[pool.keep :] if pool.keep else []
     working.append(faces)
     for face in dropped:

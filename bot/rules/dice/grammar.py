@@ -1,7 +1,6 @@
 """The grammar of one roll, and the building of its tree."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -15,15 +14,20 @@ from bot.rules.errors import Refusal
 from bot.rules.text import quoted
 
 # The lexer offers only the terminals that may come next, and tries LABEL last.
+# `product` repeats the forms of `atom`, as a rule that only passes one on costs as much as any other.
 _GRAMMAR = r"""
-    start: [REPEAT] side [_VS side | TARGET | DIFFICULTY | COMPARISON] [LABEL]
-    ?side: sum | sum LAST_EDGE -> edge
+    start: [REPEAT] sum [LAST_EDGE] [against | TARGET | DIFFICULTY | COMPARISON] [LABEL]
+    against: _VS sum [LAST_EDGE]
     ?sum: product | sum ADD product -> operation
-    ?product: signed | product MULTIPLY signed -> operation
-    ?signed: atom | ADD atom -> signed_atom
-    ?atom: NUMBER -> number
+    product: NUMBER -> number
         | DICE (KEEP | DROP | EXPLODE | REROLL | HITS | EDGE)* -> pool
         | "(" sum ")" -> group
+        | ADD atom -> signed_atom
+        | product MULTIPLY atom -> operation
+    atom: NUMBER -> number
+        | DICE (KEEP | DROP | EXPLODE | REROLL | HITS | EDGE)* -> pool
+        | "(" sum ")" -> group
+        | ADD atom -> signed_atom
 
     REPEAT.3: /{N}\s*#/
     DICE.2: /({N}\s*)?d\s*({N}|%|f)/i
@@ -69,7 +73,10 @@ class _Builder(Transformer[Token, Expression]):
         return node(Operation(left, "×" if sign in "*xX" else str(sign), right))
 
     def signed_atom(self, parts: list[Any]) -> Node:
-        return node(Wrapped(parts[1], negated=True) if parts[0] == "-" else parts[1].part)
+        sign, inner = parts
+        if inner.text.startswith("-"):
+            raise Refusal("That has too many signs in a row.")
+        return node(Wrapped(inner, negated=True) if sign == "-" else inner.part)
 
     def group(self, parts: list[Node]) -> Node:
         return node(Wrapped(parts[0], negated=False))
@@ -79,27 +86,24 @@ class _Builder(Transformer[Token, Expression]):
         sides = sides.strip()
         faces = _FATE if sides == "f" else range(1, 101 if sides == "%" else int(sides) + 1)
         pool = Pool(int(count or 1), faces)
-        if pool.count > limits.DICE:
+        if pool.dice > limits.DICE:
             raise Refusal(TOO_MANY_DICE)
-        if not pool.count:
+        if not pool.dice:
             raise Refusal(f"{quoted(parts[0])} has no dice to roll.")
         if not 1 < faces.stop <= limits.DIE_SIDES + 1:
             raise Refusal(f"A die has from 1 to {limits.DIE_SIDES:,} sides.")
         for modifier in parts[1:]:
             pool = _modified(pool, modifier)
-        pool.usual_rolls()  # Refuses dice that never stop, which have no span.
+        if pool.explode or not pool.once:
+            pool.usual_rolls()  # Refuses dice that never stop, which have no span.
         return node(pool)
 
-    def edge(self, parts: list[Any]) -> Node:
-        """A final `adv` belongs to the only dice, or else to the only d20."""
-        whole, word = parts
-        pools = whole.pools if len(whole.pools) == 1 else [pool for pool in whole.pools if len(pool.faces) == 20]
-        if len(pools) != 1:
-            raise Refusal(f"Which die has {quoted(word)}? Write it as 2d20kh1 or 2d20kl1.")
-        return _swapped(whole, pools[0], _modified(pools[0], word))
+    def against(self, parts: list[Any]) -> Node:
+        return _edged(*parts)
 
     def start(self, parts: list[Any]) -> Expression:
-        repeat, main, test, label = parts
+        repeat, main, edge, test, label = parts
+        main = _edged(main, edge)
         times = _number(repeat) if repeat else 1
         if not times:
             raise Refusal("A roll cannot be made 0 times.")
@@ -126,7 +130,7 @@ def _target(main: Node, token: Token) -> Condition:
     target = _condition(token, ">=")
     several = [pool for pool in main.pools if pool.kept > 1 and not pool.hit]
     if token.type == "COMPARISON" and several:
-        count, total = replace(several[-1], hit=target).text, Expression(main, target=target).text
+        count, total = several[-1]._replace(hit=target).text, Expression(main, target=target).text
         if target.sign == ">=":
             raise Refusal(f"Do you want to count the dice ({count}) or test the total ({total})?")
         raise Refusal(f"To count the dice, write {count}. To compare the total, write {main.text} vs {target.number}.")
@@ -145,27 +149,37 @@ def _modified(pool: Pool, token: Token) -> Pool:
         return condition
 
     if token.type == "REROLL":
-        pool = replace(pool, reroll=faces(pool.reroll, "="), once=text.startswith("ro"))
+        pool = pool._replace(reroll=faces(pool.reroll, "="), once=text.startswith("ro"))
     elif token.type == "HITS":
-        pool = replace(pool, hit=faces(pool.hit, ">="))
+        pool = pool._replace(hit=faces(pool.hit, ">="))
     elif token.type == "EXPLODE":
         if pool.fate:
             raise Refusal("Fate dice cannot explode.")
-        pool = replace(pool, explode=faces(pool.explode, "="))
+        pool = pool._replace(explode=faces(pool.explode, "="))
     elif pool.keep is not None:
         raise Refusal(f"{pool.text} already keeps some dice, so I cannot also apply {quoted(token)}.")
     elif token.type in ("KEEP", "DROP"):
-        keep = _number(text) if token.type == "KEEP" else pool.count - _number(text)
-        if not 0 < keep <= pool.count:
-            raise Refusal(f"{quoted(token)} must leave from 1 to {pool.count:,} of {pool.text}.")
-        pool = replace(pool, keep=keep, highest="l" not in text if token.type == "KEEP" else "h" not in text)
-    elif pool.count == 1 or (pool.count, len(pool.faces)) == (2, 20):
-        pool = replace(pool, count=2, keep=1, highest=text.split()[-1].startswith("a"))
+        keep = _number(text) if token.type == "KEEP" else pool.dice - _number(text)
+        if not 0 < keep <= pool.dice:
+            raise Refusal(f"{quoted(token)} must leave from 1 to {pool.dice:,} of {pool.text}.")
+        pool = pool._replace(keep=keep, highest="l" not in text if token.type == "KEEP" else "h" not in text)
+    elif pool.dice == 1 or (pool.dice, len(pool.faces)) == (2, 20):
+        pool = pool._replace(dice=2, keep=1, highest=text.split()[-1].startswith("a"))
     else:
         raise Refusal(f"{quoted(token)} is for one die. For more, say which to keep, as in 3d6kh2.")
     if pool.explode and pool.hit and pool.keep is not None:
         raise Refusal("I cannot explode, keep and count the same dice. Use any two of them.")
     return pool
+
+
+def _edged(whole: Node, word: Token | None) -> Node:
+    """A final `adv` belongs to the only dice, or else to the only d20."""
+    if word is None:
+        return whole
+    pools = whole.pools if len(whole.pools) == 1 else [pool for pool in whole.pools if len(pool.faces) == 20]
+    if len(pools) != 1:
+        raise Refusal(f"Which die has {quoted(word)}? Write it as 2d20kh1 or 2d20kl1.")
+    return _swapped(whole, pools[0], _modified(pools[0], word))
 
 
 def _swapped(whole: Node, old: Pool, new: Pool) -> Node:

@@ -113,14 +113,27 @@ def _die(whole: Node, tail: float) -> Die[int]:
 
 
 def _pool(pool: Pool, depth: int) -> Die[int]:
-    if pool.kept == pool.count:
-        return _sum(_one(pool, depth), pool.count)
+    if pool.kept == pool.dice:
+        return _sum(_one(pool, depth), pool.dice)
     # Dice are kept by their faces, and counted afterwards.
-    dice = _one(replace(pool, hit=None), depth).pool(pool.count)
+    one = _one(pool._replace(hit=None), depth)
+    if pool.kept == 1:
+        return _best(one, pool)
+    dice = one.pool(pool.dice)
     kept = dice.highest(pool.kept) if pool.highest else dice.lowest(pool.kept)
     # icepool's shared evaluator would remember every question for good.
     total: Die[int] = SumEvaluator(pool.worth).evaluate(kept)
     return total
+
+
+def _best(one: Die[int], pool: Pool) -> Die[int]:
+    """The one die that is kept is no better than a face when none of the dice is."""
+    totals: Counter[int] = Counter()
+    worse = 0
+    for face, weight in sorted(one.items(), reverse=not pool.highest):
+        totals[pool.worth(face)] += (worse + weight) ** pool.dice - worse**pool.dice
+        worse += weight
+    return Die(totals)
 
 
 def _one(pool: Pool, depth: int) -> Die[int]:

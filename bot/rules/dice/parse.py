@@ -37,7 +37,7 @@ def read(text: str) -> tuple[Expression, ...]:
     if not (text.isascii() and text.isprintable()):
         text = "".join(map(_visible, text.translate(_TYPED)))
     parts = _BETWEEN_ROLLS.split(_WRAPPING.sub("", text))
-    expressions = tuple(_one(bare) for part in parts if (bare := _COMMAND.sub("", part.strip())))
+    expressions = tuple([_one(bare) for part in parts if (bare := _COMMAND.sub("", part.strip()))])
     if not expressions:
         raise Refusal("Say which dice, such as 2d6+1, 4d6kh3 or d8 vs d6.")
     require_few(expressions)

@@ -1,6 +1,5 @@
 """Dice of one kind that are thrown together, and the rules for rerolling, exploding, keeping and counting them."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.rules import limits
@@ -36,9 +35,8 @@ class Condition(NamedTuple):
         return f"{self.number:,}" + {"=": "", ">=": " or more", "<=": " or less"}[self.sign]
 
 
-@dataclass(frozen=True, slots=True)
-class Pool:
-    count: int
+class Pool(NamedTuple):
+    dice: int
     faces: range
     reroll: Condition | None = None
     once: bool = False
@@ -53,11 +51,11 @@ class Pool:
 
     @property
     def kept(self) -> int:
-        return self.count if self.keep is None else self.keep
+        return self.dice if self.keep is None else self.keep
 
     @property
     def text(self) -> str:
-        text = f"{self.count}d{'F' if self.fate else len(self.faces)}"
+        text = f"{self.dice}d{'F' if self.fate else len(self.faces)}"
         if self.reroll:
             text += f"{'ro' if self.once else 'rr'}{self.reroll.text}"
         if self.explode:
@@ -98,19 +96,20 @@ class Pool:
     def usual_rolls(self) -> float:
         """How many rolls it takes on average, rerolls and explosions included."""
         if self.reroll is None and self.explode is None:
-            return self.count
+            return self.dice
         again = len(self.reroll.among(self.faces)) / len(self.faces) if self.reroll else 0
-        if (again == 1 and not self.once) or self.chance_to_explode == 1:
+        endless = again == 1 and not self.once
+        if endless or (explodes := self.chance_to_explode) == 1:
             raise Refusal(f"{self.text} would never stop: every face is rolled again.")
-        each = (1 + again if self.once else 1 / (1 - again)) / (1 - self.chance_to_explode)
+        each = (1 + again if self.once else 1 / (1 - again)) / (1 - explodes)
         if each > _LONGEST_USUAL_RUN:
             raise Refusal(f"{self.text} would hardly ever stop: it averages over {_LONGEST_USUAL_RUN} rolls a die.")
-        return each * self.count
+        return each * self.dice
 
     def span(self, explosions: int) -> tuple[int, int]:
         """The least and the most it can give, if no die explodes more often than that."""
         low, high = self.faces[0], self.faces[-1]
-        if self.reroll or self.explode or self.hit:
+        if self.explode or self.hit or (self.reroll and not self.once):
             # Faces differ only at the edges of the conditions, so those stand for all of a million.
             edges = [each.number for each in (self.reroll, self.explode, self.hit) if each]
             near = {edge + step for edge in (low, high, *edges) for step in (-1, 0, 1)}
@@ -118,7 +117,8 @@ class Pool:
             going = [self.worth(face) for face in faces if self.explodes(face)]
             ending = [self.worth(face) for face in faces if not self.explodes(face)]
             low, high = min(ending), max(ending) + explosions * max(going, default=0)
-        return low * self.kept, high * self.kept
+        kept = self.kept
+        return low * kept, high * kept
 
     def worth(self, face: int) -> int:
         return int(self.hit.holds(face)) if self.hit else face

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bot.rules import limits
@@ -75,12 +74,13 @@ def span_of(whole: Node, explosions: int) -> Span:
 
 def _joined(left: Span, sign: str, right: Span) -> Span:
     operation = OPERATIONS[sign]
+    if sign == "+":
+        return left[0] + right[0], left[1] + right[1]
     corners = [operation(one, other) for one in left for other in right]
     return min(corners), max(corners)
 
 
-@dataclass(frozen=True, slots=True)
-class Expression:
+class Expression(NamedTuple):
     main: Node
     against: Node | None = None
     target: Condition | None = None
@@ -106,11 +106,11 @@ class Expression:
         """How it was read, in words."""
         pools = self.pools
         notes = [f"{pool.text}: {words}" if len(pools) > 1 else words for pool in pools if (words := pool.words)]
-        if "/" in self.text:
+        if "/" in self.main.text or (self.against and "/" in self.against.text):
             notes.append("division rounds down")
         if self.target:
             notes.append(f"the total must be {self.target.words}")
-        return tuple(dict.fromkeys(notes))
+        return tuple(dict.fromkeys(notes) if len(notes) > 1 else notes)
 
 
 def require_few(expressions: Sequence[Expression]) -> None:
@@ -119,7 +119,7 @@ def require_few(expressions: Sequence[Expression]) -> None:
     for expression in expressions:
         rolls += expression.times
         for pool in expression.pools:
-            dice += pool.count * expression.times
+            dice += pool.dice * expression.times
             usual += pool.usual_rolls() * expression.times
     if dice > limits.DICE:
         raise Refusal(TOO_MANY_DICE)

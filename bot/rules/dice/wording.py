@@ -17,12 +17,12 @@ def working(throw: Throw, shown: Callable[[Face], str] = face_text) -> str:
     return "".join(part if isinstance(part, str) else f"[{', '.join(map(shown, part))}]" for part in throw.working)
 
 
-def key(throws: list[Throw]) -> list[str]:
+def key(throws: list[Throw], marks: str = "r!d✓") -> list[str]:
     """What the marks on these dice mean."""
     faces = [face for throw in throws for part in throw.working if not isinstance(part, str) for face in part]
     used = {mark for face in faces for mark in face_text(face)}
     meanings = {"r": "rerolled", "!": "exploded", "d": "dropped", "✓": "counts"}
-    return [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in used]
+    return [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in used and mark in marks]
 
 
 def outcome(throw: Throw) -> str:
