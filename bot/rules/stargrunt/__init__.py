@@ -1,0 +1,1 @@
+"""Stargrunt: drawing activation markers, and the tests that squads take with them."""

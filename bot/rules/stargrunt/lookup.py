@@ -1,0 +1,48 @@
+"""Finding the squad that a player means, among their draws."""
+
+import re
+from collections.abc import Mapping
+
+from bot.rules.errors import Refusal
+from bot.rules.stargrunt.platoon import Platoon
+from bot.rules.text import fold, listed, nearest, quoted
+
+_DRAW = re.compile(r"\s*(?:draw\s*#?|#)\s*(\d{1,9})\b(.*)", re.IGNORECASE | re.DOTALL)
+_MOST_LISTED = 6
+
+
+def split(typed: str) -> tuple[int | None, str]:
+    """`#3 Squad 2` as the draw's number and the rest."""
+    match = _DRAW.fullmatch(typed)
+    return (int(match[1]), match[2]) if match else (None, typed)
+
+
+def find(typed: str, platoons: Mapping[int, Platoon]) -> tuple[int, str]:
+    """The draw's number and the unit's name. Words that fit two units are refused, never guessed at."""
+    units = [
+        (number, unit)
+        for number, platoon in platoons.items()
+        for unit in (*platoon.muster.squad_names, *platoon.muster.specialists)
+    ]
+
+    def fitting(text: str) -> list[tuple[int, str]]:
+        wanted = re.sub(r"^(?:squad)?(\d+)$", r"squad \1", fold(text))
+        return [(number, unit) for number, unit in units if fold(unit) == wanted] or [
+            (number, unit)
+            for number, unit in units
+            if f" {wanted} " in f" {fold(platoons[number].muster.name)} {fold(unit)} "
+        ]
+
+    # Phones sometimes send a suggestion's whole label, which has more after a dot.
+    found = fitting(typed) or fitting(typed.partition("·")[0])
+    if not found:
+        meant = nearest(typed, [unit for _, unit in units])
+        hint = f"Did you mean {meant}?" if meant else "Choose one from the suggestions."
+        raise Refusal(f"You have no squad {quoted(typed)} here. {hint}")
+    if len(found) > 1:
+        labels = [f"#{number} {unit}" for number, unit in found[:_MOST_LISTED]]
+        raise Refusal(f"{quoted(typed)} could be {listed(labels + ['others'] * (len(found) > _MOST_LISTED), 'or')}.")
+    [(number, unit)] = found
+    if unit not in platoons[number].units:
+        raise Refusal(f"{unit} has no marker yet. Give it one with the menus of /markers show {number}.")
+    return number, unit

@@ -1,0 +1,133 @@
+"""A platoon as its player describes it, read and checked before anything is drawn."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from bot.rules.errors import Refusal
+from bot.rules.stargrunt import pools
+from bot.rules.stargrunt.markers import Value
+from bot.rules.tables import Tables, replaced
+from bot.rules.tables.schema import Pool
+from bot.rules.text import clean_name, counted, fold, plain, quoted
+
+MOST_SQUADS = 20
+LARGEST_SQUAD = 100
+MOST_SPECIALISTS = 10
+
+_BETWEEN_SIZES = re.compile(r"[\s,;/+|`()\[\]]+|\band\b|\.\s*$")
+_BETWEEN_NAMES = re.compile(r"[,;+&，、\n]|\band\b", re.IGNORECASE)
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBER_WORD = re.compile(rf"(?<!\S)(?:{'|'.join(_NUMBERS)})(?!\S)", re.IGNORECASE | re.ASCII)
+_BEFORE_COUNT = re.compile(r" (?=\d+ \w)")
+_COUNT_FIRST = re.compile(r"(?P<count>\d{1,9})(?: ?[x×]? (?P<name>.+))?", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<count>\d{1,9})", re.IGNORECASE)
+
+
+class Request(Value):
+    squads: int | None = None
+    size: int | None = None
+    sizes: str | None = None
+    pool: str | None = None
+    name: str | None = None
+    command: bool = False
+    armour: bool = False
+    specialists: str | None = None
+
+
+class Muster(Value):
+    name: str
+    squads: int
+    sizes: tuple[int, ...]
+    """Empty when only a pool was named."""
+    pool: Pool
+    pool_by_name: bool
+    house_pools: bool
+    command: bool
+    armour: bool
+    specialists: tuple[str, ...]
+
+    @property
+    def squad_names(self) -> list[str]:
+        return [f"Squad {number}" for number in range(1, self.squads + 1)]
+
+
+def read(request: Request, tables: Tables) -> Muster:
+    squads, sizes = _squads(request)
+    if request.pool:
+        pool = pools.named(tables.pools, request.pool)
+    elif sizes:
+        pool = pools.for_size(tables.pools, pools.mean_size(sizes))
+    else:
+        raise Refusal("Give the size of the squads, which picks their pool, or name a pool.")
+    muster = Muster(
+        name=clean_name(request.name) if request.name else "",
+        squads=squads,
+        sizes=sizes,
+        pool=pool,
+        pool_by_name=bool(request.pool),
+        house_pools="pools" in replaced(tables),
+        command=request.command,
+        armour=request.armour,
+        specialists=_specialists(request.specialists or ""),
+    )
+    names = [*muster.squad_names, *muster.specialists]
+    folded = Counter(map(fold, names))
+    if twice := [name for name in names if folded[fold(name)] > 1]:
+        raise Refusal(f"Two units would be called {quoted(twice[0])}. Give that specialist another name.")
+    return muster
+
+
+def _squads(request: Request) -> tuple[int, tuple[int, ...]]:
+    if request.sizes and request.size is not None:
+        raise Refusal("Give one size for all squads or a list of sizes, not both.")
+    sizes = _sizes(request.sizes) if request.sizes else [] if request.size is None else [request.size]
+    if request.squads is None and not request.sizes:
+        raise Refusal("Say how many squads there are and their size, or list their sizes, like 8, 8, 6.")
+    squads = len(sizes) if request.squads is None else request.squads
+    if not 1 <= squads <= MOST_SQUADS:
+        raise Refusal(f"A platoon has 1 to {MOST_SQUADS} squads.")
+    if not all(1 <= size <= LARGEST_SQUAD for size in sizes):
+        raise Refusal(f"A squad has 1 to {LARGEST_SQUAD} troops.")
+    if len(sizes) > 1 and len(sizes) != squads:
+        raise Refusal(f"That is {counted(squads, 'squad')} but {len(sizes)} sizes.")
+    return squads, tuple(sizes * squads if len(sizes) == 1 else sizes)
+
+
+def _sizes(typed: str) -> list[int]:
+    words = [word for word in _BETWEEN_SIZES.split(plain(typed)) if word]
+    for word in words or [typed]:
+        if not re.fullmatch(r"\d{1,9}", word):
+            raise Refusal(f"{quoted(word)} is not a squad's size. Give a whole number for each squad, like 8, 8, 6.")
+    return [int(word) for word in words]
+
+
+def _parts(typed: str) -> Iterator[str]:
+    """One piece for each kind of specialist. Numbers in words count only where a piece starts with one."""
+    for written in _BETWEEN_NAMES.split(typed):
+        part = " ".join(written.split())
+        if _NUMBER_WORD.match(part) or _COUNT_FIRST.fullmatch(part):
+            yield from _BEFORE_COUNT.split(_NUMBER_WORD.sub(lambda word: str(_NUMBERS.index(word[0].lower())), part))
+        elif part:
+            yield part
+
+
+def _specialists(typed: str) -> tuple[str, ...]:
+    """Reads `2`, `sniper, observer` and `2 snipers and an observer`."""
+    names: list[str] = []
+    for part in _parts(typed):
+        if re.fullmatch(r"[-\d.\s]+", plain(part)) and not part.isdecimal():
+            raise Refusal(f"{quoted(part)} is not a number of specialists. Give a whole number, or their names.")
+        many = _COUNT_FIRST.fullmatch(part) or _COUNT_LAST.fullmatch(part)
+        count, name = (int(many["count"]), many["name"] or "Specialist") if many else (1, re.sub("^[Aa]n? ", "", part))
+        if fold(name) in ("no", "none"):
+            continue
+        if len(names) + count > MOST_SPECIALISTS:
+            raise Refusal(f"A platoon has at most {MOST_SPECIALISTS} specialists.")
+        name = clean_name(re.sub(r"(?<=[^\Wsu])s$", "", name) if count > 1 else name)
+        names += [name[0].upper() + name[1:]] * count
+    folded = [fold(name) for name in names]
+    return tuple(
+        f"{name} {folded[: index + 1].count(fold(name))}" if folded.count(fold(name)) > 1 else name
+        for index, name in enumerate(names)
+    )
