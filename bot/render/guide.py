@@ -20,6 +20,10 @@ _COMMANDS = (
     "### For a moderator",
     "`/campaign create`, then `/campaign start`",
     "`/turn resolve` ends a turn now · `/mod settings` · `/mod end`",
+    "### Table tools, anywhere",
+    "`/roll 4d6kh3`, or `roll 2d6` by DM · `/odds` exact chances",
+    "`/army` build armies · `/points` roll Vital Points",
+    "`/markers` Stargrunt draws and tests · `/tables` house tables",
 )
 
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from functools import cache
 
 from sqlalchemy import select
 
@@ -18,6 +19,7 @@ from bot.services.game import Game, find_game, game_by_id, playing
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import Held, Notice, Receipt, Said
 from bot.services.orders import NOT_PLAYING, help_for, offer
+from bot.services.rolls import dm_rolls
 from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, Stage, Window
 
 log = logging.getLogger(__name__)
@@ -100,6 +102,17 @@ async def _note(work: Work, message: Incoming) -> DirectMessage | None:
 
 
 async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
+    """Lines that start with `roll` are dice, and the others are orders."""
+    dice = cache(work.ledger.throwaway_dice)
+    rolled, typed = dm_rolls(message.typed, lambda sides: dice().stream("roll")(sides))
+    if rolled and not (fold(typed) or message.attached or message.unreadable or row.held or row.window_id):
+        return rolled
+    # Mending an order is no reason to roll the dice beside it again.
+    rolled = [] if message.edited_at and (row.held or row.window_id) else rolled
+    return [*rolled, *await _answers_to_orders(work, row, replace(message, typed=typed))]
+
+
+async def _answers_to_orders(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
     try:
         if row.window_id is not None:
             return await _take_edit(work, row, row.window_id, message)

@@ -199,3 +199,18 @@ async def test_choosing_a_campaign_late_does_not_override_newer_orders(war):
     await war.alice.press(war.alice.dms[-1], "Kessar: Crown, turn 1")
     assert "that one stands" in (await war.alice.press(older, "Kessar: Crown, turn 1")).text
     assert "1st Guards: recover" in await resolve(war)
+
+
+async def test_a_dm_that_starts_with_roll_is_dice_for_anyone(war):
+    assert "**7**" in await war.spectator.dm("Roll 7d1")
+    await war.alice.dm("all defend")
+    assert "Not taken" not in await war.alice.dm("roll 2d6")
+    assert "count as in" in await war.alice.dm("status")
+
+
+async def test_a_roll_among_orders_is_rolled_once(war):
+    message = await war.alice.send("roll 7d1\nU1 recover")
+    assert ["7d1" in war.alice.dms[-2].content, "**recover**" in war.alice.dms[-1].content] == [True, True]
+    edited = await war.alice.edit(message, "roll 7d1\nU1 reserve")
+    assert "**reserve**" in edited
+    assert "7d1" not in edited
