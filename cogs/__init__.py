@@ -5,6 +5,7 @@ from discord.ext import commands
 from bot.jobs import Jobs
 from bot.services import Services
 from cogs.army import ArmyCog
+from cogs.army_menus import ArmyMenusCog
 from cogs.campaign import CampaignCog
 from cogs.components import ComponentsCog
 from cogs.dice import DiceCog
@@ -25,6 +26,7 @@ def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
         HelpCog(services),
         DiceCog(services),
         ArmyCog(services),
+        ArmyMenusCog(services),
         MarkersCog(services),
     ]
     return [*roots, DmCog(jobs), ComponentsCog(roots)]

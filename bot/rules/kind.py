@@ -133,6 +133,8 @@ class Kind(Protocol[State]):
     def settle(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice, /) -> dict[str, Any]:
         """The scenario as JSON values, with nothing left to roll."""
 
+    def army_of(self, settled: Mapping[str, Any], side: int, /) -> Army: ...
+
     def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
         """The settled scenario, with this army in place of the side's own."""
 

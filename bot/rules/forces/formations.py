@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated, Any, Final, Literal
 
 from pydantic import BeforeValidator, Field
@@ -93,7 +94,12 @@ def cost_of(elements: Iterable[str], tables: Tables) -> Cost:
 
 
 def element_named(typed: str, tables: Tables) -> str:
-    names = {fold(element.name): element.name for element in tables.elements}
+    return _named(typed, tuple(element.name for element in tables.elements))
+
+
+@lru_cache(maxsize=512)
+def _named(typed: str, known: tuple[str, ...]) -> str:
+    names = {fold(name): name for name in known}
     folded = fold(typed)
     american = folded.replace("armour", "armor").replace("defence", "defense")
     return names.get(folded) or names.get(american) or choose(typed, names.values(), "element")

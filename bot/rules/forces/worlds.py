@@ -25,6 +25,7 @@ _RANGES: dict[Input, tuple[str, int, int]] = {
     "command_skill": ("The Command skill", 1, 100),
     "unit_skill": ("The Unit skill", 1, 100),
 }
+INPUTS: tuple[str, ...] = tuple(_RANGES)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,9 @@ class GroundWar:
     def settle(self, data: Mapping[str, Any], tables: Tables, dice: Dice) -> dict[str, Any]:
         return scenario.settle(data, tables, dice)
 
+    def army_of(self, settled: Mapping[str, Any], side: int) -> Army:
+        return scenario.army_of(settled, side)
+
     def with_army(self, settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
         return scenario.with_army(settled, side, army)
 

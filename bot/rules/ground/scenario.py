@@ -53,11 +53,15 @@ def settle(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
     return _settled(data, tables, dice).model_dump(mode="json", exclude_defaults=True)
 
 
+def army_of(settled: Mapping[str, Any], side: int) -> Army:
+    return validate(SideEntry, settled["sides"][side])
+
+
 def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
-    """The side keeps its name and its points. Its new units start in the rear."""
+    """The side keeps its name, its points and the terms that the scenario set it. Its new units start in the rear."""
     sides = list(settled["sides"])
-    kept = {key: sides[side][key] for key in ("name", "points")}
-    sides[side] = army.model_dump(mode="json", exclude_defaults=True) | kept
+    kept = {key: sides[side][key] for key in ("name", "points", "budget", "officers") if key in sides[side]}
+    sides[side] = army.model_dump(mode="json", exclude_defaults=True, exclude={"budget"}) | kept
     return {**settled, "sides": sides}
 
 
@@ -69,8 +73,8 @@ def _settled(data: Mapping[str, Any], tables: Tables, dice: Dice | None) -> Scen
     for index, side in enumerate(scenario.sides):
         with entry(f"side {quoted(side.name)}"):
             asking = side.but(officers=side.officers or scenario.officers)
-            sides.append(commission(asking, tables, dice.stream(f"officers {index}"))[0])
-    return scenario.model_copy(update={"sides": tuple(sides), "officers": None})
+            sides.append(commission(asking, tables, dice.stream(f"officers {index}"))[0].but(officers=side.officers))
+    return scenario.model_copy(update={"sides": tuple(sides)})
 
 
 def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:

@@ -1,0 +1,202 @@
+"""The changes that a player can make to an army."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.rules import limits
+from bot.rules.dice.stream import Roll
+from bot.rules.errors import Refusal
+from bot.rules.files import validate
+from bot.rules.forces.army import DIVISIONS_A_FORCE, Army, Force, check_count, check_names, commission, rank_of
+from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element_named, elements_of, standard_elements
+from bot.rules.forces.officers import Officer
+from bot.rules.forces.worlds import INPUTS, World, field_army, next_name
+from bot.rules.tables import Tables
+from bot.rules.text import choose, clean_name, counted, fold, listed, quoted
+
+Part = str | int
+"""A unit or force as typed, or by its place among the units and then the forces."""
+
+
+@dataclass(frozen=True)
+class Change:
+    army: Army
+    news: str
+    unit: str | None = None
+    """The unit to show next, or None for the whole army."""
+    rolled: Sequence[tuple[str, Officer]] = ()
+    grows: bool = False
+    """Whether to hold it to the limits. Other changes work even on an army that the tables no longer fit."""
+
+
+def army_of_world(name: str, world: World, tables: Tables) -> Army:
+    return Army(name=clean_name(name), units=field_army(world, tables), **{key: getattr(world, key) for key in INPUTS})
+
+
+def with_officers_to_roll(army: Army) -> Army:
+    """Each officer that the army has is to be rolled afresh."""
+    units, forces = (
+        tuple(part.model_copy(update={"officer": ROLL}) if part.officer else part for part in parts)
+        for parts in (army.units, army.forces)
+    )
+    return army.but(units=units, forces=forces)
+
+
+@dataclass(frozen=True)
+class Workshop:
+    army: Army
+    tables: Tables
+    roll: Roll
+
+    def add(
+        self,
+        echelon: Echelon,
+        corps: Corps,
+        name: str | None = None,
+        infantry: str | None = None,
+        armor: str | None = None,
+    ) -> Change:
+        check_count("units", len(self.army.units) + 1, limits.UNITS)
+        name = self._free_name(name, echelon)
+        unit = Formation(name=name, echelon=echelon, corps=corps, infantry=infantry, armor=armor)
+        # Full names go on meaning the same when a server adds a similar element.
+        standard = standard_elements(unit, self.tables)
+        if infantry:
+            unit = unit.model_copy(update={"infantry": standard[0]})
+        if armor:
+            unit = unit.model_copy(update={"armor": standard[0 if echelon is Echelon.BATTALION else 9]})
+        return Change(self.army.but(units=(*self.army.units, unit)), f"Added {name}.", grows=True)
+
+    def attach(self, which: Part, element: str, count: int = 1) -> Change:
+        unit, element = self._unit(which), element_named(element, self.tables)
+        check_count("elements", count, limits.ELEMENTS)
+        wanted = Counter(elements_of(unit, self.tables)) + Counter({element: count})
+        return Change(self._remade(unit, wanted), f"Attached {count:,} {element}.", unit.name, grows=True)
+
+    def detach(self, which: Part, element: str, count: int = 1) -> Change:
+        unit, element = self._unit(which), element_named(element, self.tables)
+        has = Counter(elements_of(unit, self.tables))
+        if count > has[element]:
+            raise Refusal(f"{unit.name} has {has[element]:,} {element}, so {count:,} cannot be detached.")
+        if count == has.total():
+            raise Refusal(f"That would leave {unit.name} with no elements. Remove the unit instead.")
+        wanted = has - Counter({element: count})
+        return Change(self._remade(unit, wanted), f"Detached {count:,} {element}.", unit.name)
+
+    def rename_army(self, name: str) -> Change:
+        name = clean_name(name)
+        return Change(self.army.but(name=name), f"{self.army.name} is now {name}.")
+
+    def rename(self, which: Part, name: str) -> Change:
+        old = self._part(which)
+        name = clean_name(name)
+        _check_free(name, [part.name for part in self._parts if part is not old])
+        army = self._replacing(old, name=name)
+        if isinstance(old, Formation):
+            army = army.but(forces=_following(army.forces, old.name, name))
+        return Change(army, f"{old.name} is now {name}.", name if isinstance(old, Formation) else None)
+
+    def remove(self, which: Part) -> Change:
+        gone = self._part(which)
+        if isinstance(gone, Force):
+            forces = tuple(force for force in self.army.forces if force is not gone)
+            return Change(self.army.but(forces=forces), f"Disbanded {gone.name}. Its divisions stay in the army.")
+        units = tuple(unit for unit in self.army.units if unit is not gone)
+        forces = _following(self.army.forces, gone.name, None)
+        news = f"Removed {gone.name}."
+        if sum(bool(force.officer) for force in forces) < sum(bool(force.officer) for force in self.army.forces):
+            news += " The Lieutenant General who rode with it went too."
+        return Change(self.army.but(units=units, forces=forces), news)
+
+    def group(self, divisions: Sequence[Part], name: str | None = None) -> Change:
+        """The general rides with the first division."""
+        names = tuple(dict.fromkeys(self._unit(division).name for division in divisions))
+        if len(names) > DIVISIONS_A_FORCE:
+            raise Refusal(f"A force has at most {DIVISIONS_A_FORCE} divisions.")
+        force = Force(name=self._free_name(name, "force"), divisions=names)
+        news = f"{force.name} is {listed(names)}."
+        return Change(self.army.but(forces=(*self.army.forces, force)), news, grows=True)
+
+    def roll_officers(self, which: Part | None = None) -> Change:
+        """One commander, or all of them."""
+        chosen = self._parts if which is None else [self._part(which)]
+        posts = {id(part) for part in chosen if isinstance(part, Force) or rank_of(part)}
+        if not posts:
+            raise Refusal("There is no commander to roll. Only a regiment, brigade, division or force has one.")
+        units, forces = (
+            tuple(part.model_copy(update={"officer": ROLL}) if id(part) in posts else part for part in parts)
+            for parts in (self.army.units, self.army.forces)
+        )
+        army, rolled = commission(self.army.but(units=units, forces=forces), self.tables, self.roll)
+        unit = chosen[0].name if which is not None and isinstance(chosen[0], Formation) else None
+        return Change(army, f"Rolled {counted(len(rolled), 'officer')}.", unit, rolled)
+
+    def set_budget(self, budget: int | None) -> Change:
+        army = validate(Army, {**dict(self.army), "budget": budget})
+        return Change(army, f"The budget is {budget:,} RP." if budget else "There is no budget now.", grows=True)
+
+    @property
+    def _parts(self) -> list[Formation | Force]:
+        return [*self.army.units, *self.army.forces]
+
+    def _part(self, which: Part) -> Formation | Force:
+        if isinstance(which, int):
+            return self._parts[which]
+        by_name = {part.name: part for part in reversed(self._parts)}
+        if not by_name:
+            raise Refusal(f"{self.army.name} has no units yet. Add one with /army add.")
+        return by_name[choose(which, reversed(by_name), "unit")]
+
+    def _unit(self, which: Part) -> Formation:
+        if isinstance(part := self._part(which), Force):
+            raise Refusal(f"{part.name} is a force. Choose one of its divisions.")
+        return part
+
+    def _free_name(self, name: str | None, noun: str) -> str:
+        taken = [part.name for part in self._parts]
+        name = next_name(noun, taken) if name is None else clean_name(name)
+        _check_free(name, taken)
+        return name
+
+    def _replacing(self, old: Formation | Force, **changes: object) -> Army:
+        units, forces = (
+            tuple(part.model_copy(update=changes) if part is old else part for part in parts)
+            for parts in (self.army.units, self.army.forces)
+        )
+        return self.army.but(units=units, forces=forces)
+
+    def _remade(self, unit: Formation, wanted: Counter[str]) -> Army:
+        """Write the unit as its difference from the echelon, so that attaching and detaching cancel."""
+        standard = Counter(standard_elements(unit, self.tables))
+        if unit.echelon is Echelon.BATTALION and not (unit.infantry or unit.armor) and standard:
+            # A battalion's usual infantry would give way to whatever is listed.
+            return self._replacing(unit, infantry=next(iter(standard)), **_difference(wanted, standard))
+        return self._replacing(unit, **_difference(wanted, standard))
+
+
+def _check_free(name: str, taken: Sequence[str]) -> None:
+    check_names("unit", [name])
+    if fold(name) in map(fold, taken):
+        raise Refusal(f"The army already has {quoted(name)}. Orders could not tell the two apart.")
+
+
+def _difference(wanted: Counter[str], standard: Counter[str]) -> dict[str, tuple[str, ...]]:
+    # The count is always written, because a house element's name may start with a number.
+    return {
+        key: tuple(f"{count} {name}" for name, count in counts.items())
+        for key, counts in (("elements", wanted - standard), ("detach", standard - wanted))
+    }
+
+
+def _following(forces: Sequence[Force], old: str, new: str | None) -> tuple[Force, ...]:
+    """The forces after a division is renamed, or removed if `new` is None. An emptied force is disbanded."""
+    kept = []
+    for force in forces:
+        divisions = tuple(filter(None, (new if name == old else name for name in force.divisions)))
+        host = new if force.rides_with == old else force.rides_with
+        # What the general could take depended on the corps of the division that he rode with.
+        officer = None if new is None and old == (force.rides_with or force.divisions[0]) else force.officer
+        if divisions:
+            kept.append(force.model_copy(update={"divisions": divisions, "rides_with": host, "officer": officer}))
+    return tuple(kept)
