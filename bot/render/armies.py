@@ -7,16 +7,18 @@ from discord import ButtonStyle
 
 from bot.render import army_lines as lines
 from bot.render.actions import Action, Pressable
-from bot.render.markup import bold, escape, mentions
+from bot.render.markup import bold, escape, mentions, unmarked
 from bot.render.parts import view_lines
-from bot.render.post import OPTIONS_A_MENU, Button, File, Menu, Option, Post, Row, batched, posts, render
+from bot.render.post import OPTIONS_A_MENU, Button, File, Menu, Option, Post, Row, batched, posts, render, text_files
 from bot.rules.forces.army import DIVISIONS_A_FORCE
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.forces.sheet import Sheet
 from bot.rules.text import counted, fold
 from bot.services.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmDelete, Fielded, RolledWorld
 
-UNITS_A_PAGE = 10
+UNITS_A_PAGE = 8
+_OFFICERS_SHOWN = 4
+"""The rolls of more than this go in a file, so that the sheet stays one message."""
 
 
 class ArmyAction(Pressable):
@@ -82,7 +84,8 @@ def army_page(notice: ArmySheet, page: int) -> list[Post]:
         *_force_menus(sheet, ids),
     ]
     rows: list[Row] = [*(menu for menu in menus if menu.options), buttons]
-    return posts(body, footer=lines.house_rules(notice.replaced), rows=rows)
+    files = text_files("officers.txt", map(unmarked, _rolls(notice))) if notice.rolled[_OFFICERS_SHOWN:] else []
+    return posts(body, footer=lines.house_rules(notice.replaced), rows=rows, files=files)
 
 
 def _formations() -> Iterator[Option]:
@@ -144,6 +147,10 @@ def _unit_page(notice: ArmySheet, sheet: Sheet, index: int) -> list[Post]:
 def _news(notice: ArmySheet) -> Iterator[str]:
     if notice.news:
         yield f"✅ {escape(notice.news)}"
+    yield from ["-# The rolls are in the attached file."] if notice.rolled[_OFFICERS_SHOWN:] else _rolls(notice)
+
+
+def _rolls(notice: ArmySheet) -> Iterator[str]:
     for name, officer in notice.rolled:
         yield lines.officer_rolls(name, officer)
     if any(attempt.passed_over for _, officer in notice.rolled for attempt in officer.attempts):
@@ -187,7 +194,7 @@ def fielded(notice: Fielded) -> list[Post]:
         body.append(f"{mentions([notice.allowed_by])} allowed it past its limits.")
     if led := [(unit.name, unit.rank, unit.abilities) for unit in sheet.units if unit.rank and unit.abilities]:
         body.append("### Officers")
-        body.append("-# Kept as saved, by the moderator" if notice.kept_officers else "-# Rolled afresh for this war")
+        body.append("-# Kept as saved, by the moderator" if notice.kept_officers else "-# Rolled afresh for this war†")
         body += [f"{bold(name)} · {lines.commander(rank, abilities)}" for name, rank, abilities in led]
     body += [*lines.forces(sheet), *view_lines(notice.board)]
     return posts(body, footer=lines.house_rules(notice.replaced))

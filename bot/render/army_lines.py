@@ -33,14 +33,15 @@ def world(rolled: World, sheet: Sheet) -> Iterator[str]:
     yield f"**In service** {rolled.service_percent}%: {rolled.personnel:,} personnel"
     yield how("service_percent")
     yield f"**Tech level** {rolled.tech_level}"
-    yield how("tech_level", " †")
+    yield how("tech_level", "†")
     yield f"**Command** {rolled.command_skill}: Leadership {_signed(rolled.leadership)}"
-    yield how("command_skill", " †")
+    yield how("command_skill", "†")
     yield f"**Unit skill** {rolled.unit_skill}: Tactics {_signed(rolled.tactics)}, {escape(rolled.troops)}"
-    yield how("unit_skill", " †")
+    yield how("unit_skill", "†")
     yield f"**Most units** {rolled.max_units}"
+    yield "-# (tech + Leadership + Tactics) × professionalism"
     yield _most_units(sheet)
-    yield "### Field army †"
+    yield "### Field army†"
     if not sheet.units:
         yield "There are too few in service to fill a regiment."
         return
@@ -53,12 +54,12 @@ def world(rolled: World, sheet: Sheet) -> Iterator[str]:
 def _most_units(sheet: Sheet) -> str:
     terms = "".join(f" {'−' if term < 0 else '+'} {abs(term)}" for term in (sheet.leadership, sheet.tactics))
     exact = round((sheet.tech_level + sheet.leadership + sheet.tactics) * sheet.professionalism, 6)
-    working = f"-# ({sheet.tech_level}{terms}) × {sheet.professionalism:g} professionalism"
+    working = f"-# ({sheet.tech_level}{terms}) × {sheet.professionalism:g}"
     if exact <= 0:
-        return f"{working}, but at least 1 †"
+        return f"{working}, but at least 1†"
     if exact == sheet.most_units:
         return working
-    return f"{working}, rounded up{'' if sheet.professionalism in (0.5, 0.75) else ' †'}"
+    return f"{working}, rounded up{'' if sheet.professionalism in (0.5, 0.75) else '†'}"
 
 
 def leader(sheet: Sheet) -> Iterator[str]:
@@ -84,7 +85,7 @@ def limits(sheet: Sheet, allowed: Allowance) -> Iterator[str]:
 def cost(total: Cost) -> Iterator[str]:
     yield f"**Troops** {total.people:,}"
     yield f"**Price** {total.price:,} RP · **Upkeep** {total.upkeep:,} RP a year"
-    yield f"**Time to form** {counted(total.months, 'month')} †"
+    yield f"**Time to form** {counted(total.months, 'month')}†"
 
 
 def totals(sheet: Sheet) -> Iterator[str]:
@@ -92,7 +93,7 @@ def totals(sheet: Sheet) -> Iterator[str]:
         yield from cost(sheet.cost)
     if sheet.personnel is not None:
         spare = sheet.personnel - sheet.cost.people
-        yield f"**Personnel** {abs(spare):,} {'short' if spare < 0 else 'left in the pool'} †"
+        yield f"**Personnel** {abs(spare):,} {'short' if spare < 0 else 'left in the pool'}†"
 
 
 def kind_of(line: UnitLine) -> str:
@@ -111,7 +112,7 @@ def forces(sheet: Sheet) -> Iterator[str]:
         yield "### Forces"
     for force in sheet.forces:
         yield f"{bold(force.name)} · {escape(listed(force.divisions))}"
-        yield f"-# {commander(Rank.LIEUTENANT_GENERAL, force.abilities)}. Rides with {escape(force.rides_with)} †"
+        yield f"-# {commander(Rank.LIEUTENANT_GENERAL, force.abilities)}. Rides with {escape(force.rides_with)}†"
 
 
 def commander(rank: Rank, abilities: Sequence[str]) -> str:

@@ -184,8 +184,9 @@ async def test_an_army_outlives_a_house_element(table):
 async def test_the_largest_army_is_paged_and_exported_whole(table):
     units = ",".join(f'{{name="{"*" * 70} {n}", echelon="regiment", corps="regular"}}' for n in range(400))
     text = f'name = "Horde"\nofficers = "roll"\nunits = [{units}]'
-    await table.alice.slash("army import", file=("horde.toml", text.encode()))
+    imported = await table.alice.slash("army import", file=("horde.toml", text.encode()))
+    assert (await files(imported.messages[-1]))["officers.txt"].count(b"d100:") == 400
     sheet = await table.alice.press(await table.alice.slash("army show", army="Horde"), "Previous")
-    assert "page 40 of 40" in sheet.text
+    assert "page 50 of 50" in sheet.text
     assert any("Next" in labels(message) and options(message) for message in sheet.messages)
     assert len(tomllib.loads((await exported(table.alice, "Horde")).decode())["sides"][0]["units"]) == 400
