@@ -5,6 +5,7 @@ from discord.ext import commands
 from bot.jobs import Jobs
 from bot.services import Services
 from cogs.army import ArmyCog
+from cogs.army_menus import ArmyMenusCog
 from cogs.campaign import CampaignCog
 from cogs.components import ComponentsCog
 from cogs.dice import DiceCog
@@ -28,6 +29,7 @@ def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
         DiceCog(services),
         ArmyCog(services),
         PointsCog(services),
+        ArmyMenusCog(services),
         MarkersCog(services),
         TablesCog(services),
     ]

@@ -63,11 +63,16 @@ def settle(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
     return _settled(data, tables, dice).model_dump(mode="json", exclude_defaults=True)
 
 
+def army_of(settled: Mapping[str, Any], side: int) -> Army:
+    return validate(SideEntry, settled["sides"][side])
+
+
 def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
-    """The side keeps its name, its points and its way of coming to the war. Its new units start off the map."""
+    """The side keeps its name, its points and the terms that the scenario set it. Its new units start off the map."""
     sides = list(settled["sides"])
-    kept = {key: sides[side][key] for key in ("name", "points", "invader", "strikes", "lift") if key in sides[side]}
-    sides[side] = army.model_dump(mode="json", exclude_defaults=True) | kept
+    terms = ("name", "points", "budget", "officers", "invader", "strikes", "lift")
+    kept = {key: sides[side][key] for key in terms if key in sides[side]}
+    sides[side] = army.model_dump(mode="json", exclude_defaults=True, exclude={"budget"}) | kept
     return {**settled, "sides": sides}
 
 
@@ -79,8 +84,8 @@ def _settled(data: Mapping[str, Any], tables: Tables, dice: Dice | None) -> Scen
     for index, side in enumerate(scenario.sides):
         with entry(f"side {quoted(side.name)}"):
             asking = side.but(officers=side.officers or scenario.officers)
-            sides.append(commission(asking, tables, dice.stream(f"officers {index}"))[0])
-    return scenario.model_copy(update={"sides": tuple(sides), "officers": None})
+            sides.append(commission(asking, tables, dice.stream(f"officers {index}"))[0].but(officers=side.officers))
+    return scenario.model_copy(update={"sides": tuple(sides)})
 
 
 def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:

@@ -1,0 +1,5 @@
+"""warturn simulate."""
+
+
+def simulate() -> None:
+    raise NotImplementedError
