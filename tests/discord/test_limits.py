@@ -92,5 +92,11 @@ async def test_the_command_tree_is_one_that_discord_takes(table):
         assert all(1 < len(each.description) <= 100 for each in described), command.qualified_name
     roots = {command.name: command.to_dict(tree) for command in tree.get_commands()}
     assert all(root["default_member_permissions"] is None for root in roots.values())
-    assert {name for name, root in roots.items() if 1 in root["contexts"]} == {"orders", "help"}
+    assert {name for name, root in roots.items() if 1 in root["contexts"]} == {
+        "orders",
+        "help",
+        "roll",
+        "odds",
+        "points",
+    }
     assert not any((table.bot.intents.members, table.bot.intents.presences, table.bot.intents.message_content))

@@ -23,9 +23,45 @@ LOOKS = {
     "mod settings": [{}],
     "mod end": [{}],
 }
-# These change who sits where, so they come last.
-MOVES = {"campaign join", "campaign leave"}
-DMS = ["status", "help", "U1 attack P1\n1st Guards recover\nrest defend", "same", "clear"]
+ARMY = {"army": "Host"}
+UNIT = {**ARMY, "unit": "Wolves", "element": "artillery"}
+SQUAD = {"squad": "Squad 1"}
+# The table tools are tried by the moderator alone, who can do the most with them.
+TOOLS = {
+    "roll": [{"dice": "2d6"}, {"dice": "d8 vs d6", "private": True}],
+    "odds": [{"dice": "2d6"}],
+    "points": [{}],
+    "tables download": [{}],
+    "tables upload": [{"file": ("t.toml", b"aims = []")}],
+    "tables reset": [{}],
+    "army roll": [{}],
+    "army new": [{"name": "Host"}],
+    "army add": [{**ARMY, "echelon": "division", "name": "Wolves"}],
+    "army attach": [UNIT],
+    "army detach": [UNIT],
+    "army force": [{**ARMY, "division": "Wolves"}],
+    "army officers": [ARMY],
+    "army budget": [{**ARMY, "rp": 9000}],
+    "army list": [{}],
+    "army show": [ARMY],
+    "army export": [ARMY],
+    "army field": [{**ARMY, "side": "Crown"}],
+    "army import": [{"file": ("a.toml", b"name = 'Crown'")}],
+    "army remove": [{**ARMY, "unit": "Wolves"}],
+    "army rename": [{**ARMY, "name": "Horde"}],
+    "army delete": [{"army": "Horde"}],
+    "markers draw": [{"squads": 5, "size": 8}],
+    "markers show": [{}],
+    "markers list": [{}],
+    "markers reveal": [{}],
+    "markers pool": [{}],
+    "markers confidence": [{**SQUAD, "threat": 1}],
+    "markers reaction": [{**SQUAD, "threat": 1}],
+    "markers correct": [{**SQUAD, "confidence": "Steady"}],
+}
+# These name people or change who sits where, so `pry` runs them itself.
+MOVES = {"campaign join", "campaign leave", "army allow"}
+DMS = ["status", "help", "roll 2d6", "U1 attack P1\n1st Guards recover\nrest defend", "same", "clear"]
 
 LINES = st.sampled_from(
     [
@@ -81,6 +117,11 @@ async def pry(table):
         for label in ("Give orders", "Who is in?"):
             await person.press(table.posts(), label)
 
+    for command, tries in TOOLS.items():
+        for given_options in tries:
+            await table.mod.slash(command, **given_options)
+    await table.mod.slash("army allow", player=table.alice.member, army="Host", units=9)
+
     await table.spectator.slash("campaign join", side="Crown")
     await table.spectator.slash("orders")
     await table.alice.slash("campaign leave")
@@ -89,7 +130,7 @@ async def pry(table):
     await table.mod.slash("campaign join", side="Crown")
     panel = await table.mod.slash("orders")
     found.append(options((await table.mod.pick(panel, "U1 1st Guards")).message))
-    for text in ["status", "U2 attack P5", *DMS[2:]]:
+    for text in ["status", "U2 attack P5", *DMS[3:]]:
         await table.mod.dm(text)
     await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
     await table.mod.slash("campaign history", turn=2)
@@ -143,4 +184,4 @@ async def test_every_command_takes_part(table):
     commands = {
         each.qualified_name for each in table.bot.tree.walk_commands() if isinstance(each, app_commands.Command)
     }
-    assert commands == set(LOOKS) | MOVES
+    assert commands == {*LOOKS, *TOOLS, *MOVES}
