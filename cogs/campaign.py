@@ -11,10 +11,11 @@ from bot.render.actions import Action
 from bot.render.wire import to_send
 from bot.rules import kinds, limits
 from bot.rules.errors import Refusal
+from bot.rules.text import fold
 from bot.services import Services
 from bot.services.notices import CampaignList, Joined
 from cogs.components import on, picked
-from cogs.replies import actor_of, command, privately, reply
+from cogs.replies import actor_of, command, in_place, privately, reply
 from cogs.suggestions import suggest
 
 
@@ -28,7 +29,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
     @app_commands.describe(
         name="What to call it",
         kind="The game to play (default: ground)",
-        scenario="A built-in scenario (default: kessar)",
+        scenario="A built-in scenario, or random (default: kessar)",
         file="Or your own scenario, as a TOML file",
     )
     async def create(
@@ -42,7 +43,12 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
         actor = await privately(interaction)
         if scenario and file:
             raise Refusal("Give a built-in scenario or a file, not both.")
-        text = await download(file, limits.FILE_BYTES) if file else scenario and kinds.built_in_scenario(scenario)
+        if file:
+            text: str | None = await download(file, limits.FILE_BYTES)
+        else:
+            text = (
+                kinds.RANDOM if fold(scenario or "") == kinds.RANDOM else scenario and kinds.built_in_scenario(scenario)
+            )
         await reply(interaction, await self._services.campaigns.create(actor, name, kind, text))
 
     @create.autocomplete("kind")
@@ -51,7 +57,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
 
     @create.autocomplete("scenario")
     async def _scenarios(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest(kinds.built_in_scenarios(), typed)
+        return suggest([*kinds.built_in_scenarios(), kinds.RANDOM], typed)
 
     @command("Take a side in this channel's campaign")
     @app_commands.describe(side="The side to play")
@@ -100,6 +106,16 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
     async def start_pressed(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.campaigns.start(await privately(interaction), campaign))
 
+    @on(Action.FILL)
+    async def start_with_computer(self, interaction: Interaction, campaign: int) -> None:
+        await reply(
+            interaction, await self._services.campaigns.start(await in_place(interaction), campaign, computer=True)
+        )
+
+    @on(Action.REROLL)
+    async def reroll(self, interaction: Interaction, campaign: int) -> None:
+        await reply(interaction, await self._services.campaigns.reroll(await privately(interaction), campaign))
+
     @command("See the turn, its deadline, and who is in")
     async def status(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.reports.status(await privately(interaction)))
@@ -111,6 +127,10 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
     @command("See every point and unit")
     async def board(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.reports.board(await privately(interaction)))
+
+    @on(Action.BOARD)
+    async def board_pressed(self, interaction: Interaction, campaign: int) -> None:
+        await reply(interaction, await self._services.reports.board(await privately(interaction), campaign))
 
     @command("See what happened in each turn")
     @app_commands.describe(turn="Show this turn's whole report, with its log")

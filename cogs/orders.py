@@ -36,20 +36,45 @@ class OrdersCog(commands.Cog):
 
     @on(Action.PICK)
     async def pick_units(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
-        await self.show_choices(interaction, campaign, window, page, ".".join(picked(interaction)), 0)
+        await self.show_choices(interaction, campaign, window, page, ".".join(picked(interaction)), 0, 0)
 
     @on(Action.CHOICES)
     async def show_choices(
-        self, interaction: Interaction, campaign: int, window: int, page: int, units: str, choice_page: int
+        self,
+        interaction: Interaction,
+        campaign: int,
+        window: int,
+        page: int,
+        units: str,
+        choice_page: int,
+        for_odds: int,
     ) -> None:
         actor = await in_place(interaction)
         choices = await self._orders.choices(actor, campaign, window, units.split("."))
-        await reply(interaction, render.orders.choices(choices, units.split("."), page, choice_page))
+        await reply(
+            interaction, render.orders.choices(choices, units.split("."), page, choice_page, for_odds=bool(for_odds))
+        )
 
     @on(Action.GIVE)
     async def give(self, interaction: Interaction, campaign: int, window: int, page: int, units: str, _: int) -> None:
-        order = picked(interaction)[0]
-        await self.tap(interaction, campaign, window, page, "\n".join(f"{unit} {order}" for unit in units.split(".")))
+        await self.order(interaction, campaign, window, page, units, picked(interaction)[0])
+
+    @on(Action.ORDER)
+    async def order(
+        self, interaction: Interaction, campaign: int, window: int, page: int, units: str, order: str
+    ) -> None:
+        await self.tap(interaction, campaign, window, page, _as_typed(units, order))
+
+    @on(Action.WEIGH)
+    async def weigh(self, interaction: Interaction, campaign: int, window: int, page: int, units: str, _: int) -> None:
+        actor, order = await in_place(interaction), picked(interaction)[0]
+        odds = await self._orders.odds(actor, campaign, window, _as_typed(units, order))
+        await reply(interaction, render.orders.odds(odds, page, units, order))
+
+    @on(Action.ODDS)
+    async def odds(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
+        odds = await self._orders.odds(await in_place(interaction), campaign, window, "")
+        await reply(interaction, render.orders.odds(odds, page, "", ""))
 
     @on(Action.TAP)
     async def tap(self, interaction: Interaction, campaign: int, window: int, page: int, text: str) -> None:
@@ -82,5 +107,9 @@ class OrdersCog(commands.Cog):
         await reply(interaction, await self._orders.submit(await privately(interaction), campaign, window, text))
 
     @on(Action.USE)
-    async def use_held(self, interaction: Interaction, campaign: int, turn: int, message: int) -> None:
-        await reply(interaction, await self._inbox.use_held(await in_place(interaction), message, campaign, turn))
+    async def use_held(self, interaction: Interaction, campaign: int, turn: int, step: int, message: int) -> None:
+        await reply(interaction, await self._inbox.use_held(await in_place(interaction), message, campaign, turn, step))
+
+
+def _as_typed(units: str, order: str) -> str:
+    return "\n".join(f"{unit} {order}" for unit in units.split("."))

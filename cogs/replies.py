@@ -1,5 +1,6 @@
 """Answering an interaction, and the one boundary where errors become answers."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from functools import wraps
@@ -74,7 +75,9 @@ async def in_place(interaction: Interaction) -> Actor:
 
 
 async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]) -> None:
-    first, *more = render(answer) if isinstance(answer, Notice) else [answer] if isinstance(answer, Post) else answer
+    if isinstance(answer, Notice):
+        answer = await asyncio.to_thread(render, answer)
+    first, *more = [answer] if isinstance(answer, Post) else answer
     await interaction.edit_original_response(**to_edit(first))
     await follow_up(interaction, more)
 

@@ -4,14 +4,16 @@ from discord import ButtonStyle
 
 from bot.render.actions import Action
 from bot.render.markup import bold, escape, mentions
-from bot.render.parts import deadline_line, how_it_closes, side_lines, view_lines
-from bot.render.post import BUTTONS_A_ROW, OPTIONS_A_MENU, Button, Menu, Option, Post, Row, batched, posts, render
+from bot.render.parts import deadline_line, how_it_closes, pictures, side_lines, turn_name, view_lines
+from bot.render.post import BUTTONS_A_ROW, OPTIONS_A_MENU, Button, File, Menu, Option, Post, Row, batched, posts, render
+from bot.rules.text import listed
 from bot.services.notices import (
     Board,
     CampaignList,
     CampaignRef,
     ChannelTrouble,
     ConfirmEnd,
+    EmptySides,
     History,
     Joined,
     JoinRequest,
@@ -40,18 +42,29 @@ def lobby(notice: Lobby) -> list[Post]:
     lines = [
         f"## {escape(notice.campaign.name)}",
         f"{escape(notice.title)}, moderated by {mentions(notice.moderators)}.",
+        *map(escape, notice.facts),
         *view_lines(notice.board),
     ]
     footer = ["", "Take a side below. You will send your orders in secret, by DM or with `/orders`."]
-    return posts(lines, footer=footer, rows=_lobby_rows(notice.campaign, notice.sides))
+    files, more = pictures(notice.board.map), []
+    if notice.rolled_scenario:
+        files.append(File("scenario.toml", notice.rolled_scenario.encode()))
+        more.append(Button("Reroll", Action.REROLL.id(notice.campaign.id)))
+    return posts(lines, footer=footer, rows=_lobby_rows(notice.campaign, notice.sides, *more), files=files)
 
 
-def _lobby_rows(campaign: CampaignRef, sides: tuple[SideStatus, ...]) -> list[Row]:
+@render.register
+def empty_sides(notice: EmptySides) -> list[Post]:
+    line = f"Nobody plays {escape(listed(notice.sides))} yet. Players take a side with `/campaign join`."
+    return posts([line], rows=[[Button("Start, with the computer playing", Action.FILL.id(notice.campaign.id))]])
+
+
+def _lobby_rows(campaign: CampaignRef, sides: tuple[SideStatus, ...], *more: Button) -> list[Row]:
     joins = [
         Button(f"Join {side.name}", Action.JOIN.id(campaign.id, index), ButtonStyle.primary)
         for index, side in enumerate(sides)
     ]
-    return [*batched(joins, BUTTONS_A_ROW), [Button("Start", Action.START.id(campaign.id), ButtonStyle.success)]]
+    return [*batched(joins, BUTTONS_A_ROW), [Button("Start", Action.START.id(campaign.id), ButtonStyle.success), *more]]
 
 
 def welcome(notice: Joined) -> Post:
@@ -95,7 +108,7 @@ def join_request(notice: JoinRequest) -> list[Post]:
 @render.register
 def status(notice: Status) -> list[Post]:
     turn, campaign = notice.turn, notice.campaign
-    lines = [f"## {escape(campaign.name)}{f', turn {turn.turn}' if turn else ''}"]
+    lines = [f"## {escape(campaign.name)}{f', {turn_name(turn)}' if turn else ''}"]
     rows: list[Row] = _lobby_rows(campaign, notice.sides) if notice.stage == "lobby" else []
     if turn and notice.stage == "open":
         lines.append(f"{deadline_line(turn)} {how_it_closes(turn)}")
@@ -116,7 +129,7 @@ def status(notice: Status) -> list[Post]:
 @render.register
 def board(notice: Board) -> list[Post]:
     title = f"## {escape(notice.campaign.name)}{f', turn {notice.turn}' if notice.turn else ''}"
-    return posts([title, *view_lines(notice.board)])
+    return posts([title, *view_lines(notice.board)], files=pictures(notice.board.map))
 
 
 @render.register

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.render.actions import Action
 from bot.render.markup import bold, escape, how_soon, tagged
-from bot.render.parts import deadline_line
+from bot.render.parts import deadline_line, turn_name, view_lines
 from bot.render.post import (
     BUTTONS_A_ROW,
     OPTIONS_A_MENU,
@@ -21,7 +21,7 @@ from bot.render.post import (
     render,
 )
 from bot.rules.text import counted, listed, quoted
-from bot.services.notices import Choices, Held, OrderLine, Receipt, Standing, WhichCampaign
+from bot.services.notices import Choices, Held, Odds, OrderLine, Receipt, Standing, WhichCampaign
 from bot.services.orders import REST
 
 UNITS_A_PAGE = 10
@@ -67,12 +67,14 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
 
     ids = (sheet.turn.campaign.id, sheet.turn.window_id)
     units = [Option(f"{line.code} {line.name}", line.code, line.detail) for line in pages[page]]
-    unordered = sum(line.source == "default" for line in sheet.lines)
+    unordered = sum(line.is_unordered_unit for line in sheet.lines)
     if unordered > 1:
         units.append(Option("Every unit without an order", REST, counted(unordered, "unit")))
     buttons = [*_stance_buttons(sheet, Action.TAP.id(*ids, page)), Button("Type orders", Action.TYPE.id(*ids, page))]
-    if sheet.can_repeat and unordered == len(sheet.lines):
+    if sheet.can_repeat and all(line.source == "default" for line in sheet.lines):
         buttons.append(Button("Same as last turn", Action.TAP.id(*ids, page, "same")))
+    if any(line.source != "default" for line in sheet.lines):
+        buttons.append(Button("Odds", Action.ODDS.id(*ids, page)))
     if receipt and receipt.question:
         buttons.append(Button("Confirm", Action.TAP.id(*ids, page, receipt.question.answer), ButtonStyle.danger))
     turners = [
@@ -85,33 +87,54 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     return posts(lines, footer=["", *_stance(sheet, "press Ready")], rows=rows, most=1)[0]
 
 
-def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int = 0) -> Post:
+def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int, *, for_odds: bool) -> Post:
     ids, codes = (notice.turn.campaign.id, notice.turn.window_id, page), ".".join(picked)
     lines = [f"**What should {'this unit' if len(notice.units) == 1 else 'these units'} do?**"]
+    if for_odds:
+        lines = ["**Which attack shall I weigh?** Nothing is ordered yet."]
     if len(notice.units) <= UNITS_A_PAGE:
         lines += [tagged(unit.code, f"{bold(unit.name)} · {escape(unit.detail)}") for unit in notice.units]
     else:
         lines.append(counted(len(notice.units), "unit"))
-    options = [Option(each.label, each.text, each.hint) for each in notice.choices if len(each.text) <= _VALUE_LIMIT]
+    options = [
+        Option(each.label, each.text, each.hint)
+        for each in notice.choices
+        if len(each.text) <= _VALUE_LIMIT and (each.has_odds or not for_odds)
+    ]
     pages = batched(options, _CHOICES_A_PAGE)
     choice_page = min(choice_page, len(pages) - 1)
     menus = batched(pages[choice_page], OPTIONS_A_MENU)
     rows: list[Row] = [
         Menu(
             "Choose an order…" if len(options) <= OPTIONS_A_MENU else f"{menu[0].label} … {menu[-1].label}",
-            Action.GIVE.id(*ids, codes, number),
+            (Action.WEIGH if for_odds else Action.GIVE).id(*ids, codes, number),
             menu,
         )
         for number, menu in enumerate(menus)
     ]
     buttons = [Button("Back", Action.PAGE.id(*ids))]
     if len(pages) > 1:
-        buttons.append(Button("More orders", Action.CHOICES.id(*ids, codes, (choice_page + 1) % len(pages))))
+        buttons.append(
+            Button("More orders", Action.CHOICES.id(*ids, codes, (choice_page + 1) % len(pages), int(for_odds)))
+        )
+    if not for_odds and any(each.has_odds for each in notice.choices):
+        buttons.append(Button("Odds first", Action.CHOICES.id(*ids, codes, 0, 1)))
     return posts(lines, rows=[*rows, buttons], most=1)[0]
 
 
+def odds(notice: Odds, page: int, codes: str, order: str) -> Post:
+    """`order` is the one being weighed for the units in `codes`, if any."""
+    ids = (notice.turn.campaign.id, notice.turn.window_id, page)
+    lines = list(view_lines(notice.view)) or ["None of your orders attacks anything."]
+    footer = ["-# From public facts and throwaway dice. Nobody is told that you asked."]
+    buttons = [Button("Back", Action.PAGE.id(*ids))]
+    if order:
+        buttons.insert(0, Button("Give this order", Action.ORDER.id(*ids, codes, order), ButtonStyle.primary))
+    return posts(lines, footer=footer, rows=[buttons], most=1)[0]
+
+
 def _title(sheet: Standing) -> str:
-    return f"**{escape(sheet.side)}, turn {sheet.turn.turn}** · {escape(sheet.turn.campaign.name)}"
+    return f"**{escape(sheet.side)}, {turn_name(sheet.turn)}** · {escape(sheet.turn.campaign.name)}"
 
 
 def _order(line: OrderLine) -> str:
@@ -169,12 +192,16 @@ def held(notice: Held) -> list[Post]:
             if offer.turn > 1
             else "**Not saved yet.** You sent that before the campaign started. I have kept it."
         )
+        if offer.step:
+            line = (
+                f"**Not saved yet.** Turn {offer.turn}'s first orders had closed when that reached me. I have kept it."
+            )
         labels = [f"Use for turn {offer.turn}?"]
     else:
         line = "**Not saved yet.** You play in several campaigns. Which is that for?"
         labels = [f"{offer.campaign.name}: {offer.side}, turn {offer.turn}" for offer in notice.offers]
     buttons = [
-        Button(label, Action.USE.id(offer.campaign.id, offer.turn, notice.message_id), ButtonStyle.primary)
+        Button(label, Action.USE.id(offer.campaign.id, offer.turn, offer.step, notice.message_id), ButtonStyle.primary)
         for label, offer in zip(labels, notice.offers, strict=True)
     ]
     return posts([line], rows=batched(buttons, BUTTONS_A_ROW))

@@ -1,9 +1,13 @@
 """Lines that several messages share."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
+from bot.render.board import board_pictures
 from bot.render.markup import bold, escape, mentions, tagged, when
+from bot.render.post import File
 from bot.rules.kind import View
+from bot.rules.picture import Map
 from bot.services.notices import SideStatus, TurnRef
 
 _STATES = {"in": "✅ {} is in", "waiting": "⏳ {} is waiting", None: "{}"}
@@ -27,7 +31,7 @@ def _detailed(name: str, detail: str) -> str:
 
 def side_lines(sides: Iterable[SideStatus]) -> Iterator[str]:
     for side in sides:
-        yield f"{_STATES[side.state].format(bold(side.name))} · {mentions(side.players) or 'no player'}"
+        yield f"{_STATES[side.state].format(bold(side.name))} · {players_of(side)}"
 
 
 def deadline_line(turn: TurnRef) -> str:
@@ -38,3 +42,21 @@ def how_it_closes(turn: TurnRef) -> str:
     if turn.moderator_resolves:
         return "The moderator resolves this turn."
     return "The turn resolves sooner if every side is in."
+
+
+def players_of(side: SideStatus) -> str:
+    return "the computer" if side.computer else mentions(side.players) or "no player"
+
+
+def turn_name(turn: TurnRef) -> str:
+    return f"turn {turn.turn}, {escape(turn.stage)}" if turn.stage else f"turn {turn.turn}"
+
+
+def pictures(board: Map | None) -> list[File]:
+    return list(_drawn(board)) if board else []
+
+
+@lru_cache(maxsize=4)
+def _drawn(board: Map) -> tuple[File, ...]:
+    """A report and the briefings after it usually show the same board."""
+    return tuple(board_pictures(board))

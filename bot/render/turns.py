@@ -5,12 +5,23 @@ from collections.abc import Iterator
 from discord import ButtonStyle
 
 from bot.render.actions import Action
+from bot.render.board import war_chart
 from bot.render.guide import example_lines
-from bot.render.markup import bold, escape, mentions
-from bot.render.parts import deadline_line, how_it_closes, view_lines
+from bot.render.markup import bold, escape, mentions, unmarked
+from bot.render.parts import deadline_line, how_it_closes, pictures, players_of, turn_name, view_lines
 from bot.render.post import Button, Post, posts, render, text_files
 from bot.rules.text import listed
-from bot.services.notices import Briefing, ModeratorsTurn, NewDeadline, NotAllIn, Opening, Report, TurnFailed, WarOver
+from bot.services.notices import (
+    Briefing,
+    ModeratorsTurn,
+    NewDeadline,
+    NotAllIn,
+    Opening,
+    Report,
+    TurnFailed,
+    TurnReports,
+    WarOver,
+)
 
 _CLOSINGS = {"all in": "Every side was in", "deadline": "The deadline passed", "moderator": "Resolved by the moderator"}
 
@@ -20,26 +31,27 @@ def opening(notice: Opening) -> list[Post]:
     turn = notice.turn
     awaited = [side for side in notice.sides if side.state]
     lines = [
-        f"## Turn {turn.turn} is open",
-        *([f"Last turn: {bold(notice.news)}"] if notice.news else []),
+        f"## {turn_name(turn).capitalize()}" if turn.stage else f"## Turn {turn.turn} is open",
         f"{deadline_line(turn)} {how_it_closes(turn)}",
-        " · ".join(f"{bold(side.name)} {mentions(side.players) or '(no player)'}" for side in awaited),
-        *view_lines(notice.board),
+        " · ".join(f"{bold(side.name)} {players_of(side)}" for side in awaited),
     ]
     buttons = [
         Button("Give orders", Action.PANEL.id(turn.campaign.id), ButtonStyle.primary),
         Button("Who is in?", Action.STATUS.id(turn.campaign.id)),
+        Button("Board in words", Action.BOARD.id(turn.campaign.id)),
     ]
     players = [player for side in awaited for player in side.players]
-    return posts(lines, footer=[f"-# Dice seed hash `{notice.commitment}`"], rows=[buttons], ping=players, most=2)
+    footer = [f"-# Dice seed hash `{notice.commitment}`"]
+    files = pictures(notice.board.map if notice.board else None)
+    return posts(lines, footer=footer, rows=[buttons], files=files, ping=players, most=2)
 
 
 @render.register
 def briefing(notice: Briefing) -> list[Post]:
     turn, campaign = notice.turn, notice.turn.campaign
-    lines = [f"## {escape(notice.side)}, turn {turn.turn}", f"-# {escape(campaign.name)} · <#{campaign.channel_id}>"]
+    lines = [f"## {escape(notice.side)}, {turn_name(turn)}", f"-# {escape(campaign.name)} · <#{campaign.channel_id}>"]
     if notice.news:
-        lines.append(f"Last turn: {bold(notice.news)}")
+        lines.append(f"{'So far' if turn.stage else 'Last turn'}: {bold(notice.news)}")
     lines += [deadline_line(turn), *view_lines(notice.view)]
     footer = ["", "Reply with your orders, then say `ready`."]
     if notice.guide:
@@ -51,7 +63,7 @@ def briefing(notice: Briefing) -> list[Post]:
     ]
     if notice.can_repeat:
         buttons.append(Button("Same as last turn", Action.SAY.id(*ids, "same")))
-    return posts(lines, footer=footer, rows=[buttons], most=1)
+    return posts(lines, footer=footer, rows=[buttons], files=pictures(notice.map), most=1)
 
 
 @render.register
@@ -67,10 +79,18 @@ def report(notice: Report) -> list[Post]:
             lines += [f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines)]
     closing = _CLOSINGS[notice.closing] + (f" {mentions([notice.called_by])}" if notice.called_by else "")
     footer = [f"-# {closing}. Every roll is in the log.", f"-# Seed `{notice.seed}`", f"-# Record `{notice.chain}`"]
-    result = posts(lines, footer=footer, files=text_files(f"turn-{notice.turn}-log.txt", _log(notice)))
-    if notice.final_board:
-        result += posts(["## The end of the war", *view_lines(notice.final_board)], most=1)
+    board = notice.board.map
+    files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
+    result = posts(lines, footer=footer, files=files)
+    if notice.is_last:
+        chart = war_chart(board) if board else None
+        result += posts(["## The end of the war", *view_lines(notice.board)], files=[chart] if chart else [], most=1)
     return result
+
+
+@render.register
+def turn_reports(notice: TurnReports) -> list[Post]:
+    return [post for each in notice.reports for post in report(each)]
 
 
 def _log(notice: Report) -> Iterator[str]:
@@ -78,6 +98,7 @@ def _log(notice: Report) -> Iterator[str]:
     for event in notice.events:
         title = f"Orders of {event.title}" if event.kind == "orders" else event.title
         yield from ("", f"== {title} ==", *(() if event.kind == "orders" else event.lines), *event.log)
+    yield from ("", "== The board afterwards ==", *map(unmarked, view_lines(notice.board)))
     yield from ("", "== Checking the dice ==", f"seed: {notice.seed}", f"seed hash: {notice.commitment}")
     for seal in notice.seals:
         yield from (f"side: {seal.side}", f"  orders: {seal.orders}", f"  salt: {seal.salt}", f"  hash: {seal.hash}")

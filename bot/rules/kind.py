@@ -66,6 +66,7 @@ class Choice:
     text: str
     label: str
     hint: str = ""
+    has_odds: bool = False
 
 
 @dataclass(frozen=True)
@@ -155,6 +156,9 @@ class Kind(Protocol[State]):
 
     def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]: ...
 
+    def facts(self, settled: Mapping[str, Any], /) -> tuple[str, ...]:
+        """What is worth knowing of a scenario, and is not on the board."""
+
     def dump(self, state: State, /) -> Any: ...
 
     def load(self, stored: Any, /) -> State: ...
@@ -162,6 +166,9 @@ class Kind(Protocol[State]):
     def title(self, state: State, /) -> str: ...
 
     def sides(self, state: State, /) -> tuple[str, ...]: ...
+
+    def playing(self, state: State, /) -> tuple[int, ...]:
+        """The sides that are not out."""
 
     def awaited(self, state: State, /) -> tuple[int, ...]:
         """The sides with something to order."""

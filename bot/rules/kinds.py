@@ -13,12 +13,18 @@ from bot.rules.tables import Tables
 from bot.rules.text import choose
 
 KINDS: Mapping[str, Kind[Any]] = {kind.name: kind for kind in (GroundWar(),)}
+RANDOM = "random"
+"""Named like a built-in scenario, but rolled afresh."""
 _DEFAULT_KIND = "ground"
 _SCENARIOS = resources.files(__package__) / "scenarios"
 
 
 def built_in_scenarios() -> list[str]:
     return sorted(file.name.removesuffix(".toml") for file in _SCENARIOS.iterdir())
+
+
+def kind_named(name: str | None) -> Kind[Any]:
+    return KINDS[choose(name or _DEFAULT_KIND, KINDS, "kind of campaign")]
 
 
 def built_in_scenario(name: str) -> str:

@@ -2,19 +2,28 @@
 
 import asyncio
 from datetime import timedelta
+from typing import Any
+
+import tomlkit
 
 from bot.rules import kinds, proof
+from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.text import clean_name, listed
+from bot.rules.kind import Kind
+from bot.rules.tables import Tables
+from bot.rules.text import clean_name
 from bot.services.actor import Actor
+from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in
 from bot.services.house_tables import tables_of
 from bot.services.ledger import Ledger
-from bot.services.notices import Lobby, Said
-from bot.services.opening import open_turn
+from bot.services.notices import EmptySides, Lobby, Said
+from bot.services.opening import open_window
 from bot.storage.models import Campaign, Moderator, Stage
 
 DEFAULT_TURN = timedelta(hours=48)
+SCENARIO_SETTINGS = ("pace",)
+"""The keys of a scenario that /mod settings can change."""
 
 
 class Campaigns:
@@ -22,16 +31,14 @@ class Campaigns:
         self._ledger = ledger
 
     async def create(self, actor: Actor, name: str, kind_name: str | None, scenario: str | None) -> Said:
-        """`scenario` is a scenario's text; without one, the kind's default is used."""
+        """`scenario` is a scenario's text, or `kinds.RANDOM`. Without one, the kind's default is used."""
         if actor.guild_id is None:
             raise Refusal("A campaign lives in a server's channel. Create it there.")
         name = clean_name(name)
         async with self._ledger.reading() as work:
             tables = await tables_of(work, actor.guild_id)
-        kind, data = await asyncio.to_thread(kinds.read, scenario, kind_name)
-        # Officers are written in once, so that fielding one side's army never rolls another side's again.
-        settled = await asyncio.to_thread(kind.settle, data, tables, self._ledger.throwaway_dice())
-        state = await asyncio.to_thread(kind.set_up, settled, tables)
+        dice = self._ledger.throwaway_dice()
+        kind, settled, state = await asyncio.to_thread(_prepare, kind_name, scenario, tables, dice)
         async with self._ledger.writing() as work:
             there = await game_in(work, actor.channel_id)
             if there and there.campaign.stage is not Stage.ENDED:
@@ -45,6 +52,7 @@ class Campaigns:
                 name=name,
                 kind=kind.name,
                 scenario=settled,
+                is_random=scenario == kinds.RANDOM,
                 turn_seconds=int(DEFAULT_TURN.total_seconds()),
                 created_at=work.now,
             )
@@ -53,29 +61,75 @@ class Campaigns:
             work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
             game = Game(work, campaign, state, None)
             await game.store(state)
-            lobby = Lobby(
-                campaign=game.ref,
-                title=kind.title(state),
-                moderators=(actor.user_id,),
-                sides=await game.side_statuses(),
-                board=kind.view(state, None),
-            )
-            await work.announce(campaign, lobby)
+            await _show_lobby(game)
         return Said(
             text=f"You are the moderator of {name}. You may play too: you will never see another side's orders."
         )
 
-    async def start(self, actor: Actor, campaign_id: int | None = None) -> Said:
+    async def reroll(self, actor: Actor, campaign_id: int) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            await game.require_moderator(actor)
+            game.require_lobby("A war can be rerolled")
+            tables, old = await tables_of(work, game.campaign.guild_id), game.campaign.scenario
+            dice = self._ledger.throwaway_dice()
+            _, settled, _ = await asyncio.to_thread(_prepare, game.campaign.kind, kinds.RANDOM, tables, dice)
+            await set_scenario(game, settled | {key: old[key] for key in SCENARIO_SETTINGS if key in old})
+            await game.record(actor, "rerolled the war. Everyone keeps their side.")
+            await _show_lobby(game)
+        return Said(text="Here is a new war.")
+
+    async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
+        """With `computer`, the computer takes every side that has no player."""
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
             await game.require_moderator(actor)
             if game.campaign.stage is Stage.RUNNING:
                 raise Refusal(f"The campaign has already started. It is turn {game.window.turn}.")
-            if empty := [side.name for side in await game.side_statuses() if not side.players]:
-                raise Refusal(f"Nobody plays {listed(empty)} yet. Players take a side with /campaign join.")
+            sides = enumerate(await game.side_statuses())
+            empty = {index: side.name for index, side in sides if not side.players and not side.computer}
+            if empty and not computer:
+                return EmptySides(campaign=game.ref, sides=tuple(empty.values()))
+            for index, name in empty.items():
+                await set_computer(game, index, plays=True)
+                await game.record(actor, f"handed {name} to the computer.")
             game.campaign.stage = Stage.RUNNING
             game.campaign.chain = proof.chain("", game.kind.dump(game.state))
             await game.record(actor, "started the campaign.", post=False)
-            await open_turn(game)
+            await open_window(game)
         return Said(text="The campaign has started. Every player gets a briefing by DM.")
+
+
+def _prepare(
+    kind_name: str | None, scenario: str | None, tables: Tables, dice: Dice
+) -> tuple[Kind[Any], dict[str, Any], Any]:
+    if scenario == kinds.RANDOM:
+        kind = kinds.kind_named(kind_name)
+        data = kind.random_scenario(tables, dice)
+    else:
+        kind, data = kinds.read(scenario, kind_name)
+    # Officers are written in once, so that fielding one side's army never rolls another side's again.
+    settled = kind.settle(data, tables, dice)
+    return kind, settled, kind.set_up(settled, tables)
+
+
+async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
+    """Before the start: set the campaign up again."""
+    tables = await tables_of(game.work, game.campaign.guild_id)
+    await game.store(await asyncio.to_thread(game.kind.set_up, settled, tables))
+    game.campaign.scenario = settled
+
+
+async def _show_lobby(game: Game) -> None:
+    campaign = game.campaign
+    lobby = Lobby(
+        campaign=game.ref,
+        title=game.kind.title(game.state),
+        moderators=await game.moderators(),
+        sides=await game.side_statuses(),
+        board=game.kind.view(game.state, None),
+        facts=game.kind.facts(campaign.scenario),
+        rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
+    )
+    await game.work.announce(campaign, lobby)

@@ -3,6 +3,7 @@
 from sqlalchemy import ColumnElement, exists, select
 
 from bot.rules import proof
+from bot.services.computer import write_computer_orders
 from bot.services.drafts import Draft
 from bot.services.game import Game
 from bot.services.ledger import Duty
@@ -37,6 +38,7 @@ async def lock_if_due(game: Game) -> None:
         await work.announce(game.campaign, call)
         schedule(game, sheets)
         return
+    await write_computer_orders(game, sheets)
     for sheet in sheets:
         sheet.salt = proof.orders_salt(window.seed, sheet.side)
         sheet.hash = proof.orders_hash(sheet.salt, proof.orders_text(Draft.model_validate(sheet.draft).orders()))

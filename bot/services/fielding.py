@@ -12,11 +12,11 @@ from bot.rules.text import choose
 from bot.services.actor import Actor
 from bot.services.army_notices import Fielded
 from bot.services.army_store import Grant, find_army, kept_in
+from bot.services.campaigns import set_scenario
 from bot.services.game import Game, find_game
 from bot.services.house_tables import tables_of
 from bot.services.ledger import Work
 from bot.services.notices import Said
-from bot.storage.models import Stage
 
 
 def fitting_sheet(army: Army, tables: Tables) -> Sheet:
@@ -32,9 +32,7 @@ def fitting_sheet(army: Army, tables: Tables) -> Sheet:
 
 async def field(work: Work, actor: Actor, name: str, side_name: str | None, *, keep_officers: bool) -> Said:
     game = await find_game(work, actor)
-    game.require_live()
-    if game.campaign.stage is not Stage.LOBBY:
-        raise Refusal("The campaign has started. An army can be fielded only before the start.")
+    game.require_lobby("An army can be fielded")
     side = await _side(game, actor, side_name)
     if keep_officers:
         await game.require_moderator(actor)
@@ -53,8 +51,7 @@ async def field(work: Work, actor: Actor, name: str, side_name: str | None, *, k
     army = kept.army if keep_officers else with_officers_to_roll(kept.army)
     dice = work.ledger.throwaway_dice()
     scenario = await asyncio.to_thread(kind.settle, kind.with_army(scenario, side, army), tables, dice)
-    await game.store(await asyncio.to_thread(kind.set_up, scenario, tables))
-    game.campaign.scenario = scenario
+    await set_scenario(game, scenario)
     await game.record(actor, f"fielded {army.name} as {game.sides[side]}.", post=False)
     fielded = Fielded(
         user_id=actor.user_id,

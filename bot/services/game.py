@@ -1,5 +1,6 @@
 """A campaign as loaded for one transaction, and the questions that every service asks of it."""
 
+import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,9 +58,19 @@ class Game:
             campaign=self.ref,
             window_id=self.window.id,
             turn=self.window.turn,
+            stage=self.kind.stage(self.state),
             deadline=self.window.deadline,
             moderator_resolves=self.campaign.moderator_resolves,
         )
+
+    def awaits(self, seat: Seat) -> bool:
+        """Whether the seat can give orders now."""
+        return self.window.phase is Phase.OPEN and seat.side in self.kind.awaited(self.state)
+
+    def require_lobby(self, what: str) -> None:
+        self.require_live()
+        if self.campaign.stage is not Stage.LOBBY:
+            raise Refusal(f"The campaign has started. {what} only before the start.")
 
     def require_live(self) -> None:
         if self.campaign.stage is Stage.ENDED:
@@ -105,7 +116,8 @@ class Game:
         )
 
     async def store(self, state: Any) -> None:
-        snapshot = Snapshot(campaign_id=self.campaign.id, state=json.dumps(self.kind.dump(state)))
+        stored = await asyncio.to_thread(lambda: json.dumps(self.kind.dump(state)))
+        snapshot = Snapshot(campaign_id=self.campaign.id, state=stored)
         self.work.session.add(snapshot)
         await self.work.session.flush()
         self.campaign.snapshot_id, self.state = snapshot.id, state
@@ -137,6 +149,7 @@ def statuses(game: Game, seats: Sequence[Seat], sheets: Sequence[Sheet]) -> tupl
         SideStatus(
             name=name,
             players=tuple(seat.user_id for seat in seats if seat.side == side),
+            computer=side in game.campaign.computer_sides,
             state=None if side not in is_in else "in" if is_in[side] else "waiting",
         )
         for side, name in enumerate(game.sides)
@@ -184,7 +197,7 @@ async def game_by_id(work: Work, campaign_id: int) -> Game:
 
 
 async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
-    """Each running campaign in which the user's side has something to order."""
+    """Each running campaign in which the user's side is not out."""
     seats = await work.session.scalars(
         select(Seat)
         .join(Campaign)
@@ -192,4 +205,4 @@ async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
         .order_by(Seat.campaign_id)
     )
     games = [(await game_by_id(work, seat.campaign_id), seat) for seat in seats.all()]
-    return [(game, seat) for game, seat in games if seat.side in game.kind.awaited(game.state)]
+    return [(game, seat) for game, seat in games if seat.side in game.kind.playing(game.state)]

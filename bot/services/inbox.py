@@ -72,7 +72,7 @@ class Inbox:
                 fault = "Something broke on my side, and nothing in that message was saved. Try /orders instead."
                 await work.answer(message.user_id, Said(text=fault, refusal=True))
 
-    async def use_held(self, actor: Actor, message_id: int, campaign_id: int, turn: int) -> Receipt | Held:
+    async def use_held(self, actor: Actor, message_id: int, campaign_id: int, turn: int, step: int) -> Receipt | Held:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
@@ -81,9 +81,9 @@ class Inbox:
                 raise Refusal("That message has already been used.")
             if seat is None:
                 raise Refusal("You no longer hold a side in that campaign.")
-            if game.window.turn < turn:
+            if (game.window.turn, game.window.step) < (turn, step):
                 raise Refusal(f"Turn {turn} has not opened yet. Press again when you have its briefing.")
-            if game.window.turn > turn or game.window.phase is not Phase.OPEN:
+            if (game.window.turn, game.window.step) > (turn, step) or not game.awaits(seat):
                 return Held(message_id=row.id, offers=(offer(game, seat),))
             # Saying which campaign was meant does not make a message newer. Carrying it into a new turn does.
             return await _apply(game, seat, row, row.written_at if _in_time(game, seat, row.id) else actor.sent_at)
@@ -143,7 +143,7 @@ def _help_in(text: str, games: list[tuple[Game, Seat]]) -> list[Notice]:
 def _in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None = None) -> bool:
     """Whether the player knew that this window was the open one."""
     window = game.window
-    if window.phase is not Phase.OPEN:
+    if not game.awaits(seat):
         return False
     if seat.briefed_for_window == window.id and message_id > (seat.briefing_message_id or 0):
         return True
@@ -186,10 +186,10 @@ async def _inform(work: Work, user_id: int, games: list[tuple[Game, Seat]], aske
     if asked == {Word.HELP}:
         return answers
     for game, seat in games:
-        if game.window.phase is Phase.OPEN:
+        if game.awaits(seat):
             answers.append(await sheets.standing(game, seat))
         else:
-            answers.append(Said(text=f"Turn {game.window.turn} of {game.campaign.name} has closed."))
+            answers.append(Said(text=f"Your orders for turn {game.window.turn} of {game.campaign.name} are locked."))
     return answers if games else [*answers, Said(text=await _why_not_playing(work, user_id), refusal=True)]
 
 

@@ -4,6 +4,7 @@ from sqlalchemy import delete
 
 from bot.rules.errors import Refusal
 from bot.services.actor import Actor
+from bot.services.campaigns import set_scenario
 from bot.services.game import Game, find_game
 from bot.services.ledger import Ledger
 from bot.services.notices import ConfirmEnd, Said
@@ -16,7 +17,13 @@ class Moderation:
         self._ledger = ledger
 
     async def settings(
-        self, actor: Actor, *, moderator_resolves: bool | None = None, add: int | None = None, remove: int | None = None
+        self,
+        actor: Actor,
+        *,
+        moderator_resolves: bool | None = None,
+        pace: str | None = None,
+        add: int | None = None,
+        remove: int | None = None,
     ) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor)
@@ -28,6 +35,10 @@ class Moderation:
                 await game.record(actor, f"changed the settings. {_resolution(game)}")
                 if game.latest and game.latest.phase is Phase.OPEN:
                     schedule(game, await game.sheets())
+            if pace:
+                game.require_lobby("The pace can be changed")
+                await set_scenario(game, campaign.scenario | {"pace": pace})
+                await game.record(actor, f"set the pace to {pace}.")
             if add and add not in await game.moderators():
                 work.session.add(Moderator(campaign_id=campaign.id, user_id=add))
                 await _moderators_changed(game, actor, add, "is now a moderator.")

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from bot.rules.kind import Choice, Event, Guide, Question, Refused, View
+from bot.rules.picture import Map
 
 
 class Part(BaseModel):
@@ -30,6 +31,7 @@ class TurnRef(Part):
     campaign: CampaignRef
     window_id: int
     turn: int
+    stage: str | None
     deadline: datetime
     moderator_resolves: bool
 
@@ -37,6 +39,7 @@ class TurnRef(Part):
 class SideStatus(Part):
     name: str
     players: tuple[int, ...]
+    computer: bool = False
     state: Literal["in", "waiting"] | None = None
 
 
@@ -55,6 +58,14 @@ class Lobby(Notice):
     moderators: tuple[int, ...]
     sides: tuple[SideStatus, ...]
     board: View
+    facts: tuple[str, ...] = ()
+    rolled_scenario: str | None = None
+    """A random scenario, as a file."""
+
+
+class EmptySides(Notice):
+    campaign: CampaignRef
+    sides: tuple[str, ...]
 
 
 class Joined(Notice):
@@ -74,8 +85,8 @@ class JoinRequest(Notice):
 class Opening(Notice):
     turn: TurnRef
     sides: tuple[SideStatus, ...]
-    news: str | None
-    board: View
+    board: View | None
+    """None when a report has just shown it."""
     commitment: str
 
 
@@ -84,6 +95,7 @@ class Briefing(Notice):
     side: str
     news: str | None
     view: View
+    map: Map | None
     guide: Guide | None
     can_repeat: bool
 
@@ -94,6 +106,11 @@ class OrderLine(Part):
     detail: str
     order: str
     source: Literal["new", "saved", "default"]
+    optional: bool = False
+
+    @property
+    def is_unordered_unit(self) -> bool:
+        return self.source == "default" and not self.optional
 
 
 class Standing(Notice):
@@ -123,10 +140,16 @@ class Choices(Notice):
     choices: tuple[Choice, ...]
 
 
+class Odds(Notice):
+    turn: TurnRef
+    view: View
+
+
 class Offer(Part):
     campaign: CampaignRef
     side: str
     turn: int
+    step: int
 
 
 class Held(Notice):
@@ -161,7 +184,14 @@ class Report(Notice):
     commitment: str
     seals: tuple[Seal, ...]
     chain: str
-    final_board: View | None = None
+    board: View
+    is_last: bool
+
+
+class TurnReports(Notice):
+    """A turn's report, or one for each of its windows."""
+
+    reports: tuple[Report, ...]
 
 
 class WarOver(Notice):

@@ -1,4 +1,4 @@
-"""Opening a turn: a new seed, empty sheets, the board for the channel and a briefing for each player."""
+"""Opening a window: a new seed, empty sheets, the board for the channel and a briefing for each player."""
 
 from datetime import timedelta
 
@@ -6,42 +6,46 @@ from sqlalchemy import select
 
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import side_audience
+from bot.services.computer import put_computer_in
 from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, NewDeadline, Opening, Said
-from bot.services.schedule import schedule
+from bot.services.schedule import schedule, window_length
 from bot.services.sheets import last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
 _NOTICEABLY_LATE = timedelta(minutes=10)
 
 
-async def open_turn(game: Game, news: str | None = None) -> None:
+async def open_window(game: Game, news: str | None = None, *, same_turn: bool = False) -> None:
+    """`news` is the headline of the report that was just posted, if one was."""
     work, campaign, previous = game.work, game.campaign, game.latest
-    await _change_sides(game)
+    if not same_turn:
+        await _change_sides(game)
     window = Window(
         campaign_id=campaign.id,
         previous_id=previous.id if previous else None,
-        turn=previous.turn + 1 if previous else 1,
+        turn=previous.turn + (not same_turn) if previous else 1,
+        step=previous.step + 1 if previous and same_turn else 0,
         seed=work.ledger.seeds(),
         opened_at=work.now,
-        deadline=work.now + timedelta(seconds=campaign.turn_seconds),
         before_id=campaign.snapshot_id,
     )
+    window.deadline = work.now + window_length(campaign, window)
     work.session.add(window)
     await work.session.flush()
     campaign.window_id, game.latest = window.id, window
     awaited = game.kind.awaited(game.state)
     sheets = [Sheet(window_id=window.id, side=side, audience=side_audience(side)) for side in awaited]
     work.session.add_all(sheets)
+    put_computer_in(game, sheets)
     schedule(game, sheets)
 
     seats = await game.seats()
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),
-        news=news,
-        board=game.kind.view(game.state, None),
+        board=None if news else game.kind.view(game.state, None),
         commitment=commitment(window.seed),
     )
     letter = await work.announce(campaign, opening)
@@ -51,7 +55,7 @@ async def open_turn(game: Game, news: str | None = None) -> None:
 
 
 async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
-    if seat.side not in game.kind.awaited(game.state):
+    if not game.awaits(seat):
         return
     can_repeat = bool(await last_turns_orders(game, seat))
     is_new = not can_repeat or seat.briefed_for_window is None
@@ -60,6 +64,7 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
         side=game.sides[seat.side],
         news=news,
         view=game.kind.briefing(game.state, seat.side),
+        map=game.kind.view(game.state, seat.side).map,
         guide=game.kind.guide(game.state, seat.side) if is_new else None,
         can_repeat=can_repeat,
     )
@@ -72,7 +77,7 @@ async def _change_sides(game: Game) -> None:
     moving = [seat for seat in seats if seat.seating is Seating.NEXT_TURN]
     for seat in seats:
         if seat not in moving and any(new.user_id == seat.user_id for new in moving):
-            seat.seating, seat.left_in_window = Seating.LEFT, game.campaign.window_id
+            seat.seating, seat.left_in_turn = Seating.LEFT, game.window.turn
     for seat in moving:
         seat.seating, seat.since = Seating.SEATED, game.work.now
         await game.work.announce(game.campaign, Said(text=f"now plays {game.sides[seat.side]}.", about=seat.user_id))
@@ -89,7 +94,7 @@ async def opening_delivered(work: Work, window_id: int, message_id: int) -> None
     if window.phase is not Phase.OPEN:
         return
     if work.now - window.opened_at > _NOTICEABLY_LATE:
-        window.deadline = max(window.deadline, work.now + timedelta(seconds=game.campaign.turn_seconds))
+        window.deadline = max(window.deadline, work.now + window_length(game.campaign, window))
         why = "I could not announce this turn on time, so you get the lost time back."
         await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why))
     schedule(game, await game.sheets())

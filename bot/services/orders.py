@@ -1,5 +1,7 @@
 """Orders given through the private panel and buttons."""
 
+import asyncio
+
 from sqlalchemy import exists, select
 
 from bot.rules.errors import Refusal
@@ -9,11 +11,11 @@ from bot.services import sheets
 from bot.services.actor import Actor
 from bot.services.game import Game, find_game, game_in, playing
 from bot.services.ledger import Ledger, Work
-from bot.services.notices import Choices, Help, Offer, Receipt, Standing, WhichCampaign
-from bot.storage.models import Phase, Seat, Submission
+from bot.services.notices import Choices, Help, Odds, Offer, OrderLine, Receipt, Standing, WhichCampaign
+from bot.storage.models import Seat, Submission
 
 NOT_PLAYING = "You are not playing in a running campaign. Take a side with /campaign join in a campaign's channel."
-REST = "all other units"
+REST = "others"
 """In a menu, stands for every unit with no order yet."""
 
 
@@ -39,15 +41,21 @@ class OrderDesk:
     async def choices(self, actor: Actor, campaign_id: int, window_id: int, picked: list[str]) -> Choices:
         async with self._ledger.reading() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
-            lines = (await sheets.standing(game, seat)).lines
-            units = tuple(
-                line for line in lines if line.code in picked or (REST in picked and line.source == "default")
-            )
-            if not units:
-                raise Refusal("There is no such unit left to order.")
+            units = await _picked(game, seat, picked)
             known = await sheets.visible_orders(game, seat)
             choices = game.kind.choices(game.state, seat.side, tuple(unit.code for unit in units), known)
+            if not choices:
+                raise Refusal("No one order suits all of those. Choose fewer at a time.")
             return Choices(turn=game.turn_ref, units=units, choices=choices)
+
+    async def odds(self, actor: Actor, campaign_id: int, window_id: int, text: str) -> Odds:
+        """The odds of the player's saved orders, as they would be with `text` added. Nothing is saved."""
+        async with self._ledger.reading() as work:
+            game, seat = await _seated(work, actor, campaign_id, window_id)
+            saved = await sheets.visible_orders(game, seat)
+        kind, known, dice = game.kind, game.kind.known(game.state, seat.side), self._ledger.throwaway_dice()
+        orders = {**saved, **kind.read(known, seat.side, text, saved).orders}
+        return Odds(turn=game.turn_ref, view=await asyncio.to_thread(kind.odds, known, seat.side, orders, dice))
 
     async def submit(self, actor: Actor, campaign_id: int, window_id: int, text: str) -> Receipt | Standing:
         async with self._ledger.writing() as work:
@@ -69,8 +77,16 @@ def help_for(games: list[tuple[Game, Seat]]) -> Help:
 
 
 def offer(game: Game, seat: Seat) -> Offer:
-    turn = game.window.turn + (game.window.phase is not Phase.OPEN)
-    return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn)
+    """The next window in which the seat can give orders, as far as is known."""
+    turn, step = (game.window.turn, game.window.step) if game.awaits(seat) else (game.window.turn + 1, 0)
+    return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step)
+
+
+async def _picked(game: Game, seat: Seat, picked: list[str]) -> tuple[OrderLine, ...]:
+    lines = (await sheets.standing(game, seat)).lines
+    if units := tuple(line for line in lines if line.code in picked or (REST in picked and line.is_unordered_unit)):
+        return units
+    raise Refusal("There is no such unit left to order.")
 
 
 async def _seated(work: Work, actor: Actor, campaign_id: int, window_id: int | None) -> tuple[Game, Seat]:

@@ -11,9 +11,9 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Event
 from bot.services.actor import Actor
 from bot.services.drafts import Draft
-from bot.services.game import Game, campaign_ref, find_game
+from bot.services.game import Game, campaign_ref, find_game, state_at
 from bot.services.ledger import Ledger
-from bot.services.notices import Board, CampaignList, History, Listing, Report, Seal, Status
+from bot.services.notices import Board, CampaignList, History, Listing, Report, Seal, Status, TurnReports
 from bot.storage import models
 from bot.storage.models import Campaign, Moderator, Phase, Seat, Seating, Sheet, Stage, Window
 
@@ -45,23 +45,23 @@ class Reports:
                 news=f"Turn {headlines[-1][0]}: {headlines[-1][1]}" if headlines else None,
             )
 
-    async def board(self, actor: Actor) -> Board:
+    async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:
         async with self._ledger.reading() as work:
-            game = await find_game(work, actor)
+            game = await find_game(work, actor, campaign_id)
             seat = await game.seat_of(actor.user_id)
             view = game.kind.view(game.state, seat.side if seat else None)
             return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
 
-    async def history(self, actor: Actor, turn: int | None, campaign_id: int | None = None) -> History | Report:
+    async def history(self, actor: Actor, turn: int | None, campaign_id: int | None = None) -> History | TurnReports:
         async with self._ledger.reading() as work:
             game = await find_game(work, actor, campaign_id)
             if turn is None:
                 return History(campaign=game.ref, turns=await _headlines(game))
             resolved = select(Window).where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
-            window = await work.session.scalar(resolved.where(Window.turn == turn))
-            if window is None:
+            windows = (await work.session.scalars(resolved.where(Window.turn == turn).order_by(Window.step))).all()
+            if not windows:
                 raise Refusal(f"Turn {turn} has not been resolved.")
-            return await report_of(game, window)
+            return TurnReports(reports=tuple([await report_of(game, window) for window in windows]))
 
     async def campaigns(self, actor: Actor) -> CampaignList:
         """The server's campaigns, newest first. The caller leaves out those in channels that the actor cannot see."""
@@ -97,9 +97,9 @@ async def _headlines(game: Game) -> tuple[tuple[int, str], ...]:
         .join(models.Event)
         .where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
         .where(models.Event.kind == "outcome", models.Event.released_at.is_not(None))
-        .order_by(Window.turn)
+        .order_by(Window.turn, Window.step)
     )
-    return tuple((turn, data["title"]) for turn, data in rows)
+    return tuple({turn: data["title"] for turn, data in rows}.items())
 
 
 async def report_of(game: Game, window: Window) -> Report:
@@ -132,5 +132,6 @@ async def report_of(game: Game, window: Window) -> Report:
             for sheet in sheets
         ),
         chain=str(window.chain),
-        final_board=game.kind.view(game.state, None) if is_last else None,
+        board=game.kind.view(await state_at(game.work, game.campaign, window.after_id or window.before_id), None),
+        is_last=is_last,
     )

@@ -1,11 +1,19 @@
 """When an open window is due to close."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.services.game import Game
 from bot.services.ledger import Duty
-from bot.storage.models import Closing, Sheet
+from bot.storage.models import Campaign, Closing, Sheet, Window
+
+_LATER_WINDOW_SHARE = 4
+_SHORTEST_LATER_WINDOW = timedelta(hours=1)
+
+
+def window_length(campaign: Campaign, window: Window) -> timedelta:
+    whole = timedelta(seconds=campaign.turn_seconds)
+    return min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW)) if window.step else whole
 
 
 def closing_times(game: Game, sheets: Sequence[Sheet]) -> dict[Closing, datetime]:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from bot.rules.errors import Refusal
 from bot.rules.text import choose
 from bot.services.actor import Actor
+from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in
-from bot.services.ledger import Duty, Ledger
+from bot.services.ledger import Duty, Ledger, Work
 from bot.services.notices import Joined, JoinRequest, Said, SideStatus
 from bot.services.opening import brief
-from bot.storage.models import Phase, Player, Seat, Seating, Stage
+from bot.storage.models import Player, Seat, Seating, Stage
 
 _HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
 
@@ -28,8 +29,9 @@ class Seats:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
             index = side if isinstance(side, int) else game.sides.index(choose(side, game.sides, "side"))
-            if game.latest and index not in game.kind.awaited(game.state):
-                raise Refusal(f"{game.sides[index]} is out of the war.")
+            _require_playing(game, index)
+            if index in game.campaign.computer_sides:
+                raise Refusal(f"The computer plays {game.sides[index]}. A moderator can seat you with /mod seat.")
             seats = await game.seats(*Seating)
             own = [seat for seat in seats if seat.user_id == actor.user_id and seat.seating is not Seating.LEFT]
             seat = next((seat for seat in own if seat.side == index), None)
@@ -37,7 +39,7 @@ class Seats:
                 if other is not seat and other.seating is not Seating.SEATED:
                     other.seating = Seating.LEFT
             if seat is None:
-                seat = await _new_seat(game, actor.user_id, index, seats)
+                seat = await _ask_for_seat(game, actor.user_id, index, seats)
             return Joined.model_validate(
                 {"campaign": game.ref, "side": game.sides[index], "seating": seat.seating, "running": bool(game.latest)}
             )
@@ -64,6 +66,34 @@ class Seats:
                 await work.announce(game.campaign, declined)
         return Said(text=f"They are on {side}." if welcome else "You declined.")
 
+    async def seat_player(self, actor: Actor, side_name: str, user_id: int, *, teammate: bool) -> Said:
+        """The moderator puts someone on a side: beside its players, or in their place."""
+        async with self._ledger.writing() as work:
+            game, side = await _moderated_side(work, actor, side_name)
+            seats = await game.seats(*Seating)
+            own = [seat for seat in seats if seat.user_id == user_id and seat.seating is not Seating.LEFT]
+            held = next((seat for seat in own if seat.side == side and seat.seating in _HOLDING), None)
+            await game.record(actor, f"changed who plays {game.sides[side]}.")
+            await set_computer(game, side, plays=False)
+            if not teammate:
+                await _unseat(game, [seat for seat in seats if seat.side == side and seat is not held])
+            for seat in own:
+                if seat is not held and seat.seating is not Seating.SEATED:
+                    vacate(game, seat)
+            if held is None:
+                await take_seat(game, await _new_seat(game, user_id, side), seats)
+        return Said(
+            text="Done. A new player never sees orders from before they were seated; those stand until replaced."
+        )
+
+    async def seat_computer(self, actor: Actor, side_name: str) -> Said:
+        async with self._ledger.writing() as work:
+            game, side = await _moderated_side(work, actor, side_name)
+            await game.record(actor, f"handed {game.sides[side]} to the computer.")
+            await _unseat(game, [seat for seat in await game.seats(*Seating) if seat.side == side])
+            await set_computer(game, side, plays=True)
+        return Said(text=f"The computer plays {game.sides[side]}. It sees no more than a player would.")
+
     async def leave(self, actor: Actor) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor)
@@ -80,9 +110,26 @@ class Seats:
             return Said(text=f"You have left {game.campaign.name}.{stands}")
 
 
+async def _moderated_side(work: Work, actor: Actor, side_name: str) -> tuple[Game, int]:
+    game = await find_game(work, actor)
+    await game.require_moderator(actor)
+    game.require_live()
+    side = game.sides.index(choose(side_name, game.sides, "side"))
+    _require_playing(game, side)
+    return game, side
+
+
+async def _unseat(game: Game, seats: Sequence[Seat]) -> None:
+    for seat in seats:
+        if seat.seating in _HOLDING:
+            gone = Said(text=f"no longer plays {game.sides[seat.side]}.", about=seat.user_id, ping=(seat.user_id,))
+            await game.work.announce(game.campaign, gone)
+        vacate(game, seat)
+
+
 def vacate(game: Game, seat: Seat) -> None:
     if seat.seating is Seating.SEATED:
-        seat.left_in_window = game.campaign.window_id
+        seat.left_in_turn = game.latest.turn if game.latest else None
     seat.seating = Seating.LEFT
     # The turn may have been waiting for this player's unread DMs.
     game.work.wakes.add(Duty.TURNS)
@@ -92,12 +139,22 @@ def _holders(seats: Sequence[Seat], side: int) -> tuple[int, ...]:
     return tuple(seat.user_id for seat in seats if seat.side == side and seat.seating in _HOLDING)
 
 
-async def _new_seat(game: Game, user_id: int, side: int, seats: Sequence[Seat]) -> Seat:
+def _require_playing(game: Game, side: int) -> None:
+    if side not in game.kind.playing(game.state):
+        raise Refusal(f"{game.sides[side]} is out of the war.")
+
+
+async def _new_seat(game: Game, user_id: int, side: int) -> Seat:
     work = game.work
     await work.session.execute(work.ledger.database.insert(Player).values(user_id=user_id).on_conflict_do_nothing())
     seat = Seat(campaign_id=game.campaign.id, user_id=user_id, side=side, seating=Seating.ASKING, since=work.now)
     work.session.add(seat)
     await work.session.flush()
+    return seat
+
+
+async def _ask_for_seat(game: Game, user_id: int, side: int, seats: Sequence[Seat]) -> Seat:
+    work, seat = game.work, await _new_seat(game, user_id, side)
     if holders := _holders(seats, side):
         status = SideStatus(name=game.sides[side], players=holders)
         await work.announce(
@@ -116,7 +173,7 @@ async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         for other in seats
         if other.user_id == seat.user_id
         and other.side != seat.side
-        and (other.seating is Seating.SEATED or (game.latest and other.left_in_window == campaign.window_id))
+        and (other.seating is Seating.SEATED or (game.latest and other.left_in_turn == game.latest.turn))
     ]
     if campaign.stage is Stage.RUNNING and other_sides:
         seat.seating = Seating.NEXT_TURN
@@ -126,8 +183,8 @@ async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         vacate(game, other)
     seat.seating, seat.since, seat.joined_in_window = Seating.SEATED, work.now, campaign.window_id
     text = f"plays {name}."
-    if game.latest is None and all(side.players for side in await game.side_statuses()):
+    if game.latest is None and all(side.players or side.computer for side in await game.side_statuses()):
         text += " Every side has a player, so the moderator can start."
     await work.announce(campaign, Said(text=text, about=seat.user_id))
-    if game.latest and game.latest.phase is Phase.OPEN:
+    if game.latest:
         await brief(game, seat)

@@ -19,7 +19,7 @@ from bot.services.drafts import Draft, Sent, amend
 from bot.services.game import Game, statuses
 from bot.services.notices import OrderLine, Receipt, Standing
 from bot.services.schedule import schedule
-from bot.storage.models import Seat, Sheet, Submission
+from bot.storage.models import Phase, Seat, Sheet, Submission, Window
 
 
 async def submit(
@@ -103,8 +103,12 @@ async def visible_orders(game: Game, seat: Seat) -> Orders:
 
 
 async def last_turns_orders(game: Game, seat: Seat) -> Orders:
-    previous = game.window.previous_id
-    sheet = await game.work.session.get(Sheet, (previous, seat.side)) if previous else None
+    window = game.window
+    last_turn = (
+        select(Sheet).join(Window).where(Window.campaign_id == window.campaign_id, Window.turn == window.turn - 1)
+    )
+    last_turn = last_turn.where(Window.step == 0, Window.phase == Phase.RESOLVED, Sheet.side == seat.side)
+    sheet = None if window.step else await game.work.session.scalar(last_turn)
     if sheet is None:
         return {}
     draft = Draft.model_validate(sheet.draft)
@@ -114,7 +118,7 @@ async def last_turns_orders(game: Game, seat: Seat) -> Orders:
 def _sheet_of(sheets: Sequence[Sheet], seat: Seat) -> Sheet:
     if sheet := next((sheet for sheet in sheets if sheet.side == seat.side), None):
         return sheet
-    raise Refusal("Your side has nothing to order this turn.")
+    raise Refusal("Your side has nothing to order just now.")
 
 
 async def _check_pace(game: Game, seat: Seat, sent_at: datetime) -> datetime | None:
@@ -156,6 +160,7 @@ def _standing(
             name=roster[code].name if code in roster else game.sides[seat.side],
             detail=roster[code].detail if code in roster else "",
             order=kind.describe(state, order),
+            optional=code not in roster or roster[code].optional,
             source="new" if code in new else "saved" if code in known else "default",
         )
         for code, order in {**kind.defaults(state, seat.side), **known}.items()

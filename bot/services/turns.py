@@ -14,14 +14,15 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, Next, Resolution
 from bot.services.actor import Actor
 from bot.services.closing import has_unread_dms, lock_if_due
+from bot.services.computer import put_computer_in
 from bot.services.drafts import Draft
 from bot.services.faults import is_storage_fault, log_fault
 from bot.services.game import Game, find_game, game_by_id
 from bot.services.ledger import Duty, Ledger
 from bot.services.notices import NewDeadline, NotAllIn, Said, TurnFailed, WarOver
-from bot.services.opening import open_turn
+from bot.services.opening import open_window
 from bot.services.reports import report_of
-from bot.services.schedule import schedule
+from bot.services.schedule import schedule, window_length
 from bot.storage.models import Phase, Stage, Window
 
 log = logging.getLogger(__name__)
@@ -92,7 +93,7 @@ class Turns:
                 "events": events,
                 "state": game.kind.dump(game.state),
             }
-            campaign.chain = window.chain = proof.chain(campaign.chain, entry)
+            campaign.chain = window.chain = await asyncio.to_thread(proof.chain, campaign.chain, entry)
             window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
             window.seed_audience, window.seed_released_at = EVERYONE, work.now
             window.rules_version = game.kind.rules_version
@@ -102,8 +103,8 @@ class Turns:
             report = await report_of(game, window)
             await work.announce(campaign, report)
             outcome = report.events[0]
-            if resolution.next is Next.TURN:
-                await open_turn(game, outcome.title)
+            if resolution.next is not Next.END:
+                await open_window(game, outcome.title, same_turn=resolution.next is Next.WINDOW)
             else:
                 for seat in await game.seats():
                     await work.tell(seat.user_id, WarOver(campaign=game.ref, outcome=outcome), campaign)
@@ -131,7 +132,7 @@ class Turns:
             if window.phase is Phase.LOCKED:
                 return Said(text=f"Turn {window.turn} is already being resolved.")
             if window_id is None and _sent_before_opening(game, actor):
-                raise Refusal(f"Turn {window.turn - 1} has just been resolved, so I left turn {window.turn} open.")
+                raise Refusal(f"The orders before these have just been resolved, so I left turn {window.turn} open.")
             waiting = tuple(side.name for side in await game.side_statuses() if side.state == "waiting")
             if waiting and not force:
                 return NotAllIn(turn=game.turn_ref, waiting=waiting)
@@ -154,10 +155,11 @@ class Turns:
                 raise Refusal(f"Turn {window.turn} is not stuck, so there is nothing to reopen.")
             window.phase, window.closing, window.closed_at, window.called_by = Phase.OPEN, None, None, None
             window.told_all_in = window.told_deadline = False
-            window.deadline = work.now + timedelta(seconds=game.campaign.turn_seconds)
+            window.deadline = work.now + window_length(game.campaign, window)
             for sheet in sheets:
                 draft = Draft(entries=Draft.model_validate(sheet.draft).entries)
                 sheet.draft, sheet.in_at, sheet.salt, sheet.hash = draft.model_dump(mode="json"), None, None, None
+            put_computer_in(game, sheets)
             schedule(game, sheets)
             act = f"reopened turn {window.turn}. Your orders are as you left them, but every side must say ready again."
             await game.record(actor, act, post=False)

@@ -74,6 +74,8 @@ class Campaign(Base):
     kind: Mapped[str]
     scenario: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """What the first state was set up from. It can change until the start."""
+    is_random: Mapped[bool] = mapped_column(default=False)
+    computer_sides: Mapped[list[Any]] = mapped_column(default=list)
     stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
     turn_seconds: Mapped[int]
     moderator_resolves: Mapped[bool] = mapped_column(default=False)
@@ -121,7 +123,7 @@ class Seat(Base):
     seating: Mapped[Seating]
     since: Mapped[datetime]
     joined_in_window: Mapped[int | None]
-    left_in_window: Mapped[int | None]
+    left_in_turn: Mapped[int | None]
     briefed_for_window: Mapped[int | None]
     briefing_message_id: Mapped[Snowflake | None]
     dms_closed: Mapped[bool] = mapped_column(default=False)
@@ -145,12 +147,14 @@ class Window(Base):
     """One sealed round of orders."""
 
     __tablename__ = "windows"
-    __table_args__ = NEVER_REUSE_IDS
+    __table_args__ = (Index(None, "campaign_id", "turn"), NEVER_REUSE_IDS)
 
     id: Mapped[Id]
-    campaign_id: Mapped[CampaignId]
+    campaign_id: Mapped[CampaignId] = mapped_column(index=False)
     previous_id: Mapped[int | None]
     turn: Mapped[int]
+    step: Mapped[int] = mapped_column(default=0)
+    """Its place among its turn's windows, from 0."""
     phase: Mapped[Phase] = mapped_column(default=Phase.OPEN)
     seed: Mapped[bytes]
     seed_audience: Mapped[str | None]

@@ -30,6 +30,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("scenario", sa.JSON(), nullable=False),
+        sa.Column("is_random", sa.Boolean(), nullable=False),
+        sa.Column("computer_sides", sa.JSON(), nullable=False),
         sa.Column(
             "stage", sa.Enum("LOBBY", "RUNNING", "ENDED", name="stage", native_enum=False, length=20), nullable=False
         ),
@@ -163,7 +165,7 @@ def upgrade() -> None:
         ),
         sa.Column("since", sa.DateTime(), nullable=False),
         sa.Column("joined_in_window", sa.Integer(), nullable=True),
-        sa.Column("left_in_window", sa.Integer(), nullable=True),
+        sa.Column("left_in_turn", sa.Integer(), nullable=True),
         sa.Column("briefed_for_window", sa.Integer(), nullable=True),
         sa.Column("briefing_message_id", sa.BigInteger(), nullable=True),
         sa.Column("dms_closed", sa.Boolean(), nullable=False),
@@ -196,6 +198,7 @@ def upgrade() -> None:
         sa.Column("campaign_id", sa.Integer(), nullable=False),
         sa.Column("previous_id", sa.Integer(), nullable=True),
         sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
         sa.Column(
             "phase",
             sa.Enum("OPEN", "LOCKED", "FAILED", "RESOLVED", "DISCARDED", name="phase", native_enum=False, length=20),
@@ -228,7 +231,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("windows", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_windows_campaign_id"), ["campaign_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_windows_campaign_id_turn"), ["campaign_id", "turn"], unique=False)
         batch_op.create_index(batch_op.f("ix_windows_due_at"), ["due_at"], unique=False)
 
     op.create_table(

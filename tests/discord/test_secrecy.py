@@ -60,7 +60,7 @@ TOOLS = {
     "markers correct": [{**SQUAD, "confidence": "Steady"}],
 }
 # These name people or change who sits where, so `pry` runs them itself.
-MOVES = {"campaign join", "campaign leave", "army allow"}
+MOVES = {"campaign join", "campaign leave", "army allow", "mod seat"}
 DMS = ["status", "help", "roll 2d6", "U1 attack P1\n1st Guards recover\nrest defend", "same", "clear"]
 
 LINES = st.sampled_from(
@@ -114,13 +114,19 @@ async def pry(table):
         found.append(await person.suggestions("campaign join", "side"))
         for text in DMS:
             await person.dm(text)
-        for label in ("Give orders", "Who is in?"):
+        for label in ("Give orders", "Who is in?", "Board in words"):
             await person.press(table.posts(), label)
 
     for command, tries in TOOLS.items():
         for given_options in tries:
             await table.mod.slash(command, **given_options)
     await table.mod.slash("army allow", player=table.alice.member, army="Host", units=9)
+
+    menu = await table.bob.pick(await table.bob.slash("orders"), "U5 Free Brigade")
+    await table.bob.pick(await table.bob.press(menu, "Odds first"), "Attack Highcourt")
+    await table.mod.slash("mod seat", side="Crown", player=table.spectator.member, teammate=True)
+    await table.spectator.dm("status")
+    await table.spectator.slash("campaign leave")
 
     await table.spectator.slash("campaign join", side="Crown")
     await table.spectator.slash("orders")
@@ -132,6 +138,7 @@ async def pry(table):
     found.append(options((await table.mod.pick(panel, "U1 1st Guards")).message))
     for text in ["status", "U2 attack P5", *DMS[3:]]:
         await table.mod.dm(text)
+    await table.mod.slash("mod seat", side="Crown", computer=True)
     await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
     await table.mod.slash("campaign history", turn=2)
 

@@ -43,6 +43,15 @@ class GroundWar:
     def random_scenario(self, tables: Tables, dice: Dice) -> dict[str, Any]:
         return random_war.random_scenario(tables, dice)
 
+    def facts(self, settled: Mapping[str, Any]) -> tuple[str, ...]:
+        armies = (scenario.army_of(settled, side) for side in range(len(settled["sides"])))
+        return tuple(
+            f"{army.name} has a world of {army.population:,} people, {army.service_percent}% of them in service, "
+            f"at tech level {army.tech_level}."
+            for army in armies
+            if army.population and army.service_percent and army.tech_level is not None
+        )
+
     def dump(self, war: War) -> Any:
         return _STORED.dump_python(war, mode="json")
 
@@ -57,6 +66,9 @@ class GroundWar:
     def sides(self, war: War) -> tuple[str, ...]:
         return tuple(side.name for side in war.sides)
 
+    def playing(self, war: War) -> tuple[int, ...]:
+        return tuple(war.fighting())
+
     def awaited(self, war: War) -> tuple[int, ...]:
         return () if war.ending else tuple(side for side in war.fighting() if legal.orderable(war, side))
 
@@ -67,7 +79,8 @@ class GroundWar:
         return views.roster(war, side)
 
     def choices(self, war: War, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
-        return tuple(menus.choices(war, side, units, standing))
+        found = menus.choices(war, side, units, standing)
+        return tuple(replace(choice, has_odds=choice.text.split()[0] in legal.ATTACKS) for choice in found)
 
     def read(self, war: War, side: int, text: str, standing: Orders) -> Reading:
         return reading.read_orders(war, side, text, standing)
