@@ -31,6 +31,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
         kind="The game to play (default: ground)",
         scenario="A built-in scenario, or random (default: kessar)",
         file="Or your own scenario, as a TOML file",
+        sides="For a freeform game: the sides' names, with commas. Left out, players name their own",
     )
     async def create(
         self,
@@ -39,6 +40,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
         kind: str | None = None,
         scenario: str | None = None,
         file: discord.Attachment | None = None,
+        sides: str | None = None,
     ) -> None:
         actor = await privately(interaction)
         if scenario and file:
@@ -49,7 +51,7 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
             text = (
                 kinds.RANDOM if fold(scenario or "") == kinds.RANDOM else scenario and kinds.built_in_scenario(scenario)
             )
-        await reply(interaction, await self._services.campaigns.create(actor, name, kind, text))
+        await reply(interaction, await self._services.campaigns.create(actor, name, kind, text, sides))
 
     @create.autocomplete("kind")
     async def _kinds(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -97,6 +99,17 @@ class CampaignCog(commands.GroupCog, group_name="campaign", group_description="M
     @command("Give up your side")
     async def leave(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.seats.leave(await privately(interaction)))
+
+    @command("Turn your deadline reminders on or off")
+    @app_commands.describe(enabled="Whether you want reminders")
+    async def reminders(self, interaction: Interaction, enabled: bool) -> None:
+        await reply(
+            interaction, await self._services.seats.mute((await privately(interaction)).user_id, muted=not enabled)
+        )
+
+    @on(Action.MUTE)
+    async def mute(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.seats.mute((await privately(interaction)).user_id, muted=True))
 
     @command("Open the first turn (moderators)")
     async def start(self, interaction: Interaction) -> None:

@@ -7,11 +7,18 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from bot.jobs.intake import download
 from bot.render.actions import Action
+from bot.render.wire import text_modal
+from bot.rules import limits
 from bot.rules.errors import Refusal
+from bot.rules.kind import Edit
 from bot.services import Services
+from bot.services.deadlines import time_zones
+from bot.services.moderation import Changes
 from cogs.components import on
-from cogs.replies import actor_of, command, in_place, privately, reply
+from cogs.components import typed as typed_in
+from cogs.replies import actor_of, command, handing_back, in_place, privately, reply
 from cogs.suggestions import suggest
 
 
@@ -23,6 +30,10 @@ class ModCog(commands.GroupCog, group_name="mod", group_description="Run the cam
     @command("See or change the campaign's settings")
     @app_commands.describe(
         resolution="automatic: when all are in, or at the deadline. moderator: only when you say so",
+        deadline="A length, like 36h or 3d, or fixed times, like mon,thu 20:00",
+        time_zone="For fixed times, like Europe/London",
+        grace="How much longer to wait for a late side, like 6h, or none",
+        reveal="Freeform: who gets the orders when a turn closes. Before the start only",
         pace="staged: place reserves and special forces after the orders are revealed. Before the start only",
         add_moderator="Let this person moderate too",
         remove_moderator="Stop this person from moderating",
@@ -31,6 +42,10 @@ class ModCog(commands.GroupCog, group_name="mod", group_description="Run the cam
         self,
         interaction: Interaction,
         resolution: Literal["automatic", "moderator"] | None = None,
+        deadline: str | None = None,
+        time_zone: str | None = None,
+        grace: str | None = None,
+        reveal: Literal["everyone", "moderators"] | None = None,
         pace: Literal["single", "staged"] | None = None,
         add_moderator: discord.User | None = None,
         remove_moderator: discord.User | None = None,
@@ -38,14 +53,20 @@ class ModCog(commands.GroupCog, group_name="mod", group_description="Run the cam
         actor = await privately(interaction)
         if add_moderator and add_moderator.bot:
             raise Refusal("A bot cannot be a moderator.")
-        changed = await self._services.moderation.settings(
-            actor,
+        changes = Changes(
             moderator_resolves=resolution == "moderator" if resolution else None,
-            pace=pace,
-            add=add_moderator.id if add_moderator else None,
-            remove=remove_moderator.id if remove_moderator else None,
+            deadline=deadline,
+            time_zone=time_zone,
+            grace=grace,
+            scenario={key: value for key, value in (("pace", pace), ("reveal", reveal)) if value},
+            add_moderator=add_moderator.id if add_moderator else None,
+            remove_moderator=remove_moderator.id if remove_moderator else None,
         )
-        await reply(interaction, changed)
+        await reply(interaction, await self._services.moderation.settings(actor, changes))
+
+    @settings.autocomplete("time_zone")
+    async def _time_zones(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggest((name for name in time_zones().values() if not name.startswith("Etc/")), typed)
 
     @command("Put a player, or the computer, on a side")
     @app_commands.describe(
@@ -70,7 +91,83 @@ class ModCog(commands.GroupCog, group_name="mod", group_description="Run the cam
         )
         await reply(interaction, await done)
 
+    @command("Enter orders for a side, in place of any that it has")
+    @app_commands.describe(side="The side", orders="Its orders, with ; between them. Left out, a text box opens")
+    async def proxy(self, interaction: Interaction, side: str, orders: str | None = None) -> None:
+        if orders:
+            actor = await privately(interaction)
+            target = await self._services.proxy.prepare(actor, side)
+            await reply(interaction, await self._services.proxy.submit(actor, *target, orders))
+            return
+        target = await self._services.proxy.prepare(actor_of(interaction), side)
+        hint = "These replace all of the side's orders. The side is told, and can change them."
+        await interaction.response.send_modal(
+            text_modal("Orders by proxy", Action.PROXY.id(*target), "Orders", hint, "all defend")
+        )
+
+    @on(Action.PROXY)
+    async def proxy_typed(self, interaction: Interaction, campaign: int, window: int, side: int) -> None:
+        async with handing_back(interaction, text := typed_in(interaction)):
+            await reply(
+                interaction,
+                await self._services.proxy.submit(await privately(interaction), campaign, window, side, text),
+            )
+
+    @command("Post a ruling, or send one side a private result")
+    @app_commands.describe(
+        text="What happened. Left out, a text box opens", side="Send it to this side alone", file="Or a text file"
+    )
+    async def ruling(
+        self,
+        interaction: Interaction,
+        text: str | None = None,
+        side: str | None = None,
+        file: discord.Attachment | None = None,
+    ) -> None:
+        rulings = self._services.rulings
+        if text or file:
+            actor = await privately(interaction)
+            campaign, index = await rulings.prepare(actor, side)
+            attached = await download(file, limits.ORDERS_BYTES) if file else ""
+            await reply(interaction, await rulings.rule(actor, campaign, index, f"{text or ''}\n{attached}"))
+            return
+        campaign, index = await rulings.prepare(actor_of(interaction), side)
+        title, hint = (
+            ("Private result", "Only that side reads this.") if side else ("Ruling", "The whole channel reads this.")
+        )
+        action = Action.RULING.id(campaign, -1 if index is None else index)
+        await interaction.response.send_modal(text_modal(title, action, "What happened", hint, "The ford is held."))
+
+    @on(Action.RULING)
+    async def ruling_typed(self, interaction: Interaction, campaign: int, side: int) -> None:
+        async with handing_back(interaction, text := typed_in(interaction)):
+            actor = await privately(interaction)
+            await reply(
+                interaction, await self._services.rulings.rule(actor, campaign, None if side < 0 else side, text)
+            )
+
+    @command("Change a unit, point or side, add reinforcements, or rebuild a unit")
+    @app_commands.describe(
+        target="A unit, point or side", field="What to change about it", value="The new value, if it needs one"
+    )
+    async def edit(self, interaction: Interaction, target: str, field: str, value: str = "") -> None:
+        actor = await privately(interaction)
+        await reply(interaction, await self._services.corrections.edit(actor, Edit(target, field, value)))
+
+    @edit.autocomplete("target")
+    async def _targets(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggest(await self._services.corrections.edit_choices(actor_of(interaction), None), typed)
+
+    @edit.autocomplete("field")
+    async def _fields(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        target = interaction.namespace.target
+        return suggest(
+            await self._services.corrections.edit_choices(actor_of(interaction), target) if target else (), typed
+        )
+
     @seat.autocomplete("side")
+    @proxy.autocomplete("side")
+    @ruling.autocomplete("side")
     async def _sides(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         return suggest(await self._services.seats.side_names(actor_of(interaction)), typed)
 

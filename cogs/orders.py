@@ -5,13 +5,11 @@ from discord.ext import commands
 
 from bot import render
 from bot.render.actions import Action
-from bot.render.post import File, Post
 from bot.render.wire import text_modal
-from bot.rules.errors import Refusal
 from bot.services import Services
 from bot.services.notices import Standing
 from cogs.components import on, picked, typed
-from cogs.replies import command, follow_up, in_place, privately, reply
+from cogs.replies import command, handing_back, in_place, privately, reply
 
 
 class OrdersCog(commands.Cog):
@@ -95,12 +93,8 @@ class OrdersCog(commands.Cog):
     @on(Action.TYPED)
     async def text_box_sent(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
         text = typed(interaction)
-        try:
+        async with handing_back(interaction, text):
             await self.tap(interaction, campaign, window, page, text)
-        except Refusal:
-            # A closed modal takes its text with it.
-            await follow_up(interaction, [Post("Here is what you typed.", files=[File("orders.txt", text.encode())])])
-            raise
 
     @on(Action.SAY)
     async def say(self, interaction: Interaction, campaign: int, window: int, text: str) -> None:

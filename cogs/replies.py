@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from functools import wraps
 from typing import Any
 
@@ -11,7 +12,7 @@ from discord import Interaction, app_commands
 from discord.utils import MISSING
 
 from bot.render import render
-from bot.render.post import Post
+from bot.render.post import File, Post
 from bot.render.wire import to_edit, to_send
 from bot.rules.errors import Refusal
 from bot.services.actor import Actor
@@ -86,6 +87,16 @@ async def follow_up(interaction: Interaction, posts: Sequence[Post]) -> None:
     private = _in_server(interaction) and "public" not in interaction.extras
     for post in posts:
         await interaction.followup.send(**to_send(post), ephemeral=private)
+
+
+@asynccontextmanager
+async def handing_back(interaction: Interaction, typed: str) -> AsyncIterator[None]:
+    """A closed modal takes its text with it, so a refusal returns the text."""
+    try:
+        yield
+    except Refusal as refusal:
+        await report_error(interaction, refusal)
+        await follow_up(interaction, [Post("Here is what you typed.", files=[File("typed.txt", typed.encode())])])
 
 
 async def report_error(interaction: Interaction, error: BaseException) -> None:

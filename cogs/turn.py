@@ -5,14 +5,16 @@ from discord.ext import commands
 
 from bot.jobs.intake import Intake
 from bot.render.actions import Action
+from bot.render.wire import text_modal
 from bot.services import Services
-from cogs.components import on
-from cogs.replies import command, in_place, privately, reply
+from cogs.components import on, typed
+from cogs.replies import command, handing_back, in_place, privately, reply
 
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the turn (moderators)"):
     def __init__(self, services: Services, intake: Intake) -> None:
+        self._services = services
         self._turns = services.turns
         self._intake = intake
 
@@ -34,3 +36,55 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
     @on(Action.REOPEN)
     async def reopen(self, interaction: Interaction, campaign: int, window: int) -> None:
         await reply(interaction, await self._turns.reopen(await privately(interaction), campaign, window))
+
+    @command("Move this turn's deadline")
+    @app_commands.describe(when="+12h, -6h, 36h (from now), fri 20:00, tomorrow 8pm, or 2027-03-14 20:00")
+    async def deadline(self, interaction: Interaction, when: str) -> None:
+        await reply(interaction, await self._services.timing.move_deadline(await privately(interaction), when))
+
+    @command("Stop the clock")
+    async def pause(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.timing.pause(await privately(interaction)))
+
+    @command("Start the clock again, with the time that was left")
+    async def resume(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.timing.resume(await privately(interaction)))
+
+    @command("Open the next turn, after your ruling on a freeform one", name="open")
+    async def open_next(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.rulings.open_next(await privately(interaction)))
+
+    @on(Action.OPEN)
+    async def open_pressed(self, interaction: Interaction, campaign: int, window: int) -> None:
+        await reply(interaction, await self._services.rulings.open_next(await in_place(interaction), campaign, window))
+
+    @command("Try out orders of your own on throwaway dice")
+    @app_commands.describe(orders="Orders for any sides, with ; between them. Left out, a text box opens")
+    async def preview(self, interaction: Interaction, orders: str | None = None) -> None:
+        if orders:
+            await reply(interaction, await self._services.corrections.preview(await privately(interaction), orders))
+            return
+        hint = "Only what you type counts, and nothing is saved. Other units take their defaults."
+        box = text_modal(
+            "Preview", Action.PREVIEW.id(), "Orders for any sides", hint, "U1 attack P5\nLeague: rest reserve"
+        )
+        await interaction.response.send_modal(box)
+
+    @on(Action.PREVIEW)
+    async def preview_typed(self, interaction: Interaction) -> None:
+        async with handing_back(interaction, text := typed(interaction)):
+            await reply(interaction, await self._services.corrections.preview(await privately(interaction), text))
+
+    @command("Take back the last resolved turn, after a confirmation")
+    async def undo(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.undo.ask(await privately(interaction)))
+
+    @on(Action.UNDO)
+    async def undo_confirmed(self, interaction: Interaction, campaign: int, window: int, replay: int) -> None:
+        actor = await in_place(interaction)
+        await reply(interaction, await self._services.undo.request(actor, campaign, window, same_orders=bool(replay)))
+
+    @on(Action.CONSENT)
+    async def undo_answered(self, interaction: Interaction, campaign: int, request: int, agree: int) -> None:
+        actor = await privately(interaction)
+        await reply(interaction, await self._services.undo.answer(actor, campaign, request, agree=bool(agree)))

@@ -80,3 +80,5 @@ class Jobs:
         for job in self._jobs.values():
             await job.stop()
         await self._delivery.stop()
+        if self._listening and self._gaps_seen == self._gaps_noted:
+            await self._services.turns.beat()

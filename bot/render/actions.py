@@ -39,6 +39,13 @@ class Action(Pressable):
 
     RESOLVE = auto()
     REOPEN = auto()
+    OPEN = auto()
+    UNDO = auto()
+    CONSENT = auto()
+    PROXY = auto()
+    RULING = auto()
+    PREVIEW = auto()
+    MUTE = auto()
     END = auto()
     RETRY = auto()
     CANCEL = auto()

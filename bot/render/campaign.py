@@ -27,6 +27,8 @@ _STAGES = {
     "lobby": "Taking players. The moderator starts it when every side has one.",
     "resolving": "The turn has closed, and is being resolved.",
     "failed": "The turn could not be resolved. The moderator can try again with `/turn resolve`, or reopen it.",
+    "held": "The turn was undone. It is replayed, with the same orders and dice, when the moderator says so.",
+    "ruling": "The turn has closed, and waits for the moderator's ruling.",
     "ended": "This campaign is over.",
 }
 
@@ -34,7 +36,8 @@ _STAGES = {
 @render.register
 def said(notice: Said) -> list[Post]:
     who = f"{mentions([notice.about])} " if notice.about else ""
-    return posts([f"{'❌ ' if notice.refusal else ''}{who}{escape(notice.text)}"], ping=notice.ping)
+    others = mentions(user for user in notice.ping if user != notice.about)
+    return posts([f"{'❌ ' if notice.refusal else ''}{who}{escape(notice.text)}", others], ping=notice.ping)
 
 
 @render.register
@@ -56,7 +59,8 @@ def lobby(notice: Lobby) -> list[Post]:
 @render.register
 def empty_sides(notice: EmptySides) -> list[Post]:
     line = f"Nobody plays {escape(listed(notice.sides))} yet. Players take a side with `/campaign join`."
-    return posts([line], rows=[[Button("Start, with the computer playing", Action.FILL.id(notice.campaign.id))]])
+    fill = Button("Start, with the computer playing", Action.FILL.id(notice.campaign.id))
+    return posts([line], rows=[[fill] * notice.has_computer])
 
 
 def _lobby_rows(campaign: CampaignRef, sides: tuple[SideStatus, ...], *more: Button) -> list[Row]:

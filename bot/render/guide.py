@@ -11,7 +11,7 @@ _WORDS = (
     "### Words, each alone on a line",
     "`ready` you are done · `unready` you need more time",
     "`status` your orders so far · `clear` drop them all",
-    "`same` last turn's orders · `help` this",
+    "`same` last turn's orders · `mute`, `unmute` reminders · `help` this",
 )
 _COMMANDS = (
     "### In the campaign's channel",
@@ -19,7 +19,8 @@ _COMMANDS = (
     "`/campaign join`, `leave`, `status`, `board`, `history`, `list`",
     "### For a moderator",
     "`/campaign create`, then `/campaign start`",
-    "`/turn resolve` ends a turn now · `/mod settings` · `/mod end`",
+    "`/turn resolve`, `deadline`, `pause`, `resume`, `preview`, `undo`",
+    "`/mod settings`, `seat`, `proxy`, `edit`, `ruling`, `end`",
     "### Table tools, anywhere",
     "`/roll 4d6kh3`, or `roll 2d6` by DM · `/odds` exact chances",
     "`/army` build armies · `/points` roll Vital Points",

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from discord import ButtonStyle
 
 from bot.render.actions import Action
-from bot.render.markup import bold, escape, how_soon, tagged
-from bot.render.parts import deadline_line, turn_name, view_lines
+from bot.render.markup import bold, escape, how_soon, mentions, tagged
+from bot.render.parts import deadline_line, quote_lines, refused_lines, turn_name, view_lines
 from bot.render.post import (
     BUTTONS_A_ROW,
     OPTIONS_A_MENU,
@@ -20,7 +20,7 @@ from bot.render.post import (
     posts,
     render,
 )
-from bot.rules.text import counted, listed, quoted
+from bot.rules.text import counted, listed
 from bot.services.notices import Choices, Held, Odds, OrderLine, Receipt, Standing, WhichCampaign
 from bot.services.orders import REST
 
@@ -47,6 +47,8 @@ def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
         lines += ["-# Saved orders", *saved]
     if unordered := [_order(line) for line in sheet.lines if line.source == "default"]:
         lines += [f"-# {_defaults_note(sheet)}", *unordered]
+    if not sheet.lines:
+        lines.append("No orders from you yet.")
     ids = (sheet.turn.campaign.id, sheet.turn.window_id)
     buttons = [*_stance_buttons(sheet, Action.SAY.id(*ids)), Button("Order by menu", Action.PANEL.id(ids[0]))]
     if receipt and receipt.question:
@@ -56,7 +58,7 @@ def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
 
 def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     receipt, sheet = (notice, notice.standing) if isinstance(notice, Receipt) else (None, notice)
-    pages = batched([line for line in sheet.lines if line.code], UNITS_A_PAGE)
+    pages = batched([line for line in sheet.lines if line.code], UNITS_A_PAGE) or [[]]
     page = min(page, len(pages) - 1)
     lines = [_title(sheet), *(_feedback(receipt) if receipt else ())]
     for line in (*pages[page], *(line for line in sheet.lines if not line.code)):
@@ -73,7 +75,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     buttons = [*_stance_buttons(sheet, Action.TAP.id(*ids, page)), Button("Type orders", Action.TYPE.id(*ids, page))]
     if sheet.can_repeat and all(line.source == "default" for line in sheet.lines):
         buttons.append(Button("Same as last turn", Action.TAP.id(*ids, page, "same")))
-    if any(line.source != "default" for line in sheet.lines):
+    if any(line.code and line.source != "default" for line in sheet.lines):
         buttons.append(Button("Odds", Action.ODDS.id(*ids, page)))
     if receipt and receipt.question:
         buttons.append(Button("Confirm", Action.TAP.id(*ids, page, receipt.question.answer), ButtonStyle.danger))
@@ -83,7 +85,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
         if len(pages) > 1
     ]
     prompt = "Choose units to order…" + (f" (page {page + 1} of {len(pages)})" if turners else "")
-    rows: list[Row] = [Menu(prompt, Action.PICK.id(*ids, page), units, several=True), buttons, turners]
+    rows: list[Row] = [Menu(prompt, Action.PICK.id(*ids, page), units, several=True) if units else [], buttons, turners]
     return posts(lines, footer=["", *_stance(sheet, "press Ready")], rows=rows, most=1)[0]
 
 
@@ -138,6 +140,8 @@ def _title(sheet: Standing) -> str:
 
 
 def _order(line: OrderLine) -> str:
+    if line.own_words:
+        return "\n".join(("Message:", *quote_lines(line.order)))
     order = escape(line.order) if line.source == "default" else bold(line.order)
     return tagged(line.code, f"{escape(line.name)}: {order}")
 
@@ -149,13 +153,13 @@ def _defaults_note(sheet: Standing) -> str:
 
 
 def _feedback(receipt: Receipt) -> Iterator[str]:
+    if receipt.teammate:
+        yield f"{mentions([receipt.teammate])} changed your side's orders."
     if receipt.cleared:
         yield "Your earlier orders are cleared."
     if receipt.question:
         yield f"❓ {bold(receipt.question.text)} It does not count until you confirm."
-    for refused in receipt.refused:
-        yield f"❌ Not taken: {escape(quoted(refused.line))}"
-        yield f"↳ {escape(refused.reason)}"
+    yield from refused_lines(receipt.refused)
     yield from (f"💬 {escape(remark)}" for remark in receipt.remarks)
 
 
@@ -163,8 +167,8 @@ def _stance(sheet: Standing, go_in: str) -> Iterator[str]:
     if sheet.stance == "in":
         waiting = [escape(side.name) for side in sheet.others if side.state == "waiting"]
         yield f"**You are in.** {f'Waiting for {listed(waiting)}.' if waiting else 'So is every other side.'}"
-        if waiting:
-            yield f"-# You can still change your orders. The deadline is {how_soon(sheet.turn.deadline)}."
+        if waiting or sheet.turn.paused:
+            yield f"-# You can still change your orders. {deadline_line(sheet.turn)}"
         return
     if sheet.in_at:
         yield f"Every unit has an order, so you count as in {how_soon(sheet.in_at)}, or now if you {go_in}."

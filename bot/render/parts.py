@@ -6,8 +6,9 @@ from functools import lru_cache
 from bot.render.board import board_pictures
 from bot.render.markup import bold, escape, mentions, tagged, when
 from bot.render.post import File
-from bot.rules.kind import View
+from bot.rules.kind import Refused, View
 from bot.rules.picture import Map
+from bot.rules.text import quoted
 from bot.services.notices import SideStatus, TurnRef
 
 _STATES = {"in": "✅ {} is in", "waiting": "⏳ {} is waiting", None: "{}"}
@@ -35,10 +36,14 @@ def side_lines(sides: Iterable[SideStatus]) -> Iterator[str]:
 
 
 def deadline_line(turn: TurnRef) -> str:
-    return f"Orders are due {when(turn.deadline)}."
+    return (
+        "The campaign is paused, so there is no deadline." if turn.paused else f"Orders are due {when(turn.deadline)}."
+    )
 
 
 def how_it_closes(turn: TurnRef) -> str:
+    if turn.paused:
+        return "You can still send orders."
     if turn.moderator_resolves:
         return "The moderator resolves this turn."
     return "The turn resolves sooner if every side is in."
@@ -60,3 +65,14 @@ def pictures(board: Map | None) -> list[File]:
 def _drawn(board: Map) -> tuple[File, ...]:
     """A report and the briefings after it usually show the same board."""
     return tuple(board_pictures(board))
+
+
+def quote_lines(text: str) -> Iterator[str]:
+    """Someone's own text, line by line."""
+    return (f"> {escape(line) or chr(0x200B)}" for line in text.splitlines())
+
+
+def refused_lines(refusals: Iterable[Refused]) -> Iterator[str]:
+    for refused in refusals:
+        yield f"❌ Not taken: {escape(quoted(refused.line))}"
+        yield f"↳ {escape(refused.reason)}"

@@ -79,7 +79,7 @@ def posts(
     most: int = 3,
 ) -> list[Post]:
     """Lines as at most `most` messages. If they need more, all of them are also attached as a file."""
-    lines = list(lines)
+    lines = [line for block in lines for line in block.split("\n")]
     body, tail = _pieces(lines), _pieces(footer)
     chunks = _pack([*body, *tail])
     if len(chunks) > most:

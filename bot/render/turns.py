@@ -1,6 +1,6 @@
 """Messages in the life of a turn: its opening, each player's briefing, and the report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from discord import ButtonStyle
 
@@ -8,8 +8,9 @@ from bot.render.actions import Action
 from bot.render.board import war_chart
 from bot.render.guide import example_lines
 from bot.render.markup import bold, escape, mentions, unmarked
-from bot.render.parts import deadline_line, how_it_closes, pictures, players_of, turn_name, view_lines
+from bot.render.parts import deadline_line, how_it_closes, pictures, players_of, quote_lines, turn_name, view_lines
 from bot.render.post import Button, Post, posts, render, text_files
+from bot.rules.kind import Event
 from bot.rules.text import listed
 from bot.services.notices import (
     Briefing,
@@ -17,13 +18,19 @@ from bot.services.notices import (
     NewDeadline,
     NotAllIn,
     Opening,
+    Reminder,
     Report,
     TurnFailed,
     TurnReports,
     WarOver,
 )
 
-_CLOSINGS = {"all in": "Every side was in", "deadline": "The deadline passed", "moderator": "Resolved by the moderator"}
+_CLOSINGS = {
+    "all in": "Every side was in",
+    "deadline": "The deadline passed",
+    "moderator": "Resolved by the moderator",
+    "replay": "Replayed with the same orders and dice",
+}
 
 
 @render.register
@@ -38,7 +45,7 @@ def opening(notice: Opening) -> list[Post]:
     buttons = [
         Button("Give orders", Action.PANEL.id(turn.campaign.id), ButtonStyle.primary),
         Button("Who is in?", Action.STATUS.id(turn.campaign.id)),
-        Button("Board in words", Action.BOARD.id(turn.campaign.id)),
+        *[Button("Board in words", Action.BOARD.id(turn.campaign.id))] * notice.has_board,
     ]
     players = [player for side in awaited for player in side.players]
     footer = [f"-# Dice seed hash `{notice.commitment}`"]
@@ -66,23 +73,37 @@ def briefing(notice: Briefing) -> list[Post]:
     return posts(lines, footer=footer, rows=[buttons], files=pictures(notice.map), most=1)
 
 
+def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequence[str]]) -> Iterator[str]:
+    outcome, *others = events
+    yield from (f"## {title}: {escape(outcome.title)}", *map(escape, outcome.lines))
+    for event in others:
+        if event.kind != "orders":
+            yield f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}"
+            yield from (f"-# {escape(line)}" for line in event.lines)
+    for event in others:
+        if event.kind == "orders":
+            yield from (f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines))
+            own = words.get(event.side, event.rolls) if event.side is not None else ()
+            yield from (line for text in own for line in quote_lines(text))
+
+
+def event_log(events: Sequence[Event]) -> Iterator[str]:
+    for event in events:
+        title = f"Orders of {event.title}" if event.kind == "orders" else event.title
+        yield from ("", f"== {title} ==", *(() if event.kind == "orders" else event.lines), *event.log)
+
+
 @render.register
 def report(notice: Report) -> list[Post]:
-    outcome, *events = notice.events
-    lines = [f"## Turn {notice.turn}: {escape(outcome.title)}", *map(escape, outcome.lines)]
-    for event in events:
-        if event.kind != "orders":
-            lines.append(f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}")
-            lines += [f"-# {escape(line)}" for line in event.lines]
-    for event in events:
-        if event.kind == "orders":
-            lines += [f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines)]
+    lines = list(event_lines(f"Turn {notice.turn}", notice.events, notice.words))
+    if notice.private:
+        lines.insert(1, f"-# {escape(notice.campaign.name)} · this has secrets that the channel's report does not")
     closing = _CLOSINGS[notice.closing] + (f" {mentions([notice.called_by])}" if notice.called_by else "")
     footer = [f"-# {closing}. Every roll is in the log.", f"-# Seed `{notice.seed}`", f"-# Record `{notice.chain}`"]
     board = notice.board.map
     files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
     result = posts(lines, footer=footer, files=files)
-    if notice.is_last:
+    if notice.is_last and notice.board.sections:
         chart = war_chart(board) if board else None
         result += posts(["## The end of the war", *view_lines(notice.board)], files=[chart] if chart else [], most=1)
     return result
@@ -90,14 +111,14 @@ def report(notice: Report) -> list[Post]:
 
 @render.register
 def turn_reports(notice: TurnReports) -> list[Post]:
-    return [post for each in notice.reports for post in report(each)]
+    return [post for each in notice.reports for post in report(each)] + [
+        post for each in notice.rulings for post in render(each)
+    ]
 
 
 def _log(notice: Report) -> Iterator[str]:
     yield f"{notice.campaign.name}, turn {notice.turn}"
-    for event in notice.events:
-        title = f"Orders of {event.title}" if event.kind == "orders" else event.title
-        yield from ("", f"== {title} ==", *(() if event.kind == "orders" else event.lines), *event.log)
+    yield from event_log(notice.events)
     yield from ("", "== The board afterwards ==", *map(unmarked, view_lines(notice.board)))
     yield from ("", "== Checking the dice ==", f"seed: {notice.seed}", f"seed hash: {notice.commitment}")
     for seal in notice.seals:
@@ -149,3 +170,17 @@ def turn_failed(notice: TurnFailed) -> list[Post]:
 def new_deadline(notice: NewDeadline) -> list[Post]:
     who = f"{mentions([notice.by])} " if notice.by else ""
     return posts([f"{who}{escape(notice.why)}", deadline_line(notice.turn), mentions(notice.ping)], ping=notice.ping)
+
+
+@render.register
+def reminder(notice: Reminder) -> list[Post]:
+    turn, campaign = notice.turn, notice.turn.campaign
+    who = f"{mentions([notice.ping])} " if notice.ping else ""
+    line = (
+        f"⏳ {who}{bold(notice.side)} is not in for {turn_name(turn)} of {escape(campaign.name)}. {deadline_line(turn)}"
+    )
+    buttons = [
+        Button("Give orders", Action.PANEL.id(campaign.id), ButtonStyle.primary),
+        Button("Mute reminders", Action.MUTE.id()),
+    ]
+    return posts([line], rows=[buttons], ping=[notice.ping] if notice.ping else [])

@@ -1,11 +1,12 @@
 """What a kind of campaign gives the shared machinery. Every string here is plain text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
 from bot.rules.forces.army import Army
 from bot.rules.picture import Map
 from bot.rules.tables import Tables
@@ -13,6 +14,7 @@ from bot.rules.tables import Tables
 State = TypeVar("State")
 
 EVERYONE = "everyone"
+MODERATORS = "moderators"
 WHOLE_SIDE = "side"
 """Stands for the unit in an order that a side gives as a whole."""
 
@@ -26,6 +28,8 @@ class Order:
     unit: str
     verb: str
     targets: tuple[str, ...] = ()
+    words: str = ""
+    """A player's own text. It can be erased, so no rule may depend on it. `unit` then ends in its digest."""
 
     def __str__(self) -> str:
         return " ".join((self.unit, self.verb, *self.targets))
@@ -111,11 +115,16 @@ class Event:
     lines: tuple[str, ...] = ()
     log: tuple[str, ...] = ()
     audience: str = EVERYONE
+    side: int | None = None
+    rolls: tuple[str, ...] = ()
+    """The results of the dice in that side's own words."""
 
 
 class Next(StrEnum):
     WINDOW = "window"
     """The turn goes on, in another window."""
+    MODERATOR = "moderator"
+    """The next turn opens when the moderator says so."""
     TURN = "turn"
     END = "end"
 
@@ -128,6 +137,28 @@ class Resolution(Generic[State]):
 
 
 @dataclass(frozen=True)
+class Secrets:
+    """What stays secret after a window is resolved."""
+
+    orders: Mapping[int, str] = field(default_factory=dict)
+    """The audience of each side whose orders are not for everyone."""
+    seed: bool = False
+    until_the_end: bool = False
+    """Whether it is all published when the campaign is won."""
+    for_moderators: bool = False
+    """Whether moderators learn what players may not, and so cannot play."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A moderator's change, as typed."""
+
+    target: str
+    field: str
+    value: str
+
+
+@dataclass(frozen=True)
 class Result:
     """How a campaign ended. No winner is a draw."""
 
@@ -137,27 +168,45 @@ class Result:
 
 
 class Kind(Protocol[State]):
-    """A game, as functions over an immutable state. A side is its position in `sides`."""
+    """A game, as functions over an immutable state. A side is its position in `sides`.
+
+    A method that has a body here is one that a kind can do without.
+    """
 
     name: str
     rules_version: int
-    default_scenario: str
+    default_scenario: str | None
+    has_computer: bool = True
 
-    def set_up(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice | None = None, /) -> State:
-        """Without dice, whatever the scenario leaves to chance is rolled from a fixed seed."""
+    # Before the start
 
     def settle(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice, /) -> dict[str, Any]:
         """The scenario as JSON values, with nothing left to roll."""
+        ...
 
-    def army_of(self, settled: Mapping[str, Any], side: int, /) -> Army: ...
+    def set_up(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice | None = None, /) -> State:
+        """Without dice, whatever the scenario leaves to chance is rolled from a fixed seed."""
+        ...
 
-    def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
-        """The settled scenario, with this army in place of the side's own."""
-
-    def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]: ...
+    def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]:
+        raise Refusal(f"A {self.name} campaign cannot be rolled at random.")
 
     def facts(self, settled: Mapping[str, Any], /) -> tuple[str, ...]:
         """What is worth knowing of a scenario, and is not on the board."""
+        return ()
+
+    def army_of(self, settled: Mapping[str, Any], side: int, /) -> Army:
+        raise Refusal(f"A {self.name} campaign has no armies to field.")
+
+    def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
+        """The settled scenario, with this army in place of the side's own."""
+        raise Refusal(f"A {self.name} campaign has no armies to field.")
+
+    def with_side(self, settled: Mapping[str, Any], name: str, /) -> dict[str, Any] | None:
+        """The settled scenario with one more side, if players may found their own."""
+        return None
+
+    # The state
 
     def dump(self, state: State, /) -> Any: ...
 
@@ -169,46 +218,94 @@ class Kind(Protocol[State]):
 
     def playing(self, state: State, /) -> tuple[int, ...]:
         """The sides that are not out."""
+        ...
 
     def awaited(self, state: State, /) -> tuple[int, ...]:
         """The sides with something to order."""
+        ...
 
     def stage(self, state: State, /) -> str | None:
         """What this window is for, if it is not its turn's first."""
+        return None
+
+    def result(self, state: State, /) -> Result | None:
+        return None
+
+    # Orders
 
     def roster(self, state: State, side: int, /) -> tuple[Row, ...]:
-        """The units that the side can order."""
+        """The units that the side can order. With none, only Ready puts it in."""
+        return ()
 
     def choices(self, state: State, side: int, units: tuple[str, ...], standing: Orders, /) -> tuple[Choice, ...]:
         """The orders that are legal for all of these units."""
+        return ()
+
+    def objection(self, state: State, side: int, order: Order, /) -> str | None:
+        """Why an order is not legal, or None."""
+        return None
 
     def read(self, state: State, side: int, text: str, standing: Orders, /) -> Reading:
         """Read typed orders, given those that the writer already has."""
+        ...
 
     def repeat(self, state: State, side: int, earlier: Orders, /) -> Reading:
         """Read an earlier turn's orders again, keeping those that are still legal."""
+        ...
 
-    def defaults(self, state: State, side: int, /) -> Orders: ...
+    def defaults(self, state: State, side: int, /) -> Orders:
+        return {}
 
     def describe(self, state: State, order: Order, /) -> str:
         """The order in words, without its unit."""
+        ...
+
+    # What each viewer may know
+
+    def secrets(self, state: State, /) -> Secrets:
+        return Secrets()
+
+    def known(self, state: State, side: int | None, /) -> State:
+        """The state without anything hidden from a side, or from the public. Open orders are never in a state."""
+        return state
 
     def view(self, state: State, side: int | None, /) -> View:
         """The board as a side knows it, or as the public does."""
+        ...
 
     def briefing(self, state: State, side: int, /) -> View:
         """The side's units and legal targets."""
+        ...
 
     def guide(self, state: State, side: int, /) -> Guide: ...
 
-    def known(self, state: State, side: int, /) -> State:
-        """The state without anything that is hidden from the side. It is all that `computer` and `odds` are given."""
+    def words(self, orders: Orders, events: Sequence[Event], /) -> tuple[str, ...]:
+        """A side's own text for a report, given the events about that side."""
+        return ()
 
-    def computer(self, known: State, side: int, dice: Dice, /) -> Orders: ...
+    # Play. Those that take `known` are given no more than that.
+
+    def resolve(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> Resolution[State]: ...
+
+    def advance(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> State:
+        """The state that `resolve` gives. A kind can save a simulation the cost of the report."""
+        return self.resolve(state, orders, dice).state
+
+    def computer(self, known: State, side: int, dice: Dice, /) -> Orders:
+        raise Refusal(f"The computer cannot play a {self.name} campaign.")
+
+    def random_orders(self, known: State, side: int, dice: Dice, /) -> Orders:
+        """Legal orders with no thought behind them, to measure a player against."""
+        raise Refusal(f"The computer cannot play a {self.name} campaign.")
 
     def odds(self, known: State, side: int, orders: Orders, dice: Dice, /) -> View:
         """The chances of these orders, on throwaway dice."""
+        return View(())
 
-    def result(self, state: State, /) -> Result | None: ...
+    def edit_choices(self, known: State, target: str | None, /) -> tuple[str, ...]:
+        """What a moderator can edit, or the fields of one target."""
+        ...
 
-    def resolve(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> Resolution[State]: ...
+    def edit(self, state: State, edit: Edit, /) -> tuple[State, str]:
+        """The state after a moderator's change, and that change in a sentence."""
+        ...

@@ -7,12 +7,13 @@ from typing import Any
 from bot.rules import files
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
+from bot.rules.freeform.game import Freeform
 from bot.rules.ground.game import GroundWar
 from bot.rules.kind import Kind
 from bot.rules.tables import Tables
 from bot.rules.text import choose
 
-KINDS: Mapping[str, Kind[Any]] = {kind.name: kind for kind in (GroundWar(),)}
+KINDS: Mapping[str, Kind[Any]] = {kind.name: kind for kind in (GroundWar(), Freeform())}
 RANDOM = "random"
 """Named like a built-in scenario, but rolled afresh."""
 _DEFAULT_KIND = "ground"
@@ -44,7 +45,8 @@ def read(scenario: str | None, kind_name: str | None = None) -> tuple[Kind[Any],
     """A scenario's kind, and its data, which that kind has yet to check."""
     asked = choose(kind_name, KINDS, "kind of campaign") if kind_name else None
     if scenario is None:
-        scenario = built_in_scenario(KINDS[asked or _DEFAULT_KIND].default_scenario)
+        default = kind_named(asked).default_scenario
+        scenario = built_in_scenario(default) if default else ""
     data = files.read_toml(scenario)
     with files.entry("kind"):
         written = choose(str(files.value_of(data, "kind") or asked or _DEFAULT_KIND), KINDS, "kind of campaign")

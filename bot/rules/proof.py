@@ -3,13 +3,18 @@
 import hashlib
 import hmac
 import json
+from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
-from bot.rules.kind import Orders
+from bot.rules.kind import Event, Orders
 
 
 def orders_salt(seed: bytes, side: int) -> str:
-    """Drawn from the committed seed, so that the host has no free choice with which to steer the dice."""
+    """Drawn from the committed seed, so that the host has no free choice with which to steer the dice.
+
+    Orders that stay secret get a random salt instead, or they could be guessed once the seed is out.
+    """
     return hmac.digest(seed, f"salt|{side}".encode(), "sha256").hex()
 
 
@@ -21,7 +26,23 @@ def orders_hash(salt: str, text: str) -> str:
     return hashlib.sha256(f"{salt}|{text}".encode()).hexdigest()
 
 
+def digest(value: Any) -> str:
+    """Of any JSON value."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def words_digest(words: str) -> str:
+    return digest(words)[:32]
+
+
+def events_digest(events: Iterable[Event]) -> str:
+    return digest([asdict(event) for event in events])
+
+
+def submission_digest(salt: str, text: str, reading: Any, sent_at: str) -> str:
+    return digest([salt, text, reading, sent_at])
+
+
 def chain(previous: str, entry: Any) -> str:
-    """The record's hash once `entry`, any JSON value, is added to it."""
-    canonical = json.dumps(entry, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(f"{previous}|{canonical}".encode()).hexdigest()
+    """The record's hash once `entry` is added to it."""
+    return digest([previous, entry])

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from bot.rules.errors import Refusal
 from bot.services.armies import Armies
 from bot.services.campaigns import Campaigns
+from bot.services.corrections import Corrections
 from bot.services.gaps import Gaps
 from bot.services.house_tables import HouseRules
 from bot.services.inbox import Inbox
@@ -18,10 +19,14 @@ from bot.services.moderation import Moderation
 from bot.services.orders import OrderDesk
 from bot.services.outbox import Outbox
 from bot.services.points import Points
+from bot.services.proxy import Proxy
 from bot.services.reports import Reports
 from bot.services.rolls import Rolls
+from bot.services.rulings import Rulings
 from bot.services.seats import Seats
+from bot.services.timing import Timing
 from bot.services.turns import Turns
+from bot.services.undo import Undo
 from bot.storage.database import Database, sqlite_file
 from bot.storage.migrate import migrate
 
@@ -35,6 +40,11 @@ class Services:
         self.inbox = Inbox(ledger)
         self.turns = Turns(ledger)
         self.moderation = Moderation(ledger)
+        self.timing = Timing(ledger)
+        self.corrections = Corrections(ledger)
+        self.undo = Undo(ledger)
+        self.proxy = Proxy(ledger)
+        self.rulings = Rulings(ledger)
         self.reports = Reports(ledger)
         self.outbox = Outbox(ledger)
         self.gaps = Gaps(ledger)

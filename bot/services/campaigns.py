@@ -1,7 +1,7 @@
 """Creating a campaign, and starting it."""
 
 import asyncio
-from datetime import timedelta
+import re
 from typing import Any
 
 import tomlkit
@@ -11,7 +11,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind
 from bot.rules.tables import Tables
-from bot.rules.text import clean_name
+from bot.rules.text import clean_name, fold
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in
@@ -21,8 +21,7 @@ from bot.services.notices import EmptySides, Lobby, Said
 from bot.services.opening import open_window
 from bot.storage.models import Campaign, Moderator, Stage
 
-DEFAULT_TURN = timedelta(hours=48)
-SCENARIO_SETTINGS = ("pace",)
+SCENARIO_SETTINGS = ("pace", "reveal")
 """The keys of a scenario that /mod settings can change."""
 
 
@@ -30,7 +29,9 @@ class Campaigns:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def create(self, actor: Actor, name: str, kind_name: str | None, scenario: str | None) -> Said:
+    async def create(
+        self, actor: Actor, name: str, kind_name: str | None, scenario: str | None, sides: str | None = None
+    ) -> Said:
         """`scenario` is a scenario's text, or `kinds.RANDOM`. Without one, the kind's default is used."""
         if actor.guild_id is None:
             raise Refusal("A campaign lives in a server's channel. Create it there.")
@@ -39,6 +40,9 @@ class Campaigns:
             tables = await tables_of(work, actor.guild_id)
         dice = self._ledger.throwaway_dice()
         kind, settled, state = await asyncio.to_thread(_prepare, kind_name, scenario, tables, dice)
+        if sides:
+            settled = _with_sides(kind, settled, sides)
+            state = kind.set_up(settled, tables)
         async with self._ledger.writing() as work:
             there = await game_in(work, actor.channel_id)
             if there and there.campaign.stage is not Stage.ENDED:
@@ -53,7 +57,6 @@ class Campaigns:
                 kind=kind.name,
                 scenario=settled,
                 is_random=scenario == kinds.RANDOM,
-                turn_seconds=int(DEFAULT_TURN.total_seconds()),
                 created_at=work.now,
             )
             work.session.add(campaign)
@@ -63,7 +66,12 @@ class Campaigns:
             await game.store(state)
             await _show_lobby(game)
         return Said(
-            text=f"You are the moderator of {name}. You may play too: you will never see another side's orders."
+            text=f"You are the moderator of {name}. "
+            + (
+                "You read the secret orders, so you cannot play."
+                if game.moderators_see_secrets
+                else "You may play too: you will never see open orders."
+            )
         )
 
     async def reroll(self, actor: Actor, campaign_id: int) -> Said:
@@ -89,15 +97,18 @@ class Campaigns:
                 raise Refusal(f"The campaign has already started. It is turn {game.window.turn}.")
             sides = enumerate(await game.side_statuses())
             empty = {index: side.name for index, side in sides if not side.players and not side.computer}
+            if len(game.sides) < 2:
+                raise Refusal("A campaign needs two sides. Players name theirs with /campaign join.")
             if empty and not computer:
-                return EmptySides(campaign=game.ref, sides=tuple(empty.values()))
+                return EmptySides(campaign=game.ref, sides=tuple(empty.values()), has_computer=game.kind.has_computer)
             for index, name in empty.items():
                 await set_computer(game, index, plays=True)
                 await game.record(actor, f"handed {name} to the computer.")
             game.campaign.stage = Stage.RUNNING
-            game.campaign.chain = proof.chain("", game.kind.dump(game.state))
-            await game.record(actor, "started the campaign.", post=False)
-            await open_window(game)
+            state = proof.digest(game.kind.dump(game.state))
+            entry = game.append("start", kind=game.kind.name, state=state)
+            entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
+            await open_window(game, 1)
         return Said(text="The campaign has started. Every player gets a briefing by DM.")
 
 
@@ -112,6 +123,15 @@ def _prepare(
     # Officers are written in once, so that fielding one side's army never rolls another side's again.
     settled = kind.settle(data, tables, dice)
     return kind, settled, kind.set_up(settled, tables)
+
+
+def _with_sides(kind: Kind[Any], settled: dict[str, Any], names: str) -> dict[str, Any]:
+    for name in filter(fold, re.split("[,;]", names)):
+        more = kind.with_side(settled, name)
+        if more is None:
+            raise Refusal("This scenario has its own sides. Naming sides is for a freeform campaign.")
+        settled = more
+    return settled | {"open_sides": False}
 
 
 async def set_scenario(game: Game, settled: dict[str, Any]) -> None:

@@ -1,8 +1,11 @@
 """The first of a close's two transactions: lock the window, and freeze its orders."""
 
+import secrets
+
 from sqlalchemy import ColumnElement, exists, select
 
 from bot.rules import proof
+from bot.services.absences import grant_grace, remind
 from bot.services.computer import write_computer_orders
 from bot.services.drafts import Draft
 from bot.services.game import Game
@@ -28,21 +31,32 @@ async def lock_if_due(game: Game) -> None:
     if window.phase is not Phase.OPEN:
         return
     due = [closing for closing, since in closing_times(game, sheets).items() if since <= work.now]
-    if not due or await work.session.scalar(select(has_unread_dms()).select_from(Window).where(Window.id == window.id)):
+    if not due:
+        await remind(game)
+    if not due or await _must_wait(game, due):
         schedule(game, sheets)
         return
     if game.campaign.moderator_resolves and Closing.MODERATOR not in due:
         window.told_all_in |= Closing.ALL_IN in due
         window.told_deadline |= Closing.DEADLINE in due
+        if Closing.DEADLINE in due:
+            await remind(game)
         call = ModeratorsTurn(turn=game.turn_ref, moderators=await game.moderators(), all_in=Closing.ALL_IN in due)
         await work.announce(game.campaign, call)
         schedule(game, sheets)
         return
     await write_computer_orders(game, sheets)
+    secret = game.kind.secrets(game.state).orders
     for sheet in sheets:
-        sheet.salt = proof.orders_salt(window.seed, sheet.side)
+        sheet.salt = secrets.token_hex(32) if sheet.side in secret else proof.orders_salt(window.seed, sheet.side)
         sheet.hash = proof.orders_hash(sheet.salt, proof.orders_text(Draft.model_validate(sheet.draft).orders()))
     window.phase, window.closing, window.closed_at = Phase.LOCKED, due[0], work.now
     # It stays due until it is resolved, so a crash in between only delays it.
     window.due_at, window.before_id = work.now, game.campaign.snapshot_id
     work.wakes.add(Duty.TURNS)
+
+
+async def _must_wait(game: Game, due: list[Closing]) -> bool:
+    if await game.work.session.scalar(select(has_unread_dms()).select_from(Window).where(Window.id == game.window.id)):
+        return True
+    return due == [Closing.DEADLINE] and await grant_grace(game)

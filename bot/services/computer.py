@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
 from bot.services.drafts import Draft, Entry
 from bot.services.game import Game
 from bot.services.schedule import schedule
@@ -22,6 +23,8 @@ def put_computer_in(game: Game, sheets: Sequence[Sheet]) -> None:
 
 
 async def set_computer(game: Game, side: int, *, plays: bool) -> None:
+    if plays and not game.kind.has_computer:
+        raise Refusal(f"The computer cannot play a {game.kind.name} campaign.")
     before = set(game.campaign.computer_sides)
     if plays == (side in before):
         return

@@ -24,6 +24,8 @@ class Entry(Part):
 class Draft(Part):
     entries: dict[str, Entry] = Field(default_factory=dict)
     stance: Word | None = None
+    said_ready: bool = False
+    """Whether it ever did in this window, which shows that the side is not absent."""
     in_at: datetime | None = None
     readers: tuple[int, ...] = ()
     """The seats that may know why the side is in or waiting."""
@@ -59,15 +61,13 @@ def amend(
     if changed:
         stance, in_at = None if stance is Word.READY else stance, None
     stance = submission.stance or stance
-    complete = all(
-        unit.code in entries and sent.seat_id in entries[unit.code].readers
-        for unit in kind.roster(state, side)
-        if not unit.optional
-    )
+    units = [unit.code for unit in kind.roster(state, side) if not unit.optional]
+    complete = bool(units) and all(unit in entries and sent.seat_id in entries[unit].readers for unit in units)
     if stance is Word.READY:
         in_at = min(in_at or sent.received_at, sent.received_at)
     elif stance is Word.UNREADY or reading.refused or reading.question or not complete:
         in_at = None
     else:
         in_at = in_at or sent.received_at + QUIET_TIME
-    return Draft(entries=entries, stance=stance, in_at=in_at, readers=sent.readers), submission
+    said_ready = draft.said_ready or stance is Word.READY
+    return Draft(entries=entries, stance=stance, said_ready=said_ready, in_at=in_at, readers=sent.readers), submission

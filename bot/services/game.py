@@ -9,13 +9,14 @@ from typing import Any
 
 from sqlalchemy import Select, select
 
+from bot.rules import proof
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, Kind
+from bot.rules.kind import Kind
 from bot.rules.kinds import KINDS
 from bot.services.actor import Actor
 from bot.services.ledger import Work
 from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
-from bot.storage.models import Campaign, Event, Moderator, Phase, Seat, Seating, Sheet, Snapshot, Stage, Window
+from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Snapshot, Stage, Window
 
 
 @lru_cache(maxsize=64)
@@ -61,6 +62,7 @@ class Game:
             stage=self.kind.stage(self.state),
             deadline=self.window.deadline,
             moderator_resolves=self.campaign.moderator_resolves,
+            paused=self.campaign.paused_at is not None,
         )
 
     def awaits(self, seat: Seat) -> bool:
@@ -93,27 +95,58 @@ class Game:
         if not (actor.manages_server and actor.guild_id == self.campaign.guild_id):
             raise Refusal("Only this campaign's moderators can do that.")
         if self.work.writes:
-            self.work.session.add(Moderator(campaign_id=self.campaign.id, user_id=actor.user_id))
+            await self.add_moderator(actor.user_id)
             await self.record(actor, "manages this server, and now moderates the campaign too.")
 
-    async def record(self, actor: Actor, act: str, *, post: bool = True) -> None:
-        """Put a moderator's act in the record, and in the channel."""
-        self.add_event("moderation", {"act": act}, EVERYONE, actor.user_id)
+    @property
+    def moderators_see_secrets(self) -> bool:
+        return self.kind.secrets(self.state).for_moderators
+
+    async def add_moderator(self, user_id: int) -> None:
+        if self.moderators_see_secrets and any(seat.user_id == user_id for seat in await self.seats(*Seating.live())):
+            raise Refusal("This campaign's moderators read secret orders, so a player cannot be one.")
+        self.work.session.add(Moderator(campaign_id=self.campaign.id, user_id=user_id))
+
+    async def require_channel_free(self) -> None:
+        """Before bringing an ended campaign back to life."""
+        others = select(Campaign.id).where(
+            Campaign.channel_id == self.campaign.channel_id, Campaign.stage != Stage.ENDED
+        )
+        if await self.work.session.scalar(others.where(Campaign.id != self.campaign.id)):
+            raise Refusal("Another campaign has this channel now.")
+
+    def append(self, entry_type: str, **fields: Any) -> RecordEntry:
+        """Add a link to the record. docs/proof.md lists the types."""
+        campaign, entry = (
+            self.campaign,
+            {"type": entry_type, "at": self.work.now.isoformat(timespec="seconds"), **fields},
+        )
+        campaign.entries, campaign.chain = campaign.entries + 1, proof.chain(campaign.chain, entry)
+        row = RecordEntry(
+            campaign_id=campaign.id,
+            number=campaign.entries,
+            type=entry_type,
+            entry=entry,
+            chain=campaign.chain,
+            at=self.work.now,
+            window_id=campaign.window_id,
+        )
+        self.work.session.add(row)
+        return row
+
+    def note(self, act: str) -> RecordEntry:
+        return self.append("act", act=act, turn=self.latest.turn if self.latest else 0)
+
+    async def record(self, actor: Actor, act: str, *, post: bool = True) -> RecordEntry:
+        """Put someone's act in the record, and in the channel."""
+        entry = self.note(act)
+        entry.user_id = actor.user_id
         if post:
             await self.work.announce(self.campaign, Said(text=act, about=actor.user_id))
+        return entry
 
-    def add_event(self, kind: str, data: dict[str, Any], audience: str, user_id: int | None = None) -> None:
-        self.work.session.add(
-            Event(
-                campaign_id=self.campaign.id,
-                window_id=self.campaign.window_id,
-                kind=kind,
-                data=data,
-                user_id=user_id,
-                audience=audience,
-                released_at=self.work.now if audience == EVERYONE else None,
-            )
-        )
+    async def entry(self, number: int) -> RecordEntry:
+        return await self.work.session.get_one(RecordEntry, (self.campaign.id, number))
 
     async def store(self, state: Any) -> None:
         stored = await asyncio.to_thread(lambda: json.dumps(self.kind.dump(state)))
@@ -122,8 +155,11 @@ class Game:
         await self.work.session.flush()
         self.campaign.snapshot_id, self.state = snapshot.id, state
 
-    async def moderators(self) -> tuple[int, ...]:
-        return await moderators_of(self.work, self.campaign)
+    async def moderators(self, of: Window | None = None) -> tuple[int, ...]:
+        """With `of`, only those who also moderated when that window opened."""
+        return tuple(
+            user for user in await moderators_of(self.work, self.campaign) if of is None or user in of.moderators
+        )
 
     async def seats(self, *seatings: Seating) -> Sequence[Seat]:
         wanted = Seat.seating.in_(seatings or [Seating.SEATED])

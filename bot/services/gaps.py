@@ -7,6 +7,7 @@ from sqlalchemy import func, select, update
 
 from bot.services.ledger import Duty, Ledger
 from bot.services.retry import back_off
+from bot.services.timing import give_back_lost_time
 from bot.storage.models import Campaign, Player, Seat, Seating, Stage, Window
 
 _BATCH = 20
@@ -33,6 +34,7 @@ class Gaps:
         whose = Player.user_id.in_(seated)
         async with self._ledger.writing() as work:
             await work.session.execute(update(Player).where(whose).values(catch_up_at=work.now, gaps=Player.gaps + 1))
+            await give_back_lost_time(work)
             work.wakes.add(Duty.CATCH_UP)
 
     async def due(self) -> tuple[list[Unread], datetime | None]:

@@ -20,6 +20,7 @@ from bot.services.ledger import Ledger, Work
 from bot.services.notices import Held, Notice, Receipt, Said
 from bot.services.orders import NOT_PLAYING, help_for, offer
 from bot.services.rolls import dm_rolls
+from bot.services.seats import set_muted
 from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, Stage, Window
 
 log = logging.getLogger(__name__)
@@ -103,6 +104,8 @@ async def _note(work: Work, message: Incoming) -> DirectMessage | None:
 
 async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
     """Lines that start with `roll` are dice, and the others are orders."""
+    if fold(message.typed) in ("mute", "unmute") and not message.attached:
+        return [await set_muted(work, message.user_id, muted=fold(message.typed) == "mute")]
     dice = cache(work.ledger.throwaway_dice)
     rolled, typed = dm_rolls(message.typed, lambda sides: dice().stream("roll")(sides))
     if rolled and not (fold(typed) or message.attached or message.unreadable or row.held or row.window_id):

@@ -1,54 +1,55 @@
 """A moderator's settings, and ending a campaign. Every act is posted and recorded."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+
 from sqlalchemy import delete
 
 from bot.rules.errors import Refusal
 from bot.services.actor import Actor
 from bot.services.campaigns import set_scenario
+from bot.services.deadlines import Cadence, in_words, read_length, read_time_zone
 from bot.services.game import Game, find_game
 from bot.services.ledger import Ledger
-from bot.services.notices import ConfirmEnd, Said
+from bot.services.notices import ConfirmEnd, Said, SettingsShown
 from bot.services.schedule import schedule
-from bot.storage.models import Moderator, Phase, Stage
+from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage
+
+
+@dataclass(frozen=True)
+class Changes:
+    moderator_resolves: bool | None = None
+    deadline: str | None = None
+    time_zone: str | None = None
+    grace: str | None = None
+    scenario: Mapping[str, str] = field(default_factory=dict)
+    add_moderator: int | None = None
+    remove_moderator: int | None = None
 
 
 class Moderation:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def settings(
-        self,
-        actor: Actor,
-        *,
-        moderator_resolves: bool | None = None,
-        pace: str | None = None,
-        add: int | None = None,
-        remove: int | None = None,
-    ) -> Said:
+    async def settings(self, actor: Actor, changes: Changes) -> SettingsShown:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor)
             await game.require_moderator(actor)
             game.require_live()
-            campaign = game.campaign
-            if moderator_resolves not in (None, campaign.moderator_resolves):
-                campaign.moderator_resolves = bool(moderator_resolves)
-                await game.record(actor, f"changed the settings. {_resolution(game)}")
-                if game.latest and game.latest.phase is Phase.OPEN:
+            campaign, before = game.campaign, _in_words(game.campaign)
+            _change_clock(campaign, changes)
+            if changed := [line for line in _in_words(campaign) if line not in before]:
+                is_open = game.latest is not None and game.latest.phase is Phase.OPEN
+                stays = " This turn keeps its deadline." * (is_open and bool(changes.deadline or changes.time_zone))
+                await game.record(actor, f"changed the settings. {' '.join(changed)}{stays}")
+                if is_open:
                     schedule(game, await game.sheets())
-            if pace:
-                game.require_lobby("The pace can be changed")
-                await set_scenario(game, campaign.scenario | {"pace": pace})
-                await game.record(actor, f"set the pace to {pace}.")
-            if add and add not in await game.moderators():
-                work.session.add(Moderator(campaign_id=campaign.id, user_id=add))
-                await _moderators_changed(game, actor, add, "is now a moderator.")
-            if remove and remove in (moderators := await game.moderators()):
-                if len(moderators) == 1:
-                    raise Refusal("A campaign needs a moderator. Name another one first.")
-                gone = delete(Moderator).where(Moderator.campaign_id == campaign.id, Moderator.user_id == remove)
-                await work.session.execute(gone)
-                await _moderators_changed(game, actor, remove, "is no longer a moderator.")
-            return Said(text=f"{_resolution(game)} A turn lasts {campaign.turn_seconds // 3600} hours.")
+            await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
+            for key, value in changes.scenario.items():
+                await _change_scenario(game, actor, key, value)
+            lines = (*_in_words(campaign), *game.kind.facts(campaign.scenario))
+            return SettingsShown(lines=lines, moderators=await game.moderators())
 
     async def ask_to_end(self, actor: Actor) -> ConfirmEnd:
         async with self._ledger.reading() as work:
@@ -63,18 +64,59 @@ class Moderation:
             await game.require_moderator(actor)
             game.require_live()
             game.campaign.stage = Stage.ENDED
-            if game.latest:
+            if game.latest and game.latest.phase is not Phase.RESOLVED:
                 game.latest.phase, game.latest.due_at = Phase.DISCARDED, None
             await game.record(actor, "ended the campaign. Any open orders were discarded unread.")
             return Said(text=f"{game.campaign.name} is over, and this channel is free for a new campaign.")
 
 
-def _resolution(game: Game) -> str:
-    if game.campaign.moderator_resolves:
-        return "Turns resolve only when a moderator says so."
-    return "Turns resolve when every side is in, or at the deadline."
+def _change_clock(campaign: Campaign, changes: Changes) -> None:
+    if changes.moderator_resolves is not None:
+        campaign.moderator_resolves = changes.moderator_resolves
+    if changes.deadline:
+        campaign.cadence = str(Cadence.read(changes.deadline))
+    if changes.time_zone:
+        campaign.time_zone = read_time_zone(changes.time_zone)
+    if changes.grace:
+        campaign.grace_seconds = int(read_length(changes.grace).total_seconds())
 
 
-async def _moderators_changed(game: Game, actor: Actor, user_id: int, change: str) -> None:
-    await game.record(actor, "changed the moderators.", post=False)
-    await game.work.announce(game.campaign, Said(text=change, about=user_id))
+def _in_words(campaign: Campaign) -> list[str]:
+    cadence, grace = Cadence.read(campaign.cadence), timedelta(seconds=campaign.grace_seconds)
+    when = (
+        "only when a moderator says so" if campaign.moderator_resolves else "when every side is in, or at the deadline"
+    )
+    return [
+        f"Turns resolve {when}.",
+        f"A turn lasts {cadence}." if cadence.length else f"Deadlines are {cadence}.",
+        f"The time zone is {campaign.time_zone}.",
+        f"A late side gets {in_words(grace)} of grace." if grace else "There is no grace period.",
+    ]
+
+
+async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> None:
+    game.require_lobby(f"The {key} can be changed")
+    try:
+        await set_scenario(game, game.campaign.scenario | {key: value})
+    except Refusal:
+        raise Refusal(f"A {game.kind.name} campaign has no {key} to set.") from None
+    moderators = await game.moderators()
+    if game.moderators_see_secrets and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
+        raise Refusal("Moderators who read secret orders cannot hold a side. They must leave theirs first.")
+    await game.record(actor, f"set the {key} to {value}.")
+
+
+async def _change_moderators(game: Game, actor: Actor, add: int | None, remove: int | None) -> None:
+    work, campaign = game.work, game.campaign
+    if add and add not in await game.moderators():
+        await game.add_moderator(add)
+        await game.record(actor, "named a moderator.", post=False)
+        await work.announce(campaign, Said(text="is now a moderator.", about=add))
+    if remove and remove in (moderators := await game.moderators()):
+        if len(moderators) == 1:
+            raise Refusal("A campaign needs a moderator. Name another one first.")
+        await work.session.execute(
+            delete(Moderator).where(Moderator.campaign_id == campaign.id, Moderator.user_id == remove)
+        )
+        await game.record(actor, "removed a moderator.", post=False)
+        await work.announce(campaign, Said(text="is no longer a moderator.", about=remove))

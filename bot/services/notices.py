@@ -34,6 +34,7 @@ class TurnRef(Part):
     stage: str | None
     deadline: datetime
     moderator_resolves: bool
+    paused: bool
 
 
 class SideStatus(Part):
@@ -65,6 +66,7 @@ class Lobby(Notice):
 
 class EmptySides(Notice):
     campaign: CampaignRef
+    has_computer: bool
     sides: tuple[str, ...]
 
 
@@ -87,6 +89,7 @@ class Opening(Notice):
     sides: tuple[SideStatus, ...]
     board: View | None
     """None when a report has just shown it."""
+    has_board: bool
     commitment: str
 
 
@@ -107,6 +110,7 @@ class OrderLine(Part):
     order: str
     source: Literal["new", "saved", "default"]
     optional: bool = False
+    own_words: bool = False
 
     @property
     def is_unordered_unit(self) -> bool:
@@ -128,10 +132,12 @@ class Standing(Notice):
 
 class Receipt(Notice):
     standing: Standing
-    refused: tuple[Refused, ...]
-    remarks: tuple[str, ...]
-    question: Question | None
-    cleared: bool
+    refused: tuple[Refused, ...] = ()
+    remarks: tuple[str, ...] = ()
+    question: Question | None = None
+    cleared: bool = False
+    teammate: int | None = None
+    """Who made the change, if it was not the reader."""
 
 
 class Choices(Notice):
@@ -186,12 +192,23 @@ class Report(Notice):
     chain: str
     board: View
     is_last: bool
+    words: dict[int, tuple[str, ...]]
+    """Each side's own text, where orders are free text."""
+    private: bool
+
+
+class Ruling(Notice):
+    campaign: CampaignRef
+    turn: int
+    side: str | None
+    text: str
 
 
 class TurnReports(Notice):
     """A turn's report, or one for each of its windows."""
 
     reports: tuple[Report, ...]
+    rulings: tuple[Ruling, ...]
 
 
 class WarOver(Notice):
@@ -208,7 +225,7 @@ class Board(Notice):
 class Status(Notice):
     campaign: CampaignRef
     title: str
-    stage: Literal["lobby", "open", "resolving", "failed", "ended"]
+    stage: Literal["lobby", "open", "resolving", "failed", "held", "ruling", "ended"]
     turn: TurnRef | None
     moderators: tuple[int, ...]
     sides: tuple[SideStatus, ...]
@@ -261,3 +278,65 @@ class ConfirmEnd(Notice):
 class ChannelTrouble(Notice):
     campaign: CampaignRef
     cause: str
+
+
+class Reminder(Notice):
+    turn: TurnRef
+    side: str
+    ping: int | None
+    """Set when it is posted in the channel, for a player whose DMs are closed."""
+
+
+class SettingsShown(Notice):
+    lines: tuple[str, ...]
+    moderators: tuple[int, ...]
+
+
+class RulingDue(Notice):
+    turn: TurnRef
+    moderators: tuple[int, ...]
+
+
+class RulingSent(Notice):
+    turn: TurnRef
+    side: str | None
+    can_open: bool
+
+
+class ProxyReceipt(Notice):
+    side: str
+    saved: tuple[str, ...]
+    refused: tuple[Refused, ...]
+    remarks: tuple[str, ...]
+
+
+class Edited(Notice):
+    by: int
+    change: str
+    mid_turn: bool
+
+
+class Preview(Notice):
+    events: tuple[Event, ...]
+    refused: tuple[Refused, ...]
+    board: View
+
+
+class ConfirmUndo(Notice):
+    campaign: CampaignRef
+    window_id: int
+    turn: int
+
+
+class UndoRequest(Notice):
+    campaign: CampaignRef
+    number: int
+    turn: int
+    same_orders: bool
+    by: int
+    sides: tuple[SideStatus, ...]
+
+
+class ReplayWaiting(Notice):
+    turn: TurnRef
+    moderators: tuple[int, ...]

@@ -10,28 +10,31 @@ from bot.services.computer import put_computer_in
 from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, NewDeadline, Opening, Said
-from bot.services.schedule import schedule, window_length
+from bot.services.schedule import deadline_from, schedule
 from bot.services.sheets import last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
 _NOTICEABLY_LATE = timedelta(minutes=10)
 
 
-async def open_window(game: Game, news: str | None = None, *, same_turn: bool = False) -> None:
+async def open_window(game: Game, turn: int, step: int = 0, news: str | None = None) -> None:
     """`news` is the headline of the report that was just posted, if one was."""
     work, campaign, previous = game.work, game.campaign, game.latest
-    if not same_turn:
+    if previous and not step:
         await _change_sides(game)
     window = Window(
         campaign_id=campaign.id,
         previous_id=previous.id if previous else None,
-        turn=previous.turn + (not same_turn) if previous else 1,
-        step=previous.step + 1 if previous and same_turn else 0,
+        turn=turn,
+        step=step,
         seed=work.ledger.seeds(),
         opened_at=work.now,
+        clock_set_at=work.now,
+        moderators=list(await game.moderators()),
+        reminders=previous.reminders if previous and step else 0,
         before_id=campaign.snapshot_id,
     )
-    window.deadline = work.now + window_length(campaign, window)
+    window.deadline = deadline_from(work.now, campaign, window)
     work.session.add(window)
     await work.session.flush()
     campaign.window_id, game.latest = window.id, window
@@ -41,11 +44,12 @@ async def open_window(game: Game, news: str | None = None, *, same_turn: bool = 
     put_computer_in(game, sheets)
     schedule(game, sheets)
 
-    seats = await game.seats()
+    seats, board = await game.seats(), game.kind.view(game.state, None)
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),
-        board=None if news else game.kind.view(game.state, None),
+        board=None if news else board,
+        has_board=bool(board.sections),
         commitment=commitment(window.seed),
     )
     letter = await work.announce(campaign, opening)
@@ -94,7 +98,8 @@ async def opening_delivered(work: Work, window_id: int, message_id: int) -> None
     if window.phase is not Phase.OPEN:
         return
     if work.now - window.opened_at > _NOTICEABLY_LATE:
-        window.deadline = max(window.deadline, work.now + window_length(game.campaign, window))
+        window.deadline = max(window.deadline, deadline_from(work.now, game.campaign, window))
+        window.clock_set_at = work.now
         why = "I could not announce this turn on time, so you get the lost time back."
         await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why))
     schedule(game, await game.sheets())

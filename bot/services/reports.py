@@ -1,4 +1,4 @@
-"""What anyone in the channel may read of a campaign. Nothing here looks at a row that is not released."""
+"""What can be read of a campaign. A row is shown only if it is released, or its audience is the viewer's."""
 
 from typing import Literal
 
@@ -8,20 +8,22 @@ from sqlalchemy import select
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
-from bot.rules.kind import Event
+from bot.rules.kind import EVERYONE, MODERATORS, Event, side_audience
 from bot.services.actor import Actor
 from bot.services.drafts import Draft
 from bot.services.game import Game, campaign_ref, find_game, state_at
 from bot.services.ledger import Ledger
-from bot.services.notices import Board, CampaignList, History, Listing, Report, Seal, Status, TurnReports
+from bot.services.notices import Board, CampaignList, History, Listing, Report, Ruling, Seal, Status, TurnReports
 from bot.storage import models
-from bot.storage.models import Campaign, Moderator, Phase, Seat, Seating, Sheet, Stage, Window
+from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Stage, Window
 
 _EVENT = TypeAdapter(Event)
-_OPEN_STAGES: dict[Phase, Literal["open", "resolving", "failed"]] = {
+_OPEN_STAGES: dict[Phase, Literal["open", "resolving", "failed", "held", "ruling"]] = {
     Phase.OPEN: "open",
     Phase.LOCKED: "resolving",
     Phase.FAILED: "failed",
+    Phase.HELD: "held",
+    Phase.RESOLVED: "ruling",
 }
 
 
@@ -59,9 +61,11 @@ class Reports:
                 return History(campaign=game.ref, turns=await _headlines(game))
             resolved = select(Window).where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
             windows = (await work.session.scalars(resolved.where(Window.turn == turn).order_by(Window.step))).all()
-            if not windows:
+            rulings = await _rulings(game, turn, actor)
+            if not windows and not rulings:
                 raise Refusal(f"Turn {turn} has not been resolved.")
-            return TurnReports(reports=tuple([await report_of(game, window) for window in windows]))
+            reports = [await report_of(game, window, await audience_of(game, window, actor)) for window in windows]
+            return TurnReports(reports=tuple(reports), rulings=rulings)
 
     async def campaigns(self, actor: Actor) -> CampaignList:
         """The server's campaigns, newest first. The caller leaves out those in channels that the actor cannot see."""
@@ -102,36 +106,61 @@ async def _headlines(game: Game) -> tuple[tuple[int, str], ...]:
     return tuple({turn: data["title"] for turn, data in rows}.items())
 
 
-async def report_of(game: Game, window: Window) -> Report:
+async def audience_of(game: Game, window: Window, actor: Actor) -> str:
+    """The secrets of a window that were this person's to know when it closed."""
+    seat = await game.seat_of(actor.user_id)
+    if seat:
+        return side_audience(seat.side) if window.closed_at and seat.since <= window.closed_at else EVERYONE
+    return MODERATORS if actor.user_id in await game.moderators(of=window) else EVERYONE
+
+
+async def _rulings(game: Game, turn: int, actor: Actor) -> tuple[Ruling, ...]:
+    seat = await game.seat_of(actor.user_id)
+    rows = await game.work.session.scalars(
+        select(RecordEntry)
+        .where(RecordEntry.campaign_id == game.campaign.id, RecordEntry.type == "ruling")
+        .order_by(RecordEntry.number)
+    )
+    return tuple(
+        Ruling(
+            campaign=game.ref,
+            turn=turn,
+            side=None if row.audience == EVERYONE else game.sides[row.entry["side"]],
+            text=row.words,
+        )
+        for row in rows
+        if row.entry["turn"] == turn and row.words and (row.audience == EVERYONE or (seat and seat.id in row.readers))
+    )
+
+
+async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Report:
     session = game.work.session
-    events = await session.scalars(
-        select(models.Event.data)
-        .where(models.Event.window_id == window.id, models.Event.kind != "moderation")
-        .where(models.Event.released_at.is_not(None))
-        .order_by(models.Event.id)
+    rows = await session.scalars(
+        select(models.Event).where(models.Event.window_id == window.id).order_by(models.Event.id)
     )
-    sheets = await session.scalars(
-        select(Sheet).where(Sheet.window_id == window.id, Sheet.released_at.is_not(None)).order_by(Sheet.side)
-    )
-    is_last = game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id
+    visible = [row for row in rows if row.released_at or row.audience == audience]
+    events = tuple(_EVENT.validate_python(row.data) for row in visible)
+    seals, words = [], {}
+    for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
+        seal = Seal(side=game.sides[sheet.side], salt="withheld", orders="withheld", hash=str(sheet.hash))
+        if sheet.released_at or sheet.audience == audience == MODERATORS:
+            orders = Draft.model_validate(sheet.draft).orders()
+            seal = seal.model_copy(update={"salt": sheet.salt, "orders": proof.orders_text(orders)})
+            words[sheet.side] = game.kind.words(orders, [event for event in events if event.side == sheet.side])
+        seals.append(seal)
+    side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
     return Report(
         campaign=game.ref,
         turn=window.turn,
-        closing=str(window.closing),
+        closing="replay" if window.replays_id else str(window.closing),
         called_by=window.called_by,
-        events=tuple(_EVENT.validate_python(event) for event in events),
-        seed=window.seed.hex() if window.seed_released_at else "",
+        events=events,
+        seed=window.seed.hex() if window.seed_released_at else "withheld",
         commitment=commitment(window.seed),
-        seals=tuple(
-            Seal(
-                side=game.sides[sheet.side],
-                salt=str(sheet.salt),
-                orders=proof.orders_text(Draft.model_validate(sheet.draft).orders()),
-                hash=str(sheet.hash),
-            )
-            for sheet in sheets
-        ),
+        seals=tuple(seals),
         chain=str(window.chain),
-        board=game.kind.view(await state_at(game.work, game.campaign, window.after_id or window.before_id), None),
-        is_last=is_last,
+        board=game.kind.view(await state_at(game.work, game.campaign, window.after_id or window.before_id), side),
+        is_last=game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id,
+        words=words,
+        private=any(row.released_at is None for row in visible),
     )

@@ -97,7 +97,7 @@ class Rolls:
 
 def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
     """An answer to each line that starts with `roll`, and the other lines."""
-    lines = [(line, _ROLL_LINE.match(line)) for line in text.splitlines(keepends=True)]
+    lines = [(line, _as_roll(line)) for line in text.splitlines(keepends=True)]
     rest = "".join(line for line, found in lines if not found)
     asked = [found[1].strip() for _, found in lines if found]
     if len(asked) > limits.ROLL_LINES:
@@ -108,6 +108,12 @@ def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
         return [each if isinstance(each, Said) else Rolled(results=evaluate(each, roll)) for each in readings], rest
     except Refusal as refusal:
         return [Said(text=f"{refusal} That holds for the whole message, so I rolled nothing.", refusal=True)], rest
+
+
+def _as_roll(line: str) -> re.Match[str] | None:
+    """But "Roll the catapults forward" is an order, in a game where orders are free text."""
+    found = _ROLL_LINE.match(line)
+    return found if found and not re.match(r"(?![dD][\d%fF]|[dD] \d)[^\W\d]+\W+[^\W\d]", found[1]) else None
 
 
 def _reading(dice: str) -> tuple[Expression, ...] | Said:

@@ -1,19 +1,29 @@
-"""When an open window is due to close."""
+"""When an open window needs the scheduler: to remind, or to close."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
+from bot.services.deadlines import Cadence
 from bot.services.game import Game
 from bot.services.ledger import Duty
 from bot.storage.models import Campaign, Closing, Sheet, Window
 
 _LATER_WINDOW_SHARE = 4
 _SHORTEST_LATER_WINDOW = timedelta(hours=1)
+# Each reminder comes this long before the deadline, or at this share of a shorter window.
+_REMINDERS = ((timedelta(hours=24), 2), (timedelta(hours=3), 8))
 
 
-def window_length(campaign: Campaign, window: Window) -> timedelta:
-    whole = timedelta(seconds=campaign.turn_seconds)
-    return min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW)) if window.step else whole
+def deadline_from(now: datetime, campaign: Campaign, window: Window) -> datetime:
+    """The deadline that the window would have if it opened now."""
+    whole = Cadence.read(campaign.cadence).after(now, ZoneInfo(campaign.time_zone)) - now
+    return now + (min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW)) if window.step else whole)
+
+
+def _clock_runs(game: Game) -> bool:
+    # Nobody can be late for a turn that was never announced.
+    return bool(game.window.opening_message_id) and game.campaign.paused_at is None
 
 
 def closing_times(game: Game, sheets: Sequence[Sheet]) -> dict[Closing, datetime]:
@@ -23,16 +33,23 @@ def closing_times(game: Game, sheets: Sequence[Sheet]) -> dict[Closing, datetime
     if window.called_by:
         times[Closing.MODERATOR] = game.work.now
     in_times = [sheet.in_at for sheet in sheets if sheet.in_at]
-    if len(in_times) == len(sheets) and not (by_hand and window.told_all_in):
+    if len(in_times) == len(sheets) and not game.campaign.paused_at and not (by_hand and window.told_all_in):
         times[Closing.ALL_IN] = max(in_times, default=game.work.now)
-    # Nobody can be late for a turn that was never announced.
-    if window.opening_message_id and not (by_hand and window.told_deadline):
+    if _clock_runs(game) and not (by_hand and window.told_deadline):
         times[Closing.DEADLINE] = window.deadline
     return times
 
 
+def reminder_times(game: Game) -> list[datetime]:
+    """The turn's reminders that have not been sent."""
+    window = game.window
+    length = window.deadline - window.opened_at
+    unsent = _REMINDERS[window.reminders :] if _clock_runs(game) else ()
+    return [window.deadline - min(longest, length / share) for longest, share in unsent]
+
+
 def schedule(game: Game, sheets: Sequence[Sheet]) -> None:
-    due_at = min(closing_times(game, sheets).values(), default=None)
+    due_at = min([*closing_times(game, sheets).values(), *reminder_times(game)], default=None)
     if due_at != game.window.due_at:
         game.window.due_at = due_at
         game.work.wakes.add(Duty.TURNS)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bot.rules.errors import Refusal
-from bot.rules.text import choose
+from bot.rules.text import choose, fold
 from bot.services.actor import Actor
+from bot.services.campaigns import set_scenario
 from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in
 from bot.services.ledger import Duty, Ledger, Work
@@ -28,7 +29,7 @@ class Seats:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
-            index = side if isinstance(side, int) else game.sides.index(choose(side, game.sides, "side"))
+            index = side if isinstance(side, int) else await _named_or_founded(game, side)
             _require_playing(game, index)
             if index in game.campaign.computer_sides:
                 raise Refusal(f"The computer plays {game.sides[index]}. A moderator can seat you with /mod seat.")
@@ -94,6 +95,10 @@ class Seats:
             await set_computer(game, side, plays=True)
         return Said(text=f"The computer plays {game.sides[side]}. It sees no more than a player would.")
 
+    async def mute(self, user_id: int, *, muted: bool) -> Said:
+        async with self._ledger.writing() as work:
+            return await set_muted(work, user_id, muted=muted)
+
     async def leave(self, actor: Actor) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor)
@@ -127,6 +132,13 @@ async def _unseat(game: Game, seats: Sequence[Seat]) -> None:
         vacate(game, seat)
 
 
+async def set_muted(work: Work, user_id: int, *, muted: bool) -> Said:
+    insert = work.ledger.database.insert(Player).values(user_id=user_id, muted=muted)
+    await work.session.execute(insert.on_conflict_do_update(index_elements=[Player.user_id], set_={"muted": muted}))
+    off = "Reminders are off, in all your campaigns. To get them back, DM me unmute, or use /campaign reminders."
+    return Said(text=off if muted else "Reminders are on.")
+
+
 def vacate(game: Game, seat: Seat) -> None:
     if seat.seating is Seating.SEATED:
         seat.left_in_turn = game.latest.turn if game.latest else None
@@ -139,6 +151,13 @@ def _holders(seats: Sequence[Seat], side: int) -> tuple[int, ...]:
     return tuple(seat.user_id for seat in seats if seat.side == side and seat.seating in _HOLDING)
 
 
+async def _named_or_founded(game: Game, name: str) -> int:
+    is_new = game.latest is None and fold(name) not in map(fold, game.sides)
+    if is_new and (more := game.kind.with_side(game.campaign.scenario, name)):
+        await set_scenario(game, more)
+    return game.sides.index(choose(name, game.sides, "side"))
+
+
 def _require_playing(game: Game, side: int) -> None:
     if side not in game.kind.playing(game.state):
         raise Refusal(f"{game.sides[side]} is out of the war.")
@@ -146,6 +165,8 @@ def _require_playing(game: Game, side: int) -> None:
 
 async def _new_seat(game: Game, user_id: int, side: int) -> Seat:
     work = game.work
+    if game.moderators_see_secrets and user_id in await game.moderators():
+        raise Refusal("This campaign's moderators read secret orders, so they cannot hold a side.")
     await work.session.execute(work.ledger.database.insert(Player).values(user_id=user_id).on_conflict_do_nothing())
     seat = Seat(campaign_id=game.campaign.id, user_id=user_id, side=side, seating=Seating.ASKING, since=work.now)
     work.session.add(seat)
@@ -183,7 +204,11 @@ async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         vacate(game, other)
     seat.seating, seat.since, seat.joined_in_window = Seating.SEATED, work.now, campaign.window_id
     text = f"plays {name}."
-    if game.latest is None and all(side.players or side.computer for side in await game.side_statuses()):
+    if (
+        game.latest is None
+        and len(game.sides) > 1
+        and all(side.players or side.computer for side in await game.side_statuses())
+    ):
         text += " Every side has a player, so the moderator can start."
     await work.announce(campaign, Said(text=text, about=seat.user_id))
     if game.latest:

@@ -11,15 +11,20 @@ from sqlalchemy import func, select
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
-from bot.rules.kind import Orders, Refused
+from bot.rules.kind import Orders, Reading, Refused, side_audience
 from bot.rules.submission import Submission as Understood
 from bot.rules.submission import Word
 from bot.rules.text import listed
+from bot.services.actor import Actor
+from bot.services.computer import put_computer_in
 from bot.services.drafts import Draft, Sent, amend
 from bot.services.game import Game, statuses
 from bot.services.notices import OrderLine, Receipt, Standing
 from bot.services.schedule import schedule
 from bot.storage.models import Phase, Seat, Sheet, Submission, Window
+
+_BY_PROXY = 0
+"""Stands for the seat in orders that a moderator entered."""
 
 
 async def submit(
@@ -32,56 +37,25 @@ async def submit(
     remarks: Sequence[str] = (),
 ) -> Receipt:
     """Store a submission for the open window. A refusal is raised before anything is changed."""
-    work, window = game.work, game.window
     check_size("That message", len(text.encode()), limits.ORDERS_BYTES)
     sheets, seats = await game.sheets(), await game.seats()
-    sheet = _sheet_of(sheets, seat)
+    sheet = _sheet_of(sheets, seat.side)
     latest = await _check_pace(game, seat, sent_at)
-
-    teammates = (other.id for other in seats if other.side == seat.side and other.since <= sent_at)
-    readers = tuple(sorted({seat.id, *teammates}))
-    sent = Sent(seat.id, readers, text, unreadable, work.now)
-    if latest is None or latest <= sent_at:
-        start, before, after = Draft.model_validate(sheet.draft), [], []
-    else:
-        # It was overtaken on the way, so the sheet is worked out again in the order of Discord's timestamps.
-        earlier = await _submissions(game, seat)
-        before = [_sent(row) for row in earlier if row.sent_at <= sent_at]
-        start, after = Draft(), [_sent(row) for row in earlier if row.sent_at > sent_at]
-    last_turn = await last_turns_orders(game, seat)
-
-    def work_out() -> tuple[Draft, Understood]:
-        draft, readings = start, []
-        for each in (*before, sent, *after):
-            draft, reading = amend(draft, each, game.kind, game.state, seat.side, last_turn)
-            readings.append(reading)
-        return draft, readings[len(before)]
-
-    draft, understood = await asyncio.to_thread(work_out)
-    reading = understood.reading
-    sheet.draft, sheet.in_at = draft.model_dump(mode="json"), draft.in_at
-    work.session.add(
-        Submission(
-            window_id=window.id,
-            side=seat.side,
-            seat_id=seat.id,
-            source_id=source_id,
-            text=text,
-            unreadable=[asdict(refused) for refused in unreadable],
-            reading={
-                "orders": [str(order) for order in reading.orders.values()],
-                "refused": [asdict(refused) for refused in reading.refused],
-                "words": sorted(understood.words),
-            },
-            readers=list(readers),
-            sent_at=sent_at,
-            received_at=work.now,
-        )
-    )
+    teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
+    sent = Sent(seat.id, tuple(sorted(each.id for each in (seat, *teammates))), text, unreadable, game.work.now)
+    last_turn, before = await last_turns_orders(game, seat), Draft.model_validate(sheet.draft)
+    draft, understood = await _work_out(game, sheet, sent, sent_at if latest and latest > sent_at else None, last_turn)
+    _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
     schedule(game, sheets)
 
-    now_has = draft.seen_by(seat.id)
+    reading, now_has, cleared = understood.reading, draft.seen_by(seat.id), Word.CLEAR in understood.words
     new = [unit for unit, order in reading.orders.items() if now_has.get(unit) == order]
+    if (before.entries, before.stance) != (draft.entries, draft.stance):
+        for mate in teammates:
+            theirs = _standing(game, mate, seats, sheets, bool(last_turn), new)
+            await game.work.tell(
+                mate.user_id, Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id), game.campaign
+            )
     if overtaken := [unit for unit in reading.orders if unit not in new]:
         remarks = [*remarks, f"A later message has changed {listed(overtaken)} since, and that one stands."]
     return Receipt(
@@ -89,7 +63,106 @@ async def submit(
         refused=tuple(reading.refused),
         remarks=(*reading.remarks, *remarks),
         question=reading.question,
-        cleared=Word.CLEAR in understood.words,
+        cleared=cleared,
+    )
+
+
+async def submit_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Reading:
+    """Replace the side's whole set, if the text has any order in it. The reading depends on the text alone."""
+    check_size("That text", len(text.encode()), limits.ORDERS_BYTES)
+    sheets = await game.sheets()
+    sheet = _sheet_of(sheets, side)
+    readers = (_BY_PROXY, *(seat.id for seat in await game.seats() if seat.side == side))
+    sent = Sent(_BY_PROXY, readers, text, (), game.work.now)
+    draft, understood = await asyncio.to_thread(amend, Draft(), sent, game.kind, game.state, side, {})
+    if understood.reading.orders:
+        _store(game, sheet, draft, sent, understood, actor.user_id, actor.request_id, actor.sent_at)
+        await _start_afresh(game, sheet, draft)
+        schedule(game, sheets)
+    return understood.reading
+
+
+async def take_back_ready(game: Game) -> None:
+    """After the moderator has changed things: orders stay, and every side must be in anew."""
+    work, awaited = game.work, game.kind.awaited(game.state)
+    sheets = {sheet.side: sheet for sheet in await game.sheets()}
+    for side in sheets.keys() - awaited:
+        await work.session.delete(sheets.pop(side))
+    for side in awaited:
+        sheet = sheets.setdefault(
+            side, Sheet(window_id=game.window.id, side=side, draft={}, audience=side_audience(side))
+        )
+        work.session.add(sheet)
+        old = Draft.model_validate(sheet.draft)
+        await _start_afresh(game, sheet, Draft(entries=old.entries, said_ready=old.said_ready))
+    game.window.told_all_in = False
+    put_computer_in(game, list(sheets.values()))
+    schedule(game, list(sheets.values()))
+
+
+async def _start_afresh(game: Game, sheet: Sheet, draft: Draft) -> None:
+    latest = select(func.max(Submission.id)).where(Submission.window_id == sheet.window_id)
+    sheet.base_submission_id = await game.work.session.scalar(latest) or 0
+    sheet.base = sheet.draft = draft.model_dump(mode="json")
+    sheet.in_at = draft.in_at
+
+
+async def _work_out(
+    game: Game, sheet: Sheet, sent: Sent, overtaken_at: datetime | None, last_turn: Orders
+) -> tuple[Draft, Understood]:
+    """If it was overtaken on its way, the sheet is worked out again in the order of Discord's timestamps."""
+    start = Draft.model_validate(sheet.base if overtaken_at else sheet.draft)
+    before: list[Sent] = []
+    after: list[Sent] = []
+    if overtaken_at:
+        since_base = select(Submission).where(
+            Submission.window_id == sheet.window_id,
+            Submission.side == sheet.side,
+            Submission.id > sheet.base_submission_id,
+        )
+        for row in await game.work.session.scalars(since_base.order_by(Submission.sent_at, Submission.id)):
+            (before if row.sent_at <= overtaken_at else after).append(_sent(row))
+
+    def in_order() -> tuple[Draft, Understood]:
+        draft, readings = start, []
+        for each in (*before, sent, *after):
+            draft, reading = amend(draft, each, game.kind, game.state, sheet.side, last_turn)
+            readings.append(reading)
+        return draft, readings[len(before)]
+
+    return await asyncio.to_thread(in_order)
+
+
+def _store(
+    game: Game,
+    sheet: Sheet,
+    draft: Draft,
+    sent: Sent,
+    understood: Understood,
+    user_id: int,
+    source_id: int,
+    sent_at: datetime,
+) -> None:
+    sheet.draft, sheet.in_at = draft.model_dump(mode="json"), draft.in_at
+    reading = {
+        "orders": [str(order) for order in understood.reading.orders.values()],
+        "refused": [asdict(refused) for refused in understood.reading.refused],
+        "words": sorted(understood.words),
+    }
+    game.work.session.add(
+        Submission(
+            window_id=sheet.window_id,
+            side=sheet.side,
+            seat_id=sent.seat_id or None,
+            user_id=user_id,
+            source_id=source_id,
+            text=sent.text,
+            unreadable=[asdict(refused) for refused in sent.unreadable],
+            reading=reading,
+            readers=list(sent.readers),
+            sent_at=sent_at,
+            received_at=sent.received_at,
+        )
     )
 
 
@@ -99,7 +172,7 @@ async def standing(game: Game, seat: Seat) -> Standing:
 
 
 async def visible_orders(game: Game, seat: Seat) -> Orders:
-    return Draft.model_validate(_sheet_of(await game.sheets(), seat).draft).seen_by(seat.id)
+    return Draft.model_validate(_sheet_of(await game.sheets(), seat.side).draft).seen_by(seat.id)
 
 
 async def last_turns_orders(game: Game, seat: Seat) -> Orders:
@@ -115,10 +188,10 @@ async def last_turns_orders(game: Game, seat: Seat) -> Orders:
     return draft.orders() if sheet.released_at else draft.seen_by(seat.id)
 
 
-def _sheet_of(sheets: Sequence[Sheet], seat: Seat) -> Sheet:
-    if sheet := next((sheet for sheet in sheets if sheet.side == seat.side), None):
+def _sheet_of(sheets: Sequence[Sheet], side: int) -> Sheet:
+    if sheet := next((sheet for sheet in sheets if sheet.side == side), None):
         return sheet
-    raise Refusal("Your side has nothing to order just now.")
+    raise Refusal("That side has nothing to order just now.")
 
 
 async def _check_pace(game: Game, seat: Seat, sent_at: datetime) -> datetime | None:
@@ -137,21 +210,16 @@ async def _check_pace(game: Game, seat: Seat, sent_at: datetime) -> datetime | N
     return latest
 
 
-async def _submissions(game: Game, seat: Seat) -> Sequence[Submission]:
-    query = select(Submission).where(Submission.window_id == game.window.id, Submission.side == seat.side)
-    return (await game.work.session.scalars(query.order_by(Submission.sent_at, Submission.id))).all()
-
-
 def _sent(row: Submission) -> Sent:
     unreadable = [Refused(**refused) for refused in row.unreadable]
-    return Sent(row.seat_id, tuple(row.readers), row.text, unreadable, row.received_at)
+    return Sent(row.seat_id or _BY_PROXY, tuple(row.readers), row.text, unreadable, row.received_at)
 
 
 def _standing(
     game: Game, seat: Seat, seats: Sequence[Seat], sheets: Sequence[Sheet], can_repeat: bool, new: Collection[str] = ()
 ) -> Standing:
     kind, state = game.kind, game.state
-    draft = Draft.model_validate(_sheet_of(sheets, seat).draft)
+    draft = Draft.model_validate(_sheet_of(sheets, seat.side).draft)
     known = draft.seen_by(seat.id)
     roster = {unit.code: unit for unit in kind.roster(state, seat.side)}
     lines = [
@@ -161,6 +229,7 @@ def _standing(
             detail=roster[code].detail if code in roster else "",
             order=kind.describe(state, order),
             optional=code not in roster or roster[code].optional,
+            own_words=bool(order.words),
             source="new" if code in new else "saved" if code in known else "default",
         )
         for code, order in {**kind.defaults(state, seat.side), **known}.items()

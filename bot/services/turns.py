@@ -2,42 +2,50 @@
 
 import asyncio
 import logging
-from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import select, update
 
-from bot.rules import proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, Next, Resolution
+from bot.rules.kind import Resolution
 from bot.services.actor import Actor
 from bot.services.closing import has_unread_dms, lock_if_due
-from bot.services.computer import put_computer_in
 from bot.services.drafts import Draft
 from bot.services.faults import is_storage_fault, log_fault
 from bot.services.game import Game, find_game, game_by_id
 from bot.services.ledger import Duty, Ledger
-from bot.services.notices import NewDeadline, NotAllIn, Said, TurnFailed, WarOver
-from bot.services.opening import open_window
-from bot.services.reports import report_of
-from bot.services.schedule import schedule, window_length
-from bot.storage.models import Phase, Stage, Window
+from bot.services.notices import NotAllIn, RulingDue, Said, TurnFailed
+from bot.services.resolving import commit
+from bot.services.schedule import deadline_from
+from bot.services.sheets import take_back_ready
+from bot.services.timing import announce_deadline, beat
+from bot.storage.models import Phase, Window
 
 log = logging.getLogger(__name__)
 
 _BATCH = 50
 _RETRY = timedelta(minutes=1)
+_BETWEEN_BEATS = timedelta(minutes=1)
 _ANNOUNCING = timedelta(minutes=1)
 
 
 class Turns:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._last_beat: datetime | None = None
+
+    async def beat(self) -> None:
+        """Note that the bot is listening, so that an outage can be measured."""
+        async with self._ledger.writing() as work:
+            await beat(work)
+        self._last_beat = work.now
 
     async def run_due(self) -> datetime | None:
         """Close and resolve what is due. Returns when to look again."""
+        if self._last_beat is None or self._ledger.clock() - self._last_beat >= _BETWEEN_BEATS:
+            await self.beat()
         async with self._ledger.reading() as work:
             waiting = (Window.phase == Phase.OPEN) & has_unread_dms()
             query = select(Window.campaign_id, Window.id, Window.due_at).where(Window.due_at.is_not(None), ~waiting)
@@ -74,40 +82,10 @@ class Turns:
             await self._park(game.window)
 
     async def _commit(self, locked: Window, resolution: Resolution[Any]) -> None:
-        """The second transaction: state, events and notices go in together, or not at all."""
         async with self._ledger.writing() as work:
             game = await game_by_id(work, locked.campaign_id)
-            if not _still_locked(game, locked):
-                return
-            campaign, window, sheets = game.campaign, game.window, await game.sheets()
-            await game.store(resolution.state)
-            events = [asdict(event) for event in resolution.events]
-            for event in events:
-                game.add_event(event["kind"], event, event["audience"])
-            for sheet in sheets:
-                sheet.audience, sheet.released_at = EVERYONE, work.now
-            entry = {
-                "turn": window.turn,
-                "seed": window.seed.hex(),
-                "orders": [sheet.hash for sheet in sheets],
-                "events": events,
-                "state": game.kind.dump(game.state),
-            }
-            campaign.chain = window.chain = await asyncio.to_thread(proof.chain, campaign.chain, entry)
-            window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
-            window.seed_audience, window.seed_released_at = EVERYONE, work.now
-            window.rules_version = game.kind.rules_version
-
-            if resolution.next is Next.END:
-                campaign.stage = Stage.ENDED
-            report = await report_of(game, window)
-            await work.announce(campaign, report)
-            outcome = report.events[0]
-            if resolution.next is not Next.END:
-                await open_window(game, outcome.title, same_turn=resolution.next is Next.WINDOW)
-            else:
-                for seat in await game.seats():
-                    await work.tell(seat.user_id, WarOver(campaign=game.ref, outcome=outcome), campaign)
+            if _still_locked(game, locked):
+                await commit(game, resolution)
 
     async def _park(self, locked: Window) -> None:
         async with self._ledger.writing() as work:
@@ -118,17 +96,19 @@ class Turns:
 
     async def call(
         self, actor: Actor, *, force: bool, campaign_id: int | None = None, window_id: int | None = None
-    ) -> Said | NotAllIn:
+    ) -> Said | NotAllIn | RulingDue:
         """The moderator's call to resolve now."""
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
             await game.require_moderator(actor)
             game.require_current(window_id)
             window = game.window
-            if window.phase is Phase.FAILED:
-                window.phase, window.due_at = Phase.LOCKED, work.now
+            if window.phase in (Phase.FAILED, Phase.HELD):
+                window.phase, window.due_at, window.before_id = Phase.LOCKED, work.now, game.campaign.snapshot_id
                 work.wakes.add(Duty.TURNS)
-                return Said(text=f"Trying turn {window.turn} again, with the same orders and dice.")
+                return Said(text=f"Resolving turn {window.turn} again, with the same orders and dice.")
+            if window.phase is Phase.RESOLVED:
+                return RulingDue(turn=game.turn_ref, moderators=(actor.user_id,))
             if window.phase is Phase.LOCKED:
                 return Said(text=f"Turn {window.turn} is already being resolved.")
             if window_id is None and _sent_before_opening(game, actor):
@@ -153,18 +133,16 @@ class Turns:
             window, sheets = game.window, await game.sheets()
             if window.phase is not Phase.FAILED:
                 raise Refusal(f"Turn {window.turn} is not stuck, so there is nothing to reopen.")
+            if window.replays_id:
+                raise Refusal("This is a replay, and its dice are known. Edit and try again, or undo another turn.")
             window.phase, window.closing, window.closed_at, window.called_by = Phase.OPEN, None, None, None
-            window.told_all_in = window.told_deadline = False
-            window.deadline = work.now + window_length(game.campaign, window)
+            window.deadline = deadline_from(work.now, game.campaign, window)
             for sheet in sheets:
-                draft = Draft(entries=Draft.model_validate(sheet.draft).entries)
-                sheet.draft, sheet.in_at, sheet.salt, sheet.hash = draft.model_dump(mode="json"), None, None, None
-            put_computer_in(game, sheets)
-            schedule(game, sheets)
+                sheet.salt = sheet.hash = None
+            await take_back_ready(game)
             act = f"reopened turn {window.turn}. Your orders are as you left them, but every side must say ready again."
             await game.record(actor, act, post=False)
-            players = tuple(seat.user_id for seat in await game.seats())
-            await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=act, by=actor.user_id, ping=players))
+            await announce_deadline(game, act, actor.user_id)
             return Said(text=f"Turn {window.turn} is open again.")
 
 

@@ -25,7 +25,6 @@ Id = Annotated[int, mapped_column(primary_key=True)]
 Snowflake = Annotated[int, mapped_column(BigInteger)]
 CampaignId = Annotated[int, mapped_column(ForeignKey("campaigns.id", ondelete="CASCADE"), index=True)]
 WindowId = Annotated[int, mapped_column(ForeignKey("windows.id", ondelete="CASCADE"), index=True)]
-SeatId = Annotated[int, mapped_column(ForeignKey("seats.id", ondelete="CASCADE"), index=True)]
 # Buttons and sealed orders refer to ids, so SQLite must never give out an id twice.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
@@ -77,12 +76,19 @@ class Campaign(Base):
     is_random: Mapped[bool] = mapped_column(default=False)
     computer_sides: Mapped[list[Any]] = mapped_column(default=list)
     stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
-    turn_seconds: Mapped[int]
+    cadence: Mapped[str] = mapped_column(default="48 hours")
+    time_zone: Mapped[str] = mapped_column(default="UTC")
+    grace_seconds: Mapped[int] = mapped_column(default=0)
+    paused_at: Mapped[datetime | None]
+    missed_turns: Mapped[int] = mapped_column(default=0)
+    undo_request: Mapped[dict[str, Any] | None]
+    secrets_published: Mapped[bool] = mapped_column(default=False)
     moderator_resolves: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime]
     # These two name rows that point back here, so they have no foreign key.
     snapshot_id: Mapped[int] = mapped_column(default=0)
     window_id: Mapped[int | None]
+    entries: Mapped[int] = mapped_column(default=0)
     chain: Mapped[str] = mapped_column(default="")
 
 
@@ -109,6 +115,10 @@ class Seating(StrEnum):
     SEATED = "seated"
     LEFT = "left"
 
+    @classmethod
+    def live(cls) -> tuple["Seating", ...]:
+        return cls.ASKING, cls.NEXT_TURN, cls.SEATED
+
 
 class Seat(Base):
     """One person's stay on one side. Coming back makes a new seat."""
@@ -133,7 +143,10 @@ class Phase(StrEnum):
     OPEN = "open"
     LOCKED = "locked"
     FAILED = "failed"
+    HELD = "held"
+    """A replay, waiting for the moderator's edits."""
     RESOLVED = "resolved"
+    UNDONE = "undone"
     DISCARDED = "discarded"
 
 
@@ -152,6 +165,7 @@ class Window(Base):
     id: Mapped[Id]
     campaign_id: Mapped[CampaignId] = mapped_column(index=False)
     previous_id: Mapped[int | None]
+    replays_id: Mapped[int | None]
     turn: Mapped[int]
     step: Mapped[int] = mapped_column(default=0)
     """Its place among its turn's windows, from 0."""
@@ -161,7 +175,12 @@ class Window(Base):
     seed_released_at: Mapped[datetime | None]
     opened_at: Mapped[datetime]
     opening_message_id: Mapped[Snowflake | None]
+    moderators: Mapped[list[Any]] = mapped_column(default=list)
+    """Who moderated when it opened. Nobody who takes over later may read its secrets."""
     deadline: Mapped[datetime]
+    clock_set_at: Mapped[datetime]
+    reminders: Mapped[int] = mapped_column(default=0)
+    had_grace: Mapped[bool] = mapped_column(default=False)
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     """When the scheduler must next look at it."""
     called_by: Mapped[Snowflake | None]
@@ -183,6 +202,9 @@ class Sheet(Base):
     window_id: Mapped[WindowId] = mapped_column(primary_key=True, index=False)
     side: Mapped[int] = mapped_column(primary_key=True)
     draft: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    base: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    base_submission_id: Mapped[int] = mapped_column(default=0)
+    """The draft when the moderator last changed things. Only later submissions are ever read again."""
     in_at: Mapped[datetime | None]
     salt: Mapped[str | None]
     hash: Mapped[str | None]
@@ -199,7 +221,9 @@ class Submission(Base):
     id: Mapped[Id]
     window_id: Mapped[WindowId] = mapped_column(index=False)
     side: Mapped[int]
-    seat_id: Mapped[SeatId]
+    seat_id: Mapped[int | None] = mapped_column(index=True)
+    """None for orders by proxy."""
+    user_id: Mapped[Snowflake | None] = mapped_column(index=True)
     source_id: Mapped[Snowflake]
     text: Mapped[str]
     unreadable: Mapped[list[Any]]
@@ -207,21 +231,52 @@ class Submission(Base):
     readers: Mapped[list[Any]]
     sent_at: Mapped[datetime]
     received_at: Mapped[datetime]
+    digest: Mapped[str | None]
+    """What the record holds of it, which outlives the erasure of its text."""
 
 
 class Event(Base):
-    """A part of a report, or a moderator's act."""
+    """A part of a report."""
 
     __tablename__ = "events"
 
     id: Mapped[Id]
-    campaign_id: Mapped[CampaignId]
-    window_id: Mapped[WindowId | None]
+    window_id: Mapped[WindowId]
     kind: Mapped[str]
     data: Mapped[dict[str, Any]]
-    user_id: Mapped[Snowflake | None]
     audience: Mapped[str]
     released_at: Mapped[datetime | None]
+
+
+class RecordEntry(Base):
+    """One link of a campaign's record. Only `entry` is hashed, and it holds nobody's id or own words."""
+
+    __tablename__ = "record"
+
+    campaign_id: Mapped[CampaignId] = mapped_column(primary_key=True, index=False)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    type: Mapped[str]
+    entry: Mapped[dict[str, Any]]
+    chain: Mapped[str]
+    at: Mapped[datetime]
+    window_id: Mapped[int | None]
+    snapshot_id: Mapped[int | None]
+    """The state afterwards, if the entry changed it."""
+    user_id: Mapped[Snowflake | None] = mapped_column(index=True)
+    words: Mapped[str | None]
+    salt: Mapped[str | None]
+    audience: Mapped[str] = mapped_column(default="everyone")
+    readers: Mapped[list[Any]] = mapped_column(default=list)
+    """The seats that may read words that are not for everyone."""
+
+
+class Heartbeat(Base):
+    """One row: the last time that the bot is known to have been listening."""
+
+    __tablename__ = "heartbeat"
+
+    id: Mapped[Id]
+    at: Mapped[datetime]
 
 
 class Player(Base):
@@ -231,6 +286,7 @@ class Player(Base):
     dm_channel_id: Mapped[Snowflake | None]
     catch_up_at: Mapped[datetime | None] = mapped_column(index=True)
     """Set while some of the player's DMs may be unread."""
+    muted: Mapped[bool] = mapped_column(default=False)
     gaps: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0)
 

@@ -35,11 +35,18 @@ def upgrade() -> None:
         sa.Column(
             "stage", sa.Enum("LOBBY", "RUNNING", "ENDED", name="stage", native_enum=False, length=20), nullable=False
         ),
-        sa.Column("turn_seconds", sa.Integer(), nullable=False),
+        sa.Column("cadence", sa.Text(), nullable=False),
+        sa.Column("time_zone", sa.Text(), nullable=False),
+        sa.Column("grace_seconds", sa.Integer(), nullable=False),
+        sa.Column("paused_at", sa.DateTime(), nullable=True),
+        sa.Column("missed_turns", sa.Integer(), nullable=False),
+        sa.Column("undo_request", sa.JSON(), nullable=True),
+        sa.Column("secrets_published", sa.Boolean(), nullable=False),
         sa.Column("moderator_resolves", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("snapshot_id", sa.Integer(), nullable=False),
         sa.Column("window_id", sa.Integer(), nullable=True),
+        sa.Column("entries", sa.Integer(), nullable=False),
         sa.Column("chain", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_campaigns")),
         sqlite_autoincrement=True,
@@ -68,6 +75,12 @@ def upgrade() -> None:
     with op.batch_alter_table("destinations", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_destinations_due_at"), ["due_at"], unique=False)
 
+    op.create_table(
+        "heartbeat",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_heartbeat")),
+    )
     op.create_table(
         "house_tables",
         sa.Column("guild_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -98,6 +111,7 @@ def upgrade() -> None:
         sa.Column("user_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("dm_channel_id", sa.BigInteger(), nullable=True),
         sa.Column("catch_up_at", sa.DateTime(), nullable=True),
+        sa.Column("muted", sa.Boolean(), nullable=False),
         sa.Column("gaps", sa.Integer(), nullable=False),
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("user_id", name=op.f("pk_players")),
@@ -135,6 +149,29 @@ def upgrade() -> None:
     with op.batch_alter_table("outbox", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_outbox_address"), ["address"], unique=False)
         batch_op.create_index(batch_op.f("ix_outbox_campaign_id"), ["campaign_id"], unique=False)
+
+    op.create_table(
+        "record",
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("entry", sa.JSON(), nullable=False),
+        sa.Column("chain", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("window_id", sa.Integer(), nullable=True),
+        sa.Column("snapshot_id", sa.Integer(), nullable=True),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("words", sa.Text(), nullable=True),
+        sa.Column("salt", sa.Text(), nullable=True),
+        sa.Column("audience", sa.Text(), nullable=False),
+        sa.Column("readers", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], name=op.f("fk_record_campaign_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("campaign_id", "number", name=op.f("pk_record")),
+    )
+    with op.batch_alter_table("record", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_record_user_id"), ["user_id"], unique=False)
 
     op.create_table(
         "rolls",
@@ -197,11 +234,23 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("campaign_id", sa.Integer(), nullable=False),
         sa.Column("previous_id", sa.Integer(), nullable=True),
+        sa.Column("replays_id", sa.Integer(), nullable=True),
         sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("step", sa.Integer(), nullable=False),
         sa.Column(
             "phase",
-            sa.Enum("OPEN", "LOCKED", "FAILED", "RESOLVED", "DISCARDED", name="phase", native_enum=False, length=20),
+            sa.Enum(
+                "OPEN",
+                "LOCKED",
+                "FAILED",
+                "HELD",
+                "RESOLVED",
+                "UNDONE",
+                "DISCARDED",
+                name="phase",
+                native_enum=False,
+                length=20,
+            ),
             nullable=False,
         ),
         sa.Column("seed", sa.LargeBinary(), nullable=False),
@@ -209,7 +258,11 @@ def upgrade() -> None:
         sa.Column("seed_released_at", sa.DateTime(), nullable=True),
         sa.Column("opened_at", sa.DateTime(), nullable=False),
         sa.Column("opening_message_id", sa.BigInteger(), nullable=True),
+        sa.Column("moderators", sa.JSON(), nullable=False),
         sa.Column("deadline", sa.DateTime(), nullable=False),
+        sa.Column("clock_set_at", sa.DateTime(), nullable=False),
+        sa.Column("reminders", sa.Integer(), nullable=False),
+        sa.Column("had_grace", sa.Boolean(), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("called_by", sa.BigInteger(), nullable=True),
         sa.Column("told_all_in", sa.Boolean(), nullable=False),
@@ -257,21 +310,15 @@ def upgrade() -> None:
     op.create_table(
         "events",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("campaign_id", sa.Integer(), nullable=False),
-        sa.Column("window_id", sa.Integer(), nullable=True),
+        sa.Column("window_id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("data", sa.JSON(), nullable=False),
-        sa.Column("user_id", sa.BigInteger(), nullable=True),
         sa.Column("audience", sa.Text(), nullable=False),
         sa.Column("released_at", sa.DateTime(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["campaign_id"], ["campaigns.id"], name=op.f("fk_events_campaign_id"), ondelete="CASCADE"
-        ),
         sa.ForeignKeyConstraint(["window_id"], ["windows.id"], name=op.f("fk_events_window_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
     )
     with op.batch_alter_table("events", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_events_campaign_id"), ["campaign_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_events_window_id"), ["window_id"], unique=False)
 
     op.create_table(
@@ -279,6 +326,8 @@ def upgrade() -> None:
         sa.Column("window_id", sa.Integer(), nullable=False),
         sa.Column("side", sa.Integer(), nullable=False),
         sa.Column("draft", sa.JSON(), nullable=False),
+        sa.Column("base", sa.JSON(), nullable=False),
+        sa.Column("base_submission_id", sa.Integer(), nullable=False),
         sa.Column("in_at", sa.DateTime(), nullable=True),
         sa.Column("salt", sa.Text(), nullable=True),
         sa.Column("hash", sa.Text(), nullable=True),
@@ -292,7 +341,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("window_id", sa.Integer(), nullable=False),
         sa.Column("side", sa.Integer(), nullable=False),
-        sa.Column("seat_id", sa.Integer(), nullable=False),
+        sa.Column("seat_id", sa.Integer(), nullable=True),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
         sa.Column("source_id", sa.BigInteger(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("unreadable", sa.JSON(), nullable=False),
@@ -300,7 +350,7 @@ def upgrade() -> None:
         sa.Column("readers", sa.JSON(), nullable=False),
         sa.Column("sent_at", sa.DateTime(), nullable=False),
         sa.Column("received_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(["seat_id"], ["seats.id"], name=op.f("fk_submissions_seat_id"), ondelete="CASCADE"),
+        sa.Column("digest", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["window_id"], ["windows.id"], name=op.f("fk_submissions_window_id"), ondelete="CASCADE"
         ),
@@ -308,6 +358,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("submissions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_submissions_seat_id"), ["seat_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_submissions_user_id"), ["user_id"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_submissions_window_id_side_sent_at"), ["window_id", "side", "sent_at"], unique=False
         )

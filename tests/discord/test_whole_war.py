@@ -76,7 +76,7 @@ async def test_text_typed_for_a_turn_that_has_closed_is_handed_back(war):
     await war.mod.slash("turn resolve", force=True)
     answer = await war.alice.fill_in(box, "lancers attack saltmarsh")
     assert "has closed" in answer.text
-    assert await files(answer.result.followups[0]) == {"orders.txt": b"lancers attack saltmarsh"}
+    assert await files(answer.result.followups[-1]) == {"typed.txt": b"lancers attack saltmarsh"}
     assert "attack" not in await war.alice.dm("status")
 
 

@@ -8,11 +8,11 @@ from pydantic import TypeAdapter
 
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
-from bot.rules.ground import board, computer, legal, menus, odds, random_war, reading, scenario, views, wording
+from bot.rules.ground import board, computer, edits, legal, menus, odds, random_war, reading, scenario, views, wording
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import War
-from bot.rules.kind import Choice, Guide, Next, Order, Orders, Reading, Resolution, Result, Row, View
+from bot.rules.kind import Choice, Edit, Guide, Kind, Next, Order, Orders, Reading, Resolution, Result, Row, View
 from bot.rules.tables import Tables
 
 _STORED = TypeAdapter(War)
@@ -23,7 +23,7 @@ def _in_code_order(by_code: Mapping[str, _Coded]) -> dict[str, _Coded]:
     return {code: by_code[code] for code in sorted(by_code, key=lambda code: int(code[1:]))}
 
 
-class GroundWar:
+class GroundWar(Kind[War]):
     name = "ground"
     rules_version = 1
     default_scenario = "kessar"
@@ -82,6 +82,15 @@ class GroundWar:
         found = menus.choices(war, side, units, standing)
         return tuple(replace(choice, has_odds=choice.text.split()[0] in legal.ATTACKS) for choice in found)
 
+    def objection(self, war: War, side: int, order: Order) -> str | None:
+        return legal.objection(war, side, order)
+
+    def edit_choices(self, war: War, target: str | None) -> tuple[str, ...]:
+        return edits.edit_choices(war, target)
+
+    def edit(self, war: War, edit: Edit) -> tuple[War, str]:
+        return edits.apply_edit(war, edit)
+
     def read(self, war: War, side: int, text: str, standing: Orders) -> Reading:
         return reading.read_orders(war, side, text, standing)
 
@@ -102,10 +111,6 @@ class GroundWar:
 
     def guide(self, war: War, side: int) -> Guide:
         return views.guide(war, side)
-
-    def known(self, war: War, side: int) -> War:
-        """The ground war has no fog, and open orders are never part of a state."""
-        return war
 
     def computer(self, war: War, side: int, dice: Dice) -> Orders:
         return computer.choose_orders(war, side, dice)

@@ -1,0 +1,64 @@
+"""An order that is free text, with dice in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.rules.dice.evaluate import evaluate
+from bot.rules.dice.parse import parse
+from bot.rules.dice.stream import Dice
+from bot.rules.dice.tree import require_few
+from bot.rules.dice.wording import outcome, working
+from bot.rules.errors import Refusal
+from bot.rules.kind import Order, Orders, Reading, Refused
+from bot.rules.proof import words_digest
+
+MOST_MESSAGES = 100
+MOST_CHARACTERS = 128_000
+_DICE = re.compile(r"\[\[([^\[\]]*)\]\]")
+
+
+def read_message(text: str, standing: Orders) -> Reading:
+    """The order is known by its words' digest and its dice, so that it can be replayed after they are erased."""
+    words, reading = text.strip(), Reading()
+    if not words:
+        return reading
+    if (
+        len(standing) >= MOST_MESSAGES
+        or sum(len(order.words) for order in standing.values()) + len(words) > MOST_CHARACTERS
+    ):
+        limit = f"A side's orders can have {MOST_MESSAGES} messages and {MOST_CHARACTERS:,} characters a turn."
+        return Reading(refused=[Refused(words, f"{limit} Say clear to start again.")])
+    dice: list[str] = []
+    rolled = [each for order in standing.values() for written in order.targets for each in parse(written)]
+    for found in _DICE.finditer(words):
+        try:
+            expressions = parse(found[1])
+            require_few(rolled := [*rolled, *expressions])
+        except Refusal as refusal:
+            # Half of a message could mean the opposite of the whole.
+            return Reading(refused=[Refused(found[0], f"{refusal} Nothing of this message was saved.")])
+        dice.append("; ".join(expression.text for expression in expressions))
+    unit = f"{len(standing) + 1:03}-{words_digest(words)}"
+    reading.orders[unit] = Order(unit, "says", tuple(dice), words)
+    if dice:
+        reading.remarks.append(f"Rolled when the turn closes: {', '.join(dice)}.")
+    return reading
+
+
+def roll_dice(side: int, orders: Orders, dice: Dice) -> Iterator[tuple[str, str]]:
+    """Each roll as it is written into the order, and as it is logged."""
+    for unit in sorted(orders):
+        for number, written in enumerate(orders[unit].targets, 1):
+            purpose = f"{side}/{unit}/{number}"
+            throws = [throw for result in evaluate(parse(written), dice.stream(purpose)) for throw in result.throws]
+            shown = "; ".join(f"{working(throw)} = {outcome(throw)}" for throw in throws)
+            yield f"{written} → {'; '.join(map(outcome, throws))}", f'{written}: {shown} [dice "{purpose}"]'
+
+
+def with_rolls(orders: Orders, rolls: Sequence[str]) -> Iterator[str]:
+    remaining = iter(rolls)
+    for unit in sorted(orders):
+        own = [f"🎲 {next(remaining)}" for _ in orders[unit].targets]
+        texts = _DICE.split(orders[unit].words)[::2] if orders[unit].words else ["(erased at its author's request) "]
+        texts += [" "] * (len(own) + 1 - len(texts))
+        yield "".join(text + (f"({own[index]})" if index < len(own) else "") for index, text in enumerate(texts))

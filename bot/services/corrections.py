@@ -1,0 +1,126 @@
+"""A moderator's edits and previews. Neither depends on anyone's open orders in any way that others can see."""
+
+import asyncio
+from dataclasses import asdict
+from typing import Any
+
+from bot.rules import limits, proof
+from bot.rules.errors import Refusal
+from bot.rules.files import check_size
+from bot.rules.kind import EVERYONE, Edit, Kind, Order, Orders, Refused, side_audience
+from bot.rules.submission import read_submission
+from bot.rules.text import fold
+from bot.services import sheets
+from bot.services.actor import Actor
+from bot.services.drafts import Draft
+from bot.services.game import Game, find_game, game_in
+from bot.services.ledger import Ledger
+from bot.services.notices import Edited, Preview, Receipt, Said
+from bot.storage.models import Phase
+
+
+class Corrections:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def edit_choices(self, actor: Actor, target: str | None) -> tuple[str, ...]:
+        """What can be edited, or what about one target."""
+        async with self._ledger.reading() as work:
+            game = await game_in(work, actor.channel_id)
+            if game is None or not (actor.manages_server or actor.user_id in await game.moderators()):
+                return ()
+            return game.kind.edit_choices(await _known_to(game, actor), target)
+
+    async def edit(self, actor: Actor, edit: Edit) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor)
+            await game.require_moderator(actor)
+            game.require_current(None)
+            if game.window.phase is Phase.LOCKED:
+                raise Refusal("A turn is being resolved. Try again when its report is posted.")
+            before = game.state
+            state, change = await asyncio.to_thread(game.kind.edit, before, edit)
+            await game.store(state)
+            digest = proof.digest(game.kind.dump(state))
+            entry = game.append(
+                "edit", edit=asdict(edit), act=change, rules_version=game.kind.rules_version, state=digest
+            )
+            entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
+            is_open = game.window.phase is Phase.OPEN
+            await work.announce(game.campaign, Edited(by=actor.user_id, change=change, mid_turn=is_open))
+            if is_open:
+                await _hand_back_orders(game, before, change)
+        return Said(text=f"Done. {change}")
+
+    async def preview(self, actor: Actor, text: str) -> Preview:
+        check_size("That text", len(text.encode()), limits.ORDERS_BYTES)
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor)
+            await game.require_moderator(actor)
+            game.require_live()
+            known, seat = await _known_to(game, actor), await game.seat_of(actor.user_id)
+        kind, dice = game.kind, self._ledger.throwaway_dice()
+        orders, refused = await asyncio.to_thread(_read_for_any_side, kind, known, text)
+        resolution = await asyncio.to_thread(kind.resolve, known, orders, dice)
+        audiences = (EVERYONE, side_audience(seat.side)) if seat else (EVERYONE, "moderators")
+        events = tuple(event for event in resolution.events if event.audience in audiences)
+        return Preview(
+            events=events, refused=tuple(refused), board=kind.view(resolution.state, seat.side if seat else None)
+        )
+
+
+async def _known_to(game: Game, actor: Actor) -> Any:
+    seat = await game.seat_of(actor.user_id)
+    return game.kind.known(game.state, seat.side if seat else None)
+
+
+def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int, Orders], list[Refused]]:
+    """A line is for the side named before its colon, or else for the only side that it can be for."""
+    names, awaited = {fold(name): side for side, name in enumerate(kind.sides(state))}, kind.awaited(state)
+    orders: dict[int, Orders] = {side: {} for side in awaited}
+    refused = []
+    lines = [line for line in text.replace(";", "\n").splitlines() if fold(line)]
+    if len(lines) > limits.UNITS:
+        raise Refusal(f"A preview can have at most {limits.UNITS} lines.")
+    for line in lines:
+        name, _, rest = line.partition(":")
+        named = names.get(fold(name))
+        tried = {
+            side: read_submission(kind, state, side, line if named is None else rest, orders[side], {}).reading
+            for side in awaited
+            if named in (None, side)
+        }
+        fitting = [side for side, reading in tried.items() if reading.orders and not reading.refused]
+        if len(fitting) == 1:
+            orders[fitting[0]] = {**orders[fitting[0]], **tried[fitting[0]].orders}
+            continue
+        reasons = dict.fromkeys(each.reason for reading in tried.values() for each in reading.refused[:1])
+        whose = "Several sides could give this. Start the line with the side's name and a colon."
+        refused.append(Refused(line, whose if fitting else " ".join(list(reasons)[:2]) or "I found no order in this."))
+    return orders, refused
+
+
+async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
+    """Every side loses its Ready, and every player gets a message, whatever they had ordered."""
+    kind, returned = game.kind, {}
+    for sheet in await game.sheets():
+        draft = Draft.model_validate(sheet.draft)
+        reasons = {unit: kind.objection(game.state, sheet.side, order) for unit, order in draft.orders().items()}
+        returned[sheet.side] = [(entry, str(reasons[unit])) for unit, entry in draft.entries.items() if reasons[unit]]
+        kept = {unit: entry for unit, entry in draft.entries.items() if not reasons[unit]}
+        sheet.draft = draft.model_copy(update={"entries": kept}).model_dump(mode="json")
+    await sheets.take_back_ready(game)
+
+    def as_written(order: Order) -> str:
+        return f"{order.unit}: {kind.describe(before, order)}"
+
+    for seat in await game.seats():
+        if game.awaits(seat):
+            own = [
+                Refused(as_written(entry.order), why)
+                for entry, why in returned.get(seat.side, ())
+                if seat.id in entry.readers
+            ]
+            remark = f"The moderator made a change: {change} Check your orders, and say ready again."
+            receipt = Receipt(standing=await sheets.standing(game, seat), refused=tuple(own), remarks=(remark,))
+            await game.work.tell(seat.user_id, receipt, game.campaign)

@@ -1,0 +1,52 @@
+"""Orders that a moderator enters for a side. The moderator learns nothing from doing so."""
+
+from bot.rules.errors import Refusal
+from bot.rules.submission import Word, word_of
+from bot.rules.text import choose
+from bot.services import sheets
+from bot.services.actor import Actor
+from bot.services.game import find_game
+from bot.services.ledger import Ledger
+from bot.services.notices import ProxyReceipt, Receipt
+
+
+class Proxy:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def prepare(self, actor: Actor, side_name: str) -> tuple[int, int, int]:
+        """The campaign, window and side that a text box is to be for."""
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor)
+            await game.require_moderator(actor)
+            game.require_open(None)
+            return game.campaign.id, game.window.id, game.sides.index(choose(side_name, game.sides, "side"))
+
+    async def submit(self, actor: Actor, campaign_id: int, window_id: int, side: int, text: str) -> ProxyReceipt:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            await game.require_moderator(actor)
+            game.require_open(window_id)
+            name = game.sides[side]
+            if side in game.campaign.computer_sides:
+                raise Refusal(f"The computer plays {name}. Seat a player there first.")
+            if any(word_of(line) in set(Word) for line in text.splitlines()):
+                raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
+            reading = await sheets.submit_by_proxy(game, side, text, actor)
+            saved = tuple(
+                " ".join(filter(None, ("" if order.words else f"{order.unit}:", game.kind.describe(game.state, order))))
+                for order in reading.orders.values()
+            )
+            if saved:
+                await game.record(actor, f"entered orders for {name} by proxy, in place of any that it had.")
+                remark = (
+                    "The moderator entered these orders for your side, in place of any others. You can change them."
+                )
+                for seat in await game.seats():
+                    if seat.side == side:
+                        told = Receipt(standing=await sheets.standing(game, seat), remarks=(remark,))
+                        await work.tell(seat.user_id, told, game.campaign)
+            question = [f"To do that, write: {reading.question.answer}"] if reading.question else []
+            return ProxyReceipt(
+                side=name, saved=saved, refused=tuple(reading.refused), remarks=(*reading.remarks, *question)
+            )

@@ -1,0 +1,135 @@
+"""The second of a close's two transactions: the state, events, record and notices go in together, or not at all."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import select, update
+
+from bot.rules import proof
+from bot.rules.dice.stream import commitment
+from bot.rules.kind import EVERYONE, MODERATORS, Next, Resolution, side_audience
+from bot.services.absences import count_misses
+from bot.services.game import Game
+from bot.services.notices import Report, RulingDue, WarOver
+from bot.services.opening import open_window
+from bot.services.reports import report_of
+from bot.services.undo import replay
+from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
+
+
+async def commit(game: Game, resolution: Resolution[Any]) -> None:
+    work, campaign, window, sheets = game.work, game.campaign, game.window, await game.sheets()
+    secrets = game.kind.secrets(game.state)
+    await game.store(resolution.state)
+    for event in resolution.events:
+        released_at = work.now if event.audience == EVERYONE else None
+        work.session.add(
+            Event(
+                window_id=window.id,
+                kind=event.kind,
+                data=asdict(event),
+                audience=event.audience,
+                released_at=released_at,
+            )
+        )
+    for sheet in sheets:
+        sheet.audience = secrets.orders.get(sheet.side, EVERYONE)
+        sheet.released_at = work.now if sheet.audience == EVERYONE else None
+    if not secrets.seed:
+        window.seed_audience, window.seed_released_at = EVERYONE, work.now
+    window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
+    window.rules_version = game.kind.rules_version
+    await _add_to_record(game, sheets, resolution)
+
+    if resolution.next is Next.END:
+        campaign.stage = Stage.ENDED
+        if secrets.until_the_end:
+            await _publish_secrets(game)
+    report = await report_of(game, window)
+    await work.announce(campaign, report)
+    await _send_secrets(game, {event.audience for event in resolution.events if event.audience != EVERYONE})
+    if resolution.next is not Next.END and not window.step:
+        await count_misses(game, sheets)
+    await _go_on(game, resolution.next, report)
+
+
+async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolution[Any]) -> None:
+    window = game.window
+    query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
+    submissions = (await game.work.session.scalars(query)).all()
+    salts = {sheet.side: str(sheet.salt) for sheet in sheets}
+    for row in submissions:
+        if row.side in salts:
+            row.digest = proof.submission_digest(salts[row.side], row.text, row.reading, row.sent_at.isoformat())
+    events, state = await asyncio.to_thread(
+        lambda: (proof.events_digest(resolution.events), proof.digest(game.kind.dump(resolution.state)))
+    )
+    orders = [
+        {
+            "side": sheet.side,
+            "hash": sheet.hash,
+            "submissions": [row.digest for row in submissions if row.side == sheet.side],
+        }
+        for sheet in sheets
+    ]
+    entry = game.append(
+        "window",
+        turn=window.turn,
+        step=window.step,
+        closing=str(window.closing),
+        replay=window.replays_id is not None,
+        rules_version=window.rules_version,
+        commitment=commitment(window.seed),
+        orders=orders,
+        events=events,
+        state=state,
+    )
+    entry.user_id, entry.snapshot_id, window.chain = window.called_by, window.after_id, entry.chain
+
+
+async def _publish_secrets(game: Game) -> None:
+    session, now = game.work.session, game.work.now
+    played = (Window.campaign_id == game.campaign.id) & Window.phase.in_((Phase.RESOLVED, Phase.UNDONE))
+    windows = select(Window.id).where(played)
+    for table in (Event, Sheet):
+        withheld = update(table).where(table.window_id.in_(windows), table.released_at.is_(None))
+        await session.execute(withheld.values(released_at=now))
+    sealed = update(Window).where(played, Window.seed_released_at.is_(None))
+    await session.execute(sealed.values(seed_audience=EVERYONE, seed_released_at=now))
+    game.campaign.secrets_published = True
+
+
+async def _send_secrets(game: Game, audiences: set[str]) -> None:
+    """Those who may know more than the channel get a report of their own."""
+    if game.campaign.secrets_published or not audiences:
+        return
+    readers = {MODERATORS: await game.moderators(of=game.window)}
+    for seat in await game.seats():
+        readers[side_audience(seat.side)] = (*readers.get(side_audience(seat.side), ()), seat.user_id)
+    for audience in sorted(audiences):
+        for user_id in readers.get(audience, ()):
+            await game.work.tell(user_id, await report_of(game, game.window, audience), game.campaign)
+
+
+async def _go_on(game: Game, following: Next, report: Report) -> None:
+    work, window, outcome = game.work, game.window, report.events[0]
+    if following is Next.END:
+        for seat in await game.seats():
+            await work.tell(seat.user_id, WarOver(campaign=game.ref, outcome=outcome), game.campaign)
+    elif following is Next.MODERATOR:
+        await work.announce(game.campaign, RulingDue(turn=game.turn_ref, moderators=await game.moderators()))
+    elif following is Next.TURN:
+        await open_window(game, window.turn + 1, news=outcome.title)
+    elif original := await _next_to_replay(game):
+        await replay(game, original, wait=False)
+    else:
+        await open_window(game, window.turn, window.step + 1, news=outcome.title)
+
+
+async def _next_to_replay(game: Game) -> Window | None:
+    window = game.window
+    following = (Window.previous_id == window.replays_id) & (Window.turn == window.turn) & (Window.step > window.step)
+    query = select(Window).where(Window.campaign_id == window.campaign_id, following, Window.phase == Phase.UNDONE)
+    return await game.work.session.scalar(query) if window.replays_id else None

@@ -1,0 +1,99 @@
+"""The clock of a campaign: moving a deadline, pausing, and giving back the time lost in an outage."""
+
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select
+
+from bot.rules.errors import Refusal
+from bot.services.actor import Actor
+from bot.services.deadlines import read_moment
+from bot.services.game import Game, find_game, game_by_id
+from bot.services.ledger import Ledger, Work
+from bot.services.notices import NewDeadline, Said
+from bot.services.schedule import schedule
+from bot.storage.models import Campaign, Heartbeat, Phase, Window
+
+_LEAST_GIVEN_BACK = timedelta(hours=1)
+
+
+class Timing:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def move_deadline(self, actor: Actor, when: str) -> NewDeadline:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor)
+            await game.require_moderator(actor)
+            game.require_open(None)
+            if game.campaign.paused_at:
+                raise Refusal("The campaign is paused, so it has no deadline. Use /turn resume first.")
+            window = game.window
+            window.deadline = read_moment(when, work.now, window.deadline, ZoneInfo(game.campaign.time_zone))
+            act = f"moved the deadline of turn {window.turn}."
+            await game.record(actor, f"{act[:-1]} to {window.deadline:%Y-%m-%d %H:%M} UTC.", post=False)
+            await announce_deadline(game, act, actor.user_id)
+            return NewDeadline(turn=game.turn_ref, why="Done.")
+
+    async def pause(self, actor: Actor) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor)
+            await game.require_moderator(actor)
+            game.require_current(None)
+            if game.campaign.paused_at:
+                raise Refusal("The campaign is already paused.")
+            game.campaign.paused_at = work.now
+            await game.record(actor, "paused the campaign. You can still send orders, but no turn resolves by itself.")
+            if game.window.phase is Phase.OPEN:
+                schedule(game, await game.sheets())
+        return Said(text="Paused. /turn resume gives back the time that was left.")
+
+    async def resume(self, actor: Actor) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor)
+            await game.require_moderator(actor)
+            game.require_current(None)
+            paused_at, window = game.campaign.paused_at, game.window
+            if paused_at is None:
+                raise Refusal("The campaign is not paused.")
+            game.campaign.paused_at = None
+            is_open = window.phase is Phase.OPEN
+            await game.record(actor, act := "resumed the campaign.", post=not is_open)
+            if is_open:
+                window.deadline += work.now - max(paused_at, window.clock_set_at)
+                await announce_deadline(game, act, actor.user_id)
+        return Said(text="The clock is running again.")
+
+
+async def announce_deadline(game: Game, why: str, by: int | None = None) -> None:
+    """Call it after any change to the open window's deadline."""
+    window = game.window
+    window.told_deadline, window.clock_set_at = False, game.work.now
+    schedule(game, await game.sheets())
+    players = tuple(seat.user_id for seat in await game.seats() if game.awaits(seat))
+    await game.work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why, by=by, ping=players))
+
+
+async def beat(work: Work) -> None:
+    insert = work.ledger.database.insert(Heartbeat).values(id=1, at=work.now)
+    await work.session.execute(insert.on_conflict_do_update(index_elements=[Heartbeat.id], set_={"at": work.now}))
+
+
+async def give_back_lost_time(work: Work) -> None:
+    """After an outage: a deadline that passed in it is as far off again as it was when the outage began."""
+    heartbeat = await work.session.get(Heartbeat, 1)
+    if heartbeat is None:
+        return
+    passed = (Window.phase == Phase.OPEN) & (Window.deadline > heartbeat.at) & (Window.deadline <= work.now)
+    overdue = (
+        select(Campaign.id).join(Window, Window.id == Campaign.window_id).where(passed, Campaign.paused_at.is_(None))
+    )
+    for campaign_id in (await work.session.scalars(overdue)).all():
+        game = await game_by_id(work, campaign_id)
+        window = game.window
+        if window.phase is not Phase.OPEN or window.deadline > work.now or not window.opening_message_id:
+            continue
+        lost = window.deadline - max(heartbeat.at, window.opened_at)
+        window.deadline = work.now + max(lost, min(_LEAST_GIVEN_BACK, window.deadline - window.opened_at))
+        game.note(why := "I was offline across the deadline, so you get the lost time back.")
+        await announce_deadline(game, why)

@@ -1,0 +1,171 @@
+"""Taking back a resolved turn. It is never quiet, and a moderator who plays cannot do it alone."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from bot.rules import proof
+from bot.rules.dice.stream import commitment
+from bot.rules.errors import Refusal
+from bot.rules.kind import side_audience
+from bot.services.actor import Actor
+from bot.services.game import Game, find_game, state_at
+from bot.services.ledger import Duty, Ledger
+from bot.services.notices import ConfirmUndo, ReplayWaiting, Said, UndoRequest
+from bot.services.opening import open_window
+from bot.storage.models import Phase, Seating, Sheet, Stage, Window
+
+
+class Undo:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def ask(self, actor: Actor) -> ConfirmUndo:
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor)
+            await game.require_moderator(actor)
+            first, *_ = await _last_turn(game)
+            return ConfirmUndo(campaign=game.ref, window_id=game.window.id, turn=first.turn)
+
+    async def request(self, actor: Actor, campaign_id: int, window_id: int, *, same_orders: bool) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            await game.require_moderator(actor)
+            _require_unchanged(game, window_id)
+            windows = await _last_turn(game)
+            waiting = await _sides_to_ask(game, actor.user_id, windows[0].turn)
+            if not waiting:
+                return await _undo(game, actor, windows, same_orders=same_orders)
+            entry = await game.record(actor, f"asked to undo turn {windows[0].turn}.", post=False)
+            game.campaign.undo_request = {
+                "number": entry.number,
+                "window": window_id,
+                "phase": game.window.phase,
+                "same_orders": same_orders,
+                "waiting": waiting,
+            }
+            sides = await game.side_statuses()
+            request = UndoRequest(
+                campaign=game.ref,
+                number=entry.number,
+                turn=windows[0].turn,
+                same_orders=same_orders,
+                by=actor.user_id,
+                sides=tuple(sides[side] for side in waiting),
+            )
+            await work.announce(game.campaign, request)
+        return Said(text="A moderator plays in this campaign, so I have asked every other side to agree.")
+
+    async def answer(self, actor: Actor, campaign_id: int, number: int, *, agree: bool) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            request, seat = game.campaign.undo_request, await game.seat_of(actor.user_id)
+            if not request or request["number"] != number or request["phase"] != game.window.phase:
+                raise Refusal("That request has been settled, or the campaign has moved on.")
+            _require_unchanged(game, request["window"])
+            # A moderator could otherwise seat a friend on the side, and have the friend agree.
+            asked_at = (await game.entry(number)).at
+            if seat is None or seat.side not in request["waiting"] or seat.since > asked_at:
+                raise Refusal("Only a player of a side that was asked, and has not answered, can answer.")
+            waiting = [side for side in request["waiting"] if side != seat.side]
+            game.campaign.undo_request = request | {"waiting": waiting} if agree and waiting else None
+            await game.record(actor, f"{'agreed to' if agree else 'refused'} the undo, for {game.sides[seat.side]}.")
+            if agree and not waiting:
+                await _undo(game, actor, await _last_turn(game), same_orders=request["same_orders"], agreed=True)
+        return Said(text="You agreed." if agree else "The turn stands.")
+
+
+def _require_unchanged(game: Game, window_id: int) -> None:
+    if game.window.id != window_id:
+        raise Refusal("The campaign has moved on since then, so I undid nothing.")
+
+
+async def _last_turn(game: Game) -> Sequence[Window]:
+    """The resolved windows of the latest turn that has any."""
+    campaign = game.campaign
+    if campaign.secrets_published:
+        raise Refusal("This campaign's secrets have been published, and nobody can unlearn them. It cannot be undone.")
+    if game.window.phase is Phase.LOCKED:
+        raise Refusal("A turn is being resolved. Try again when its report is posted.")
+    resolved = select(Window).where(Window.campaign_id == campaign.id, Window.phase == Phase.RESOLVED)
+    latest = await game.work.session.scalar(resolved.order_by(Window.id.desc()).limit(1))
+    if latest is None:
+        raise Refusal("No turn has been resolved, so there is nothing to undo.")
+    if campaign.stage is Stage.ENDED:
+        await game.require_channel_free()
+    return (await game.work.session.scalars(resolved.where(Window.turn == latest.turn).order_by(Window.step))).all()
+
+
+async def _sides_to_ask(game: Game, user_id: int, turn: int) -> list[int]:
+    """A moderator who gave up a side since that turn began still has a stake in it."""
+    moderators, seats = await game.moderators(), await game.seats(*Seating)
+    held = [seat for seat in seats if seat.seating is Seating.SEATED or (seat.left_in_turn or 0) >= turn]
+    if not any(seat.user_id in moderators for seat in held):
+        return []
+    own = {seat.side for seat in held if seat.user_id == user_id and seat.seating is Seating.SEATED}
+    return sorted({seat.side for seat in held if seat.seating is Seating.SEATED} - own)
+
+
+async def _undo(
+    game: Game, actor: Actor, windows: Sequence[Window], *, same_orders: bool, agreed: bool = False
+) -> Said:
+    campaign, first, latest = game.campaign, windows[0], game.window
+    discarded = None
+    if latest.phase is not Phase.RESOLVED:
+        latest.phase, latest.due_at, discarded = Phase.DISCARDED, None, commitment(latest.seed)
+    for window in windows:
+        window.phase = Phase.UNDONE
+    campaign.stage, campaign.snapshot_id, campaign.missed_turns = Stage.RUNNING, first.before_id, 0
+    game.state = await state_at(game.work, campaign, first.before_id)
+    entry = game.append(
+        "undo", turn=first.turn, replay=same_orders, discarded=discarded, state=proof.digest(game.kind.dump(game.state))
+    )
+    entry.snapshot_id, entry.user_id = first.before_id, None if agreed else actor.user_id
+
+    how = (
+        "It will be replayed with the same orders and dice."
+        if same_orders
+        else "It reopens with new dice and no orders."
+    )
+    lost = f" Orders saved for turn {latest.turn} are discarded unread." if discarded else ""
+    text = f"{f'Turn {first.turn} is undone.' if agreed else f'undid turn {first.turn}.'} {how}{lost}"
+    players = tuple(seat.user_id for seat in await game.seats())
+    await game.work.announce(campaign, Said(text=text, about=None if agreed else actor.user_id, ping=players))
+    if same_orders:
+        await replay(game, first, wait=True)
+    else:
+        await open_window(game, first.turn)
+    return Said(text=f"Turn {first.turn} is undone. {how}")
+
+
+async def replay(game: Game, original: Window, *, wait: bool) -> None:
+    """A new window with an old one's seed and orders. With `wait`, the moderator can edit before it resolves."""
+    work, campaign = game.work, game.campaign
+    window = Window(
+        campaign_id=campaign.id,
+        previous_id=game.window.id,
+        replays_id=original.id,
+        turn=original.turn,
+        step=original.step,
+        phase=Phase.HELD if wait else Phase.LOCKED,
+        due_at=None if wait else work.now,
+        seed=original.seed,
+        opened_at=work.now,
+        clock_set_at=work.now,
+        deadline=work.now,
+        closing=original.closing,
+        closed_at=work.now,
+        before_id=campaign.snapshot_id,
+        moderators=original.moderators,
+    )
+    work.session.add(window)
+    await work.session.flush()
+    for old in await work.session.scalars(select(Sheet).where(Sheet.window_id == original.id)):
+        audience = side_audience(old.side)
+        work.session.add(
+            Sheet(window_id=window.id, side=old.side, draft=old.draft, salt=old.salt, hash=old.hash, audience=audience)
+        )
+    campaign.window_id, game.latest = window.id, window
+    work.wakes.add(Duty.TURNS)
+    if wait:
+        await work.announce(campaign, ReplayWaiting(turn=game.turn_ref, moderators=await game.moderators()))
