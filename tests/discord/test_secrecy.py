@@ -1,13 +1,14 @@
 """Two worlds differ only in Crown's open orders. Nobody else may be able to tell them apart."""
 
 import asyncio
+import re
 import tempfile
 
 from discord import app_commands
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tests.table import MINUTE, components, files, labels, open_table, options, seeds
+from tests.table import MINUTE, components, files, labels, open_table, options
 
 # Each command, with the options to try it with. A command that is missing here fails the last test.
 LOOKS = {
@@ -161,13 +162,13 @@ def test_open_orders_make_no_difference_to_anyone_else(plans):
 
 
 async def test_the_open_turns_seed_is_nowhere_to_be_seen(war):
-    seed = seeds()().hex()
     await war.alice.dm("U1 attack P5")
     for command, tries in LOOKS.items():
         await war.mod.slash(command, **tries[-1])
-    assert seed not in war.env.transcript() + str([request.json for request in war.env.http_requests])
+    sent = war.env.transcript() + str([request.json for request in war.env.http_requests])
     await war.mod.slash("turn resolve", force=True)
-    assert seed in war.text()
+    (seed,) = re.findall(r"Seed `(\w{64})`", war.text())
+    assert seed not in sent
 
 
 async def test_orders_from_before_a_player_sat_down_stand_unseen(war):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.services import Services
 from bot.services.actor import Actor
@@ -78,6 +79,7 @@ async def test_every_way_of_closing_at_once_gives_one_resolution_and_a_true_rece
 
 
 async def test_a_window_left_locked_by_a_crash_is_resolved_with_its_seed(club, tmp_path):
+    promised = (await club.services.reports.status(club.actor(MOD))).commitment
     await club.services.turns.call(club.actor(MOD), force=True)
     await club.services.close()
     after = Club(tmp_path)
@@ -85,7 +87,7 @@ async def test_a_window_left_locked_by_a_crash_is_resolved_with_its_seed(club, t
     await after.services.turns.run_due()
     (report,) = [notice for _, notice in await after.deliver() if isinstance(notice, Report)]
     await after.services.close()
-    assert (report.seed, report.seals[0].orders) == (seeds()().hex(), "U1 attack P5")
+    assert (commitment(bytes.fromhex(report.seed)), report.seals[0].orders) == (promised, "U1 attack P5")
 
 
 async def test_orders_sent_all_at_once_are_all_kept(club):
