@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
+from bot.rules.ground.account import account
 from bot.rules.ground.turn import Turn, play_turn
 from bot.rules.ground.war import War
 from bot.rules.submission import read_submission
@@ -34,6 +35,18 @@ def war_of(*sides, **keys):
 
 def kessar():
     return Game(kinds.set_up(KESSAR, standard_tables())[1])
+
+
+def invasion(units, defenders=("Clerks",), *, invader=None, others=(), **keys):
+    """Red is in orbit. P1 Red Beach and P2 Far Beach are landing zones, P3 is a spaceport, and P5 Keep is Blue's."""
+    zones = [point("Red Beach", role="landing zone"), point("Far Beach", role="landing zone")]
+    points = [*zones, point("Star Port", role="spaceport"), "Mill"]
+    return war_of(
+        side("Red", units, points, invader=True, **(invader or {})),
+        side("Blue", defenders, [point("Keep", terrain="mountainous")]),
+        *others,
+        **{"garrison": 0} | keys,
+    )
 
 
 class FixedDice(Dice):
@@ -96,6 +109,18 @@ class Game:
     def resolve(self, dice=None, **faces):
         turn = play_turn(self.state, self.given, dice or FixedDice(**faces))
         return Game(turn.after, last=turn)
+
+    def refusal(self, side, text):
+        (refused,) = self.read(side, text).refused
+        return refused.reason
+
+    @property
+    def report(self):
+        return "\n".join(line for event in account(self.last) for line in (event.title, *event.lines))
+
+    @property
+    def log(self):
+        return "\n".join(line for event in account(self.last) for line in event.log)
 
     def battles_at(self, name):
         return [battle for battle in self.last.battles if battle.point.name == name]

@@ -8,7 +8,7 @@ from bot.rules.ground.legal import STRIKES, Verb, orderable
 from bot.rules.ground.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.war import Mission, Unit, War
 from bot.rules.ground.wording import describe, ending_title, named
 from bot.rules.kind import WHOLE_SIDE, Event
 from bot.rules.text import counted
@@ -44,7 +44,7 @@ def _outcome(turn: Turn) -> Event:
     beaten = [war.sides[index] for index in turn.before.fighting() if war.sides[index].defeat]
     if war.ending is None:
         out = tuple(f"{side.name} {side.defeat}, and is out of the war." for side in beaten)
-        return Event("outcome", _headline(turn), (*out, *_countdowns(war)))
+        return Event("outcome", _headline(turn), (*out, *_beachheads(turn), *_countdowns(war)))
     lines = [f"{side.name} {side.defeat}." for side in beaten]
     if war.ending.by_objectives:
         lines.append(f"Every objective and a beachhead were held for {TURNS_IN_A_ROW} turns.")
@@ -52,6 +52,13 @@ def _outcome(turn: Turn) -> Event:
         scores = ", ".join(f"{war.sides[side].name} {score}" for side, score in war.ending.scores)
         lines.append(f"The turn limit is reached. Score: {scores}.")
     return Event("outcome", ending_title(war, war.ending), tuple(lines))
+
+
+def _beachheads(turn: Turn) -> Iterator[str]:
+    for index in turn.after.fighting():
+        name, is_cut_off = turn.after.sides[index].name, turn.after.is_cut_off(index)
+        if is_cut_off != turn.before.is_cut_off(index):
+            yield f"{name} has lost its last beachhead." if is_cut_off else f"{name} has a beachhead."
 
 
 def _countdowns(war: War) -> Iterator[str]:
@@ -71,7 +78,8 @@ def _headline(turn: Turn) -> str:
         return _battle_title(turn.before, turn.battles[0]) if len(turn.battles) == 1 else "Every attack is thrown back"
     if len(won) <= _MOST_IN_HEADLINE:
         return ", ".join(_battle_title(turn.before, battle) for battle in won)
-    return f"{len({battle.point.code for battle in won})} points fall"
+    fallen = len({battle.point.code for battle in won})
+    return f"{fallen} points fall" if fallen > 1 else _battle_title(turn.before, won[-1])
 
 
 def _battle_title(war: War, battle: Battle) -> str:
@@ -114,6 +122,8 @@ def _missions(turn: Turn) -> Iterator[Event]:
             "succeeds" if attempt.succeeded else "fails" if attempt.team.elements else "fails, and the team is lost"
         )
         worn = f", and {attempt.victim.name} is {attempt.victim.readiness}" if attempt.victim else ""
+        if attempt.succeeded and not worn and attempt.open.mission in (Mission.RAID, Mission.AMBUSH):
+            result = "finds no enemy unit"
         lines.append(
             f"{attempt.team.name}: {attempt.open.mission} at {war.points[attempt.open.point].name} {result}{worn}."
         )
@@ -139,7 +149,7 @@ def _landings(turn: Turn) -> Iterator[Event]:
     whole = [each.unit for each in turn.landings if not each.unit.aloft]
     lines = [f"{named(whole)} came down."] if whole else []
     lines += [
-        f"{each.unit.name}: {counted(each.elements, 'element')} came down, and {len(each.unit.aloft)} wait."
+        f"{each.unit.name}: {counted(each.elements, 'element')} came down, {len(each.unit.aloft)} still in orbit."
         for each in turn.landings
         if each.unit.aloft
     ]

@@ -23,6 +23,8 @@ class Party:
     """The units that arrive only after the Invasion phase."""
     bombarded: bool = False
     """Whether this side's strikes hit the point."""
+    softened: bool = False
+    """Whether another side's did, which helps marines as much but is nobody's support."""
     reconnoitred: bool = False
     struck: Mapping[str, int] = field(default_factory=dict)
     """The ATR that each unit has already lost in this battle, to bombardment."""
@@ -76,9 +78,8 @@ class _Line:
         self.war = war
         self.party = party
         supported = party.bombarded or len(party.units) > 1
-        self.by_unit = {
-            unit.code: muster(war, unit, supported=supported, bombarded=party.bombarded) for unit in party.units
-        }
+        bombarded = party.bombarded or party.softened
+        self.by_unit = {unit.code: muster(war, unit, supported=supported, bombarded=bombarded) for unit in party.units}
         self.garrison = muster_garrison(war, party.garrison)
         self.fighters: list[Fighter] = [fighter for unit in self.by_unit.values() for fighter in unit] + self.garrison
 

@@ -12,6 +12,7 @@ from bot.rules.kind import Order, Orders
 class Deployment:
     def __init__(self, war: War, orders: Orders) -> None:
         self.war = war
+        self._orders = orders
         self.lift = Lift(war)
         self.defenders: dict[str, list[Unit]] = defaultdict(list)
         self.reserves: list[Unit] = []
@@ -46,12 +47,14 @@ class Deployment:
         return code in self.waves or any(unit.side != side for unit in self.defenders.get(code, ()))
 
     def options(self) -> Iterator[tuple[str, tuple[Order, ...]]]:
-        """Each unit that could be sent to more than one place, with those places."""
+        """Each unit that could be sent somewhere other than where its list takes it, with all its places."""
         for unit in (*self.reserves, *self.teams):
             attacked = [code for code in self.waves if self.war.points[code].holder == unit.side]
             found = [Order(unit.code, Verb.RESERVE, (code,)) for code in attacked]
-            if unit in self.teams:
+            order = self._orders[unit.code]
+            if order.verb == Verb.MISSION:
                 open_points = [code for code in self.war.points if self.has_work_for(unit.side, code)]
                 found = [Order(unit.code, Verb.MISSION, (code,)) for code in open_points] + found
-            if len(found) > 1:
+            off_its_list = any(each.verb == Verb.MISSION and each.targets[0] not in order.targets for each in found)
+            if len(found) > 1 or off_its_list:
                 yield unit.code, tuple(found)

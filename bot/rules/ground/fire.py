@@ -66,7 +66,8 @@ def _modifier(parts: dict[str, int]) -> Modifier:
 
 @lru_cache(maxsize=1024)
 def _edge(bonus: Bonus, tired: bool, landing: int, supported: bool) -> Edge:
-    always = {"readiness": -tired, "landing": landing, "tactical adaptation": bonus.adaptation}
+    arrival = "marines after bombardment" if landing > 0 else "landing"
+    always = {"readiness": -tired, arrival: landing, "tactical adaptation": bonus.adaptation}
     ground = always | {"officer": bonus.attack, "tactical support": bonus.support * supported}
     invasion = ground | {"invasion specialist": bonus.invasion}
     return Edge(_modifier(always), _modifier(ground), _modifier(invasion), bonus.defense, bonus.attrition)

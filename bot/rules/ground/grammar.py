@@ -11,7 +11,7 @@ from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.phrases import JOINERS, Finder, Phrase, said
-from bot.rules.ground.war import War
+from bot.rules.ground.war import Mission, War
 from bot.rules.names import Names, as_code
 from bot.rules.text import quoted
 
@@ -46,7 +46,9 @@ _BEFORE_VERB = {
 }
 _THE_STRIKES = {STRIKES, "orbital strikes", "the strikes", "orbit", "orbital", "fleet", "the fleet"}
 _BEFORE_TARGET = {"at", "on", "for", "to"}
-_NO_TARGET = {"position", "positions", "in place", "here", "in the rear", "in rear", "in orbit"}
+_NO_TARGET = {"position", "positions", "in place", "here", "in the rear", "in rear", "in orbit", "fire"}
+_STAYING_UP = {f"{verb} in orbit" for verb in ("stay", "stays", "remain", "remains")}
+_MISSIONS = {*map(str, Mission), "recon", "scout"}
 _MOST_WORDS_BEFORE_VERB = 5
 _MOST_VERBS_IN_A_CLAUSE = 8
 _MOST_BREAKS_IN_A_CLAUSE = 40
@@ -123,7 +125,8 @@ class Grammar:
             self._effort.spend(15)
             who = None
             try:
-                who = (STRIKES,) if verb == Verb.BOMBARD and not subject else self._who(subject)
+                for_the_strikes = not subject and (verb == Verb.BOMBARD or words == "hold fire")
+                who = (STRIKES,) if for_the_strikes else self._who(subject)
                 clause = Clause(who, verb, self._where(rest))
             except Refusal as refusal:
                 refusals.append((who is not None, refusal))
@@ -154,6 +157,11 @@ class Grammar:
         return bool(self._units.names.containing(said(subject[-2:])))
 
     def _where(self, rest: Phrase) -> tuple[str, ...]:
+        if said(rest[-2:]) == "from orbit" and not self._points.names.containing("from orbit"):
+            rest = rest[:-2]
+        # A receipt words a list as "A, else B", and players copy it.
+        if any(token.word == "else" for token in rest) and not self._points.names.mention("else"):
+            rest = [token._replace(word="then") if token.word == "else" else token for token in rest]
         if not rest or (said(rest) in _NO_TARGET and not self._points.names.exactly(said(rest))):
             return ()
         if len(rest) > 1 and rest[0].word in _BEFORE_TARGET and not self._points.names.containing(said(rest[:2])):
@@ -171,11 +179,17 @@ def _shapes(phrase: Phrase) -> Iterator[tuple[Phrase, Verb, Phrase]]:
     for index in positions:
         if index:
             yield phrase[:index], _VERBS[phrase[index].word], phrase[index + 1 :]
+    if said(phrase[-3:]) in _STAYING_UP:
+        yield phrase[:-3], Verb.WAIT, ()
     if positions and positions[0] == 0:
         verb = _VERBS[phrase[0].word]
         turns = [index for index, token in enumerate(phrase) if token.word in ("with", "using") or token.follows(":")]
         for index in filter(None, turns[:_MOST_VERBS_IN_A_CLAUSE]):
             yield phrase[index + (not phrase[index].follows(":")) :], verb, phrase[1:index]
+        if phrase[0].word == "land":
+            places = (index for index, token in enumerate(phrase) if index > 1 and token.word in ("at", "on"))
+            for index in islice(places, _MOST_VERBS_IN_A_CLAUSE):
+                yield phrase[1:index], verb, phrase[index:]
         yield (), verb, phrase[1:]
         if verb in (Verb.RECOVER, Verb.RESERVE):
             yield phrase[1:], verb, ()
@@ -200,6 +214,8 @@ def _unit_after_target(before: str, word: str) -> bool:
 
 def _without_verb(phrase: Phrase) -> Refusal:
     for token in phrase[:_MOST_BREAKS_IN_A_CLAUSE]:
+        if token.word in _MISSIONS:
+            return Refusal("The dice choose the kind of mission. Give just the point, as in: U1 mission P2.")
         if near := process.extractOne(token.word, _VERBS.keys(), scorer=fuzz.ratio, score_cutoff=80):
             return Refusal(f"I did not understand {quoted(token.word)}. Did you mean {_VERBS[near[0]]}?")
     return Refusal("I see no order here. Name a unit, then attack, destroy, defend, reserve or recover.")

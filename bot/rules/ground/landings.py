@@ -1,6 +1,6 @@
 """Leaving orbit: assaults within the side's lift, and the Landings at the end of the turn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sized
 from dataclasses import dataclass, replace
 
 from bot.rules.ground.war import ORBIT, REAR, SMALLEST_LANDING, Point, Unit, War
@@ -31,18 +31,24 @@ class Lift:
     def lead(self, unit: Unit) -> Unit | None:
         """As much of a unit in orbit as can go down, or None."""
         count = self._take(unit.side, len(unit.elements), leading=True)
-        return replace(unit, elements=unit.elements[:count], aloft=unit.elements[count:]) if count else None
+        down, aloft = unit.elements[:count], unit.elements[count:]
+        return replace(unit, elements=down, aloft=aloft, without_officer=_too_few(down, aloft)) if count else None
 
     def follow(self, unit: Unit) -> Unit:
         count = self._take(unit.side, len(unit.aloft), leading=False)
-        return replace(unit, elements=unit.elements + unit.aloft[:count], aloft=unit.aloft[count:])
+        down, aloft = unit.elements + unit.aloft[:count], unit.aloft[count:]
+        return replace(unit, elements=down, aloft=aloft, without_officer=unit.without_officer and _too_few(down, aloft))
+
+
+def _too_few(down: Sized, aloft: Sized) -> bool:
+    return len(aloft) > 0 and len(down) < SMALLEST_LANDING
 
 
 def settled(unit: Unit, place: str) -> Unit:
     """The unit at a place. If it is in orbit, or nothing is left of it below, it is whole again up there."""
     if place == ORBIT or not unit.elements:
         elements = unit.elements + unit.aloft
-        return replace(unit, elements=elements, aloft=(), at=ORBIT if elements else REAR)
+        return replace(unit, elements=elements, aloft=(), without_officer=False, at=ORBIT if elements else REAR)
     return replace(unit, at=place)
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from bot.rules.ground.war import ORBIT, REAR, Aim, Point, Readiness, Unit, War
 from bot.rules.kind import WHOLE_SIDE, Order, Orders
+from bot.rules.text import listed
 
 
 class Verb(StrEnum):
@@ -23,6 +24,7 @@ class Verb(StrEnum):
 ATTACKS = (Verb.ATTACK, Verb.DESTROY)
 STRIKES = "strikes"
 """Stands for the unit in an order to a side's orbital strikes."""
+_MOST_OFFERED = 5
 
 
 def objection(war: War, side: int, order: Order) -> str | None:
@@ -66,10 +68,19 @@ def _against_placing(options: Sequence[Order], war: War, unit: Unit, order: Orde
     if not options:
         return f"{unit.name} has its order for this turn, and no choice left to make."
     reachable = {option.targets[0] for option in options if option.verb == order.verb}
-    if reachable and reachable.issuperset(order.targets) and (order.targets or order.verb == Verb.RESERVE):
+    if reachable.issuperset(order.targets) and (order.targets or order.verb == Verb.RESERVE):
         return None
-    ways = (f"{option.verb} {war.points[option.targets[0]].name}" for option in options)
-    return f"{unit.name} can now only: {'; '.join(ways)}."
+    ways = [
+        f"{words} {_some_of(names)}"
+        for verb, words in ((Verb.MISSION, "go on a mission at"), (Verb.RESERVE, "reserve for"))
+        if (names := [war.points[option.targets[0]].name for option in options if option.verb == verb])
+    ]
+    return f"{unit.name} can now only {', or '.join(ways)}."
+
+
+def _some_of(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_OFFERED
+    return listed([*names[:_MOST_OFFERED], f"{more} more"] if more > 1 else names, "or")
 
 
 def _against_staying(war: War, unit: Unit, verb: str, targets: Sequence[Point]) -> str | None:
@@ -104,16 +115,20 @@ def _out_of_reach(war: War, unit: Unit, point: Point) -> str | None:
 
 
 def _against_attack(unit: Unit, verb: str, targets: Sequence[Point]) -> str | None:
+    if not targets and unit.at == ORBIT:
+        return "Say which landing zone or spaceport to attack. To come down behind a beachhead, order wait."
     if not targets:
         return f"Say which point to {verb}."
     if len(targets) > 1:
         return f"A unit can {verb} only one point a turn."
     point = targets[0]
+    if point.holder == unit.side and unit.at == ORBIT:
+        return f"You hold {point.name}. Order wait: units come down once a beachhead has been held for a whole turn."
     if point.holder == unit.side:
         return f"You hold {point.name}. To protect it, order defend or reserve."
     if unit.readiness is Readiness.SPENT:
         return f"{unit.name} is Spent, and cannot attack until it recovers."
-    if verb == Verb.DESTROY and point.owner == unit.side:
+    if verb == Verb.DESTROY and point.owner == unit.side and not point.role:
         return f"{point.name} was yours first, so you can only recapture it: order attack."
     if verb == Verb.DESTROY and point.aim is Aim.CAPTURE:
         return f"{point.name} must be captured, not destroyed: order attack."
@@ -145,9 +160,16 @@ def legal_orders(war: War, side: int, code: str) -> Iterator[Order]:
 
 def defaults(war: War, side: int) -> Orders:
     if war.pause:
-        return {order.unit: order for order in war.pause.given.get(side, ()) if order.unit in war.pause.options}
+        options, given = war.pause.options, war.pause.given.get(side, ())
+        return {order.unit: _still_open(order, options[order.unit]) for order in given if order.unit in options}
     strikes = {STRIKES: Order(STRIKES, Verb.WAIT)} if war.sides[side].strikes else {}
     return {unit.code: _default(war, unit) for unit in war.units_of(side)} | strikes
+
+
+def _still_open(order: Order, options: Sequence[Order]) -> Order:
+    """Where a list from the first window leads, now that the attacks are known."""
+    wanted = (Order(order.unit, order.verb, (code,)) for code in order.targets)
+    return next((each for each in wanted if each in options), Order(order.unit, Verb.RESERVE))
 
 
 def _default(war: War, unit: Unit) -> Order:

@@ -29,6 +29,8 @@ def battle_log(war: War, battle: Battle) -> Iterator[str]:
     else:
         yield "No decision roll: a side has nothing left."
     yield "Afterwards"
+    if battle.taken and point.holder is not None:
+        yield f"  garrison: {counted(len(point.garrison), 'element')}" + ", x2 peacekeeper" * point.double_garrison
     for unit in battle.units.values():
         place = {REAR: "in the rear", ORBIT: "in orbit"}.get(unit.at, "at the point")
         yield f"  {_unit(war, unit)}, {place}" if unit.elements else f"  {unit.code} {unit.name}: destroyed"
@@ -48,7 +50,9 @@ def open_mission_log(war: War, mission: OpenMission) -> str:
 
 def attempt_log(attempt: missions.Attempt) -> str:
     result = "succeeds" if attempt.succeeded else "fails, and loses 2 ATR" if attempt.die == 1 else "fails"
-    rolled = f"d{missions.DIE}={attempt.die}, needing {attempt.needs}"
+    if victim := attempt.victim:
+        result += f", and {victim.code} is {victim.readiness}"
+    rolled = f"{attempt.open.mission} at {attempt.open.point}, d{missions.DIE}={attempt.die}, needing {attempt.needs}"
     return f'{attempt.team.code} {attempt.team.name}: {rolled}: {result} [dice "{attempt.purpose}"]'
 
 
@@ -62,9 +66,20 @@ def recovery_log(recovery: Recovery) -> str:
 
 def _party(war: War, party: Party, does: str) -> Iterator[str]:
     yield f"{war.sides[party.side].name} {does} with"
-    yield from (f"  {_unit(war, unit)}" for unit in party.units)
+    yield from (f"  {_unit(war, unit)}{_arrival(war, party, unit)}" for unit in party.units)
     if party.garrison:
         yield f"  garrison: {counted(len(party.garrison), 'element')}, strength {in_rp(war.strength(party.garrison))}"
+
+
+def _arrival(war: War, party: Party, unit: Unit) -> str:
+    facts = {
+        "from reserve": unit.code in party.reserves,
+        "landing": unit.at == ORBIT,
+        "seasoned marine: no -2 for landing": unit.at == ORBIT and war.bonus(unit).marine,
+        f"{len(unit.aloft)} more in orbit": unit.aloft,
+        "without its officer": unit.without_officer and unit.abilities,
+    }
+    return "".join(f", {fact}" for fact, is_so in facts.items() if is_so)
 
 
 def _unit(war: War, unit: Unit) -> str:

@@ -46,9 +46,11 @@ def bonuses(units: Sequence[Led], with_officers: Sequence[Led], on_the_planet: C
         for ability in unit.abilities:
             total[ability.effect] += 0 if ability.planetary else ability.bonus
         for host, ability in planetary:
-            if host.side == unit.side and host.force == unit.force:
+            if host.side != unit.side or (host.code == unit.code and ability not in unit.abilities):
+                continue
+            if host.force == unit.force:
                 total[ability.effect] += ability.bonus
-            elif host.side == unit.side and host.code in on_the_planet:
+            elif host.code in on_the_planet:
                 total[ability.effect] += _TO_OTHER_UNITS
         found[unit.code] = Bonus(
             attack=total["attack"],

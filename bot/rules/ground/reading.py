@@ -8,7 +8,7 @@ from bot.rules.effort import Effort, Exhausted
 from bot.rules.errors import Refusal
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.grammar import Clause, Grammar, Group
-from bot.rules.ground.legal import ATTACKS, Verb, objection, orderable, razes
+from bot.rules.ground.legal import ATTACKS, Verb, defaults, objection, orderable, razes
 from bot.rules.ground.phrases import tokens
 from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.ground.wording import named
@@ -24,6 +24,13 @@ _LIST_NUMBER = re.compile(
 _GIVING_UP = re.compile(r"(?:(?:i|we) )?(surrender|withdraw)s?( confirm(?:ed)?)?")
 _SEMICOLON = re.compile("[;；]")
 _TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
+_CONVERSIONS: dict[tuple[str, str], str] = {
+    (Verb.DEFEND, Verb.RESERVE): "a unit can defend only where it stands",
+    (Verb.DEFEND, Verb.WAIT): "there is nothing to defend in orbit",
+    (Verb.RESERVE, Verb.WAIT): "a reserve has to be on the ground",
+    (Verb.WAIT, Verb.DEFEND): "only a unit in orbit can wait",
+    (Verb.WAIT, Verb.RESERVE): "only a unit in orbit can wait",
+}
 _COMMENT = re.compile(r"\s*(?:#+\s|//)")
 
 
@@ -40,6 +47,8 @@ def read_orders(war: War, side: int, text: str, standing: Orders) -> Reading:
 
 
 def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
+    if war.pause:
+        return Reading(dict(defaults(war, side)), remarks=["Each unit follows the list that you gave it this turn."])
     reading = Reading()
     for code, order in earlier.items():
         if code == WHOLE_SIDE or (code in war.units and not war.units[code].elements):
@@ -60,7 +69,7 @@ class _Reader:
         self.units = orderable(war, side)
         self.reading = Reading()
         self.orders = ChainMap(self.reading.orders, dict(standing))
-        self.converted: dict[str, bool] = {}
+        self.typed: dict[str, Verb] = {}
         names = [unit.name for unit in war.units.values()] + [point.name for point in war.points.values()]
         self.semicolon_names = [name.casefold() for name in names if _SEMICOLON.search(name)]
         self.marked_names = [name.casefold() for name in names if struck(name) or _doubted(name)]
@@ -99,20 +108,20 @@ class _Reader:
         # Nothing of a statement is kept until all of it has passed.
         accepted: dict[str, Order] = {}
         left_out: list[str] = []
-        converted: dict[str, bool] = {}
+        typed: dict[str, Verb] = {}
         for clause in clauses:
             for code in self._subjects(clause, accepted):
                 self.effort.spend(6 + len(clause.targets) // 4)
                 order = _as_meant(self.war, code, clause)
                 if (reason := objection(self.war, self.side, order)) is None:
                     accepted[code] = order
-                    converted[code] = order.verb != clause.verb
+                    typed[code] = clause.verb
                 elif isinstance(clause.who, Group):
                     left_out.append(reason)
                 else:
                     raise Refusal(reason)
         self.reading.orders.update(accepted)
-        self.converted.update(converted)
+        self.typed.update(typed)
         if left_out:
             raise Refusal(" ".join(dict.fromkeys(left_out)) + (" The others have the order." if accepted else ""))
 
@@ -162,11 +171,9 @@ class _Reader:
     def _remarks(self) -> Iterator[str]:
         war, new = self.war, self.reading.orders
         units = [unit for unit in war.units_of(self.side) if unit.code in new]
-        converted = [unit for unit in units if self.converted[unit.code]]
-        if moved := [unit for unit in converted if new[unit.code].verb == Verb.RESERVE]:
-            yield f"{named(moved)}: a unit can defend only where it stands, so I took this as reserve."
-        if waiting := [unit for unit in converted if new[unit.code].verb == Verb.WAIT]:
-            yield f"{named(waiting)}: there is nothing to defend in orbit, so I took this as wait."
+        for (typed, taken), why in _CONVERSIONS.items():
+            if changed := [unit for unit in units if (self.typed[unit.code], new[unit.code].verb) == (typed, taken)]:
+                yield f"{named(changed)}: {why}, so I took this as {taken}."
         if war.sides[self.side].lift and not war.pause:
             yield from _lift_remarks(Deployment(war, self.orders))
         if unhurt := [unit for unit in units if new[unit.code].verb == Verb.RECOVER and not war.is_hurt(unit)]:
@@ -182,7 +189,8 @@ def _lift_remarks(deployment: Deployment) -> Iterator[str]:
     for unit in (unit for waves in deployment.waves.values() for unit in waves[0]):
         if unit.at == ORBIT and unit.aloft:
             whole = len(unit.elements) + len(unit.aloft)
-            yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements."
+            alone = ", without its officer" * bool(unit.without_officer and unit.abilities)
+            yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements{alone}."
     if deployment.left_in_orbit:
         yield f"{named(deployment.left_in_orbit)}: no lift is left, so it would stay in orbit. Lower codes go first."
 

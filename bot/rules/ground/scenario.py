@@ -173,7 +173,15 @@ def _side(side: SideEntry, index: int, units: Mapping[str, Unit], points: Mappin
         largest = max(len(unit.elements) for unit in units.values() if unit.side == index)
         usual = largest // _ELEMENTS_A_STRIKE if side.invader else 0
         strikes = usual if side.strikes is None else side.strikes
-        return Side(side.name, *modifiers(side, tables), invader=side.invader, strikes=strikes, lift=side.lift)
+        landed = side.invader and any(point.is_way_in and point.holder == index for point in points.values())
+        return Side(
+            side.name,
+            *modifiers(side, tables),
+            invader=side.invader,
+            strikes=strikes,
+            lift=side.lift,
+            has_landed=landed,
+        )
 
 
 def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> dict[str, Unit]:

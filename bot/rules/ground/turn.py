@@ -168,6 +168,7 @@ class _Fighting:
                 [self.units[unit.code] for unit in wave],
                 razing=any(legal.razes(war, orders[unit.code]) for unit in wave),
                 bombarded=side in bombarding,
+                softened=bool(bombarding - {side}),
                 reconnoitred=side in scouted,
             )
             holder = Party(
@@ -176,6 +177,7 @@ class _Fighting:
                 point.garrison,
                 defending=any(orders[unit.code].verb == Verb.DEFEND for unit in holders),
                 reserves=reserves,
+                bombarded=point.holder in bombarding,
                 reconnoitred=point.holder in scouted,
                 struck=struck,
             )

@@ -19,7 +19,7 @@ def end_turn(war: War, giving_up: Mapping[int, Defeat]) -> War:
         return replace(war, ending=ending)
     # In a war that goes on, a beaten side's army disbands. Its points keep their garrisons until taken.
     units = {
-        code: replace(unit, elements=(), aloft=(), at=REAR) if sides[unit.side].defeat else unit
+        code: replace(unit, elements=(), aloft=(), without_officer=False, at=REAR) if sides[unit.side].defeat else unit
         for code, unit in war.units.items()
     }
     return replace(war, turn=war.turn + 1, units=units)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.rules.ground.board import condition, point_detail
+from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, objection, orderable
 from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, War, in_rp
 from bot.rules.kind import Guide, Order, Row, Section, View
@@ -52,22 +53,18 @@ def _placing(war: War, pause: Pause, side: int) -> Iterator[Section]:
     for title, verb in (("Your points under attack", Verb.RESERVE), ("Missions", Verb.MISSION)):
         codes = {order.targets[0] for order in wanted if order.verb == verb}
         points = (point for point in war.points.values() if point.code in codes)
-        yield Section(
-            title, "", tuple(Row(each.code, each.name, placing_detail(war, pause, side, verb, each)) for each in points)
-        )
+        if rows := tuple(Row(each.code, each.name, placing_detail(war, pause, side, verb, each)) for each in points):
+            yield Section(title, "", rows)
 
 
 def placing_detail(war: War, pause: Pause, side: int, verb: str, point: Point) -> str:
     """What a unit would find at a point, now that the orders are known."""
     if verb == Verb.MISSION:
         return next(each.mission for each in pause.missions if (each.side, each.point) == (side, point.code))
-    orders = [order for own in pause.given.values() for order in own if order.unit in war.units]
-    coming = (
-        order.unit for order in orders if order.verb in (Verb.ATTACK, Verb.DESTROY) and point.code in order.targets
-    )
-    staying = (order.unit for order in orders if order.verb == Verb.DEFEND and war.units[order.unit].at == point.code)
-    attack, defense = (war.strength_of(war.units[code] for code in codes) for codes in (coming, staying))
-    return f"{in_rp(attack):,} attack {in_rp(defense + war.strength(point.garrison)):,}, cover {point.cover}"
+    deployment = Deployment(war, {order.unit: order for own in pause.given.values() for order in own})
+    attacks = " and ".join(f"{in_rp(war.strength_of(wave)):,}" for wave in deployment.waves[point.code])
+    defense = war.strength_of(deployment.defenders[point.code]) + war.strength(point.garrison)
+    return f"{attacks} against your {in_rp(defense):,}, cover {point.cover}"
 
 
 def _targets(war: War, side: int) -> Iterator[Point]:

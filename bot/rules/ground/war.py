@@ -1,7 +1,7 @@
 """The state of a ground war between turns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -107,6 +107,8 @@ class Unit:
     force: str | None = None
     aloft: tuple[Element, ...] = ()
     """The part of a landed unit that is still in orbit, for want of lift."""
+    without_officer: bool = False
+    """It went in with one lead element, and too little has followed."""
 
 
 @dataclass(frozen=True)
@@ -182,12 +184,18 @@ class War:
 
     @cached_property
     def _bonuses(self) -> dict[str, Bonus]:
-        living = [unit for unit in self.units.values() if unit.elements]
-        generals = [unit for unit in living if not _without_officer(unit)]
-        return bonuses(living, generals, {unit.code for unit in generals if unit.at != ORBIT})
+        return self._bonuses_of([unit for unit in self.units.values() if unit.elements])
+
+    @cached_property
+    def _bonuses_without_officer(self) -> dict[str, Bonus]:
+        return self._bonuses_of([replace(unit, abilities=()) for unit in self.units.values() if unit.elements])
+
+    def _bonuses_of(self, units: list[Unit]) -> dict[str, Bonus]:
+        generals = [unit for unit in self.units.values() if unit.elements and not unit.without_officer]
+        return bonuses(units, generals, {unit.code for unit in generals if unit.at != ORBIT})
 
     def bonus(self, unit: Unit) -> Bonus:
-        return NO_BONUS if _without_officer(unit) else self._bonuses.get(unit.code, NO_BONUS)
+        return (self._bonuses_without_officer if unit.without_officer else self._bonuses).get(unit.code, NO_BONUS)
 
     def has_beachhead(self, side: int) -> bool:
         return side in self._beachheads
@@ -200,7 +208,7 @@ class War:
         return self.sides[side].invader and not self.has_beachhead(side)
 
     def is_special(self, unit: Unit) -> bool:
-        return all("special" in self.element_types[element.type].traits for element in unit.elements)
+        return all("special" in self.element_types[element.type].traits for element in (*unit.elements, *unit.aloft))
 
     @cached_property
     def _units_by_place(self) -> dict[str, list[Unit]]:
@@ -248,10 +256,6 @@ class War:
             return self.strength_of(units) + sum(self.strength(unit.aloft, unit.readiness) for unit in units)
 
         return tuple(Tally(in_rp(whole_army(side)), len(self.held_by(side))) for side in range(len(self.sides)))
-
-
-def _without_officer(unit: Unit) -> bool:
-    return bool(unit.aloft) and len(unit.elements) < SMALLEST_LANDING
 
 
 def in_rp(strength: int) -> int:
