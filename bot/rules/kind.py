@@ -205,3 +205,9 @@ class Kind(Protocol[State]):
     def result(self, state: State, /) -> Result | None: ...
 
     def resolve(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> Resolution[State]: ...
+
+    def advance(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> State:
+        """The state that `resolve` gives, without the cost of a report."""
+
+    def random_orders(self, known: State, side: int, dice: Dice, /) -> Orders:
+        """Legal orders with no thought behind them, to measure a player against."""

@@ -107,3 +107,9 @@ class GroundWar:
         turn = play_turn(war, orders, dice)
         following = Next.END if turn.after.ending else Next.WINDOW if turn.after.pause else Next.TURN
         return Resolution(turn.after, account(turn), following)
+
+    def advance(self, war: War, orders: Mapping[int, Orders], dice: Dice) -> War:
+        return play_turn(war, orders, dice).after
+
+    def random_orders(self, war: War, side: int, dice: Dice) -> Orders:
+        return computer.random_orders(war, side, dice)

@@ -1,0 +1,127 @@
+"""A battle in averages, with no dice. Only + - * / are used, which give the same floats everywhere."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.rules.ground.officers import NO_BONUS, Bonus
+from bot.rules.ground.war import ORBIT, Element, Readiness, Unit, War
+
+_LANDING = 2
+_STRIKE = 5.5
+_ODDS_SLOPE = 12
+"""The strength bonus is close to this times (difference / sum) of the two strengths."""
+_PRESENT = 0.45
+"""How much of a unit's worth is its strength now. The rest is what it could recover to."""
+_LEVEL = 0.12
+"""The share of its worth that a unit loses with a readiness level."""
+
+
+class Force(NamedTuple):
+    """Totals over some elements, so that forces add."""
+
+    strength: float = 0.0
+    elements: float = 0.0
+    atr: float = 0.0
+    attack: float = 0.0
+    defense: float = 0.0
+    worth: float = 0.0
+    """What their side would lose with them. A garrison refills, and so has none."""
+
+    def plus(self, other: "Force") -> "Force":
+        a, b, c, d, e, f = self
+        g, h, i, j, k, m = other
+        return Force(a + g, b + h, c + i, d + j, e + k, f + m)
+
+    def after(self, left: float) -> "Force":
+        """With this share of its ATR left. Damage is spread about, so a greater share of the elements lives."""
+        alive = 1 - (1 - left) * (1 - 0.65 * left)
+        a, b, c, d, e, f = self
+        return Force(a * left, b * alive, c * left, d * alive, e * alive, f * _worth_left(left))
+
+
+NOBODY = Force()
+
+
+def together(forces: Iterable[Force]) -> Force:
+    total = NOBODY
+    for force in forces:
+        total = total.plus(force)
+    return total
+
+
+def garrison_force(war: War, elements: Sequence[Element]) -> Force:
+    return _force(war, elements, Readiness.FRESH, NO_BONUS, landing=False)[0]._replace(worth=0.0)
+
+
+def unit_force(war: War, unit: Unit) -> tuple[Force, float]:
+    """The unit, and the worth that a turn's recovery would add to it."""
+    force, price = _force(war, unit.elements, unit.readiness, war.bonus(unit), landing=unit.at == ORBIT)
+    rested = price * min(Readiness.FRESH, unit.readiness + 2 / 3) / Readiness.FRESH
+    return force, _PRESENT * max(0.0, rested - force.strength)
+
+
+def _force(
+    war: War, elements: Sequence[Element], readiness: Readiness, bonus: Bonus, *, landing: bool
+) -> tuple[Force, float]:
+    strength = atr = attack = defense = price = 0.0
+    edge = bonus.attack + bonus.adaptation + bonus.support - (readiness <= Readiness.BATTERED)
+    for (name, left), count in Counter(elements).items():
+        kind = war.element_types[name]
+        left = max(1, left + bonus.attrition)
+        unsteady = landing and not bonus.marine and "marine" not in kind.traits
+        strength += count * kind.price * left / (kind.atr + bonus.attrition) * readiness / Readiness.FRESH
+        atr += count * left
+        attack += count * (kind.ga + (kind.df + bool(kind.df)) / 2 + edge - _LANDING * unsteady)
+        defense += count * (kind.dv + bonus.defense)
+        price += count * kind.price
+    return Force(strength, len(elements), atr, attack, defense, _PRESENT * strength + (1 - _PRESENT) * price), price
+
+
+def _worth_left(left: float) -> float:
+    return 1 - (1 - left) * (1 - 0.65 * (1 - _PRESENT) * left)
+
+
+def _left_after(shots: float, attack: float, target: Force) -> float:
+    """The share of the target's ATR that survives these shots, whose attacks add up to `attack`."""
+    if not shots or not target.atr:
+        return 1.0
+    margin = attack / shots - target.defense / target.elements
+    damage = margin if margin > 2 else (margin + 2) * (margin + 2) / 8 if margin > -2 else 0.0
+    # Random targets waste shots on the dead, so the share falls off about exponentially.
+    share = shots * min(damage, target.atr / target.elements) / target.atr
+    return 1 / (1 + share * (1 + share * (0.5 + share / 3)))
+
+
+def bombarded(target: Force, strikes: int) -> Force:
+    return target.after(_left_after(strikes, strikes * _STRIKE, target))
+
+
+def exchange(one: Force, other: Force) -> tuple[Force, Force]:
+    return (
+        one.after(_left_after(other.elements, other.attack, one)),
+        other.after(_left_after(one.elements, one.attack, other)),
+    )
+
+
+def chance(attacking: float, holding: float, lead: float) -> float:
+    """That the attacker wins the decision. `lead` is its modifiers less the holder's, strength aside."""
+    if not holding:
+        return 1.0
+    lead += _ODDS_SLOPE * (attacking - holding) / (attacking + holding) - 0.5
+    short = max(0.0, 10 - abs(lead))
+    return 1 - short * short / 200 if lead > 0 else short * short / 200
+
+
+def battle(attacker: Force, holder: Force, lead: float) -> tuple[float, float]:
+    """The attacker's chance, and the worth that it keeps less the worth that the holder keeps."""
+    attacker_left = _left_after(holder.elements, holder.attack, attacker)
+    holder_left = _left_after(attacker.elements, attacker.attack, holder)
+    taken = chance(attacker.strength * attacker_left, holder.strength * holder_left, lead)
+    return taken, _kept(attacker, attacker_left, taken) - _kept(holder, holder_left, 1 - taken)
+
+
+def _kept(force: Force, left: float, wins: float) -> float:
+    # A winner drops a level at a fifth of its ATR lost: here, gradually around that.
+    drops = 1 - wins * min(1.0, max(0.0, (left - 0.7) * 5))
+    return force.worth * _worth_left(left) * (1 - _LEVEL * drops)

@@ -1,0 +1,154 @@
+"""What a turn would bring one side, if it followed one plan and the others followed theirs."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.rules.ground.opponent import model
+from bot.rules.ground.opponent.model import Force
+from bot.rules.ground.opponent.plans import Plan
+from bot.rules.ground.victory import TURNS_IN_A_ROW
+from bot.rules.ground.war import Point, Role, War
+
+# Values are in armies: 1 is the worth of an average side's units.
+_ANY_POINT = 0.05
+_ALL_OWN_POINTS = 0.4
+_ALL_OBJECTIVES = 0.4
+_BEACHHEAD = 0.4
+_A_TURN_OF_CONQUEST = 0.3
+_THE_WAR = 2.0
+_IMPATIENCE = 0.12
+"""Points gain this much on units each turn, so that no war settles into waiting."""
+_LAST_TURNS = 4
+"""Over these, units lose their worth: only points count at the limit."""
+
+
+class Outlook:
+    def __init__(self, war: War, side: int) -> None:
+        self.war, self.side = war, side
+        self.points = {code: point for code, point in war.points.items() if point.holder is not None}
+        self.garrisons = {code: model.garrison_force(war, point.garrison) for code, point in self.points.items()}
+        self.skill = [each.leadership + each.tactics for each in war.sides]
+        self.ways_in = [point for point in self.points.values() if point.is_way_in]
+        self.needed: dict[int, list[Point]] = {index: [] for index in range(len(war.sides))}
+        """A planetary side's own points that it still holds, or an invader's objectives."""
+        for point in self.points.values():
+            if point.role is not Role.LANDING_ZONE and (point.role or point.holder == point.owner):
+                self.needed[point.owner].append(point)
+        self.values = {code: self._value(point) for code, point in self.points.items()}
+        self.fighting = war.fighting()
+
+    def _value(self, point: Point) -> float:
+        if point.role is Role.LANDING_ZONE:
+            return _ANY_POINT
+        together = _ALL_OBJECTIVES if point.role else _ALL_OWN_POINTS
+        return _ANY_POINT + together / (
+            len(self.needed[point.owner]) + (not point.role and point.holder != point.owner)
+        )
+
+    def appeal(self, side: int) -> dict[str, float]:
+        """A first guess at how good a target each point is for the side."""
+        return {
+            code: (self.values[code] + self._is_key(point, side) * _BEACHHEAD) / (3 + point.cover)
+            for code, point in self.points.items()
+            if point.holder != side
+        }
+
+    def _is_key(self, point: Point, side: int) -> bool:
+        return point.is_way_in and (point.holder == point.owner or self.war.is_cut_off(side))
+
+    def price_of_worth(self, total_worth: float) -> float:
+        war = self.war
+        left = min(_LAST_TURNS, war.turn_limit - war.turn + 0.2) if war.turn_limit else _LAST_TURNS
+        return left / _LAST_TURNS / (1 + _IMPATIENCE * (war.turn - 1)) * len(self.fighting) / max(1.0, total_worth)
+
+    def judge(self, own: Plan, others: Sequence[Plan], price: float) -> float:
+        """Battles between two other sides are left out."""
+        worth = own.rest
+        value = 0.0
+        changes: dict[str, tuple[int, float]] = {}
+        unanswered = dict(own.attacks)
+        for other in others:
+            worth -= other.rest
+            for sign, attacker, holder in ((1, own, other), (-1, other, own)):
+                fronts = [code for code in attacker.attacks if self.points[code].holder == holder.side]
+                gained, chances = self._fight(attacker, holder, fronts)
+                worth += sign * gained
+                for code, taken in chances.items():
+                    value += sign * taken * self.values[code]
+                    changes[code] = (attacker.side, taken)
+                    unanswered.pop(code, None)
+        for code, force in unanswered.items():
+            # A beaten side's garrison.
+            taken, kept = model.battle(force, self.garrisons[code], self.skill[own.side])
+            worth += kept - force.worth
+            value += taken * _ANY_POINT
+            changes[code] = (own.side, taken)
+        for side in self.fighting:
+            value += self._standing(side, changes) * (1 if side == self.side else -1)
+        return value + worth * price
+
+    def _fight(self, attacker: Plan, holder: Plan, fronts: Sequence[str]) -> tuple[float, dict[str, float]]:
+        """The worth that the attacker gains on the holder, and its chance at each point."""
+        gained, strikes = 0.0, self.war.sides[attacker.side].strikes
+        if attacker.bombards in holder.standing and attacker.bombards not in fronts:
+            there = holder.standing[attacker.bombards].plus(self.garrisons[attacker.bombards])
+            gained += there.worth - model.bombarded(there, strikes).worth
+        if not fronts:
+            return gained, {}
+        attacking, holding, leads = {}, {}, {}
+        for code in fronts:
+            force, there, cover = attacker.attacks[code], self.garrisons[code], self.points[code].cover
+            if defended := holder.standing.get(code):
+                there = there.plus(defended)
+            gained += there.worth - force.worth
+            if code == attacker.bombards:
+                there = model.bombarded(there, strikes)
+            if code in attacker.landings:
+                force, there = model.exchange(force, there)
+            attacking[code], holding[code] = force, there
+            leads[code] = self.skill[attacker.side] - self.skill[holder.side] - (cover + 1 if defended else cover // 2)
+
+        def gain(code: str, reserve: Force) -> float:
+            against, held, lead = attacking[code].strength, holding[code].strength, leads[code]
+            return model.chance(against, held, lead) - model.chance(against, held + reserve.strength, lead)
+
+        first = max(fronts, key=self.priority) if holder.massed else fronts[0] if len(fronts) == 1 else None
+        for reserve in holder.reserves:
+            code = first or max(fronts, key=lambda code: gain(code, reserve))
+            holding[code] = holding[code].plus(reserve)
+            gained += reserve.worth
+        chances = {}
+        for code in fronts:
+            chances[code], kept = model.battle(attacking[code], holding[code], leads[code])
+            gained += kept
+        return gained, chances
+
+    def priority(self, code: str) -> float:
+        point = self.points[code]
+        return self.values[code] + _BEACHHEAD * (point.is_way_in and point.holder == point.owner)
+
+    def _standing(self, side: int, changes: Mapping[str, tuple[int, float]]) -> float:
+        """What the side's points are worth as a whole, beyond their values one by one."""
+
+        def holds(point: Point) -> float:
+            taker, taken = changes.get(point.code, (None, 0.0))
+            return 1 - taken if point.holder == side else taken if taker == side else 0.0
+
+        def none_of(points: Sequence[Point]) -> float:
+            product = 1.0
+            for point in points:
+                if not (product := product * (1 - holds(point))):
+                    break
+            return product
+
+        state = self.war.sides[side]
+        if not state.invader:
+            return -_THE_WAR * none_of(self.needed[side])
+        conquest = beachhead = 1 - none_of(self.ways_in)
+        for point in self.needed[side]:
+            if not (conquest := conquest * holds(point)):
+                break
+        last_chance = state.turns_without_point == TURNS_IN_A_ROW - 1
+        winning = state.turns_with_objectives == TURNS_IN_A_ROW - 1
+        to_conquer = _THE_WAR if winning else _A_TURN_OF_CONQUEST * (1 + state.turns_with_objectives)
+        to_land = _THE_WAR if last_chance else _BEACHHEAD * (1 + state.turns_without_point)
+        return to_land * beachhead + to_conquer * conquest
