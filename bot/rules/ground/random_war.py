@@ -1,18 +1,25 @@
 """A random war: a world, its army and points, and an invader that is a match for it."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count
 from typing import Any
 
+from bot.rules import limits
 from bot.rules.dice.stream import Dice, Roll
 from bot.rules.errors import Refusal
 from bot.rules.forces.formations import Corps, Echelon, Formation, cost_of, elements_of
 from bot.rules.forces.worlds import World, field_army, next_name, roll_world
-from bot.rules.ground.points import RolledPoint, place_names, roll_points
+from bot.rules.ground.points import LANDING_ZONES, RolledPoint, place_names, roll_points
+from bot.rules.ground.war import GARRISON_ELEMENT
 from bot.rules.tables import Tables
 
-INVADER_PERCENT = 180
-"""The invader's RP, as a share of the defending army's."""
+INVADER_PERCENT = 120
+"""The invader's RP, as a share of the defending army's with its special forces..."""
+PERCENT_AN_OBJECTIVE = 4
+"""...and what it gets on top for each objective that it must take."""
+GARRISON_PERCENT = 10
+"""A garrison's RP, as a share of the same."""
+TURN_LIMIT = 15
+_TEAM = "special forces"
 _FEWEST_UNITS = 3
 _MOST_TRIES = 200
 
@@ -25,7 +32,11 @@ def random_scenario(tables: Tables, dice: Dice) -> dict[str, Any]:
         [_point(point, next(names)) for point in roll_points(tables, dice, invader=invader).points]
         for invader in (False, True)
     )
-    invaders = _invaders(army[0].echelon, _price(army, tables) * INVADER_PERCENT // 100, tables)
+    team = cost_of([_TEAM], tables).price
+    price = _price(army, tables) + team
+    percent = INVADER_PERCENT + PERCENT_AN_OBJECTIVE * (len(wanted) - LANDING_ZONES)
+    invaders = _invaders(army[0], price * percent // 100 - team, tables)
+    garrison = price * GARRISON_PERCENT // 100 // cost_of([GARRISON_ELEMENT], tables).price
     inputs = ("population", "service_percent", "tech_level", "command_skill", "unit_skill")
     defender = {"name": "Defender", **{key: getattr(world, key) for key in inputs}, "points": own}
     # The invader's leader and troops are as good as the world's, so that RP alone sets the balance.
@@ -34,7 +45,8 @@ def random_scenario(tables: Tables, dice: Dice) -> dict[str, Any]:
         invader | {"units": _units(invaders, "Pathfinders"), "points": wanted},
         defender | {"units": _units(army, "Commandos")},
     ]
-    return {"title": title, "kind": "ground", "officers": "roll", "sides": sides}
+    terms = {"turn_limit": TURN_LIMIT, "garrison": min(max(1, garrison), limits.ELEMENTS // limits.POINTS)}
+    return {"title": title, "kind": "ground", "officers": "roll", **terms, "sides": sides}
 
 
 def _world(tables: Tables, roll: Roll) -> tuple[World, Sequence[Formation]]:
@@ -45,20 +57,32 @@ def _world(tables: Tables, roll: Roll) -> tuple[World, Sequence[Formation]]:
     raise Refusal(f"This server's tables do not give a world that can field {_FEWEST_UNITS} units.")
 
 
-def _invaders(largest: Echelon | None, budget: int, tables: Tables) -> list[Formation]:
-    """Whole units of the defender's echelon, every other one Expeditionary, then smaller ones for the remainder."""
+def _invaders(model: Formation, budget: int, tables: Tables) -> list[Formation]:
+    """Whole units like the defender's, every other one Expeditionary, then smaller ones for the remainder."""
     echelons = list(Echelon)
     units: list[Formation] = []
-    for echelon in reversed(echelons[1 : echelons.index(largest or Echelon.REGIMENT) + 1]):
-        for _ in count():
-            corps, noun = (Corps.REGULAR, "Line") if len(units) % 2 else (Corps.EXPEDITIONARY, "Marine")
-            name = next_name(f"{noun} {echelon}", (unit.name for unit in units))
-            unit = Formation(name=name, echelon=echelon, corps=corps)
-            if (price := _price([unit], tables)) > budget:
-                break
+    for echelon in reversed(echelons[1 : echelons.index(model.echelon or Echelon.REGIMENT) + 1]):
+        while (price := _price([unit := _invader(model, echelon, units, tables)], tables)) <= budget:
             units.append(unit)
             budget -= price
+    # What would not buy a regiment joins the last unit as battalions.
+    infantry = elements_of(units[-1], tables)[0]
+    if spare := budget // cost_of([infantry], tables).price:
+        units[-1] = units[-1].model_copy(update={"elements": (infantry,) * spare})
     return units
+
+
+def _invader(model: Formation, echelon: Echelon, earlier: Sequence[Formation], tables: Tables) -> Formation:
+    corps, noun = (Corps.REGULAR, "Line") if len(earlier) % 2 else (Corps.EXPEDITIONARY, "Marine")
+    name = next_name(f"{noun} {echelon}", (unit.name for unit in earlier))
+    armor = None if echelon is Echelon.REGIMENT else model.armor
+    unit = Formation(name=name, echelon=echelon, corps=corps, infantry=model.infantry, armor=armor)
+    try:
+        elements_of(unit, tables)
+    except Refusal:
+        # Heavy infantry have no marine form, so the corps' usual marines go instead.
+        return unit.model_copy(update={"infantry": None})
+    return unit
 
 
 def _price(units: Iterable[Formation], tables: Tables) -> int:
@@ -66,7 +90,7 @@ def _price(units: Iterable[Formation], tables: Tables) -> int:
 
 
 def _units(army: Sequence[Formation], special_forces: str) -> list[dict[str, Any]]:
-    team = Formation(name=special_forces, echelon=Echelon.BATTALION, elements=("special forces",))
+    team = Formation(name=special_forces, echelon=Echelon.BATTALION, elements=(_TEAM,))
     return [unit.model_dump(mode="json", exclude_defaults=True) for unit in (*army, team)]
 
 

@@ -11,7 +11,7 @@ _LANDING = 2
 _STRIKE = 5.5
 _ODDS_SLOPE = 12
 """The strength bonus is close to this times (difference / sum) of the two strengths."""
-_PRESENT = 0.45
+_PRESENT = 0.6
 """How much of a unit's worth is its strength now. The rest is what it could recover to."""
 _LEVEL = 0.12
 """The share of its worth that a unit loses with a readiness level."""

@@ -11,11 +11,13 @@ from bot.rules.ground.war import Point, Role, War
 # Values are in armies: 1 is the worth of an average side's units.
 _ANY_POINT = 0.05
 _ALL_OWN_POINTS = 0.4
+_SIDESHOW = 0.25
+"""How much a planet's own points count while its only enemies are invaders, who have a shorter way to win."""
 _ALL_OBJECTIVES = 0.4
-_BEACHHEAD = 0.4
+_BEACHHEAD = 0.3
 _A_TURN_OF_CONQUEST = 0.3
 _THE_WAR = 2.0
-_IMPATIENCE = 0.12
+_IMPATIENCE = 0.15
 """Points gain this much on units each turn, so that no war settles into waiting."""
 _LAST_TURNS = 4
 """Over these, units lose their worth: only points count at the limit."""
@@ -33,16 +35,17 @@ class Outlook:
         for point in self.points.values():
             if point.role is not Role.LANDING_ZONE and (point.role or point.holder == point.owner):
                 self.needed[point.owner].append(point)
-        self.values = {code: self._value(point) for code, point in self.points.items()}
         self.fighting = war.fighting()
+        self.only_invaded = sum(not war.sides[index].invader for index in self.fighting) == 1
+        self.values = {code: self._value(point) for code, point in self.points.items()}
 
     def _value(self, point: Point) -> float:
         if point.role is Role.LANDING_ZONE:
             return _ANY_POINT
-        together = _ALL_OBJECTIVES if point.role else _ALL_OWN_POINTS
-        return _ANY_POINT + together / (
-            len(self.needed[point.owner]) + (not point.role and point.holder != point.owner)
-        )
+        if point.role:
+            return _ANY_POINT + _ALL_OBJECTIVES / len(self.needed[point.owner])
+        value = _ANY_POINT + _ALL_OWN_POINTS / (len(self.needed[point.owner]) + (point.holder != point.owner))
+        return value * _SIDESHOW if self.only_invaded else value
 
     def appeal(self, side: int) -> dict[str, float]:
         """A first guess at how good a target each point is for the side."""
