@@ -32,7 +32,7 @@ def check_sizes(messages):
 
 
 async def whole_text(messages):
-    attached = [data.decode() for message in messages for data in (await files(message)).values()]
+    attached = [data.decode() for each in messages for name, data in (await files(each)).items() if ".txt" in name]
     return "\n".join([message.content for message in messages] + attached)
 
 
