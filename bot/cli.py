@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from bot.commands import check, dice, generate_forces, generate_markers, generate_points, practice, run, simulate
+from bot.commands import (
+    check,
+    dice,
+    generate_forces,
+    generate_markers,
+    generate_points,
+    practice,
+    run,
+    simulate,
+    verify,
+)
 from bot.rules.errors import Refusal
 
 app = typer.Typer(
@@ -16,6 +26,7 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(practice.practice)
 app.command()(check.check)
+app.command()(verify.verify)
 app.command()(simulate.simulate)
 app.command(context_settings={"ignore_unknown_options": True})(dice.roll)
 app.command(context_settings={"ignore_unknown_options": True})(dice.odds)

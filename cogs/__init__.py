@@ -15,6 +15,7 @@ from cogs.markers import MarkersCog
 from cogs.mod import ModCog
 from cogs.orders import OrdersCog
 from cogs.points import PointsCog
+from cogs.privacy import PrivacyCog
 from cogs.tables import TablesCog
 from cogs.turn import TurnCog
 
@@ -26,6 +27,7 @@ def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
         TurnCog(services, jobs.intake),
         ModCog(services),
         HelpCog(services),
+        PrivacyCog(services),
         DiceCog(services),
         ArmyCog(services),
         PointsCog(services),

@@ -15,12 +15,15 @@ from bot.rules.text import fold
 from bot.services import Services
 from bot.services.notices import CampaignList, Joined
 from cogs.components import on, picked
+from cogs.records import RecordCommands
 from cogs.replies import actor_of, command, in_place, privately, reply
 from cogs.suggestions import suggest
 
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
-class CampaignCog(commands.GroupCog, group_name="campaign", group_description="Make, join and follow a campaign"):
+class CampaignCog(
+    RecordCommands, commands.GroupCog, group_name="campaign", group_description="Make, join and follow a campaign"
+):
     def __init__(self, services: Services, intake: Intake) -> None:
         self._services = services
         self._intake = intake

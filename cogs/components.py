@@ -42,7 +42,7 @@ def typed(interaction: Interaction) -> str:
 
 
 def _handlers(cog: commands.Cog) -> Iterator[tuple[str, Handler]]:
-    for name, member in vars(type(cog)).items():
+    for name, member in inspect.getmembers(type(cog), inspect.isfunction):
         if isinstance(action := getattr(member, "action", None), Pressable):
             yield action, getattr(cog, name)
 

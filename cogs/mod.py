@@ -16,14 +16,18 @@ from bot.rules.kind import Edit
 from bot.services import Services
 from bot.services.deadlines import time_zones
 from bot.services.moderation import Changes
+from cogs.care import CareCommands
 from cogs.components import on
 from cogs.components import typed as typed_in
+from cogs.records import ImportCommands
 from cogs.replies import actor_of, command, handing_back, in_place, privately, reply
 from cogs.suggestions import suggest
 
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
-class ModCog(commands.GroupCog, group_name="mod", group_description="Run the campaign (moderators)"):
+class ModCog(
+    ImportCommands, CareCommands, commands.GroupCog, group_name="mod", group_description="Run the campaign (moderators)"
+):
     def __init__(self, services: Services) -> None:
         self._services = services
 

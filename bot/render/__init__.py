@@ -1,6 +1,21 @@
 """Notices as Discord messages. This package knows Discord's limits."""
 
-from bot.render import armies, campaign, guide, markers, moderator, orders, points, rolls, turns
+# Importing a module is what registers its renderers.
+from bot.render import armies, campaign, care, guide, markers, moderator, orders, points, privacy, records, rolls, turns
 from bot.render.post import render
 
-__all__ = ["armies", "campaign", "guide", "markers", "moderator", "orders", "points", "render", "rolls", "turns"]
+__all__ = [
+    "armies",
+    "campaign",
+    "care",
+    "guide",
+    "markers",
+    "moderator",
+    "orders",
+    "points",
+    "privacy",
+    "records",
+    "render",
+    "rolls",
+    "turns",
+]

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from bot.rules.errors import Refusal
 from bot.services.armies import Armies
 from bot.services.campaigns import Campaigns
+from bot.services.care import Care
 from bot.services.corrections import Corrections
 from bot.services.gaps import Gaps
 from bot.services.house_tables import HouseRules
@@ -19,7 +20,9 @@ from bot.services.moderation import Moderation
 from bot.services.orders import OrderDesk
 from bot.services.outbox import Outbox
 from bot.services.points import Points
+from bot.services.privacy import Privacy
 from bot.services.proxy import Proxy
+from bot.services.records import Records
 from bot.services.reports import Reports
 from bot.services.rolls import Rolls
 from bot.services.rulings import Rulings
@@ -46,6 +49,9 @@ class Services:
         self.proxy = Proxy(ledger)
         self.rulings = Rulings(ledger)
         self.reports = Reports(ledger)
+        self.records = Records(ledger)
+        self.care = Care(ledger)
+        self.privacy = Privacy(ledger)
         self.outbox = Outbox(ledger)
         self.gaps = Gaps(ledger)
         self.rolls = Rolls(ledger)

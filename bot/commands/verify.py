@@ -1,0 +1,5 @@
+"""warturn verify."""
+
+
+def verify() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Keeping a campaign going as its server changes, as messages."""
