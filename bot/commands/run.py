@@ -17,7 +17,7 @@ To try Warturn without a token, run: warturn practice"""
 
 def run() -> None:
     """Start the bot."""
-    from bot.services import only_process
+    from bot.services.upkeep import only_process
 
     settings = Settings()
     if settings.discord_token is None:

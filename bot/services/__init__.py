@@ -1,12 +1,5 @@
 """Use cases: authorise, load, call the rules, store, and queue notices."""
 
-import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from filelock import FileLock, Timeout
-
-from bot.rules.errors import Refusal
 from bot.services.armies import Armies
 from bot.services.campaigns import Campaigns
 from bot.services.care import Care
@@ -30,7 +23,7 @@ from bot.services.seats import Seats
 from bot.services.timing import Timing
 from bot.services.turns import Turns
 from bot.services.undo import Undo
-from bot.storage.database import Database, sqlite_file
+from bot.storage.database import Database
 from bot.storage.migrate import migrate
 
 
@@ -61,21 +54,7 @@ class Services:
         self.house_rules = HouseRules(ledger)
 
     async def open(self) -> None:
-        await asyncio.to_thread(migrate, self.ledger.database.url)
+        await migrate(self.ledger.database.url)
 
     async def close(self) -> None:
         await self.ledger.database.close()
-
-
-@contextmanager
-def only_process(database_url: str) -> Iterator[None]:
-    """Hold the database for this process. The system lets go of the lock if the process dies."""
-    try:
-        path = sqlite_file(database_url).resolve()
-        lock = FileLock(f"{path}.lock", blocking=False).acquire()
-    except Timeout:
-        raise Refusal(f"Another Warturn is already running on {path}. Stop that one first.") from None
-    except OSError as error:
-        raise Refusal(f"Cannot open the database: {error}") from None
-    with lock:
-        yield

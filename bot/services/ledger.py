@@ -46,30 +46,23 @@ class Work:
     now: datetime
     writes: bool
     wakes: set[Duty] = field(default_factory=set)
+    _addressed: dict[str, bool] = field(default_factory=dict)
+
+    async def lock(self, name: str) -> None:
+        """Before reading something that is no part of a campaign, in order to change it."""
+        await self.ledger.database.lock(self.session, name)
 
     async def announce(self, campaign: Campaign, notice: Notice) -> Letter:
-        return await self._queue(Address(False, campaign.channel_id), notice, campaign.id, urgent=False)
+        return self._queue(Address(False, campaign.channel_id), notice, campaign.id, urgent=False)
 
     async def tell(self, user_id: int, notice: Notice, campaign: Campaign) -> Letter:
-        return await self._queue(Address(True, user_id), notice, campaign.id, urgent=False)
+        return self._queue(Address(True, user_id), notice, campaign.id, urgent=False)
 
     async def answer(self, user_id: int, notice: Notice) -> None:
         """Reply to a DM. Someone is waiting for it, so it goes ahead of other destinations' reports."""
-        await self._queue(Address(True, user_id), notice, None, urgent=True)
+        self._queue(Address(True, user_id), notice, None, urgent=True)
 
-    async def _queue(self, address: Address, notice: Notice, campaign_id: int | None, *, urgent: bool) -> Letter:
-        # A lease or a back-off stands. A parked destination gets one new try for each new letter.
-        due_at = case((Destination.parked, None), else_=Destination.due_at)
-        insert = self.ledger.database.insert(Destination).values(address=str(address), due_at=self.now, urgent=urgent)
-        await self.session.execute(
-            insert.on_conflict_do_update(
-                index_elements=[Destination.address],
-                set_={
-                    "due_at": func.coalesce(due_at, insert.excluded.due_at),
-                    "urgent": Destination.urgent | insert.excluded.urgent,
-                },
-            )
-        )
+    def _queue(self, address: Address, notice: Notice, campaign_id: int | None, *, urgent: bool) -> Letter:
         letter = Letter(
             address=str(address),
             campaign_id=campaign_id,
@@ -78,8 +71,19 @@ class Work:
             nonce=secrets.token_urlsafe(15),
         )
         self.session.add(letter)
-        self.wakes.add(Duty.DELIVERY)
+        self._addressed[letter.address] = urgent or self._addressed.get(letter.address, False)
         return letter
+
+    async def mark_destinations_due(self) -> None:
+        """Last of all, and in one order everywhere, so that two campaigns with the same players cannot deadlock."""
+        if not self._addressed:
+            return
+        rows = [
+            {"address": address, "due_at": self.now, "urgent": urgent}
+            for address, urgent in sorted(self._addressed.items())
+        ]
+        await self.session.execute(self.ledger.make_due, rows)
+        self.wakes.add(Duty.DELIVERY)
 
 
 class Ledger:
@@ -87,6 +91,13 @@ class Ledger:
         self.database = database
         self.clock = clock
         self.seeds = seeds
+        insert = database.insert(Destination)
+        # A lease or a back-off stands. A parked destination gets one new try for each new letter.
+        due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), insert.excluded.due_at)
+        self.make_due = insert.on_conflict_do_update(
+            index_elements=[Destination.address],
+            set_={"due_at": due_at, "urgent": Destination.urgent | insert.excluded.urgent},
+        )
         self.wakers: dict[Duty, Callable[[], None]] = {}
 
     def throwaway_dice(self) -> Dice:
@@ -98,6 +109,7 @@ class Ledger:
         async with self.database.writing() as session:
             work = Work(self, session, self.clock(), writes=True)
             yield work
+            await work.mark_destinations_due()
         for duty in Duty:
             if duty in work.wakes and duty in self.wakers:
                 self.wakers[duty]()

@@ -1,42 +1,59 @@
-"""Engines and transactions.
+"""Engines and transactions, on SQLite or PostgreSQL.
 
 With SQLite's defaults, concurrent read-then-write transactions silently lose updates. So there is one writer
-connection, behind a lock, that begins with BEGIN IMMEDIATE. Reads have their own pool.
+connection, behind a lock, that begins with BEGIN IMMEDIATE. On PostgreSQL writes run side by side, and each locks
+what it is about to change.
 """
 
 import asyncio
+import hashlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, event, make_url
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import URL, Connection, Engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker, create_async_engine
 
 from bot.rules.errors import Refusal
 from bot.storage.models import Base
 
-_PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL")
+_PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+_EXAMPLES = "sqlite:///data/warturn.db or postgresql+asyncpg://user:password@host/warturn"
 
 
-def sqlite_url(url: str) -> URL:
+def read_url(url: str) -> URL:
+    """The URL with the driver that the bot uses."""
     try:
         parsed = make_url(url)
-    except ArgumentError:
-        raise Refusal("DATABASE_URL is not a database URL. It looks like sqlite:///data/warturn.db.") from None
-    if parsed.get_backend_name() != "sqlite" or parsed.database in (None, "", ":memory:"):
-        raise Refusal("DATABASE_URL must name a SQLite file, like sqlite:///data/warturn.db.")
+    except (ArgumentError, ValueError):
+        raise Refusal(f"DATABASE_URL is not a database URL. It looks like {_EXAMPLES}.") from None
+    backend = parsed.drivername.partition("+")[0]
+    if backend in ("postgresql", "postgres"):
+        if not find_spec("asyncpg"):
+            raise Refusal("DATABASE_URL names PostgreSQL, which needs Warturn's postgres extra.")
+        return parsed.set(drivername="postgresql+asyncpg")
+    if backend != "sqlite" or parsed.database in (None, "", ":memory:"):
+        raise Refusal(f"DATABASE_URL must name a SQLite file or a PostgreSQL database, like {_EXAMPLES}.")
     return parsed.set(drivername="sqlite+aiosqlite")
 
 
-def sqlite_file(url: str) -> Path:
-    """The database's file, with its folder made. It holds secret orders, so only its owner may read it."""
-    path = Path(str(sqlite_url(url).database))
-    path.parent.mkdir(parents=True, exist_ok=True)
+def sqlite_path(url: str) -> Path | None:
+    parsed = read_url(url)
+    return Path(str(parsed.database)) if parsed.get_backend_name() == "sqlite" else None
+
+
+def make_private(path: Path) -> Path:
+    """Make the file if need be. It will hold secret orders, so only its owner may read it."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)
+    for file in (path, *(path.with_name(f"{path.name}-{ending}") for ending in ("wal", "shm"))):
+        if file.exists() and file.stat().st_mode & 0o077:
+            file.chmod(0o600)
     return path
 
 
@@ -54,21 +71,39 @@ def configure(engine: Engine, begin: str, *pragmas: str) -> None:
         connection.exec_driver_sql(begin)
 
 
-def _engine(url: str, connections: int, begin: str, *pragmas: str) -> AsyncEngine:
+def make_engine(url: str, **options: Any) -> AsyncEngine:
     # Parameters hold orders and seeds, and must stay out of logged errors.
-    engine = create_async_engine(sqlite_url(url), pool_size=connections, max_overflow=0, hide_parameters=True)
-    configure(engine.sync_engine, begin, *pragmas)
-    return engine
+    return create_async_engine(read_url(url), hide_parameters=True, **options)
+
+
+def lock_number(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
 
 
 class Database:
     def __init__(self, url: str) -> None:
         self.url = url
-        self._writer = _engine(url, 1, "BEGIN IMMEDIATE", "foreign_keys=ON")
-        self._reader = _engine(url, 4, "BEGIN", "query_only=ON")
+        self.is_shared = sqlite_path(url) is None
+        """Whether other processes may be using it too."""
+        self._one_writer: AbstractAsyncContextManager[Any] = nullcontext() if self.is_shared else asyncio.Lock()
+        if self.is_shared:
+            patience = {"timeout": 10, "command_timeout": 60}
+            self._writer = make_engine(url, pool_size=8, max_overflow=0, pool_pre_ping=True, connect_args=patience)
+            self._reader = make_engine(
+                url,
+                pool_size=4,
+                max_overflow=0,
+                pool_pre_ping=True,
+                connect_args=patience,
+                isolation_level="REPEATABLE READ",
+            )
+        else:
+            self._writer = make_engine(url, pool_size=1, max_overflow=0)
+            self._reader = make_engine(url, pool_size=4, max_overflow=0)
+            configure(self._writer.sync_engine, "BEGIN IMMEDIATE", "foreign_keys=ON")
+            configure(self._reader.sync_engine, "BEGIN", "query_only=ON")
         self._writes = async_sessionmaker(self._writer, expire_on_commit=False)
         self._reads = async_sessionmaker(self._reader, expire_on_commit=False)
-        self._one_writer = asyncio.Lock()
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncSession]:
@@ -79,9 +114,14 @@ class Database:
     def reading(self) -> AsyncSession:
         return self._reads()
 
-    def insert(self, table: type[Base]) -> sqlite.Insert:
+    async def lock(self, session: AsyncSession, name: str) -> None:
+        """Keep other transactions that lock this name waiting, for things that have no row to lock yet."""
+        if self.is_shared:
+            await session.execute(select(func.pg_advisory_xact_lock(lock_number(name))))
+
+    def insert(self, table: type[Base]) -> sqlite.Insert | postgresql.Insert:
         """An insert that can say what to do on a conflict."""
-        return sqlite.insert(table)
+        return postgresql.insert(table) if self.is_shared else sqlite.insert(table)
 
     async def close(self) -> None:
         await self._writer.dispose()

@@ -1,26 +1,99 @@
 """Bringing a database up to this version's tables."""
 
+import asyncio
+import logging
+import sqlite3
+from contextlib import closing
 from importlib import resources
+from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import Connection, NullPool, create_engine
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, NullPool, create_engine, func, select
 
-from bot.storage.database import configure, sqlite_file
+from bot.rules.errors import Refusal
+from bot.storage.backup import back_up, backup_path
+from bot.storage.database import configure, lock_number, make_engine, make_private, sqlite_path
+
+log = logging.getLogger(__name__)
 
 
-def alembic_config(connection: Connection) -> Config:
+def alembic_config(connection: Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(resources.files("migrations")).replace("%", "%%"))
     return config
 
 
-def migrate(url: str) -> None:
-    """Apply every pending migration in one transaction. It blocks, so run it in a thread."""
-    engine = create_engine(f"sqlite:///{sqlite_file(url)}", poolclass=NullPool, hide_parameters=True)
+async def migrate(url: str) -> None:
+    """Apply every pending migration, in one transaction, after a backup of whatever is there."""
+    if path := sqlite_path(url):
+        await asyncio.to_thread(_migrate_sqlite, path)
+        return
+    engine = make_engine(url, poolclass=NullPool, connect_args={"timeout": 10})
+    async with engine.begin() as connection:
+        # Several processes may be starting at once.
+        await connection.execute(select(func.pg_advisory_xact_lock(lock_number("migrate"))))
+        await connection.run_sync(_migrate_postgresql)
+
+
+def _is_behind(version: str | None) -> bool:
+    scripts = ScriptDirectory.from_config(alembic_config())
+    if version and version not in {script.revision for script in scripts.walk_revisions()}:
+        raise Refusal(
+            f"The database is from a newer Warturn (format {version}), so I left it untouched. Upgrade Warturn."
+        )
+    return version != scripts.get_current_head()
+
+
+def _sqlite_version(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=10)) as connection:
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+            if tables and "alembic_version" not in tables:
+                raise sqlite3.DatabaseError("it has another program's tables")
+            return connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0] if tables else None
+    except sqlite3.DatabaseError as error:
+        raise Refusal(f"Cannot use {path} as the database: {error}.") from None
+
+
+def _migrate_sqlite(path: Path) -> None:
+    version = _sqlite_version(path)
+    behind = _is_behind(version)
+    make_private(path)
+    if not behind:
+        return
+    if version:
+        log.info(
+            "Backed up the database to %s before upgrading it.", back_up(path, backup_path(path, f"format-{version}"))
+        )
+    engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool, hide_parameters=True)
     # With foreign keys on, a batch migration that rebuilds a table deletes all of its child rows.
     configure(engine, "BEGIN IMMEDIATE", "foreign_keys=OFF")
     with engine.begin() as connection:
         command.upgrade(alembic_config(connection), "head")
         if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise RuntimeError(f"Migrating would leave a row of {broken[0]} without its parent.")
+
+
+def _migrate_postgresql(connection: Connection) -> None:
+    version = MigrationContext.configure(connection).get_current_revision()
+    if not _is_behind(version):
+        return
+    if version:
+        log.info("Copied every table to the schema %s before upgrading.", _copy_tables(connection, version))
+    command.upgrade(alembic_config(connection), "head")
+
+
+def _copy_tables(connection: Connection, version: str) -> str:
+    """A backup that needs no pg_dump on this machine, and is made in the migration's own transaction."""
+    quote = connection.dialect.identifier_preparer.quote
+    schema = quote(f"warturn_backup_{version}")
+    connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {schema} CASCADE")
+    connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
+    for table in map(quote, connection.dialect.get_table_names(connection)):
+        connection.exec_driver_sql(f"CREATE TABLE {schema}.{table} AS TABLE {table}")
+    return schema

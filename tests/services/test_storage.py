@@ -11,10 +11,10 @@ from bot.storage.migrate import alembic_config, migrate
 from bot.storage.models import Player
 
 
-def test_the_migrations_build_what_the_models_describe(tmp_path, capsys):
+async def test_the_migrations_build_what_the_models_describe(tmp_path, capsys):
     url = f"sqlite:///{tmp_path}/new/folder/war.db"
-    migrate(url)
-    migrate(url)
+    await migrate(url)
+    await migrate(url)
     engine = create_engine(url)
     with engine.connect() as connection:
         command.check(alembic_config(connection))
@@ -24,7 +24,7 @@ def test_the_migrations_build_what_the_models_describe(tmp_path, capsys):
 
 async def test_a_time_with_an_offset_comes_back_as_the_same_moment(tmp_path):
     url = f"sqlite:///{tmp_path}/war.db"
-    migrate(url)
+    await migrate(url)
     database = Database(url)
     async with database.writing() as session:
         session.add(Player(user_id=2**62, catch_up_at=datetime(2026, 1, 1, 12, tzinfo=timezone(timedelta(hours=5)))))
