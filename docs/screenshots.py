@@ -9,10 +9,10 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import Browser, async_playwright
 
-from tests.table import Table, open_table
+from tests.table import Table, files, open_table
 
 PICTURE = Path(__file__).parent / "images" / "turn.png"
-WIDTH, HEIGHT, GAP = 390, 640, 12
+WIDTH, HEIGHT, GAP = 390, 720, 12
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -41,7 +41,9 @@ async def play(browser: Browser, table: Table) -> list[Image.Image]:
     orders = await phone(browser, table, alice.dm_channel, alice.member.user, "1st and 3rd attack the ridge")
     await alice.dm("ready")
     await table.bob.dm("Iron Column and Free Brigade attack Sao Telmo\nready")
-    return [orders, await phone(browser, table, table.channel, table.spectator.member, "Turn 1:")]
+    report = await phone(browser, table, table.channel, table.spectator.member, "Turn 1:")
+    board = Image.open(io.BytesIO((await files(table.reports()[0]))["board.png"]))
+    return [orders, report, board.resize((board.width * HEIGHT // board.height, HEIGHT), Image.Resampling.LANCZOS)]
 
 
 async def main() -> None:
@@ -50,10 +52,10 @@ async def main() -> None:
             browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
             async with open_table(folder) as table:
                 shots = await play(browser, table)
-    picture = Image.new("RGB", (len(shots) * (WIDTH + GAP) - GAP, HEIGHT), "#1e1f22")
+    picture = Image.new("RGB", (sum(shot.width + GAP for shot in shots) - GAP, HEIGHT), "#1e1f22")
     for index, shot in enumerate(shots):
         picture.paste(shot, (index * (WIDTH + GAP), 0))
-    picture.quantize(128, Image.Quantize.FASTOCTREE).save(PICTURE, optimize=True)
+    picture.save(PICTURE, optimize=True)
 
 
 if __name__ == "__main__":
