@@ -11,7 +11,7 @@ from bot.rules.ground.opponent.plans import Plan, Planner
 from bot.rules.ground.war import Mission, Pause, War
 from bot.rules.kind import Order, Orders
 
-_OWN_PLANS, _OWN_QUIET = 20, 3
+_OWN_PLANS, _OWN_QUIET = 30, 4
 _REPLIES, _QUIET_REPLIES = 7, 2
 _ROUNDS = 16
 _LONGEST_LIST = 8
@@ -25,9 +25,9 @@ def choose_orders(war: War, side: int, dice: Dice) -> Orders:
         return _place(war, war.pause, side, roll)
     outlook = Outlook(war, side)
     planners = {index: Planner(war, index, outlook.appeal(index), roll) for index in sorted({side, *war.fighting()})}
-    armies = together(piece.force for planner in planners.values() for piece in planner.pieces)
-    price = outlook.price_of_worth(armies.worth)
     own = planners.pop(side)
+    others = together(piece.force for planner in planners.values() for piece in planner.pieces)
+    price = outlook.price_of_worth(together(piece.force for piece in own.pieces).worth, others.worth)
     plans = [own.draw(attacking=number >= _OWN_QUIET) for number in range(_OWN_PLANS)]
     replies = [
         [planner.draw(attacking=number >= _QUIET_REPLIES) for planner in planners.values()]

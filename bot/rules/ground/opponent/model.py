@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import add
 from typing import NamedTuple
 
 from bot.rules.ground.officers import NO_BONUS, Bonus
@@ -11,10 +12,10 @@ _LANDING = 2
 _STRIKE = 5.5
 _ODDS_SLOPE = 12
 """The strength bonus is close to this times (difference / sum) of the two strengths."""
-_PRESENT = 0.6
-"""How much of a unit's worth is its strength now. The rest is what it could recover to."""
-_LEVEL = 0.12
-"""The share of its worth that a unit loses with a readiness level."""
+# A unit's worth is part its strength now, part its price at its readiness, and the rest its price alone.
+_PRESENT = 0.15
+_READY = 0.6
+_RECOVERS = 2 / 3
 
 
 class Force(NamedTuple):
@@ -27,17 +28,20 @@ class Force(NamedTuple):
     defense: float = 0.0
     worth: float = 0.0
     """What their side would lose with them. A garrison refills, and so has none."""
+    level: float = 0.0
+    """The part of that worth that goes with one readiness level."""
 
     def plus(self, other: "Force") -> "Force":
-        a, b, c, d, e, f = self
-        g, h, i, j, k, m = other
-        return Force(a + g, b + h, c + i, d + j, e + k, f + m)
+        return Force._make(map(add, self, other))
 
     def after(self, left: float) -> "Force":
         """With this share of its ATR left. Damage is spread about, so a greater share of the elements lives."""
         alive = 1 - (1 - left) * (1 - 0.65 * left)
-        a, b, c, d, e, f = self
-        return Force(a * left, b * alive, c * left, d * alive, e * alive, f * _worth_left(left))
+        kept = _worth_left(left)
+        strength, elements, atr, attack, defense, worth, level = self
+        return Force(
+            strength * left, elements * alive, atr * left, attack * alive, defense * alive, worth * kept, level * kept
+        )
 
 
 NOBODY = Force()
@@ -51,14 +55,15 @@ def together(forces: Iterable[Force]) -> Force:
 
 
 def garrison_force(war: War, elements: Sequence[Element]) -> Force:
-    return _force(war, elements, Readiness.FRESH, NO_BONUS, landing=False)[0]._replace(worth=0.0)
+    return _force(war, elements, Readiness.FRESH, NO_BONUS, landing=False)[0]._replace(worth=0.0, level=0.0)
 
 
 def unit_force(war: War, unit: Unit) -> tuple[Force, float]:
     """The unit, and the worth that a turn's recovery would add to it."""
     force, price = _force(war, unit.elements, unit.readiness, war.bonus(unit), landing=unit.at == ORBIT)
-    rested = price * min(Readiness.FRESH, unit.readiness + 2 / 3) / Readiness.FRESH
-    return force, _PRESENT * max(0.0, rested - force.strength)
+    regained = _RECOVERS * (unit.readiness < Readiness.FRESH) * price / Readiness.FRESH
+    mended = max(0.0, price * unit.readiness / Readiness.FRESH - force.strength)
+    return force, _PRESENT * (mended + regained) + _READY * regained
 
 
 def _force(
@@ -75,7 +80,10 @@ def _force(
         attack += count * (kind.ga + (kind.df + bool(kind.df)) / 2 + edge - _LANDING * unsteady)
         defense += count * (kind.dv + bonus.defense)
         price += count * kind.price
-    return Force(strength, len(elements), atr, attack, defense, _PRESENT * strength + (1 - _PRESENT) * price), price
+    by_readiness = _PRESENT * strength + _READY * price * readiness / Readiness.FRESH
+    worth = by_readiness + (1 - _PRESENT - _READY) * price
+    level = worth if readiness is Readiness.SPENT else by_readiness / readiness
+    return Force(strength, len(elements), atr, attack, defense, worth, level), price
 
 
 def _worth_left(left: float) -> float:
@@ -124,4 +132,4 @@ def battle(attacker: Force, holder: Force, lead: float) -> tuple[float, float]:
 def _kept(force: Force, left: float, wins: float) -> float:
     # A winner drops a level at a fifth of its ATR lost: here, gradually around that.
     drops = 1 - wins * min(1.0, max(0.0, (left - 0.7) * 5))
-    return force.worth * _worth_left(left) * (1 - _LEVEL * drops)
+    return (force.worth - force.level * drops) * _worth_left(left)

@@ -6,19 +6,25 @@ from bot.rules.ground.opponent import model
 from bot.rules.ground.opponent.model import Force
 from bot.rules.ground.opponent.plans import Plan
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import Point, Role, War
+from bot.rules.ground.war import ORBIT, Point, Role, War
 
 # Values are in armies: 1 is the worth of an average side's units.
-_ANY_POINT = 0.05
+_ANY_POINT = 0.03
 _ALL_OWN_POINTS = 0.4
-_SIDESHOW = 0.25
+_SIDESHOW = 0.2
 """How much a planet's own points count while its only enemies are invaders, who have a shorter way to win."""
-_ALL_OBJECTIVES = 0.4
-_BEACHHEAD = 0.3
-_A_TURN_OF_CONQUEST = 0.3
-_THE_WAR = 2.0
+_ALL_OBJECTIVES = 0.2
+_BEACHHEAD = 0.22
+_A_TURN_OF_CONQUEST = 0.2
+_THE_WAR = 1.0
 _IMPATIENCE = 0.15
 """Points gain this much on units each turn, so that no war settles into waiting."""
+_PATIENCE = 4.0
+"""Time is on the side of a planet that faces only invaders, so it guards its units more..."""
+_BOLDNESS = 1000
+"""...until it is the stronger, and can spend them to finish the war."""
+_DECIDED = 0.25
+"""Any other side grows as bold once it is this far ahead or behind, as a share of all the armies."""
 _LAST_TURNS = 4
 """Over these, units lose their worth: only points count at the limit."""
 
@@ -37,6 +43,7 @@ class Outlook:
                 self.needed[point.owner].append(point)
         self.fighting = war.fighting()
         self.only_invaded = sum(not war.sides[index].invader for index in self.fighting) == 1
+        self.waiting = {index: _share_in_orbit(war, index) for index in self.fighting}
         self.values = {code: self._value(point) for code, point in self.points.items()}
 
     def _value(self, point: Point) -> float:
@@ -58,10 +65,17 @@ class Outlook:
     def _is_key(self, point: Point, side: int) -> bool:
         return point.is_way_in and (point.holder == point.owner or self.war.is_cut_off(side))
 
-    def price_of_worth(self, total_worth: float) -> float:
+    def price_of_worth(self, own: float, others: float) -> float:
+        """What a unit of worth counts for against points, given the worth of the armies."""
         war = self.war
         left = min(_LAST_TURNS, war.turn_limit - war.turn + 0.2) if war.turn_limit else _LAST_TURNS
-        return left / _LAST_TURNS / (1 + _IMPATIENCE * (war.turn - 1)) * len(self.fighting) / max(1.0, total_worth)
+        price = left / _LAST_TURNS * len(self.fighting) / max(1.0, own + others)
+        lead = (own - others) / max(1.0, own + others)
+        if self.only_invaded and not war.sides[self.side].invader:
+            price, beyond = price * _PATIENCE, max(0.0, lead)
+        else:
+            price, beyond = price / (1 + _IMPATIENCE * (war.turn - 1)), max(0.0, abs(lead) - _DECIDED)
+        return price / (1 + _BOLDNESS * beyond * beyond)
 
     def judge(self, own: Plan, others: Sequence[Plan], price: float) -> float:
         """Battles between two other sides are left out."""
@@ -154,4 +168,12 @@ class Outlook:
         winning = state.turns_with_objectives == TURNS_IN_A_ROW - 1
         to_conquer = _THE_WAR if winning else _A_TURN_OF_CONQUEST * (1 + state.turns_with_objectives)
         to_land = _THE_WAR if last_chance else _BEACHHEAD * (1 + state.turns_without_point)
-        return to_land * beachhead + to_conquer * conquest
+        kept = 1 - none_of([point for point in self.ways_in if point.holder == side])
+        return to_land * beachhead + to_conquer * conquest + self.waiting[side] * kept
+
+
+def _share_in_orbit(war: War, side: int) -> float:
+    """How much of its army a side can bring down by keeping a beachhead for the whole turn."""
+    units = war.units_of(side)
+    above = sum(len(unit.elements if unit.at == ORBIT else unit.aloft) for unit in units)
+    return above / max(1, sum(len(unit.elements) + len(unit.aloft) for unit in units))

@@ -10,7 +10,7 @@ from bot.rules.ground.legal import Verb
 from bot.rules.ground.opponent.model import NOBODY, Force, together, unit_force
 from bot.rules.ground.war import ORBIT, REAR, Readiness, Unit, War
 
-_RESTS_ABOVE = (0.02, 0.1, 0.1, 0.2, 0.35, 9.0)
+_RESTS_ABOVE = (0.01, 0.1, 0.1, 0.2, 0.2, 9.0)
 """A unit recovers if that would add more than this share to its worth."""
 _SENT_PERCENT = (100, 100, 100, 80, 60, 40)
 _STANDING_PERCENT = (0, 0, 50, 100)
