@@ -29,7 +29,9 @@ def self_play(scenario: str, wars: int, seed: str) -> None:
     summary = simulation.summarise(("first side", "second side"), results)
     wins = ", ".join(f"{name} {count / wars:.1%}" for name, count in summary.wins.items())
     print(f"{scenario}: {wins}, drawn {summary.draws / wars:.1%}; median {summary.median_turns} turns")
-    print(f"  at the limit {summary.at_limit / wars:.1%}; over by turn 3 {share(results, lambda each: each.turns <= 3)}")
+    print(
+        f"  at the limit {summary.at_limit / wars:.1%}; over by turn 3 {share(results, lambda each: each.turns <= 3)}"
+    )
     print("  wars by length:", dict(sorted(Counter(result.turns for result in results).items())), flush=True)
 
 

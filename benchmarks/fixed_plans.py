@@ -63,9 +63,9 @@ def follow(war: War, side: int, dice: Dice, *, aim: Aim, careful: bool = False, 
             return [Order(unit.code, Verb.MISSION, tuple(dict.fromkeys(places)))]
         if unit.readiness <= (Readiness.BATTERED if careful else Readiness.SPENT):
             found.append(Order(unit.code, Verb.RECOVER))
-        if targets := [point.code for point in points if allowed(Order(unit.code, Verb.ATTACK, (point.code,)))]:
-            if target := aim(number, targets) or (war.is_cut_off(side) and unit.at == ORBIT and targets[0]):
-                found.append(Order(unit.code, Verb.ATTACK, (target,)))
+        targets = [point.code for point in points if allowed(Order(unit.code, Verb.ATTACK, (point.code,)))]
+        if targets and (target := aim(number, targets) or (war.is_cut_off(side) and unit.at == ORBIT and targets[0])):
+            found.append(Order(unit.code, Verb.ATTACK, (target,)))
         return [*found, Order(unit.code, Verb.RESERVE)]
 
     def attacks() -> list[Order]:

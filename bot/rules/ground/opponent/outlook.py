@@ -14,16 +14,16 @@ _ALL_OWN_POINTS = 0.4
 _SIDESHOW = 0.2
 """How much a planet's own points count while its only enemies are invaders, who have a shorter way to win."""
 _ALL_OBJECTIVES = 0.2
-_BEACHHEAD = 0.22
+_BEACHHEAD = 0.3
 _A_TURN_OF_CONQUEST = 0.2
 _THE_WAR = 1.0
-_IMPATIENCE = 0.15
+_IMPATIENCE = 0.25
 """Points gain this much on units each turn, so that no war settles into waiting."""
 _PATIENCE = 4.0
 """Time is on the side of a planet that faces only invaders, so it guards its units more..."""
-_BOLDNESS = 1000
+_BOLDNESS = 3000
 """...until it is the stronger, and can spend them to finish the war."""
-_DECIDED = 0.25
+_DECIDED = 0.18
 """Any other side grows as bold once it is this far ahead or behind, as a share of all the armies."""
 _LAST_TURNS = 4
 """Over these, units lose their worth: only points count at the limit."""
