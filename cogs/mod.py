@@ -106,7 +106,7 @@ class ModCog(
         target = await self._services.proxy.prepare(actor_of(interaction), side)
         hint = "These replace all of the side's orders. The side is told, and can change them."
         await interaction.response.send_modal(
-            text_modal("Orders by proxy", Action.PROXY.id(*target), "Orders", hint, "all defend")
+            text_modal("Orders by proxy", Action.PROXY.id(*target), "Orders", hint, "As the player would write them")
         )
 
     @on(Action.PROXY)

@@ -48,7 +48,8 @@ def lobby(notice: Lobby) -> list[Post]:
         *map(escape, notice.facts),
         *view_lines(notice.board),
     ]
-    footer = ["", "Take a side below. You will send your orders in secret, by DM or with `/orders`."]
+    take = "Take a side below. " if notice.sides else ""
+    footer = ["", f"{take}You will send your orders in secret, by DM or with `/orders`."]
     files, more = pictures(notice.board.map), []
     if notice.rolled_scenario:
         files.append(File("scenario.toml", notice.rolled_scenario.encode()))
@@ -121,6 +122,8 @@ def status(notice: Status) -> list[Post]:
         lines.append(_STAGES[notice.stage])
     if turn and notice.stage == "failed":
         rows = [[Button("Reopen the turn", Action.REOPEN.id(campaign.id, turn.window_id))]]
+    if turn and notice.stage == "ruling":
+        rows = [[Button(f"Open turn {turn.turn + 1}", Action.OPEN.id(campaign.id, turn.window_id))]]
     lines += side_lines(notice.sides)
     if notice.news:
         lines.append(escape(notice.news))
@@ -133,7 +136,8 @@ def status(notice: Status) -> list[Post]:
 @render.register
 def board(notice: Board) -> list[Post]:
     title = f"## {escape(notice.campaign.name)}{f', turn {notice.turn}' if notice.turn else ''}"
-    return posts([title, *view_lines(notice.board)], files=pictures(notice.board.map))
+    lines = list(view_lines(notice.board)) or ["I keep no board for this game. `/campaign history` has its turns."]
+    return posts([title, *lines], files=pictures(notice.board.map))
 
 
 @render.register

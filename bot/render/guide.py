@@ -15,11 +15,11 @@ _WORDS = (
 )
 _COMMANDS = (
     "### In the campaign's channel",
-    "`/orders` give orders privately, by menu",
+    "`/orders` give orders in a private panel",
     "`/campaign join`, `leave`, `status`, `board`, `history`, `list`",
     "### For a moderator",
     "`/campaign create`, then `/campaign start`",
-    "`/turn resolve`, `deadline`, `pause`, `resume`, `preview`, `undo`",
+    "`/turn resolve`, `deadline`, `pause`, `resume`, `open`, `preview`, `undo`",
     "`/mod settings`, `seat`, `proxy`, `edit`, `ruling`, `end`",
     "### Table tools, anywhere",
     "`/roll 4d6kh3`, or `roll 2d6` by DM · `/odds` exact chances",
@@ -39,7 +39,7 @@ def help_text(notice: Help) -> list[Post]:
         "Every side gives its orders in secret. The turn resolves when all are in, or at the deadline.",
     ]
     if guide := notice.guide:
-        lines += ["### Orders, by DM", "One a line: a unit's name or code, then its order.", *example_lines(guide)]
+        lines += ["### Orders, by DM", "Write them like this:", *example_lines(guide)]
         lines += [f"`{verb}` {escape(meaning)}" for verb, meaning in guide.verbs]
     else:
         lines.append("Once you play a side, I brief you by DM each turn, and you reply with your orders.")

@@ -42,6 +42,12 @@ def standing(notice: Standing) -> list[Post]:
 
 def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
     lines = [_title(sheet), *(_feedback(receipt) if receipt else ())]
+    ids = (sheet.turn.campaign.id, sheet.turn.window_id)
+    if sheet.turn.free_text:
+        stance = list(_stance_buttons(sheet, Action.SAY.id(*ids)))
+        lines += _messages(sheet, only_new=receipt is not None)
+        rows = [[*stance, Button("My orders", Action.PANEL.id(ids[0]))]]
+        return posts(lines, footer=["", *_stance(sheet, "say `ready`")], rows=rows, most=2)
     lines += [f"✅ {_order(line)}" for line in sheet.lines if line.source == "new"]
     if saved := [_order(line) for line in sheet.lines if line.source == "saved"]:
         lines += ["-# Saved orders", *saved]
@@ -49,7 +55,6 @@ def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
         lines += [f"-# {_defaults_note(sheet)}", *unordered]
     if not sheet.lines:
         lines.append("No orders from you yet.")
-    ids = (sheet.turn.campaign.id, sheet.turn.window_id)
     buttons = [*_stance_buttons(sheet, Action.SAY.id(*ids)), Button("Order by menu", Action.PANEL.id(ids[0]))]
     if receipt and receipt.question:
         buttons.insert(0, Button("Confirm", Action.SAY.id(*ids, receipt.question.answer), ButtonStyle.danger))
@@ -61,8 +66,11 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     pages = batched([line for line in sheet.lines if line.code], UNITS_A_PAGE) or [[]]
     page = min(page, len(pages) - 1)
     lines = [_title(sheet), *(_feedback(receipt) if receipt else ())]
-    for line in (*pages[page], *(line for line in sheet.lines if not line.code)):
-        lines.append(f"{'▫️' if line.source == 'default' else '✅'} {_order(line)}")
+    if sheet.turn.free_text:
+        lines += _messages(sheet, only_new=False)
+    else:
+        shown = (*pages[page], *(line for line in sheet.lines if not line.code))
+        lines += [f"{'▫️' if line.source == 'default' else '✅'} {_order(line)}" for line in shown]
     if any(line.source == "default" for line in pages[page]):
         hidden = ", unless one from before you joined stands, unseen" if sheet.joined_late else ""
         lines.append(f"-# ▫️ is the default for a unit without your order{hidden}.")
@@ -139,9 +147,20 @@ def _title(sheet: Standing) -> str:
     return f"**{escape(sheet.side)}, {turn_name(sheet.turn)}** · {escape(sheet.turn.campaign.name)}"
 
 
+def _messages(sheet: Standing, *, only_new: bool) -> Iterator[str]:
+    """Orders that are free text. A receipt repeats only what it took, as the rest can run to pages."""
+    for number, line in enumerate(sheet.lines, 1):
+        if line.source == "new" or not only_new:
+            yield from (f"✅ Message {number}", *quote_lines(line.order))
+    if not sheet.lines:
+        yield "No orders from you yet."
+    elif only_new:
+        yield f"-# {counted(len(sheet.lines), 'message')} saved. Send more, or say `clear` to start again."
+    if sheet.joined_late:
+        yield "-# Anything sent before you joined stands too, unseen, unless you say `clear`."
+
+
 def _order(line: OrderLine) -> str:
-    if line.own_words:
-        return "\n".join(("Message:", *quote_lines(line.order)))
     order = escape(line.order) if line.source == "default" else bold(line.order)
     return tagged(line.code, f"{escape(line.name)}: {order}")
 

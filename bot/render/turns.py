@@ -65,7 +65,7 @@ def briefing(notice: Briefing) -> list[Post]:
         footer += ["For example:", *example_lines(notice.guide)]
     ids = (campaign.id, turn.window_id)
     buttons = [
-        Button("Order by menu", Action.PANEL.id(campaign.id), ButtonStyle.primary),
+        Button("My orders" if turn.free_text else "Order by menu", Action.PANEL.id(campaign.id), ButtonStyle.primary),
         Button("Ready", Action.SAY.id(*ids, "ready"), ButtonStyle.success),
     ]
     if notice.can_repeat:
@@ -85,6 +85,9 @@ def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequenc
             yield from (f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines))
             own = words.get(event.side, event.rolls) if event.side is not None else ()
             yield from (line for text in own for line in quote_lines(text))
+            # Anyone can type a die and a number, but not outside the quotation.
+            if event.rolls or any("🎲" in text for text in own):
+                yield f"-# I rolled {escape(', '.join(event.rolls)) or 'nothing for this side'}."
 
 
 def event_log(events: Sequence[Event]) -> Iterator[str]:
@@ -119,7 +122,8 @@ def turn_reports(notice: TurnReports) -> list[Post]:
 def _log(notice: Report) -> Iterator[str]:
     yield f"{notice.campaign.name}, turn {notice.turn}"
     yield from event_log(notice.events)
-    yield from ("", "== The board afterwards ==", *map(unmarked, view_lines(notice.board)))
+    if notice.board.sections:
+        yield from ("", "== The board afterwards ==", *map(unmarked, view_lines(notice.board)))
     yield from ("", "== Checking the dice ==", f"seed: {notice.seed}", f"seed hash: {notice.commitment}")
     for seal in notice.seals:
         yield from (f"side: {seal.side}", f"  orders: {seal.orders}", f"  salt: {seal.salt}", f"  hash: {seal.hash}")
@@ -140,7 +144,8 @@ def not_all_in(notice: NotAllIn) -> list[Post]:
     turn = notice.turn
     line = (
         f"{listed(map(bold, notice.waiting))} {'is' if len(notice.waiting) == 1 else 'are'} not in. "
-        f"Resolve turn {turn.turn} anyway? Saved orders count, and units without one take their default."
+        f"Resolve turn {turn.turn} anyway? Saved orders count"
+        f"{'' if turn.free_text else ', and units without one take their default'}."
     )
     resolve = Button("Resolve anyway", Action.RESOLVE.id(turn.campaign.id, turn.window_id, 1), ButtonStyle.danger)
     return posts([line], rows=[[resolve, Button("Wait", Action.CANCEL.id())]])

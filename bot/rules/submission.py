@@ -1,12 +1,16 @@
 """One message from a player: the words that every kind shares, and the orders between them."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from bot.rules.hedges import DOUBTING_MARKS, lines_of, struck
-from bot.rules.kind import Kind, Orders, Reading, Refused, State
-from bot.rules.text import fold
+from bot.rules.kind import Kind, Order, Orders, Reading, Refused, State
+from bot.rules.proof import words_digest
+from bot.rules.text import fold, plain
 
 
 class Word(StrEnum):
@@ -21,21 +25,42 @@ class Word(StrEnum):
 _WORDS = {word.value: word for word in Word} | {"not ready": Word.UNREADY, "un ready": Word.UNREADY}
 QUESTIONS = frozenset({Word.STATUS, Word.HELP})
 """The words that ask, and change nothing."""
+_BARE_WORD = re.compile(r"[\s*_`|/\"“”]*[a-z ]+[\s*_`|\"“”.!?✅👍]*")
 
 
-def word_of(line: str) -> Word | None:
+def takes_free_text(kind: Kind[Any]) -> bool:
+    """Whether the kind's orders are whole messages in the players' own words, and not a line for each unit."""
+    return bool(getattr(kind, "free_text", False))
+
+
+def is_blank(text: str) -> bool:
+    return all(each.isspace() or unicodedata.category(each) == "Cf" for each in text)
+
+
+def says_nothing(text: str, *, free_text: bool) -> bool:
+    return is_blank(text) if free_text else not fold(text)
+
+
+def numbered(order: Order, place: int) -> Order:
+    """A message, named for its place among its side's."""
+    return replace(order, unit=f"{place:03}-{words_digest(order.words)}")
+
+
+def word_of(line: str, *, free_text: bool = False) -> Word | None:
     if line.strip() == "?":
         return Word.HELP
-    if struck(line):
+    # In free text, "3 ready", "- clear" and "clear 🌲" are about the game.
+    if struck(line) or (free_text and not _BARE_WORD.fullmatch(plain(line))):
         return None
     word = _WORDS.get(fold(line).lstrip("0123456789 "))
     # "ready?" asks the other players something; it does not commit the side.
     return None if word not in QUESTIONS and any(mark in line for mark in DOUBTING_MARKS) else word
 
 
-def only_asks(text: str) -> set[Word]:
+def only_asks(text: str, *, free_text: bool = False) -> set[Word]:
     """The questions in a message that holds nothing else."""
-    words = {word_of(line) for line in text.splitlines() if fold(line) or word_of(line)}
+    lines = [line for line in text.splitlines() if word_of(line) or not says_nothing(line, free_text=free_text)]
+    words = {word_of(line, free_text=free_text) for line in lines}
     return {word for word in words if word} if words <= QUESTIONS else set()
 
 
@@ -43,6 +68,18 @@ def changed_lines(before: str, after: str) -> str:
     """What an edit added or rewrote."""
     kept = {line.strip() for line in lines_of(before)}
     return "\n".join(line for line in lines_of(after) if line.strip() not in kept)
+
+
+def rewritten(before: str, after: str) -> str:
+    """An edited message of free text, without the words that it had already said, or what it had cleared."""
+    said = {word_of(line, free_text=True) for line in before.splitlines()} - {None}
+    kept: list[str] = []
+    for line in after.splitlines():
+        if (word := word_of(line, free_text=True)) not in said:
+            kept.append(line)
+        elif word is Word.CLEAR:
+            kept.clear()
+    return "\n".join(kept)
 
 
 @dataclass(frozen=True)
@@ -64,13 +101,19 @@ def read_submission(
 ) -> Submission:
     whole = Reading(refused=list(unreadable))
     words: set[Word] = set()
-    stance = None
-    for word, lines in _steps(text):
+    stance, free_text = None, takes_free_text(kind)
+    for word, lines in _steps(text, free_text):
         if word is None:
             _add(whole, kind.read(state, side, "\n".join(lines), {**standing, **whole.orders}))
             continue
         if word is Word.CLEAR:
             standing, whole.orders = {}, {}
+        elif word is Word.SAME and last_turn and free_text:
+            # Read anew, so that they add up within the limits, and only once.
+            has = {order.words for order in (*standing.values(), *whole.orders.values())}
+            for _, order in sorted(kind.repeat(state, side, last_turn).orders.items()):
+                if order.words not in has:
+                    _add(whole, kind.read(state, side, order.words, {**standing, **whole.orders}))
         elif word is Word.SAME and last_turn:
             _add(whole, kind.repeat(state, side, last_turn))
         elif word is Word.SAME:
@@ -85,9 +128,12 @@ def read_submission(
     return Submission(whole, frozenset(words), stance)
 
 
-def _steps(text: str) -> Iterator[tuple[Word | None, list[str]]]:
+def _steps(text: str, free_text: bool) -> Iterator[tuple[Word | None, list[str]]]:
     """The message's words, and the runs of orders that `clear` and `same` divide it into."""
-    lines = [(word_of(line), line) for line in lines_of(text)]
+    lines = [
+        (word_of(marked, free_text=free_text), line if free_text else marked)
+        for marked, line in zip(lines_of(text), text.splitlines(), strict=False)
+    ]
     # Only the last of each has any effect, so a message is read in three runs at most.
     last = {word: index for index, (word, _) in enumerate(lines)}
     run: list[str] = []

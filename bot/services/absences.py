@@ -9,7 +9,7 @@ from bot.services.drafts import Draft
 from bot.services.game import Game
 from bot.services.notices import NewDeadline, Reminder, Said
 from bot.services.schedule import reminder_times
-from bot.storage.models import Closing, Player, Sheet
+from bot.storage.models import Player, Sheet
 
 _MISSES_BEFORE_PAUSE = 2
 
@@ -49,11 +49,13 @@ async def grant_grace(game: Game) -> bool:
 
 async def count_misses(game: Game, sheets: Sequence[Sheet]) -> None:
     """After a turn's first window. Saved orders are no miss, and nor is Ready with none."""
-    campaign = game.campaign
+    campaign, window = game.campaign, game.window
+    if window.replays_id:
+        return
     drafts = [Draft.model_validate(sheet.draft) for sheet in sheets if sheet.side not in campaign.computer_sides]
     if not drafts or any(draft.entries or draft.said_ready for draft in drafts):
         campaign.missed_turns = 0
-    elif game.window.closing is Closing.DEADLINE:
+    elif not campaign.paused_at and window.closed_at and window.closed_at >= window.deadline:
         campaign.missed_turns += 1
     if campaign.missed_turns >= _MISSES_BEFORE_PAUSE:
         campaign.missed_turns, campaign.paused_at = 0, game.work.now

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from bot.rules.kind import Kind, Order, Orders, Refused
-from bot.rules.submission import Submission, Word, read_submission
+from bot.rules.submission import Submission, Word, numbered, read_submission, takes_free_text
 from bot.services.notices import Part
 
 QUIET_TIME = timedelta(minutes=10)
@@ -19,6 +19,8 @@ class Entry(Part):
     order: Order
     readers: tuple[int, ...]
     """The seats that the side had when this was written. No later seat may see it."""
+    source: int | None = None
+    """For free text: the message that it came in, whose edit replaces it."""
 
 
 class Draft(Part):
@@ -44,18 +46,27 @@ class Sent:
     text: str
     unreadable: Sequence[Refused]
     received_at: datetime
+    source: int | None = None
 
 
 def amend(
     draft: Draft, sent: Sent, kind: Kind[Any], state: Any, side: int, last_turn: Orders
 ) -> tuple[Draft, Submission]:
     """Apply one submission. What its writer can learn from the result never depends on orders hidden from them."""
-    known = draft.seen_by(sent.seat_id)
+    free_text = takes_free_text(kind)
+    edited = [unit for unit, entry in draft.entries.items() if entry.source and entry.source == sent.source]
+    known = {unit: order for unit, order in draft.seen_by(sent.seat_id).items() if unit not in edited}
     submission = read_submission(kind, state, side, sent.text, known, last_turn, sent.unreadable)
     reading, cleared = submission.reading, Word.CLEAR in submission.words
-    changed = cleared or any(known.get(unit) != order for unit, order in reading.orders.items())
     entries = {} if cleared else dict(draft.entries)
-    entries |= {unit: Entry(order=order, readers=sent.readers) for unit, order in reading.orders.items()}
+    if free_text:
+        # An edit that is refused leaves the message as it was.
+        replaced = [] if cleared or reading.refused else edited
+        changed = cleared or bool(replaced or reading.orders)
+        entries = _add_messages(entries, replaced, sent, submission, last_turn)
+    else:
+        changed = cleared or any(known.get(unit) != order for unit, order in reading.orders.items())
+        entries |= {unit: Entry(order=order, readers=sent.readers) for unit, order in reading.orders.items()}
 
     stance, in_at = (draft.stance, draft.in_at) if sent.seat_id in draft.readers else (None, None)
     if changed:
@@ -71,3 +82,24 @@ def amend(
         in_at = in_at or sent.received_at + QUIET_TIME
     said_ready = draft.said_ready or stance is Word.READY
     return Draft(entries=entries, stance=stance, said_ready=said_ready, in_at=in_at, readers=sent.readers), submission
+
+
+def _add_messages(
+    entries: dict[str, Entry], replaced: Sequence[str], sent: Sent, submission: Submission, last_turn: Orders
+) -> dict[str, Entry]:
+    """New messages go last, and an edited one keeps its place and its readers. The reading gets their final names."""
+    repeated = {order.words for order in last_turn.values()} if Word.SAME in submission.words else set()
+    readers = entries[replaced[0]].readers if replaced else sent.readers
+    new = [
+        Entry(order=order, readers=readers, source=None if order.words in repeated else sent.source)
+        for order in submission.reading.orders.values()
+    ]
+    units = sorted(entries)
+    place = units.index(min(replaced)) if replaced else len(units)
+    kept = [entries[unit] for unit in units if unit not in replaced]
+    whole = [
+        entry.model_copy(update={"order": numbered(entry.order, number)}) if entry.order.words else entry
+        for number, entry in enumerate((*kept[:place], *new, *kept[place:]), 1)
+    ]
+    submission.reading.orders = {entry.order.unit: entry.order for entry in whole[place : place + len(new)]}
+    return {entry.order.unit: entry for entry in whole}

@@ -13,6 +13,7 @@ from bot.rules import proof
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind
 from bot.rules.kinds import KINDS
+from bot.rules.submission import takes_free_text
 from bot.services.actor import Actor
 from bot.services.ledger import Work
 from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
@@ -40,6 +41,10 @@ class Game:
         return KINDS[self.campaign.kind]
 
     @property
+    def free_text(self) -> bool:
+        return takes_free_text(self.kind)
+
+    @property
     def sides(self) -> tuple[str, ...]:
         return self.kind.sides(self.state)
 
@@ -63,6 +68,7 @@ class Game:
             deadline=self.window.deadline,
             moderator_resolves=self.campaign.moderator_resolves,
             paused=self.campaign.paused_at is not None,
+            free_text=self.free_text,
         )
 
     def awaits(self, seat: Seat) -> bool:
@@ -156,7 +162,9 @@ class Game:
         self.campaign.snapshot_id, self.state = snapshot.id, state
 
     async def moderators(self, of: Window | None = None) -> tuple[int, ...]:
-        """With `of`, only those who also moderated when that window opened."""
+        """With `of`, only those who also moderated when that window opened. A replay has its original's secrets."""
+        while of and of.replays_id:
+            of = await self.work.session.get_one(Window, of.replays_id)
         return tuple(
             user for user in await moderators_of(self.work, self.campaign) if of is None or user in of.moderators
         )

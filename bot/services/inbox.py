@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
-from bot.rules.submission import Word, changed_lines, only_asks, word_of
+from bot.rules.submission import Word, changed_lines, only_asks, rewritten, says_nothing, word_of
 from bot.rules.text import fold
 from bot.services import sheets
 from bot.services.actor import Actor
@@ -19,7 +19,7 @@ from bot.services.game import Game, find_game, game_by_id, playing
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import Held, Notice, Receipt, Said
 from bot.services.orders import NOT_PLAYING, help_for, offer
-from bot.services.rolls import dm_rolls
+from bot.services.rolls import dm_rolls, only_rolls
 from bot.services.seats import set_muted
 from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, Stage, Window
 
@@ -106,28 +106,36 @@ async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[No
     """Lines that start with `roll` are dice, and the others are orders."""
     if fold(message.typed) in ("mute", "unmute") and not message.attached:
         return [await set_muted(work, message.user_id, muted=fold(message.typed) == "mute")]
+    games = await playing(work, message.user_id)
+    if _free_text(games) and (message.attached or row.window_id or not only_rolls(message.typed)):
+        return await _answers_to_orders(work, row, message, games)
     dice = cache(work.ledger.throwaway_dice)
     rolled, typed = dm_rolls(message.typed, lambda sides: dice().stream("roll")(sides))
     if rolled and not (fold(typed) or message.attached or message.unreadable or row.held or row.window_id):
         return rolled
     # Mending an order is no reason to roll the dice beside it again.
     rolled = [] if message.edited_at and (row.held or row.window_id) else rolled
-    return [*rolled, *await _answers_to_orders(work, row, replace(message, typed=typed))]
+    return [*rolled, *await _answers_to_orders(work, row, replace(message, typed=typed), games)]
 
 
-async def _answers_to_orders(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
+def _free_text(games: list[tuple[Game, Seat]]) -> bool:
+    return any(game.free_text for game, _ in games)
+
+
+async def _answers_to_orders(
+    work: Work, row: DirectMessage, message: Incoming, games: list[tuple[Game, Seat]]
+) -> list[Notice]:
     try:
         if row.window_id is not None:
             return await _take_edit(work, row, row.window_id, message)
-        games = await playing(work, message.user_id)
         attached = row.attached if row.held else message.attached
         unreadable = row.unreadable if row.held else [asdict(refused) for refused in message.unreadable]
         row.held = False
         text = f"{message.typed}\n{attached}"
-        asked = set() if unreadable else only_asks(text)
+        asked = set() if unreadable else only_asks(text, free_text=_free_text(games))
         if asked or not games:
             return await _inform(work, message.user_id, games, asked)
-        if not fold(text) and not unreadable:
+        if says_nothing(text, free_text=_free_text(games)) and not unreadable:
             raise Refusal("I found no orders in that. Type them, or send a text file. Say help for examples.")
         row.typed, row.attached, row.unreadable = message.typed, attached, unreadable
         if len(games) == 1 and _in_time(*games[0], message.id, message.sent_at):
@@ -140,7 +148,8 @@ async def _answers_to_orders(work: Work, row: DirectMessage, message: Incoming) 
 
 def _help_in(text: str, games: list[tuple[Game, Seat]]) -> list[Notice]:
     """A receipt already answers a status among the orders, but not a help."""
-    return [help_for(games)] if Word.HELP in map(word_of, text.splitlines()) else []
+    words = {word_of(line, free_text=_free_text(games)) for line in text.splitlines()}
+    return [help_for(games)] if Word.HELP in words else []
 
 
 def _in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None = None) -> bool:
@@ -157,8 +166,8 @@ def _in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None =
 async def _apply(game: Game, seat: Seat, row: DirectMessage, sent_at: datetime) -> Receipt:
     text = "\n".join(filter(None, (row.attached, row.typed)))
     receipt = await sheets.submit(game, seat, text, row.id, sent_at, [Refused(**each) for each in row.unreadable])
-    # The submission has the file's text now. What was typed stays, to compare with an edit.
-    row.window_id, row.held, row.attached = game.window.id, False, ""
+    # What was typed stays, to compare with an edit. An edit of free text is read whole, so it needs the file too.
+    row.window_id, row.held, row.attached = game.window.id, False, row.attached if game.free_text else ""
     return receipt
 
 
@@ -171,6 +180,8 @@ async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: In
     seat = await game.seat_of(message.user_id)
     if seat is None:
         raise Refusal("You no longer hold that side, so your edit changed nothing.")
+    if game.free_text:
+        return [await _rewrite(game, seat, row, message)]
     changed = changed_lines(row.typed, message.typed)
     if asked := only_asks(changed):
         row.typed = message.typed
@@ -182,6 +193,15 @@ async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: In
     receipt = await sheets.submit(game, seat, changed, row.id, message.written_at, remarks=[remark])
     row.typed = message.typed
     return [*_help_in(changed, [(game, seat)]), receipt]
+
+
+async def _rewrite(game: Game, seat: Seat, row: DirectMessage, message: Incoming) -> Receipt:
+    """An edit of free text replaces its message."""
+    text = rewritten(f"{row.attached}\n{row.typed}", f"{row.attached}\n{message.typed}").strip()
+    receipt = await sheets.submit(game, seat, text, row.id, message.written_at)
+    row.typed = message.typed
+    remark = "Your edit changed nothing." if receipt.refused else "Your edit replaces that message."
+    return receipt.model_copy(update={"remarks": (remark, *receipt.remarks)})
 
 
 async def _inform(work: Work, user_id: int, games: list[tuple[Game, Seat]], asked: set[Word]) -> list[Notice]:

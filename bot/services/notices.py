@@ -35,6 +35,7 @@ class TurnRef(Part):
     deadline: datetime
     moderator_resolves: bool
     paused: bool
+    free_text: bool = False
 
 
 class SideStatus(Part):

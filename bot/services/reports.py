@@ -129,7 +129,8 @@ async def _rulings(game: Game, turn: int, actor: Actor) -> tuple[Ruling, ...]:
             text=row.words,
         )
         for row in rows
-        if row.entry["turn"] == turn and row.words and (row.audience == EVERYONE or (seat and seat.id in row.readers))
+        if row.entry["turn"] == turn and row.words
+        if row.audience == EVERYONE or row.user_id == actor.user_id or (seat and seat.id in row.readers)
     )
 
 

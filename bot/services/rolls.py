@@ -21,6 +21,7 @@ from bot.storage.models import Campaign, Letter, Stage
 from bot.storage.tool_models import CampaignRoll
 
 _ROLL_LINE = re.compile(r"[\s`|>*•\u200b\ufeff-]*/?roll(?![^\W\d])[\s:]*(?:dice:)?(.*)", re.I | re.S)
+_DICE_FIRST = re.compile(r"[\s(`]*(?:\d+\s*[x#]\s*)?\d*d(?:\d|%|f\b)", re.I)
 
 
 class Rolled(Notice):
@@ -108,6 +109,12 @@ def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
         return [each if isinstance(each, Said) else Rolled(results=evaluate(each, roll)) for each in readings], rest
     except Refusal as refusal:
         return [Said(text=f"{refusal} That holds for the whole message, so I rolled nothing.", refusal=True)], rest
+
+
+def only_rolls(text: str) -> bool:
+    """Whether every line asks for dice. Where orders are free text, any other message is an order, whole."""
+    asked = [_ROLL_LINE.match(line) for line in text.splitlines() if line.strip()]
+    return all(found and _DICE_FIRST.match(found[1]) and "[[" not in found[1] for found in asked)
 
 
 def _as_roll(line: str) -> re.Match[str] | None:

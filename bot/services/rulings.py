@@ -48,7 +48,9 @@ class Rulings:
             )
             ruling = Ruling(campaign=game.ref, turn=turn, side=name, text=text)
             if name:
-                await work.announce(game.campaign, Said(text=f"sent {name} a private result.", about=actor.user_id))
+                closed = tuple(seat.user_id for seat in readers if seat.dms_closed)
+                sent = f"sent {name} a private result. Its players can read it in /campaign history, turn {turn}."
+                await work.announce(game.campaign, Said(text=sent, about=actor.user_id, ping=closed))
                 for seat in readers:
                     await work.tell(seat.user_id, ruling, game.campaign)
             else:

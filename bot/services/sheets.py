@@ -42,7 +42,8 @@ async def submit(
     sheet = _sheet_of(sheets, seat.side)
     latest = await _check_pace(game, seat, sent_at)
     teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
-    sent = Sent(seat.id, tuple(sorted(each.id for each in (seat, *teammates))), text, unreadable, game.work.now)
+    readers = tuple(sorted(each.id for each in (seat, *teammates)))
+    sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id)
     last_turn, before = await last_turns_orders(game, seat), Draft.model_validate(sheet.draft)
     draft, understood = await _work_out(game, sheet, sent, sent_at if latest and latest > sent_at else None, last_turn)
     _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
@@ -57,7 +58,8 @@ async def submit(
                 mate.user_id, Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id), game.campaign
             )
     if overtaken := [unit for unit in reading.orders if unit not in new]:
-        remarks = [*remarks, f"A later message has changed {listed(overtaken)} since, and that one stands."]
+        what = "this" if game.free_text else listed(overtaken)
+        remarks = [*remarks, f"A later message has changed {what} since, and that one stands."]
     return Receipt(
         standing=_standing(game, seat, seats, sheets, bool(last_turn), new),
         refused=tuple(reading.refused),
@@ -212,7 +214,7 @@ async def _check_pace(game: Game, seat: Seat, sent_at: datetime) -> datetime | N
 
 def _sent(row: Submission) -> Sent:
     unreadable = [Refused(**refused) for refused in row.unreadable]
-    return Sent(row.seat_id or _BY_PROXY, tuple(row.readers), row.text, unreadable, row.received_at)
+    return Sent(row.seat_id or _BY_PROXY, tuple(row.readers), row.text, unreadable, row.received_at, row.source_id)
 
 
 def _standing(

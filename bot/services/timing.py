@@ -15,6 +15,8 @@ from bot.services.schedule import schedule
 from bot.storage.models import Campaign, Heartbeat, Phase, Window
 
 _LEAST_GIVEN_BACK = timedelta(hours=1)
+_LONGEST_SILENCE = timedelta(minutes=70)
+"""A bot that is listening beats at least hourly."""
 
 
 class Timing:
@@ -75,6 +77,10 @@ async def announce_deadline(game: Game, why: str, by: int | None = None) -> None
 
 
 async def beat(work: Work) -> None:
+    # An outage need not end in a restart: a connection can resume, and a host can wake from sleep.
+    last = await work.session.scalar(select(Heartbeat.at))
+    if last and work.now - last > _LONGEST_SILENCE:
+        await give_back_lost_time(work)
     insert = work.ledger.database.insert(Heartbeat).values(id=1, at=work.now)
     await work.session.execute(insert.on_conflict_do_update(index_elements=[Heartbeat.id], set_={"at": work.now}))
 
@@ -93,7 +99,7 @@ async def give_back_lost_time(work: Work) -> None:
         window = game.window
         if window.phase is not Phase.OPEN or window.deadline > work.now or not window.opening_message_id:
             continue
-        lost = window.deadline - max(heartbeat.at, window.opened_at)
+        lost = window.deadline - max(heartbeat.at, window.clock_set_at)
         window.deadline = work.now + max(lost, min(_LEAST_GIVEN_BACK, window.deadline - window.opened_at))
         game.note(why := "I was offline across the deadline, so you get the lost time back.")
         await announce_deadline(game, why)

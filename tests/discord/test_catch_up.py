@@ -15,11 +15,20 @@ def history_of(player):
     return f"/channels/{player.dm_channel.id}/messages"
 
 
+async def use_up_the_lost_time(war, hours=48):
+    """An outage gives back what was left of the turn. Until that has run out, nothing resolves."""
+    assert "you get the lost time back" in war.text()
+    await war.wait((hours - 1) * HOUR)
+    assert not war.reports()
+    await war.wait(HOUR + MINUTE)
+
+
 @pytest.mark.parametrize("attach", [False, True], ids=["typed", "file"])
 async def test_a_dm_counts_in_its_turn_across_the_deadline(war, attach):
     async with war.bot_down():
         await (war.alice.send(attach=[("orders.txt", b"U1 attack P7")]) if attach else war.alice.send("U1 attack P7"))
         war.skip(49 * HOUR)
+    await use_up_the_lost_time(war)
     [report] = war.reports()
     assert ATTACK in report.content
     assert "✅ `U1`" in war.alice.dms_since(0)
@@ -31,6 +40,7 @@ async def test_an_edit_counts_in_its_turn_across_the_deadline(war):
     async with war.bot_down():
         await war.alice.edit(message, "U1 attack P7")
         war.skip(49 * HOUR)
+    await use_up_the_lost_time(war, 47)
     assert ATTACK in war.reports()[0].content
 
 
@@ -69,6 +79,7 @@ async def test_no_turn_closes_while_the_gateway_is_down(war, back):
     await war.wait(49 * HOUR)
     assert not war.reports()
     await war.gateway(back)
+    await use_up_the_lost_time(war)
     assert len(war.reports()) == 1
 
 
@@ -80,6 +91,7 @@ async def test_unread_dms_hold_up_their_own_campaign_only(war):
         await war.alice.send("U1 attack P7")
         war.skip(49 * HOUR)
     assert "as soon as I have read" in (await war.mod.slash("turn resolve", force=True)).text
+    await war.mod.slash("turn deadline", other, when="5m")
     await war.wait(10 * MINUTE)
     assert len(war.reports(other)) == 1
     assert not war.reports()
@@ -96,6 +108,7 @@ async def test_dms_that_can_never_be_read_hold_up_nothing(war, status, code):
     war.fail("GET", history_of(war.alice), status, code)
     async with war.bot_down():
         war.skip(49 * HOUR)
+    await use_up_the_lost_time(war)
     assert len(war.reports()) == 1
 
 
@@ -104,9 +117,11 @@ async def test_a_file_that_fails_to_download_is_fetched_again_before_the_turn_cl
     async with war.bot_down():
         await war.alice.send(attach=[("orders.txt", b"U1 attack P7")])
         war.skip(49 * HOUR)
+    await war.mod.slash("turn deadline", when="1m")
+    await war.wait(2 * MINUTE)
     assert not war.reports()
     monkeypatch.undo()
-    await war.wait(MINUTE)
+    await war.wait(5 * MINUTE)
     assert ATTACK in war.reports()[0].content
 
 

@@ -58,6 +58,7 @@ class Freeform(Kind[Table]):
     rules_version = 1
     default_scenario = None
     has_computer = False
+    free_text = True
 
     def settle(self, data: Mapping[str, Any], tables: Tables, dice: Dice) -> dict[str, Any]:
         scenario = validate(Scenario, data)

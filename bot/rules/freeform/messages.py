@@ -10,17 +10,18 @@ from bot.rules.dice.tree import require_few
 from bot.rules.dice.wording import outcome, working
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
-from bot.rules.proof import words_digest
+from bot.rules.submission import is_blank, numbered
 
 MOST_MESSAGES = 100
 MOST_CHARACTERS = 128_000
 _DICE = re.compile(r"\[\[([^\[\]]*)\]\]")
+_LOOSE_DICE = re.compile(r"(?:\broll |\[)[0-9]{0,4}d[0-9]", re.I)
 
 
 def read_message(text: str, standing: Orders) -> Reading:
     """The order is known by its words' digest and its dice, so that it can be replayed after they are erased."""
     words, reading = text.strip(), Reading()
-    if not words:
+    if is_blank(words):
         return reading
     if (
         len(standing) >= MOST_MESSAGES
@@ -38,10 +39,12 @@ def read_message(text: str, standing: Orders) -> Reading:
             # Half of a message could mean the opposite of the whole.
             return Reading(refused=[Refused(found[0], f"{refusal} Nothing of this message was saved.")])
         dice.append("; ".join(expression.text for expression in expressions))
-    unit = f"{len(standing) + 1:03}-{words_digest(words)}"
-    reading.orders[unit] = Order(unit, "says", tuple(dice), words)
+    order = numbered(Order("", "says", tuple(dice), words), len(standing) + 1)
+    reading.orders[order.unit] = order
     if dice:
         reading.remarks.append(f"Rolled when the turn closes: {', '.join(dice)}.")
+    if _LOOSE_DICE.search(_DICE.sub("", words)):
+        reading.remarks.append("I roll only dice in double brackets, like [[2d6]]. Any others stay as text.")
     return reading
 
 
