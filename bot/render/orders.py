@@ -155,6 +155,7 @@ def _messages(sheet: Standing, *, only_new: bool) -> Iterator[str]:
     if not sheet.lines:
         yield "No orders from you yet."
     elif only_new:
+        yield ""
         yield f"-# {counted(len(sheet.lines), 'message')} saved. Send more, or say `clear` to start again."
     if sheet.joined_late:
         yield "-# Anything sent before you joined stands too, unseen, unless you say `clear`."

@@ -85,6 +85,7 @@ def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequenc
             yield from (f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines))
             own = words.get(event.side, event.rolls) if event.side is not None else ()
             yield from (line for text in own for line in quote_lines(text))
+            yield from [""] * bool(own)
             # Anyone can type a die and a number, but not outside the quotation.
             if event.rolls or any("🎲" in text for text in own):
                 yield f"-# I rolled {escape(', '.join(event.rolls)) or 'nothing for this side'}."

@@ -46,8 +46,8 @@ async def test_five_sides_play_a_turn_and_get_a_ruling(table):
     await carol.dm("ready")
 
     report = table.reports()[0].content
-    assert re.search(r"> Dig in\n> Build boats\n> March south\n> Charge \(🎲 2d6 → (\d+)\) at dawn\n.*→ \1\.", report)
-    assert "\n".join(f"> {text}" for text in prose) + "\n-# I rolled nothing" in report
+    assert re.search(r"> Dig in\n> Build boats\n> March south\n> Charge \(🎲 2d6 → (\d+)\) at dawn\n\n.*→ \1\.", report)
+    assert "\n".join(f"> {text}" for text in prose) + "\n\n-# I rolled nothing" in report
     assert "> Hold\n> roll 2d6" in report and "West sent no orders" in report
     assert not re.search("Surrender|March north|@everyone", report)
 
@@ -90,7 +90,7 @@ async def test_orders_for_the_moderators_reach_only_those_who_moderated_at_the_o
     await mate.dm("Dance")
     await admin.slash("turn resolve", force=True)
 
-    assert re.search(r"> Poison the wells \(🎲 1d20.*\)\n> Feast\n> Dance", mod.dms_since(0))
+    assert re.search(r"> Poison the wells \(🎲 1d20 → \d+, hemlock\)\n> Feast\n> Dance", mod.dms_since(0))
     assert "Poison" in (await mod.slash("campaign history", turn=1)).text
     await admin.press(await admin.slash("turn undo"), "Replay")
     await admin.slash("turn resolve")

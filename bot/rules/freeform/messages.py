@@ -62,6 +62,9 @@ def with_rolls(orders: Orders, rolls: Sequence[str]) -> Iterator[str]:
     remaining = iter(rolls)
     for unit in sorted(orders):
         own = [f"🎲 {next(remaining)}" for _ in orders[unit].targets]
+        # A label is the player's own word, so it comes from the order and never from the event.
+        for index, written in enumerate(_DICE.findall(orders[unit].words)):
+            own[index] += "".join(f", {each.label}" for each in parse(written) if each.label)
         texts = _DICE.split(orders[unit].words)[::2] if orders[unit].words else ["(erased at its author's request) "]
         texts += [" "] * (len(own) + 1 - len(texts))
         yield "".join(text + (f"({own[index]})" if index < len(own) else "") for index, text in enumerate(texts))
