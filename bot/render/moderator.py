@@ -68,8 +68,8 @@ def proxy_receipt(notice: ProxyReceipt) -> list[Post]:
 
 @render.register
 def edited(notice: Edited) -> list[Post]:
-    after = ["Every side must say ready again. An order that is no longer legal goes back to its player."]
-    return posts([f"✏️ {mentions([notice.by])} made a change: {bold(notice.change)}", *after * notice.mid_turn])
+    after = ["-# Every side must say ready again. An order that is no longer legal goes back to its player."]
+    return posts([f"✏️ {mentions([notice.by])} made a change: {escape(notice.change)}", *after * notice.mid_turn])
 
 
 @render.register
@@ -83,7 +83,7 @@ def preview(notice: Preview) -> list[Post]:
 @render.register
 def confirm_undo(notice: ConfirmUndo) -> list[Post]:
     lines = [
-        f"**Undo turn {notice.turn}?** All goes back to how it stood then, and open orders are discarded unread.",
+        f"**Undo turn {notice.turn}?** It and any later edits are taken back. Open orders are discarded unread.",
         "**Reopen** starts the turn again, with new dice and no orders.",
         "**Replay** keeps its orders and dice, and waits while you use `/mod edit`.",
     ]

@@ -4,19 +4,24 @@ import asyncio
 from dataclasses import asdict
 from typing import Any
 
+from sqlalchemy import select
+
 from bot.rules import limits, proof
+from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
-from bot.rules.kind import EVERYONE, Edit, Kind, Order, Orders, Refused, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Edit, Event, Kind, Next, Order, Orders, Refused, side_audience
 from bot.rules.submission import read_submission
 from bot.rules.text import fold
 from bot.services import sheets
 from bot.services.actor import Actor
+from bot.services.closing import has_unread_dms
 from bot.services.drafts import Draft
 from bot.services.game import Game, find_game, game_in
 from bot.services.ledger import Ledger
 from bot.services.notices import Edited, Preview, Receipt, Said
-from bot.storage.models import Phase
+from bot.services.opening import brief
+from bot.storage.models import Phase, Window
 
 
 class Corrections:
@@ -38,6 +43,7 @@ class Corrections:
             game.require_current(None)
             if game.window.phase is Phase.LOCKED:
                 raise Refusal("A turn is being resolved. Try again when its report is posted.")
+            await require_dms_read(game)
             before = game.state
             state, change = await asyncio.to_thread(game.kind.edit, before, edit)
             await game.store(state)
@@ -61,12 +67,28 @@ class Corrections:
             known, seat = await _known_to(game, actor), await game.seat_of(actor.user_id)
         kind, dice = game.kind, self._ledger.throwaway_dice()
         orders, refused = await asyncio.to_thread(_read_for_any_side, kind, known, text)
-        resolution = await asyncio.to_thread(kind.resolve, known, orders, dice)
-        audiences = (EVERYONE, side_audience(seat.side)) if seat else (EVERYONE, "moderators")
-        events = tuple(event for event in resolution.events if event.audience in audiences)
-        return Preview(
-            events=events, refused=tuple(refused), board=kind.view(resolution.state, seat.side if seat else None)
-        )
+        after, happened = await asyncio.to_thread(_play_turn, kind, known, orders, dice)
+        audiences = (EVERYONE, side_audience(seat.side)) if seat else (EVERYONE, MODERATORS)
+        events = tuple(event for event in happened if event.audience in audiences)
+        return Preview(events=events, refused=tuple(refused), board=kind.view(after, seat.side if seat else None))
+
+
+async def require_dms_read(game: Game) -> None:
+    """A DM from before an outage would otherwise be applied on top of a change that was made after it."""
+    unread = select(has_unread_dms()).select_from(Window).where(Window.id == game.window.id)
+    if game.window.phase is Phase.OPEN and await game.work.session.scalar(unread):
+        raise Refusal("I am still reading the DMs sent while I was away, so I changed nothing. Try again in a minute.")
+
+
+def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:
+    """To the end of the turn, with defaults in any later window. The last window's outcome comes first."""
+    resolution, earlier = kind.resolve(state, orders, dice), list[Event]()
+    while resolution.next is Next.WINDOW:
+        earlier += resolution.events[1:]
+        resolution = kind.resolve(resolution.state, {}, dice)
+    outcome, *rest = resolution.events
+    ordered = {event.title for event in earlier if event.kind == "orders"}
+    return resolution.state, [outcome, *earlier, *(e for e in rest if e.kind != "orders" or e.title not in ordered)]
 
 
 async def _known_to(game: Game, actor: Actor) -> Any:
@@ -115,7 +137,13 @@ async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
         return f"{order.unit}: {kind.describe(before, order)}"
 
     for seat in await game.seats():
-        if game.awaits(seat):
+        was_awaited = seat.side in kind.awaited(before)
+        if game.awaits(seat) and not was_awaited:
+            await brief(game, seat)
+        elif was_awaited and not game.awaits(seat):
+            text = f"The moderator made a change in {game.campaign.name}: {change} You have nothing to order now."
+            await game.work.tell(seat.user_id, Said(text=text), game.campaign)
+        elif was_awaited:
             own = [
                 Refused(as_written(entry.order), why)
                 for entry, why in returned.get(seat.side, ())

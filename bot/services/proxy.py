@@ -1,10 +1,12 @@
 """Orders that a moderator enters for a side. The moderator learns nothing from doing so."""
 
 from bot.rules.errors import Refusal
-from bot.rules.submission import Word, word_of
+from bot.rules.hedges import lines_of
+from bot.rules.submission import word_of
 from bot.rules.text import choose
 from bot.services import sheets
 from bot.services.actor import Actor
+from bot.services.corrections import require_dms_read
 from bot.services.game import find_game
 from bot.services.ledger import Ledger
 from bot.services.notices import ProxyReceipt, Receipt
@@ -30,8 +32,9 @@ class Proxy:
             name = game.sides[side]
             if side in game.campaign.computer_sides:
                 raise Refusal(f"The computer plays {name}. Seat a player there first.")
-            if any(word_of(line) in set(Word) for line in text.splitlines()):
+            if any(word_of(line) for line in lines_of(text)):
                 raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
+            await require_dms_read(game)
             reading = await sheets.submit_by_proxy(game, side, text, actor)
             saved = tuple(
                 " ".join(filter(None, ("" if order.words else f"{order.unit}:", game.kind.describe(game.state, order))))

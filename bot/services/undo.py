@@ -11,9 +11,9 @@ from bot.rules.kind import side_audience
 from bot.services.actor import Actor
 from bot.services.game import Game, find_game, state_at
 from bot.services.ledger import Duty, Ledger
-from bot.services.notices import ConfirmUndo, ReplayWaiting, Said, UndoRequest
+from bot.services.notices import ConfirmUndo, ReplayWaiting, Said, SideStatus, UndoRequest
 from bot.services.opening import open_window
-from bot.storage.models import Phase, Seating, Sheet, Stage, Window
+from bot.storage.models import Phase, Seat, Seating, Sheet, Stage, Window
 
 
 class Undo:
@@ -33,8 +33,8 @@ class Undo:
             await game.require_moderator(actor)
             _require_unchanged(game, window_id)
             windows = await _last_turn(game)
-            waiting = await _sides_to_ask(game, actor.user_id, windows[0].turn)
-            if not waiting:
+            voters = await _voters(game, actor.user_id, windows)
+            if not voters:
                 return await _undo(game, actor, windows, same_orders=same_orders)
             entry = await game.record(actor, f"asked to undo turn {windows[0].turn}.", post=False)
             game.campaign.undo_request = {
@@ -42,16 +42,18 @@ class Undo:
                 "window": window_id,
                 "phase": game.window.phase,
                 "same_orders": same_orders,
-                "waiting": waiting,
+                "waiting": [[side, [seat.id for seat in seats]] for side, seats in voters.items()],
             }
-            sides = await game.side_statuses()
             request = UndoRequest(
                 campaign=game.ref,
                 number=entry.number,
                 turn=windows[0].turn,
                 same_orders=same_orders,
                 by=actor.user_id,
-                sides=tuple(sides[side] for side in waiting),
+                sides=tuple(
+                    SideStatus(name=game.sides[side], players=tuple(dict.fromkeys(seat.user_id for seat in seats)))
+                    for side, seats in voters.items()
+                ),
             )
             await work.announce(game.campaign, request)
         return Said(text="A moderator plays in this campaign, so I have asked every other side to agree.")
@@ -59,17 +61,17 @@ class Undo:
     async def answer(self, actor: Actor, campaign_id: int, number: int, *, agree: bool) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
-            request, seat = game.campaign.undo_request, await game.seat_of(actor.user_id)
+            request = game.campaign.undo_request
             if not request or request["number"] != number or request["phase"] != game.window.phase:
                 raise Refusal("That request has been settled, or the campaign has moved on.")
             _require_unchanged(game, request["window"])
-            # A moderator could otherwise seat a friend on the side, and have the friend agree.
-            asked_at = (await game.entry(number)).at
-            if seat is None or seat.side not in request["waiting"] or seat.since > asked_at:
-                raise Refusal("Only a player of a side that was asked, and has not answered, can answer.")
-            waiting = [side for side in request["waiting"] if side != seat.side]
+            own = {seat.id for seat in await game.seats(*Seating) if seat.user_id == actor.user_id}
+            side = next((side for side, seats in request["waiting"] if own.intersection(seats)), None)
+            if side is None:
+                raise Refusal("Only a player who was asked, and whose side has not answered, can answer.")
+            waiting = [asked for asked in request["waiting"] if asked[0] != side]
             game.campaign.undo_request = request | {"waiting": waiting} if agree and waiting else None
-            await game.record(actor, f"{'agreed to' if agree else 'refused'} the undo, for {game.sides[seat.side]}.")
+            await game.record(actor, f"{'agreed to' if agree else 'refused'} the undo, for {game.sides[side]}.")
             if agree and not waiting:
                 await _undo(game, actor, await _last_turn(game), same_orders=request["same_orders"], agreed=True)
         return Said(text="You agreed." if agree else "The turn stands.")
@@ -96,21 +98,36 @@ async def _last_turn(game: Game) -> Sequence[Window]:
     return (await game.work.session.scalars(resolved.where(Window.turn == latest.turn).order_by(Window.step))).all()
 
 
-async def _sides_to_ask(game: Game, user_id: int, turn: int) -> list[int]:
-    """A moderator who gave up a side since that turn began still has a stake in it."""
-    moderators, seats = await game.moderators(), await game.seats(*Seating)
-    held = [seat for seat in seats if seat.seating is Seating.SEATED or (seat.left_in_turn or 0) >= turn]
+async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> dict[int, list[Seat]]:
+    """Who can agree for each side that must. It is those who played the turn, so changing seats gets round nothing."""
+    played = windows[0]
+    while played.replays_id:
+        played = await game.work.session.get_one(Window, played.replays_id)
+    held = [
+        seat
+        for seat in await game.seats(*Seating)
+        if seat.seating is Seating.SEATED or (seat.left_in_turn or 0) >= played.turn
+    ]
+    moderators = {*await game.moderators(), *played.moderators, *game.window.moderators}
     if not any(seat.user_id in moderators for seat in held):
-        return []
-    own = {seat.side for seat in held if seat.user_id == user_id and seat.seating is Seating.SEATED}
-    return sorted({seat.side for seat in held if seat.seating is Seating.SEATED} - own)
+        return {}
+    closed_at = played.closed_at or played.opened_at
+    then = [seat for seat in held if seat.since <= closed_at and (seat.joined_in_window or 0) <= played.id]
+    now = [seat for seat in held if seat.seating is Seating.SEATED]
+    voters = {}
+    for side in sorted({seat.side for seat in held}):
+        seats = [seat for seat in then if seat.side == side] or [seat for seat in now if seat.side == side]
+        if seats and all(seat.user_id != user_id for seat in seats):
+            voters[side] = seats
+    return voters
 
 
 async def _undo(
     game: Game, actor: Actor, windows: Sequence[Window], *, same_orders: bool, agreed: bool = False
 ) -> Said:
     campaign, first, latest = game.campaign, windows[0], game.window
-    discarded = None
+    was_edited = campaign.snapshot_id != windows[-1].after_id
+    discarded, had_orders, campaign.undo_request = None, latest.phase in (Phase.OPEN, Phase.FAILED), None
     if latest.phase is not Phase.RESOLVED:
         latest.phase, latest.due_at, discarded = Phase.DISCARDED, None, commitment(latest.seed)
     for window in windows:
@@ -127,7 +144,8 @@ async def _undo(
         if same_orders
         else "It reopens with new dice and no orders."
     )
-    lost = f" Orders saved for turn {latest.turn} are discarded unread." if discarded else ""
+    lost = f" Orders saved for turn {latest.turn} are discarded unread." if had_orders else ""
+    lost += " Edits made since it was resolved are undone too." * was_edited
     text = f"{f'Turn {first.turn} is undone.' if agreed else f'undid turn {first.turn}.'} {how}{lost}"
     players = tuple(seat.user_id for seat in await game.seats())
     await game.work.announce(campaign, Said(text=text, about=None if agreed else actor.user_id, ping=players))

@@ -10,9 +10,9 @@ from bot.rules.text import counted
 def board(war: War) -> View:
     sections = [_side_section(war, side) for side in range(len(war.sides))]
     razed = tuple(
-        Row(point.code, point.name, f"by {war.sides[point.razed_by].name}")
+        Row(point.code, point.name, "" if point.razed_by is None else f"by {war.sides[point.razed_by].name}")
         for point in war.points.values()
-        if point.razed_by is not None
+        if point.holder is None
     )
     return View((*sections, Section("Razed", "", razed)) if razed else tuple(sections), _map(war))
 

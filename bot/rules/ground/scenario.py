@@ -10,7 +10,8 @@ from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, Number, entry, one_of, validate
 from bot.rules.forces.army import Army, RollThem, check_count, check_names, commission, modifiers, muster
-from bot.rules.forces.formations import Corps, Echelon, Formation
+from bot.rules.forces.formations import Corps, Echelon, Formation, cost_of
+from bot.rules.forces.worlds import MOST_PEOPLE, personnel
 from bot.rules.ground.war import GARRISON_ELEMENT, ORBIT, REAR, Aim, Element, Pace, Point, Role, Side, Unit, War
 from bot.rules.tables import Tables
 from bot.rules.text import choose, fold, quoted
@@ -20,7 +21,10 @@ _GARRISONS = {Echelon.DIVISION: 27, Echelon.BRIGADE: 9}
 _SMALLEST_GARRISON = 3
 _ELEMENTS_A_STRIKE = 3
 
-_Garrison = Annotated[Number, Field(ge=0, le=limits.ELEMENTS // limits.POINTS)]
+MOST_GARRISON = limits.ELEMENTS // limits.POINTS
+MOST_TURNS = 10_000
+
+_Garrison = Annotated[Number, Field(ge=0, le=MOST_GARRISON)]
 
 
 class UnitEntry(Formation):
@@ -44,6 +48,8 @@ class SideEntry(Army):
     invader: bool = False
     strikes: Annotated[Number, Field(ge=0, le=limits.ELEMENTS)] | None = None
     lift: Annotated[Number, Field(ge=1, le=limits.ELEMENTS)] | None = None
+    personnel: Annotated[Number, Field(ge=0, le=MOST_PEOPLE)] | None = None
+    """Everyone in service, in a unit or not. By default, the share of the population that serves."""
     units: Annotated[tuple[UnitEntry, ...], Field(min_length=1, max_length=limits.UNITS)]
     points: Annotated[tuple[PointEntry, ...], Field(min_length=1, max_length=limits.POINTS)]
 
@@ -51,7 +57,7 @@ class SideEntry(Army):
 class Scenario(Entry):
     title: Name = "A ground war"
     kind: str = "ground"
-    turn_limit: Annotated[Number, Field(ge=0, le=10_000)] = 12
+    turn_limit: Annotated[Number, Field(ge=0, le=MOST_TURNS)] = 12
     garrison: _Garrison | None = None
     pace: Annotated[Pace, one_of("pace", *Pace)] = Pace.SINGLE
     officers: RollThem | None = None
@@ -70,7 +76,7 @@ def army_of(settled: Mapping[str, Any], side: int) -> Army:
 def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
     """The side keeps its name, its points and the terms that the scenario set it. Its new units start off the map."""
     sides = list(settled["sides"])
-    terms = ("name", "points", "budget", "officers", "invader", "strikes", "lift")
+    terms = ("name", "points", "budget", "officers", "invader", "strikes", "lift", "personnel")
     kept = {key: sides[side][key] for key in terms if key in sides[side]}
     sides[side] = army.model_dump(mode="json", exclude_defaults=True, exclude={"budget"}) | kept
     return {**settled, "sides": sides}
@@ -105,6 +111,8 @@ def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
         pace=scenario.pace,
         points=points,
         element_types={element.name: element for element in tables.elements},
+        covers={terrain.name: terrain.cover for terrain in tables.terrain},
+        abilities=tables.abilities,
     )
 
 
@@ -181,7 +189,17 @@ def _side(side: SideEntry, index: int, units: Mapping[str, Unit], points: Mappin
             strikes=strikes,
             lift=side.lift,
             has_landed=landed,
+            pool=_pool(side, [name for unit in units.values() if unit.side == index for name in unit.make_up], tables),
         )
+
+
+def _pool(side: SideEntry, elements: list[str], tables: Tables) -> int:
+    fielded = cost_of(elements, tables).people
+    if side.personnel is None:
+        return max(0, personnel(side.population or 0, side.service_percent or 0) - fielded)
+    if side.personnel < fielded:
+        raise Refusal(f"personnel: This counts everyone in service, and the units alone have {fielded:,}.")
+    return side.personnel - fielded
 
 
 def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> dict[str, Unit]:
@@ -207,6 +225,8 @@ def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> d
                 corps=unit.corps or Corps.REGULAR,
                 abilities=made.abilities,
                 force=made.force,
+                make_up=made.elements,
+                own_abilities=len(unit.officer or ()),
             )
     return units
 

@@ -1,7 +1,7 @@
 """The state of a ground war between turns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -47,6 +47,7 @@ class Defeat(StrEnum):
     SURRENDER = "surrendered"
     WITHDRAWAL = "withdrew, and keeps its army"
     NO_FOOTHOLD = "has gone three turns with no point"
+    REMOVED = "was taken out of the war by the moderator"
 
 
 class Role(StrEnum):
@@ -88,6 +89,8 @@ class Side:
     has_landed: bool = False
     turns_without_point: int = 0
     turns_with_objectives: int = 0
+    pool: int = 0
+    """The personnel that is in no unit, from which a moderator can rebuild one."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,10 @@ class Unit:
     """The part of a landed unit that is still in orbit, for want of lift."""
     without_officer: bool = False
     """It went in with one lead element, and too little has followed."""
+    make_up: tuple[str, ...] = ()
+    """Its elements at full strength."""
+    own_abilities: int = 0
+    """How many of `abilities` are its own officer's."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +188,9 @@ class War:
     arrows: tuple[Arrow, ...] = ()
     tallies: tuple[tuple[Tally, ...], ...] = ()
     """Each side's strength and points at the start of each turn played."""
+    covers: dict[str, int] = field(default_factory=dict)
+    abilities: tuple[Ability, ...] = ()
+    """With `covers`, the rest of the tables that a moderator's edit can need."""
 
     @cached_property
     def _bonuses(self) -> dict[str, Bonus]:

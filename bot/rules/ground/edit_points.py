@@ -1,0 +1,167 @@
+"""A moderator's changes to one point, and new points."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from bot.rules.forces.army import check_count
+from bot.rules.ground.edit_values import NONE, Changed, changed, new_name, number, option, parts, side_named
+from bot.rules.ground.scenario import MOST_GARRISON, POINT_TYPES
+from bot.rules.ground.war import GARRISON_ELEMENT, REAR, Aim, Point, Role, War
+from bot.rules.text import counted, fold
+
+_MOST_COVER = 10
+_USUAL_TERRAIN = "rural"
+
+
+def _put(war: War, point: Point, sentence: str) -> Changed:
+    """Units cannot stay at a point that their side no longer holds."""
+    leaving = {unit.code: replace(unit, at=REAR) for unit in war.units_at(point.code) if unit.side != point.holder}
+    sides = tuple(
+        replace(side, has_landed=True) if side.invader and point.is_way_in and point.holder == index else side
+        for index, side in enumerate(war.sides)
+    )
+    if leaving:
+        sentence += f" {counted(len(leaving), 'unit')} there went to the rear."
+    return replace(war, points={**war.points, point.code: point}, units=war.units | leaving, sides=sides), sentence
+
+
+def _require_standing(point: Point) -> int:
+    if point.holder is None:
+        raise Refusal(f"{point.name} was razed. Restore it first.")
+    return point.holder
+
+
+def _name(war: War, point: Point, value: str) -> Changed:
+    name = new_name(value, "point", (each.name for each in war.points.values() if each is not point))
+    return _put(war, replace(point, name=name), f"{point.name} ({point.code}) is now called {name}.")
+
+
+def _holder(war: War, point: Point, value: str) -> Changed:
+    old, new = _require_standing(point), side_named(war, value)
+    sentence = changed(point.name, "its holder", war.sides[old].name, war.sides[new].name)
+    return _put(war, replace(point, holder=new), sentence)
+
+
+def _owner(war: War, point: Point, value: str) -> Changed:
+    side = side_named(war, value)
+    new = replace(point, owner=side, role=None)
+    if war.sides[side].invader:
+        _require_standing(point)
+        new = replace(new, role=point.role or Role.OBJECTIVE, aim=Aim.CAPTURE)
+    return _put(war, new, changed(point.name, "its owner", war.sides[point.owner].name, war.sides[side].name))
+
+
+def _terrain(war: War, point: Point, value: str) -> Changed:
+    terrain = option(value, sorted(war.covers), "terrain")
+    new = replace(point, terrain=terrain, cover=war.covers[terrain])
+    before, after = (f"{each.terrain} (cover {each.cover})" for each in (point, new))
+    return _put(war, new, changed(point.name, "terrain", before, after))
+
+
+def _cover(war: War, point: Point, value: str) -> Changed:
+    cover = number(value, 0, _MOST_COVER)
+    return _put(war, replace(point, cover=cover), changed(point.name, "cover", point.cover, cover))
+
+
+def _type(war: War, point: Point, value: str) -> Changed:
+    new = option(value, POINT_TYPES, "type")
+    return _put(war, replace(point, type=new), changed(point.name, "its type", point.type, new))
+
+
+def _aim(war: War, point: Point, value: str) -> Changed:
+    aim = Aim(option(value, tuple(Aim), "aim"))
+    if point.role and aim is not Aim.CAPTURE:
+        raise Refusal("An invader's points can only be captured.")
+    return _put(war, replace(point, aim=aim), changed(point.name, "the aim", point.aim, aim))
+
+
+def _role(war: War, point: Point, value: str) -> Changed:
+    if not point.role:
+        raise Refusal("Only an invader's points have a role. Make an invader its owner first.")
+    role = Role(option(value, tuple(Role), "role"))
+    return _put(war, replace(point, role=role), changed(point.name, "its role", point.role, role))
+
+
+def _garrison(war: War, point: Point, value: str) -> Changed:
+    _require_standing(point)
+    present, *whole = re.split(r"(?i) of |/", "0" if fold(value) in NONE else value, maxsplit=1)
+    full = number(whole[0] if whole else present, 0, MOST_GARRISON)
+    garrison = war.fresh([GARRISON_ELEMENT]) * number(present, 0, full)
+    new = replace(point, garrison=garrison, full_garrison=full, double_garrison=False)
+    before, after = (f"{len(each.garrison)} of {each.garrison_size}" for each in (point, new))
+    return _put(war, new, changed(point.name, "the garrison", before, after))
+
+
+def _raze(war: War, point: Point, value: str) -> Changed:
+    if fold(value) in ("no", "false"):
+        return _restore(war, point, "")
+    if point.role:
+        raise Refusal("An invader's points cannot be razed.")
+    by = None if fold(value) in ("", "yes", "true", *NONE) else side_named(war, re.sub("(?i)^by ", "", value))
+    was = "razed" if point.holder is None else f"held by {war.sides[point.holder].name}"
+    sentence = f"{point.name} was {was}, and is now razed, to the credit of "
+    razed = replace(point, holder=None, garrison=(), razed_by=by, double_garrison=False)
+    return _put(war, razed, sentence + ("no side." if by is None else f"{war.sides[by].name}."))
+
+
+def _restore(war: War, point: Point, value: str) -> Changed:
+    if point.holder is not None:
+        raise Refusal(f"{point.name} has not been razed.")
+    holder = point.owner if fold(value) in ("", "yes", "true") else side_named(war, value)
+    restored = replace(point, holder=holder, razed_by=None, garrison=war.fresh_garrison(point))
+    return _put(war, restored, f"{point.name} was razed, and now stands again, held by {war.sides[holder].name}.")
+
+
+def add_point(war: War, side: int, value: str) -> Changed:
+    """Its name, then any of its terrain, type, aim and role."""
+    if not parts(value):
+        raise Refusal("Give its name as the value, then any of its terrain, type, aim and role: Red Ford, coastal.")
+    check_count("points", len(war.points) + 1, limits.POINTS)
+    name, *details = parts(value)
+    invader = war.sides[side].invader
+    terrain = _USUAL_TERRAIN if _USUAL_TERRAIN in war.covers else min(war.covers)
+    size = Counter(point.full_garrison for point in war.points.values()).most_common(1)[0][0]
+    planetary = [index for index, each in enumerate(war.sides) if not each.invader]
+    holder = planetary[0] if invader else side
+    point = Point(
+        code=f"P{len(war.points) + 1}",
+        name=new_name(name, "point", (each.name for each in war.points.values())),
+        type=POINT_TYPES[0],
+        terrain=terrain,
+        cover=war.covers[terrain],
+        aim=Aim.CAPTURE if invader else Aim.EITHER,
+        owner=side,
+        holder=holder,
+        garrison=war.fresh([GARRISON_ELEMENT]) * size,
+        full_garrison=size,
+        role=Role.OBJECTIVE if invader else None,
+    )
+    war = _put(war, point, "")[0]
+    groups = ((sorted(war.covers), _terrain), (POINT_TYPES, _type), (tuple(Aim), _aim), (tuple(Role), _role))
+    setters = {str(word): setter for words, setter in groups for word in words}
+    for detail in details:
+        word = option(detail, setters, "terrain, type, aim or role")
+        war = setters[word](war, point, word)[0]
+        point = war.points[point.code]
+    return war, (
+        f"{war.sides[side].name} has a new {point.role or 'point'}, {point.name} ({point.code}): {point.terrain}, "
+        f"cover {point.cover}, garrison {size}, held by {war.sides[holder].name}."
+    )
+
+
+FIELDS = {
+    "name": _name,
+    "holder": _holder,
+    "owner": _owner,
+    "terrain": _terrain,
+    "cover": _cover,
+    "type": _type,
+    "aim": _aim,
+    "garrison": _garrison,
+    "role": _role,
+    "raze": _raze,
+    "restore": _restore,
+}

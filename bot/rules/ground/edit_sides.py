@@ -1,0 +1,102 @@
+"""A moderator's changes to one side, and to the war as a whole."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from bot.rules.forces.worlds import MOST_PEOPLE
+from bot.rules.ground.edit_points import add_point
+from bot.rules.ground.edit_units import reinforce
+from bot.rules.ground.edit_values import NONE, Changed, changed, new_name, number
+from bot.rules.ground.scenario import MOST_TURNS
+from bot.rules.ground.war import ORBIT, REAR, Defeat, Side, War
+from bot.rules.text import clean_name, fold
+
+
+def _with(war: War, index: int, side: Side) -> War:
+    return replace(war, sides=(*war.sides[:index], side, *war.sides[index + 1 :]))
+
+
+def _name(war: War, index: int, value: str) -> Changed:
+    side = war.sides[index]
+    name = new_name(value, "side", (each.name for each in war.sides if each is not side))
+    return _with(war, index, replace(side, name=name)), f"{side.name} is now called {name}."
+
+
+def _leadership(war: War, index: int, value: str) -> Changed:
+    side, new = war.sides[index], number(value, -2, 2)
+    return _with(war, index, replace(side, leadership=new)), changed(side.name, "leadership", side.leadership, new)
+
+
+def _tactics(war: War, index: int, value: str) -> Changed:
+    side, new = war.sides[index], number(value, -2, 2)
+    return _with(war, index, replace(side, tactics=new)), changed(side.name, "tactics", side.tactics, new)
+
+
+def _strikes(war: War, index: int, value: str) -> Changed:
+    side, new = war.sides[index], 0 if fold(value) in ("none", "no") else number(value, 0, limits.ELEMENTS)
+    return _with(war, index, replace(side, strikes=new)), changed(side.name, "the number of strikes", side.strikes, new)
+
+
+def _lift(war: War, index: int, value: str) -> Changed:
+    side = war.sides[index]
+    if not side.invader:
+        raise Refusal("Only an invader comes from orbit.")
+    new = None if fold(value) in NONE else number(value, 1, limits.ELEMENTS)
+    sentence = changed(side.name, "lift", side.lift or "unlimited", new or "unlimited")
+    return _with(war, index, replace(side, lift=new)), sentence
+
+
+def _pool(war: War, index: int, value: str) -> Changed:
+    side, new = war.sides[index], number(value, 0, MOST_PEOPLE)
+    sentence = changed(side.name, "the personnel pool", f"{side.pool:,}", f"{new:,}")
+    return _with(war, index, replace(side, pool=new)), sentence
+
+
+def _take_out(war: War, index: int, value: str) -> Changed:
+    side = war.sides[index]
+    if side.defeat:
+        return war, ""
+    if len(war.fighting()) == 1:
+        raise Refusal(f"{side.name} is the last side in the war. To stop the campaign, use /mod end.")
+    # Its army disbands only when the turn ends, so that until then a slip can be put right.
+    leaving = {unit.code: replace(unit, at=REAR) for unit in war.units_of(index) if unit.at != ORBIT}
+    war = replace(_with(war, index, replace(side, defeat=Defeat.REMOVED)), units=war.units | leaving)
+    then = "the war is over" if len(war.fighting()) == 1 else "they disband"
+    return war, f"{side.name} is now out of the war. Its units leave their points, and when the turn ends {then}."
+
+
+def _put_back(war: War, index: int, value: str) -> Changed:
+    side = war.sides[index]
+    if not side.defeat:
+        return war, ""
+    back = replace(side, defeat=None, turns_without_point=0, turns_with_objectives=0)
+    return _with(war, index, back), f"{side.name} was out of the war, and is now back in."
+
+
+def _title(war: War, _: None, value: str) -> Changed:
+    title = clean_name(value)
+    return replace(war, title=title), f"{war.title} is now called {title}."
+
+
+def _turn_limit(war: War, _: None, value: str) -> Changed:
+    new = 0 if fold(value) in NONE else number(value, 0, MOST_TURNS)
+    if 0 < new < war.turn:
+        raise Refusal(f"It is already turn {war.turn}. Give that or more, or none for no limit.")
+    return replace(war, turn_limit=new), f"The turn limit was {war.turn_limit or 'none'}, and is now {new or 'none'}."
+
+
+FIELDS: dict[str, Callable[[War, int, str], Changed]] = {
+    "name": _name,
+    "reinforce": reinforce,
+    "add point": add_point,
+    "leadership": _leadership,
+    "tactics": _tactics,
+    "strikes": _strikes,
+    "lift": _lift,
+    "personnel pool": _pool,
+    "out of the war": _take_out,
+    "back in the war": _put_back,
+}
+WAR_FIELDS: dict[str, Callable[[War, None, str], Changed]] = {"title": _title, "turn limit": _turn_limit}

@@ -1,0 +1,312 @@
+"""A moderator's changes to one unit, and new units."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from bot.rules.forces.army import check_count
+from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element_named, elements_of
+from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities
+from bot.rules.ground.edit_values import (
+    NONE,
+    Changed,
+    changed,
+    find,
+    in_words,
+    new_name,
+    number,
+    option,
+    parts,
+    side_named,
+    tables_of,
+)
+from bot.rules.ground.landings import settled
+from bot.rules.ground.war import ORBIT, REAR, Element, Readiness, Unit, War
+from bot.rules.tables.schema import Ability
+from bot.rules.text import fold, listed
+
+_OFF_MAP = {REAR: "in the rear", ORBIT: "in orbit"}
+_NAMED = re.compile(r"\b(?:named|called|name)\b:?\s*([^,;]*)", re.IGNORECASE)
+_AT = re.compile(r"(?:^|[,;])\s*(?:at|in)\s+([^,;]*)", re.IGNORECASE)
+_AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
+
+
+def _with(war: War, unit: Unit) -> War:
+    units = {**war.units, unit.code: unit}
+    check_count("units", len(units), limits.UNITS)
+    check_count("elements", sum(len(each.make_up) for each in units.values()), limits.ELEMENTS)
+    return replace(war, units=units)
+
+
+def _where(war: War, place: str) -> str:
+    return _OFF_MAP.get(place) or f"at {war.points[place].name}"
+
+
+def _home(war: War, side: int) -> str:
+    return ORBIT if war.sides[side].invader else REAR
+
+
+def _whole(unit: Unit) -> tuple[Element, ...]:
+    return unit.elements + unit.aloft
+
+
+def _require_alive(unit: Unit) -> None:
+    if not unit.elements:
+        raise Refusal(f"{unit.name} has been destroyed. Rebuild it, or set its elements.")
+
+
+def _require_fighting(war: War, side: int) -> None:
+    if war.sides[side].defeat:
+        raise Refusal(f"{war.sides[side].name} is out of the war. Put it back in first.")
+
+
+def _place_named(war: War, side: int, typed: str) -> str:
+    place = re.sub(r"^(?:(?:in|to) )?(?:the )?", "", fold(typed))
+    if place == ORBIT and not war.sides[side].invader:
+        raise Refusal("Only an invader has units in orbit.")
+    if place in _OFF_MAP:
+        return place
+    names = {code: point.name for code, point in war.points.items()}
+    point = war.points[find(typed, names, "point", lambda code: f"{code} {names[code]}")]
+    if point.holder != side:
+        raise Refusal(f"{war.sides[side].name} does not hold {point.name}. Change the point's holder first.")
+    return point.code
+
+
+def _elements_named(war: War, typed: str) -> list[str]:
+    if not (written := parts(_AND.sub(",", typed))):
+        raise Refusal("List the elements as the value, like: 2 light infantry, artillery.")
+    return elements_of(Formation(name="unit", elements=tuple(written)), tables_of(war))
+
+
+def _joined(war: War, unit: Unit, added: list[str]) -> Unit:
+    """New elements join those still in orbit, if any are. A destroyed unit comes back off the map."""
+    _require_fighting(war, unit.side)
+    if not unit.elements:
+        return replace(unit, elements=war.fresh(added), at=_home(war, unit.side), readiness=Readiness.FRESH)
+    if unit.aloft:
+        return replace(unit, aloft=unit.aloft + war.fresh(added))
+    return replace(unit, elements=unit.elements + war.fresh(added))
+
+
+def _without(unit: Unit, gone: list[str]) -> Unit:
+    """Those in orbit go first, then the most damaged."""
+    if short := Counter(gone) - Counter(element.type for element in _whole(unit)):
+        has = in_words(element.type for element in _whole(unit))
+        raise Refusal(f"{unit.name} has {has}: that is {in_words(short.elements())} too few.")
+    left = Counter(gone)
+
+    def kept(elements: tuple[Element, ...]) -> tuple[Element, ...]:
+        dropped = set()
+        for index, element in sorted(enumerate(elements), key=lambda pair: pair[1].atr):
+            if left[element.type]:
+                left[element.type] -= 1
+                dropped.add(index)
+        return tuple(element for index, element in enumerate(elements) if index not in dropped)
+
+    aloft = kept(unit.aloft)
+    less = replace(
+        unit, aloft=aloft, elements=kept(unit.elements), without_officer=unit.without_officer and bool(aloft)
+    )
+    return settled(less, unit.at)
+
+
+def _resized(war: War, old: Unit, new: Unit) -> Changed:
+    before, after = (in_words(element.type for element in _whole(unit)) for unit in (old, new))
+    return _with(war, new), f"{old.name} had {before}, and now has {after}."
+
+
+def _name(war: War, unit: Unit, value: str) -> Changed:
+    others = (each.name for each in war.units.values() if each.side == unit.side and each is not unit)
+    name = new_name(value, "unit", others)
+    return _with(war, replace(unit, name=name)), f"{unit.name} ({unit.code}) is now called {name}."
+
+
+def _side(war: War, unit: Unit, value: str) -> Changed:
+    side = side_named(war, value)
+    if side == unit.side:
+        return war, ""
+    _require_fighting(war, side)
+    new_name(unit.name, "unit", (each.name for each in war.units.values() if each.side == side))
+    turned = replace(unit, side=side, force=None, abilities=unit.abilities[: unit.own_abilities])
+    turned = replace(turned, elements=_whole(unit), aloft=(), without_officer=False)
+    turned = settled(turned, _home(war, side) if unit.at == ORBIT else REAR)
+    sentence = changed(unit.name, "its side", war.sides[unit.side].name, war.sides[side].name)
+    return _with(war, turned), sentence + f" It is {_where(war, turned.at)}." * bool(turned.elements)
+
+
+def _place(war: War, unit: Unit, value: str) -> Changed:
+    _require_alive(unit)
+    _require_fighting(war, unit.side)
+    place = _place_named(war, unit.side, value)
+    return _with(war, settled(unit, place)), f"{unit.name} was {_where(war, unit.at)}, and is now {_where(war, place)}."
+
+
+def _readiness(war: War, unit: Unit, value: str) -> Changed:
+    _require_alive(unit)
+    new = Readiness[option(value, [str(each) for each in reversed(Readiness)], "readiness").upper()]
+    return _with(war, replace(unit, readiness=new)), f"{unit.name} was {unit.readiness!s}, and is now {new!s}."
+
+
+def _elements(war: War, unit: Unit, value: str) -> Changed:
+    names = _elements_named(war, value)
+    new = replace(unit, elements=war.fresh(names)) if unit.elements else _joined(war, unit, names)
+    return _resized(war, unit, replace(new, aloft=(), without_officer=False, make_up=tuple(names)))
+
+
+def _attach(war: War, unit: Unit, value: str) -> Changed:
+    _require_alive(unit)
+    names = _elements_named(war, value)
+    return _resized(war, unit, replace(_joined(war, unit, names), make_up=(*unit.make_up, *names)))
+
+
+def _detach(war: War, unit: Unit, value: str) -> Changed:
+    names = _elements_named(war, value)
+    less = _without(unit, names)
+    if not less.elements:
+        raise Refusal(f"That would leave {unit.name} with no elements. To be rid of it, destroy it.")
+    return _resized(war, unit, replace(less, make_up=tuple((Counter(unit.make_up) - Counter(names)).elements())))
+
+
+def _losses(war: War, unit: Unit, value: str) -> Changed:
+    return _resized(war, unit, _without(unit, _elements_named(war, value)))
+
+
+def _damage(war: War, unit: Unit, value: str) -> Changed:
+    """Spread evenly, and destroying nothing."""
+    _require_alive(unit)
+    full = [war.element_types[element.type].atr for element in unit.elements]
+    new = 0 if fold(value) in NONE else number(value, 0, sum(full) - len(full))
+    left = list(full)
+    for index in [index for step in range(1, max(full)) for index, atr in enumerate(full) if atr > step][:new]:
+        left[index] -= 1
+    elements = tuple(Element(element.type, atr) for element, atr in zip(unit.elements, left, strict=True))
+    old = sum(full) - sum(element.atr for element in unit.elements)
+    return _with(war, replace(unit, elements=elements)), changed(unit.name, "damage", old, new)
+
+
+def _abilities(war: War, unit: Unit, rank: Rank, value: str) -> tuple[Ability, ...]:
+    if fold(value) in ("", ROLL):
+        raise Refusal("An edit rolls no dice. Name the abilities, like: Attack +1, Defense +1. Or say none.")
+    names = parts(_AND.sub(",", re.sub(r"(?i),\s*(?=planetary)", " ", value).replace(" + ", " +")))
+    names = [] if fold(value) in NONE else [re.sub("(?i)defence", "defense", name) for name in names]
+    return chosen_abilities(names, rank, unit.corps, rank.echelon, tables_of(war))
+
+
+def _led(unit: Unit, who: str, old: tuple[Ability, ...], new: tuple[Ability, ...]) -> str:
+    before, after = (listed(ability.name for ability in each) or "no abilities" for each in (old, new))
+    return f"{unit.name}: its {who} had {before}, and now has {after}."
+
+
+def _officer(war: War, unit: Unit, value: str) -> Changed:
+    if unit.echelon is None or unit.echelon not in COMMANDERS:
+        raise Refusal("Only a regiment, brigade or division has a commander.")
+    new = _abilities(war, unit, COMMANDERS[unit.echelon], value)
+    led = replace(unit, abilities=new + unit.abilities[unit.own_abilities :], own_abilities=len(new))
+    return _with(war, led), _led(unit, "officer", unit.abilities[: unit.own_abilities], new)
+
+
+def _general(war: War, unit: Unit, value: str) -> Changed:
+    if unit.force is None:
+        raise Refusal("A Lieutenant General rides only with a division of a force.")
+    new = _abilities(war, unit, Rank.LIEUTENANT_GENERAL, value)
+    force = (each for each in war.units.values() if (each.side, each.force) == (unit.side, unit.force))
+    if host := next((each for each in force if each is not unit and each.abilities[each.own_abilities :]), None):
+        raise Refusal(f"The general of {unit.force} rides with {host.name}.")
+    led = replace(unit, abilities=unit.abilities[: unit.own_abilities] + new)
+    return _with(war, led), _led(unit, "general", unit.abilities[unit.own_abilities :], new)
+
+
+def _destroy(war: War, unit: Unit, value: str) -> Changed:
+    gone = settled(replace(unit, elements=(), aloft=()), REAR)
+    return _with(war, gone), f"{unit.name} had {in_words(each.type for each in _whole(unit))}, and is now destroyed."
+
+
+def _rebuild(war: War, unit: Unit, value: str) -> Changed:
+    missing = list((Counter(unit.make_up) - Counter(element.type for element in _whole(unit))).elements())
+    if not missing:
+        raise Refusal(f"{unit.name} has lost no elements. To mend it, set its damage to 0.")
+    rebuilt, side = _joined(war, unit, missing), war.sides[unit.side]
+    people = sum(war.element_types[name].people for name in missing)
+    if people > side.pool:
+        raise Refusal(
+            f"Rebuilding {unit.name} takes {people:,} personnel, and the pool of {side.name} has {side.pool:,}: "
+            f"{people - side.pool:,} short. You can edit the side's personnel pool."
+        )
+    sides = tuple(replace(each, pool=each.pool - people) if each is side else each for each in war.sides)
+    return replace(_with(war, rebuilt), sides=sides), (
+        f"{unit.name} is rebuilt {_where(war, rebuilt.at)} with {in_words(missing)}, which takes the personnel pool "
+        f"of {side.name} from {side.pool:,} to {side.pool - people:,} (a house rule)."
+    )
+
+
+def reinforce(war: War, side: int, value: str) -> Changed:
+    _require_fighting(war, side)
+    named, rest = _NAMED.search(value), _NAMED.sub("", value, count=1)
+    at = _AT.search(rest)
+    formation = _formation(war, _AT.sub("", rest, count=1))
+    names = elements_of(formation, tables_of(war))
+    taken = [unit.name for unit in war.units.values() if unit.side == side]
+    folded = set(map(fold, taken))
+    unnamed = next(name for each in count(1) if fold(name := f"Reinforcements {each}") not in folded)
+    unit = Unit(
+        code=f"U{len(war.units) + 1}",
+        name=new_name(named[1].strip(' "“”'), "unit", taken) if named else unnamed,
+        side=side,
+        echelon=formation.echelon,
+        elements=war.fresh(names),
+        at=_place_named(war, side, at[1]) if at else _home(war, side),
+        corps=formation.corps or Corps.REGULAR,
+        make_up=tuple(names),
+    )
+    return _with(war, unit), (
+        f"{war.sides[side].name} gains {unit.name} ({unit.code}), {_where(war, unit.at)}: {in_words(names)}."
+    )
+
+
+def _formation(war: War, typed: str) -> Formation:
+    """With an echelon, the first infantry and armor that have no number are its own. The rest is attached."""
+    found: dict[str, str] = {}
+
+    def take(match: re.Match[str]) -> str:
+        word = match[1].lower()
+        key = "corps" if word in tuple(Corps) else "echelon"
+        if key in found:
+            raise Refusal(f"Add one unit at a time: this names more than one {key}.")
+        found[key] = word
+        return ","
+
+    typed = re.sub(r"(?i)\b(?:an?|one) ", "", typed)
+    rest = re.sub(rf"(?i)(?:\b1 )?\b({'|'.join((*Echelon, *Corps))})\b(?: of\b)?", take, typed)
+    attached = []
+    for part in parts(_AND.sub(",", rest)):
+        if "echelon" in found and not part[0].isdigit():
+            name = element_named(part, tables_of(war))
+            key = "armor" if "armor" in name else "infantry" if re.search("infantry|marines|militia", name) else None
+            if key and key not in found and (key, found["echelon"]) != ("armor", Echelon.REGIMENT):
+                found[key] = name
+                continue
+        attached.append(part)
+    if not found and not attached:
+        raise Refusal("Describe the unit as the value, like: brigade, heavy infantry, medium armor, named 9th Guards.")
+    return Formation.model_validate({"name": "unit", "elements": attached, **found})
+
+
+FIELDS = {
+    "name": _name,
+    "side": _side,
+    "place": _place,
+    "readiness": _readiness,
+    "damage": _damage,
+    "losses": _losses,
+    "elements": _elements,
+    "attach": _attach,
+    "detach": _detach,
+    "officer": _officer,
+    "general": _general,
+    "rebuild": _rebuild,
+    "destroy": _destroy,
+}

@@ -1,0 +1,131 @@
+import json
+import random
+
+import pytest
+
+from bot.rules import kinds
+from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
+from bot.rules.ground.war import ORBIT, REAR
+from bot.rules.kind import Edit
+from bot.rules.tables import standard_tables
+
+KIND = kinds.KINDS["ground"]
+
+
+def set_up(name="kessar", old="", new=""):
+    return kinds.set_up(kinds.built_in_scenario(name).replace(old, new, 1), standard_tables())[1]
+
+
+def edit(war, *edits):
+    for each in edits:
+        war, sentence = KIND.edit(war, Edit(*[*each.split("|"), ""][:3]))
+    return war, sentence
+
+
+@pytest.mark.parametrize(
+    ("edits", "says"),
+    [
+        ("u 1|Name|Old Guard", "1st Guards (U1) is now called Old Guard."),
+        ("U4 Queen’s Own|side|league", "its side was Crown, and is now League. It is in the rear."),
+        ("lancers|move|sao telmo", "3rd Lancers was at Fort Anvil, and is now at São Telmo."),
+        ("U1|readiness|SPENT", "1st Guards was Fresh, and is now Spent."),
+        (
+            "U4|elements|2x light armour and artillery",
+            "had 3 heavy infantry, and now has 2 light armor and 1 artillery.",
+        ),
+        ("U4|damage|5", "damage was 0, and is now 5."),
+        ("U1|officer|attack +1, defence+1", "had no abilities, and now has Attack +1 and Defense +1."),
+        ("Highcourt|holder|League", "was Crown, and is now League. 1 unit there went to the rear."),
+        ("P1|terrain|forest", "was heavy urban (cover 2), and is now forest or jungle (cover 1)."),
+        ("P1|garrison|3 of 12", "was 9 of 9, and is now 3 of 12."),
+        ("P1|raze/P1|restore", "stands again, held by Crown."),
+        ("Side: Crown|leadership|−2", "leadership was 1, and is now -2."),
+        ("crown|out/crown|back in", "Crown was out of the war, and is now back in."),
+        ("war|turn limit|none", "The turn limit was 12, and is now none."),
+        ("League|add point|Red Ford, coastal, destroy", "Red Ford (P9): coastal, cover 0, garrison 9"),
+        (
+            "Crown|reinforce|brigade, heavy infantry, medium armor, named 9th Guards",
+            "9th Guards (U10), in the rear: 9 heavy infantry, 1 medium armor and 1 combat engineers.",
+        ),
+        ("Crown|reinforce|a light infantry regiment, at Highcourt", "at Highcourt: 3 light infantry."),
+        ("Crown|reinforce|2 light infantry, artillery", "Reinforcements 1 (U10), in the rear: 2 light infantry and 1"),
+        ("U4|destroy/Crown|pool|10,000/U4|rebuild", "in the rear with 3 heavy infantry"),
+        ("U4|losses|heavy infantry/Crown|personnel|1500/U4|rebuild", "from 1,500 to 500"),
+        ("U1|destroy/U2|destroy/U3|destroy/U4|destroy", "Crown has no units, and loses if"),
+    ],
+)
+def test_an_edit_says_what_it_changed(edits, says):
+    assert says in edit(set_up(), *edits.split("/"))[1]
+
+
+@pytest.mark.parametrize(
+    ("edits", "says"),
+    [
+        ("guards|name|X", "could be U1 1st Guards or U3 7th Guards"),
+        ("Hihgcourt|cover|1", "Did you mean P1 Highcourt?"),
+        ("U1|redyness|worn", "Did you mean readiness?"),
+        ("U1|place|Saltmarsh", "Crown does not hold Saltmarsh"),
+        ("U1|name|7th guards", "Two units are named"),
+        ("U1|name|P3", "looks like a code"),
+        ("U1|destroy|no", "takes no value"),
+        ("U1|readiness|fresh", "already stands"),
+        ("U1|officer|roll", "rolls no dice"),
+        ("Crown|pool|+500", "without a plus sign"),
+        ("Crown|reinforce|9999 militia", "at most 10,000 elements"),
+        ("Crown|reinforce|2 brigades", "no element"),
+        (
+            "U4|destroy/Crown|pool|1000/U4|rebuild",
+            "takes 3,000 personnel, and the pool of Crown has 1,000: 2,000 short",
+        ),
+    ],
+)
+def test_a_refusal_names_the_cause(edits, says):
+    with pytest.raises(Refusal) as refusal:
+        edit(set_up(), *edits.split("/"))
+    assert says in str(refusal.value)
+
+
+def test_the_pool_is_the_personnel_that_is_in_no_unit():
+    for stated in ("personnel = 40000", "population = 2000000\nservice_percent = 2"):
+        assert set_up("kessar", "leadership = 1", stated).sides[0].pool == 40_000 - 3 * 10_200 - 3_000
+    with pytest.raises(Refusal, match="units alone have 33,600"):
+        set_up("kessar", "leadership = 1", "personnel = 500")
+
+
+VALUES = (
+    *("", "0", "1", "2", "5", "50000", "none", "rear", "orbit", "spent", "worn", "coastal", "destroy", "spaceport"),
+    *("objective", "landing zone", "special forces", "heavy infantry", "Attack +1", "Attrition +1", "New, polar"),
+    *("regiment, expeditionary", "0 militia", "💥", "²", "named", ", ,", "P1", "P2", "P3", "P5"),
+)
+
+
+@pytest.mark.parametrize("scenario", ["kessar", "first-landing"])
+@pytest.mark.parametrize("seed", range(6))
+def test_any_edits_leave_a_war_that_plays_even_with_orders_from_before_them(scenario, seed):
+    chance, made = random.Random(seed), 0
+    war = set_up(scenario, "kind =", f'pace = "{"staged" if seed % 2 else "single"}"\nkind =')
+    for turn in range(6):
+        dice = Dice(bytes([seed, turn]) * 16)
+        orders = {side: KIND.random_orders(war, side, dice) for side in KIND.awaited(war)}
+        for _ in range(80):
+            target = chance.choice(KIND.edit_choices(war, None))
+            field = chance.choice(KIND.edit_choices(war, target))
+            value = chance.choice(VALUES + KIND.sides(war) * 3)
+            assert isinstance(KIND.edit_choices(war, value), tuple)
+            try:
+                war, made = KIND.edit(war, Edit(target, field, value))[0], made + 1
+            except Refusal:
+                continue
+            for unit in war.units.values():
+                assert unit.at in (REAR, ORBIT) or (unit.elements and war.points[unit.at].holder == unit.side)
+                assert war.sides[unit.side].invader or not (unit.aloft or unit.at == ORBIT)
+        assert KIND.load(json.loads(json.dumps(KIND.dump(war), sort_keys=True))) == war
+        for side in KIND.awaited(war):
+            assert KIND.view(war, side).sections and KIND.briefing(war, side).sections and KIND.guide(war, side).verbs
+            if turn < 2:
+                assert not any(KIND.objection(war, side, order) for order in KIND.computer(war, side, dice).values())
+        war = KIND.resolve(war, orders, dice).state
+        if war.ending:
+            break
+    assert made
