@@ -69,7 +69,7 @@ def proxy_receipt(notice: ProxyReceipt) -> list[Post]:
 @render.register
 def edited(notice: Edited) -> list[Post]:
     after = ["-# Every side must say ready again. An order that is no longer legal goes back to its player."]
-    return posts([f"✏️ {mentions([notice.by])} made a change: {escape(notice.change)}", *after * notice.mid_turn])
+    return posts([f"✏️ {mentions([notice.by])} made a change.", escape(notice.change), *after * notice.mid_turn])
 
 
 @render.register

@@ -141,7 +141,7 @@ async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
         if game.awaits(seat) and not was_awaited:
             await brief(game, seat)
         elif was_awaited and not game.awaits(seat):
-            text = f"The moderator made a change in {game.campaign.name}: {change} You have nothing to order now."
+            text = f"The moderator made a change in {game.campaign.name}. {change} You have nothing to order now."
             await game.work.tell(seat.user_id, Said(text=text), game.campaign)
         elif was_awaited:
             own = [
@@ -149,6 +149,6 @@ async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
                 for entry, why in returned.get(seat.side, ())
                 if seat.id in entry.readers
             ]
-            remark = f"The moderator made a change: {change} Check your orders, and say ready again."
+            remark = f"The moderator made a change. {change} Check your orders, and say ready again."
             receipt = Receipt(standing=await sheets.standing(game, seat), refused=tuple(own), remarks=(remark,))
             await game.work.tell(seat.user_id, receipt, game.campaign)
