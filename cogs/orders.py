@@ -84,9 +84,9 @@ class OrdersCog(commands.Cog):
         modal = text_modal(
             "Secret orders",
             Action.TYPED.id(campaign, window, page),
-            "One order a line",
-            "Units that you leave out keep their orders. Words such as clear and ready work too.",
-            "U1 attack P5\nU2 reserve P3, P1\nrest defend",
+            "Your orders",
+            "They add to your saved orders. Words such as clear and ready work too, alone on a line.",
+            "As you would write them in a DM. /help has examples.",
         )
         await interaction.response.send_modal(modal)
 

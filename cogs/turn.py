@@ -64,9 +64,9 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
         if orders:
             await reply(interaction, await self._services.corrections.preview(await privately(interaction), orders))
             return
-        hint = "Only what you type counts, and nothing is saved. Other units take their defaults."
+        hint = "Only what you type counts, and nothing is saved."
         box = text_modal(
-            "Preview", Action.PREVIEW.id(), "Orders for any sides", hint, "U1 attack P5\nLeague: rest reserve"
+            "Preview", Action.PREVIEW.id(), "Orders for any sides", hint, "Start a line with a side's name and a colon."
         )
         await interaction.response.send_modal(box)
 

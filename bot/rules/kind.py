@@ -177,6 +177,8 @@ class Kind(Protocol[State]):
     rules_version: int
     default_scenario: str | None
     has_computer: bool = True
+    free_text: bool = False
+    """Whether orders are whole messages in the players' own words, and not a line for each unit."""
 
     # Before the start
 

@@ -28,11 +28,6 @@ QUESTIONS = frozenset({Word.STATUS, Word.HELP})
 _BARE_WORD = re.compile(r"[\s*_`|/\"“”]*[a-z ]+[\s*_`|\"“”.!?✅👍]*")
 
 
-def takes_free_text(kind: Kind[Any]) -> bool:
-    """Whether the kind's orders are whole messages in the players' own words, and not a line for each unit."""
-    return bool(getattr(kind, "free_text", False))
-
-
 def is_blank(text: str) -> bool:
     return all(each.isspace() or unicodedata.category(each) == "Cf" for each in text)
 
@@ -101,7 +96,7 @@ def read_submission(
 ) -> Submission:
     whole = Reading(refused=list(unreadable))
     words: set[Word] = set()
-    stance, free_text = None, takes_free_text(kind)
+    stance, free_text = None, kind.free_text
     for word, lines in _steps(text, free_text):
         if word is None:
             _add(whole, kind.read(state, side, "\n".join(lines), {**standing, **whole.orders}))

@@ -129,8 +129,6 @@ async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
         draft = Draft.model_validate(sheet.draft)
         reasons = {unit: kind.objection(game.state, sheet.side, order) for unit, order in draft.orders().items()}
         returned[sheet.side] = [(entry, str(reasons[unit])) for unit, entry in draft.entries.items() if reasons[unit]]
-        kept = {unit: entry for unit, entry in draft.entries.items() if not reasons[unit]}
-        sheet.draft = draft.model_copy(update={"entries": kept}).model_dump(mode="json")
     await sheets.take_back_ready(game)
 
     def as_written(order: Order) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from bot.rules.kind import Kind, Order, Orders, Refused
-from bot.rules.submission import Submission, Word, numbered, read_submission, takes_free_text
+from bot.rules.submission import Submission, Word, numbered, read_submission
 from bot.services.notices import Part
 
 QUIET_TIME = timedelta(minutes=10)
@@ -47,13 +47,15 @@ class Sent:
     unreadable: Sequence[Refused]
     received_at: datetime
     source: int | None = None
+    before_a_change: bool = False
+    """Sent before the moderator's last change, so its Ready was for a board that is gone."""
 
 
 def amend(
     draft: Draft, sent: Sent, kind: Kind[Any], state: Any, side: int, last_turn: Orders
 ) -> tuple[Draft, Submission]:
     """Apply one submission. What its writer can learn from the result never depends on orders hidden from them."""
-    free_text = takes_free_text(kind)
+    free_text = kind.free_text
     edited = [unit for unit, entry in draft.entries.items() if entry.source and entry.source == sent.source]
     known = {unit: order for unit, order in draft.seen_by(sent.seat_id).items() if unit not in edited}
     submission = read_submission(kind, state, side, sent.text, known, last_turn, sent.unreadable)
@@ -71,7 +73,10 @@ def amend(
     stance, in_at = (draft.stance, draft.in_at) if sent.seat_id in draft.readers else (None, None)
     if changed:
         stance, in_at = None if stance is Word.READY else stance, None
-    stance = submission.stance or stance
+    if sent.before_a_change and submission.stance is Word.READY:
+        reading.remarks.append("The moderator has changed something since you sent that, so say ready again.")
+    else:
+        stance = submission.stance or stance
     units = [unit.code for unit in kind.roster(state, side) if not unit.optional]
     complete = bool(units) and all(unit in entries and sent.seat_id in entries[unit].readers for unit in units)
     if stance is Word.READY:

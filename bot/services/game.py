@@ -13,7 +13,6 @@ from bot.rules import proof
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind
 from bot.rules.kinds import KINDS
-from bot.rules.submission import takes_free_text
 from bot.services.actor import Actor
 from bot.services.ledger import Work
 from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
@@ -42,7 +41,7 @@ class Game:
 
     @property
     def free_text(self) -> bool:
-        return takes_free_text(self.kind)
+        return self.kind.free_text
 
     @property
     def sides(self) -> tuple[str, ...]:

@@ -5,8 +5,7 @@ import asyncio
 from sqlalchemy import exists, select
 
 from bot.rules.errors import Refusal
-from bot.rules.submission import only_asks
-from bot.rules.text import fold
+from bot.rules.submission import only_asks, says_nothing
 from bot.services import sheets
 from bot.services.actor import Actor
 from bot.services.game import Game, find_game, game_in, playing
@@ -61,7 +60,8 @@ class OrderDesk:
         async with self._ledger.writing() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             again = exists().where(Submission.window_id == window_id, Submission.source_id == actor.request_id)
-            if not fold(text) or only_asks(text) or await work.session.scalar(select(again)):
+            idle = says_nothing(text, free_text=game.free_text) or only_asks(text, free_text=game.free_text)
+            if idle or await work.session.scalar(select(again)):
                 return await sheets.standing(game, seat)
             return await sheets.submit(game, seat, text, actor.request_id, actor.sent_at)
 

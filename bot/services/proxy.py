@@ -32,7 +32,7 @@ class Proxy:
             name = game.sides[side]
             if side in game.campaign.computer_sides:
                 raise Refusal(f"The computer plays {name}. Seat a player there first.")
-            if any(word_of(line) for line in lines_of(text)):
+            if any(word_of(line, free_text=game.free_text) for line in lines_of(text)):
                 raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
             await require_dms_read(game)
             reading = await sheets.submit_by_proxy(game, side, text, actor)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -43,7 +43,7 @@ async def submit(
     latest = await _check_pace(game, seat, sent_at)
     teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
     readers = tuple(sorted(each.id for each in (seat, *teammates)))
-    sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id)
+    sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id, _before_a_change(sheet, sent_at))
     last_turn, before = await last_turns_orders(game, seat), Draft.model_validate(sheet.draft)
     draft, understood = await _work_out(game, sheet, sent, sent_at if latest and latest > sent_at else None, last_turn)
     _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
@@ -85,7 +85,7 @@ async def submit_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Rea
 
 
 async def take_back_ready(game: Game) -> None:
-    """After the moderator has changed things: orders stay, and every side must be in anew."""
+    """After the moderator has changed things: legal orders stay, and every side must be in anew."""
     work, awaited = game.work, game.kind.awaited(game.state)
     sheets = {sheet.side: sheet for sheet in await game.sheets()}
     for side in sheets.keys() - awaited:
@@ -96,7 +96,8 @@ async def take_back_ready(game: Game) -> None:
         )
         work.session.add(sheet)
         old = Draft.model_validate(sheet.draft)
-        await _start_afresh(game, sheet, Draft(entries=old.entries, said_ready=old.said_ready))
+        legal = {unit: entry for unit, entry in old.entries.items() if not game.kind.objection(game.state, side, entry.order)}
+        await _start_afresh(game, sheet, Draft(entries=legal, said_ready=old.said_ready))
     game.window.told_all_in = False
     put_computer_in(game, list(sheets.values()))
     schedule(game, list(sheets.values()))
@@ -106,7 +107,11 @@ async def _start_afresh(game: Game, sheet: Sheet, draft: Draft) -> None:
     latest = select(func.max(Submission.id)).where(Submission.window_id == sheet.window_id)
     sheet.base_submission_id = await game.work.session.scalar(latest) or 0
     sheet.base = sheet.draft = draft.model_dump(mode="json")
-    sheet.in_at = draft.in_at
+    sheet.in_at, sheet.base_at = draft.in_at, game.work.now
+
+
+def _before_a_change(sheet: Sheet, sent_at: datetime) -> bool:
+    return sheet.base_at is not None and sent_at < sheet.base_at
 
 
 async def _work_out(
@@ -123,7 +128,7 @@ async def _work_out(
             Submission.id > sheet.base_submission_id,
         )
         for row in await game.work.session.scalars(since_base.order_by(Submission.sent_at, Submission.id)):
-            (before if row.sent_at <= overtaken_at else after).append(_sent(row))
+            (before if row.sent_at <= overtaken_at else after).append(replace(_sent(row), before_a_change=_before_a_change(sheet, row.sent_at)))
 
     def in_order() -> tuple[Draft, Understood]:
         draft, readings = start, []

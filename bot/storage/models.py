@@ -203,6 +203,7 @@ class Sheet(Base):
     side: Mapped[int] = mapped_column(primary_key=True)
     draft: Mapped[dict[str, Any]] = mapped_column(default=dict)
     base: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    base_at: Mapped[datetime | None]
     base_submission_id: Mapped[int] = mapped_column(default=0)
     """The draft when the moderator last changed things. Only later submissions are ever read again."""
     in_at: Mapped[datetime | None]
