@@ -1,13 +1,84 @@
 """The record's commands, which /campaign and /mod take in."""
 
+import asyncio
+
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
 from discord.ext import commands
 
+from bot.jobs.intake import NETWORK_ERRORS
+from bot.rules.errors import Refusal
+from bot.rules.files import check_size
+from bot.rules.record.file import MOST_BYTES
+from bot.rules.record.packing import Named
 from bot.services import Services
+from cogs.replies import actor_of, command, privately, reply
+from cogs.suggestions import suggest
+
+_DOWNLOAD_SECONDS = 120
+_MOST_PARTS = 12
 
 
 class RecordCommands(commands.Cog):
     _services: Services
 
+    @command("See what each side sent in a turn that has closed, and how it was read")
+    @app_commands.describe(turn="The turn", side="Only this side")
+    async def submissions(
+        self, interaction: Interaction, turn: app_commands.Range[int, 1, 100_000], side: str | None = None
+    ) -> None:
+        await reply(interaction, await self._services.records.submissions(await privately(interaction), turn, side))
+
+    @submissions.autocomplete("side")
+    async def _submitting_sides(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggest(await self._services.seats.side_names(actor_of(interaction)), typed)
+
+    @command("See everything that the moderators have done")
+    async def record(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.records.deeds(await privately(interaction)))
+
+    @command("Get the campaign as a chronicle to read, and a record to check or import")
+    async def export(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.records.export(await privately(interaction)))
+
 
 class ImportCommands(commands.Cog):
     _services: Services
+
+    @command("Continue an exported campaign in this channel, with you as its moderator", name="import")
+    @app_commands.describe(
+        file="The record from /campaign export",
+        **{f"part{number}": "Only for a record that came in parts" for number in range(2, _MOST_PARTS + 1)},
+    )
+    async def import_record(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        part2: discord.Attachment | None = None,
+        part3: discord.Attachment | None = None,
+        part4: discord.Attachment | None = None,
+        part5: discord.Attachment | None = None,
+        part6: discord.Attachment | None = None,
+        part7: discord.Attachment | None = None,
+        part8: discord.Attachment | None = None,
+        part9: discord.Attachment | None = None,
+        part10: discord.Attachment | None = None,
+        part11: discord.Attachment | None = None,
+        part12: discord.Attachment | None = None,
+    ) -> None:
+        actor = await privately(interaction)
+        parts = (file, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12)
+        given = [part for part in parts if part]
+        check_size("That record", sum(part.size for part in given), MOST_BYTES)
+        await self._services.records.require_room(actor)
+        files = [await _download(part) for part in given]
+        await reply(interaction, await self._services.records.import_files(actor, files))
+
+
+async def _download(attachment: discord.Attachment) -> Named:
+    try:
+        async with asyncio.timeout(_DOWNLOAD_SECONDS):
+            return attachment.filename, await attachment.read()
+    except NETWORK_ERRORS:
+        raise Refusal(f"Discord did not let me download {attachment.filename}. Send it again.") from None

@@ -1,5 +1,71 @@
 """warturn verify."""
 
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
 
-def verify() -> None:
-    raise NotImplementedError
+import typer
+
+from bot.commands.common import AsJson
+from bot.rules.errors import Refusal
+from bot.rules.files import check_size
+from bot.rules.record import verify as checking
+from bot.rules.record.file import MOST_BYTES
+from bot.rules.record.packing import Named, unpack
+from bot.rules.text import counted
+
+_STATUSES = {"verified": 0, "different": 1, "incomplete": 3}
+
+
+def verify(
+    file: Annotated[list[Path], typer.Argument(help="record.json from /campaign export, its zip, or all its parts.")],
+    as_json: AsJson = False,
+) -> None:
+    """Check an exported campaign's hashes, and replay it. Exits 1 on a difference, and 3 if some cannot be replayed."""
+    record = unpack([_read(path) for path in file])
+    verdict, erased = checking.verify(record), record.erasures()
+    result = "different" if verdict.difference else "incomplete" if verdict.not_replayed else "verified"
+    summary = {
+        "result": result,
+        "difference": verdict.difference,
+        "not_replayed": verdict.not_replayed,
+        "erased": erased,
+        "turns": [asdict(turn) for turn in verdict.turns],
+        "chain": None if verdict.difference else verdict.chain,
+    }
+    typer.echo(json.dumps(summary) if as_json else "\n".join(map(_printable, _lines(verdict, erased))))
+    raise typer.Exit(_STATUSES[result])
+
+
+def _read(path: Path) -> Named:
+    try:
+        check_size(path.name, path.stat().st_size, MOST_BYTES)
+        with path.open("rb") as file:
+            return path.name, file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _printable(line: str) -> str:
+    """A file's text must not be able to redraw the terminal, and with it the verdict."""
+    return "".join(character if character.isprintable() else "?" for character in line)
+
+
+def _lines(verdict: checking.Verdict, erased: int) -> Iterator[str]:
+    for turn in verdict.turns:
+        yield str(checking.Position(turn.turn, turn.step)).capitalize() + " (undone)" * turn.undone
+        yield from (f"  Dice seed hash {turn.seed_hash}", f"  Record         {turn.chain}")
+    if verdict.difference:
+        yield f"Different. {verdict.difference}"
+        return
+    yield from ("At the end", f"  Record         {verdict.chain}")
+    if verdict.not_replayed:
+        yield "Incomplete. I found no difference, but could not replay:"
+        yield from (f"  {line}" for line in verdict.not_replayed)
+    else:
+        yield f"Verified: {counted(len(verdict.turns), 'report')} replayed, and every hash matches."
+    if erased:
+        yield f"The words of {counted(erased, 'message')} are erased. No roll or result depends on them."
+    yield "Compare these hashes with the ones that were posted in the channel."

@@ -1,1 +1,76 @@
 """A campaign's record: reading, exporting and importing it, as messages."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from bot.render.chronicle import chronicle_files, sentence
+from bot.render.markup import escape, mentions
+from bot.render.parts import quote_lines, refused_lines
+from bot.render.post import FILE_LIMIT, File, Post, posts, render
+from bot.rules.record.packing import pack
+from bot.rules.text import counted
+from bot.services.record_notices import Deeds, Export, ImportPosted, Submissions, Submitted
+
+
+def _time(moment: datetime) -> str:
+    return f"<t:{int(moment.timestamp())}:F>"
+
+
+@render.register
+def submissions(notice: Submissions) -> list[Post]:
+    lines = [f"## What was sent in turn {notice.turn}"]
+    for side in notice.sides:
+        lines.append(f"### {escape(side.side)}" + (f" ({escape(side.note)})" if side.note else ""))
+        if not side.submissions:
+            lines.append("These orders are not public." if side.submissions is None else "Nothing was sent.")
+        lines += [line for each in side.submissions or () for line in _submitted(each)]
+    return posts(lines)
+
+
+def _submitted(sent: Submitted) -> Iterator[str]:
+    yield f"{mentions([sent.by]) if sent.by else 'Someone'}{' **by proxy**' * sent.proxy} · {_time(sent.at)}"
+    if sent.erased:
+        yield "-# Erased at its author's request."
+        return
+    yield from quote_lines(sent.text)
+    yield f"-# Read as: {escape('; '.join(sent.read_as)) or 'no order'}"
+    yield from refused_lines(sent.refused)
+
+
+@render.register
+def deeds(notice: Deeds) -> list[Post]:
+    lines = [f"## The record of {escape(notice.campaign.name)}", "-# Newest first" if notice.deeds else "Nothing yet."]
+    for deed in reversed(notice.deeds):
+        lines.append(f"{mentions([deed.by])} {escape(deed.text)}" if deed.by else escape(sentence(deed.text)))
+        lines.append(f"-# {_time(deed.at)}")
+    return posts(lines, footer=[f"-# Record `{notice.chain}`"] * bool(notice.chain))
+
+
+@render.register
+def export(notice: Export) -> list[Post]:
+    record = [File(*named) for named in pack(notice.record, FILE_LIMIT)] if notice.record else []
+    lines = [
+        f"## {escape(notice.campaign.name)}, exported",
+        "**The chronicle** is the story so far. Open it in a browser.",
+        "**The record** is the proof. Check it with `warturn verify`, or play on elsewhere with `/mod import`."
+        if record
+        else "The record is past the limit of 100 MiB, so I could not attach it.",
+        *[f"It is in {len(record)} parts. Give them all together."] * (len(record) > 1),
+        "Neither holds open orders or private results." + " This game's secrets are left out too." * notice.withholds,
+    ]
+    return posts(lines, footer=[f"-# Record `{notice.chain}`"], files=[*record, *chronicle_files(notice, FILE_LIMIT)])
+
+
+@render.register
+def import_posted(notice: ImportPosted) -> list[Post]:
+    then = "Its war is over." if notice.over else f"Play goes on at turn {notice.turn}, with new dice."
+    checked = (
+        f"I found no difference in its record, but could not replay {counted(notice.not_replayed, 'part')} of it."
+        if notice.not_replayed
+        else "I replayed its record, and every hash matches."
+    )
+    footer = [
+        f"-# Record `{notice.chain}`",
+        "-# If that is what `/campaign record` shows in the old channel, it is whole.",
+    ]
+    return posts([f"{mentions([notice.by])} imported a campaign. {then}", checked], footer=footer)

@@ -5,13 +5,14 @@ import re
 from typing import Any
 
 import tomlkit
+from sqlalchemy import select
 
 from bot.rules import kinds, proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind
 from bot.rules.tables import Tables
-from bot.rules.text import clean_name, fold
+from bot.rules.text import clean_name, fold, listed
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in
@@ -19,7 +20,7 @@ from bot.services.house_tables import tables_of
 from bot.services.ledger import Ledger
 from bot.services.notices import EmptySides, Lobby, Said
 from bot.services.opening import open_window
-from bot.storage.models import Campaign, Moderator, Stage
+from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
 
 SCENARIO_SETTINGS = ("pace", "reveal")
 """The keys of a scenario that /mod settings can change."""
@@ -96,7 +97,8 @@ class Campaigns:
             if game.campaign.stage is Stage.RUNNING:
                 raise Refusal(f"The campaign has already started. It is turn {game.window.turn}.")
             sides = enumerate(await game.side_statuses())
-            empty = {index: side.name for index, side in sides if not side.players and not side.computer}
+            playing = game.kind.playing(game.state)
+            empty = {i: side.name for i, side in sides if i in playing and not side.players and not side.computer}
             if len(game.sides) < 2:
                 raise Refusal("A campaign needs two sides. Players name theirs with /campaign join.")
             if empty and not computer:
@@ -105,11 +107,20 @@ class Campaigns:
                 await set_computer(game, index, plays=True)
                 await game.record(actor, f"handed {name} to the computer.")
             game.campaign.stage = Stage.RUNNING
-            state = proof.digest(game.kind.dump(game.state))
-            entry = game.append("start", kind=game.kind.name, state=state)
+            if imported := await _last_import(game):
+                await game.record(actor, "started the campaign again.", post=False)
+                await open_window(game, imported.entry["turn"], imported.entry["step"])
+                return Said(text="The campaign has started again. Every player gets a briefing by DM.")
+            state, scenario = proof.digest(game.kind.dump(game.state)), proof.digest(game.campaign.scenario)
+            entry = game.append("start", kind=game.kind.name, scenario=scenario, state=state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
         return Said(text="The campaign has started. Every player gets a briefing by DM.")
+
+
+async def _last_import(game: Game) -> RecordEntry | None:
+    query = select(RecordEntry).where(RecordEntry.campaign_id == game.campaign.id, RecordEntry.type == "import")
+    return (await game.work.session.scalars(query.order_by(RecordEntry.number.desc()))).first()
 
 
 def _prepare(
@@ -136,6 +147,8 @@ def _with_sides(kind: Kind[Any], settled: dict[str, Any], names: str) -> dict[st
 
 async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
     """Before the start: set the campaign up again."""
+    if await _last_import(game):
+        raise Refusal(f"This campaign was imported, so its armies and sides are settled: {listed(game.sides)}.")
     tables = await tables_of(game.work, game.campaign.guild_id)
     await game.store(await asyncio.to_thread(game.kind.set_up, settled, tables))
     game.campaign.scenario = settled

@@ -1,8 +1,127 @@
 """A campaign's record: reading, exporting and importing it."""
 
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import select
+
+from bot.rules.errors import Refusal
+from bot.rules.kind import MODERATORS, Refused, View
+from bot.rules.record.entries import deed, read_entry
+from bot.rules.record.file import MOST_BYTES, write_record
+from bot.rules.record.packing import Named
+from bot.rules.record.story import chapters
+from bot.rules.text import choose
+from bot.services import exporting, importing
+from bot.services.actor import Actor
+from bot.services.game import Game, find_game, state_at
 from bot.services.ledger import Ledger
+from bot.services.notices import CampaignRef, Said
+from bot.services.record_notices import Deed, Deeds, Export, SideSubmissions, Submissions, Submitted
+from bot.services.reports import audience_of
+from bot.storage.models import Phase, Sheet, Submission, Window
+
+_OWN_WORDS = re.compile(r"0*(\d+)-[0-9a-f]{32} \w+ ?(.*)")
 
 
 class Records:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+
+    async def submissions(self, actor: Actor, turn: int, side_name: str | None) -> Submissions:
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor)
+            side = game.sides.index(choose(side_name, game.sides, "side")) if side_name else None
+            revealed = select(Window).where(
+                Window.campaign_id == game.campaign.id,
+                Window.turn == turn,
+                Window.phase.in_((Phase.RESOLVED, Phase.UNDONE)),
+                Window.replays_id.is_(None),
+            )
+            windows = (await work.session.scalars(revealed.order_by(Window.id))).all()
+            if not windows:
+                raise Refusal(f"Turn {turn} has not been resolved. Submissions are secret until then.")
+            sides = [each for window in windows for each in await _submitted_in(game, window, side, actor)]
+            return Submissions(turn=turn, sides=tuple(sides))
+
+    async def deeds(self, actor: Actor) -> Deeds:
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor)
+            rows = await exporting.entries_of(game)
+        told = [(row, deed(read_entry(row.entry), game.sides)) for row in rows]
+        deeds = tuple(Deed(by=row.user_id, at=row.at, text=text) for row, text in told if text)
+        return Deeds(campaign=game.ref, deeds=deeds, chain=game.campaign.chain)
+
+    async def export(self, actor: Actor) -> Export:
+        """The same for everyone who asks, so that it is safe to pass on."""
+        async with self._ledger.reading() as work:
+            game = await find_game(work, actor)
+            rows = await exporting.public_rows(game)
+        return await asyncio.to_thread(_export, game.ref, rows)
+
+    async def require_room(self, actor: Actor) -> None:
+        """Before a large download."""
+        async with self._ledger.reading() as work:
+            await importing.require_room(work, actor)
+
+    async def import_files(self, actor: Actor, files: Sequence[Named]) -> Said:
+        checked = await asyncio.to_thread(importing.check, files, self._ledger.throwaway_dice())
+        async with self._ledger.writing() as work:
+            return await importing.store(work, actor, checked)
+
+
+def _export(campaign: CampaignRef, rows: exporting.Rows) -> Export:
+    record = exporting.record_of(rows)
+    written = write_record(record)
+    return Export(
+        campaign=campaign,
+        chain=record.chain,
+        record=written if len(written) <= MOST_BYTES else None,
+        chapters=tuple(chapters(record)),
+        withholds=record.scenario is None
+        or any(link.reveal and len(link.reveal.sheets) < len(link.entry["orders"]) for link in record.links),
+    )
+
+
+async def _submitted_in(game: Game, window: Window, side: int | None, actor: Actor) -> list[SideSubmissions]:
+    session = game.work.session
+    audience, seat = await audience_of(game, window, actor), await game.seat_of(actor.user_id)
+    state = await state_at(game.work, game.campaign, window.before_id)
+    names = _names(game.kind.view(state, None))
+    was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))
+    undone = "undone, and replayed with these orders" if was_replayed else "undone"
+    note = ", ".join(filter(None, (game.kind.stage(state), undone * (window.phase is Phase.UNDONE))))
+    query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
+    rows = (await session.scalars(query)).all()
+    found = []
+    for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
+        if side not in (None, sheet.side):
+            continue
+        whole = sheet.released_at or sheet.audience == audience == MODERATORS
+        own = [row for row in rows if row.side == sheet.side and (whole or (seat and seat.id in row.readers))]
+        shown = tuple(_submitted(row, names) for row in own) if whole or sheet.audience == audience else None
+        found.append(SideSubmissions(side=game.sides[sheet.side], note=note, submissions=shown))
+    return found
+
+
+def _names(view: View) -> dict[str, str]:
+    rows = [each for section in view.sections for row in section.rows for each in (row, *row.rows)]
+    return {row.code: f"{row.code} {row.name}" for row in rows if row.code}
+
+
+def _submitted(row: Submission, names: Mapping[str, str]) -> Submitted:
+    def in_words(order: str) -> str:
+        if own := _OWN_WORDS.fullmatch(order):
+            return f"message {own[1]}" + (f", rolling {own[2]}" if own[2] else "")
+        return " ".join(names.get(word, word) for word in order.split())
+
+    return Submitted(
+        by=row.user_id,
+        proxy=row.seat_id is None,
+        at=row.sent_at,
+        text=row.text,
+        erased=not row.reading,
+        read_as=(*map(in_words, row.reading.get("orders", ())), *row.reading.get("words", ())),
+        refused=tuple(Refused(**refused) for refused in row.reading.get("refused", ())),
+    )

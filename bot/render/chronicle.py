@@ -1,0 +1,70 @@
+"""A campaign's story as one web page that needs nothing but itself."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import resources
+
+from jinja2 import Environment, StrictUndefined
+from PIL import Image
+
+from bot.render.board import board_pictures, war_chart
+from bot.render.post import File
+from bot.rules.record.packing import zipped
+from bot.rules.record.story import Chapter
+from bot.services.record_notices import Export
+
+_WIDTH = 900
+
+
+@dataclass(frozen=True)
+class _Picture:
+    source: str
+    description: str
+    size: tuple[int, int]
+
+
+_Drawn = tuple[Chapter, list[_Picture]]
+
+
+def sentence(deed: str) -> str:
+    return deed[:1].upper() + deed[1:]
+
+
+_PAGES = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_PAGES.filters |= {"sentence": sentence, "moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
+_PAGE = _PAGES.from_string((resources.files(__package__) / "chronicle.html").read_text(encoding="utf-8"))
+
+
+def chronicle_files(export: Export, limit: int) -> list[File]:
+    """One page. If that is too large it is zipped, and if it still is, it is divided between turns."""
+    volumes = _volumes(export, [(chapter, _pictures(chapter)) for chapter in export.chapters], limit)
+    stems = [f"chronicle-{n}-of-{len(volumes)}" for n in range(1, len(volumes) + 1)] if volumes[1:] else ["chronicle"]
+    return [
+        File(f"{stem}.html", page) if len(page) <= limit else File(f"{stem}.zip", zipped(f"{stem}.html", page))
+        for stem, page in zip(stems, volumes, strict=True)
+    ]
+
+
+def _volumes(export: Export, chapters: Sequence[_Drawn], limit: int) -> list[bytes]:
+    page = _PAGE.render(name=export.campaign.name, chain=export.chain, chapters=chapters).encode()
+    if len(page) <= limit or len(chapters) == 1 or len(zipped("chronicle-00-of-00.html", page)) <= limit:
+        return [page]
+    half = len(chapters) // 2
+    return _volumes(export, chapters[:half], limit) + _volumes(export, chapters[half:], limit)
+
+
+def _pictures(chapter: Chapter) -> list[_Picture]:
+    board = chapter.board.map if chapter.board else None
+    if board is None:
+        return []
+    return [_downscaled(file) for file in (*board_pictures(board), war_chart(board)) if file]
+
+
+def _downscaled(file: File) -> _Picture:
+    image, small = Image.open(io.BytesIO(file.data)).convert("RGB"), io.BytesIO()
+    image.thumbnail((_WIDTH, image.height))
+    image.save(small, "WEBP", quality=72, method=2)
+    source = f"data:image/webp;base64,{base64.b64encode(small.getvalue()).decode()}"
+    return _Picture(source, file.description or "The board", image.size)

@@ -1,0 +1,117 @@
+"""What each type of chained entry holds. The hash is of the entry as written, so these only read it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from bot.rules import limits
+
+Side = Annotated[int, Field(ge=0, lt=limits.SIDES)]
+Count = Annotated[int, Field(ge=0, le=100_000)]
+Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Moment = Annotated[str, Field(pattern=r"^2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{6})?\+00:00$")]
+Sentence = Annotated[str, Field(max_length=limits.ORDERS_BYTES)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, hide_input_in_errors=True)
+
+
+class Dated(Strict):
+    at: Moment
+
+
+class Act(Dated):
+    type: Literal["act"]
+    act: Sentence
+    turn: Count
+
+
+class Start(Dated):
+    type: Literal["start"]
+    kind: str
+    scenario: Hash
+    state: Hash
+
+
+class Sealed(Strict):
+    side: Side
+    hash: Hash
+    submissions: list[Hash]
+
+
+class Resolved(Dated):
+    type: Literal["window"]
+    turn: Count
+    step: Count
+    closing: Literal["all in", "deadline", "moderator"]
+    replay: bool
+    rules_version: Count
+    commitment: Hash
+    orders: list[Sealed]
+    events: Hash
+    state: Hash
+
+
+class Typed(Strict):
+    target: Sentence
+    field: Sentence
+    value: Sentence
+
+
+class Edited(Dated):
+    type: Literal["edit"]
+    edit: Typed
+    act: Sentence
+    rules_version: Count
+    state: Hash
+
+
+class Undone(Dated):
+    type: Literal["undo"]
+    turn: Count
+    replay: bool
+    discarded: Hash | None
+    state: Hash
+
+
+class Ruled(Dated):
+    type: Literal["ruling"]
+    turn: Count
+    side: Side | None
+    words: Hash
+
+
+class Imported(Dated):
+    type: Literal["import"]
+    turn: Count
+    step: Count
+    state: Hash
+
+
+Entry = Act | Start | Resolved | Edited | Undone | Ruled | Imported
+_ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="type")])
+
+
+def read_entry(written: dict[str, Any]) -> Entry:
+    return _ENTRY.validate_python(written)
+
+
+def deed(entry: Entry, sides: tuple[str, ...]) -> str | None:
+    """What was done, in words that can follow the name of whoever did it. None for a turn that closed by itself."""
+    match entry:
+        case Act():
+            return entry.act
+        case Start():
+            return "started the campaign."
+        case Edited():
+            return f"made a change: {entry.act}"
+        case Undone():
+            how = "replay it with the same orders and dice" if entry.replay else "play it again with new dice"
+            return f"undid turn {entry.turn}, to {how}."
+        case Ruled():
+            return "posted a ruling." if entry.side is None else f"sent {sides[entry.side]} a private result."
+        case Imported():
+            return f"imported the campaign, at turn {entry.turn}."
+        case Resolved():
+            return f"resolved turn {entry.turn}." if entry.closing == "moderator" and not entry.replay else None

@@ -1,0 +1,44 @@
+"""Whether what a window revealed is what its entry sealed. None of this needs the rules of the game."""
+
+import re
+
+from bot.rules import proof
+from bot.rules.dice.stream import commitment
+from bot.rules.record.entries import Resolved, Sealed
+from bot.rules.record.file import Reveal, Sheet
+
+
+class Difference(Exception):
+    """The file is not what its hashes or the rules say that it should be."""
+
+
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Difference(otherwise)
+
+
+def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> None:
+    if reveal.seed is not None:
+        is_seed = re.fullmatch("[0-9a-f]{64}", reveal.seed)
+        expect(is_seed and commitment(bytes.fromhex(reveal.seed)) == entry.commitment, "The seed is not as promised.")
+    sealed, shown = {each.side: each for each in entry.orders}, [sheet.side for sheet in reveal.sheets]
+    expect([each.side for each in entry.orders] == sorted(sealed), "Its sides are out of order.")
+    expect(all(side < len(names) for side in sealed), "It has orders from a side that does not exist.")
+    expect(shown == sorted(set(shown) & set(sealed)), "The sides with orders are not those that were sealed.")
+    for sheet in reveal.sheets:
+        _check_sheet(sheet, sealed[sheet.side], names[sheet.side])
+
+
+def _check_sheet(sheet: Sheet, sealed: Sealed, name: str) -> None:
+    orders = sheet.by_unit()
+    matches = proof.orders_hash(sheet.salt, proof.orders_text(orders)) == sealed.hash
+    expect(matches and len(orders) == len(sheet.orders), f"The orders of {name} do not match their hash.")
+    for unit, order in orders.items():
+        is_theirs = not order.words or unit.endswith(proof.words_digest(order.words))
+        expect(is_theirs, f"The words of an order of {name} do not match their hash.")
+    expect(len(sheet.submissions) == len(sealed.submissions), f"A submission of {name} was added or removed.")
+    for number, (message, digest) in enumerate(zip(sheet.submissions, sealed.submissions, strict=True), 1):
+        if message.text or message.reading:
+            reading = message.reading.model_dump() if message.reading else {}
+            found = proof.submission_digest(sheet.salt, message.text, reading, message.sent_at)
+            expect(found == digest, f"Submission {number} of {name} does not match its hash.")

@@ -1,0 +1,58 @@
+"""What the bot can say about a campaign's record."""
+
+from datetime import datetime
+
+from bot.rules.kind import Refused
+from bot.rules.record.story import Chapter
+from bot.services.notices import CampaignRef, Notice, Part
+
+
+class Submitted(Part):
+    by: int | None
+    proxy: bool
+    at: datetime
+    text: str
+    erased: bool
+    read_as: tuple[str, ...]
+    refused: tuple[Refused, ...]
+
+
+class SideSubmissions(Part):
+    side: str
+    note: str
+    submissions: tuple[Submitted, ...] | None
+    """None if they are not this viewer's to see."""
+
+
+class Submissions(Notice):
+    turn: int
+    sides: tuple[SideSubmissions, ...]
+
+
+class Deed(Part):
+    by: int | None
+    at: datetime
+    text: str
+
+
+class Deeds(Notice):
+    campaign: CampaignRef
+    deeds: tuple[Deed, ...]
+    chain: str
+
+
+class Export(Notice):
+    campaign: CampaignRef
+    chain: str
+    record: bytes | None
+    """None if it is past the limit, so that nothing could read it."""
+    chapters: tuple[Chapter, ...]
+    withholds: bool
+
+
+class ImportPosted(Notice):
+    by: int
+    turn: int
+    over: bool
+    chain: str
+    not_replayed: int

@@ -1,0 +1,31 @@
+"""Short campaigns with one of everything in their records."""
+
+from tests.table import files
+
+
+async def export(table, channel=None):
+    reply = await table.mod.slash("campaign export", channel)
+    return {name: data for message in reply.messages for name, data in (await files(message)).items()}
+
+
+async def play_ground(table):
+    await table.start()
+    await table.alice.dm("1st attack the ridge\nU2 attack Saltmash")
+    await table.mod.slash("mod proxy", side="League", orders="U7 attack P2")
+    await table.mod.slash("turn resolve", force=True)
+    await table.mod.press(await table.mod.slash("turn undo"), "Replay")
+    await table.mod.press(table.posts(), "Replay now")
+
+
+async def play_freeform(table, reveal="everyone"):
+    scenario = f'kind = "freeform"\nsides = ["Red", "Blue"]\nreveal = "{reveal}"'
+    await table.start(name="The Ford", sides=("Red", "Blue"), file=("ford.toml", scenario.encode()))
+    await table.alice.dm("The cavalry crosses at São Telmo [[2d6]] 🐎\nready")
+    await table.bob.dm("We dig in.\nready")
+    await table.mod.press(await table.mod.slash("turn undo"), "Reopen")
+    await table.mod.slash("mod edit", target="Red", field="name", value="Scarlet")
+    await table.alice.dm("The cavalry waits [[d20]].\nready")
+    await table.bob.dm("ready")
+    await table.mod.slash("mod ruling", text="The ford is <script>held</script>.")
+    await table.mod.slash("mod ruling", text="Your spy is caught.", side="Scarlet")
+    await table.mod.press(table.posts(), "Open turn 2")
