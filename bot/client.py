@@ -64,8 +64,28 @@ class Warturn(commands.Bot):
         self.jobs.gateway_lost()
 
     async def on_ready(self) -> None:
+        self.jobs.server_changed(None)
         link = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Connected as %s. Invite the bot to a server with this link: %s", self.user, link)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.jobs.server_changed(guild.id)
+
+    on_guild_remove = on_guild_available = on_guild_join
+
+    async def on_guild_channel_delete(self, changed: discord.abc.GuildChannel | discord.Role, *_: object) -> None:
+        self.jobs.server_changed(changed.guild.id)
+
+    on_guild_channel_update = on_guild_role_update = on_guild_role_delete = on_guild_channel_delete
+
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        """Without the members intent, this comes only for the bot's own roles."""
+        self.jobs.server_changed(after.guild.id)
+
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent | discord.RawThreadDeleteEvent) -> None:
+        self.jobs.server_changed(event.guild_id)
+
+    on_raw_thread_delete = on_raw_thread_update
 
     async def close(self) -> None:
         if hasattr(self, "jobs"):

@@ -6,6 +6,7 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot import render
+from bot.jobs.channels import require_usable
 from bot.jobs.intake import NETWORK_ERRORS, Intake, download
 from bot.render.actions import Action
 from bot.render.wire import to_send
@@ -46,6 +47,7 @@ class CampaignCog(
         sides: str | None = None,
     ) -> None:
         actor = await privately(interaction)
+        await require_usable(interaction)
         if scenario and file:
             raise Refusal("Give a built-in scenario or a file, not both.")
         if file:

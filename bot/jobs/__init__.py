@@ -1,4 +1,4 @@
-"""What runs by itself: due turns, delivery of the outbox, and catching up on DMs."""
+"""What runs by itself: due turns, delivery of the outbox, catching up on DMs, and watching servers."""
 
 from datetime import datetime
 
@@ -8,12 +8,14 @@ from bot.jobs.catch_up import CatchUp
 from bot.jobs.delivery import Delivery
 from bot.jobs.intake import Intake
 from bot.jobs.job import Job
+from bot.jobs.watch import Watch
 from bot.services import Services
 from bot.services.ledger import Duty
 
 
 class Jobs:
     def __init__(self, client: discord.Client, services: Services) -> None:
+        self._client = client
         self._services = services
         self._listening = False
         self._losses = 0
@@ -27,7 +29,10 @@ class Jobs:
             Duty.DELIVERY: Job("delivering the outbox", self._delivery.run),
             Duty.CATCH_UP: Job("catching up on DMs", self._run_catch_up),
         }
+        self._watch = Watch(client, services)
+        self._watching = Job("checking channels and members", self._run_watch)
         services.ledger.wakers = {duty: job.wake for duty, job in self._jobs.items()}
+        services.ledger.wakers[Duty.CATCH_UP] = self._wake_to_catch_up
 
     async def start(self) -> None:
         # A command can arrive before the gateway is reported ready, and must find the DMs marked unread.
@@ -35,8 +40,21 @@ class Jobs:
         self.wake()
 
     def wake(self) -> None:
-        for job in self._jobs.values():
+        for job in (*self._jobs.values(), self._watching):
             job.wake()
+
+    def _wake_to_catch_up(self) -> None:
+        """Both jobs ask Discord for what it has not said by itself."""
+        self._jobs[Duty.CATCH_UP].wake()
+        self._watching.wake()
+
+    def server_changed(self, guild_id: int | None) -> None:
+        self._watch.changed(guild_id)
+        self._watching.wake()
+
+    async def _run_watch(self) -> datetime | None:
+        # Until the servers have arrived, every one of them looks as if it had removed the bot.
+        return await self._watch.run() if self._listening and self._client.is_ready() else None
 
     def gateway_lost(self) -> None:
         self._listening = False
@@ -77,7 +95,7 @@ class Jobs:
         return await self._services.turns.run_due()
 
     async def stop(self) -> None:
-        for job in self._jobs.values():
+        for job in (*self._jobs.values(), self._watching):
             await job.stop()
         await self._delivery.stop()
         if self._listening and self._gaps_seen == self._gaps_noted:

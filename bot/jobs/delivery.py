@@ -7,6 +7,7 @@ from http import HTTPStatus
 
 import discord
 
+from bot.jobs.channels import NEEDS, UNREACHABLE
 from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
 from bot.render import render
 from bot.render.post import Post
@@ -21,19 +22,8 @@ log = logging.getLogger(__name__)
 _AT_ONCE = 8
 _SEND_SECONDS = LEASE.total_seconds() * 0.75
 _UNKNOWN_MESSAGE = 10008
-_NEEDS = "I need View Channel, Send Messages (in threads too) and Attach Files there."
-_UNREACHABLE = {
-    10003: "The channel is gone.",
-    10004: "I am no longer in that server.",
-    10013: "That account is gone.",
-    50001: f"I cannot see the channel. {_NEEDS}",
-    50007: "DMs are closed.",
-    50013: f"I lack a permission. {_NEEDS}",
-    50083: "The thread is archived.",
-    50278: "We share no server.",
-    160005: "The thread is locked.",
-    160006: "The server has too many active threads.",
-}
+_GONE = (10013, 50278)
+_BARRED = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _BLOCKED = {200000: "AutoMod blocked a post.", 240000: "The server's link filter blocked a post."}
 
 
@@ -102,8 +92,9 @@ class Delivery:
             log.warning("Discord refused a %s: HTTP %s, code %s", parcel.type, error.status, error.code)
             if error.code in _BLOCKED:
                 await self._outbox.rejected(parcel, _BLOCKED[error.code], _id_of_now())
-            elif error.code in _UNREACHABLE or error.status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
-                await self._outbox.unreachable(parcel, _UNREACHABLE.get(error.code, _NEEDS), _id_of_now())
+            elif error.code in UNREACHABLE or error.code in _GONE or error.status in _BARRED:
+                cause = UNREACHABLE.get(error.code, NEEDS)
+                await self._outbox.unreachable(parcel, cause, _id_of_now(), gone=error.code in _GONE)
             else:
                 await self._outbox.rejected(parcel, f"Discord refused a post (code {error.code}).", _id_of_now())
         elif isinstance(error, NETWORK_ERRORS) or is_storage_fault(error):

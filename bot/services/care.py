@@ -1,8 +1,170 @@
-"""Keeping a campaign going as its server changes."""
+"""Moving a campaign to another channel, taking it over, and deleting it."""
 
-from bot.services.ledger import Ledger
+import asyncio
+from collections import Counter
+
+from sqlalchemy import delete, select, update
+
+from bot.rules.dice.stream import commitment
+from bot.rules.errors import Refusal
+from bot.rules.text import choose, fold
+from bot.services.actor import Actor
+from bot.services.checkups import Checkups
+from bot.services.game import Game, find_game, game_by_id, game_in
+from bot.services.ledger import Ledger, Work
+from bot.services.notices import (
+    CampaignRef,
+    JoinRequest,
+    Lobby,
+    Notice,
+    Opening,
+    ReplayWaiting,
+    RulingDue,
+    Said,
+    TurnFailed,
+)
+from bot.services.trouble import reconnect
+from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
+from bot.storage.scrub import empty_log
+
+
+class Moved(Notice):
+    """For the old channel and the players' DMs."""
+
+    campaign: CampaignRef
+
+
+class ConfirmDelete(Notice):
+    campaign: CampaignRef
 
 
 class Care:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self.checkups = Checkups(ledger)
+
+    async def names(self, actor: Actor) -> list[str]:
+        async with self._ledger.reading() as work:
+            return list(await _moderated(work, actor))
+
+    async def move(self, actor: Actor, name: str) -> Said:
+        """To the actor's channel."""
+        async with self._ledger.writing() as work:
+            game = await _named(work, actor, name)
+            campaign = game.campaign
+            await _require_room(game, actor.channel_id)
+            to_channel = select(Letter).where(Letter.campaign_id == campaign.id, Letter.address.startswith("channel:"))
+            waiting = (await work.session.scalars(to_channel.order_by(Letter.id))).all()
+            moved = Moved(campaign=game.ref.model_copy(update={"channel_id": actor.channel_id}))
+            if not campaign.trouble:
+                await _last_word(game, moved)
+            campaign.channel_id = actor.channel_id
+            await game.require_moderator(actor)
+            players = tuple(seat.user_id for seat in await game.seats() if campaign.stage is not Stage.ENDED)
+            await game.record(actor, "moved the campaign to another channel.", post=False)
+            await work.announce(campaign, Said(text=f"moved {campaign.name} here.", about=actor.user_id, ping=players))
+            for letter in waiting:
+                await _send_again(game, letter)
+            await reconnect(game)
+            on_their_way = {letter.type for letter in waiting}
+            for notice in await _what_players_need(game):
+                if type(notice).__name__ not in on_their_way:
+                    await work.announce(campaign, notice)
+            for user_id in players:
+                await work.tell(user_id, moved, campaign)
+        return Said(text=f"{campaign.name} now lives in this channel. Seats, orders and history came with it.")
+
+    async def take_over(self, actor: Actor, campaign_id: int) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            game.require_live()
+            if not actor.manages_server:
+                raise Refusal("That takes the Manage Server permission. Ask one of this server's admins to press it.")
+            await game.require_moderator(actor)
+        return Said(text="You moderate this campaign. To name someone else, use /mod settings add_moderator.")
+
+    async def ask_to_delete(self, actor: Actor, name: str | None) -> ConfirmDelete:
+        async with self._ledger.reading() as work:
+            game = await (_named(work, actor, name) if name else find_game(work, actor))
+            await game.require_moderator(actor)
+            return ConfirmDelete(campaign=game.ref)
+
+    async def delete(self, actor: Actor, campaign_id: int) -> Said:
+        async with self._ledger.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            await game.require_moderator(actor)
+            name = game.campaign.name
+            await _last_word(game, Said(text=f"deleted {name}, with all its orders and history.", about=actor.user_id))
+            # A DM must stay known, or reading DMs back would offer it to its author's other campaigns.
+            windows = select(Window.id).where(Window.campaign_id == campaign_id)
+            seen = update(DirectMessage).where(DirectMessage.window_id.in_(windows))
+            await work.session.execute(seen.values(window_id=None, typed="", attached="", unreadable=[]))
+            await work.session.execute(delete(Campaign).where(Campaign.id == campaign_id))
+        await asyncio.to_thread(empty_log, self._ledger.database.url)
+        return Said(text=f"{name} is deleted. What I have already posted stays in Discord.")
+
+
+async def _moderated(work: Work, actor: Actor) -> dict[str, int]:
+    """The server's campaigns that the actor may moderate, by name. Namesakes are numbered."""
+    query = select(Campaign.id, Campaign.name).where(Campaign.guild_id == actor.guild_id)
+    if not actor.manages_server:
+        query = query.join(Moderator).where(Moderator.user_id == actor.user_id)
+    rows = (await work.session.execute(query.order_by(Campaign.stage == Stage.ENDED, Campaign.id.desc()))).all()
+    uses = Counter(fold(name) for _, name in rows)
+    return {name if uses[fold(name)] == 1 else f"{name} (campaign {number})": number for number, name in rows}
+
+
+async def _named(work: Work, actor: Actor, name: str) -> Game:
+    if campaigns := await _moderated(work, actor):
+        return await game_by_id(work, campaigns[choose(name, campaigns, "campaign of yours called")])
+    raise Refusal("You moderate no campaign in this server.")
+
+
+async def _require_room(game: Game, channel_id: int) -> None:
+    if channel_id == game.campaign.channel_id:
+        raise Refusal(f"{game.campaign.name} is already here. Run /mod move in the channel that it should move to.")
+    there = await game_in(game.work, channel_id)
+    if there and there.campaign.stage is not Stage.ENDED:
+        raise Refusal(f"This channel already has a campaign, {there.campaign.name}. Use another channel or a thread.")
+    # A channel's commands go to its newest campaign.
+    if there and there.campaign.id > game.campaign.id:
+        raise Refusal(f"This channel keeps the history of {there.campaign.name}. Use another channel or a thread.")
+
+
+async def _last_word(game: Game, notice: Notice) -> None:
+    """A post that no longer belongs to the campaign. If the channel refuses it, it is dropped."""
+    letter = await game.work.announce(game.campaign, notice)
+    letter.campaign_id = None
+
+
+async def _send_again(game: Game, old: Letter) -> None:
+    """Whole, and with a new nonce: Discord would take the old one for a repeat of a post in the old channel."""
+    new = await game.work.announce(game.campaign, Notice.load(old.type, old.notice))
+    new.opens_window = old.opens_window
+    await game.work.session.delete(old)
+
+
+async def _what_players_need(game: Game) -> list[Notice]:
+    if game.campaign.stage is Stage.ENDED:
+        return []
+    sides, moderators, board = await game.side_statuses(), await game.moderators(), game.kind.view(game.state, None)
+    needed: list[Notice] = []
+    if game.latest is None:
+        title, facts = game.kind.title(game.state), game.kind.facts(game.campaign.scenario)
+        needed.append(
+            Lobby(campaign=game.ref, title=title, moderators=moderators, sides=sides, board=board, facts=facts)
+        )
+    elif game.window.phase is Phase.OPEN:
+        seal = commitment(game.window.seed)
+        needed.append(
+            Opening(turn=game.turn_ref, sides=sides, board=board, has_board=bool(board.sections), commitment=seal)
+        )
+    elif game.window.phase is Phase.RESOLVED:
+        needed.append(RulingDue(turn=game.turn_ref, moderators=moderators))
+    elif game.window.phase is Phase.HELD:
+        needed.append(ReplayWaiting(turn=game.turn_ref, moderators=moderators))
+    elif game.window.phase is Phase.FAILED:
+        needed.append(TurnFailed(turn=game.turn_ref, moderators=moderators))
+    for seat in await game.seats(Seating.ASKING):
+        needed.append(JoinRequest(campaign=game.ref, seat_id=seat.id, user_id=seat.user_id, side=sides[seat.side]))
+    return needed

@@ -6,12 +6,13 @@ from datetime import datetime, timedelta
 from sqlalchemy import func, select
 
 from bot.services.actor import Actor
-from bot.services.game import campaign_ref, find_game, moderators_of
+from bot.services.game import campaign_ref, find_game, game_by_id, moderators_of
 from bot.services.ledger import Address, Ledger, Work
 from bot.services.notices import ChannelTrouble, Notice, Said
 from bot.services.opening import opening_delivered
 from bot.services.retry import back_off
-from bot.storage.models import Campaign, Destination, Letter, Seat, Seating
+from bot.services.trouble import CutOff, check_soon, cut_off, notice_ended, reconnect, trouble_of, unpark
+from bot.storage.models import Campaign, Destination, Letter, Seat, Seating, Window
 
 LEASE = timedelta(minutes=2)
 """Shorter than the time for which Discord remembers a nonce, so a send cut off by a crash is not posted twice."""
@@ -50,8 +51,8 @@ class Outbox:
 
     async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
         async with self._ledger.writing() as work:
-            destination = await _destination(work, parcel)
-            destination.due_at = work.now + LEASE
+            if destination := await _destination(work, parcel):
+                destination.due_at = work.now + LEASE
             if letter := await work.session.get(Letter, parcel.id):
                 letter.chunks_sent += 1
                 letter.first_message_id = letter.first_message_id or message_id
@@ -60,51 +61,57 @@ class Outbox:
         """Finish a letter. Returns the next one for the same destination, which stays leased."""
         async with self._ledger.writing() as work:
             if letter := await work.session.get(Letter, parcel.id):
+                await work.session.delete(letter)
                 first_message_id = letter.first_message_id or message_id
                 if letter.briefs_seat:
                     seat = await _briefed(work, letter, first_message_id)
                     seat.dms_closed = False
-                elif letter.opens_window:
-                    await opening_delivered(work, letter.opens_window, first_message_id)
-                await work.session.delete(letter)
-            destination = await _destination(work, parcel)
+                elif letter.campaign_id and not parcel.address.is_user:
+                    await _posted(work, letter, first_message_id)
+                elif letter.campaign_id and letter.type == CutOff.__name__:
+                    await notice_ended(await game_by_id(work, letter.campaign_id), delivered=True)
+            if (destination := await _destination(work, parcel)) is None:
+                return None
             destination.failures, destination.reported, destination.due_at = 0, False, work.now
             return await _lease_oldest(work, destination) if and_next else None
 
     async def try_later(self, parcel: Parcel) -> None:
         async with self._ledger.writing() as work:
-            destination = await _destination(work, parcel)
-            destination.failures += 1
-            destination.due_at = work.now + back_off(destination.failures)
+            if destination := await _destination(work, parcel):
+                destination.failures += 1
+                destination.due_at = work.now + back_off(destination.failures)
 
-    async def unreachable(self, parcel: Parcel, cause: str, now_id: int) -> None:
-        """Discord will not take anything for this destination until a person changes something."""
+    async def unreachable(self, parcel: Parcel, cause: str, now_id: int, *, gone: bool = False) -> None:
+        """Discord will take nothing here until a person changes something. A user who is `gone` shares no server."""
         async with self._ledger.writing() as work:
             letter = await work.session.get(Letter, parcel.id)
-            destination = await _destination(work, parcel)
-            if parcel.address.is_user:
+            if (destination := await _destination(work, parcel)) is None:
+                return
+            destination.due_at = work.now
+            if letter is None:
+                return
+            if parcel.address.is_user or letter.campaign_id is None:
                 # A DM is stale by the time that DMs reopen, and /orders shows the same.
-                destination.due_at = work.now
-                if letter:
-                    await _drop_dm(work, letter, now_id)
+                await _drop(work, letter, now_id, gone=gone)
                 return
             destination.failures += 1
             destination.parked, destination.due_at = True, work.now + back_off(destination.failures, *_PARKED)
-            if letter and not destination.reported:
-                destination.reported = True
-                await _tell_moderators(work, letter, f"{cause} I am keeping its posts, and will try again.")
+            held_up = select(Letter.campaign_id).where(Letter.address == letter.address).distinct()
+            for campaign_id in filter(None, (await work.session.scalars(held_up)).all()):
+                await cut_off(await game_by_id(work, campaign_id), cause, refused=True)
 
     async def rejected(self, parcel: Parcel, cause: str, now_id: int) -> None:
         """Discord will never take this one letter. It must not hold up those behind it."""
         async with self._ledger.writing() as work:
             letter = await work.session.get(Letter, parcel.id)
-            destination = await _destination(work, parcel)
+            if (destination := await _destination(work, parcel)) is None:
+                return
             destination.due_at = work.now
             if letter is None:
                 return
             if letter.briefs_seat:
                 await _briefed(work, letter, now_id)
-            elif not parcel.address.is_user and not destination.reported:
+            elif letter.campaign_id and not parcel.address.is_user and not destination.reported:
                 destination.reported = True
                 await _tell_moderators(work, letter, f"{cause} /campaign status and /campaign history still work.")
             await work.session.delete(letter)
@@ -113,12 +120,26 @@ class Outbox:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
             await game.require_moderator(actor)
-            await work.announce(game.campaign, Said(text="I can post here again."))
-        return Said(text="Trying the channel again now.")
+            if not game.campaign.trouble:
+                await work.announce(game.campaign, Said(text="I can post here again."))
+            await unpark(work, game.campaign)
+            check_soon(work, game.campaign)
+        return Said(text="Trying the channel again now. If nothing appears there, I still cannot post.")
 
 
-async def _destination(work: Work, parcel: Parcel) -> Destination:
-    return await work.session.get_one(Destination, str(parcel.address), with_for_update=True)
+async def _destination(work: Work, parcel: Parcel) -> Destination | None:
+    """None if its user was erased while the letter was on its way."""
+    return await work.session.get(Destination, str(parcel.address), with_for_update=True)
+
+
+async def _posted(work: Work, letter: Letter, message_id: int) -> None:
+    campaign = await work.session.get_one(Campaign, letter.campaign_id)
+    if (trouble := trouble_of(campaign)) and trouble.refused:
+        await reconnect(await game_by_id(work, campaign.id))
+    if letter.opens_window:
+        await opening_delivered(work, letter.opens_window, message_id)
+        if not (await work.session.get_one(Window, letter.opens_window)).step:
+            check_soon(work, campaign)
 
 
 async def _lease_oldest(work: Work, destination: Destination) -> Parcel | None:
@@ -139,16 +160,21 @@ async def _briefed(work: Work, letter: Letter, message_id: int) -> Seat:
     return seat
 
 
-async def _drop_dm(work: Work, letter: Letter, now_id: int) -> None:
+async def _drop(work: Work, letter: Letter, now_id: int, *, gone: bool) -> None:
+    await work.session.delete(letter)
     # Only a failed briefing is made public: a failed receipt would show that its player had sent something.
     if letter.briefs_seat:
         seat = await _briefed(work, letter, now_id)
-        if not seat.dms_closed and seat.seating is Seating.SEATED:
+        campaign = await work.session.get_one(Campaign, seat.campaign_id)
+        if gone:
+            # It may be the bot that has left the server, so the check decides.
+            check_soon(work, campaign)
+        elif not seat.dms_closed and seat.seating is Seating.SEATED:
             seat.dms_closed = True
             text = "has DMs closed, and gets no briefings. They can play with /orders in this channel."
-            campaign = await work.session.get_one(Campaign, seat.campaign_id)
             await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
-    await work.session.delete(letter)
+    elif letter.campaign_id and letter.type == CutOff.__name__:
+        await notice_ended(await game_by_id(work, letter.campaign_id), delivered=False)
 
 
 async def _tell_moderators(work: Work, letter: Letter, cause: str) -> None:

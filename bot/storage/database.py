@@ -64,7 +64,7 @@ def _engine(url: str, connections: int, begin: str, *pragmas: str) -> AsyncEngin
 class Database:
     def __init__(self, url: str) -> None:
         self.url = url
-        self._writer = _engine(url, 1, "BEGIN IMMEDIATE", "foreign_keys=ON")
+        self._writer = _engine(url, 1, "BEGIN IMMEDIATE", "foreign_keys=ON", "secure_delete=ON")
         self._reader = _engine(url, 4, "BEGIN", "query_only=ON")
         self._writes = async_sessionmaker(self._writer, expire_on_commit=False)
         self._reads = async_sessionmaker(self._reader, expire_on_commit=False)

@@ -80,6 +80,10 @@ class Campaign(Base):
     time_zone: Mapped[str] = mapped_column(default="UTC")
     grace_seconds: Mapped[int] = mapped_column(default=0)
     paused_at: Mapped[datetime | None]
+    trouble: Mapped[dict[str, Any] | None]
+    """Set while the bot cannot post in the channel."""
+    check_at: Mapped[datetime | None] = mapped_column(index=True)
+    """When to ask Discord whether its channel and people are still there. None is as soon as may be."""
     missed_turns: Mapped[int] = mapped_column(default=0)
     undo_request: Mapped[dict[str, Any] | None]
     secrets_published: Mapped[bool] = mapped_column(default=False)

@@ -39,6 +39,8 @@ def upgrade() -> None:
         sa.Column("time_zone", sa.Text(), nullable=False),
         sa.Column("grace_seconds", sa.Integer(), nullable=False),
         sa.Column("paused_at", sa.DateTime(), nullable=True),
+        sa.Column("trouble", sa.JSON(), nullable=True),
+        sa.Column("check_at", sa.DateTime(), nullable=True),
         sa.Column("missed_turns", sa.Integer(), nullable=False),
         sa.Column("undo_request", sa.JSON(), nullable=True),
         sa.Column("secrets_published", sa.Boolean(), nullable=False),
@@ -53,6 +55,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("campaigns", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_campaigns_channel_id"), ["channel_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_campaigns_check_at"), ["check_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_campaigns_guild_id"), ["guild_id"], unique=False)
         batch_op.create_index(
             "one_live_campaign_a_channel",

@@ -1,0 +1,63 @@
+"""Looking at campaigns' channels when a server changes, and asking once a turn who is still a member."""
+
+import logging
+from collections.abc import Collection
+from datetime import datetime
+
+import discord
+
+from bot.jobs.channels import fault_in
+from bot.jobs.intake import NETWORK_ERRORS
+from bot.services import Services
+from bot.services.checkups import Home
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN_MEMBER_OR_USER = (10007, 10013)
+
+
+class Watch:
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        self._client = client
+        self._checkups = services.care.checkups
+        # Lost in a restart, after which every server is looked at anyway.
+        self._changed: set[int | None] = set()
+
+    def changed(self, guild_id: int | None) -> None:
+        """None stands for every server."""
+        self._changed.add(guild_id)
+
+    async def run(self) -> datetime | None:
+        while self._changed:
+            for home in await self._checkups.homes(self._changed.pop()):
+                await self._check(home, ())
+        due_at = await self._checkups.next_due()
+        if due_at and due_at <= discord.utils.utcnow():
+            for home, people in await self._checkups.claim():
+                await self._check(home, people)
+        return due_at
+
+    async def _check(self, home: Home, people: Collection[int]) -> None:
+        guild = self._client.get_guild(home.guild_id)
+        if guild and guild.unavailable:
+            # An outage says nothing about a channel or a member.
+            await self._checkups.try_later(home)
+            return
+        try:
+            fault = await fault_in(self._client, home.guild_id, home.channel_id)
+            gone = [user_id for user_id in people if guild and await _has_left(guild, user_id)]
+        except NETWORK_ERRORS as error:
+            log.warning("Could not check campaign %s (%s); trying again later.", home.campaign_id, type(error).__name__)
+            await self._checkups.try_later(home)
+            return
+        await self._checkups.found(home, fault, gone)
+
+
+async def _has_left(guild: discord.Guild, user_id: int) -> bool:
+    try:
+        await guild.fetch_member(user_id)
+    except discord.NotFound as error:
+        if error.code not in _UNKNOWN_MEMBER_OR_USER:
+            raise
+        return True
+    return False

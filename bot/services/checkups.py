@@ -1,0 +1,82 @@
+"""What the bot finds when it looks at a campaign's channel and people."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select, update
+
+from bot.services.departures import depart
+from bot.services.game import game_by_id
+from bot.services.ledger import Ledger
+from bot.services.trouble import cut_off, reconnect, trouble_of, unpark
+from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage
+
+_BATCH = 20
+_BETWEEN_CHECKS = timedelta(days=3)
+"""For a campaign in which no turn opens, perhaps because it waits for a moderator who has left."""
+_RETRY = timedelta(minutes=30)
+_LIVE = Campaign.stage != Stage.ENDED
+
+
+@dataclass(frozen=True)
+class Home:
+    campaign_id: int
+    guild_id: int
+    channel_id: int
+    cut_off: bool
+
+
+def _home(campaign: Campaign) -> Home:
+    return Home(campaign.id, campaign.guild_id, campaign.channel_id, bool(campaign.trouble))
+
+
+class Checkups:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def homes(self, guild_id: int | None) -> list[Home]:
+        """The live campaigns of one server, or of all."""
+        query = select(Campaign).where(_LIVE)
+        async with self._ledger.reading() as work:
+            found = await work.session.scalars(query.where(Campaign.guild_id == guild_id) if guild_id else query)
+            return [_home(campaign) for campaign in found]
+
+    async def next_due(self) -> datetime | None:
+        async with self._ledger.reading() as work:
+            if await work.session.scalar(select(Campaign.id).where(_LIVE, Campaign.check_at.is_(None)).limit(1)):
+                return work.now
+            return await work.session.scalar(select(func.min(Campaign.check_at)).where(_LIVE))
+
+    async def claim(self) -> list[tuple[Home, set[int]]]:
+        """The campaigns that are due for a check, each with its players and moderators."""
+        async with self._ledger.writing() as work:
+            due = select(Campaign).where(_LIVE, Campaign.check_at.is_(None) | (Campaign.check_at <= work.now))
+            claimed = []
+            for campaign in (await work.session.scalars(due.limit(_BATCH))).all():
+                campaign.check_at = work.now + _BETWEEN_CHECKS
+                players = select(Seat.user_id).where(Seat.campaign_id == campaign.id, Seat.seating.in_(Seating.live()))
+                moderators = select(Moderator.user_id).where(Moderator.campaign_id == campaign.id)
+                claimed.append((_home(campaign), set(await work.session.scalars(players.union(moderators)))))
+            return claimed
+
+    async def try_later(self, home: Home) -> None:
+        async with self._ledger.writing() as work:
+            later = update(Campaign).where(Campaign.id == home.campaign_id).values(check_at=work.now + _RETRY)
+            await work.session.execute(later)
+
+    async def found(self, home: Home, fault: str | None, gone: Collection[int] = ()) -> None:
+        """`fault` is why the bot could not post in the channel."""
+        if not (fault or gone or home.cut_off):
+            return
+        async with self._ledger.writing() as work:
+            campaign = await work.session.get(Campaign, home.campaign_id)
+            if campaign is None or campaign.channel_id != home.channel_id:
+                return
+            game, trouble = await game_by_id(work, campaign.id), trouble_of(campaign)
+            for user_id in sorted(gone):
+                await depart(game, user_id, erased=False)
+            if fault:
+                await cut_off(game, fault, refused=False)
+            elif trouble and not (await unpark(work, campaign) and trouble.refused):
+                await reconnect(game)

@@ -1,0 +1,58 @@
+"""Someone is gone for good: they left the server, or had their data erased."""
+
+from sqlalchemy import delete
+
+from bot.rules.text import listed
+from bot.services.game import Game
+from bot.services.notices import CampaignRef, Notice
+from bot.services.seats import vacate
+from bot.services.trouble import tell_players
+from bot.storage.models import Moderator, Seating, Stage
+
+
+class Departed(Notice):
+    campaign: CampaignRef
+    who: int | None
+    """None for someone whose data was erased."""
+    side: str | None
+    side_is_empty: bool
+    running: bool
+    has_computer: bool
+    moderated: bool
+    moderators: tuple[int, ...]
+    players: tuple[int, ...]
+
+
+async def depart(game: Game, user_id: int, *, erased: bool) -> None:
+    """What is posted is the same whether or not they had sent orders, and any that they sent still stand."""
+    work, campaign = game.work, game.campaign
+    own = [seat for seat in await game.seats(*Seating.live()) if seat.user_id == user_id]
+    held = next(
+        (seat.side for seating in (Seating.SEATED, Seating.NEXT_TURN) for seat in own if seat.seating is seating), None
+    )
+    moderated = user_id in await game.moderators()
+    for seat in own:
+        vacate(game, seat)
+    await work.session.execute(
+        delete(Moderator).where(Moderator.campaign_id == campaign.id, Moderator.user_id == user_id)
+    )
+    side = game.sides[held] if held is not None and held in game.kind.playing(game.state) else None
+    if campaign.stage is Stage.ENDED or not (side or moderated):
+        return
+    roles = listed([f"played {side}"] * bool(side) + ["moderated"] * moderated)
+    game.note(f"Someone who {roles} {'had their data erased' if erased else 'left the server'}.")
+    seats, moderators = await game.seats(), await game.moderators()
+    departed = Departed(
+        campaign=game.ref,
+        who=None if erased else user_id,
+        side=side,
+        side_is_empty=bool(side) and all(seat.side != held for seat in seats),
+        running=campaign.stage is Stage.RUNNING,
+        has_computer=game.kind.has_computer,
+        moderated=moderated,
+        moderators=moderators,
+        players=tuple(seat.user_id for seat in seats),
+    )
+    await work.announce(campaign, departed)
+    if not moderators:
+        await tell_players(game)

@@ -1,0 +1,12 @@
+"""Getting erased rows off the disk."""
+
+import sqlite3
+from contextlib import closing
+
+from bot.storage.database import sqlite_file
+
+
+def empty_log(url: str) -> None:
+    """secure_delete clears the database's pages, but older copies stay in the write-ahead log until it is emptied."""
+    with closing(sqlite3.connect(sqlite_file(url), timeout=5)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,122 @@
+"""/privacy: after an erasure nothing of a person is in the database, and their campaigns go on."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+import discord
+
+from bot.rules import proof
+from bot.services.drafts import Draft
+from bot.services.inbox import Incoming
+from tests.table import HOUR
+
+
+def database(table):
+    return Path(table.settings.database_url.removeprefix("sqlite:///"))
+
+
+def rows(table):
+    with closing(sqlite3.connect(database(table))) as connection:
+        connection.row_factory = sqlite3.Row
+        names = [row[0] for row in connection.execute("select name from sqlite_master where type = 'table'")]
+        return {name: [dict(row) for row in connection.execute(f"select * from {name}")] for name in names}
+
+
+def holding(table, trace):
+    return {name for name, found in rows(table).items() if str(trace).lower() in str(found).lower()}
+
+
+def hashed(table):
+    """What a verifier depends on: the record, and that every sheet still gives its hash."""
+    stored = rows(table)
+    for sheet in stored["sheets"]:
+        text = proof.orders_text(Draft.model_validate_json(sheet["draft"]).orders())
+        assert sheet["hash"] in (None, proof.orders_hash(sheet["salt"], text))
+    return [(json.loads(row["entry"]), row["chain"]) for row in stored["record"]]
+
+
+async def erase(person):
+    asked = await person.press(await person.slash_in_dm("privacy"), "Erase my data…")
+    assert "is erased" in (await person.press(asked, "Erase my data")).text
+
+
+async def test_erasing_leaves_no_id_and_no_words_anywhere(table):
+    mod, alice, carol = table.mod, table.alice, table.person("carol")
+    await table.start(kind="freeform")
+    await mod.slash("mod seat", side="Crown", player=carol.member, teammate=True)
+    await alice.slash("roll", dice="2d6 # zebra label")
+    await alice.slash("army new", name="Zebra Host")
+    await carol.slash("army new", name="Carol's Own")
+    await mod.slash("army allow", army="Carol's Own", player=carol.member, units=30)
+    await alice.slash("markers draw", squads=3, size=8, name="Zebra Platoon", specialists="zebra sniper")
+    await alice.dm("Zebra charge [[2d6]]", attach=[("zebra.txt", b"\xff\xfe\x00")])
+    await carol.dm("Otter holds")
+    await mod.slash("turn resolve", force=True)
+    await mod.press(await mod.slash("turn undo"), "Replay")
+    await mod.slash("turn resolve")
+    await mod.press(table.posts(), "Open turn 2")
+    await carol.dm("same")
+    await alice.dm("same\nzebra again")
+    for channel in (table.channel, carol.dm_channel, alice.dm_channel):
+        table.fail("POST", f"/channels/{channel.id}/messages", 503)
+    await alice.dm("zebra thrice")
+    await mod.slash("turn resolve", force=True)
+    await mod.slash("mod ruling", text="The walrus wins")
+    assert holding(table, "zebra") >= {"outbox", "sheets", "submissions", "rolls", "armies", "marker_draws"}
+    assert holding(table, mod.id) >= {"outbox", "windows", "record", "armies", "moderators"}
+    shown = await alice.slash("privacy")
+    assert shown.private
+    assert "1 campaign, 3 order messages, 1 numbered roll, 1 army list and 1 marker draw" in shown.text
+    record = hashed(table)
+
+    await erase(alice)
+    await erase(mod)
+    for trace in (alice.id, alice.dm_channel.id, mod.id, "zebra", "walrus"):
+        assert not holding(table, trace)
+    assert hashed(table)[: len(record)] == record
+    table.stop_failing()
+    await table.wait(HOUR)
+    latest = table.text().split("## Turn 2:")[1]
+    assert "Otter holds" in latest
+    assert "zebra" not in latest.lower()
+    assert "has no moderator" in latest
+    assert "Roll 2" in (await carol.slash("roll", dice="d6")).text
+    assert "Draw 1" in (await carol.slash("markers show", number=1)).text
+    assert "Otter holds" in (await carol.slash("campaign history", turn=1)).text
+
+
+async def test_erased_words_leave_the_files_too(table):
+    await table.start(kind="freeform")
+    await table.alice.dm("zebra charge " * 150)
+    await erase(table.alice)
+    async with table.bot_down():
+        await table.bot.services.close()
+        assert not [path for path in database(table).parent.iterdir() if b"zebra" in path.read_bytes()]
+
+
+async def test_erasing_in_mid_turn_keeps_orders_and_never_reads_old_dms_again(war):
+    alice, carol = war.alice, war.person("carol")
+    await war.mod.slash("mod seat", side="Crown", player=carol.member, teammate=True)
+    await war.wait(60)
+    await alice.dm("U1 attack P7\nzebra")
+    await carol.dm("U3 attack P6")
+    before = len(war.posts())
+    await erase(alice)
+    await erase(war.bob)
+    sent_orders, sent_none = (post.content.replace("League", "Crown") for post in war.posts()[before:])
+    assert sent_none.startswith(sent_orders)
+
+    # Simulated DMs cannot overtake each other, so this one is handed in late.
+    earlier = discord.utils.snowflake_time(carol.dms[-1].id) - timedelta(seconds=30)
+    late = Incoming(discord.utils.time_snowflake(earlier), carol.id, earlier, None, "U2 recover")
+    await war.bot.services.inbox.receive(late)
+    standing = (await carol.slash("orders")).text
+    assert "**attack Saltmarsh**" in standing
+    assert standing.count("**attack") == 2
+
+    await alice.slash("campaign join", side="League")
+    await war.restart()
+    assert not holding(war, "zebra")
