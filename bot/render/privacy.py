@@ -33,10 +33,13 @@ def holdings(notice: Holdings) -> list[Post]:
         "- Your orders and rulings, with their times, to run turns and settle disputes.",
         "- Which of your DMs I have read, so that none counts twice.",
         "- Your armies, marker draws, and rolls in a campaign's channel.",
+        "",
         "I store no name or avatar, and read no chat in servers.",
+        "",
         "**Who can read it**",
         "Open orders: only your side. After a turn: whoever the game reveals them to. "
         "Whoever hosts this bot can read its whole database.",
+        "",
         "**For how long**",
         "Until you erase it here. A campaign's part also goes when a moderator deletes the campaign.",
         "",
@@ -49,13 +52,18 @@ def holdings(notice: Holdings) -> list[Post]:
 def confirm_erase(notice: ConfirmErase) -> list[Post]:
     lines = [
         "**Erase your data, in every server?** This cannot be undone.",
+        "",
         "**Goes:** your id, the text of your orders and rulings (this turn's too), your saved armies, "
         "and the names that you gave rolls and draws.",
+        "",
         "**Stays, without your id:** the moves that your side made, dice results, and names that are part of a "
         "campaign. Messages already in Discord, and exports already made, stay as they are.",
     ]
     if notice.leaving:
-        lines.append(f"You will leave {listed(map(bold, notice.leaving))}. Each channel is told, without your name.")
+        lines += [
+            "",
+            f"You will leave {listed(map(bold, notice.leaving))}. Each channel is told which place is free, and why.",
+        ]
     erase = Button("Erase my data", PrivacyAction.PRIVACY_ERASE.id(), ButtonStyle.danger)
     return posts(lines, rows=[[erase, Button("Cancel", Action.CANCEL.id())]])
 

@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -36,6 +38,12 @@ def hashed(table):
         text = proof.orders_text(Draft.model_validate_json(sheet["draft"]).orders())
         assert sheet["hash"] in (None, proof.orders_hash(sheet["salt"], text))
     return [(json.loads(row["entry"]), row["chain"]) for row in stored["record"]]
+
+
+def zebra_is_on_disk(table):
+    """In another process: closing a file of the database in this one would drop the bot's locks on it."""
+    script = "import pathlib, sys; print(any(b'zebra' in p.read_bytes() for p in pathlib.Path(sys.argv[1]).iterdir()))"
+    return b"True" in subprocess.check_output([sys.executable, "-c", script, database(table).parent])
 
 
 async def erase(person):
@@ -91,10 +99,9 @@ async def test_erasing_leaves_no_id_and_no_words_anywhere(table):
 async def test_erased_words_leave_the_files_too(table):
     await table.start(kind="freeform")
     await table.alice.dm("zebra charge " * 150)
+    assert zebra_is_on_disk(table)
     await erase(table.alice)
-    async with table.bot_down():
-        await table.bot.services.close()
-        assert not [path for path in database(table).parent.iterdir() if b"zebra" in path.read_bytes()]
+    assert not zebra_is_on_disk(table)
 
 
 async def test_erasing_in_mid_turn_keeps_orders_and_never_reads_old_dms_again(war):
