@@ -96,7 +96,9 @@ async def take_back_ready(game: Game) -> None:
         )
         work.session.add(sheet)
         old = Draft.model_validate(sheet.draft)
-        legal = {unit: entry for unit, entry in old.entries.items() if not game.kind.objection(game.state, side, entry.order)}
+        legal = {
+            unit: entry for unit, entry in old.entries.items() if not game.kind.objection(game.state, side, entry.order)
+        }
         await _start_afresh(game, sheet, Draft(entries=legal, said_ready=old.said_ready))
     game.window.told_all_in = False
     put_computer_in(game, list(sheets.values()))
@@ -128,7 +130,9 @@ async def _work_out(
             Submission.id > sheet.base_submission_id,
         )
         for row in await game.work.session.scalars(since_base.order_by(Submission.sent_at, Submission.id)):
-            (before if row.sent_at <= overtaken_at else after).append(replace(_sent(row), before_a_change=_before_a_change(sheet, row.sent_at)))
+            (before if row.sent_at <= overtaken_at else after).append(
+                replace(_sent(row), before_a_change=_before_a_change(sheet, row.sent_at))
+            )
 
     def in_order() -> tuple[Draft, Understood]:
         draft, readings = start, []

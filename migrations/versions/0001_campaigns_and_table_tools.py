@@ -330,6 +330,7 @@ def upgrade() -> None:
         sa.Column("side", sa.Integer(), nullable=False),
         sa.Column("draft", sa.JSON(), nullable=False),
         sa.Column("base", sa.JSON(), nullable=False),
+        sa.Column("base_at", sa.DateTime(), nullable=True),
         sa.Column("base_submission_id", sa.Integer(), nullable=False),
         sa.Column("in_at", sa.DateTime(), nullable=True),
         sa.Column("salt", sa.Text(), nullable=True),
