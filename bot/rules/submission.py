@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
 
 from bot.rules.hedges import DOUBTING_MARKS, lines_of, struck
 from bot.rules.kind import Kind, Order, Orders, Reading, Refused, State

@@ -98,5 +98,6 @@ async def test_the_command_tree_is_one_that_discord_takes(table):
         "roll",
         "odds",
         "points",
+        "privacy",
     }
     assert not any((table.bot.intents.members, table.bot.intents.presences, table.bot.intents.message_content))

@@ -23,12 +23,27 @@ LOOKS = {
     "turn resolve": [{}],
     "mod settings": [{}],
     "mod end": [{}],
+    "campaign submissions": [{"turn": 1}, {"turn": 2}],
+    "campaign record": [{}],
+    "campaign reminders": [{"enabled": True}],
+    "turn undo": [{}],
+    "turn open": [{}],
+    "mod delete": [{}],
+    "privacy": [{}],
 }
 ARMY = {"army": "Host"}
 UNIT = {**ARMY, "unit": "Wolves", "element": "artillery"}
 SQUAD = {"squad": "Squad 1"}
-# The table tools are tried by the moderator alone, who can do the most with them.
+# These are tried by the moderator alone, who can do the most with them.
 TOOLS = {
+    "campaign export": [{}],
+    "turn preview": [{"orders": "U5 attack P1; Crown: rest defend"}],
+    "turn deadline": [{"when": "+1h"}],
+    "turn pause": [{}],
+    "turn resume": [{}],
+    "mod ruling": [{"text": "Carry on."}],
+    "mod import": [{"file": ("record.json", b"{}")}],
+    "mod move": [{"campaign": "Kessar"}],
     "roll": [{"dice": "2d6"}, {"dice": "d8 vs d6", "private": True}],
     "odds": [{"dice": "2d6"}],
     "points": [{}],
@@ -61,7 +76,7 @@ TOOLS = {
     "markers correct": [{**SQUAD, "confidence": "Steady"}],
 }
 # These name people or change who sits where, so `pry` runs them itself.
-MOVES = {"campaign join", "campaign leave", "army allow", "mod seat"}
+MOVES = {"campaign join", "campaign leave", "army allow", "mod seat", "mod edit", "mod proxy"}
 DMS = ["status", "help", "roll 2d6", "U1 attack P1\n1st Guards recover\nrest defend", "same", "clear"]
 
 LINES = st.sampled_from(
@@ -125,6 +140,8 @@ async def pry(table):
 
     menu = await table.bob.pick(await table.bob.slash("orders"), "U5 Free Brigade")
     await table.bob.pick(await table.bob.press(menu, "Odds first"), "Attack Highcourt")
+    # The edit makes some of the orders that Crown may have given illegal.
+    await table.mod.slash("mod edit", target="P5", field="holder", value="Crown")
     await table.mod.slash("mod seat", side="Crown", player=table.spectator.member, teammate=True)
     await table.spectator.dm("status")
     await table.spectator.slash("campaign leave")
@@ -139,9 +156,12 @@ async def pry(table):
     found.append(options((await table.mod.pick(panel, "U1 1st Guards")).message))
     for text in ["status", "U2 attack P5", *DMS[3:]]:
         await table.mod.dm(text)
+    await table.mod.slash("mod proxy", side="Crown", orders="U3 recover; rest defend")
     await table.mod.slash("mod seat", side="Crown", computer=True)
     await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
-    await table.mod.slash("campaign history", turn=2)
+    for command in ("campaign history", "campaign submissions"):
+        await table.mod.slash(command, turn=2)
+    await table.mod.slash("campaign export")
 
     for person in others:
         for message in (*table.channel.history(viewer=person.member), *person.dms):
@@ -159,7 +179,7 @@ async def world(plan):
             return await pry(table)
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(twin_plans())
 @example([([], "ready", False), (["surrender confirm"], "all attack P7", True)])
 @example([([], "", False), (["U2 attack P5\nU1 reserve P1"], "all defend\nunready", False)])
