@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -42,7 +42,8 @@ async def submit(
     sheet = _sheet_of(sheets, seat.side)
     latest = await _check_pace(game, seat, sent_at)
     teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
-    sent = Sent(seat.id, tuple(sorted(each.id for each in (seat, *teammates))), text, unreadable, game.work.now)
+    readers = tuple(sorted(each.id for each in (seat, *teammates)))
+    sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id, _before_a_change(sheet, sent_at))
     last_turn, before = await last_turns_orders(game, seat), Draft.model_validate(sheet.draft)
     draft, understood = await _work_out(game, sheet, sent, sent_at if latest and latest > sent_at else None, last_turn)
     _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
@@ -57,7 +58,8 @@ async def submit(
                 mate.user_id, Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id), game.campaign
             )
     if overtaken := [unit for unit in reading.orders if unit not in new]:
-        remarks = [*remarks, f"A later message has changed {listed(overtaken)} since, and that one stands."]
+        what = "this" if game.free_text else listed(overtaken)
+        remarks = [*remarks, f"A later message has changed {what} since, and that one stands."]
     return Receipt(
         standing=_standing(game, seat, seats, sheets, bool(last_turn), new),
         refused=tuple(reading.refused),
@@ -83,7 +85,7 @@ async def submit_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Rea
 
 
 async def take_back_ready(game: Game) -> None:
-    """After the moderator has changed things: orders stay, and every side must be in anew."""
+    """After the moderator has changed things: legal orders stay, and every side must be in anew."""
     work, awaited = game.work, game.kind.awaited(game.state)
     sheets = {sheet.side: sheet for sheet in await game.sheets()}
     for side in sheets.keys() - awaited:
@@ -94,7 +96,10 @@ async def take_back_ready(game: Game) -> None:
         )
         work.session.add(sheet)
         old = Draft.model_validate(sheet.draft)
-        await _start_afresh(game, sheet, Draft(entries=old.entries, said_ready=old.said_ready))
+        legal = {
+            unit: entry for unit, entry in old.entries.items() if not game.kind.objection(game.state, side, entry.order)
+        }
+        await _start_afresh(game, sheet, Draft(entries=legal, said_ready=old.said_ready))
     game.window.told_all_in = False
     put_computer_in(game, list(sheets.values()))
     schedule(game, list(sheets.values()))
@@ -104,7 +109,11 @@ async def _start_afresh(game: Game, sheet: Sheet, draft: Draft) -> None:
     latest = select(func.max(Submission.id)).where(Submission.window_id == sheet.window_id)
     sheet.base_submission_id = await game.work.session.scalar(latest) or 0
     sheet.base = sheet.draft = draft.model_dump(mode="json")
-    sheet.in_at = draft.in_at
+    sheet.in_at, sheet.base_at = draft.in_at, game.work.now
+
+
+def _before_a_change(sheet: Sheet, sent_at: datetime) -> bool:
+    return sheet.base_at is not None and sent_at < sheet.base_at
 
 
 async def _work_out(
@@ -121,7 +130,9 @@ async def _work_out(
             Submission.id > sheet.base_submission_id,
         )
         for row in await game.work.session.scalars(since_base.order_by(Submission.sent_at, Submission.id)):
-            (before if row.sent_at <= overtaken_at else after).append(_sent(row))
+            (before if row.sent_at <= overtaken_at else after).append(
+                replace(_sent(row), before_a_change=_before_a_change(sheet, row.sent_at))
+            )
 
     def in_order() -> tuple[Draft, Understood]:
         draft, readings = start, []
@@ -212,7 +223,7 @@ async def _check_pace(game: Game, seat: Seat, sent_at: datetime) -> datetime | N
 
 def _sent(row: Submission) -> Sent:
     unreadable = [Refused(**refused) for refused in row.unreadable]
-    return Sent(row.seat_id or _BY_PROXY, tuple(row.readers), row.text, unreadable, row.received_at)
+    return Sent(row.seat_id or _BY_PROXY, tuple(row.readers), row.text, unreadable, row.received_at, row.source_id)
 
 
 def _standing(
