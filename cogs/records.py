@@ -7,6 +7,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from bot.jobs.channels import require_usable
 from bot.jobs.intake import NETWORK_ERRORS
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
@@ -71,6 +72,7 @@ class ImportCommands(commands.Cog):
         parts = (file, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12)
         given = [part for part in parts if part]
         check_size("That record", sum(part.size for part in given), MOST_BYTES)
+        await require_usable(interaction)
         await self._services.records.require_room(actor)
         files = [await _download(part) for part in given]
         await reply(interaction, await self._services.records.import_files(actor, files))

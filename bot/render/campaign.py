@@ -44,7 +44,7 @@ def said(notice: Said) -> list[Post]:
 def lobby(notice: Lobby) -> list[Post]:
     lines = [
         f"## {escape(notice.campaign.name)}",
-        f"{escape(notice.title)}, moderated by {mentions(notice.moderators)}.",
+        f"{escape(notice.title)}, moderated by {mentions(notice.moderators) or 'nobody'}.",
         *map(escape, notice.facts),
         *view_lines(notice.board),
     ]
@@ -127,7 +127,7 @@ def status(notice: Status) -> list[Post]:
     lines += side_lines(notice.sides)
     if notice.news:
         lines.append(escape(notice.news))
-    footer = [f"-# {escape(notice.title)}, moderated by {mentions(notice.moderators)}"]
+    footer = [f"-# {escape(notice.title)}, moderated by {mentions(notice.moderators) or 'nobody'}"]
     if notice.commitment:
         footer.append(f"-# Dice seed hash `{notice.commitment}`")
     return posts(lines, footer=footer, rows=rows)

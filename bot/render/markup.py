@@ -34,7 +34,8 @@ def tagged(code: str, text: str) -> str:
 
 
 def mentions(user_ids: Iterable[int]) -> str:
-    return ", ".join(f"<@{user_id}>" for user_id in user_ids)
+    """An erased person's id is 0."""
+    return ", ".join(f"<@{user_id}>" if user_id else "someone" for user_id in user_ids)
 
 
 def when(moment: datetime) -> str:

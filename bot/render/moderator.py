@@ -24,7 +24,7 @@ from bot.services.notices import (
 
 @render.register
 def settings(notice: SettingsShown) -> list[Post]:
-    return posts([*map(escape, notice.lines), f"Moderated by {mentions(notice.moderators)}."])
+    return posts([*map(escape, notice.lines), f"Moderated by {mentions(notice.moderators) or 'nobody'}."])
 
 
 def _open_next(turn: TurnRef) -> Button:

@@ -126,8 +126,8 @@ async def _require_room(game: Game, channel_id: int) -> None:
     there = await game_in(game.work, channel_id)
     if there and there.campaign.stage is not Stage.ENDED:
         raise Refusal(f"This channel already has a campaign, {there.campaign.name}. Use another channel or a thread.")
-    # A channel's commands go to its newest campaign.
-    if there and there.campaign.id > game.campaign.id:
+    # A channel's commands go to its live campaign, or else to its newest.
+    if there and game.campaign.stage is Stage.ENDED and there.campaign.id > game.campaign.id:
         raise Refusal(f"This channel keeps the history of {there.campaign.name}. Use another channel or a thread.")
 
 

@@ -220,7 +220,11 @@ async def _load(work: Work, query: Select[Campaign]) -> Game | None:
 async def game_in(work: Work, channel_id: int) -> Game | None:
     """The channel's campaign, or its last one if that is over."""
     return await _load(
-        work, select(Campaign).where(Campaign.channel_id == channel_id).order_by(Campaign.id.desc()).limit(1)
+        work,
+        select(Campaign)
+        .where(Campaign.channel_id == channel_id)
+        .order_by(Campaign.stage == Stage.ENDED, Campaign.id.desc())
+        .limit(1),
     )
 
 

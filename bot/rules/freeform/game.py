@@ -108,7 +108,7 @@ class Freeform(Kind[Table]):
         return Reading(orders={unit: order for unit, order in earlier.items() if order.words})
 
     def describe(self, table: Table, order: Order) -> str:
-        return order.words
+        return order.words or messages.ERASED
 
     def view(self, table: Table, side: int | None) -> View:
         return View(())

@@ -12,6 +12,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
 from bot.rules.submission import is_blank, numbered
 
+ERASED = "(erased at its author's request)"
 MOST_MESSAGES = 100
 MOST_CHARACTERS = 128_000
 _DICE = re.compile(r"\[\[([^\[\]]*)\]\]")
@@ -65,6 +66,6 @@ def with_rolls(orders: Orders, rolls: Sequence[str]) -> Iterator[str]:
         # A label is the player's own word, so it comes from the order and never from the event.
         for index, written in enumerate(_DICE.findall(orders[unit].words)):
             own[index] += "".join(f", {each.label}" for each in parse(written) if each.label)
-        texts = _DICE.split(orders[unit].words)[::2] if orders[unit].words else ["(erased at its author's request) "]
+        texts = _DICE.split(orders[unit].words)[::2] if orders[unit].words else [f"{ERASED} "]
         texts += [" "] * (len(own) + 1 - len(texts))
         yield "".join(text + (f"({own[index]})" if index < len(own) else "") for index, text in enumerate(texts))
