@@ -10,9 +10,11 @@ from bot.commands import (
     generate_forces,
     generate_markers,
     generate_points,
+    health,
     practice,
     run,
     simulate,
+    upkeep,
     verify,
 )
 from bot.rules.errors import Refusal
@@ -26,6 +28,9 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(practice.practice)
 app.command()(check.check)
+app.command()(upkeep.backup)
+app.command()(upkeep.copy_to_postgres)
+app.command()(health.health)
 app.command()(verify.verify)
 app.command()(simulate.simulate)
 app.command(context_settings={"ignore_unknown_options": True})(dice.roll)

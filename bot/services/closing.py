@@ -9,10 +9,10 @@ from bot.services.absences import grant_grace, remind
 from bot.services.computer import write_computer_orders
 from bot.services.drafts import Draft
 from bot.services.game import Game
-from bot.services.ledger import Duty
+from bot.services.ledger import Duty, Work
 from bot.services.notices import ModeratorsTurn
 from bot.services.schedule import closing_times, schedule
-from bot.storage.models import Closing, Phase, Player, Seat, Seating, Window
+from bot.storage.models import Closing, Heartbeat, Phase, Player, Seat, Seating, Window
 
 
 def has_unread_dms() -> ColumnElement[bool]:
@@ -25,6 +25,13 @@ def has_unread_dms() -> ColumnElement[bool]:
     )
 
 
+def may_lack_orders(work: Work) -> ColumnElement[bool]:
+    """Only one process hears DMs. Any other must see that it was still listening when the window fell due."""
+    if work.ledger.hears_dms:
+        return has_unread_dms()
+    return has_unread_dms() | ~exists().where(Heartbeat.at >= Window.due_at).correlate(Window)
+
+
 async def lock_if_due(game: Game) -> None:
     """Every way of closing a turn comes through here, under the campaign's lock, so only one of them wins."""
     work, window, sheets = game.work, game.window, await game.sheets()
@@ -33,8 +40,8 @@ async def lock_if_due(game: Game) -> None:
     due = [closing for closing, since in closing_times(game, sheets).items() if since <= work.now]
     if not due:
         await remind(game)
+    schedule(game, sheets)
     if not due or await _must_wait(game, due):
-        schedule(game, sheets)
         return
     if game.campaign.moderator_resolves and Closing.MODERATOR not in due:
         window.told_all_in |= Closing.ALL_IN in due
@@ -57,6 +64,8 @@ async def lock_if_due(game: Game) -> None:
 
 
 async def _must_wait(game: Game, due: list[Closing]) -> bool:
-    if await game.work.session.scalar(select(has_unread_dms()).select_from(Window).where(Window.id == game.window.id)):
+    if await game.work.session.scalar(
+        select(may_lack_orders(game.work)).select_from(Window).where(Window.id == game.window.id)
+    ):
         return True
     return due == [Closing.DEADLINE] and await grant_grace(game)

@@ -210,10 +210,17 @@ async def state_at(work: Work, campaign: Campaign, snapshot_id: int) -> Any:
 
 async def _load(work: Work, query: Select[Campaign]) -> Game | None:
     # Every change to a campaign locks its row first, so changes to one campaign never interleave.
-    campaign = await work.session.scalar(query.with_for_update() if work.writes else query)
+    # What this transaction read before it had the lock may be out of date.
+    if work.writes:
+        query = query.with_for_update(key_share=True).execution_options(populate_existing=True)
+    campaign = await work.session.scalar(query)
     if campaign is None:
         return None
-    window = await work.session.get_one(Window, campaign.window_id) if campaign.window_id else None
+    window = (
+        await work.session.get_one(Window, campaign.window_id, populate_existing=work.writes)
+        if campaign.window_id
+        else None
+    )
     return Game(work, campaign, await state_at(work, campaign, campaign.snapshot_id), window)
 
 
@@ -252,4 +259,11 @@ async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
         .order_by(Seat.campaign_id)
     )
     games = [(await game_by_id(work, seat.campaign_id), seat) for seat in seats.all()]
-    return [(game, seat) for game, seat in games if seat.side in game.kind.playing(game.state)]
+    if work.writes and work.ledger.database.is_shared:
+        for _, seat in games:
+            await work.session.refresh(seat)
+    return [
+        (game, seat)
+        for game, seat in games
+        if seat.seating is Seating.SEATED and seat.side in game.kind.playing(game.state)
+    ]

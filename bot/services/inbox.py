@@ -75,6 +75,7 @@ class Inbox:
 
     async def use_held(self, actor: Actor, message_id: int, campaign_id: int, turn: int, step: int) -> Receipt | Held:
         async with self._ledger.writing() as work:
+            await work.lock(f"dms:{actor.user_id}")
             game = await find_game(work, actor, campaign_id)
             game.require_live()
             row, seat = await work.session.get(DirectMessage, message_id), await game.seat_of(actor.user_id)
@@ -92,6 +93,7 @@ class Inbox:
 
 async def _note(work: Work, message: Incoming) -> DirectMessage | None:
     """Record that this version of the message was seen. None if it, or a later one, was seen before."""
+    await work.lock(f"dms:{message.user_id}")
     row = await work.session.get(DirectMessage, message.id)
     if row is None:
         row = DirectMessage(id=message.id, user_id=message.user_id, typed="", held=False)
@@ -174,7 +176,6 @@ async def _apply(game: Game, seat: Seat, row: DirectMessage, sent_at: datetime) 
 async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: Incoming) -> list[Notice]:
     window = await work.session.get_one(Window, window_id)
     game = await game_by_id(work, window.campaign_id)
-    await work.session.refresh(window)
     if window.phase is not Phase.OPEN:
         raise Refusal(f"That message was for turn {window.turn}, which has closed, so your edit changed nothing.")
     seat = await game.seat_of(message.user_id)

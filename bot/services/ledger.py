@@ -91,6 +91,8 @@ class Ledger:
         self.database = database
         self.clock = clock
         self.seeds = seeds
+        self.hears_dms = True
+        """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
         insert = database.insert(Destination)
         # A lease or a back-off stands. A parked destination gets one new try for each new letter.
         due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), insert.excluded.due_at)

@@ -30,8 +30,8 @@ def closing_times(game: Game, sheets: Sequence[Sheet]) -> dict[Closing, datetime
     """Each reason to close the window, or to call its moderator, with the time from which it holds."""
     window, by_hand = game.window, game.campaign.moderator_resolves
     times = {}
-    if window.called_by:
-        times[Closing.MODERATOR] = game.work.now
+    if window.called_at:
+        times[Closing.MODERATOR] = window.called_at
     in_times = [sheet.in_at for sheet in sheets if sheet.in_at]
     if len(in_times) == len(sheets) and not game.campaign.paused_at and not (by_hand and window.told_all_in):
         times[Closing.ALL_IN] = max(in_times, default=game.work.now)

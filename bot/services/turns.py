@@ -11,7 +11,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Resolution
 from bot.services.actor import Actor
-from bot.services.closing import has_unread_dms, lock_if_due
+from bot.services.closing import lock_if_due, may_lack_orders
 from bot.services.drafts import Draft
 from bot.services.faults import is_storage_fault, log_fault
 from bot.services.game import Game, find_game, game_by_id
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 _BATCH = 50
 _RETRY = timedelta(minutes=1)
 _BETWEEN_BEATS = timedelta(minutes=1)
+_BETWEEN_SHARED_BEATS = timedelta(seconds=1)
 _ANNOUNCING = timedelta(minutes=1)
 
 
@@ -44,10 +45,12 @@ class Turns:
 
     async def run_due(self) -> datetime | None:
         """Close and resolve what is due. Returns when to look again."""
-        if self._last_beat is None or self._ledger.clock() - self._last_beat >= _BETWEEN_BEATS:
+        # Other processes close nothing that fell due after the last beat, so they need one often.
+        between = _BETWEEN_SHARED_BEATS if self._ledger.database.is_shared else _BETWEEN_BEATS
+        if self._ledger.hears_dms and (self._last_beat is None or self._ledger.clock() - self._last_beat >= between):
             await self.beat()
         async with self._ledger.reading() as work:
-            waiting = (Window.phase == Phase.OPEN) & has_unread_dms()
+            waiting = (Window.phase == Phase.OPEN) & may_lack_orders(work)
             query = select(Window.campaign_id, Window.id, Window.due_at).where(Window.due_at.is_not(None), ~waiting)
             soonest = (await work.session.execute(query.order_by(Window.due_at).limit(_BATCH))).all()
         due = [(campaign_id, window_id) for campaign_id, window_id, due_at in soonest if due_at and due_at <= work.now]
@@ -116,12 +119,10 @@ class Turns:
             waiting = tuple(side.name for side in await game.side_statuses() if side.state == "waiting")
             if waiting and not force:
                 return NotAllIn(turn=game.turn_ref, waiting=waiting)
-            window.called_by = actor.user_id
+            window.called_by, window.called_at = actor.user_id, window.called_at or work.now
             await lock_if_due(game)
             if window.phase is Phase.OPEN:
-                return Said(
-                    text=f"Turn {window.turn} will resolve as soon as I have read the DMs sent while I was away."
-                )
+                return Said(text=f"Turn {window.turn} will resolve as soon as I have read every DM sent so far.")
             return Said(text=f"Resolving turn {window.turn}.")
 
     async def reopen(self, actor: Actor, campaign_id: int, window_id: int) -> Said:
@@ -136,6 +137,7 @@ class Turns:
             if window.replays_id:
                 raise Refusal("This is a replay, and its dice are known. Edit and try again, or undo another turn.")
             window.phase, window.closing, window.closed_at, window.called_by = Phase.OPEN, None, None, None
+            window.called_at = None
             window.deadline = deadline_from(work.now, game.campaign, window)
             for sheet in sheets:
                 sheet.salt = sheet.hash = None

@@ -188,6 +188,7 @@ class Window(Base):
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     """When the scheduler must next look at it."""
     called_by: Mapped[Snowflake | None]
+    called_at: Mapped[datetime | None]
     told_all_in: Mapped[bool] = mapped_column(default=False)
     told_deadline: Mapped[bool] = mapped_column(default=False)
     closing: Mapped[Closing | None]

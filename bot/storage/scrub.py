@@ -3,10 +3,11 @@
 import sqlite3
 from contextlib import closing
 
-from bot.storage.database import sqlite_file
+from bot.storage.database import sqlite_path
 
 
 def empty_log(url: str) -> None:
     """secure_delete clears the database's pages, but older copies stay in the write-ahead log until it is emptied."""
-    with closing(sqlite3.connect(sqlite_file(url), timeout=5)) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    if path := sqlite_path(url):
+        with closing(sqlite3.connect(path, timeout=5)) as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

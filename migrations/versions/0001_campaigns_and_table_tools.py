@@ -268,6 +268,7 @@ def upgrade() -> None:
         sa.Column("had_grace", sa.Boolean(), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("called_by", sa.BigInteger(), nullable=True),
+        sa.Column("called_at", sa.DateTime(), nullable=True),
         sa.Column("told_all_in", sa.Boolean(), nullable=False),
         sa.Column("told_deadline", sa.Boolean(), nullable=False),
         sa.Column(

@@ -1,0 +1,5 @@
+"""warturn health."""
+
+
+def health() -> None:
+    raise NotImplementedError
