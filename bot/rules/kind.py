@@ -176,6 +176,8 @@ class Kind(Protocol[State]):
     name: str
     rules_version: int
     default_scenario: str | None
+    settings: tuple[str, ...] = ()
+    """The keys of its scenarios that a moderator can set before the start."""
     has_computer: bool = True
     free_text: bool = False
     """Whether orders are whole messages in the players' own words, and not a line for each unit."""

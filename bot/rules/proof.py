@@ -35,8 +35,13 @@ def words_digest(words: str) -> str:
     return digest(words)[:32]
 
 
-def events_digest(events: Iterable[Event]) -> str:
-    return digest([asdict(event) for event in events])
+def report_digest(salts: Iterable[str], events: Any) -> str:
+    """Salted with the sheets' salts, or a short secret order could be guessed from the events that tell of it."""
+    return digest([list(salts), events])
+
+
+def as_json(events: Iterable[Event]) -> list[dict[str, Any]]:
+    return [asdict(event) for event in events]
 
 
 def submission_digest(salt: str, text: str, reading: Any, sent_at: str) -> str:

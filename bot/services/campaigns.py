@@ -22,9 +22,6 @@ from bot.services.notices import EmptySides, Lobby, Said
 from bot.services.opening import open_window
 from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
 
-SCENARIO_SETTINGS = ("pace", "reveal")
-"""The keys of a scenario that /mod settings can change."""
-
 
 class Campaigns:
     def __init__(self, ledger: Ledger) -> None:
@@ -83,7 +80,7 @@ class Campaigns:
             tables, old = await tables_of(work, game.campaign.guild_id), game.campaign.scenario
             dice = self._ledger.throwaway_dice()
             _, settled, _ = await asyncio.to_thread(_prepare, game.campaign.kind, kinds.RANDOM, tables, dice)
-            await set_scenario(game, settled | {key: old[key] for key in SCENARIO_SETTINGS if key in old})
+            await set_scenario(game, settled | {key: old[key] for key in game.kind.settings if key in old})
             await game.record(actor, "rerolled the war. Everyone keeps their side.")
             await _show_lobby(game)
         return Said(text="Here is a new war.")

@@ -96,10 +96,9 @@ def _in_words(campaign: Campaign) -> list[str]:
 
 async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> None:
     game.require_lobby(f"The {key} can be changed")
-    try:
-        await set_scenario(game, game.campaign.scenario | {key: value})
-    except Refusal:
-        raise Refusal(f"A {game.kind.name} campaign has no {key} to set.") from None
+    if key not in game.kind.settings:
+        raise Refusal(f"A {game.kind.name} campaign has no {key} to set.")
+    await set_scenario(game, game.campaign.scenario | {key: value})
     moderators = await game.moderators()
     if game.moderators_see_secrets and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
         raise Refusal("Moderators who read secret orders cannot hold a side. They must leave theirs first.")

@@ -64,7 +64,10 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolu
         if row.side in salts:
             row.digest = proof.submission_digest(salts[row.side], row.text, row.reading, row.sent_at.isoformat())
     events, state = await asyncio.to_thread(
-        lambda: (proof.events_digest(resolution.events), proof.digest(game.kind.dump(resolution.state)))
+        lambda: (
+            proof.report_digest(salts.values(), proof.as_json(resolution.events)),
+            proof.digest(game.kind.dump(resolution.state)),
+        )
     )
     orders = [
         {

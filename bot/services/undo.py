@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
@@ -33,6 +33,11 @@ class Undo:
             await game.require_moderator(actor)
             _require_unchanged(game, window_id)
             windows = await _last_turn(game)
+            unsealed = exists().where(Sheet.window_id.in_([window.id for window in windows]), Sheet.salt.is_(None))
+            if same_orders and await work.session.scalar(select(unsealed)):
+                raise Refusal(
+                    "That turn was imported without its secret orders, so it can be reopened but not replayed."
+                )
             voters = await _voters(game, actor.user_id, windows)
             if not voters:
                 return await _undo(game, actor, windows, same_orders=same_orders)

@@ -91,7 +91,8 @@ def rehashed(record):
         if "state" in link:
             entry["state"] = proof.digest(link["state"])
         if "reveal" in link:
-            entry["events"] = proof.digest(link["reveal"]["events"])
+            salts = [sheet["salt"] for sheet in link["reveal"]["sheets"]]
+            entry["events"] = proof.report_digest(salts, link["reveal"]["events"])
             for sealed, sheet in zip(entry["orders"], link["reveal"]["sheets"], strict=False):
                 text = "; ".join(sorted(" ".join([o["unit"], o["verb"], *o["targets"]]) for o in sheet["orders"]))
                 sealed["hash"] = proof.orders_hash(sheet["salt"], text)

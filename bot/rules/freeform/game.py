@@ -57,6 +57,7 @@ class Freeform(Kind[Table]):
     name = "freeform"
     rules_version = 1
     default_scenario = None
+    settings = ("reveal",)
     has_computer = False
     free_text = True
 

@@ -27,6 +27,7 @@ class GroundWar(Kind[War]):
     name = "ground"
     rules_version = 1
     default_scenario = "kessar"
+    settings = ("pace",)
 
     def set_up(self, data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:
         return scenario.set_up(data, tables, dice)

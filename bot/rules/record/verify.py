@@ -179,7 +179,7 @@ class _Walk:
         if self._can_replay(str(position).capitalize(), entry.rules_version, withheld):
             following = self._replay(entry, reveal)
         elif not withheld and self.state is not None and not self.kind.secrets(self.state).orders:
-            expect(proof.digest(reveal.events) == entry.events, "The report does not match its hash.")
+            _check_report(entry, reveal, reveal.events)
         expect(reveal.report(), "It has no report.")
         self._take_state(entry.state, link)
         if following is None and self.state is not None:
@@ -226,9 +226,9 @@ class _Walk:
         events = resolution.events
         all_published = len(reveal.events) == len(events)
         expected = [event for event in events if all_published or event.audience == EVERYONE]
-        if proof.digest(reveal.events) != proof.events_digest(expected):
+        if proof.digest(reveal.events) != proof.digest(proof.as_json(expected)):
             raise Difference(_first_difference(reveal.events, expected))
-        expect(proof.events_digest(events) == entry.events, "The report does not match its hash.")
+        _check_report(entry, reveal, proof.as_json(events))
         expect(proof.digest(self.kind.dump(resolution.state)) == entry.state, "The rules give another state.")
         return resolution.next
 
@@ -268,3 +268,8 @@ def _first_difference(written: Sequence[dict[str, Any]], expected: Sequence[Even
         if found != true:
             return f"The report says {found[:300]!r}, but the replay gives {true[:300]!r}."
     return "The report is not the one that the replay gives."
+
+
+def _check_report(entry: Resolved, reveal: Reveal, events: object) -> None:
+    salts = (sheet.salt for sheet in sorted(reveal.sheets, key=lambda sheet: sheet.side))
+    expect(proof.report_digest(salts, events) == entry.events, "The report does not match its hash.")
