@@ -80,9 +80,13 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
         await reply(interaction, await self._services.undo.ask(await privately(interaction)))
 
     @on(Action.UNDO)
-    async def undo_confirmed(self, interaction: Interaction, campaign: int, window: int, replay: int) -> None:
+    async def undo_confirmed(
+        self, interaction: Interaction, campaign: int, window: int, turn: int, replay: int
+    ) -> None:
         actor = await in_place(interaction)
-        await reply(interaction, await self._services.undo.request(actor, campaign, window, same_orders=bool(replay)))
+        await reply(
+            interaction, await self._services.undo.request(actor, campaign, window, turn, same_orders=bool(replay))
+        )
 
     @on(Action.CONSENT)
     async def undo_answered(self, interaction: Interaction, campaign: int, request: int, agree: int) -> None:

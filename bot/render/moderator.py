@@ -87,7 +87,7 @@ def confirm_undo(notice: ConfirmUndo) -> list[Post]:
         "**Reopen** starts the turn again, with new dice and no orders.",
         "**Replay** keeps its orders and dice, and waits while you use `/mod edit`.",
     ]
-    ids = (notice.campaign.id, notice.window_id)
+    ids = (notice.campaign.id, notice.window_id, notice.turn)
     buttons = [
         Button(label, Action.UNDO.id(*ids, replay), ButtonStyle.danger)
         for replay, label in enumerate(("Reopen", "Replay"))

@@ -51,6 +51,7 @@ class Campaigns:
             campaign = Campaign(
                 guild_id=actor.guild_id,
                 channel_id=actor.channel_id,
+                arrival=actor.request_id,
                 name=name,
                 kind=kind.name,
                 scenario=settled,

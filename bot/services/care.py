@@ -58,7 +58,7 @@ class Care:
             moved = Moved(campaign=game.ref.model_copy(update={"channel_id": actor.channel_id}))
             if not campaign.trouble:
                 await _last_word(game, moved)
-            campaign.channel_id = actor.channel_id
+            campaign.channel_id, campaign.arrival = actor.channel_id, actor.request_id
             await game.require_moderator(actor)
             players = tuple(seat.user_id for seat in await game.seats() if campaign.stage is not Stage.ENDED)
             await game.record(actor, "moved the campaign to another channel.", post=False)
@@ -69,7 +69,8 @@ class Care:
             on_their_way = {letter.type for letter in waiting}
             for notice in await _what_players_need(game):
                 if type(notice).__name__ not in on_their_way:
-                    await work.announce(campaign, notice)
+                    letter = await work.announce(campaign, notice)
+                    letter.opens_window = campaign.window_id if isinstance(notice, Opening) else None
             for user_id in players:
                 await work.tell(user_id, moved, campaign)
         return Said(text=f"{campaign.name} now lives in this channel. Seats, orders and history came with it.")
@@ -126,9 +127,6 @@ async def _require_room(game: Game, channel_id: int) -> None:
     there = await game_in(game.work, channel_id)
     if there and there.campaign.stage is not Stage.ENDED:
         raise Refusal(f"This channel already has a campaign, {there.campaign.name}. Use another channel or a thread.")
-    # A channel's commands go to its live campaign, or else to its newest.
-    if there and game.campaign.stage is Stage.ENDED and there.campaign.id > game.campaign.id:
-        raise Refusal(f"This channel keeps the history of {there.campaign.name}. Use another channel or a thread.")
 
 
 async def _last_word(game: Game, notice: Notice) -> None:

@@ -1,13 +1,13 @@
 """Someone is gone for good: they left the server, or had their data erased."""
 
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 
 from bot.rules.text import listed
 from bot.services.game import Game
 from bot.services.notices import CampaignRef, Notice
 from bot.services.seats import vacate
 from bot.services.trouble import tell_players
-from bot.storage.models import Moderator, Seating, Stage
+from bot.storage.models import Moderator, Seat, Seating, Stage
 
 
 class Departed(Notice):
@@ -33,6 +33,9 @@ async def depart(game: Game, user_id: int, *, erased: bool) -> None:
     moderated = user_id in await game.moderators()
     for seat in own:
         vacate(game, seat)
+    await work.session.execute(
+        update(Seat).where(Seat.campaign_id == campaign.id, Seat.user_id == user_id).values(gone=True)
+    )
     await work.session.execute(
         delete(Moderator).where(Moderator.campaign_id == campaign.id, Moderator.user_id == user_id)
     )

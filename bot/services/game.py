@@ -223,7 +223,7 @@ async def game_in(work: Work, channel_id: int) -> Game | None:
         work,
         select(Campaign)
         .where(Campaign.channel_id == channel_id)
-        .order_by(Campaign.stage == Stage.ENDED, Campaign.id.desc())
+        .order_by(Campaign.stage == Stage.ENDED, Campaign.arrival.desc())
         .limit(1),
     )
 

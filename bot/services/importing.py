@@ -122,6 +122,7 @@ async def store(work: Work, actor: Actor, checked: Checked) -> Said:
     campaign = Campaign(
         guild_id=actor.guild_id,
         channel_id=actor.channel_id,
+        arrival=actor.request_id,
         name=record.name,
         kind=record.kind,
         scenario=record.scenario,

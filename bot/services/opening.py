@@ -92,12 +92,12 @@ async def opening_delivered(work: Work, window_id: int, message_id: int) -> None
     campaign_id = (await work.session.execute(select(Window.campaign_id).where(Window.id == window_id))).scalar_one()
     game = await game_by_id(work, campaign_id)
     window = game.window
-    if window.id != window_id:
+    if window.id != window_id or window.opening_message_id:
         return
     window.opening_message_id = message_id
     if window.phase is not Phase.OPEN:
         return
-    if work.now - window.opened_at > _NOTICEABLY_LATE:
+    if work.now - window.clock_set_at > _NOTICEABLY_LATE:
         window.deadline = max(window.deadline, deadline_from(work.now, game.campaign, window))
         window.clock_set_at = work.now
         why = "I could not announce this turn on time, so you get the lost time back."

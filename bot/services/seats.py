@@ -30,9 +30,7 @@ class Seats:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
             index = side if isinstance(side, int) else await _named_or_founded(game, side)
-            _require_playing(game, index)
-            if index in game.campaign.computer_sides:
-                raise Refusal(f"The computer plays {game.sides[index]}. A moderator can seat you with /mod seat.")
+            _require_open_to_players(game, index)
             seats = await game.seats(*Seating)
             own = [seat for seat in seats if seat.user_id == actor.user_id and seat.seating is not Seating.LEFT]
             seat = next((seat for seat in own if seat.side == index), None)
@@ -158,6 +156,12 @@ async def _named_or_founded(game: Game, name: str) -> int:
     return game.sides.index(choose(name, game.sides, "side"))
 
 
+def _require_open_to_players(game: Game, side: int) -> None:
+    _require_playing(game, side)
+    if side in game.campaign.computer_sides:
+        raise Refusal(f"The computer plays {game.sides[side]}. A moderator can seat a player with /mod seat.")
+
+
 def _require_playing(game: Game, side: int) -> None:
     if side not in game.kind.playing(game.state):
         raise Refusal(f"{game.sides[side]} is out of the war.")
@@ -188,6 +192,7 @@ async def _ask_for_seat(game: Game, user_id: int, side: int, seats: Sequence[Sea
 
 async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
     """Seat someone now, or next turn if they have held another side in this one."""
+    _require_open_to_players(game, seat.side)
     work, campaign, name = game.work, game.campaign, game.sides[seat.side]
     other_sides = [
         other

@@ -9,11 +9,14 @@ from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.kind import side_audience
 from bot.services.actor import Actor
+from bot.services.erasing import NOBODY
 from bot.services.game import Game, find_game, state_at
 from bot.services.ledger import Duty, Ledger
 from bot.services.notices import ConfirmUndo, ReplayWaiting, Said, SideStatus, UndoRequest
 from bot.services.opening import open_window
 from bot.storage.models import Phase, Seat, Seating, Sheet, Stage, Window
+
+_MOVED_ON = "The campaign has moved on since then, so I undid nothing."
 
 
 class Undo:
@@ -27,12 +30,14 @@ class Undo:
             first, *_ = await _last_turn(game)
             return ConfirmUndo(campaign=game.ref, window_id=game.window.id, turn=first.turn)
 
-    async def request(self, actor: Actor, campaign_id: int, window_id: int, *, same_orders: bool) -> Said:
+    async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, *, same_orders: bool) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
             await game.require_moderator(actor)
             _require_unchanged(game, window_id)
             windows = await _last_turn(game)
+            if windows[0].turn != turn:
+                raise Refusal(_MOVED_ON)
             unsealed = exists().where(Sheet.window_id.in_([window.id for window in windows]), Sheet.salt.is_(None))
             if same_orders and await work.session.scalar(select(unsealed)):
                 raise Refusal(
@@ -84,7 +89,7 @@ class Undo:
 
 def _require_unchanged(game: Game, window_id: int) -> None:
     if game.window.id != window_id:
-        raise Refusal("The campaign has moved on since then, so I undid nothing.")
+        raise Refusal(_MOVED_ON)
 
 
 async def _last_turn(game: Game) -> Sequence[Window]:
@@ -113,11 +118,14 @@ async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> dict[i
         for seat in await game.seats(*Seating)
         if seat.seating is Seating.SEATED or (seat.left_in_turn or 0) >= played.turn
     ]
-    moderators = {*await game.moderators(), *played.moderators, *game.window.moderators}
+    # Someone who had their data erased may have been a moderator, or be one now.
+    moderators = {NOBODY, *await game.moderators(), *played.moderators, *game.window.moderators}
     if not any(seat.user_id in moderators for seat in held):
         return {}
     closed_at = played.closed_at or played.opened_at
-    then = [seat for seat in held if seat.since <= closed_at and (seat.joined_in_window or 0) <= played.id]
+    then = [
+        seat for seat in held if not seat.gone and seat.since <= closed_at and (seat.joined_in_window or 0) <= played.id
+    ]
     now = [seat for seat in held if seat.seating is Seating.SEATED]
     voters = {}
     for side in sorted({seat.side for seat in held}):
@@ -131,7 +139,8 @@ async def _undo(
     game: Game, actor: Actor, windows: Sequence[Window], *, same_orders: bool, agreed: bool = False
 ) -> Said:
     campaign, first, latest = game.campaign, windows[0], game.window
-    was_edited = campaign.snapshot_id != windows[-1].after_id
+    starts = [*(window.before_id for window in windows[1:]), campaign.snapshot_id]
+    was_edited = starts != [window.after_id for window in windows]
     discarded, had_orders, campaign.undo_request = None, latest.phase in (Phase.OPEN, Phase.FAILED), None
     if latest.phase is not Phase.RESOLVED:
         latest.phase, latest.due_at, discarded = Phase.DISCARDED, None, commitment(latest.seed)
@@ -150,7 +159,7 @@ async def _undo(
         else "It reopens with new dice and no orders."
     )
     lost = f" Orders saved for turn {latest.turn} are discarded unread." if had_orders else ""
-    lost += " Edits made since it was resolved are undone too." * was_edited
+    lost += " Edits made since its first orders closed are undone too." * was_edited
     text = f"{f'Turn {first.turn} is undone.' if agreed else f'undid turn {first.turn}.'} {how}{lost}"
     players = tuple(seat.user_id for seat in await game.seats())
     await game.work.announce(campaign, Said(text=text, about=None if agreed else actor.user_id, ping=players))

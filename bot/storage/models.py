@@ -69,6 +69,8 @@ class Campaign(Base):
     id: Mapped[Id]
     guild_id: Mapped[Snowflake] = mapped_column(index=True)
     channel_id: Mapped[Snowflake] = mapped_column(index=True)
+    arrival: Mapped[Snowflake] = mapped_column(default=0)
+    """Discord's id for the command that brought it to this channel, which tells the channel's latest campaign."""
     name: Mapped[str]
     kind: Mapped[str]
     scenario: Mapped[dict[str, Any]] = mapped_column(default=dict)
@@ -140,6 +142,8 @@ class Seat(Base):
     left_in_turn: Mapped[int | None]
     briefed_for_window: Mapped[int | None]
     briefing_message_id: Mapped[Snowflake | None]
+    gone: Mapped[bool] = mapped_column(default=False)
+    """Its person left the server or was erased, and cannot be asked anything."""
     dms_closed: Mapped[bool] = mapped_column(default=False)
 
 

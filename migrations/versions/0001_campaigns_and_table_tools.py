@@ -27,6 +27,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("guild_id", sa.BigInteger(), nullable=False),
         sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("arrival", sa.BigInteger(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("scenario", sa.JSON(), nullable=False),
@@ -208,6 +209,7 @@ def upgrade() -> None:
         sa.Column("left_in_turn", sa.Integer(), nullable=True),
         sa.Column("briefed_for_window", sa.Integer(), nullable=True),
         sa.Column("briefing_message_id", sa.BigInteger(), nullable=True),
+        sa.Column("gone", sa.Boolean(), nullable=False),
         sa.Column("dms_closed", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["campaign_id"], ["campaigns.id"], name=op.f("fk_seats_campaign_id"), ondelete="CASCADE"

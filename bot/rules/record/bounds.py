@@ -17,6 +17,7 @@ from bot.rules.text import clean_name
 
 _STATE_BYTES = 4 * limits.MIB
 _LARGEST_RATING = 1_000
+_MOST_MESSAGES = 10_000
 
 
 def load_state(kind: Kind[Any], stored: Any) -> Any:
@@ -35,9 +36,11 @@ def load_state(kind: Kind[Any], stored: Any) -> Any:
 
 def check_orders(state: Any, orders: Orders) -> None:
     if isinstance(state, Table):
-        written = [dice for order in orders.values() for dice in order.targets]
-        _at_most(len(written), limits.DICE, "rolls a side")
-        require_few([each for dice in written for each in parse(dice)])
+        # Whoever joins in mid-turn cannot see the side's earlier messages, so the limits start afresh for them.
+        _at_most(len(orders), _MOST_MESSAGES, "messages a side")
+        for order in orders.values():
+            _at_most(len(order.targets), limits.DICE, "rolls a message")
+            require_few([each for dice in order.targets for each in parse(dice)])
     else:
         _at_most(max((len(order.targets) for order in orders.values()), default=0), limits.POINTS, "targets an order")
 
@@ -60,8 +63,9 @@ def _check_war(war: War) -> None:
     ratings = [
         *(element.atr for element in elements),
         *(number for point in points for number in (point.cover, point.full_garrison, len(point.garrison))),
-        *(number for side in war.sides for number in (side.leadership, side.tactics, side.strikes)),
+        *(number for side in war.sides for number in (side.leadership, side.tactics)),
     ]
+    _at_most(max(side.strikes for side in war.sides), limits.ELEMENTS, "strikes")
     _require(all(abs(rating) <= _LARGEST_RATING for rating in ratings), "A rating is out of all range.")
 
 
