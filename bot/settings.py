@@ -1,5 +1,7 @@
 """Settings, from the environment and `.env`."""
 
+from pathlib import Path
+
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -11,3 +13,4 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr | None = None
     database_url: str = "sqlite+aiosqlite:///data/warturn.db"
+    health_file: Path = Path("data/health.json")

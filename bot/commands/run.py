@@ -37,9 +37,10 @@ async def _serve(settings: Settings, token: str) -> None:
     import discord
 
     from bot.client import create_bot
+    from bot.jobs.health import reporting_health
 
     start_logging(logging.INFO)
-    async with create_bot(settings) as bot:
+    async with create_bot(settings) as bot, reporting_health(bot, settings.health_file):
         try:
             await bot.login(token)
         except discord.LoginFailure:

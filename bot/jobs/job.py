@@ -4,7 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 import discord
 from discord.ext import tasks
@@ -20,22 +21,29 @@ _LONGEST_SLEEP = timedelta(hours=1)
 class Job:
     """`work` does what is due, and returns when the next thing will be."""
 
+    live: ClassVar[WeakSet["Job"]] = WeakSet()
+    """This process's jobs, for the health check."""
+
     def __init__(self, doing: str, work: Callable[[], Awaitable[datetime | None]]) -> None:
-        self._doing = doing
+        self.doing = doing
         self._work = work
-        self._failures = 0
+        self.failures = 0
         self._wanted = False
         self._stopped = False
         self._running: asyncio.Task[None] | None = None
         self._alarm: tasks.Loop[Any] | None = None
+        self.pass_at = discord.utils.utcnow()
+        """When the pass that is under way began, or the next one should."""
+        Job.live.add(self)
 
     def wake(self) -> None:
         self._wanted = True
         if not self._stopped and (self._running is None or self._running.done()):
-            self._running = asyncio.create_task(self._run(), name=self._doing)
+            self._running = asyncio.create_task(self._run(), name=self.doing)
 
     async def stop(self) -> None:
         self._stopped = True
+        Job.live.discard(self)
         if self._alarm:
             self._alarm.cancel()
         if self._running:
@@ -45,19 +53,22 @@ class Job:
         sleep = _LONGEST_SLEEP
         while (self._wanted or sleep <= timedelta()) and not self._stopped:
             self._wanted = False
+            self.pass_at = discord.utils.utcnow()
             try:
                 due_at = await self._work()
             except Exception as error:
-                log_fault(log, self._doing, error)
-                self._failures += 1
-                sleep = back_off(self._failures, longest=timedelta(minutes=1))
+                log_fault(log, self.doing, error)
+                self.failures += 1
+                sleep = back_off(self.failures, longest=timedelta(minutes=1))
                 break
-            self._failures = 0
+            self.failures = 0
             sleep = min(due_at - discord.utils.utcnow(), _LONGEST_SLEEP) if due_at else _LONGEST_SLEEP
         if not self._stopped:
             self._set_alarm(sleep)
 
     def _set_alarm(self, sleep: timedelta) -> None:
+        self.pass_at = discord.utils.utcnow() + sleep
+
         # A loop of discord.py's, and not a bare timer, so that the simulator's clock drives it too.
         @tasks.loop(seconds=sleep.total_seconds(), count=2)
         async def alarm() -> None:

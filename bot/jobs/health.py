@@ -1,0 +1,91 @@
+"""Keeping the status file that `warturn health` reads."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import discord
+from discord.ext import commands
+
+from bot.jobs.job import Job
+
+log = logging.getLogger(__name__)
+
+_REFRESH_SECONDS = 10
+_RECONNECTING = timedelta(minutes=2)
+"""Discord drops connections as a matter of routine, and they are back in seconds."""
+_LONGEST_PASS = timedelta(minutes=10)
+_MOST_FAILURES = 3
+
+
+class Health:
+    def __init__(self, bot: commands.Bot) -> None:
+        self._has_connected = False
+        self._lost_at: dict[int | None, datetime] = {}
+        for prefix in ("on", "on_shard"):
+            bot.add_listener(self._connected, f"{prefix}_connect")
+            bot.add_listener(self._connected, f"{prefix}_resumed")
+            bot.add_listener(self._lost, f"{prefix}_disconnect")
+
+    async def _connected(self, shard: int | None = None) -> None:
+        self._has_connected = True
+        self._lost_at.pop(shard, None)
+
+    async def _lost(self, shard: int | None = None) -> None:
+        self._lost_at.setdefault(shard, discord.utils.utcnow())
+
+    def problems(self, now: datetime) -> list[str]:
+        found = []
+        if not self._has_connected:
+            found.append("Not connected to Discord yet.")
+        elif (lost_for := now - min(self._lost_at.values(), default=now)) > _RECONNECTING:
+            found.append(f"Cut off from Discord for {_minutes(lost_for)} minutes.")
+        for job in sorted(Job.live, key=lambda job: job.doing):
+            if job.failures >= _MOST_FAILURES:
+                found.append(f"Failed {job.failures} times in a row while {job.doing}.")
+            elif (late := now - job.pass_at) > _LONGEST_PASS:
+                found.append(f"Stuck for {_minutes(late)} minutes while {job.doing}.")
+        return found
+
+
+def _minutes(span: timedelta) -> int:
+    return span // timedelta(minutes=1)
+
+
+@asynccontextmanager
+async def reporting_health(bot: commands.Bot, path: Path) -> AsyncIterator[None]:
+    """Refresh the file from the event loop, so that a blocked loop or a dead process leaves it stale."""
+    health, done = Health(bot), asyncio.Event()
+
+    async def refresh() -> None:
+        warned = False
+        while not done.is_set():
+            try:
+                await asyncio.to_thread(_write, path, health.problems(discord.utils.utcnow()))
+            except OSError as error:
+                if not warned:
+                    log.warning("Cannot write the status file, so `warturn health` will fail: %s", error)
+                warned = True
+            with suppress(TimeoutError):
+                await asyncio.wait_for(done.wait(), _REFRESH_SECONDS)
+        with suppress(OSError):
+            await asyncio.to_thread(path.unlink)
+
+    refreshing = asyncio.create_task(refresh(), name="reporting health")
+    try:
+        yield
+    finally:
+        done.set()
+        await refreshing
+
+
+def _write(path: Path, problems: list[str]) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    partial = path.with_name(f"{path.name}.partial")
+    partial.write_text(json.dumps({"at": time.time(), "problems": problems}), encoding="utf-8")
+    partial.replace(path)
