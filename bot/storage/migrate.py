@@ -38,6 +38,11 @@ async def migrate(url: str) -> None:
         await connection.run_sync(_migrate_postgresql)
 
 
+def require_usable(path: Path) -> None:
+    """Refuse a SQLite file that this version could not migrate, without changing it."""
+    _is_behind(_sqlite_version(path))
+
+
 def _is_behind(version: str | None) -> bool:
     scripts = ScriptDirectory.from_config(alembic_config())
     if version and version not in {script.revision for script in scripts.walk_revisions()}:
