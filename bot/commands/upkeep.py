@@ -13,7 +13,7 @@ from bot.settings import Settings
 
 def backup(
     target: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder (default: backups, beside it).")
+        str | None, typer.Argument(help="A new file, or a folder/ (default: backups, beside the database).")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -1,5 +1,6 @@
 """What a host does with the database as a whole."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +11,13 @@ from bot.rules.errors import Refusal
 from bot.services.faults import is_storage_fault
 from bot.storage.backup import back_up, backup_path
 from bot.storage.database import sqlite_path
+from bot.storage.migrate import require_usable
 from bot.storage.transfer import transfer
 
 
 @contextmanager
 def only_process(database_url: str) -> Iterator[None]:
-    """Hold a SQLite file for this process. The system lets go of the lock if the process dies."""
+    """Hold a usable SQLite file for this process. The system lets go of the lock if the process dies."""
     path = sqlite_path(database_url)
     if path is None:
         yield
@@ -28,16 +30,18 @@ def only_process(database_url: str) -> Iterator[None]:
     except OSError as error:
         raise Refusal(f"Cannot open the database: {error}") from None
     with lock:
+        require_usable(path)
         yield
 
 
-def backup(database_url: str, target: Path | None) -> Path:
+def backup(database_url: str, target: str | None) -> Path:
     path = sqlite_path(database_url)
     if path is None:
         raise Refusal("This copies a SQLite file. Back up PostgreSQL with pg_dump.")
-    if target and target.is_dir():
-        target = target / backup_path(path).name
-    return back_up(path, target or backup_path(path))
+    # Unlike Path.is_dir, this does not raise on a name that is too long or out of reach.
+    if target and not target.endswith(("/", os.sep)) and not os.path.isdir(target):  # noqa: PTH112
+        return back_up(path, Path(target))
+    return back_up(path, backup_path(path, folder=Path(target) if target else None))
 
 
 async def copy_to_postgresql(source_url: str, target_url: str) -> dict[str, int]:

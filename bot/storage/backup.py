@@ -1,7 +1,8 @@
 """Copying a SQLite database while it is in use."""
 
+import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -10,21 +11,22 @@ from bot.rules.errors import Refusal
 from bot.storage.database import make_private
 
 
-def backup_path(database: Path, label: str = "") -> Path:
-    """A free name in the folder `backups` beside the database."""
+def backup_path(database: Path, label: str = "", folder: Path | None = None) -> Path:
+    """A free name in the folder, which by default is `backups` beside the database."""
+    folder = folder or database.parent / "backups"
     stem = "-".join(filter(None, (database.stem, f"{datetime.now(UTC):%Y%m%d-%H%M%S}", label)))
     names = (f"{stem}{f'-{number}' if number else ''}.db" for number in count())
-    return next(path for name in names if not (path := database.parent / "backups" / name).exists())
+    return next(path for name in names if not os.path.lexists(path := folder / name))
 
 
 def back_up(database: Path, target: Path) -> Path:
     """The copy is one whole file, checked, and has its name only once it is complete."""
-    if not database.is_file():
-        raise Refusal(f"There is no database at {database}.")
-    if target.exists():
+    if os.path.lexists(target):
         raise Refusal(f"{target} already exists.")
     partial = target.with_name(f"{target.name}.partial")
     try:
+        if not database.is_file():
+            raise Refusal(f"There is no database at {database.absolute()}.")
         partial.unlink(missing_ok=True)
         with (
             closing(sqlite3.connect(database, timeout=30)) as live,
@@ -36,6 +38,6 @@ def back_up(database: Path, target: Path) -> Path:
                 raise sqlite3.DatabaseError("the copy is damaged")
         return partial.replace(target)
     except (OSError, sqlite3.Error) as error:
-        if partial.exists():
+        with suppress(OSError):
             partial.unlink()
         raise Refusal(f"Could not back up {database}: {error}.") from None
