@@ -1,0 +1,97 @@
+"""Make this version's fixtures through the real bot: uv run python -m tests.formats.make
+
+They go in a folder named after the version in pyproject.toml. Remake them freely until that version is released.
+After that, NEVER remake, edit or delete them: they stand for what hosts and players have on disk, and if a later
+version cannot open them, it is that version that needs a migration. Raise the version, and make a new folder.
+"""
+
+import asyncio
+import gzip
+import json
+import re
+import sqlite3
+import tempfile
+import tomllib
+from contextlib import closing
+from pathlib import Path
+
+from bot.rules.kinds import built_in_scenario
+from tests.discord.test_army import exported, manager
+from tests.discord.test_invasion import LANDING, staged
+from tests.exports import export, play_freeform, play_ground
+from tests.formats.club import found_club
+from tests.table import open_table
+
+HERE = Path(__file__).parent
+SWAMP = b'terrain = [{ roll = "1-100", name = "swamp", cover = 3 }]'
+
+
+async def use_the_tools(room):
+    await room.mod.slash("campaign create", name="Waiting")
+    await room.alice.slash("campaign join", side="Crown")
+    await room.alice.slash("army new", name="Host")
+    await room.alice.slash("army add", army="Host", echelon="brigade", name="Wolves")
+    await room.alice.slash("army attach", army="Host", unit="Wolves", element="artillery")
+    await room.alice.slash("army officers", army="Host")
+    await room.alice.slash("markers draw", sizes="8, 8, 6", name="Red Platoon")
+    await room.alice.slash("roll", dice="2d6")
+    await room.alice.slash("roll", dice="d8 vs d6", private=True)
+    await manager(room).slash("tables upload", file=("tables.toml", SWAMP))
+
+
+async def queue_letters(room):
+    """Discord is down for a turn's report, the next opening and a player's briefing."""
+    await room.start()
+    await room.alice.dm("U1 attack Saltmarsh")
+    for channel in (room.channel, room.alice.dm_channel):
+        room.fail("POST", f"/channels/{channel.id}/messages", 503)
+    await room.mod.slash("turn resolve", force=True)
+    assert not room.reports()
+
+
+async def play(rooms):
+    lobby, midturn, landing, freeform, ended, queued = rooms.values()
+    await use_the_tools(lobby)
+    await play_ground(midturn)
+    await midturn.alice.dm("U4 attack Saltmarsh")
+    await staged(landing)
+    await landing.bob.dm("guard reserve blue beach\nunready")
+    await play_freeform(freeform)
+    await freeform.alice.dm("Burn the boats at São Telmo [[d6]]")
+    await ended.start()
+    await ended.mod.slash("turn resolve", force=True)
+    await ended.mod.press(await ended.mod.slash("mod end"), "End the campaign")
+    await queue_letters(queued)
+
+
+async def make(folder, scratch):
+    async with open_table(scratch, seed="formats") as table:
+        rooms = found_club(table)
+        await play(rooms)
+        made = {
+            "army.toml": await exported(rooms["lobby"].alice, "Host"),
+            "scenario-kessar.toml": built_in_scenario("kessar").encode(),
+            "scenario-landing.toml": LANDING.lstrip(),
+        }
+        for name in ("midturn", "staged", "freeform", "ended"):
+            made[f"record-{name}.json.gz"] = gzip.compress((await export(rooms[name]))["record.json"], mtime=0)
+        expected = {
+            name: {"ids": room.ids, "hashes": re.findall(r"Record `(\w+)`", room.text())}
+            for name, room in rooms.items()
+        }
+        for name in ("midturn", "staged", "freeform"):
+            expected[name]["seed_hash"] = re.findall(r"seed hash `(\w+)`", rooms[name].text())[-1]
+    with closing(sqlite3.connect(scratch / "warturn.db")) as database:
+        for name in ("outbox", "armies", "marker_draws", "rolls", "house_tables"):
+            assert database.execute(f"SELECT count(*) FROM {name}").fetchone()[0], name
+        made["database.sql.gz"] = gzip.compress("\n".join(database.iterdump()).encode(), mtime=0)
+    made["expected.json"] = f"{json.dumps(expected, indent=1)}\n".encode()
+    folder.mkdir(exist_ok=True)
+    for name, data in made.items():
+        (folder / name).write_bytes(data)
+
+
+if __name__ == "__main__":
+    version = tomllib.loads((HERE.parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(make(HERE / version, Path(scratch)))
