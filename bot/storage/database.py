@@ -20,6 +20,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker
 
 from bot.rules.errors import Refusal
 from bot.storage.models import Base
+from bot.storage.postgres_text import keep_any_text
 
 _PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 _EXAMPLES = "sqlite:///data/warturn.db or postgresql+asyncpg://user:password@host/warturn"
@@ -73,7 +74,9 @@ def configure(engine: Engine, begin: str, *pragmas: str) -> None:
 
 def make_engine(url: str, **options: Any) -> AsyncEngine:
     # Parameters hold orders and seeds, and must stay out of logged errors.
-    return create_async_engine(read_url(url), hide_parameters=True, **options)
+    engine = create_async_engine(read_url(url), hide_parameters=True, **options)
+    keep_any_text(engine.dialect)
+    return engine
 
 
 def lock_number(name: str) -> int:
