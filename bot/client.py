@@ -2,6 +2,8 @@
 
 import logging
 import secrets
+from datetime import timedelta
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -26,7 +28,7 @@ class Warturn(commands.Bot):
     services: Services
     jobs: Jobs
 
-    def __init__(self, settings: Settings, seeds: Seeds) -> None:
+    def __init__(self, settings: Settings, seeds: Seeds, **sharding: Any) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -36,6 +38,7 @@ class Warturn(commands.Bot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
             max_messages=None,
             max_ratelimit_timeout=60,
+            **sharding,
         )
         self._settings = settings
         self._seeds = seeds
@@ -45,10 +48,11 @@ class Warturn(commands.Bot):
         # Looked up at each call, because the simulator swaps this function for its own clock.
         self.services = Services(self._settings.database_url, lambda: discord.utils.utcnow(), self._seeds)
         await self.services.open()
-        self.jobs = Jobs(self, self.services)
+        self.jobs = Jobs(self, self.services, self._settings.shards, timedelta(seconds=self._settings.poll_seconds))
         for cog in make_cogs(self.services, self.jobs):
             await self.add_cog(cog, override=True)
-        await self.tree.sync()
+        if self._settings.shards.hear_dms:
+            await self.tree.sync()
         await self.jobs.start()
 
     async def on_message(self, message: discord.Message, /) -> None:
@@ -95,6 +99,29 @@ class Warturn(commands.Bot):
             await self.services.close()
 
 
+class ShardedWarturn(Warturn, commands.AutoShardedBot):
+    async def on_connect(self) -> None:
+        """These three do not say which shard they are about."""
+
+    on_resumed = on_disconnect = on_connect
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.jobs.gateway_restarted(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self.jobs.gateway_resumed(shard_id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self.jobs.gateway_lost(shard_id)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self.jobs.server_changed(None)
+
+
 def create_bot(settings: Settings | None = None, seeds: Seeds = lambda: secrets.token_bytes(SEED_BYTES)) -> Warturn:
     """The whole product, set up from the environment. It needs no token until it logs in."""
-    return Warturn(settings or Settings(), seeds)
+    settings = settings or Settings()
+    shards = settings.shards
+    if shards.count == 1:
+        return Warturn(settings, seeds)
+    return ShardedWarturn(settings, seeds, shard_ids=list(shards.ids), shard_count=shards.count)

@@ -1,7 +1,14 @@
 """Settings, from the environment and `.env`."""
 
-from pydantic import SecretStr
+from typing import Self
+
+from pydantic import SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.rules.errors import Refusal
+from bot.shards import Shards, read_shards
+
+_LONGEST_POLL = 3600
 
 
 class Settings(BaseSettings):
@@ -11,3 +18,28 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr | None = None
     database_url: str = "sqlite+aiosqlite:///data/warturn.db"
+    shard_ids: str | None = None
+    shard_count: str | None = None
+    poll_seconds: int = 3
+    """How often to look in PostgreSQL for what other processes have left to do."""
+
+    @property
+    def shards(self) -> Shards:
+        return read_shards(self.shard_ids, self.shard_count)
+
+    @field_validator("poll_seconds", mode="before")
+    @classmethod
+    def _whole_seconds(cls, given: object) -> int:
+        text = str(given).strip()
+        if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= _LONGEST_POLL):
+            raise Refusal(f"POLL_SECONDS must be a whole number from 1 to {_LONGEST_POLL}.")
+        return int(text)
+
+    @model_validator(mode="after")
+    def _can_share(self) -> Self:
+        if not self.shards.are_all and not self.database_url.startswith("postgres"):
+            raise Refusal(
+                "SHARD_IDS leaves some shards to other processes, and several processes need PostgreSQL. "
+                "Set DATABASE_URL to a PostgreSQL database, or leave SHARD_IDS unset."
+            )
+        return self

@@ -1,23 +1,27 @@
 """What runs by itself: due turns, delivery of the outbox, catching up on DMs, and watching servers."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import discord
 
 from bot.jobs.catch_up import CatchUp
 from bot.jobs.delivery import Delivery
 from bot.jobs.intake import Intake
-from bot.jobs.job import Job
+from bot.jobs.job import LONGEST_SLEEP, Job
 from bot.jobs.watch import Watch
 from bot.services import Services
 from bot.services.ledger import Duty
+from bot.shards import Shards
 
 
 class Jobs:
-    def __init__(self, client: discord.Client, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services, shards: Shards, poll: timedelta) -> None:
         self._client = client
         self._services = services
-        self._listening = False
+        self._hears_dms = services.ledger.hears_dms = shards.hear_dms
+        self._disconnected = set(shards.ids)
+        # Another process's commit wakes nothing here.
+        sleep = poll if services.ledger.database.is_shared else LONGEST_SLEEP
         self._losses = 0
         # Counts, not a flag: another gap can open while one is being written down.
         self._gaps_seen, self._gaps_noted = 1, 0
@@ -25,18 +29,24 @@ class Jobs:
         self._delivery = Delivery(client, services, self.intake)
         self._catch_up = CatchUp(services, self.intake)
         self._jobs = {
-            Duty.TURNS: Job("resolving turns", self._run_turns),
-            Duty.DELIVERY: Job("delivering the outbox", self._delivery.run),
+            Duty.TURNS: Job("resolving turns", self._run_turns, sleep),
+            Duty.DELIVERY: Job("delivering the outbox", self._delivery.run, sleep),
             Duty.CATCH_UP: Job("catching up on DMs", self._run_catch_up),
         }
-        self._watch = Watch(client, services)
-        self._watching = Job("checking channels and members", self._run_watch)
+        self._watch = Watch(client, services, shards)
+        self._watching = Job("checking channels and members", self._run_watch, sleep)
         services.ledger.wakers = {duty: job.wake for duty, job in self._jobs.items()}
         services.ledger.wakers[Duty.CATCH_UP] = self._wake_to_catch_up
 
+    @property
+    def _listening(self) -> bool:
+        """Discord sends DMs to shard 0 alone."""
+        return self._hears_dms and 0 not in self._disconnected
+
     async def start(self) -> None:
         # A command can arrive before the gateway is reported ready, and must find the DMs marked unread.
-        await self._services.gaps.mark()
+        if self._hears_dms:
+            await self._services.gaps.mark()
         self.wake()
 
     def wake(self) -> None:
@@ -54,21 +64,23 @@ class Jobs:
 
     async def _run_watch(self) -> datetime | None:
         # Until the servers have arrived, every one of them looks as if it had removed the bot.
-        return await self._watch.run() if self._listening and self._client.is_ready() else None
+        return await self._watch.run() if not self._disconnected and self._client.is_ready() else None
 
-    def gateway_lost(self) -> None:
-        self._listening = False
-        self._losses += 1
+    def gateway_lost(self, shard: int = 0) -> None:
+        self._disconnected.add(shard)
+        if shard == 0:
+            self._losses += 1
 
-    def gateway_resumed(self) -> None:
+    def gateway_resumed(self, shard: int = 0) -> None:
         """Discord has replayed what was missed."""
-        self._listening = True
+        self._disconnected.discard(shard)
         self.wake()
 
-    def gateway_restarted(self) -> None:
+    def gateway_restarted(self, shard: int = 0) -> None:
         """A new session, in which nothing is replayed."""
-        self.dms_missed()
-        self.gateway_resumed()
+        if shard == 0:
+            self.dms_missed()
+        self.gateway_resumed(shard)
 
     def dms_missed(self) -> None:
         """No turn closes until the gap is in the database, and its campaign's DMs are read back."""
@@ -85,6 +97,9 @@ class Jobs:
         return await self._catch_up.run()
 
     async def _run_turns(self) -> datetime | None:
+        if not self._hears_dms:
+            # The listening process vouches for the DMs, by its heartbeat.
+            return await self._services.turns.run_due()
         # An order that is on its way, or that could not have been heard, must not miss its turn.
         if not self._listening:
             return None

@@ -14,13 +14,16 @@ from bot.services.retry import back_off
 
 log = logging.getLogger(__name__)
 
-_LONGEST_SLEEP = timedelta(hours=1)
+LONGEST_SLEEP = timedelta(hours=1)
 
 
 class Job:
     """`work` does what is due, and returns when the next thing will be."""
 
-    def __init__(self, doing: str, work: Callable[[], Awaitable[datetime | None]]) -> None:
+    def __init__(
+        self, doing: str, work: Callable[[], Awaitable[datetime | None]], longest_sleep: timedelta = LONGEST_SLEEP
+    ) -> None:
+        self._longest_sleep = longest_sleep
         self._doing = doing
         self._work = work
         self._failures = 0
@@ -42,7 +45,7 @@ class Job:
             await asyncio.gather(self._running, return_exceptions=True)
 
     async def _run(self) -> None:
-        sleep = _LONGEST_SLEEP
+        sleep = longest = self._longest_sleep
         while (self._wanted or sleep <= timedelta()) and not self._stopped:
             self._wanted = False
             try:
@@ -53,7 +56,7 @@ class Job:
                 sleep = back_off(self._failures, longest=timedelta(minutes=1))
                 break
             self._failures = 0
-            sleep = min(due_at - discord.utils.utcnow(), _LONGEST_SLEEP) if due_at else _LONGEST_SLEEP
+            sleep = min(due_at - discord.utils.utcnow(), longest) if due_at else longest
         if not self._stopped:
             self._set_alarm(sleep)
 

@@ -10,6 +10,7 @@ from bot.jobs.channels import fault_in
 from bot.jobs.intake import NETWORK_ERRORS
 from bot.services import Services
 from bot.services.checkups import Home
+from bot.shards import Shards
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +18,9 @@ _UNKNOWN_MEMBER_OR_USER = (10007, 10013)
 
 
 class Watch:
-    def __init__(self, client: discord.Client, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services, shards: Shards) -> None:
+        # A server on another process's shard would look as if it had removed the bot.
+        self._shards = shards
         self._client = client
         self._checkups = services.care.checkups
         # Lost in a restart, after which every server is looked at anyway.
@@ -29,11 +32,11 @@ class Watch:
 
     async def run(self) -> datetime | None:
         while self._changed:
-            for home in await self._checkups.homes(self._changed.pop()):
+            for home in await self._checkups.homes(self._shards, self._changed.pop()):
                 await self._check(home, ())
-        due_at = await self._checkups.next_due()
+        due_at = await self._checkups.next_due(self._shards)
         if due_at and due_at <= discord.utils.utcnow():
-            for home, people in await self._checkups.claim():
+            for home, people in await self._checkups.claim(self._shards):
                 await self._check(home, people)
         return due_at
 

@@ -4,12 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import ColumnElement, func, select, update
 
 from bot.services.departures import depart
 from bot.services.game import game_by_id
 from bot.services.ledger import Ledger
 from bot.services.trouble import cut_off, reconnect, trouble_of, unpark
+from bot.shards import Shards
 from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage
 
 _BATCH = 20
@@ -31,27 +32,36 @@ def _home(campaign: Campaign) -> Home:
     return Home(campaign.id, campaign.guild_id, campaign.channel_id, bool(campaign.trouble))
 
 
+def _live_on(shards: Shards) -> ColumnElement[bool]:
+    return _LIVE if shards.are_all else _LIVE & ((Campaign.guild_id // 2**22) % shards.count).in_(shards.ids)
+
+
 class Checkups:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def homes(self, guild_id: int | None) -> list[Home]:
+    async def homes(self, shards: Shards, guild_id: int | None) -> list[Home]:
         """The live campaigns of one server, or of all."""
-        query = select(Campaign).where(_LIVE)
+        query = select(Campaign).where(_live_on(shards))
         async with self._ledger.reading() as work:
             found = await work.session.scalars(query.where(Campaign.guild_id == guild_id) if guild_id else query)
             return [_home(campaign) for campaign in found]
 
-    async def next_due(self) -> datetime | None:
+    async def next_due(self, shards: Shards) -> datetime | None:
         async with self._ledger.reading() as work:
-            if await work.session.scalar(select(Campaign.id).where(_LIVE, Campaign.check_at.is_(None)).limit(1)):
+            if await work.session.scalar(
+                select(Campaign.id).where(_live_on(shards), Campaign.check_at.is_(None)).limit(1)
+            ):
                 return work.now
-            return await work.session.scalar(select(func.min(Campaign.check_at)).where(_LIVE))
+            return await work.session.scalar(select(func.min(Campaign.check_at)).where(_live_on(shards)))
 
-    async def claim(self) -> list[tuple[Home, set[int]]]:
+    async def claim(self, shards: Shards) -> list[tuple[Home, set[int]]]:
         """The campaigns that are due for a check, each with its players and moderators."""
         async with self._ledger.writing() as work:
-            due = select(Campaign).where(_LIVE, Campaign.check_at.is_(None) | (Campaign.check_at <= work.now))
+            due = select(Campaign).where(
+                _live_on(shards), Campaign.check_at.is_(None) | (Campaign.check_at <= work.now)
+            )
+            due = due.with_for_update(key_share=True, skip_locked=True)
             claimed = []
             for campaign in (await work.session.scalars(due.limit(_BATCH))).all():
                 campaign.check_at = work.now + _BETWEEN_CHECKS
@@ -70,7 +80,7 @@ class Checkups:
         if not (fault or gone or home.cut_off):
             return
         async with self._ledger.writing() as work:
-            campaign = await work.session.get(Campaign, home.campaign_id)
+            campaign = await work.session.get(Campaign, home.campaign_id, with_for_update={"key_share": True})
             if campaign is None or campaign.channel_id != home.channel_id:
                 return
             game, trouble = await game_by_id(work, campaign.id), trouble_of(campaign)
