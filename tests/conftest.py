@@ -3,12 +3,20 @@ import logging
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.databases import fresh_database
 from tests.table import open_table
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def database_url(tmp_path):
+    """An empty database: on PostgreSQL if WARTURN_TEST_POSTGRES names a server, and SQLite otherwise."""
+    async with fresh_database(tmp_path) as url:
+        yield url
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import simcord
 
 from bot.client import create_bot
 from bot.settings import Settings
+from tests.databases import fresh_database
 
 # Each action otherwise waits out a 50 ms idle poll.
 simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
@@ -220,7 +221,14 @@ def _title(post):
 
 @asynccontextmanager
 async def open_table(folder, seed="test"):
-    settings, source = Settings(database_url=f"sqlite:///{folder}/warturn.db"), seeds(seed)
+    # Polling would make each simulated day tens of thousands of queries.
+    async with fresh_database(folder) as url, table_with(Settings(database_url=url, poll_seconds=HOUR), seed) as table:
+        yield table
+
+
+@asynccontextmanager
+async def table_with(settings, seed="test"):
+    source = seeds(seed)
     env = simcord.Env(create_bot(settings, source), settle_timeout=30)
     await env.start()
     clock = env.time_context()

@@ -53,9 +53,16 @@ def name_of(row: SavedArmy) -> str:
     return str(row.army["army"]["name"])
 
 
+async def lock_armies(work: Work, owner_id: int) -> None:
+    """Row locks would not stop two new armies from taking one name, or the last free place."""
+    await work.lock(f"armies:{owner_id}")
+
+
 async def armies_of(work: Work, actor: Actor, owner_id: int | None = None) -> Sequence[SavedArmy]:
     if actor.guild_id is None:
         raise Refusal("Armies are saved in a server. Use this command there.")
+    if work.writes:
+        await lock_armies(work, owner_id or actor.user_id)
     query = (
         select(SavedArmy)
         .where(SavedArmy.guild_id == actor.guild_id, SavedArmy.owner_id == (owner_id or actor.user_id))

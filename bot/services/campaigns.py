@@ -17,7 +17,7 @@ from bot.services.actor import Actor
 from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in
 from bot.services.house_tables import tables_of
-from bot.services.ledger import Ledger
+from bot.services.ledger import Ledger, Work
 from bot.services.notices import EmptySides, Lobby, Said
 from bot.services.opening import open_window
 from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
@@ -45,12 +45,7 @@ class Campaigns:
             settled = _with_sides(kind, settled, sides)
             state = kind.set_up(settled, tables)
         async with self._ledger.writing() as work:
-            there = await game_in(work, actor.channel_id)
-            if there and there.campaign.stage is not Stage.ENDED:
-                raise Refusal(
-                    f"This channel already has a campaign, {there.campaign.name}. "
-                    "Use another channel or a thread, or end that one with /mod end."
-                )
+            await require_free_channel(work, actor)
             campaign = Campaign(
                 guild_id=actor.guild_id,
                 channel_id=actor.channel_id,
@@ -116,6 +111,22 @@ class Campaigns:
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
         return Said(text="The campaign has started. Every player gets a briefing by DM.")
+
+
+async def lock_channels(work: Work, actor: Actor) -> None:
+    """Before putting a campaign in a channel. It covers the server, because a move involves two channels."""
+    if work.writes:
+        await work.lock(f"channels:{actor.guild_id}")
+
+
+async def require_free_channel(work: Work, actor: Actor) -> None:
+    await lock_channels(work, actor)
+    there = await game_in(work, actor.channel_id)
+    if there and there.campaign.stage is not Stage.ENDED:
+        raise Refusal(
+            f"This channel already has a campaign, {there.campaign.name}. "
+            "Use another channel or a thread, or end that one with /mod end."
+        )
 
 
 async def _last_import(game: Game) -> RecordEntry | None:

@@ -9,6 +9,7 @@ from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
 from bot.services.actor import Actor
+from bot.services.campaigns import lock_channels
 from bot.services.checkups import Checkups
 from bot.services.game import Game, find_game, game_by_id, game_in
 from bot.services.ledger import Ledger, Work
@@ -50,6 +51,7 @@ class Care:
     async def move(self, actor: Actor, name: str) -> Said:
         """To the actor's channel."""
         async with self._ledger.writing() as work:
+            await lock_channels(work, actor)
             game = await _named(work, actor, name)
             campaign = game.campaign
             await _require_room(game, actor.channel_id)

@@ -9,6 +9,7 @@ from sqlalchemy import Text, cast, delete, func, select
 
 from bot.rules import proof
 from bot.rules.submission import Word
+from bot.services.army_store import lock_armies
 from bot.services.drafts import Draft
 from bot.services.game import Game, game_by_id
 from bot.services.ledger import Address, Work
@@ -94,14 +95,21 @@ def _blanked(draft: dict[str, Any], words: Collection[str]) -> dict[str, Any]:
 async def erase_from_tools(work: Work, user_id: int) -> None:
     """Rolls and draws keep their numbers and dice, so that a gap never looks like a hidden one."""
     session = work.session
+    await lock_armies(work, user_id)
     await session.execute(delete(SavedArmy).where(SavedArmy.owner_id == user_id))
     for army in (
-        await session.scalars(select(SavedArmy).where(cast(SavedArmy.army, Text).contains(str(user_id))))
+        await session.scalars(
+            select(SavedArmy).where(cast(SavedArmy.army, Text).contains(str(user_id))).with_for_update()
+        )
     ).all():
         army.army = _without_id(army.army, user_id)
-    for roll in (await session.scalars(select(CampaignRoll).where(CampaignRoll.user_id == user_id))).all():
+    for roll in (
+        await session.scalars(select(CampaignRoll).where(CampaignRoll.user_id == user_id).with_for_update())
+    ).all():
         roll.user_id, roll.request_id, roll.result = NOBODY, 0, _unlabelled(_without_id(roll.result, user_id))
-    for draw in (await session.scalars(select(MarkerDraw).where(MarkerDraw.user_id == user_id))).all():
+    for draw in (
+        await session.scalars(select(MarkerDraw).where(MarkerDraw.user_id == user_id).with_for_update())
+    ).all():
         draw.user_id, draw.request_id, draw.draw = NOBODY, 0, _unnamed(draw.draw)
 
 
@@ -131,7 +139,8 @@ async def erase_from_outbox(work: Work, user_id: int, words: Mapping[int, set[st
     """`words` are what was erased in each campaign."""
     session, address = work.session, str(Address(True, user_id))
     wanted = Letter.notice.contains(str(user_id)) | Letter.campaign_id.in_(words) | Letter.campaign_id.is_(None)
-    for letter in (await session.scalars(select(Letter).where(wanted | (Letter.address == address)))).all():
+    letters = select(Letter).where(wanted | (Letter.address == address)).order_by(Letter.id).with_for_update()
+    for letter in (await session.scalars(letters)).all():
         notice = json.loads(letter.notice)
         if letter.address == address or _is_only_about(letter.type, notice, user_id):
             await session.delete(letter)

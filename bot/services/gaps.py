@@ -33,8 +33,9 @@ class Gaps:
         )
         whose = Player.user_id.in_(seated)
         async with self._ledger.writing() as work:
-            await work.session.execute(update(Player).where(whose).values(catch_up_at=work.now, gaps=Player.gaps + 1))
+            # Campaigns are locked before players everywhere.
             await give_back_lost_time(work)
+            await work.session.execute(update(Player).where(whose).values(catch_up_at=work.now, gaps=Player.gaps + 1))
             work.wakes.add(Duty.CATCH_UP)
 
     async def due(self) -> tuple[list[Unread], datetime | None]:
@@ -66,9 +67,9 @@ class Gaps:
 
     async def failed(self, unread: Unread) -> None:
         async with self._ledger.writing() as work:
-            player = await work.session.get_one(Player, unread.user_id)
-            player.failures += 1
-            player.catch_up_at = work.now + back_off(player.failures)
+            if player := await work.session.get(Player, unread.user_id, with_for_update=True):
+                player.failures += 1
+                player.catch_up_at = work.now + back_off(player.failures)
 
     async def dm_channel(self, user_id: int) -> int | None:
         async with self._ledger.reading() as work:

@@ -54,6 +54,7 @@ class HouseRules:
 
     async def _change(self, actor: Actor, rows: tables.Rows) -> Said:
         async with self._ledger.writing() as work:
+            await work.lock(f"tables:{actor.guild_id}")
             before = await tables_of(work, actor.guild_id)
             after = tables.with_rows(before, rows)
             await work.session.execute(delete(HouseTables).where(HouseTables.guild_id == actor.guild_id))

@@ -18,9 +18,10 @@ from bot.rules.record.story import chapters
 from bot.rules.record.verify import Position, Verdict, verify
 from bot.rules.text import clean_name
 from bot.services.actor import Actor
+from bot.services.campaigns import require_free_channel
 from bot.services.deadlines import LONGEST, Cadence, in_words, read_time_zone
 from bot.services.drafts import Draft, Entry
-from bot.services.game import Game, game_in
+from bot.services.game import Game
 from bot.services.ledger import Work
 from bot.services.notices import Lobby, Said
 from bot.services.record_notices import ImportPosted
@@ -55,12 +56,7 @@ class Checked:
 async def require_room(work: Work, actor: Actor) -> None:
     if actor.guild_id is None:
         raise Refusal("A campaign lives in a server's channel. Import it there.")
-    there = await game_in(work, actor.channel_id)
-    if there and there.campaign.stage is not Stage.ENDED:
-        raise Refusal(
-            f"This channel already has a campaign, {there.campaign.name}. "
-            "Use another channel or a thread, or end that one with /mod end."
-        )
+    await require_free_channel(work, actor)
 
 
 def check(files: Sequence[Named], dice: Dice) -> Checked:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Select, false, func, select
 
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
@@ -76,6 +76,7 @@ class Markers:
     async def draw(self, actor: Actor, mustered: muster.Muster, *, private: bool) -> DrawSheet:
         drawn = platoon.draw(mustered, self._roll())
         async with self._ledger.writing() as work:
+            await work.lock(f"draws:{actor.channel_id}")
             last = await work.session.scalar(_in_channel(actor).limit(1))
             row = MarkerDraw(
                 guild_id=actor.guild_id,
@@ -111,7 +112,7 @@ class Markers:
 
     async def own_draws(self, actor: Actor, number: int | None = None) -> list[DrawSheet]:
         """The actor's latest draws here, or the one of theirs with this number."""
-        draws = _own(actor) if number is None else _own(actor).where(MarkerDraw.number == number)
+        draws = _own(actor) if number is None else _own(actor).where(_has_number(number))
         async with self._ledger.reading() as work:
             return [_sheet(row) for row in await work.session.scalars(draws.limit(_DRAWS_SEARCHED))]
 
@@ -126,7 +127,7 @@ class Markers:
     async def choose(self, actor: Actor, draw_id: int, revision: int, step: Step) -> DrawSheet:
         """Make a choice, unless the draw has changed since the pressed message showed it."""
         async with self._ledger.writing() as work:
-            row = _require_owner(actor, await work.session.get(MarkerDraw, draw_id))
+            row = _require_owner(actor, await work.session.get(MarkerDraw, draw_id, with_for_update=True))
             if row.revision != revision:
                 return _sheet(row, "That tap was on an older view, so it changed nothing. This is the draw now.")
             self._apply(row, step)
@@ -144,7 +145,7 @@ class Markers:
 
     async def reveal(self, actor: Actor, draw_id: int) -> DrawSheet:
         async with self._ledger.writing() as work:
-            row = _require_hidden(actor, await work.session.get(MarkerDraw, draw_id))
+            row = _require_hidden(actor, await work.session.get(MarkerDraw, draw_id, with_for_update=True))
             row.private = False
             return _sheet(row, "This draw was private, and is now revealed.")
 
@@ -160,7 +161,7 @@ class Markers:
     async def record(self, actor: Actor, squad: SquadRef, step: Step) -> SquadNews:
         """Run a test or a correction. Neither makes the draw's menus stale."""
         async with self._ledger.writing() as work:
-            row = _require_owner(actor, await work.session.get(MarkerDraw, squad.draw_id))
+            row = _require_owner(actor, await work.session.get(MarkerDraw, squad.draw_id, with_for_update=True))
             if squad.unit not in Platoon.model_validate(row.draw).units:
                 raise Refusal(f"{squad.unit} no longer has a marker.")
             entry = self._apply(row, step).record[-1]
@@ -179,12 +180,17 @@ def _in_channel(actor: Actor) -> Select[MarkerDraw]:
     return select(MarkerDraw).where(MarkerDraw.channel_id == actor.channel_id).order_by(MarkerDraw.number.desc())
 
 
+def _has_number(number: int) -> ColumnElement[bool]:
+    """People can type a number that the column could not hold."""
+    return MarkerDraw.number == number if abs(number) < 2**31 else false()
+
+
 def _own(actor: Actor) -> Select[MarkerDraw]:
     return _in_channel(actor).where(MarkerDraw.user_id == actor.user_id)
 
 
 async def _numbered(work: Work, actor: Actor, number: int) -> MarkerDraw:
-    if row := await work.session.scalar(_in_channel(actor).where(MarkerDraw.number == number)):
+    if row := await work.session.scalar(_in_channel(actor).where(_has_number(number))):
         return row
     last = await work.session.scalar(_in_channel(actor).limit(1))
     raise Refusal(f"There is no draw {number}. This channel has had {counted(last.number if last else 0, 'draw')}.")

@@ -4,7 +4,7 @@ import asyncio
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Text, cast, delete, func, select, union, update
+from sqlalchemy import Text, cast, delete, exists, func, select, union, update
 from sqlalchemy.orm import InstrumentedAttribute
 
 from bot.services.departures import depart
@@ -75,12 +75,14 @@ class Privacy:
     async def erase(self, user_id: int) -> Erased:
         """Nothing that is hashed into a record changes, so every record still verifies."""
         async with self._ledger.writing() as work:
+            await work.lock(f"dms:{user_id}")
+            theirs = select(Campaign.id).where(Campaign.id.in_(await _campaigns(work, user_id))).order_by(Campaign.id)
             words = {}
-            for campaign_id in await _campaigns(work, user_id):
+            for campaign_id in (await work.session.scalars(theirs.with_for_update(key_share=True))).all():
                 game = await game_by_id(work, campaign_id)
                 await depart(game, user_id, erased=True)
                 words[campaign_id] = await erase_words(game, user_id)
-            await _erase_id(work, user_id)
+            await _erase_id(work, user_id, list(words))
             await erase_from_tools(work, user_id)
             await erase_from_outbox(work, user_id, words)
         await asyncio.to_thread(empty_log, self._ledger.database.url)
@@ -97,9 +99,12 @@ async def _campaigns(work: Work, user_id: int) -> list[int]:
     return sorted(await work.session.scalars(found))
 
 
-async def _erase_id(work: Work, user_id: int) -> None:
+async def _erase_id(work: Work, user_id: int, left: list[int]) -> None:
+    """A seat taken meanwhile in some other campaign counts as taken afterwards, and stays."""
+    seats = update(Seat).where(Seat.user_id == user_id, Seat.campaign_id.in_(left))
+    seated = exists().where(Seat.user_id == user_id)
     for statement in (
-        update(Seat).where(Seat.user_id == user_id).values(user_id=NOBODY, briefing_message_id=None, dms_closed=False),
+        seats.values(user_id=NOBODY, briefing_message_id=None, dms_closed=False),
         update(Window).where(Window.called_by == user_id).values(called_by=None),
         update(RecordEntry).where(RecordEntry.user_id == user_id).values(user_id=None, words=None),
         update(Submission)
@@ -109,9 +114,9 @@ async def _erase_id(work: Work, user_id: int) -> None:
         .where(DirectMessage.user_id == user_id)
         .values(user_id=NOBODY, written_at=_NEVER_AGAIN, window_id=None, held=False)
         .values(digest="", typed="", attached="", unreadable=[]),
-        delete(Player).where(Player.user_id == user_id),
+        delete(Player).where(Player.user_id == user_id, ~seated),
     ):
         await work.session.execute(statement)
     moderated = select(Window).where(cast(Window.moderators, Text).contains(str(user_id)))
-    for window in (await work.session.scalars(moderated)).all():
+    for window in (await work.session.scalars(moderated.with_for_update(key_share=True))).all():
         window.moderators = [other for other in window.moderators if other != user_id]

@@ -4,8 +4,10 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, update
 
 from bot.rules import limits
 from bot.rules.dice.evaluate import Result, evaluate
@@ -17,11 +19,12 @@ from bot.rules.errors import Refusal
 from bot.services.actor import Actor
 from bot.services.ledger import Duty, Ledger
 from bot.services.notices import Notice, Said
-from bot.storage.models import Campaign, Letter, Stage
+from bot.storage.models import Campaign, Destination, Letter, Stage
 from bot.storage.tool_models import CampaignRoll
 
 _ROLL_LINE = re.compile(r"[\s`|>*•\u200b\ufeff-]*/?roll(?![^\W\d])[\s:]*(?:dice:)?(.*)", re.I | re.S)
 _DICE_FIRST = re.compile(r"[\s(`]*(?:\d+\s*[x#]\s*)?\d*d(?:\d|%|f\b)", re.I)
+_REPLY_FIRST = timedelta(seconds=30)
 
 
 class Rolled(Notice):
@@ -35,6 +38,15 @@ class OddsFound(Notice):
     odds: Odds
 
 
+@dataclass(frozen=True)
+class _Spare:
+    """A public roll's copy in the outbox. Its channel is leased meanwhile, so that no process posts it early."""
+
+    id: int
+    address: str
+    leased_until: datetime
+
+
 class Rolls:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -44,21 +56,28 @@ class Rolls:
     @asynccontextmanager
     async def rolling(self, actor: Actor, dice: Sequence[Expression], *, private: bool) -> AsyncIterator[Rolled]:
         """A roll to show inside the block. If showing a public campaign roll fails, the outbox posts it."""
-        rolled, spare_id = await self._roll(actor, dice, private)
+        rolled, spare = await self._roll(actor, dice, private)
+        shown = False
         try:
             yield rolled
-            if spare_id is not None:
-                async with self._ledger.writing() as work:
-                    await work.session.execute(delete(Letter).where(Letter.id == spare_id))
+            shown = True
         finally:
-            if spare_id is not None and (wake := self._ledger.wakers.get(Duty.DELIVERY)):
-                wake()
+            if spare:
+                await self._release(spare, shown=shown)
+
+    async def _release(self, spare: _Spare, *, shown: bool) -> None:
+        ours = (Destination.address == spare.address) & (Destination.due_at == spare.leased_until)
+        async with self._ledger.writing() as work:
+            if shown:
+                await work.session.execute(delete(Letter).where(Letter.id == spare.id))
+            await work.session.execute(update(Destination).where(ours).values(due_at=work.now))
+            work.wakes.add(Duty.DELIVERY)
 
     async def odds(self, question: Question) -> OddsFound:
         async with self._working_out:
             return OddsFound(odds=await asyncio.to_thread(answer, question))
 
-    async def _roll(self, actor: Actor, dice: Sequence[Expression], private: bool) -> tuple[Rolled, int | None]:
+    async def _roll(self, actor: Actor, dice: Sequence[Expression], private: bool) -> tuple[Rolled, _Spare | None]:
         results = evaluate(dice, self._ledger.throwaway_dice().stream("roll"))
         live = select(Campaign).where(Campaign.channel_id == actor.channel_id, Campaign.stage != Stage.ENDED)
         # Most rolls are outside any campaign, and need not wait for the writer.
@@ -66,7 +85,7 @@ class Rolls:
             if await work.session.scalar(live) is None:
                 return Rolled(results=results), None
         async with self._ledger.writing() as work:
-            campaign = await work.session.scalar(live.with_for_update())
+            campaign = await work.session.scalar(live.with_for_update(key_share=True))
             if campaign is None:
                 return Rolled(results=results), None
             here = CampaignRoll.campaign_id == campaign.id
@@ -91,9 +110,11 @@ class Rolls:
                 return rolled, None
             spare = await work.announce(campaign, rolled)
             # The reply gets the first try. At worst the channel sees the same numbered roll twice.
-            work.wakes.discard(Duty.DELIVERY)
+            until = work.now + _REPLY_FIRST
+            lease = self._ledger.database.insert(Destination).values(address=spare.address, due_at=until)
             await work.session.flush()
-            return rolled, spare.id
+            await work.session.execute(lease.on_conflict_do_nothing())
+            return rolled, _Spare(spare.id, spare.address, until)
 
 
 def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:

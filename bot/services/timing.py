@@ -94,7 +94,8 @@ async def give_back_lost_time(work: Work) -> None:
     overdue = (
         select(Campaign.id).join(Window, Window.id == Campaign.window_id).where(passed, Campaign.paused_at.is_(None))
     )
-    for campaign_id in (await work.session.scalars(overdue)).all():
+    locked = overdue.order_by(Campaign.id).with_for_update(key_share=True, of=Campaign)
+    for campaign_id in (await work.session.scalars(locked)).all():
         game = await game_by_id(work, campaign_id)
         window = game.window
         if window.phase is not Phase.OPEN or window.deadline > work.now or not window.opening_message_id:

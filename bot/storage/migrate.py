@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sqlite3
-from contextlib import closing
+from contextlib import aclosing, closing
 from importlib import resources
 from pathlib import Path
 
@@ -32,7 +32,12 @@ async def migrate(url: str) -> None:
         await asyncio.to_thread(_migrate_sqlite, path)
         return
     engine = make_engine(url, poolclass=NullPool, connect_args={"timeout": 10})
-    async with engine.begin() as connection:
+    try:
+        connection = await engine.connect()
+    except Exception as error:  # asyncpg's errors share no base class
+        cause = str(getattr(error, "orig", None) or error).partition("\n")[0] or type(error).__name__
+        raise Refusal(f"Cannot connect to the PostgreSQL database in DATABASE_URL: {cause}") from None
+    async with aclosing(connection), connection.begin():
         # Several processes may be starting at once.
         await connection.execute(select(func.pg_advisory_xact_lock(lock_number("migrate"))))
         await connection.run_sync(_migrate_postgresql)
@@ -83,6 +88,10 @@ def _migrate_postgresql(connection: Connection) -> None:
     version = MigrationContext.configure(connection).get_current_revision()
     if not _is_behind(version):
         return
+    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        raise Refusal(f"The PostgreSQL database is in {encoding}. Make one with: createdb -E UTF8 -T template0")
+    if not version and connection.dialect.get_table_names(connection):
+        raise Refusal("The PostgreSQL database has another program's tables. Give Warturn an empty one.")
     if version:
         log.info("Copied every table to the schema %s before upgrading.", _copy_tables(connection, version))
     command.upgrade(alembic_config(connection), "head")

@@ -2,52 +2,15 @@
 
 import asyncio
 import itertools
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
-from bot.services import Services
-from bot.services.actor import Actor
 from bot.services.inbox import Incoming
 from bot.services.notices import Held, Opening, Receipt, Report
-from tests.table import seeds
-
-MOD, ALICE, BOB, CHANNEL = 1, 2, 3, 9
-
-
-class Club:
-    def __init__(self, folder):
-        self.now = datetime(2026, 1, 1, tzinfo=UTC)
-        self.ids = itertools.count(1000)
-        self.services = Services(f"sqlite:///{folder}/war.db", lambda: self.now, seeds())
-
-    def actor(self, user):
-        return Actor(user, 1, CHANNEL, next(self.ids), self.now)
-
-    async def deliver(self):
-        sent = []
-        for parcel in await self.services.outbox.claim(100):
-            while parcel:
-                sent.append((parcel.address.id, parcel.notice()))
-                parcel = await self.services.outbox.sent(parcel, next(self.ids), and_next=True)
-        return sent
-
-
-@pytest.fixture
-async def club(tmp_path):
-    club = Club(tmp_path)
-    services = club.services
-    await services.open()
-    await services.campaigns.create(club.actor(MOD), "Kessar", None, None)
-    await services.seats.join(club.actor(ALICE), "Crown")
-    await services.seats.join(club.actor(BOB), "League")
-    await services.campaigns.start(club.actor(MOD))
-    await club.deliver()
-    await services.orders.submit(club.actor(ALICE), 1, 1, "U1 attack Karst Pass\nready")
-    yield club
-    await services.close()
+from tests.services.club import ALICE, BOB, MOD, Club
 
 
 @pytest.mark.parametrize("one_by_one", [False, True])
@@ -78,11 +41,11 @@ async def test_every_way_of_closing_at_once_gives_one_resolution_and_a_true_rece
     assert (next_turn.turn.turn, {line.source for line in next_turn.lines}) == (2, {"default"})
 
 
-async def test_a_window_left_locked_by_a_crash_is_resolved_with_its_seed(club, tmp_path):
+async def test_a_window_left_locked_by_a_crash_is_resolved_with_its_seed(club, database_url):
     promised = (await club.services.reports.status(club.actor(MOD))).commitment
     await club.services.turns.call(club.actor(MOD), force=True)
     await club.services.close()
-    after = Club(tmp_path)
+    after = Club(database_url)
     await after.services.open()
     await after.services.turns.run_due()
     (report,) = [notice for _, notice in await after.deliver() if isinstance(notice, Report)]

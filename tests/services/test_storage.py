@@ -22,10 +22,9 @@ async def test_the_migrations_build_what_the_models_describe(tmp_path, capsys):
     assert stat.S_IMODE((tmp_path / "new/folder/war.db").stat().st_mode) == 0o600
 
 
-async def test_a_time_with_an_offset_comes_back_as_the_same_moment(tmp_path):
-    url = f"sqlite:///{tmp_path}/war.db"
-    await migrate(url)
-    database = Database(url)
+async def test_a_time_with_an_offset_comes_back_as_the_same_moment(database_url):
+    await migrate(database_url)
+    database = Database(database_url)
     async with database.writing() as session:
         session.add(Player(user_id=2**62, catch_up_at=datetime(2026, 1, 1, 12, tzinfo=timezone(timedelta(hours=5)))))
     async with database.reading() as session:
