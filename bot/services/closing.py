@@ -37,10 +37,14 @@ async def lock_if_due(game: Game) -> None:
     work, window, sheets = game.work, game.window, await game.sheets()
     if window.phase is not Phase.OPEN:
         return
-    due = [closing for closing, since in closing_times(game, sheets).items() if since <= work.now]
+    times = closing_times(game, sheets)
+    due = [closing for closing, since in times.items() if since <= work.now]
     if not due:
         await remind(game)
     schedule(game, sheets)
+    if due:
+        # The heartbeat is compared with this, so an unsent reminder must not make it earlier.
+        window.due_at = min(times.values())
     if not due or await _must_wait(game, due):
         return
     if game.campaign.moderator_resolves and Closing.MODERATOR not in due:
