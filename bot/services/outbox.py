@@ -51,16 +51,16 @@ class Outbox:
 
     async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
         async with self._ledger.writing() as work:
-            if destination := await _destination(work, parcel):
-                destination.due_at = work.now + LEASE
-            if letter := await work.session.get(Letter, parcel.id):
+            if letter := await _letter(work, parcel):
                 letter.chunks_sent += 1
                 letter.first_message_id = letter.first_message_id or message_id
+            if destination := await _destination(work, parcel):
+                destination.due_at = work.now + LEASE
 
     async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool) -> Parcel | None:
         """Finish a letter. Returns the next one for the same destination, which stays leased."""
         async with self._ledger.writing() as work:
-            if letter := await work.session.get(Letter, parcel.id):
+            if letter := await _letter(work, parcel):
                 await work.session.delete(letter)
                 first_message_id = letter.first_message_id or message_id
                 if letter.briefs_seat:
@@ -84,7 +84,7 @@ class Outbox:
     async def unreachable(self, parcel: Parcel, cause: str, now_id: int, *, gone: bool = False) -> None:
         """Discord will take nothing here until a person changes something. A user who is `gone` shares no server."""
         async with self._ledger.writing() as work:
-            letter = await work.session.get(Letter, parcel.id)
+            letter = await _letter(work, parcel)
             if (destination := await _destination(work, parcel)) is None:
                 return
             destination.due_at = work.now
@@ -103,7 +103,7 @@ class Outbox:
     async def rejected(self, parcel: Parcel, cause: str, now_id: int) -> None:
         """Discord will never take this one letter. It must not hold up those behind it."""
         async with self._ledger.writing() as work:
-            letter = await work.session.get(Letter, parcel.id)
+            letter = await _letter(work, parcel)
             if (destination := await _destination(work, parcel)) is None:
                 return
             destination.due_at = work.now
@@ -125,6 +125,14 @@ class Outbox:
             await unpark(work, game.campaign)
             check_soon(work, game.campaign)
         return Said(text="Trying the channel again now. If nothing appears there, I still cannot post.")
+
+
+async def _letter(work: Work, parcel: Parcel) -> Letter | None:
+    """Locks go campaign, letter, destination. Any other order deadlocks with a move or an erasure."""
+    if work.ledger.database.is_shared:
+        owner = select(Campaign.id).join(Letter).where(Letter.id == parcel.id)
+        await work.session.execute(owner.with_for_update(key_share=True, of=Campaign))
+    return await work.session.get(Letter, parcel.id, with_for_update=True)
 
 
 async def _destination(work: Work, parcel: Parcel) -> Destination | None:
