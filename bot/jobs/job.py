@@ -15,7 +15,7 @@ from bot.services.retry import back_off
 
 log = logging.getLogger(__name__)
 
-_LONGEST_SLEEP = timedelta(hours=1)
+LONGEST_SLEEP = timedelta(hours=1)
 
 
 class Job:
@@ -24,7 +24,10 @@ class Job:
     live: ClassVar[WeakSet["Job"]] = WeakSet()
     """This process's jobs, for the health check."""
 
-    def __init__(self, doing: str, work: Callable[[], Awaitable[datetime | None]]) -> None:
+    def __init__(
+        self, doing: str, work: Callable[[], Awaitable[datetime | None]], longest_sleep: timedelta = LONGEST_SLEEP
+    ) -> None:
+        self._longest_sleep = longest_sleep
         self.doing = doing
         self._work = work
         self.failures = 0
@@ -50,7 +53,7 @@ class Job:
             await asyncio.gather(self._running, return_exceptions=True)
 
     async def _run(self) -> None:
-        sleep = _LONGEST_SLEEP
+        sleep = longest = self._longest_sleep
         while (self._wanted or sleep <= timedelta()) and not self._stopped:
             self._wanted = False
             self.pass_at = discord.utils.utcnow()
@@ -62,7 +65,7 @@ class Job:
                 sleep = back_off(self.failures, longest=timedelta(minutes=1))
                 break
             self.failures = 0
-            sleep = min(due_at - discord.utils.utcnow(), _LONGEST_SLEEP) if due_at else _LONGEST_SLEEP
+            sleep = min(due_at - discord.utils.utcnow(), longest) if due_at else longest
         if not self._stopped:
             self._set_alarm(sleep)
 

@@ -7,7 +7,7 @@ import discord
 import pytest
 from aiohttp import web
 
-from bot.services import only_process
+from bot.services.upkeep import only_process
 from tests.table import open_table
 
 TOKEN = "not-a-real-token"

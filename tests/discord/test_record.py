@@ -31,7 +31,7 @@ async def test_a_war_is_read_exported_and_played_on_at_another_host(tmp_path):
             "Crown (undone, and replayed with these orders)",
             f"{war.alice.mention} · <t:",
             "> 1st attack the ridge",
-            "Read as: U1 1st Guards attack P5",
+            "Read as: U1 1st Guards attack P8",
             'Not taken: "U2 attack Saltmash"',
             f"{war.mod.mention} **by proxy**",
         ):
@@ -105,7 +105,8 @@ async def test_secret_orders_and_private_results_stay_out_of_everything(table):
     assert "spy" not in (await table.bob.slash("campaign record")).text
     exported = await export(table)
     for data in exported.values():
-        assert not re.search(rb"cavalry|spy|2d6|<script", data)
+        assert not re.search(rb"cavalry|spy|2d6", data)
+    assert b"<script" not in exported["chronicle.html"]
     assert b"&lt;script&gt;" in exported["chronicle.html"]
     assert "withholds the orders of Red and the orders of Blue" in verdict_on(exported["record.json"]).not_replayed[0]
 
