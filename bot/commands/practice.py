@@ -35,7 +35,9 @@ def practice(
         raise Refusal("Practice needs its extra. In a checkout, run: uv run --extra practice warturn practice")
     start_logging(logging.ERROR)
     with tempfile.TemporaryDirectory(prefix="warturn-") as folder, suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(_serve(Settings(database_url=f"sqlite:///{folder}/practice.db", shard_ids=None, shard_count=None), port))
+        asyncio.run(
+            _serve(Settings(database_url=f"sqlite:///{folder}/practice.db", shard_ids=None, shard_count=None), port)
+        )
 
 
 async def _serve(settings: Settings, port: int) -> None:

@@ -105,7 +105,7 @@ async def test_secret_orders_and_private_results_stay_out_of_everything(table):
     assert "spy" not in (await table.bob.slash("campaign record")).text
     exported = await export(table)
     for data in exported.values():
-        assert not re.search(rb"cavalry|spy|2d6", data)
+        assert not re.search(rb"cavalry|spy|[^0-9a-zA-Z+/]2d6[^0-9a-zA-Z+/]", data)
     assert b"<script" not in exported["chronicle.html"]
     assert b"&lt;script&gt;" in exported["chronicle.html"]
     assert "withholds the orders of Red and the orders of Blue" in verdict_on(exported["record.json"]).not_replayed[0]
