@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from bot.services.actor import Actor
 from bot.services.game import campaign_ref, find_game, game_by_id, moderators_of
@@ -42,6 +42,13 @@ class Outbox:
         async with self._ledger.reading() as work:
             return await work.session.scalar(select(func.min(Destination.due_at)))
 
+    async def release_leases(self) -> None:
+        """At a start. If this is the only process, whoever held a lease is dead."""
+        if not self._ledger.database.is_shared:
+            async with self._ledger.writing() as work:
+                leased = update(Destination).where(Destination.due_at > work.now, Destination.failures == 0)
+                await work.session.execute(leased.values(due_at=work.now))
+
     async def claim(self, most: int) -> list[Parcel]:
         async with self._ledger.writing() as work:
             due = select(Destination).where(Destination.due_at <= work.now)
@@ -75,11 +82,11 @@ class Outbox:
             destination.failures, destination.reported, destination.due_at = 0, False, work.now
             return await _lease_oldest(work, destination) if and_next else None
 
-    async def try_later(self, parcel: Parcel) -> None:
+    async def try_later(self, parcel: Parcel, at_least: timedelta = timedelta()) -> None:
         async with self._ledger.writing() as work:
             if destination := await _destination(work, parcel):
                 destination.failures += 1
-                destination.due_at = work.now + back_off(destination.failures)
+                destination.due_at = work.now + max(back_off(destination.failures), at_least)
 
     async def unreachable(self, parcel: Parcel, cause: str, now_id: int, *, gone: bool = False) -> None:
         """Discord will take nothing here until a person changes something. A user who is `gone` shares no server."""
