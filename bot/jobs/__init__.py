@@ -1,5 +1,7 @@
 """What runs by itself: due turns, delivery of the outbox, catching up on DMs, and watching servers."""
 
+import asyncio
+import logging
 from datetime import datetime
 
 import discord
@@ -10,7 +12,10 @@ from bot.jobs.intake import Intake
 from bot.jobs.job import Job
 from bot.jobs.watch import Watch
 from bot.services import Services
+from bot.services.faults import log_fault
 from bot.services.ledger import Duty
+
+log = logging.getLogger(__name__)
 
 
 class Jobs:
@@ -95,8 +100,10 @@ class Jobs:
         return await self._services.turns.run_due()
 
     async def stop(self) -> None:
-        for job in (*self._jobs.values(), self._watching):
-            await job.stop()
+        await asyncio.gather(*(job.stop() for job in (*self._jobs.values(), self._watching)))
         await self._delivery.stop()
         if self._listening and self._gaps_seen == self._gaps_noted:
-            await self._services.turns.beat()
+            try:
+                await self._services.turns.beat()
+            except Exception as error:
+                log_fault(log, "noting the time of stopping", error)

@@ -15,6 +15,7 @@ from bot.services.retry import back_off
 log = logging.getLogger(__name__)
 
 _LONGEST_SLEEP = timedelta(hours=1)
+_STOP_SECONDS = 2
 
 
 class Job:
@@ -39,6 +40,9 @@ class Job:
         if self._alarm:
             self._alarm.cancel()
         if self._running:
+            # It may be waiting for a Discord that does not answer. Whatever is cut off is still due at the next start.
+            await asyncio.wait([self._running], timeout=_STOP_SECONDS)
+            self._running.cancel()
             await asyncio.gather(self._running, return_exceptions=True)
 
     async def _run(self) -> None:
