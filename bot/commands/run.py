@@ -4,9 +4,13 @@ import asyncio
 import logging
 import signal
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from bot.rules.errors import Refusal
 from bot.settings import Settings
+
+if TYPE_CHECKING:
+    import discord
 
 _PORTAL_STEPS = """
   1. Open https://discord.com/developers/applications and make a New Application.
@@ -33,21 +37,31 @@ def start_logging(level: int) -> None:
 
 
 async def _serve(settings: Settings, token: str) -> None:
-    import aiohttp
-    import discord
-
     from bot.client import create_bot
 
     start_logging(logging.INFO)
     async with create_bot(settings) as bot:
-        try:
-            await bot.login(token)
-        except discord.LoginFailure:
-            raise Refusal(f"Discord refused DISCORD_TOKEN. To get a new one:{_PORTAL_STEPS}") from None
-        except (aiohttp.ClientError, discord.DiscordServerError, TimeoutError) as error:
-            raise Refusal(f"Cannot reach Discord: {error}") from None
-        serving = asyncio.create_task(bot.connect())
+        serving = asyncio.create_task(_log_in_and_listen(bot, token))
         with suppress(NotImplementedError):  # Windows has no such handlers
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
         with suppress(asyncio.CancelledError):
             await serving
+
+
+async def _log_in_and_listen(bot: "discord.Client", token: str) -> None:
+    import aiohttp
+    import discord
+
+    from bot.services.faults import is_storage_fault
+
+    try:
+        await bot.login(token)
+    except discord.LoginFailure:
+        raise Refusal(f"Discord refused DISCORD_TOKEN. To get a new one:{_PORTAL_STEPS}") from None
+    except (aiohttp.ClientError, discord.HTTPException, discord.RateLimited, TimeoutError) as error:
+        raise Refusal(f"Cannot reach Discord: {str(error) or 'it did not answer'}") from None
+    except Exception as error:
+        if not is_storage_fault(error):
+            raise
+        raise Refusal(f"Cannot use the database: {getattr(error, 'orig', None) or error}") from None
+    await bot.connect()

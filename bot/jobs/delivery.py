@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
 from http import HTTPStatus
 
 import discord
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _AT_ONCE = 8
 _SEND_SECONDS = LEASE.total_seconds() * 0.75
+_STOP_SECONDS = 3
 _UNKNOWN_MESSAGE = 10008
 _GONE = (10013, 50278)
 _BARRED = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
@@ -34,10 +35,14 @@ class Delivery:
         self._outbox = services.outbox
         self._intake = intake
         self._couriers: set[asyncio.Task[None]] = set()
-        self._stopping = False
+        self._started = self._stopping = False
 
     async def run(self) -> datetime | None:
         """Start a courier for each due destination. One slow destination holds up no other."""
+        if not self._started:
+            # A send that a crash cut off is best repeated at once, while Discord remembers its nonce.
+            await self._outbox.release_leases()
+            self._started = True
         while (free := _AT_ONCE - len(self._couriers)) and not self._stopping:
             due_at = await self._outbox.next_due()
             if due_at is None or due_at > discord.utils.utcnow():
@@ -51,7 +56,7 @@ class Delivery:
     async def stop(self) -> None:
         self._stopping = True
         if self._couriers:
-            await asyncio.wait(self._couriers, timeout=5)
+            await asyncio.wait(self._couriers, timeout=_STOP_SECONDS)
         for courier in self._couriers:
             courier.cancel()
         # None may still be using the database when it is closed.
@@ -99,7 +104,8 @@ class Delivery:
                 await self._outbox.rejected(parcel, f"Discord refused a post (code {error.code}).", _id_of_now())
         elif isinstance(error, NETWORK_ERRORS) or is_storage_fault(error):
             log.warning("Could not send a %s (%s); trying again later.", parcel.type, type(error).__name__)
-            await self._outbox.try_later(parcel)
+            asked = error.retry_after if isinstance(error, discord.RateLimited) else 0
+            await self._outbox.try_later(parcel, at_least=timedelta(seconds=asked))
         else:
             log_fault(log, f"sending a {parcel.type}", error)
             await self._outbox.rejected(parcel, "I hit an error while writing a post.", _id_of_now())

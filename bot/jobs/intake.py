@@ -18,6 +18,8 @@ from bot.services.inbox import Incoming
 NETWORK_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _DOWNLOAD_SECONDS = 20
 _SETTLE_SECONDS = _DOWNLOAD_SECONDS + 10
+_OPEN_SECONDS = 20
+"""With the send that follows, less than a lease, so that a letter never has two couriers."""
 _PASSING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 _SLOW_DOWN = {20028, 20029, 40003}
 
@@ -58,7 +60,8 @@ class Intake:
         """Discord limits how fast a bot may open DMs, so each channel is opened once and remembered."""
         channel_id = await self._services.gaps.dm_channel(user_id)
         if channel_id is None:
-            channel_id = (await self._client.create_dm(discord.Object(user_id))).id
+            async with asyncio.timeout(_OPEN_SECONDS):
+                channel_id = (await self._client.create_dm(discord.Object(user_id))).id
             await self._services.gaps.remember_dm_channel(user_id, channel_id)
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
