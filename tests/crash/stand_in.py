@@ -1,0 +1,200 @@
+"""As much of Discord as a campaign played by DM needs, on loopback. It outlives the bot."""
+
+import asyncio
+import itertools
+import json
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from aiohttp import web
+from discord.utils import snowflake_time, time_snowflake
+
+BOT, GUILD = 1, 2
+NONCE_WINDOW = timedelta(minutes=3)
+"""Discord promises only "a few minutes"."""
+_LATENCY = 0.02
+
+
+@dataclass
+class Message:
+    id: int
+    channel: int
+    author: int
+    content: str
+    nonce: str | None = None
+    attached: str = ""
+
+    @property
+    def at(self):
+        return snowflake_time(self.id)
+
+    def json(self):
+        empty = {name: [] for name in ("attachments", "embeds", "mentions", "mention_roles")}
+        return empty | {
+            "id": str(self.id),
+            "channel_id": str(self.channel),
+            "author": _user(self.author),
+            "content": self.content,
+            "type": 0,
+            "edited_timestamp": None,
+        }
+
+
+@dataclass
+class Fault:
+    """How to answer the requests whose "METHOD path" holds `where`. With no status, the answer never comes."""
+
+    where: str
+    status: int | None
+    body: dict = field(default_factory=dict)
+    after_posting: bool = False
+    hits: int = 0
+
+
+def _user(number):
+    return {"id": str(number), "username": f"user{number}", "discriminator": "0", "avatar": None, "bot": number == BOT}
+
+
+def _json(data, status=200):
+    # discord.py takes a 429 without Via for a ban, and reads JSON only under exactly this content type.
+    headers = {"Content-Type": "application/json", "Via": "stand-in"}
+    return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)
+
+
+class StandIn:
+    """A user's DM channel has the user's id."""
+
+    def __init__(self, clock):
+        self.clock = clock
+        self.channels = defaultdict(list)
+        self.fault = None
+        self.requests = self.sending = self.repeats_dropped = 0
+        self.socket = None
+        self._last_id = 0
+        self._nonces = {}
+        self._sequence = itertools.count(1)
+
+    async def open(self):
+        app = web.Application(middlewares=[self._faults], client_max_size=10 << 20)
+        app.router.add_get("/socket", self._gateway)
+        app.router.add_post("/api/channels/{id}/messages", self._post)
+        app.router.add_get("/api/channels/{id}/messages", self._history)
+        app.router.add_get("/api/channels/{id}", self._channel)
+        app.router.add_post("/api/users/@me/channels", self._open_dm)
+        app.router.add_route("*", "/api/{path:.*}", self._log_in)
+        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.port = self._runner.addresses[0][1]
+        self._url = f"ws://127.0.0.1:{self.port}/socket"
+
+    async def close(self):
+        await self._runner.cleanup()
+
+    def posts(self, channel):
+        return [message for message in self.channels[channel] if message.author == BOT]
+
+    async def dm(self, user, text):
+        """The bot hears it only if it is connected. Nothing is replayed."""
+        message = self._add(user, user, text)
+        await self._dispatch("MESSAGE_CREATE", message.json())
+        return message
+
+    async def keep_alive(self):
+        """Heartbeats keep real time. Without this a skip would look like silence, and a new session wakes every job."""
+        await self._dispatch("NOTHING", {})
+
+    def _add(self, channel, author, *parts):
+        self._last_id = max(self._last_id + 1, time_snowflake(self.clock.now()))
+        self.channels[channel].append(message := Message(self._last_id, channel, author, *parts))
+        return message
+
+    async def _dispatch(self, event, data):
+        if self.socket is not None:
+            with suppress(ConnectionError):
+                await self.socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        try:
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+            async for frame in socket:
+                asked = json.loads(frame.data)
+                if asked["op"] == 1:
+                    await socket.send_json({"op": 11})
+                elif asked["op"] == 2:
+                    self.socket = socket
+                    session = {"session_id": "session", "resume_gateway_url": self._url, "shard": [0, 1]}
+                    await self._dispatch("READY", {"user": _user(BOT), "guilds": [], **session})
+                elif asked["op"] == 6:
+                    await socket.send_json({"op": 9, "d": False})
+        finally:
+            if self.socket is socket:
+                self.socket = None
+        return socket
+
+    @web.middleware
+    async def _faults(self, request, handler):
+        self.requests += 1
+        fault = self.fault
+        try:
+            if fault is None or fault.where not in f"{request.method} {request.path}":
+                return await handler(request)
+            fault.hits += 1
+            await (handler(request) if fault.after_posting else request.read())
+        except ConnectionError:
+            return web.Response(status=400)  # The bot was killed in mid-request.
+        if fault.status is None:
+            await asyncio.Future()
+        return _json({"message": "Out of order", "code": 0, **fault.body}, fault.status)
+
+    async def _post(self, request):
+        self.sending += 1
+        try:
+            body, attached = await _read(request)
+            await asyncio.sleep(_LATENCY)
+            nonce = str(body["nonce"])
+            message = self._nonces.get(nonce) if body.get("enforce_nonce") else None
+            if message and self.clock.now() - message.at < NONCE_WINDOW:
+                self.repeats_dropped += 1
+            else:
+                message = self._add(int(request.match_info["id"]), BOT, body["content"], nonce, attached)
+                self._nonces[nonce] = message
+            await asyncio.sleep(_LATENCY)
+            return _json(message.json())
+        finally:
+            self.sending -= 1
+
+    async def _history(self, request):
+        after = [each for each in self.channels[int(request.match_info["id"])] if each.id > int(request.query["after"])]
+        return _json([each.json() for each in reversed(after[: int(request.query["limit"])])])
+
+    async def _channel(self, request):
+        return _json({"id": request.match_info["id"], "type": 0, "guild_id": str(GUILD), "name": "war", "position": 0})
+
+    async def _open_dm(self, request):
+        user = int((await request.json())["recipient_id"])
+        return _json({"id": str(user), "type": 1, "recipients": [_user(user)]})
+
+    async def _log_in(self, request):
+        application = {"id": str(BOT), "name": "Warturn", "description": "", "icon": None, "verify_key": ""}
+        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        answer = {
+            "users/@me": _user(BOT),
+            "oauth2/applications/@me": application
+            | {"owner": _user(3), "bot_public": True, "bot_require_code_grant": False},
+            f"applications/{BOT}/commands": [],
+            "gateway/bot": {"url": self._url, "shards": 1, "session_start_limit": starts},
+        }
+        return _json(answer[request.match_info["path"]])
+
+
+async def _read(request):
+    """A post's JSON, and the text of its text files."""
+    if request.content_type == "application/json":
+        return await request.json(), ""
+    parts = {part.filename or part.name: await part.read() async for part in await request.multipart()}
+    return json.loads(parts["payload_json"]), "".join(parts[name].decode() for name in parts if name.endswith(".txt"))
