@@ -76,6 +76,6 @@ def _check_orders(rig, player, logs, tally):
 def check_log(rig):
     log = rig.log.decode()
     assert log and TOKEN not in log
-    assert not re.search(r"U\d reserve|(North|South) (Foot|Guard|Gate|Keep)", log)
+    assert not re.search(r"U\d reserve|(North|South) (Foot|Band|Gate|Keep)", log)
     for (seed,) in rig.query("SELECT seed FROM windows"):
         assert seed.hex()[:16] not in log and repr(seed)[2:18] not in log

@@ -25,7 +25,7 @@ _PATIENCE = 90
 _SIDE = """
 [[sides]]
 name = "{0}"
-units = [{{ name = "{0} Foot", elements = ["light infantry"] }}, {{ name = "{0} Guard", elements = ["light infantry"] }}]
+units = [{{ name = "{0} Foot", elements = ["light infantry"] }}, {{ name = "{0} Band", elements = ["light infantry"] }}]
 points = [{{ name = "{0} Gate" }}, {{ name = "{0} Keep" }}]
 """
 _SCENARIO = "turn_limit = 0" + _SIDE.format("North") + _SIDE.format("South")

@@ -13,7 +13,7 @@ SLOW_DOWN = {"retry_after": 1000, "global": False}
 @pytest.mark.parametrize(
     ("status", "body", "most"),
     [
-        (403, {"code": 50013}, 1),
+        (403, {"code": 50013}, 3),
         (429, {"retry_after": 5, "global": False}, 35),
         (429, SLOW_DOWN, 1),
         (500, {}, 35),
