@@ -4,7 +4,10 @@ import asyncio
 import logging
 from datetime import datetime
 
+import discord
+
 from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
+from bot.render.actions import Action, read_id
 from bot.services import Services
 from bot.services.faults import log_fault
 from bot.services.gaps import Unread
@@ -26,6 +29,8 @@ class CatchUp:
         try:
             channel = await self._intake.dm_channel(unread.user_id)
             async for message in channel.history(after=unread.since, limit=None):
+                if message.author.bot and (window_id := _window_offered(message)):
+                    await self._gaps.window_was_shown(unread.user_id, window_id, message.id)
                 # The turn may close as soon as this is read, which leaves no time to send a file again.
                 await self._intake.take(message, will_retry=True)
         except Exception as error:
@@ -38,3 +43,10 @@ class CatchUp:
                 return
             log.info("A player's DMs are out of reach, so there is nothing to read back.")
         await self._gaps.caught_up(unread)
+
+
+def _window_offered(message: discord.Message) -> int | None:
+    """The window whose Ready button is on one of the bot's own messages."""
+    buttons = (button for row in message.components for button in getattr(row, "children", ()))
+    ids = filter(None, (read_id(button.custom_id or "") for button in buttons))
+    return next((int(arguments[1]) for action, arguments in ids if action == Action.SAY), None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import exists, func, select, update
 
 from bot.services.ledger import Duty, Ledger
 from bot.services.retry import back_off
@@ -58,6 +58,15 @@ class Gaps:
                 if player.catch_up_at and player.catch_up_at <= work.now
             ]
             return due, rows[0][0].catch_up_at if rows else None
+
+    async def window_was_shown(self, user_id: int, window_id: int, message_id: int) -> None:
+        """A crash can come between posting a briefing and recording it. What the player sent after it is in time."""
+        is_current = exists().where(Campaign.id == Seat.campaign_id, Campaign.window_id == window_id)
+        own = (Seat.user_id == user_id) & (Seat.seating == Seating.SEATED) & is_current
+        is_news = Seat.briefed_for_window.is_distinct_from(window_id) | (Seat.briefing_message_id > message_id)
+        async with self._ledger.writing() as work:
+            briefed = update(Seat).where(own, is_news)
+            await work.session.execute(briefed.values(briefed_for_window=window_id, briefing_message_id=message_id))
 
     async def caught_up(self, unread: Unread) -> None:
         async with self._ledger.writing() as work:

@@ -171,7 +171,9 @@ async def _lease_oldest(work: Work, destination: Destination) -> Parcel | None:
 
 async def _briefed(work: Work, letter: Letter, message_id: int) -> Seat:
     seat = await work.session.get_one(Seat, letter.briefs_seat)
-    seat.briefed_for_window, seat.briefing_message_id = letter.opens_window, message_id
+    # After a crash this may be a second copy, and the first is the one that counts.
+    if seat.briefed_for_window != letter.opens_window:
+        seat.briefed_for_window, seat.briefing_message_id = letter.opens_window, message_id
     return seat
 
 

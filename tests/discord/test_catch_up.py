@@ -155,3 +155,20 @@ async def test_a_dm_that_could_not_be_stored_is_read_back(war, monkeypatch):
     answers = await war.alice.dm("U1 attack P7")
     assert "could not store" in answers
     assert answers.count("**attack Saltmarsh**") == 1
+
+
+@pytest.mark.expects_faults
+async def test_a_reply_to_a_briefing_that_was_posted_but_never_recorded_counts(war, monkeypatch):
+    sent = war.bot.services.outbox.sent
+
+    async def cut_off(parcel, *arguments, **named):
+        if parcel.type == "Briefing":
+            raise OSError("the power went")
+        return await sent(parcel, *arguments, **named)
+
+    monkeypatch.setattr(war.bot.services.outbox, "sent", cut_off)
+    await war.mod.slash("turn resolve", force=True)
+    async with war.bot_down():
+        await war.alice.send("U1 attack Saltmarsh")
+        war.skip(600)
+    assert "**attack Saltmarsh**" in war.alice.dms[-1].content
