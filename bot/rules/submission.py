@@ -53,9 +53,14 @@ def word_of(line: str, *, free_text: bool = False) -> Word | None:
 
 def only_asks(text: str, *, free_text: bool = False) -> set[Word]:
     """The questions in a message that holds nothing else."""
-    lines = [line for line in text.splitlines() if word_of(line) or not says_nothing(line, free_text=free_text)]
-    words = {word_of(line, free_text=free_text) for line in lines}
-    return {word for word in words if word} if words <= QUESTIONS else set()
+    asked = set()
+    for line in text.splitlines():
+        word = word_of(line, free_text=free_text)
+        if word and word in QUESTIONS:
+            asked.add(word)
+        elif word or not says_nothing(line, free_text=free_text):
+            return set()
+    return asked
 
 
 def changed_lines(before: str, after: str) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import undefer
 
 from bot.rules import proof
 from bot.rules.errors import Refusal
@@ -17,6 +18,24 @@ from bot.services.actor import Actor
 from bot.services.ledger import Work
 from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
 from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Snapshot, Stage, Window
+
+# Every order runs these, and building a statement costs as much as running it.
+_GAME = (
+    select(Campaign, Window, Snapshot.state)
+    .join(Snapshot, Snapshot.id == Campaign.snapshot_id)
+    .outerjoin(Window, Window.id == Campaign.window_id)
+    .where(Campaign.id == bindparam("campaign"))
+    .options(undefer(Campaign.scenario))
+)
+_LOCK = select(Campaign.id).where(Campaign.id == bindparam("campaign")).with_for_update(key_share=True)
+_SEATS = select(Seat).where(Seat.campaign_id == bindparam("campaign")).order_by(Seat.id)
+_SHEETS = select(Sheet).where(Sheet.window_id == bindparam("window")).order_by(Sheet.side)
+_RUNNING_SEATS = (
+    select(Seat)
+    .join(Campaign)
+    .where(Seat.user_id == bindparam("user"), Seat.seating == Seating.SEATED, Campaign.stage == Stage.RUNNING)
+    .order_by(Seat.campaign_id)
+)
 
 
 @lru_cache(maxsize=64)
@@ -169,16 +188,14 @@ class Game:
         )
 
     async def seats(self, *seatings: Seating) -> Sequence[Seat]:
-        wanted = Seat.seating.in_(seatings or [Seating.SEATED])
-        query = select(Seat).where(Seat.campaign_id == self.campaign.id, wanted).order_by(Seat.id)
-        return (await self.work.session.scalars(query)).all()
+        seats = await self.work.session.scalars(_SEATS, {"campaign": self.campaign.id})
+        return [seat for seat in seats if seat.seating in (seatings or [Seating.SEATED])]
 
     async def seat_of(self, user_id: int) -> Seat | None:
         return next((seat for seat in await self.seats() if seat.user_id == user_id), None)
 
     async def sheets(self) -> Sequence[Sheet]:
-        query = select(Sheet).where(Sheet.window_id == self.window.id).order_by(Sheet.side)
-        return (await self.work.session.scalars(query)).all()
+        return (await self.work.session.scalars(_SHEETS, {"window": self.window.id})).all()
 
     async def side_statuses(self) -> tuple[SideStatus, ...]:
         is_open = self.latest is not None and self.latest.phase is Phase.OPEN
@@ -208,31 +225,27 @@ async def state_at(work: Work, campaign: Campaign, snapshot_id: int) -> Any:
     return _parse(campaign.kind, (await work.session.get_one(Snapshot, snapshot_id)).state)
 
 
-async def _load(work: Work, query: Select[Campaign]) -> Game | None:
-    # Every change to a campaign locks its row first, so changes to one campaign never interleave.
+async def _load(work: Work, campaign_id: int) -> Game | None:
+    # Every change to a campaign locks its row first, so changes to one campaign never interleave. The lock has a
+    # statement of its own, because one that waited for it would see the joined rows as they were before the wait.
+    if work.writes and work.ledger.database.is_shared:
+        await work.session.execute(_LOCK, {"campaign": campaign_id})
     # What this transaction read before it had the lock may be out of date.
-    if work.writes:
-        query = query.with_for_update(key_share=True).execution_options(populate_existing=True)
-    campaign = await work.session.scalar(query)
-    if campaign is None:
-        return None
-    window = (
-        await work.session.get_one(Window, campaign.window_id, populate_existing=work.writes)
-        if campaign.window_id
-        else None
+    found = await work.session.execute(
+        _GAME, {"campaign": campaign_id}, execution_options={"populate_existing": work.writes}
     )
-    return Game(work, campaign, await state_at(work, campaign, campaign.snapshot_id), window)
+    if (row := found.first()) is None:
+        return None
+    campaign, window, stored = row
+    return Game(work, campaign, _parse(campaign.kind, stored), window)
 
 
 async def game_in(work: Work, channel_id: int) -> Game | None:
     """The channel's campaign, or its last one if that is over."""
-    return await _load(
-        work,
-        select(Campaign)
-        .where(Campaign.channel_id == channel_id)
-        .order_by(Campaign.stage == Stage.ENDED, Campaign.id.desc())
-        .limit(1),
-    )
+    here = select(Campaign.id).where(Campaign.channel_id == channel_id)
+    first = here.order_by(Campaign.stage == Stage.ENDED, Campaign.id.desc()).limit(1)
+    campaign_id = await work.session.scalar(first.with_for_update(key_share=True) if work.writes else first)
+    return await _load(work, campaign_id) if campaign_id else None
 
 
 async def find_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:
@@ -245,19 +258,14 @@ async def find_game(work: Work, actor: Actor, campaign_id: int | None = None) ->
 
 
 async def game_by_id(work: Work, campaign_id: int) -> Game:
-    if game := await _load(work, select(Campaign).where(Campaign.id == campaign_id)):
+    if game := await _load(work, campaign_id):
         return game
     raise Refusal("That campaign no longer exists.")
 
 
 async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
     """Each running campaign in which the user's side is not out."""
-    seats = await work.session.scalars(
-        select(Seat)
-        .join(Campaign)
-        .where(Seat.user_id == user_id, Seat.seating == Seating.SEATED, Campaign.stage == Stage.RUNNING)
-        .order_by(Seat.campaign_id)
-    )
+    seats = await work.session.scalars(_RUNNING_SEATS, {"user": user_id})
     games = [(await game_by_id(work, seat.campaign_id), seat) for seat in seats.all()]
     if work.writes and work.ledger.database.is_shared:
         for _, seat in games:

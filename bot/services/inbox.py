@@ -8,7 +8,9 @@ from functools import cache
 
 from sqlalchemy import select
 
+from bot.rules import limits
 from bot.rules.errors import Refusal
+from bot.rules.files import check_size
 from bot.rules.kind import Refused
 from bot.rules.submission import Word, changed_lines, only_asks, rewritten, says_nothing, word_of
 from bot.rules.text import fold
@@ -63,13 +65,15 @@ class Inbox:
                 if row := await _note(work, message):
                     for answer in await _answers(work, row, message):
                         await work.answer(message.user_id, answer)
+                    work.session.add(row)
         except Exception as error:
             if is_storage_fault(error):
                 raise
             # A message that breaks the bot must not block the reading of later ones.
             log_fault(log, "reading a DM", error)
             async with self._ledger.writing() as work:
-                await _note(work, message)
+                if row := await _note(work, message):
+                    work.session.add(row)
                 fault = "Something broke on my side, and nothing in that message was saved. Try /orders instead."
                 await work.answer(message.user_id, Said(text=fault, refusal=True))
 
@@ -92,15 +96,14 @@ class Inbox:
 
 
 async def _note(work: Work, message: Incoming) -> DirectMessage | None:
-    """Record that this version of the message was seen. None if it, or a later one, was seen before."""
+    """The message's row, for the caller to fill in and add. None if this version, or a later one, was seen before."""
     await work.lock(f"dms:{message.user_id}")
     row = await work.session.get(DirectMessage, message.id)
     if row is None:
-        row = DirectMessage(id=message.id, user_id=message.user_id, typed="", held=False)
+        row = DirectMessage(id=message.id, user_id=message.user_id, typed="", attached="", held=False)
     elif row.digest == message.digest or row.written_at > message.written_at:
         return None
     row.digest, row.written_at = message.digest, message.written_at
-    work.session.add(row)
     return row
 
 
@@ -133,7 +136,8 @@ async def _answers_to_orders(
         attached = row.attached if row.held else message.attached
         unreadable = row.unreadable if row.held else [asdict(refused) for refused in message.unreadable]
         row.held = False
-        text = f"{message.typed}\n{attached}"
+        text = "\n".join(filter(None, (message.typed, attached)))
+        check_size("That message", len(text.encode()), limits.ORDERS_BYTES)
         asked = set() if unreadable else only_asks(text, free_text=_free_text(games))
         if asked or not games:
             return await _inform(work, message.user_id, games, asked)

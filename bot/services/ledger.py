@@ -59,7 +59,7 @@ class Work:
         return self._queue(Address(True, user_id), notice, campaign.id, urgent=False)
 
     async def answer(self, user_id: int, notice: Notice) -> None:
-        """Reply to a DM. Someone is waiting for it, so it goes ahead of other destinations' reports."""
+        """Reply to a DM. Someone is waiting for it, so it goes ahead of reports and briefings."""
         self._queue(Address(True, user_id), notice, None, urgent=True)
 
     def _queue(self, address: Address, notice: Notice, campaign_id: int | None, *, urgent: bool) -> Letter:
@@ -93,6 +93,8 @@ class Ledger:
         self.seeds = seeds
         self.hears_dms = True
         """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
+        self.reports_wait_until: datetime | None = None
+        """Set while this process has a backlog of turns, which drawing would slow. Answers never wait."""
         insert = database.insert(Destination)
         # A lease or a back-off stands. A parked destination gets one new try for each new letter.
         due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), insert.excluded.due_at)

@@ -1,14 +1,15 @@
-"""The outbox: letters wait in the database until Discord has taken them, oldest first for each destination."""
+"""The outbox: letters wait in the database until Discord has taken them, answers first and then the oldest."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy.orm import aliased
 
 from bot.services.actor import Actor
 from bot.services.game import campaign_ref, find_game, game_by_id, moderators_of
 from bot.services.ledger import Address, Ledger, Work
-from bot.services.notices import ChannelTrouble, Notice, Said
+from bot.services.notices import ChannelTrouble, Notice, Receipt, Said
 from bot.services.opening import opening_delivered
 from bot.services.retry import back_off
 from bot.services.trouble import CutOff, check_soon, cut_off, notice_ended, reconnect, trouble_of, unpark
@@ -17,6 +18,19 @@ from bot.storage.models import Campaign, Destination, Letter, Seat, Seating, Win
 LEASE = timedelta(minutes=2)
 """Shorter than the time for which Discord remembers a nonce, so a send cut off by a crash is not posted twice."""
 _PARKED = (timedelta(minutes=15), timedelta(hours=6))
+
+_behind = aliased(Letter)
+_HAS_ANSWER = exists().where(_behind.address == bindparam("address"), _behind.campaign_id.is_(None))
+# A teammate's receipt shows the same sheet as an answer does, so those two keep their order. Nor is a letter
+# that is partly sent interrupted.
+_GOES_AHEAD = Letter.campaign_id.is_(None) | (Letter.type == Receipt.__name__) | (Letter.chunks_sent > 0)
+_NEXT = (
+    select(Letter, _HAS_ANSWER)
+    .where(Letter.address == bindparam("address"))
+    .order_by((_HAS_ANSWER & _GOES_AHEAD).desc(), Letter.id)
+    .limit(1)
+)
+_ANSWER_WAITS = select(exists().where(Destination.urgent, Destination.due_at <= bindparam("now")))
 
 
 @dataclass(frozen=True)
@@ -39,15 +53,21 @@ class Outbox:
         self._ledger = ledger
 
     async def next_due(self) -> datetime | None:
+        soonest = select(func.min(Destination.due_at))
         async with self._ledger.reading() as work:
-            return await work.session.scalar(select(func.min(Destination.due_at)))
+            due_at = await work.session.scalar(soonest)
+            if due_at is None or (until := _reports_wait(work)) is None:
+                return due_at
+            answer_at = await work.session.scalar(soonest.where(Destination.urgent))
+            return min(filter(None, (answer_at, max(due_at, until))))
 
     async def claim(self, most: int) -> list[Parcel]:
         async with self._ledger.writing() as work:
             due = select(Destination).where(Destination.due_at <= work.now)
+            due = due.where(Destination.urgent) if _reports_wait(work) else due
             first = due.order_by(Destination.urgent.desc(), Destination.due_at).limit(most)
             destinations = (await work.session.scalars(first.with_for_update(skip_locked=True))).all()
-            return [parcel for destination in destinations if (parcel := await _lease_oldest(work, destination))]
+            return [parcel for destination in destinations if (parcel := await _lease_next(work, destination))]
 
     async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
         async with self._ledger.writing() as work:
@@ -58,7 +78,7 @@ class Outbox:
                 letter.first_message_id = letter.first_message_id or message_id
 
     async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool) -> Parcel | None:
-        """Finish a letter. Returns the next one for the same destination, which stays leased."""
+        """Finish a letter. Returns the next one for the same destination, which stays leased, if it may go now."""
         async with self._ledger.writing() as work:
             if letter := await work.session.get(Letter, parcel.id):
                 await work.session.delete(letter)
@@ -73,7 +93,7 @@ class Outbox:
             if (destination := await _destination(work, parcel)) is None:
                 return None
             destination.failures, destination.reported, destination.due_at = 0, False, work.now
-            return await _lease_oldest(work, destination) if and_next else None
+            return await _lease_next(work, destination, giving_way=True) if and_next else None
 
     async def try_later(self, parcel: Parcel) -> None:
         async with self._ledger.writing() as work:
@@ -142,12 +162,21 @@ async def _posted(work: Work, letter: Letter, message_id: int) -> None:
             check_soon(work, campaign)
 
 
-async def _lease_oldest(work: Work, destination: Destination) -> Parcel | None:
-    letter = await work.session.scalar(
-        select(Letter).where(Letter.address == destination.address).order_by(Letter.id).limit(1)
-    )
-    if letter is None:
+def _reports_wait(work: Work) -> datetime | None:
+    until = work.ledger.reports_wait_until
+    return until if until and until > work.now else None
+
+
+async def _lease_next(work: Work, destination: Destination, *, giving_way: bool = False) -> Parcel | None:
+    """With `giving_way`, a report is left for later if the courier is needed for an answer elsewhere."""
+    found = (await work.session.execute(_NEXT, {"address": destination.address})).first()
+    if found is None:
         await work.session.delete(destination)
+        return None
+    letter, destination.urgent = found
+    if not destination.urgent and (
+        _reports_wait(work) or (giving_way and await work.session.scalar(_ANSWER_WAITS, {"now": work.now}))
+    ):
         return None
     destination.due_at, destination.parked = work.now + LEASE, False
     address = Address.parse(letter.address)

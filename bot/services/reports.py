@@ -1,9 +1,9 @@
 """What can be read of a campaign. A row is shown only if it is released, or its audience is the viewer's."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
@@ -35,7 +35,8 @@ class Reports:
         async with self._ledger.reading() as work:
             game = await find_game(work, actor, campaign_id)
             running = game.campaign.stage is Stage.RUNNING
-            headlines = await _headlines(game)
+            latest = _outcomes(game).order_by(Window.turn.desc(), Window.step.desc(), models.Event.id.desc()).limit(1)
+            last = (await work.session.execute(latest)).first()
             return Status(
                 campaign=game.ref,
                 title=game.kind.title(game.state),
@@ -44,7 +45,7 @@ class Reports:
                 moderators=await game.moderators(),
                 sides=await game.side_statuses(),
                 commitment=commitment(game.window.seed) if running else None,
-                news=f"Turn {headlines[-1][0]}: {headlines[-1][1]}" if headlines else None,
+                news=f"Turn {last.turn}: {last.data['title']}" if last else None,
             )
 
     async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:
@@ -95,14 +96,17 @@ def _idle_stage(game: Game) -> Literal["lobby", "ended"]:
     return "lobby" if game.campaign.stage is Stage.LOBBY else "ended"
 
 
-async def _headlines(game: Game) -> tuple[tuple[int, str], ...]:
-    rows = await game.work.session.execute(
+def _outcomes(game: Game) -> Select[int, dict[str, Any]]:
+    return (
         select(Window.turn, models.Event.data)
         .join(models.Event)
         .where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
         .where(models.Event.kind == "outcome", models.Event.released_at.is_not(None))
-        .order_by(Window.turn, Window.step)
     )
+
+
+async def _headlines(game: Game) -> tuple[tuple[int, str], ...]:
+    rows = await game.work.session.execute(_outcomes(game).order_by(Window.turn, Window.step, models.Event.id))
     return tuple({turn: data["title"] for turn, data in rows}.items())
 
 
@@ -150,6 +154,8 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
             words[sheet.side] = game.kind.words(orders, [event for event in events if event.side == sheet.side])
         seals.append(seal)
     side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
+    shown = window.after_id or window.before_id
+    state = game.state if shown == game.campaign.snapshot_id else await state_at(game.work, game.campaign, shown)
     return Report(
         campaign=game.ref,
         turn=window.turn,
@@ -160,7 +166,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         commitment=commitment(window.seed),
         seals=tuple(seals),
         chain=str(window.chain),
-        board=game.kind.view(await state_at(game.work, game.campaign, window.after_id or window.before_id), side),
+        board=game.kind.view(state, side),
         is_last=game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id,
         words=words,
         private=any(row.released_at is None for row in visible),

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
@@ -25,6 +25,18 @@ from bot.storage.models import Phase, Seat, Sheet, Submission, Window
 
 _BY_PROXY = 0
 """Stands for the seat in orders that a moderator entered."""
+_RESOLVED_DRAFT = (
+    select(Sheet.draft, Sheet.released_at)
+    .join(Window)
+    .where(Window.campaign_id == bindparam("campaign"), Window.turn == bindparam("turn"), Window.step == 0)
+    .where(Window.phase == Phase.RESOLVED, Sheet.side == bindparam("side"))
+)
+_OF_THE_SIDE = (Submission.window_id == bindparam("window")) & (Submission.side == bindparam("side"))
+_RECENT = (Submission.seat_id == bindparam("seat")) & Submission.sent_at.between(bindparam("since"), bindparam("until"))
+_PACE = select(
+    select(func.count()).where(_OF_THE_SIDE, _RECENT).scalar_subquery(),
+    select(func.max(Submission.sent_at)).where(_OF_THE_SIDE).scalar_subquery(),
+)
 
 
 async def submit(
@@ -188,11 +200,8 @@ async def visible_orders(game: Game, seat: Seat) -> Orders:
 
 async def last_turns_orders(game: Game, seat: Seat) -> Orders:
     window = game.window
-    last_turn = (
-        select(Sheet).join(Window).where(Window.campaign_id == window.campaign_id, Window.turn == window.turn - 1)
-    )
-    last_turn = last_turn.where(Window.step == 0, Window.phase == Phase.RESOLVED, Sheet.side == seat.side)
-    sheet = None if window.step else await game.work.session.scalar(last_turn)
+    last_turn = {"campaign": window.campaign_id, "turn": window.turn - 1, "side": seat.side}
+    sheet = None if window.step else (await game.work.session.execute(_RESOLVED_DRAFT, last_turn)).first()
     if sheet is None:
         return {}
     draft = Draft.model_validate(sheet.draft)
@@ -207,12 +216,9 @@ def _sheet_of(sheets: Sequence[Sheet], side: int) -> Sheet:
 
 async def _check_pace(game: Game, seat: Seat, sent_at: datetime) -> datetime | None:
     """Refuse a flood. Returns the time of the side's latest submission."""
-    recent = (Submission.seat_id == seat.id) & Submission.sent_at.between(sent_at - timedelta(seconds=59.999), sent_at)
-    query = select(func.count().filter(recent), func.max(Submission.sent_at))
-    found = await game.work.session.execute(
-        query.where(Submission.window_id == game.window.id, Submission.side == seat.side)
-    )
-    count, latest = found.one()
+    whose = {"window": game.window.id, "side": seat.side, "seat": seat.id}
+    minute = {"since": sent_at - timedelta(seconds=59.999), "until": sent_at}
+    count, latest = (await game.work.session.execute(_PACE, whose | minute)).one()
     if count >= limits.SUBMISSIONS_A_MINUTE:
         raise Refusal(
             f"That was not saved: the limit is {limits.SUBMISSIONS_A_MINUTE} submissions a minute. "

@@ -26,6 +26,8 @@ from bot.storage.models import Phase, Window
 log = logging.getLogger(__name__)
 
 _BATCH = 50
+_HEAD_START = timedelta(seconds=5)
+"""In a backlog, reports wait this long after each turn that is taken up, so they go on if resolving stops."""
 _RETRY = timedelta(minutes=1)
 _BETWEEN_BEATS = timedelta(minutes=1)
 _BETWEEN_SHARED_BEATS = timedelta(seconds=1)
@@ -54,7 +56,9 @@ class Turns:
             query = select(Window.campaign_id, Window.id, Window.due_at).where(Window.due_at.is_not(None), ~waiting)
             soonest = (await work.session.execute(query.order_by(Window.due_at).limit(_BATCH))).all()
         due = [(campaign_id, window_id) for campaign_id, window_id, due_at in soonest if due_at and due_at <= work.now]
+        behind = len(due) == _BATCH
         for campaign_id, window_id in due:
+            self._ledger.reports_wait_until = self._ledger.clock() + _HEAD_START if behind else None
             try:
                 await self._advance(campaign_id, window_id)
             except Exception as error:

@@ -71,8 +71,8 @@ class Campaign(Base):
     channel_id: Mapped[Snowflake] = mapped_column(index=True)
     name: Mapped[str]
     kind: Mapped[str]
-    scenario: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    """What the first state was set up from. It can change until the start."""
+    scenario: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True, deferred_raiseload=True)
+    """What the first state was set up from. It can change until the start. It is large, so only a Game loads it."""
     is_random: Mapped[bool] = mapped_column(default=False)
     computer_sides: Mapped[list[Any]] = mapped_column(default=list)
     stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
@@ -317,10 +317,12 @@ class Destination(Base):
     """A channel, or a user's DMs. Moving `due_at` ahead is the lease on it."""
 
     __tablename__ = "destinations"
+    __table_args__ = (Index(None, "urgent", "due_at"),)
 
     address: Mapped[str] = mapped_column(primary_key=True)
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     urgent: Mapped[bool] = mapped_column(default=False)
+    """Whether an answer to a DM is among its letters."""
     failures: Mapped[int] = mapped_column(default=0)
     parked: Mapped[bool] = mapped_column(default=False)
     reported: Mapped[bool] = mapped_column(default=False)

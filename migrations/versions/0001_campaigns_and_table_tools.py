@@ -77,6 +77,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("destinations", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_destinations_due_at"), ["due_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_destinations_urgent_due_at"), ["urgent", "due_at"], unique=False)
 
     op.create_table(
         "heartbeat",

@@ -70,6 +70,7 @@ def _open(name: str, data: bytes, room: int) -> tuple[tuple[int, int], bytes]:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Refusal(f"{name} is packed in a way that I do not read. Unzip it first.")
             with archive.open(member) as file:
-                return place, file.read(room + 1)
+                # A zip may understate its size, and all that is asked for is unpacked before that shows.
+                return place, file.read(member.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise Refusal(f"{name} is a damaged or locked zip. Download it again.") from None

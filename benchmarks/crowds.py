@@ -1,0 +1,146 @@
+"""Many campaigns in one process: idle, all due at once, and the memory that they take."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from benchmarks.club import CROWN, LEAGUE, ORDERS, STRIDE, Club, open_club, populate
+from benchmarks.figures import Figure, medians, ms, peak_megabytes, percentile
+from benchmarks.stand_in import StandIn, running
+from bot.render import render
+from bot.services.notices import Notice
+
+MANY, BURST, BYSTANDERS = 10_000, 1_000, 100
+_BETWEEN_COMMANDS = 0.2
+_COMMANDS_A_DM = 10
+_DELIVERY_SECONDS = 20
+_DRAWN = 20
+
+
+async def tick(club: Club) -> None:
+    """What the four jobs ask when they wake and find nothing due."""
+    services = club.services
+    await services.turns.run_due()
+    await services.outbox.next_due()
+    await services.gaps.due()
+    await services.care.checkups.next_due()
+
+
+async def idle(folder: Path) -> list[Figure]:
+    """an idle tick with 10,000 campaigns, against 100"""
+    paths = await populate(folder / "few.db", 100), await populate(folder / "many.db", MANY)
+    async with open_club(paths[0]) as small, open_club(paths[1]) as large:
+        few, many = await medians(200, partial(tick, small), partial(tick, large))
+    measured = f"{many / few:.2f} times: {ms(many)} against {ms(few)}"
+    return [Figure("an idle tick with 10,000 campaigns", "at most twice that with 100", measured, many <= 2 * few)]
+
+
+@dataclass
+class Waits:
+    acknowledged: list[float] = field(default_factory=list)
+    answered: list[float] = field(default_factory=list)
+    receipted: list[float] = field(default_factory=list)
+
+
+async def meanwhile(discord: StandIn, senders: Iterator[int], goes_on: Callable[[], Awaitable[bool]]) -> Waits:
+    """Commands come on a fixed timetable, and wait from when they were due, so a stalled loop hides nothing."""
+    waits, pending, start = Waits(), [], time.perf_counter()
+
+    async def note(times: list[float], since: float, done: Awaitable[float]) -> None:
+        times.append(await done - since)
+
+    async def watch() -> None:
+        while await goes_on():  # noqa: ASYNC110
+            await asyncio.sleep(0.25)
+
+    watching = asyncio.create_task(watch())
+    for number in itertools.count():
+        due = start + number * _BETWEEN_COMMANDS
+        await asyncio.sleep(due - time.perf_counter())
+        if watching.done():
+            break
+        acknowledged, answered = discord.slash(number * 7 % BURST, CROWN, "status")
+        pending += [note(waits.acknowledged, due, acknowledged), note(waits.answered, due, answered)]
+        if number % _COMMANDS_A_DM == 0:
+            pending.append(note(waits.receipted, due, discord.dm(next(senders), LEAGUE, f"{ORDERS[LEAGUE]}\nunready")))
+    await asyncio.wait_for(asyncio.gather(watching, *pending), 120)
+    return waits
+
+
+async def drawing(discord: StandIn) -> tuple[float, float]:
+    """The CPU time and the messages that one campaign's letters take, from a sample that is still in the outbox."""
+    letters = await discord.sql("SELECT type, notice FROM outbox WHERE campaign_id > ?", (BURST - _DRAWN) * STRIDE)
+    start = time.thread_time()
+    messages = sum(len(render(Notice.load(*letter))) for letter in letters)
+    return (time.thread_time() - start) / _DRAWN, messages / _DRAWN
+
+
+async def burst(folder: Path) -> list[Figure]:
+    """1,000 campaigns due in the same second"""
+    path = await populate(folder / "burst.db", BURST + BYSTANDERS)
+    senders = itertools.cycle(range(BURST, BURST + BYSTANDERS))
+    async with running(path, BURST + BYSTANDERS) as discord:
+        await discord.skip_catching_up()
+        start, cpu_start = time.perf_counter(), time.process_time()
+        committed = cpu = 0.0
+
+        async def committing() -> bool:
+            nonlocal committed, cpu
+            done = await discord.count("windows WHERE turn = 2")
+            committed, cpu = time.perf_counter() - start, time.process_time() - cpu_start
+            return done < BURST
+
+        async def delivering() -> bool:
+            return time.perf_counter() < start + _DELIVERY_SECONDS
+
+        await discord.fall_due(BURST)
+        first = await meanwhile(discord, senders, committing)
+        start, posts = time.perf_counter(), discord.posts
+        second = await meanwhile(discord, senders, delivering)
+        rate = (discord.posts - posts - len(second.receipted)) / (time.perf_counter() - start)
+    drawn, messages = await drawing(discord)
+    slowest = [percentile(waits.acknowledged, 0.99) for waits in (first, second)]
+
+    def both(times: Callable[[Waits], list[float]], share: float) -> str:
+        return f"{ms(percentile(times(first), share))} while committing, {ms(percentile(times(second), share))} after"
+
+    return [
+        Figure(
+            "1,000 campaigns due at once",
+            "committed in 60 s",
+            f"{committed:.0f} s ({cpu:.0f} s of CPU)",
+            committed <= 60,
+        ),
+        Figure(
+            "… a command's acknowledgement, p99",
+            "under 250 ms",
+            both(lambda each: each.acknowledged, 0.99),
+            max(slowest) < 0.25,
+        ),
+        Figure("… its answer, p99", "", both(lambda each: each.answered, 0.99)),
+        Figure("… a DM's receipt, at worst", "", both(lambda each: each.receipted, 1)),
+        Figure("… drawing", "", f"{ms(drawn)} of CPU and {messages:.1f} messages a campaign"),
+        Figure(
+            "… delivery, with drawing",
+            "",
+            f"{rate:.0f} messages a second, so about {BURST * messages / rate:.0f} s for all",
+        ),
+    ]
+
+
+async def memory(folder: Path) -> list[Figure]:
+    """peak memory with 10,000 campaigns"""
+    async with running(await populate(folder / "many.db", MANY), MANY) as discord:
+        await asyncio.sleep(3)
+        await discord.skip_catching_up()
+        for campaign in range(0, MANY, 50):
+            await asyncio.gather(*discord.slash(campaign, CROWN, "status"))
+        await discord.fall_due(30)
+        while await discord.count("windows WHERE turn = 2 AND opening_message_id IS NOT NULL") < 30:  # noqa: ASYNC110
+            await asyncio.sleep(0.25)
+    peak = peak_megabytes()
+    return [Figure("memory with 10,000 campaigns", "under 200 MB", f"{peak:.0f} MB at its peak", peak < 200)]
