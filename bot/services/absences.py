@@ -38,8 +38,10 @@ async def remind(game: Game) -> None:
 async def grant_grace(game: Game) -> bool:
     """At the deadline: wait once more for those who are not in, if the campaign allows it."""
     window, grace = game.window, timedelta(seconds=game.campaign.grace_seconds)
+    if window.had_grace or not grace:
+        return False
     late = [side.name for side in await game.side_statuses() if side.state == "waiting" and side.players]
-    if window.had_grace or not grace or not late:
+    if not late:
         return False
     window.had_grace, window.deadline = True, game.work.now + grace
     why = f"The deadline has passed. I will wait {in_words(grace)} more for {listed(late)}."

@@ -22,6 +22,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     work, campaign, previous = game.work, game.campaign, game.latest
     if previous and not step:
         await _change_sides(game)
+    seats = await game.seats()
     window = Window(
         campaign_id=campaign.id,
         previous_id=previous.id if previous else None,
@@ -44,7 +45,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     put_computer_in(game, sheets)
     schedule(game, sheets)
 
-    seats, board = await game.seats(), game.kind.view(game.state, None)
+    board = game.kind.view(game.state, None)
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),

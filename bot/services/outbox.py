@@ -43,6 +43,7 @@ class Parcel:
     stored: str
     nonce: str
     chunks_sent: int
+    is_answer: bool = False
 
     def notice(self) -> Notice:
         return Notice.load(self.type, self.stored)
@@ -180,7 +181,9 @@ async def _lease_next(work: Work, destination: Destination, *, giving_way: bool 
         return None
     destination.due_at, destination.parked = work.now + LEASE, False
     address = Address.parse(letter.address)
-    return Parcel(letter.id, address, letter.type, letter.notice, letter.nonce, letter.chunks_sent)
+    return Parcel(
+        letter.id, address, letter.type, letter.notice, letter.nonce, letter.chunks_sent, letter.campaign_id is None
+    )
 
 
 async def _briefed(work: Work, letter: Letter, message_id: int) -> Seat:

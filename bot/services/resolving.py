@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import insert, select, update
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
@@ -23,17 +23,17 @@ async def commit(game: Game, resolution: Resolution[Any]) -> None:
     work, campaign, window, sheets = game.work, game.campaign, game.window, await game.sheets()
     secrets = game.kind.secrets(game.state)
     await game.store(resolution.state)
-    for event in resolution.events:
-        released_at = work.now if event.audience == EVERYONE else None
-        work.session.add(
-            Event(
-                window_id=window.id,
-                kind=event.kind,
-                data=asdict(event),
-                audience=event.audience,
-                released_at=released_at,
-            )
-        )
+    events = [
+        {
+            "window_id": window.id,
+            "kind": event.kind,
+            "data": asdict(event),
+            "audience": event.audience,
+            "released_at": work.now if event.audience == EVERYONE else None,
+        }
+        for event in resolution.events
+    ]
+    await work.session.execute(insert(Event), events)
     for sheet in sheets:
         sheet.audience = secrets.orders.get(sheet.side, EVERYONE)
         sheet.released_at = work.now if sheet.audience == EVERYONE else None
