@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
@@ -26,6 +27,9 @@ _UNKNOWN_MESSAGE = 10008
 _GONE = (10013, 50278)
 _BARRED = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _BLOCKED = {200000: "AutoMod blocked a post.", 240000: "The server's link filter blocked a post."}
+# Reports are drawn one at a time. Side by side they would fill the threads that orders need, each hold a canvas,
+# and draw the same board for a report and its briefings.
+_DRAWING = ThreadPoolExecutor(1, "drawing")
 
 
 class Delivery:
@@ -80,7 +84,8 @@ class Delivery:
             parcel = await self._outbox.sent(parcel, message_id, and_next=not self._stopping)
 
     async def _send(self, parcel: Parcel) -> int:
-        chunks = await asyncio.to_thread(lambda: render(parcel.notice()))
+        threads = None if parcel.is_answer else _DRAWING
+        chunks = await asyncio.get_running_loop().run_in_executor(threads, lambda: render(parcel.notice()))
         if parcel.address.is_user:
             channel = await self._intake.dm_channel(parcel.address.id)
         else:

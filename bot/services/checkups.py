@@ -42,10 +42,10 @@ class Checkups:
 
     async def homes(self, shards: Shards, guild_id: int | None) -> list[Home]:
         """The live campaigns of one server, or of all."""
-        query = select(Campaign).where(_live_on(shards))
+        query = select(Campaign.id, Campaign.guild_id, Campaign.channel_id, Campaign.trouble).where(_live_on(shards))
         async with self._ledger.reading() as work:
-            found = await work.session.scalars(query.where(Campaign.guild_id == guild_id) if guild_id else query)
-            return [_home(campaign) for campaign in found]
+            found = await work.session.execute(query.where(Campaign.guild_id == guild_id) if guild_id else query)
+            return [Home(number, guild, channel, bool(trouble)) for number, guild, channel, trouble in found]
 
     async def next_due(self, shards: Shards) -> datetime | None:
         async with self._ledger.reading() as work:
