@@ -1,5 +1,7 @@
 """The computer opponent, and the random wars that it is measured on."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from bot.commands.common import dice_from
 from bot.rules import kinds, simulation
 from bot.rules.ground import legal, random_war
+from bot.rules.ground.opponent.outlook import Outlook
 from bot.rules.ground.war import ORBIT, Role
 from bot.rules.kind import WHOLE_SIDE, Result
 from bot.rules.tables import standard_tables
@@ -95,3 +98,17 @@ def test_a_random_war_gives_the_invader_its_share_and_each_side_a_team():
         percent = random_war.INVADER_PERCENT + random_war.PERCENT_AN_OBJECTIVE * (len(roles) - 2)
         prices = [sum(war.element_types[e.type].price for u in us for e in u.elements) for us in (invaders, defenders)]
         assert 0 <= prices[1] * percent // 100 - prices[0] < 120
+
+
+def test_a_planet_grows_no_more_careless_of_its_army_as_the_turns_pass():
+    war = kessar().state
+    early, later = (Outlook(replace(war, turn=turn), 0).price_of_worth(100, 100) for turn in (1, 7))
+    assert early == later
+
+
+def test_on_the_last_turn_the_side_behind_attacks():
+    war = kessar().state
+    razed = replace(war.points["P4"], holder=None, garrison=(), razed_by=1)
+    war = replace(war, turn=war.turn_limit, points={**war.points, "P4": razed})
+    for seed in "abcde":
+        assert any(order.verb in legal.ATTACKS for order in GROUND.computer(war, 0, dice_from(seed)).values())

@@ -12,11 +12,11 @@ from bot.rules.ground.points import LANDING_ZONES, RolledPoint, place_names, rol
 from bot.rules.ground.war import GARRISON_ELEMENT
 from bot.rules.tables import Tables
 
-INVADER_PERCENT = 109
+INVADER_PERCENT = 110
 """The invader's RP, as a share of the defending army's with its special forces..."""
 PERCENT_AN_OBJECTIVE = 4
 """...and what it gets on top for each objective that it must take."""
-GARRISON_PERCENT = 5
+GARRISON_PERCENT = 6
 """A garrison's RP, as a share of the same."""
 TURN_LIMIT = 15
 _TEAM = "special forces"

@@ -1,12 +1,13 @@
 """What a turn would bring one side, if it followed one plan and the others followed theirs."""
 
 from collections.abc import Mapping, Sequence
+from math import sqrt
 
 from bot.rules.ground.opponent import model
 from bot.rules.ground.opponent.model import Force
 from bot.rules.ground.opponent.plans import Plan
-from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import ORBIT, Point, Role, War
+from bot.rules.ground.victory import TURNS_IN_A_ROW, score
+from bot.rules.ground.war import ORBIT, Aim, Point, Role, War
 
 # Values are in armies: 1 is the worth of an average side's units.
 _ANY_POINT = 0.03
@@ -17,16 +18,24 @@ _ALL_OBJECTIVES = 0.2
 _BEACHHEAD = 0.3
 _A_TURN_OF_CONQUEST = 0.2
 _THE_WAR = 1.0
-_IMPATIENCE = 0.25
-"""Points gain this much on units each turn, so that no war settles into waiting."""
+_IMPATIENCE = 0.35
+"""For an invader, points gain this much on units each turn. A planet that hurried so would only waste its army."""
+_OUTMATCHED = 3.0
+"""An invader that is the weaker guards its units this much more, and waits for the enemy's mistakes..."""
+_HOPELESS = 0.4
+"""...unless it is this far behind, as a share of all the armies, when only a gamble is left."""
 _PATIENCE = 4.0
 """Time is on the side of a planet that faces only invaders, so it guards its units more..."""
 _BOLDNESS = 3000
 """...until it is the stronger, and can spend them to finish the war."""
 _DECIDED = 0.18
-"""Any other side grows as bold once it is this far ahead or behind, as a share of all the armies."""
+"""Otherwise a side grows as bold once it is this far ahead or behind."""
 _LAST_TURNS = 4
 """Over these, units lose their worth: only points count at the limit."""
+_DRAW = 0.75
+"""A level score counts as this far behind, so that the opponent plays to win."""
+_SCORE_DOUBT = 16
+"""The variance that each turn still to come adds to a lead in score."""
 
 
 class Outlook:
@@ -45,6 +54,9 @@ class Outlook:
         self.only_invaded = sum(not war.sides[index].invader for index in self.fighting) == 1
         self.waiting = {index: _share_in_orbit(war, index) for index in self.fighting}
         self.values = {code: self._value(point) for code, point in self.points.items()}
+        self.to_come = war.turn_limit - war.turn if war.turn_limit else _LAST_TURNS
+        self.scores = {index: score(war, index) for index in self.fighting}
+        self.rival = max((index for index in self.fighting if index != side), key=self.scores.__getitem__)
 
     def _value(self, point: Point) -> float:
         if point.role is Role.LANDING_ZONE:
@@ -68,13 +80,16 @@ class Outlook:
     def price_of_worth(self, own: float, others: float) -> float:
         """What a unit of worth counts for against points, given the worth of the armies."""
         war = self.war
-        left = min(_LAST_TURNS, war.turn_limit - war.turn + 0.2) if war.turn_limit else _LAST_TURNS
+        left = min(_LAST_TURNS, self.to_come + 0.2)
         price = left / _LAST_TURNS * len(self.fighting) / max(1.0, own + others)
         lead = (own - others) / max(1.0, own + others)
-        if self.only_invaded and not war.sides[self.side].invader:
+        beyond = max(0.0, abs(lead) - _DECIDED)
+        if war.sides[self.side].invader:
+            price /= 1 + _IMPATIENCE * (war.turn - 1)
+            if -_HOPELESS < lead < 0 and not war.is_cut_off(self.side):
+                return price * _OUTMATCHED
+        elif self.only_invaded:
             price, beyond = price * _PATIENCE, max(0.0, lead)
-        else:
-            price, beyond = price / (1 + _IMPATIENCE * (war.turn - 1)), max(0.0, abs(lead) - _DECIDED)
         return price / (1 + _BOLDNESS * beyond * beyond)
 
     def judge(self, own: Plan, others: Sequence[Plan], price: float) -> float:
@@ -101,7 +116,22 @@ class Outlook:
             changes[code] = (own.side, taken)
         for side in self.fighting:
             value += self._standing(side, changes) * (1 if side == self.side else -1)
+        if self.to_come < _LAST_TURNS:
+            value += self._at_the_limit(changes)
         return value + worth * price
+
+    def _at_the_limit(self, changes: Mapping[str, tuple[int, float]]) -> float:
+        """Any lead in score wins, so the side ahead plays safe and the side behind gambles."""
+        signs: dict[int | None, int] = {self.side: 1, self.rival: -1}
+        lead: float = self.scores[self.side] - self.scores[self.rival] - _DRAW
+        doubt: float = 1 + _SCORE_DOUBT * self.to_come
+        for code, (taker, taken) in changes.items():
+            point = self.points[code]
+            if point.role is not Role.LANDING_ZONE:
+                swing = signs.get(taker, 0) * (1 if point.aim is Aim.DESTROY else 2) - signs.get(point.holder, 0) * 2
+                lead += swing * taken
+                doubt += swing * swing * taken * (1 - taken)
+        return _THE_WAR * lead / sqrt(lead * lead + doubt) / (1 + self.to_come)
 
     def _fight(self, attacker: Plan, holder: Plan, fronts: Sequence[str]) -> tuple[float, dict[str, float]]:
         """The worth that the attacker gains on the holder, and its chance at each point."""
