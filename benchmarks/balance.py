@@ -39,7 +39,8 @@ def challenge(scenario: str, wars: int, seed: str, name: str, player: Player) ->
     cells = []
     for side in (0, 1):
         results = play(scenario, wars, seed, {side: player})
-        won, lost = (share(results, lambda each, winner=winner: each.winner == winner) for winner in (side, 1 - side))
+        winners = [result.winner for result in results]
+        won, lost = (f"{winners.count(winner) / wars:.1%}" for winner in (side, 1 - side))
         cells.append(f"as side {side + 1} won {won:>6}, lost {lost:>6}")
     print(f"  {name:<30}{'; '.join(cells)}", flush=True)
 
@@ -55,7 +56,8 @@ def main() -> None:
     for scenario in options.scenarios:
         self_play(scenario, options.wars, options.seed)
         if challenges:
-            for name, player in {"random orders": GROUND.random_orders, **FIXED_PLANS}.items():
+            challengers: dict[str, Player] = {"random orders": GROUND.random_orders, **FIXED_PLANS}
+            for name, player in challengers.items():
                 challenge(scenario, challenges, options.seed, name, player)
 
 

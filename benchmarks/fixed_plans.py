@@ -8,6 +8,7 @@ from bot.rules.ground import legal
 from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.war import ORBIT, Point, Readiness, Role, Unit, War
 from bot.rules.kind import Order, Orders
+from bot.rules.simulation import Player
 
 Aim = Callable[[int, Sequence[str]], str | None]
 """From a unit's number and the points that it may attack, best first: the one that it does."""
@@ -78,7 +79,7 @@ def follow(war: War, side: int, dice: Dice, *, aim: Aim, careful: bool = False, 
     return orders
 
 
-FIXED_PLANS = {
+FIXED_PLANS: dict[str, Player] = {
     "one stack": partial(follow, aim=stack),
     "one stack, careful": partial(follow, aim=stack, careful=True),
     "one stack, retaking": partial(follow, aim=stack, careful=True, retaking=True),

@@ -32,7 +32,8 @@ def war_of(units: int, points: int) -> War:
         }
         for name in ("North", "South")
     ]
-    return GROUND.set_up({"sides": sides}, standard_tables())
+    war: War = GROUND.set_up({"sides": sides}, standard_tables())
+    return war
 
 
 def all_fighting(war: War, side: int) -> Orders:
