@@ -13,6 +13,7 @@ from benchmarks.figures import Figure, medians, ms, peak_megabytes, percentile
 from benchmarks.stand_in import StandIn, running
 from bot.render import render
 from bot.services.notices import Notice
+from bot.shards import Shards
 
 MANY, BURST, BYSTANDERS = 10_000, 1_000, 100
 _BETWEEN_COMMANDS = 0.2
@@ -27,7 +28,7 @@ async def tick(club: Club) -> None:
     await services.turns.run_due()
     await services.outbox.next_due()
     await services.gaps.due()
-    await services.care.checkups.next_due()
+    await services.care.checkups.next_due(Shards())
 
 
 async def idle(folder: Path) -> list[Figure]:

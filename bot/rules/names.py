@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -12,6 +13,11 @@ from bot.rules.text import fold
 _CODE = re.compile(r"(?:(u)(?:nit)?|(p)(?:oint)?) ?0*([0-9]{1,4})")
 _SHORTEST_START = 3
 _SHORTEST_MIDDLE = 4
+
+
+@lru_cache(maxsize=2048)
+def _spaced(name: str) -> str:
+    return f" {fold(name)} "
 
 
 def as_code(phrase: str) -> str | None:
@@ -38,7 +44,7 @@ class Names:
         self.effort = effort
         self._containing: dict[str, list[str]] = {}
         self._fitting: dict[tuple[str, ...], list[str]] = {}
-        self._spaced = {code: f" {fold(name)} " for code, name in names.items()}
+        self._spaced = {code: _spaced(name) for code, name in names.items()}
         self._joined = {code: name.replace(" ", "") for code, name in self._spaced.items()}
         self._exact = {name.strip(): code for code, name in self._spaced.items()}
         self._everything = " ".join(self._joined.values())

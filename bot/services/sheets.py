@@ -14,7 +14,7 @@ from bot.rules.files import check_size
 from bot.rules.kind import Orders, Reading, Refused, side_audience
 from bot.rules.submission import Submission as Understood
 from bot.rules.submission import Word
-from bot.rules.text import listed
+from bot.rules.text import listed, plain
 from bot.services.actor import Actor
 from bot.services.computer import put_computer_in
 from bot.services.drafts import Draft, Sent, amend
@@ -56,8 +56,13 @@ async def submit(
     teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
     readers = tuple(sorted(each.id for each in (seat, *teammates)))
     sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id, _before_a_change(sheet, sent_at))
-    last_turn, before = await last_turns_orders(game, seat), Draft.model_validate(sheet.draft)
-    draft, understood = await _work_out(game, sheet, sent, sent_at if latest and latest > sent_at else None, last_turn)
+    before, overtaken_at = Draft.model_validate(sheet.draft), sent_at if latest and latest > sent_at else None
+    # Most messages neither repeat last turn's orders nor leave an empty sheet, on which the receipt offers to.
+    may_repeat = (
+        overtaken_at or not before.seen_by(seat.id) or any(word in plain(text) for word in (Word.SAME, Word.CLEAR))
+    )
+    last_turn = await last_turns_orders(game, seat) if may_repeat else {}
+    draft, understood = await _work_out(game, sheet, sent, overtaken_at, last_turn)
     _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
     schedule(game, sheets)
 
