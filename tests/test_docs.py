@@ -34,7 +34,7 @@ async def play(war, crown, league):
     posted_hash = re.findall(r"Dice seed hash `(\w+)`", war.text())[-1]
     await war.alice.dm(f"{crown}\nready")
     await war.bob.dm(f"{league}\nready")
-    [log] = (await files([post for post in war.posts() if post.attachments][-1])).values()
+    [log] = [data for name, data in (await files(war.reports()[-1])).items() if name.endswith(".txt")]
     return log.decode(), posted_hash
 
 

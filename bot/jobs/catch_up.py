@@ -47,6 +47,7 @@ class CatchUp:
 
 def _window_offered(message: discord.Message) -> int | None:
     """The window whose Ready button is on one of the bot's own messages."""
-    buttons = (button for row in message.components for button in getattr(row, "children", ()))
+    # discord.py leaves the attribute unset when Discord leaves the field out.
+    buttons = (button for row in getattr(message, "components", ()) for button in getattr(row, "children", ()))
     ids = filter(None, (read_id(button.custom_id or "") for button in buttons))
     return next((int(arguments[1]) for action, arguments in ids if action == Action.SAY), None)
