@@ -59,7 +59,10 @@ async def test_a_change_of_side_waits_for_the_next_turn(war, leaves_first):
 async def test_a_channel_holds_one_campaign_and_a_server_many(war):
     assert "already has a campaign" in (await war.bob.slash("campaign create", name="Mine")).text
     closed = {war.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
-    closed[war.mod.member] = discord.PermissionOverwrite(view_channel=True)
+    staff = war.guild.create_role("Staff")
+    war.env.backend.get_member(war.guild.id, war.bot.user.id).role_ids.append(staff.id)
+    closed |= dict.fromkeys((war.mod.member, staff), discord.PermissionOverwrite(view_channel=True))
+    await war.restart()
     await war.mod.slash("campaign create", war.guild.create_text_channel("staff", overwrites=closed), name="Hidden")
     await war.mod.slash("campaign create", war.guild.create_text_channel("open"), name="Visible")
     listing = (await war.alice.slash("campaign list")).text
