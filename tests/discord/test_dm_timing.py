@@ -131,7 +131,9 @@ async def held(war):
 
 
 async def test_a_dm_between_turns_is_kept_behind_a_button(held):
-    assert "Not saved yet" in held.alice.dms[-1].content
+    answer, briefing = held.alice.dms[-2:]
+    assert "Not saved yet" in answer.content
+    assert "Crown, turn 2" in briefing.content
     assert "Saltmarsh" not in await held.alice.dm("status")
     assert "**attack Saltmarsh**" in (await held.alice.press(held.alice.dms, "Use for turn 2?")).text
     await held.mod.slash("turn resolve", force=True)

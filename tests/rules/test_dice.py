@@ -34,4 +34,4 @@ def test_the_hashes_follow_their_recipes():
     assert proof.orders_salt(SEED, 1) == hmac.new(SEED, b"salt|1", hashlib.sha256).hexdigest()
     text = proof.orders_text(kessar().read("Crown", "U2 reserve P3, P1; U1 defend").orders)
     assert proof.orders_hash("salt", text) == sha256("salt|U1 defend; U2 reserve P3 P1")
-    assert proof.chain("before", {"b": [1], "a": 2}) == sha256('before|{"a":2,"b":[1]}')
+    assert proof.chain("before", {"b": [1], "a": 2}) == sha256('["before",{"a":2,"b":[1]}]')

@@ -23,6 +23,9 @@ def choose_orders(war: War, side: int, dice: Dice) -> Orders:
     roll = dice.stream(f"computer/{side}")
     if war.pause:
         return _place(war, war.pause, side, roll)
+    if war.fighting() == [side]:
+        # A moderator has taken every other side out, so the war ends with this turn.
+        return legal.defaults(war, side)
     outlook = Outlook(war, side)
     planners = {index: Planner(war, index, outlook.appeal(index), roll) for index in sorted({side, *war.fighting()})}
     own = planners.pop(side)
