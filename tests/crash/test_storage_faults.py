@@ -1,7 +1,9 @@
 """The database stops taking writes, and later takes them again."""
 
+import re
 import signal
 import sqlite3
+from collections import Counter
 from contextlib import closing, contextmanager
 
 import pytest
@@ -37,11 +39,12 @@ async def test_an_order_gets_no_receipt_until_it_is_stored_and_then_counts(live,
     with outage(live):
         await north.order(1, 2, ready=True)
         await live.until(lambda: was_warned(north))
-        requests, errors = live.discord.requests, live.log.count(b" ERROR ")
+        requests, logged = live.discord.requests, len(live.log)
         await live.wait(600)
         assert not north.answers()
         assert live.discord.requests - requests <= 5
-        assert live.log.count(b" ERROR ") - errors <= 20
+        # Each job backs off to one try a minute.
+        assert max(Counter(re.findall(rb" ERROR (.*)", bytes(live.log[logged:]))).values(), default=0) <= 15
     await live.until(lambda: north.turn() == 2, hurry=True)
     await live.settle(hurry=True)
     tally = audit(live)
