@@ -13,10 +13,13 @@ from bot.render.chronicle import chronicle_files
 from bot.rules import limits, proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
+from bot.rules.kinds import KINDS
+from bot.rules.record import bounds
 from bot.rules.record.file import MOST_BYTES
 from bot.rules.record.packing import pack, unpack, zipped
 from bot.rules.record.story import chapters
 from bot.rules.record.verify import verify
+from bot.rules.tables import standard_tables
 from bot.services import importing
 from bot.services.notices import CampaignRef
 from bot.services.record_notices import Export
@@ -249,3 +252,15 @@ def test_a_chronicle_too_large_is_divided_and_loses_no_turn(played):
         for part in parts
     ]
     assert re.findall(b"<h2>.*", b"".join(pages)) == re.findall(b"<h2>.*", whole.data)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_state_that_the_rules_reach_is_out_of_bounds(seed):
+    kind, tables, dice = KINDS["ground"], standard_tables(), Dice(bytes([seed]))
+    war = kind.set_up(kind.random_scenario(tables, dice), tables, dice)
+    for _ in range(6):
+        assert bounds.load_state(kind, json.loads(json.dumps(kind.dump(war)))) == war
+        orders = {side: kind.random_orders(war, side, dice) for side in kind.awaited(war)}
+        for own in orders.values():
+            bounds.check_orders(war, own)
+        war = war if kind.result(war) else kind.advance(war, orders, dice)

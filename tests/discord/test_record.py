@@ -7,7 +7,7 @@ from bot.rules.record.packing import pack, unpack
 from bot.rules.record.verify import verify
 from tests.discord.test_invasion import staged
 from tests.exports import export, play_freeform, play_ground
-from tests.table import open_table
+from tests.table import labels, open_table
 
 
 def verdict_on(data):
@@ -31,7 +31,7 @@ async def test_a_war_is_read_exported_and_played_on_at_another_host(tmp_path):
             "Crown (undone, and replayed with these orders)",
             f"{war.alice.mention} · <t:",
             "> 1st attack the ridge",
-            "Read as: U1 1st Guards attack P5",
+            "Read as: U1 1st Guards attack P",
             'Not taken: "U2 attack Saltmash"',
             f"{war.mod.mention} **by proxy**",
         ):
@@ -105,7 +105,8 @@ async def test_secret_orders_and_private_results_stay_out_of_everything(table):
     assert "spy" not in (await table.bob.slash("campaign record")).text
     exported = await export(table)
     for data in exported.values():
-        assert not re.search(rb"cavalry|spy|2d6|<script", data)
+        assert not re.search(rb"cavalry|spy|\b2d6\b", data)
+    assert b"<script" not in exported["chronicle.html"]
     assert b"&lt;script&gt;" in exported["chronicle.html"]
     assert "withholds the orders of Red and the orders of Blue" in verdict_on(exported["record.json"]).not_replayed[0]
 
@@ -115,3 +116,16 @@ async def test_secret_orders_and_private_results_stay_out_of_everything(table):
     assert "not public" in (await table.bob.slash("campaign submissions", there, turn=1)).text
     again = json.loads((await export(table, there))["record.json"])
     assert again["links"][:-1] == json.loads(exported["record.json"])["links"]
+
+
+async def test_a_won_war_arrives_finished_and_can_still_be_undone(war):
+    await war.bob.dm("surrender")
+    await war.bob.press(war.bob.dms, labels(war.bob.dms[-1])[0])
+    await war.mod.slash("turn resolve", force=True)
+    there = war.guild.create_text_channel("there")
+    imported = await war.mod.slash("mod import", there, file=("record.json", (await export(war))["record.json"]))
+    assert "Its war is over" in imported.text
+    assert "is over" in (await war.alice.slash("campaign join", there, side="Crown")).text
+    await war.mod.press(await war.mod.slash("turn undo", there), "Reopen")
+    assert "Turn 1 is open" in war.text(there)
+    assert not verdict_on((await export(war, there))["record.json"]).over

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 from bot.rules import limits
 from bot.rules.dice.parse import parse
@@ -39,7 +40,7 @@ def check_orders(state: Any, orders: Orders) -> None:
         _at_most(len(written), limits.DICE, "rolls a side")
         require_few([each for dice in written for each in parse(dice)])
     else:
-        _at_most(max((len(order.targets) for order in orders.values()), default=0), limits.POINTS, "targets an order")
+        _at_most(max((len(order.targets) for order in orders.values()), default=0), limits.ELEMENTS, "targets")
 
 
 def _check_war(war: War) -> None:
@@ -55,19 +56,20 @@ def _check_war(war: War) -> None:
     for code, point in war.points.items():
         _require(code == point.code and bool(re.fullmatch(r"P[0-9]{1,5}", code)), "A point has a bad code.")
         _require(point.owner in sides and point.holder in (None, *sides), f"{code} belongs to no side.")
+    _at_most(max(side.strikes for side in war.sides), limits.ELEMENTS, "strikes")
     elements += [element for point in points for element in point.garrison]
     _require(all(element.type in war.element_types for element in elements), "An element is of no known type.")
     ratings = [
         *(element.atr for element in elements),
         *(number for point in points for number in (point.cover, point.full_garrison, len(point.garrison))),
-        *(number for side in war.sides for number in (side.leadership, side.tactics, side.strikes)),
+        *(number for side in war.sides for number in (side.leadership, side.tactics)),
     ]
     _require(all(abs(rating) <= _LARGEST_RATING for rating in ratings), "A rating is out of all range.")
 
 
 def _check_names(names: Iterable[str]) -> None:
     for name in names:
-        _require(clean_name(name).split() == name.split(), "A name has hidden characters in it.")
+        _require(clean_name(name).split() == normalize("NFC", name).split(), "A name has hidden characters in it.")
 
 
 def _at_most(count: int, limit: int, what: str) -> None:
