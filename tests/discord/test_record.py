@@ -7,7 +7,7 @@ from bot.rules.record.packing import pack, unpack
 from bot.rules.record.verify import verify
 from tests.discord.test_invasion import staged
 from tests.exports import export, play_freeform, play_ground
-from tests.table import open_table
+from tests.table import labels, open_table
 
 
 def verdict_on(data):
@@ -116,3 +116,16 @@ async def test_secret_orders_and_private_results_stay_out_of_everything(table):
     assert "not public" in (await table.bob.slash("campaign submissions", there, turn=1)).text
     again = json.loads((await export(table, there))["record.json"])
     assert again["links"][:-1] == json.loads(exported["record.json"])["links"]
+
+
+async def test_a_won_war_arrives_finished_and_can_still_be_undone(war):
+    await war.bob.dm("surrender")
+    await war.bob.press(war.bob.dms, labels(war.bob.dms[-1])[0])
+    await war.mod.slash("turn resolve", force=True)
+    there = war.guild.create_text_channel("there")
+    imported = await war.mod.slash("mod import", there, file=("record.json", (await export(war))["record.json"]))
+    assert "Its war is over" in imported.text
+    assert "is over" in (await war.alice.slash("campaign join", there, side="Crown")).text
+    await war.mod.press(await war.mod.slash("turn undo", there), "Reopen")
+    assert "Turn 1 is open" in war.text(there)
+    assert not verdict_on((await export(war, there))["record.json"]).over

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 from bot.rules import limits
 from bot.rules.dice.parse import parse
@@ -42,7 +43,7 @@ def check_orders(state: Any, orders: Orders) -> None:
             _at_most(len(order.targets), limits.DICE, "rolls a message")
             require_few([each for dice in order.targets for each in parse(dice)])
     else:
-        _at_most(max((len(order.targets) for order in orders.values()), default=0), limits.POINTS, "targets an order")
+        _at_most(max((len(order.targets) for order in orders.values()), default=0), limits.ELEMENTS, "targets")
 
 
 def _check_war(war: War) -> None:
@@ -58,6 +59,7 @@ def _check_war(war: War) -> None:
     for code, point in war.points.items():
         _require(code == point.code and bool(re.fullmatch(r"P[0-9]{1,5}", code)), "A point has a bad code.")
         _require(point.owner in sides and point.holder in (None, *sides), f"{code} belongs to no side.")
+    _at_most(max(side.strikes for side in war.sides), limits.ELEMENTS, "strikes")
     elements += [element for point in points for element in point.garrison]
     _require(all(element.type in war.element_types for element in elements), "An element is of no known type.")
     ratings = [
@@ -71,7 +73,7 @@ def _check_war(war: War) -> None:
 
 def _check_names(names: Iterable[str]) -> None:
     for name in names:
-        _require(clean_name(name).split() == name.split(), "A name has hidden characters in it.")
+        _require(clean_name(name).split() == normalize("NFC", name).split(), "A name has hidden characters in it.")
 
 
 def _at_most(count: int, limit: int, what: str) -> None:
