@@ -67,7 +67,6 @@ def _check_war(war: War) -> None:
         *(number for point in points for number in (point.cover, point.full_garrison, len(point.garrison))),
         *(number for side in war.sides for number in (side.leadership, side.tactics)),
     ]
-    _at_most(max(side.strikes for side in war.sides), limits.ELEMENTS, "strikes")
     _require(all(abs(rating) <= _LARGEST_RATING for rating in ratings), "A rating is out of all range.")
 
 
