@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
+import tomlkit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from bot.rules import limits
@@ -52,6 +53,16 @@ def read_toml(text: str) -> dict[str, Any]:
     line = re.search(r"\(at line (\d+), column \d+\)$", cause)
     shown = f": {quoted(lines[int(line[1]) - 1])}" if line else "."
     raise Refusal(f"The file is not valid TOML. {cause}{shown}")
+
+
+def one_row_a_line(rows: Iterable[Mapping[str, Any]]) -> tomlkit.items.Array:
+    """A list of tables, written as people write them in these files."""
+    lines = tomlkit.array()
+    for row in rows:
+        line = tomlkit.inline_table()
+        line.update(row)
+        lines.append(line)
+    return lines.multiline(multiline=True)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Text, cast, delete, func, select
 
 from bot.rules import proof
+from bot.rules.freeform.messages import ERASED
 from bot.rules.submission import Word
 from bot.services.army_store import lock_armies
 from bot.services.drafts import Draft
@@ -21,7 +22,6 @@ from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 
 NOBODY = 0
 """Stands for an erased person where a row must name someone."""
-_GONE = "(erased at its author's request)"
 _DIGEST = len(proof.words_digest(""))
 
 _Authors = dict[tuple[int, str], dict[int, set[int | None]]]
@@ -152,14 +152,14 @@ async def erase_from_outbox(work: Work, user_id: int, words: Mapping[int, set[st
         elif letter.type == Rolled.__name__ and notice["user_id"] == user_id:
             notice = _unlabelled(notice)
         elif letter.type == Ruling.__name__ and notice["text"] in words.get(notice["campaign"]["id"], ()):
-            notice["text"] = _GONE
+            notice["text"] = ERASED
         elif letter.type == Report.__name__ and words.get(notice["campaign"]["id"]):
             notice["words"] = await _words_now(work, Report.model_validate_json(letter.notice))
         elif letter.type in (Receipt.__name__, Standing.__name__):
             standing = notice.get("standing", notice)
             for line in standing["lines"]:
                 if line["own_words"] and line["order"] in words.get(standing["turn"]["campaign"]["id"], ()):
-                    line["order"] = _GONE
+                    line["order"] = ERASED
         letter.notice = json.dumps(_without_id(notice, user_id))
     await session.execute(delete(Destination).where(Destination.address == address))
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from bot.rules import limits
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
-from bot.rules.files import Entry, read_toml, validate, value_of
+from bot.rules.files import Entry, one_row_a_line, read_toml, validate, value_of
 from bot.rules.forces.army import Army, commission, members, modifiers
 from bot.rules.forces.building import Change
 from bot.rules.forces.formations import Formation
@@ -42,15 +42,7 @@ class _File(Entry):
 def as_toml(army: Army) -> str:
     side = tomlkit.table()
     for key, value in army.model_dump(mode="json", exclude_defaults=True).items():
-        if not isinstance(value, list):
-            side[key] = value
-            continue
-        lines = tomlkit.array()
-        for row in value:
-            line = tomlkit.inline_table()
-            line.update(row)
-            lines.append(line)
-        side[key] = lines.multiline(multiline=True)
+        side[key] = one_row_a_line(value) if isinstance(value, list) else value
     return f"{_HEADING}[[sides]]\n{side.as_string()}"
 
 

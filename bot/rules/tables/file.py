@@ -2,6 +2,7 @@
 
 import tomlkit
 
+from bot.rules.files import one_row_a_line
 from bot.rules.tables import Tables, house_rows, standard_text
 
 
@@ -9,13 +10,5 @@ def as_toml(tables: Tables) -> str:
     """The standard file, comments and all, with the server's own rows in place of those that it replaced."""
     document = tomlkit.parse(standard_text())
     for name, rows in house_rows(tables).items():
-        if isinstance(document[name], tomlkit.items.AoT):
-            document[name] = rows
-            continue
-        lines = tomlkit.array()
-        for row in rows:
-            line = tomlkit.inline_table()
-            line.update(row)
-            lines.append(line)
-        document[name] = lines.multiline(multiline=True)
+        document[name] = rows if isinstance(document[name], tomlkit.items.AoT) else one_row_a_line(rows)
     return tomlkit.dumps(document)
