@@ -26,6 +26,10 @@ class _Unit(Formation):
 class _Side(Army):
     units: Annotated[tuple[_Unit, ...], Field(max_length=limits.UNITS)] = ()
     points: Any = None
+    invader: Any = None
+    strikes: Any = None
+    lift: Any = None
+    personnel: Any = None
 
 
 class _File(Entry):
@@ -35,6 +39,7 @@ class _File(Entry):
     kind: Any = None
     turn_limit: Any = None
     garrison: Any = None
+    pace: Any = None
     officers: Any = None
     sides: Annotated[tuple[_Side, ...], Field(min_length=1, max_length=limits.SIDES)]
 
@@ -59,7 +64,7 @@ def read_army(text: str, side: str | None, tables: Tables, roll: Roll) -> Change
     news = [f"Imported {written.name}."]
     if written.points or any(unit.at for unit in written.units):
         news.append("An army has no points, so those and its units' places were left out.")
-    army = validate(Army, written.model_dump(exclude={"points": True, "units": {"__all__": {"at"}}}))
+    army = validate(Army, written.model_dump(include=set(Army.model_fields), exclude={"units": {"__all__": {"at"}}}))
     modifiers(army, tables)
     if army.tech_level is None:
         army = army.but(tech_level=look_up(tables.tech_levels, face := roll(6)).level)
