@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
+from bot.rules import limits
+from bot.rules.bounds import at_most
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.forces.army import Army
@@ -181,6 +183,8 @@ class Kind(Protocol[State]):
     has_computer: bool = True
     free_text: bool = False
     """Whether orders are whole messages in the players' own words, and not a line for each unit."""
+    later_windows_are_brief: bool = True
+    """Whether a turn's later windows only finish what its first began. If not, each is as long as a turn."""
 
     # Before the start
 
@@ -216,6 +220,14 @@ class Kind(Protocol[State]):
 
     def load(self, stored: Any, /) -> State: ...
 
+    def check_state(self, state: State, /) -> None:
+        """Refuse a state from a file that is past the limits, or that play could never reach."""
+        ...
+
+    def check_orders(self, orders: Orders, /) -> None:
+        """Refuse a side's orders from a file that are too large to replay."""
+        at_most(max((len(order.targets) for order in orders.values()), default=0), limits.ELEMENTS, "targets")
+
     def title(self, state: State, /) -> str: ...
 
     def sides(self, state: State, /) -> tuple[str, ...]: ...
@@ -223,6 +235,10 @@ class Kind(Protocol[State]):
     def playing(self, state: State, /) -> tuple[int, ...]:
         """The sides that are not out."""
         ...
+
+    def scripted(self, state: State, /) -> tuple[int, ...]:
+        """The sides that the computer takes at the start, without being asked, if nobody plays them."""
+        return ()
 
     def awaited(self, state: State, /) -> tuple[int, ...]:
         """The sides with something to order."""

@@ -10,10 +10,11 @@ from bot.rules.errors import Refusal
 from bot.rules.freeform.game import Freeform
 from bot.rules.ground.game import GroundWar
 from bot.rules.kind import Kind
+from bot.rules.rebellion.game import RebellionWar
 from bot.rules.tables import Tables
 from bot.rules.text import choose
 
-KINDS: Mapping[str, Kind[Any]] = {kind.name: kind for kind in (GroundWar(), Freeform())}
+KINDS: Mapping[str, Kind[Any]] = {kind.name: kind for kind in (GroundWar(), RebellionWar(), Freeform())}
 RANDOM = "random"
 """Named like a built-in scenario, but rolled afresh."""
 _DEFAULT_KIND = "ground"

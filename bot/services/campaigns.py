@@ -94,8 +94,9 @@ class Campaigns:
             empty = {i: side.name for i, side in sides if i in playing and not side.players and not side.computer}
             if len(game.sides) < 2:
                 raise Refusal("A campaign needs two sides. Players name theirs with /campaign join.")
-            if empty and not computer:
-                return EmptySides(campaign=game.ref, sides=tuple(empty.values()), has_computer=game.kind.has_computer)
+            wanting = tuple(name for side, name in empty.items() if side not in game.kind.scripted(game.state))
+            if wanting and not computer:
+                return EmptySides(campaign=game.ref, sides=wanting, has_computer=game.kind.has_computer)
             for index, name in empty.items():
                 await set_computer(game, index, plays=True)
                 await game.record(actor, f"handed {name} to the computer.")

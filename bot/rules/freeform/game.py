@@ -7,7 +7,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, TypeAdapter
 
 from bot.rules import limits
+from bot.rules.bounds import at_most, require
+from bot.rules.dice.parse import parse
 from bot.rules.dice.stream import Dice
+from bot.rules.dice.tree import require_few
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, one_of, validate, value_of
 from bot.rules.forces.army import check_names
@@ -30,6 +33,7 @@ from bot.rules.kind import (
 from bot.rules.tables import Tables
 from bot.rules.text import choose, clean_name, counted, fold
 
+_MOST_MESSAGES = 10_000
 _SideName = Annotated[Name, BeforeValidator(lambda side: value_of(side, "name") or side)]
 
 
@@ -84,6 +88,16 @@ class Freeform(Kind[Table]):
 
     def load(self, stored: Any) -> Table:
         return _STORED.validate_python(stored)
+
+    def check_state(self, table: Table) -> None:
+        require(table.reveal in (EVERYONE, MODERATORS), "Its orders go to nobody.")
+
+    def check_orders(self, orders: Orders) -> None:
+        # Whoever joins in mid-turn cannot see the side's earlier messages, so the limits start afresh for them.
+        at_most(len(orders), _MOST_MESSAGES, "messages a side")
+        for order in orders.values():
+            at_most(len(order.targets), limits.DICE, "rolls a message")
+            require_few([each for dice in order.targets for each in parse(dice)])
 
     def title(self, table: Table) -> str:
         return table.title

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from bot.rules.editing import find
 from bot.rules.errors import Refusal
 from bot.rules.ground import edit_points, edit_sides, edit_units
-from bot.rules.ground.edit_values import Changed, find
+from bot.rules.ground.edit_values import Changed
 from bot.rules.ground.war import Role, War
 from bot.rules.kind import Edit
 from bot.rules.text import choose, fold, listed

@@ -8,7 +8,20 @@ from pydantic import TypeAdapter
 
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
-from bot.rules.ground import board, computer, edits, legal, menus, odds, random_war, reading, scenario, views, wording
+from bot.rules.ground import (
+    board,
+    bounds,
+    computer,
+    edits,
+    legal,
+    menus,
+    odds,
+    random_war,
+    reading,
+    scenario,
+    views,
+    wording,
+)
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import War
@@ -60,6 +73,9 @@ class GroundWar(Kind[War]):
         war = _STORED.validate_python(stored)
         # Battles and ties go in code order, and JSON does not promise to keep the order of keys.
         return replace(war, units=_in_code_order(war.units), points=_in_code_order(war.points))
+
+    def check_state(self, war: War) -> None:
+        bounds.check_state(war)
 
     def title(self, war: War) -> str:
         return war.title

@@ -1,10 +1,9 @@
 """Typed lines into legal orders, with a reason for each line that is not one."""
 
-import re
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 
-from bot.rules.effort import Effort, Exhausted
+from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.grammar import Clause, Grammar, Group
@@ -12,18 +11,9 @@ from bot.rules.ground.legal import ATTACKS, Verb, defaults, objection, orderable
 from bot.rules.ground.phrases import tokens
 from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.ground.wording import named
-from bot.rules.hedges import DOUBTING_MARKS, HEDGES, lines_of, struck
-from bot.rules.kind import WHOLE_SIDE, Order, Orders, Question, Reading, Refused
-from bot.rules.submission import word_of
-from bot.rules.text import fold
+from bot.rules.kind import WHOLE_SIDE, Order, Orders, Reading, Refused
+from bot.rules.lines import LineReader, without_list_number
 
-_FENCE = re.compile(r"^\s*```(?!surrender|withdraw)[a-z]*\s*$")
-_LIST_NUMBER = re.compile(
-    r"^[\W_]*(?:[0-9]{1,3}(?:[.):]|\ufe0f?\u20e3|\s+-\s)|(?<=#)[0-9]{1,3}\s|[a-zA-Z]\)|\[[ xX]\])\s*"
-)
-_GIVING_UP = re.compile(r"(?:(?:i|we) )?(surrender|withdraw)s?( confirm(?:ed)?)?")
-_SEMICOLON = re.compile("[;；]")
-_TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
 _CONVERSIONS: dict[tuple[str, str], str] = {
     (Verb.DEFEND, Verb.RESERVE): "a unit can defend only where it stands",
     (Verb.DEFEND, Verb.WAIT): "there is nothing to defend in orbit",
@@ -31,19 +21,10 @@ _CONVERSIONS: dict[tuple[str, str], str] = {
     (Verb.WAIT, Verb.DEFEND): "only a unit in orbit can wait",
     (Verb.WAIT, Verb.RESERVE): "only a unit in orbit can wait",
 }
-_COMMENT = re.compile(r"\s*(?:#+\s|//)")
 
 
 def read_orders(war: War, side: int, text: str, standing: Orders) -> Reading:
-    reader = _Reader(war, side, standing, Effort(text))
-    for line in lines_of(text):
-        try:
-            if not _FENCE.match(line):
-                reader.read_line(line)
-        except Exhausted:
-            reader.reading.refused.append(Refused(line.strip(), _TOO_MUCH))
-            break
-    return reader.finish()
+    return _Reader(war, side, standing, Effort(text)).read(text)
 
 
 def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
@@ -60,50 +41,20 @@ def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
     return reading
 
 
-class _Reader:
+class _Reader(LineReader):
     def __init__(self, war: War, side: int, standing: Orders, effort: Effort) -> None:
+        names = [unit.name for unit in war.units.values()] + [point.name for point in war.points.values()]
+        super().__init__(names, effort)
         self.war = war
-        self.effort = effort
         self.side = side
         self.grammar = Grammar(war, side, effort)
         self.units = orderable(war, side)
-        self.reading = Reading()
         self.orders = ChainMap(self.reading.orders, dict(standing))
         self.typed: dict[str, Verb] = {}
-        names = [unit.name for unit in war.units.values()] + [point.name for point in war.points.values()]
-        self.semicolon_names = [name.casefold() for name in names if _SEMICOLON.search(name)]
-        self.marked_names = [name.casefold() for name in names if struck(name) or _doubted(name)]
-        self.hedges = HEDGES - {"else"} - {word for name in names for word in fold(name).split()}
 
-    def read_line(self, line: str) -> None:
-        for statement in self._statements(line):
-            self.effort.spend(30)
-            try:
-                self._read(statement)
-            except Refusal as refusal:
-                self.reading.refused.append(Refused(statement.strip(), str(refusal)))
-
-    def _statements(self, line: str) -> list[str]:
-        parts = [part for part in _SEMICOLON.split(line) if fold(part)]
-        if len(parts) < 2 or _set_aside(line):
-            return [line] * bool(parts)
-        # "U1 attack P5; unless they reinforce" is one thought, so it stands or falls whole.
-        if any(fold(part).split()[0] in self.hedges for part in parts):
-            return [line]
-        return [line] if any(name in line.casefold() for name in self.semicolon_names) else parts
-
-    def _read(self, statement: str) -> None:
-        unnamed = self._without_marked_names(statement)
-        if _set_aside(unnamed):
-            raise Refusal("This looks struck out or commented out. If it is an order, send it plainly.")
-        if word := word_of(statement):
-            raise Refusal(f"Put {word} alone on its own line.")
-        if giving_up := _GIVING_UP.fullmatch(fold(_LIST_NUMBER.sub("", statement))):
-            self._give_up(giving_up[1], confirmed=bool(giving_up[2]) and not _doubted(statement))
-            return
+    def read_order(self, statement: str) -> None:
         clauses = self._clauses(statement)
-        if _doubted(unnamed):
-            raise Refusal("This looks like a question, or crossed out. If it is an order, send it plainly.")
+        self.require_no_doubt(statement)
         _check_one_order_each(self.war, clauses)
         # Nothing of a statement is kept until all of it has passed.
         accepted: dict[str, Order] = {}
@@ -125,15 +76,8 @@ class _Reader:
         if left_out:
             raise Refusal(" ".join(dict.fromkeys(left_out)) + (" The others have the order." if accepted else ""))
 
-    def _without_marked_names(self, statement: str) -> str:
-        """A question mark or tilde that belongs to a name casts no doubt."""
-        for name in self.marked_names:
-            self.effort.spend(1)
-            statement = statement.casefold().replace(name, "name")
-        return statement
-
     def _clauses(self, statement: str) -> list[Clause]:
-        unnumbered = _LIST_NUMBER.sub("", statement)
+        unnumbered = without_list_number(statement)
         if unnumbered != statement:
             # "2. Panzer attack…" may be a name, so the number is dropped only when it has to be.
             try:
@@ -153,22 +97,12 @@ class _Reader:
                 self.reading.remarks.append("Every unit already had an order, so rest changed nothing.")
         return codes
 
-    def _give_up(self, verb: str, *, confirmed: bool) -> None:
-        order = Order(WHOLE_SIDE, verb)
+    def loser(self, order: Order) -> str:
         if reason := objection(self.war, self.side, order):
             raise Refusal(reason)
-        if confirmed:
-            self.reading.orders[WHOLE_SIDE] = order
-            self.reading.remarks.append(f"You {verb} when this turn resolves. To take that back, say clear.")
-        else:
-            name = self.war.sides[self.side].name
-            self.reading.question = Question(f"{verb.title()}? {name} would lose the war this turn.", f"{verb} confirm")
+        return self.war.sides[self.side].name
 
-    def finish(self) -> Reading:
-        self.reading.remarks.extend(self._remarks())
-        return self.reading
-
-    def _remarks(self) -> Iterator[str]:
+    def remarks(self) -> Iterator[str]:
         war, new = self.war, self.reading.orders
         units = [unit for unit in war.units_of(self.side) if unit.code in new]
         for (typed, taken), why in _CONVERSIONS.items():
@@ -193,14 +127,6 @@ def _lift_remarks(deployment: Deployment) -> Iterator[str]:
             yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements{alone}."
     if deployment.left_in_orbit:
         yield f"{named(deployment.left_in_orbit)}: no lift is left, so it would stay in orbit. Lower codes go first."
-
-
-def _set_aside(line: str) -> bool:
-    return struck(line) or bool(_COMMENT.match(line))
-
-
-def _doubted(text: str) -> bool:
-    return any(mark in text for mark in DOUBTING_MARKS)
 
 
 def _check_one_order_each(war: War, clauses: list[Clause]) -> None:

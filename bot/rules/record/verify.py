@@ -221,7 +221,7 @@ class _Walk:
         dice = Dice(bytes.fromhex(str(reveal.seed)), [each.hash for each in entry.orders])
         with _as_difference("The rules cannot play these orders"):
             for own in orders.values():
-                bounds.check_orders(self.state, own)
+                self.kind.check_orders(own)
             resolution = self.kind.resolve(self.state, orders, dice)
         events = resolution.events
         all_published = len(reveal.events) == len(events)

@@ -1,0 +1,113 @@
+"""A window's report. The channel gets what the rebels know, and the Government gets the rest."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bot.rules.kind import EVERYONE, Event, Orders, side_audience
+from bot.rules.rebellion import budget
+from bot.rules.rebellion.board import fleet_rows
+from bot.rules.rebellion.border import has_net, is_surrounded, open_ends
+from bot.rules.rebellion.legal import DIRECTIVES, Verb, directives_order
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE
+from bot.rules.rebellion.space import REGIONS
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Rebellion
+from bot.rules.rebellion.wording import describe, ending_title
+from bot.rules.text import counted, listed
+
+_MOST_IN_A_HEADLINE = 3
+
+
+def account(month: Month, orders: list[Orders]) -> tuple[Event, ...]:
+    before, war, secret = month.before, month.war, side_audience(GOVERNMENT)
+    if before.budget is not None:
+        ships = counted(war.ships_at(REBELS, None), "ship")
+        return Event("outcome", f"The rebels gather {ships} at the Rim"), _orders(month, REBELS, orders, EVERYONE)
+    events = [_outcome(month), *_battles(month)]
+    if notes := (*month.notes, *_changes(before, war)):
+        events.append(Event("note", "This month", notes))
+    if not war.ending and has_net(war) and (seen := fleet_rows(war, GOVERNMENT)):
+        events.append(Event("note", "The net reports", tuple(f"{row.code}: {row.detail}." for row in seen)))
+    lines = tuple(month.secrets) or ("Its colonies went on arming.",) * bool(month.secret_rolls)
+    if lines:
+        events.append(Event("note", "Known only to the Government", lines, tuple(month.secret_rolls), secret))
+    return *events, _orders(month, REBELS, orders, EVERYONE), _orders(month, GOVERNMENT, orders, secret)
+
+
+def _outcome(month: Month) -> Event:
+    before, war = month.before, month.war
+    if war.ending:
+        return Event("outcome", ending_title(war.ending), tuple(_score(war, war.ending)))
+    parts = []
+    for side, does in ((REBELS, "the rebels take"), (GOVERNMENT, "the Government retakes")):
+        names = [war.regions[code].name for code in war.held_by(side) if before.owner(code) != side]
+        if names:
+            parts.append(f"{does} {listed(names) if len(names) <= _MOST_IN_A_HEADLINE else f'{len(names)} colonies'}")
+    title = ", and ".join(parts) or ("no colony changes hands" if month.stories else "a quiet month")
+    held = f"The rebels hold {len(war.held_by(REBELS))} of the {len(REGIONS)} regions."
+    return Event("outcome", title[0].upper() + title[1:], (held,))
+
+
+def _score(war: Rebellion, ending: Ending) -> Iterator[str]:
+    months, held = counted(war.month, "month"), len(war.held_by(REBELS))
+    if ending.how != "capital":
+        yield f"The war: over after {months}, with {held} of the {len(REGIONS)} regions in the rebels' hands."
+        return
+    fates, left_over = Counter(ending.fates.values()), war.held_by(GOVERNMENT)
+    yield f"The war: won. The capital fell in month {war.month}."
+    together = f"{fates['whole']} of {len(REGIONS)} regions stay together."
+    yield f"The peace: {'won' if ending.winner == REBELS else 'lost'}. {together}"
+    if left_over:
+        yield f"Never taken, and so they splinter: {listed(left_over)}."
+    if cowed := [code for code in war.held_by(REBELS) if war.regions[code].cowed]:
+        yield f"Taken by threat, and so they splinter: {listed(cowed)}."
+    if starved := [code for code, fate in ending.fates.items() if fate == "starves"]:
+        yield f"Starved by {war.pirates:,} pirates, one colony for every {PIRATES_A_COLONY}: {listed(starved)}."
+    if ending.winner is None:
+        yield f"The peace needs every region taken, and {WHOLE_FOR_PEACE} to stay together. Nobody wins the campaign."
+
+
+def _battles(month: Month) -> Iterator[Event]:
+    for place, story in month.stories.items():
+        if story.lines:
+            label = month.war.label(place)
+            log = (f'[dice "{place}"]', *(line for each in story.logs for line in each())) if story.logs else ()
+            title = f"{label[0].upper()}{label[1:]}: {story.headline[0].lower()}{story.headline[1:]}"
+            yield Event("battle", title, tuple(story.lines), log)
+
+
+def _changes(before: Rebellion, war: Rebellion) -> Iterator[str]:
+    if war.ending:
+        return
+    if has_net(war) != has_net(before):
+        yield f"The rebels' net is {'up' if has_net(war) else 'down'}."
+    if war.pinned != before.pinned:
+        yield (
+            "The siege of the capital ties the Government down: no counter-strikes, no building, no help for a colony."
+            if war.pinned
+            else "The siege of the capital no longer ties the Government down."
+        )
+    if is_surrounded(war) and not is_surrounded(before):
+        yield "A is surrounded. The Government gives up the outer quadrants."
+    if war.home_touched and not before.home_touched:
+        yield "The border touches A, whose colonies begin to build ion cannon."
+    if ends := open_ends(war):
+        yield f"The border is open at {listed(map(war.label, ends))}. It is turned next month, unless it is closed."
+
+
+def _orders(month: Month, side: int, orders: list[Orders], audience: str) -> Event:
+    war, own = month.before, dict(orders[side])
+    if war.budget is not None:
+        own |= {item: budget.purchase(item, amount) for item, amount in budget.bought(war.budget, own).items()}
+    if own.get(DIRECTIVES) == directives_order(war.directives):
+        del own[DIRECTIVES]
+    doing: dict[str, list[str]] = {}
+    others = []
+    for unit, order in own.items():
+        if unit in war.fleets:
+            doing.setdefault("hold" if order.verb == Verb.HOLD else describe(war, order), []).append(unit)
+        else:
+            name = budget.ITEMS[unit].name if unit in budget.ITEMS else "Directives" * (unit == DIRECTIVES)
+            others.append(f"{name}: {describe(war, order)}" if name else describe(war, order))
+    lines = (*(f"{', '.join(codes)}: {what}" for what, codes in doing.items()), *others) or ("None",)
+    return Event("orders", war.sides[side], lines, lines, audience, side)

@@ -1,0 +1,186 @@
+"""The rebels go for a colony: its guarding fleet, then its starbase, then its outpost."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.rules.rebellion.battles.boarding import Fate, Plan, board
+from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.rebellion.battles.fleet import Force
+from bot.rules.rebellion.battles.log import boarding_log, skirmish_log
+from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
+from bot.rules.rebellion.battles.skirmish import Troops, skirmish
+from bot.rules.rebellion.battles.starbase import Starbase
+from bot.rules.rebellion.battles.troops import Arm, members, morale
+from bot.rules.rebellion.border import is_surrounded
+from bot.rules.rebellion.clashes import WITHDRAW_AT, bear_losses, clash, deep_space, force, salvage, shares
+from bot.rules.rebellion.colonies import is_starved_out, rebels_take, yields_to_threat
+from bot.rules.rebellion.legal import Verb, is_blockade
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.space import CAPITAL, HOME_QUADRANT, NEIGHBOURS, quadrant
+from bot.rules.rebellion.war import GOVERNMENT, NO_OUTPOST, REBELS, Army, Fleet, all_ships
+from bot.rules.text import counted
+
+LANDING_ODDS = 2
+"""An attack lands its troops only at these odds or better. An order to land takes any."""
+_SHIPS_A_BOARDING_MEMBER = 5
+_NEARBY_SHIPS = PICKET
+
+
+def assault(month: Month, place: str) -> None:
+    war, story = month.war, month.story(place)
+    present, defending = war.fleets_of(REBELS, place), war.fleets_of(GOVERNMENT, place)
+    attackers = [
+        each for each in present if each.code in month.courses and not is_blockade(war, month.courses[each.code])
+    ]
+    sortie = [each for each in defending if each.code in month.courses and month.courses[each.code].verb == Verb.ATTACK]
+    if not attackers:
+        if sortie:
+            deep_space(month, place, present, sortie)
+        story.headline = "Blockaded" if month.war.fleets_of(REBELS, place) else "The blockade is broken"
+        return
+    if place == CAPITAL:
+        month.change(capital_attacked=True)
+    story.headline = "The rebels are beaten off"
+    if defending:
+        deep_space(month, place, present if sortie else attackers, defending)
+        if not any(fleet.at == place for fleet in month.now(attackers)):
+            return
+    # Beaten fleets have nowhere to go from the capital, so they join its guard.
+    if cornered := month.war.fleets_of(GOVERNMENT, place):
+        month.change_region(place, guard=month.war.regions[place].guard + all_ships(cornered), orbit=GOVERNMENT)
+        month.put(*(replace(fleet, ships=Ships()) for fleet in cornered))
+    has_orbit = month.war.regions[place].is_cut_off or _win_the_orbit(month, place, attackers)
+    month.draw_thrusts(attackers, place, won=has_orbit)
+    if has_orbit:
+        month.change_region(place, orbit=REBELS)
+        _go_for_the_outpost(month, place, month.now(attackers))
+    else:
+        month.fall_back(attackers)
+
+
+def _win_the_orbit(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
+    _call_for_help(month, place)
+    boards, region = month.war.directives.crew, month.war.regions[place]
+    if (region.guard or region.cannon or region.platforms) and not _fire_on(month, place, fleets, spare_bases=boards):
+        return False
+    if boards:
+        return _board_the_bases(month, place, fleets)
+    return not month.war.regions[place].bases or _fire_on(month, place, fleets, spare_bases=False)
+
+
+def _call_for_help(month: Month, place: str) -> None:
+    """Each quiet outer colony beside an outer colony sends it five ships. In the first month nobody is ready to."""
+    war = month.war
+    if war.month == 1 or war.pinned or is_surrounded(month.before) or quadrant(place) == HOME_QUADRANT:
+        return
+    sent = Ships()
+    for code in NEIGHBOURS[place]:
+        region = war.regions[code]
+        if region.holder == GOVERNMENT and quadrant(code) != HOME_QUADRANT and not war.fleets_of(REBELS, code):
+            sent += (help_sent := region.guard.smallest(PICKET))
+            month.change_region(code, guard=region.guard - help_sent)
+    if sent:
+        month.change_region(place, guard=war.regions[place].guard + sent)
+        month.story(place).tell(f"Neighbouring colonies sent {counted(sent.count, 'ship')} to help.")
+
+
+def _has_spies(month: Month, place: str) -> bool:
+    return month.war.outfit.spies and not month.war.regions[place].recaptured
+
+
+def _fire_on(month: Month, place: str, fleets: Sequence[Fleet], *, spare_bases: bool) -> bool:
+    war, region = month.war, month.war.regions[place]
+    defences = Force(
+        region.guard,
+        war.fleet_modifiers(GOVERNMENT),
+        bases=region.bases,
+        bases_silenced=war.month == 1 and _has_spies(month, place),
+        cannon=region.cannon,
+        platforms=region.platforms,
+    )
+    own = replace(force(war, REBELS, all_ships(month.now(fleets))), spares_bases=spare_bases)
+    what = "Against the guarding fleet" if region.guard else "Against the fixed defences"
+    battle = clash(month, place, what, REBELS, {REBELS: own, GOVERNMENT: defences})
+    bear_losses(month, fleets, battle.lost(ATTACKER))
+    left = battle.left[DEFENDER]
+    month.change_region(place, guard=left.ships, bases=left.bases, cannon=left.cannon, platforms=left.platforms)
+    if exploded := len(region.bases) - len(left.bases):
+        month.story(place).tell(f"{counted(exploded, 'starbase')} exploded.")
+    if battle.winner == ATTACKER:
+        salvage(month, place, fleets, battle.lost(DEFENDER))
+    return battle.winner == ATTACKER
+
+
+def _board_the_bases(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
+    """A base that repels its boarders is shelled."""
+    taken, holding_out = list[Starbase](), list[Starbase]()
+    for base in month.war.regions[place].bases:
+        fate = _board(month, place, fleets, base) if month.now(fleets) else Fate.REPELLED
+        if fate is not Fate.BLOWN_UP:
+            (taken if fate is Fate.TAKEN else holding_out).append(base)
+    month.change_region(place, bases=tuple(holding_out))
+    won = bool(month.now(fleets)) and (not holding_out or _fire_on(month, place, fleets, spare_bases=False))
+    region = month.war.regions[place]
+    month.change_region(place, bases=(*region.bases, *taken), recaptured=region.recaptured or bool(taken and not won))
+    return won
+
+
+def _board(month: Month, place: str, fleets: Sequence[Fleet], base: Starbase) -> Fate:
+    war, ships, story = month.war, all_ships(month.now(fleets)), month.story(place)
+    size = max(1, ships.count // _SHIPS_A_BOARDING_MEMBER)
+    party = Troops(members(1 + war.outfit.training, ((Arm.INFANTRY, size),)), war.adjustment(REBELS))
+    plan = Plan(straight=war.directives.straight, spies=_has_spies(month, place), wartime=war.month > 1)
+    marines = morale(rebel_defeats_known=month.before.rebels_beaten) + war.adjustment(GOVERNMENT)
+    boarding = board(party, base, plan, story.roll, marines)
+    lost = ships.smallest(_NEARBY_SHIPS * (boarding.fate is Fate.BLOWN_UP))
+    bear_losses(month, fleets, lost)
+    lines = {
+        Fate.TAKEN: f"Boarders took a starbase in {boarding.minutes} minutes.",
+        Fate.REPELLED: "A starbase repelled its boarders.",
+        Fate.BLOWN_UP: f"A starbase blew itself up, with its boarders and {counted(lost.count, 'ship')}.",
+    }
+    story.tell(lines[boarding.fate], boarding_log, boarding, war.sides)
+    return boarding.fate
+
+
+def _go_for_the_outpost(month: Month, place: str, fleets: Sequence[Fleet]) -> None:
+    verbs = {fleet.code: month.courses[fleet.code].verb for fleet in fleets}
+    outpost, story = month.war.regions[place].outpost, month.story(place)
+    landing = [fleet for fleet in fleets if fleet.army and verbs[fleet.code] in (Verb.ATTACK, Verb.LAND)]
+    troops = sum(fleet.army.size for fleet in landing)
+    lands = any(verbs[fleet.code] == Verb.LAND for fleet in landing) or troops >= LANDING_ODDS * outpost.size
+    if not outpost.size or (landing and lands and _land(month, place, landing)):
+        rebels_take(month, place, fleets)
+        return
+    if Verb.ATTACK in verbs.values() and not lands:
+        story.tell(f"No landing: {counted(troops, 'member')} aboard, against an outpost of {outpost.size}.")
+    threatens = Verb.THREATEN in verbs.values() and all_ships(fleets).count >= FULL_FLEET
+    if is_starved_out(month, place):
+        rebels_take(month, place, fleets)
+    elif threatens and yields_to_threat(month, place):
+        rebels_take(month, place, fleets, cowed=True)
+
+
+def _land(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
+    war, story, outpost = month.war, month.story(place), month.war.regions[place].outpost
+    army, directives = sum((fleet.army for fleet in fleets), Army()), war.directives
+    attacker = Troops(
+        army.members,
+        morale(rescued=army.rescued) + war.adjustment(REBELS),
+        withdraws_at=None if directives.hold else WITHDRAW_AT,
+    )
+    spirit = morale(rebel_defeats_known=month.before.rebels_beaten, rescued=outpost.rescued)
+    defender = Troops(outpost.members, spirit + war.adjustment(GOVERNMENT), war.month == 1, directives.ask)
+    fight = skirmish(attacker, defender, story.roll)
+    won, (own, theirs) = fight.winner == ATTACKER, fight.left
+    survivors = Army(len(own), army.skill + won, army.rescued and not won)
+    sizes = shares(len(own), [fleet.army.size for fleet in fleets])
+    month.put(*(replace(fleet, army=survivors.part(size)) for fleet, size in zip(fleets, sizes, strict=True)))
+    month.change_region(place, outpost=outpost.reduced_to(theirs) if theirs else NO_OUTPOST)
+    month.change(rebels_beaten=war.rebels_beaten or fight.winner == DEFENDER)
+    result = "the outpost surrendered" if fight.ending is Ending.SURRENDERED else "the outpost was overrun"
+    losses = (
+        f"the rebels {army.size - len(own)} of {army.size}, the outpost {outpost.size - len(theirs)} of {outpost.size}"
+    )
+    story.tell(f"Landing: {result if won else 'it failed'}. Members lost: {losses}.", skirmish_log, fight, war.sides)
+    return won

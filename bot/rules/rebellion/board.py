@@ -1,0 +1,114 @@
+"""The board, in words and as a picture's values. `war` is as the viewer knows it."""
+
+from collections.abc import Iterator
+
+from bot.rules.kind import Row, Section, View
+from bot.rules.rebellion.battles.ships import PICKET
+from bot.rules.rebellion.border import (
+    BORDER_FLEET,
+    has_net,
+    open_ends,
+    pickets,
+    pickets_short,
+    pickets_wanted,
+    without_a_fleet,
+)
+from bot.rules.rebellion.space import CAPITAL, EDGE, RIM, SQUARES
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, Region
+from bot.rules.rebellion.wording import defences, ending_title, fleet_detail, whereabouts
+from bot.rules.starmap import Marker, Square, StarMap
+from bot.rules.text import counted, listed
+
+
+def board(war: Rebellion, side: int | None) -> View:
+    if war.budget is not None:
+        names = ", ".join(f"{code} {region.name}" for code, region in war.regions.items())
+        return View((Section("The Government's colonies", names, ()),), star_map(war))
+    is_blind = side != GOVERNMENT and not war.ending and not has_net(war)
+    others = fleet_rows(war, GOVERNMENT)
+    sections = (
+        Section("Rebel fleets", stores(war), fleet_rows(war, REBELS)),
+        Section("Government strike fleets", "Without a net, most are unseen." if is_blind else "", others),
+        Section("Rebel colonies", "" if war.ending else " ".join(state_of_the_border(war)), _region_rows(war, REBELS)),
+        Section("Government colonies", "", _region_rows(war, GOVERNMENT)),
+    )
+    return View(sections, star_map(war))
+
+
+def fleet_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
+    return tuple(
+        Row(fleet.code, fleet.name, f"{fleet_detail(fleet)}, {whereabouts(war, fleet)}")
+        for fleet in war.fleets_of(side)
+    )
+
+
+def _region_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
+    return tuple(Row(code, war.regions[code].name, defences(war.regions[code])) for code in war.held_by(side))
+
+
+def stores(war: Rebellion) -> str:
+    modifier, waiting = sum(value for _, value in war.fleet_modifiers(REBELS)), sum(p.ships.count for p in war.prizes)
+    parts = [f"{modifier:+} in space", counted(war.crews, "spare crew")]
+    parts += [f"{counted(waiting, 'prize')} refitting"] * bool(waiting) + [counted(war.pirates, "pirate")] * bool(
+        war.pirates
+    )
+    return " · ".join(parts)
+
+
+def state_of_the_border(war: Rebellion) -> Iterator[str]:
+    if has_net(war):
+        yield "The net is up."
+    elif not war.outfit.comms:
+        yield "There is no net, for want of communications."
+    else:
+        short, empty = pickets_short(war), without_a_fleet(war)
+        needs = [counted(short, "more picket")] * bool(short) + [f"{BORDER_FLEET} ships at {listed(empty)}"] * bool(
+            empty
+        )
+        yield f"The net is down: it needs {', and '.join(needs)}."
+    yield f"Pickets: {war.picket_ships // PICKET} out, and the border calls for {pickets_wanted(war)}."
+    if ends := open_ends(war):
+        yield f"The border is open at {listed(ends)}: close it with a full fleet there, or with pickets."
+
+
+def star_map(war: Rebellion) -> StarMap:
+    strung, ends = pickets(war), [] if war.ending else open_ends(war)
+
+    def square(region: Region) -> Square:
+        is_government = region.holder == GOVERNMENT
+        troops = region.outpost.size if is_government else region.garrison.size
+        return Square(
+            region.code,
+            region.name,
+            *SQUARES[region.code],
+            rebel=not is_government,
+            capital=region.code == CAPITAL,
+            guard=None if region.unseen else region.guard.count * is_government,
+            outpost=None if region.unseen else troops,
+            bases=len(region.bases),
+            cannon=region.cannon,
+            platforms=region.platforms,
+            pickets=strung.get(region.code, 0),
+            open_end=region.code in ends,
+            fate=war.ending.fates.get(region.code) if war.ending else None,
+            fleets=_markers(war, region.code),
+        )
+
+    return StarMap(
+        war.title,
+        war.month,
+        ending_title(war.ending) if war.ending else None,
+        *war.sides,
+        net=has_net(war),
+        squares=tuple(map(square, war.regions.values())),
+        rim=_markers(war, RIM),
+        edge=_markers(war, EDGE),
+        thrusts=war.thrusts,
+    )
+
+
+def _markers(war: Rebellion, place: str) -> tuple[Marker, ...]:
+    def marker(fleet: Fleet) -> Marker:
+        return Marker(fleet.code, fleet.side == REBELS, fleet.ships.count, fleet.army.size)
+
+    return tuple(marker(fleet) for fleet in war.fleets.values() if fleet.at == place)

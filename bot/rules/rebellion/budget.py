@@ -1,0 +1,86 @@
+"""What the rebels can buy before the war. Every price is a house rule."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bot.rules.kind import Order, Orders
+from bot.rules.rebellion.battles.ships import BASE_TECH, BEST_TECH, FULL_FLEET, Ships
+from bot.rules.rebellion.space import RIM
+from bot.rules.rebellion.war import REBELS, Army, Outfit, Rebellion
+
+BUY = "buy"
+SHIPS = "ships"
+STANDARD_BUDGET = 6_000
+_FIRST_FLEETS, _FIRST_FLEET_SIZE = 8, 2 * FULL_FLEET
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    price: int
+    most: int
+    usual: int
+    """What the rebels buy of it, out of the standard budget, if they say nothing."""
+    use: str
+    least: int = 0
+
+    def cost(self, amount: int) -> int:
+        return (amount - self.least) * self.price
+
+
+ITEMS: Mapping[str, Item] = {
+    SHIPS: Item("Light cruisers", 10, 2_000, 0, "whatever is left buys these"),
+    "training": Item("Hunts before the war", 250, 4, 4, "each gives +1 in space, and a skill level"),
+    "comms": Item("Communications", 150, 1, 1, "lets your pickets form a net"),
+    "spies": Item("Spies in the starbases", 150, 1, 1, "silence the guns in month 1, and let boarders in later"),
+    "troops": Item("Army", 5, 1_000, 90, "members of 100 troops, to land on colonies"),
+    "crews": Item("Spare crews", 2, 2_000, 200, "each turns a disabled ship into yours, and not a pirate"),
+    "tech": Item("Tech level", 600, BEST_TECH, BASE_TECH, "each level above 8 gives +1 in space", BASE_TECH),
+    "stealth": Item("Stealth", 800, 1, 0, "+2 in space, and +1 after month 6"),
+}
+Basket = dict[str, int]
+
+
+def purchase(item: str, amount: int) -> Order:
+    return Order(item, BUY, (str(amount),))
+
+
+def usual_amount(item: str, budget: int) -> int:
+    """A smaller or larger budget gets the same share of it."""
+    each = ITEMS[item]
+    if each.most == 1:
+        return each.usual * (10 * each.price <= budget)
+    return min(each.most, each.least + (each.usual - each.least) * budget // STANDARD_BUDGET)
+
+
+def wanted(budget: int, orders: Orders) -> Basket:
+    """With no order for ships, none is counted yet."""
+    ordered = {item: int(order.targets[0]) for item, order in orders.items() if order.verb == BUY and item in ITEMS}
+    return {item: ordered.get(item, usual_amount(item, budget)) for item in ITEMS}
+
+
+def cost(basket: Basket) -> int:
+    """Training needs 25 ships, and so does a war, so that many are always paid for."""
+    basket = basket | {SHIPS: max(FULL_FLEET, basket[SHIPS])}
+    return sum(ITEMS[item].cost(amount) for item, amount in basket.items())
+
+
+def bought(budget: int, orders: Orders) -> Basket:
+    """Orders that overspend between them, as two players' may, are met in the order of the list."""
+    asked, ships = wanted(budget, orders), ITEMS[SHIPS]
+    basket, left = {}, budget - ships.cost(FULL_FLEET)
+    for item, each in ITEMS.items():
+        if item != SHIPS:
+            basket[item] = min(asked[item], each.least + left // each.price)
+            left -= each.cost(basket[item])
+    return {SHIPS: min(asked[SHIPS] or ships.most, FULL_FLEET + left // ships.price), **basket}
+
+
+def outfitted(war: Rebellion, basket: Basket) -> Rebellion:
+    outfit = Outfit(basket["training"], basket["tech"], *(bool(basket[item]) for item in ("stealth", "spies", "comms")))
+    war = replace(war, budget=None, outfit=outfit, crews=basket["crews"])
+    fleets = min(_FIRST_FLEETS, max(1, basket[SHIPS] // _FIRST_FLEET_SIZE))
+    for place in reversed(range(fleets)):
+        ships, troops = ((basket[item] + place) // fleets for item in (SHIPS, "troops"))
+        war, _ = war.launch(REBELS, RIM, Ships(light=ships), army=Army(1, 1 + outfit.training).part(troops))
+    return war

@@ -1,0 +1,115 @@
+"""A fleet battle inside the war: who takes part, who bears the losses, and who gets the disabled ships."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, replace
+
+from bot.rules.rebellion.battles.common import Ending
+from bot.rules.rebellion.battles.fleet import FleetBattle, Force, fleet_battle
+from bot.rules.rebellion.battles.log import fleet_log
+from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Prize, Rebellion, all_ships
+from bot.rules.text import counted, listed
+
+WITHDRAW_AT = 50
+PRIZE_MONTHS = 2
+TRIPLE_FLEET = 3 * FULL_FLEET
+WHO = ("the rebels", "the Government")
+
+
+def force(war: Rebellion, side: int, ships: Ships) -> Force:
+    if side == GOVERNMENT:
+        return Force(ships, war.fleet_modifiers(side), retakes_bases=True, withdraws_at=WITHDRAW_AT)
+    hold = war.directives.hold
+    return Force(
+        ships,
+        war.fleet_modifiers(side),
+        tactics=bool(war.outfit.training),
+        withdraws_at=None if hold else WITHDRAW_AT,
+        surrenders=not hold,
+    )
+
+
+def shares(amount: int, weights: Sequence[int]) -> list[int]:
+    """In proportion, and adding up exactly."""
+    whole, given, so_far, result = sum(weights), 0, 0, []
+    for weight in weights:
+        so_far += weight
+        result.append((amount * so_far // whole if whole else 0) - given)
+        given += result[-1]
+    return result
+
+
+def bear_losses(month: Month, fleets: Sequence[Fleet], lost: Ships) -> None:
+    """The troops of a fleet that is gone are picked up by any that fought beside it."""
+    fleets = month.now(fleets)
+    sizes = zip(*(astuple(fleet.ships) for fleet in fleets), strict=True)
+    by_size = [shares(count, weights) for count, weights in zip(astuple(lost), sizes, strict=bool(fleets))]
+    after = [
+        replace(fleet, ships=fleet.ships - Ships(*own))
+        for fleet, own in zip(fleets, zip(*by_size, strict=True), strict=True)
+    ]
+    adrift = sum((fleet.army for fleet in after if not fleet.ships), Army())
+    month.put(*after)
+    if adrift and (left := month.now(after)):
+        month.put(replace(left[0], army=left[0].army + adrift))
+
+
+def clash(
+    month: Month, place: str, what: str, attacker: int, forces: dict[int, Force], *, deep_space: bool = False
+) -> FleetBattle:
+    """Fight, and tell of it. `forces` is by the war's sides, and the result by attacker and defender."""
+    order, story = (attacker, 1 - attacker), month.story(place)
+    battle = fleet_battle(forces[attacker], forces[1 - attacker], story.roll, deep_space=deep_space)
+    winner = None if battle.winner is None else order[battle.winner]
+    names = [month.war.sides[side] for side in order]
+    story.tell(f"{what}: {_outcome(battle, order, winner)}", fleet_log, battle, names)
+    month.change(
+        rebels_beaten=month.war.rebels_beaten or winner == GOVERNMENT,
+        triple_fleets=month.war.triple_fleets or forces[REBELS].ships.count >= TRIPLE_FLEET,
+    )
+    return battle
+
+
+def _outcome(battle: FleetBattle, order: Sequence[int], winner: int | None) -> str:
+    def losses(side: int) -> str:
+        return f"{WHO[order[side]]} {battle.lost(side).count} of {battle.sides[side].ships.count}"
+
+    loser = "" if winner is None else WHO[1 - winner]
+    how = {Ending.WITHDREW: f", as {loser} withdrew", Ending.SURRENDERED: ", as the other fleet surrendered"}
+    result = "nobody won" if winner is None else f"{WHO[winner]} won{how.get(battle.ending, '')}"
+    return f"{result}. Ships lost: {', '.join(losses(side) for side in (0, 1) if battle.sides[side].ships) or 'none'}."
+
+
+def salvage(month: Month, place: str, fleets: Sequence[Fleet], disabled: Ships) -> None:
+    """After a rebel win. The largest ships are crewed first."""
+    war, left = month.war, month.now(fleets)
+    crewed = disabled.largest(war.crews)
+    prizes = (Prize(war.month + PRIZE_MONTHS, left[0].code if left else "", crewed),) if crewed else ()
+    adrift = disabled.count - crewed.count
+    month.change(crews=war.crews - crewed.count, prizes=war.prizes + prizes, pirates=war.pirates + adrift)
+    parts = [f"{counted(crewed.count, 'ship')} crewed"] * bool(crewed)
+    parts += [f"{counted(adrift, 'ship')} left to pirates, for want of crews"] * bool(adrift)
+    if parts:
+        month.story(place).tell(f"Prizes: {listed(parts)}.")
+
+
+def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet]) -> None:
+    """It moves no border. Whoever does not win falls back."""
+    war, fleets = month.war, (month.now(rebels), month.now(government))
+    forces = {side: force(war, side, all_ships(own)) for side, own in enumerate(fleets)}
+    battle = clash(month, place, "In deep space", REBELS, forces, deep_space=True)
+    for side, own in enumerate(fleets):
+        bear_losses(month, own, battle.lost(side))
+    if battle.winner == REBELS:
+        salvage(month, place, rebels, battle.lost(GOVERNMENT))
+    else:
+        month.draw_thrusts(rebels, place, won=False)
+        month.fall_back(rebels)
+    if battle.winner != GOVERNMENT:
+        beaten(month, government)
+
+
+def beaten(month: Month, government: Sequence[Fleet]) -> None:
+    month.put(*(replace(fleet, mustered=0) for fleet in month.now(government)))
+    month.fall_back(government)

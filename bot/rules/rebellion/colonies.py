@@ -1,0 +1,81 @@
+"""A colony changes hands: by assault, siege or threat, or behind a turned flank."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.rules.rebellion.battles.ships import Ships
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Outpost
+from bot.rules.text import counted
+
+GARRISON = 2
+SIEGE_MONTHS = 3
+"""Counting the month in which the orbit is won."""
+THREAT_WORKS_ON = 4
+_NEW_GUARD = Ships.standard(10)
+
+
+def yields_to_threat(month: Month, place: str) -> bool:
+    story = month.story(place)
+    roll = story.roll(6)
+    answer = "the colony gave in" if roll >= THREAT_WORKS_ON else "the colony defied it"
+    logged = [f"Threat of bombardment, d6 needing {THREAT_WORKS_ON}: {roll}"]
+    story.tell(f"Bombardment was threatened, and {answer}.", iter, logged)
+    return roll >= THREAT_WORKS_ON
+
+
+def is_starved_out(month: Month, place: str) -> bool:
+    months = month.war.regions[place].starved_for + 1
+    month.change_region(place, starved_for=months)
+    story, left = month.story(place), SIEGE_MONTHS - months
+    if left > 0:
+        story.tell(f"The colony is cut off, and can last {counted(left, 'more month')}.")
+        story.headline = "Under siege"
+    else:
+        story.tell("The siege forced a surrender.")
+    return left <= 0
+
+
+def rebels_take(month: Month, place: str, fleets: Sequence[Fleet], *, cowed: bool = False) -> None:
+    prisoners, story = month.war.regions[place].garrison, month.story(place)
+    first = month.now(fleets)[0]
+    if prisoners:
+        month.put(replace(first, army=first.army + replace(prisoners, rescued=True)))
+        story.tell(
+            f"{counted(prisoners.size, 'member')} of a rebel army that surrendered here came back to {first.code}."
+        )
+    month.change_region(place, holder=REBELS, orbit=REBELS, starved_for=0, garrison=Army(), cowed=cowed)
+    month.change(last_advance=month.war.month)
+    leave_garrison(month, place, fleets)
+    story.headline = "Taken by the rebels"
+
+
+def leave_garrison(month: Month, place: str, fleets: Sequence[Fleet]) -> None:
+    fleet = max(month.now(fleets), key=lambda each: each.army.size)
+    size = min(GARRISON, fleet.army.size)
+    month.put(replace(fleet, army=fleet.army.part(fleet.army.size - size)))
+    month.change_region(place, garrison=fleet.army.part(size))
+
+
+def government_retakes(month: Month, place: str) -> None:
+    region, story = month.war.regions[place], month.story(place)
+    garrison = region.garrison
+    if garrison and month.war.directives.hold:
+        story.tell("The garrison held to the end, and was destroyed from orbit.")
+        garrison = Army()
+    elif garrison:
+        story.tell("The garrison surrendered. Retake the colony to rescue it.")
+    outpost = replace(region.outpost, rescued=True) if region.outpost.size else Outpost()
+    month.change_region(
+        place,
+        holder=GOVERNMENT,
+        orbit=GOVERNMENT,
+        starved_for=0,
+        guard=_NEW_GUARD,
+        outpost=outpost,
+        garrison=garrison,
+        recaptured=True,
+        cowed=False,
+    )
+    month.change(rebels_beaten=True)
+    story.headline = "Retaken by the Government"

@@ -1,0 +1,246 @@
+"""A moderator's changes to a rebellion. Moderators play too, so no answer depends on what the rebels cannot see."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from bot.rules.editing import changed, find, number, option
+from bot.rules.errors import Refusal
+from bot.rules.forces.army import check_names
+from bot.rules.kind import Edit
+from bot.rules.rebellion import budget
+from bot.rules.rebellion.battles.ships import PICKET, Ships
+from bot.rules.rebellion.battles.starbase import POINTS_A_PERCENT, Starbase
+from bot.rules.rebellion.bounds import LARGEST
+from bot.rules.rebellion.phrases import check_colony_name
+from bot.rules.rebellion.scenario import LONGEST_WAR
+from bot.rules.rebellion.sight import known
+from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
+from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Army, Outpost, Rebellion, Region
+from bot.rules.text import choose, clean_name, counted, fold
+
+Changed = tuple[Rebellion, str]
+Field = Callable[[Rebellion, str], Changed]
+_LONGEST = 1_000
+_MOST_MODIFIER, _MOST_BUILT, _BEST_SKILL = 10, 100, 20
+
+
+@dataclass(frozen=True)
+class _Target:
+    name: str
+    label: str
+    fields: Mapping[str, Field]
+
+
+def _targets(war: Rebellion) -> dict[str, _Target]:
+    found = {"war": _Target("The war", "The war", {"title": _title, "turn limit": _turn_limit})}
+    for side, name in enumerate(war.sides):
+        found[f"side {side}"] = _Target(name, f"Side: {name}", _side_fields(war, side))
+    for code, fleet in known(war, None).fleets.items():
+        fields = {"ships": _ships, "place": _place} | ({"troops": _troops, "skill": _skill} if code[0] == "F" else {})
+        found[code] = _Target(fleet.name, f"{code} {fleet.name}", {key: partial(f, code) for key, f in fields.items()})
+    for code, region in war.regions.items():
+        found[code] = _Target(region.name, f"{code} {region.name}", _region_fields(region))
+    return found
+
+
+def _target(war: Rebellion, typed: str) -> _Target:
+    targets, wanted = _targets(war), fold(typed)
+    for code, each in targets.items():
+        if wanted in (fold(each.label), fold(code)):
+            return each
+    names = {code: each.name for code, each in targets.items()}
+    return targets[find(typed, names, "fleet in sight, colony or side", lambda code: targets[code].label)]
+
+
+def edit_choices(war: Rebellion, target: str | None) -> tuple[str, ...]:
+    if target is None:
+        return tuple(each.label for each in _targets(war).values())
+    try:
+        return tuple(_target(war, target[:_LONGEST]).fields)
+    except Refusal:
+        return ()
+
+
+def apply_edit(war: Rebellion, edit: Edit) -> Changed:
+    if max(map(len, (edit.target, edit.field, edit.value))) > _LONGEST:
+        raise Refusal(f"Each part of an edit can have at most {_LONGEST:,} characters.")
+    if war.ending:
+        raise Refusal("The war is over. Undo its last turn first.")
+    fields = _target(war, edit.target).fields
+    return fields[choose(edit.field, fields, "field")](war, edit.value.strip())
+
+
+def _title(war: Rebellion, typed: str) -> Changed:
+    return replace(war, title=clean_name(typed)), changed("The war", "the title", war.title, clean_name(typed))
+
+
+def _turn_limit(war: Rebellion, typed: str) -> Changed:
+    limit = number(typed, war.month, LONGEST_WAR)
+    return replace(war, month_limit=limit), changed("The war", "the turn limit", war.month_limit, limit)
+
+
+def _side_fields(war: Rebellion, side: int) -> dict[str, Field]:
+    fields: dict[str, Field] = {"modifier": partial(_modifier, side)}
+    if war.budget is not None:
+        return fields | ({"budget": partial(_store, "budget", 1_000, 20_000)} if side == REBELS else {})
+    fields["new fleet"] = partial(_new_fleet, side)
+    if side == REBELS:
+        fields |= {name: partial(_store, name, 0, LARGEST) for name in ("crews", "pirates")} | {"pickets": _pickets}
+        fields |= {name: partial(_outfit, name) for name in ("training", "tech", "stealth", "spies", "comms")}
+    return fields
+
+
+def _modifier(side: int, war: Rebellion, typed: str) -> Changed:
+    new = number(typed, -_MOST_MODIFIER, _MOST_MODIFIER)
+    rebel, government = (new if each == side else old for each, old in enumerate(war.adjustments))
+    sentence = changed(war.sides[side], "the modifier to every roll to hit", f"{war.adjustments[side]:+}", f"{new:+}")
+    return replace(war, adjustments=(rebel, government)), sentence
+
+
+def _store(name: str, least: int, most: int, war: Rebellion, typed: str) -> Changed:
+    new = number(typed, least, most)
+    changes: dict[str, Any] = {name: new}
+    return replace(war, **changes), changed(war.sides[REBELS], f"the count of {name}", getattr(war, name), new)
+
+
+def _pickets(war: Rebellion, typed: str) -> Changed:
+    new = number(typed, 0, _MOST_BUILT)
+    sentence = changed(war.sides[REBELS], "the count of pickets", war.picket_ships // PICKET, new)
+    return replace(war, picket_ships=new * PICKET), sentence
+
+
+def _outfit(name: str, war: Rebellion, typed: str) -> Changed:
+    item, old = budget.ITEMS[name], getattr(war.outfit, name)
+    new: int = (
+        number(typed, item.least, item.most) if item.most > 1 else option(typed, ("yes", "no"), "answer") == "yes"
+    )
+    shown = (value if item.most > 1 else "yes" if value else "no" for value in (old, new))
+    changes: dict[str, Any] = {name: new}
+    return replace(war, outfit=replace(war.outfit, **changes)), changed(war.sides[REBELS], name, *shown)
+
+
+def _new_fleet(side: int, war: Rebellion, typed: str) -> Changed:
+    count = number(typed, 1, budget.ITEMS[budget.SHIPS].most)
+    is_full = len(war.fleets_of(side)) >= MOST_FLEETS
+    if side == GOVERNMENT:
+        guard = war.regions[CAPITAL].guard + Ships.standard(count)
+        launched = war.launch(side, CAPITAL, Ships.standard(count), mustered=count)[0]
+        after = war.with_region(CAPITAL, guard=guard) if is_full else launched
+        return after, f"{war.sides[side]} gets {counted(count, 'more ship')}, at the capital."
+    if is_full:
+        raise Refusal(f"A side can have at most {MOST_FLEETS} fleets.")
+    after, fleet = war.launch(side, RIM, Ships(light=count))
+    return after, f"{war.sides[side]} gets a new fleet, {fleet.code}, of {counted(count, 'ship')} at the Rim."
+
+
+def _ships(code: str, war: Rebellion, typed: str) -> Changed:
+    fleet, count = war.fleets[code], number(typed, 0, LARGEST)
+    ships = fleet.ships.largest(count) + Ships(light=max(0, count - fleet.ships.count))
+    after = war.with_fleets(replace(fleet, ships=ships, mustered=count if fleet.mustered else 0))
+    return after, changed(code, "the count of ships", fleet.ships.count, count)
+
+
+def _place(code: str, war: Rebellion, typed: str) -> Changed:
+    fleet, names = (
+        war.fleets[code],
+        {code: region.name for code, region in war.regions.items()} | {RIM: RIM, EDGE: EDGE},
+    )
+    place = next((each for each in names if fold(each) == fold(typed)), None) or find(typed, names, "place", war.label)
+    if war.owner(place) != fleet.side:
+        raise Refusal(f"{code} can be put only in its own side's space. It goes into the enemy's by an order.")
+    return war.with_fleets(replace(fleet, at=place)), changed(code, "its place", war.label(fleet.at), war.label(place))
+
+
+def _troops(code: str, war: Rebellion, typed: str) -> Changed:
+    fleet, size = war.fleets[code], number(typed, 0, budget.ITEMS["troops"].most)
+    army = (fleet.army or Army(1, 1 + war.outfit.training)).part(size)
+    return war.with_fleets(replace(fleet, army=army)), changed(code, "the count of troops", fleet.army.size, size)
+
+
+def _skill(code: str, war: Rebellion, typed: str) -> Changed:
+    fleet, skill = war.fleets[code], number(typed, 0, _BEST_SKILL)
+    if not fleet.army:
+        raise Refusal(f"{code} has no troops aboard.")
+    after = war.with_fleets(replace(fleet, army=replace(fleet.army, skill=skill)))
+    return after, changed(code, "its troops' skill", fleet.army.skill, skill)
+
+
+def _region_fields(region: Region) -> dict[str, Field]:
+    fields = {"name": _name, "holder": _holder, "starbases": _bases, "damage": _damage}
+    if region.holder == REBELS:
+        fields["garrison"] = _garrison
+    elif region.is_cut_off:
+        fields["outpost"] = _outpost
+    else:
+        fields |= {"guard": _guard, "outpost": _outpost, "cannon": _cannon, "platforms": _platforms}
+    return {key: partial(field, region) for key, field in fields.items()}
+
+
+def _name(region: Region, war: Rebellion, typed: str) -> Changed:
+    name = clean_name(typed)
+    check_colony_name(name)
+    check_names("colony", (*(other.name for other in war.regions.values() if other.code != region.code), name))
+    return war.with_region(region.code, name=name), changed(region.code, "the name", region.name, name)
+
+
+def _holder(region: Region, war: Rebellion, typed: str) -> Changed:
+    side, label = war.sides.index(option(typed, war.sides, "side")), war.label(region.code)
+    if side == region.holder:
+        raise Refusal("That is how it already stands, so I changed nothing.")
+    if region.code == CAPITAL:
+        raise Refusal("Taking the capital ends the war, so it must be taken in a turn.")
+    usual = Region.at_peace(region.code, region.name)
+    new = replace(usual, holder=side, orbit=side, bases=region.bases, guard=usual.guard.smallest(side * LARGEST))
+    home = (RIM, CAPITAL)[1 - side]
+    after = war.with_fleets(*(replace(fleet, at=home) for fleet in war.fleets_of(1 - side, region.code)))
+    sentence = changed(label, "the holder", war.sides[region.holder], war.sides[side])
+    return replace(after, regions={**war.regions, region.code: new}), sentence
+
+
+def _bases(region: Region, war: Rebellion, typed: str) -> Changed:
+    count = number(typed, 0, 3)
+    bases = (region.bases + (Starbase(capital=region.code == CAPITAL),) * count)[:count]
+    sentence = changed(war.label(region.code), "the count of starbases", len(region.bases), count)
+    return war.with_region(region.code, bases=bases), sentence
+
+
+def _damage(region: Region, war: Rebellion, typed: str) -> Changed:
+    percent = number(typed.removesuffix("%"), 0, 99)
+    bases = tuple(replace(base, damage=percent * POINTS_A_PERCENT) for base in region.bases)
+    return war.with_region(
+        region.code, bases=bases
+    ), f"{war.label(region.code)}: any starbase is now {percent}% damaged."
+
+
+def _garrison(region: Region, war: Rebellion, typed: str) -> Changed:
+    army = Army(1, 1 + war.outfit.training).part(number(typed, 0, _MOST_BUILT))
+    sentence = changed(war.label(region.code), "the garrison", region.garrison.size, army.size)
+    return war.with_region(region.code, garrison=army), sentence
+
+
+def _guard(region: Region, war: Rebellion, typed: str) -> Changed:
+    ships = Ships.standard(number(typed, 0, budget.ITEMS[budget.SHIPS].most))
+    sentence = f"{war.label(region.code)}: its guarding fleet is now {counted(ships.count, 'ship')}."
+    return war.with_region(region.code, guard=ships), sentence
+
+
+def _outpost(region: Region, war: Rebellion, typed: str) -> Changed:
+    size, usual = number(typed, 0, budget.ITEMS["troops"].most), Outpost()
+    has_weapons = size >= usual.size
+    outpost = replace(usual, infantry=usual.infantry + size - usual.size) if has_weapons else Outpost(size, 0, 0, 0)
+    sentence = f"{war.label(region.code)}: its outpost is now {counted(size, 'member')}."
+    return war.with_region(region.code, outpost=outpost), sentence
+
+
+def _cannon(region: Region, war: Rebellion, typed: str) -> Changed:
+    count = number(typed, 0, _MOST_BUILT)
+    sentence = changed(war.label(region.code), "the count of ion cannon", region.cannon, count)
+    return war.with_region(region.code, cannon=count), sentence
+
+
+def _platforms(region: Region, war: Rebellion, typed: str) -> Changed:
+    count = number(typed, 0, 4)
+    sentence = changed(war.label(region.code), "the count of platforms", region.platforms, count)
+    return war.with_region(region.code, platforms=count), sentence

@@ -1,0 +1,159 @@
+"""The rebellion as a kind of campaign. Whatever is for a viewer is made from `known`, and from nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.rules.dice.stream import Dice
+from bot.rules.kind import (
+    Choice,
+    Edit,
+    Guide,
+    Kind,
+    Next,
+    Order,
+    Orders,
+    Reading,
+    Resolution,
+    Result,
+    Row,
+    Secrets,
+    View,
+    side_audience,
+)
+from bot.rules.rebellion import (
+    board,
+    bounds,
+    edits,
+    legal,
+    menus,
+    odds,
+    planner,
+    reading,
+    scenario,
+    turn,
+    views,
+    wording,
+)
+from bot.rules.rebellion.account import account
+from bot.rules.rebellion.sight import known
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion, in_code_order
+from bot.rules.tables import Tables
+
+_STORED = TypeAdapter(Rebellion)
+
+
+class RebellionWar(Kind[Rebellion]):
+    name = "rebellion"
+    rules_version = 1
+    default_scenario = "rebellion"
+    later_windows_are_brief = False
+
+    def settle(self, data: Mapping[str, Any], tables: Tables, dice: Dice) -> dict[str, Any]:
+        return scenario.settle(data)
+
+    def set_up(self, data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> Rebellion:
+        return scenario.set_up(data)
+
+    def facts(self, settled: Mapping[str, Any]) -> tuple[str, ...]:
+        rebels, government = settled["sides"]
+        return (
+            f"A turn is a month. The rebels spend {settled['budget']:,} points, and then have "
+            f"{settled['turn_limit']} months to take the capital. Join {rebels} alone or as a team.",
+            f"{government} follows a script if nobody plays it. Its orders and the seeds are secret until the end.",
+        )
+
+    def dump(self, war: Rebellion) -> Any:
+        return _STORED.dump_python(war, mode="json")
+
+    def load(self, stored: Any) -> Rebellion:
+        war = _STORED.validate_python(stored)
+        # Battles go in code order, and JSON does not promise to keep the order of keys.
+        return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
+
+    def check_state(self, war: Rebellion) -> None:
+        bounds.check_state(war)
+
+    def title(self, war: Rebellion) -> str:
+        return war.title
+
+    def sides(self, war: Rebellion) -> tuple[str, ...]:
+        return war.sides
+
+    def playing(self, war: Rebellion) -> tuple[int, ...]:
+        return REBELS, GOVERNMENT
+
+    def scripted(self, war: Rebellion) -> tuple[int, ...]:
+        return (GOVERNMENT,)
+
+    def awaited(self, war: Rebellion) -> tuple[int, ...]:
+        # The Government is awaited even with no fleet to order, or the channel could tell when it has one.
+        return () if war.ending else (REBELS,) if war.budget is not None else (REBELS, GOVERNMENT)
+
+    def stage(self, war: Rebellion) -> str | None:
+        return "the first attacks" if war.month == 1 and war.budget is None and not war.ending else None
+
+    def result(self, war: Rebellion) -> Result | None:
+        return Result(war.ending.winner, war.month, war.ending.how == "limit") if war.ending else None
+
+    def roster(self, war: Rebellion, side: int) -> tuple[Row, ...]:
+        return views.roster(known(war, side), side)
+
+    def choices(self, war: Rebellion, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
+        return menus.choices(known(war, side), side, units, standing)
+
+    def objection(self, war: Rebellion, side: int, order: Order) -> str | None:
+        return legal.objection(known(war, side), side, order)
+
+    def read(self, war: Rebellion, side: int, text: str, standing: Orders) -> Reading:
+        return reading.read_orders(known(war, side), side, text, standing)
+
+    def repeat(self, war: Rebellion, side: int, earlier: Orders) -> Reading:
+        return reading.repeat_orders(known(war, side), side, earlier)
+
+    def defaults(self, war: Rebellion, side: int) -> Orders:
+        return turn.defaults(known(war, side), side)
+
+    def describe(self, war: Rebellion, order: Order) -> str:
+        return wording.describe(war, order)
+
+    def secrets(self, war: Rebellion) -> Secrets:
+        return Secrets({GOVERNMENT: side_audience(GOVERNMENT)}, seed=True, until_the_end=True)
+
+    def known(self, war: Rebellion, side: int | None) -> Rebellion:
+        return known(war, side)
+
+    def view(self, war: Rebellion, side: int | None) -> View:
+        return board.board(known(war, side), side)
+
+    def briefing(self, war: Rebellion, side: int) -> View:
+        return views.briefing(known(war, side), side)
+
+    def guide(self, war: Rebellion, side: int) -> Guide:
+        return views.guide(known(war, side), side)
+
+    def resolve(self, war: Rebellion, orders: Mapping[int, Orders], dice: Dice) -> Resolution[Rebellion]:
+        given = turn.in_force(war, orders)
+        month = turn.play(war, given, dice)
+        following = Next.END if month.war.ending else Next.TURN if war.budget is None else Next.WINDOW
+        return Resolution(month.war, account(month, given), following)
+
+    def advance(self, war: Rebellion, orders: Mapping[int, Orders], dice: Dice) -> Rebellion:
+        return turn.play(war, turn.in_force(war, orders), dice).war
+
+    def computer(self, war: Rebellion, side: int, dice: Dice) -> Orders:
+        return planner.Plan()(war, side, dice) if side == REBELS else turn.defaults(war, side)
+
+    def random_orders(self, war: Rebellion, side: int, dice: Dice) -> Orders:
+        return planner.random_orders(war, side, dice)
+
+    def odds(self, war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
+        return odds.attack_odds(war, side, orders, dice)
+
+    def edit_choices(self, war: Rebellion, target: str | None) -> tuple[str, ...]:
+        return edits.edit_choices(war, target)
+
+    def edit(self, war: Rebellion, edit: Edit) -> tuple[Rebellion, str]:
+        return edits.apply_edit(war, edit)

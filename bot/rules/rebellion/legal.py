@@ -1,0 +1,205 @@
+"""Which orders are legal. The reader, the menus and the month itself all ask `objection`."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+
+from bot.rules.kind import WHOLE_SIDE, Order
+from bot.rules.rebellion import budget
+from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
+from bot.rules.rebellion.border import has_net
+from bot.rules.rebellion.routes import is_open, routes
+from bot.rules.rebellion.space import CAPITAL, EDGE, PLACES, RIM, WAYS
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Directives, Fleet, Rebellion
+from bot.rules.text import counted, listed
+
+
+class Verb(StrEnum):
+    HOLD = "hold"
+    MOVE = "move"
+    ATTACK = "attack"
+    BESIEGE = "besiege"
+    LAND = "land"
+    THREATEN = "threaten"
+    MERGE = "merge"
+    SPLIT = "split"
+    PICKET = "picket"
+    RECALL = "recall"
+    SET = "set"
+    SURRENDER = "surrender"
+
+
+HOSTILE = (Verb.ATTACK, Verb.BESIEGE, Verb.LAND, Verb.THREATEN)
+SAILING = (Verb.HOLD, Verb.MOVE, *HOSTILE)
+THROUGH = "through"
+DIRECTIVES = "directives"
+DIRECTIVE_NAMES = {
+    "ask": "ask for surrender",
+    "hold": "hold to the end",
+    "crew": "send a command crew",
+    "straight": "go straight for the control center",
+}
+
+
+@dataclass(frozen=True)
+class Course:
+    """Where a fleet goes this month, and what it does there."""
+
+    verb: str
+    place: str
+    through: bool = False
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.place, *[THROUGH] * self.through)
+
+    def order(self, fleet: str) -> Order:
+        return Order(fleet, self.verb, () if self.verb == Verb.HOLD else self.targets)
+
+    def detachment(self, fleet: str, ships: int) -> Order:
+        """A fleet can send one to each place, beside its own order."""
+        return Order(f"{fleet}>{self.place}", Verb.SPLIT, (str(ships), self.verb, *self.targets))
+
+
+def picket_order(fleet: str, verb: str, count: int) -> Order:
+    return Order(f"{fleet}>pickets", verb, (str(count),))
+
+
+def directives_order(directives: Directives) -> Order:
+    return Order(DIRECTIVES, Verb.SET, tuple(name for name, is_on in asdict(directives).items() if is_on))
+
+
+def directives_of(order: Order) -> Directives:
+    return Directives(**{name: name in order.targets for name in DIRECTIVE_NAMES})
+
+
+def fleet_of(order: Order) -> str:
+    return order.unit.partition(">")[0]
+
+
+def count_of(order: Order) -> int:
+    return int(order.targets[0])
+
+
+def course_of(fleet: Fleet, order: Order) -> Course:
+    verb, *targets = order.targets[1:] if order.verb == Verb.SPLIT else (order.verb, *order.targets)
+    return Course(verb, targets[0] if targets and verb in SAILING else fleet.at, THROUGH in targets)
+
+
+def staying(war: Rebellion, fleet: Fleet) -> Course:
+    return Course(Verb.HOLD if war.owner(fleet.at) == fleet.side else Verb.BESIEGE, fleet.at)
+
+
+def can_direct(war: Rebellion) -> bool:
+    return war.month == 1 or has_net(war)
+
+
+def objection(war: Rebellion, side: int, order: Order) -> str | None:
+    """`war` is as the side knows it, so that no refusal gives a secret away."""
+    if war.ending:
+        return "The war is over."
+    if order.unit == WHOLE_SIDE:
+        is_legal = order.verb == Verb.SURRENDER and war.budget is None
+        return None if is_legal else "The war has not begun."
+    if order.unit == DIRECTIVES:
+        if side != REBELS:
+            return "Only the rebels have standing directives."
+        is_same = directives_of(order) == war.directives
+        return None if is_same or can_direct(war) else "Without a communications net, your directives cannot change."
+    if order.verb == budget.BUY:
+        return _to_purchase(war, side, order)
+    if war.budget is not None:
+        return "First spend the budget. The fleets get their orders once it is spent."
+    fleet = war.fleets.get(fleet_of(order))
+    if fleet is None or fleet.side != side:
+        return f"You have no fleet {fleet_of(order)}."
+    if order.verb == Verb.MERGE:
+        return _to_merging(war, fleet, order.targets[0])
+    if order.verb in (Verb.PICKET, Verb.RECALL):
+        return _to_pickets(war, fleet, order)
+    if order.verb != Verb.SPLIT:
+        return _to_course(war, fleet, course_of(fleet, order), fleet.ships.count)
+    if not 0 <= count_of(order) < fleet.ships.count:
+        return f"{fleet.code} has {counted(fleet.ships.count, 'ship')}, and a split must leave it at least one."
+    return _to_course(war, fleet, course_of(fleet, order), count_of(order)) if count_of(order) else None
+
+
+def _to_purchase(war: Rebellion, side: int, order: Order) -> str | None:
+    if war.budget is None or side != REBELS or order.unit not in budget.ITEMS:
+        return "Only the rebels buy anything, and only before the war."
+    item = budget.ITEMS[order.unit]
+    least = FULL_FLEET if order.unit == budget.SHIPS else item.least
+    if least <= count_of(order) <= item.most:
+        return None
+    return f"For {order.unit}, " + ("say yes or no." if item.most == 1 else f"give from {least} to {item.most:,}.")
+
+
+def _to_merging(war: Rebellion, fleet: Fleet, code: str) -> str | None:
+    other = war.fleets.get(code)
+    if other is None or other.side != fleet.side:
+        return f"You have no fleet {code}."
+    if other is fleet:
+        return f"Name another fleet for {code} to merge with."
+    if not is_open(war, fleet, other.at) or (other.at == EDGE != fleet.at):
+        return f"{fleet.code} cannot reach {code}, at {war.label(other.at)}, before it sails. Move it there first."
+    return None
+
+
+def _to_pickets(war: Rebellion, fleet: Fleet, order: Order) -> str | None:
+    if fleet.side != REBELS:
+        return "Only the rebels post pickets."
+    count, posted = count_of(order), war.picket_ships // PICKET
+    if order.verb == Verb.RECALL:
+        return None if 0 <= count <= posted else f"You have {counted(posted, 'picket')} out."
+    if not 0 <= count * PICKET <= fleet.ships.light:
+        return f"A picket is {PICKET} light cruisers, and {fleet.code} has {fleet.ships.light}."
+    return None
+
+
+def _to_course(war: Rebellion, fleet: Fleet, course: Course, ships: int) -> str | None:
+    if course.verb not in SAILING or course.place not in PLACES:
+        return "That is no order for a fleet."
+    place, side = war.label(course.place), fleet.side
+    if side == GOVERNMENT and course.verb in (Verb.LAND, Verb.THREATEN):
+        return "The Government needs no order for that: an attack that wins goes on to the colony."
+    if side == GOVERNMENT and course.place in (RIM, EDGE):
+        return "The Government's fleets stay within the 16 regions."
+    is_own = war.owner(course.place) == side
+    if course.verb == Verb.MOVE and not is_own:
+        return f"The enemy holds {place}. Attack or besiege it."
+    if is_own and course.verb in (Verb.ATTACK, Verb.BESIEGE, Verb.THREATEN):
+        is_relief = course.verb == Verb.ATTACK and war.fleets_of(1 - side, course.place)
+        if not is_relief:
+            return f"There is no enemy to {course.verb} at {place}. To go there, say move."
+    if course.verb == Verb.LAND and (reason := _to_landing(war, fleet, course.place)):
+        return reason
+    if course.verb == Verb.THREATEN and ships < FULL_FLEET:
+        return f"It takes {FULL_FLEET} ships to threaten a bombardment."
+    return _to_route(war, fleet, course)
+
+
+def _to_landing(war: Rebellion, fleet: Fleet, place: str) -> str | None:
+    if not fleet.army:
+        return f"{fleet.code} has no troops aboard."
+    if place in (RIM, EDGE):
+        return f"There is no colony at {war.label(place)}."
+    if war.owner(place) == REBELS and war.regions[place].garrison:
+        return f"{war.label(place)} has a garrison already."
+    return None
+
+
+def _to_route(war: Rebellion, fleet: Fleet, course: Course) -> str | None:
+    crossing, place = routes(war, fleet).get(course.place), war.label(course.place)
+    if crossing is None:
+        return f"{fleet.code} has no way to {place} this month."
+    if not crossing or course.through:
+        return None
+    easier = f"Move to the {EDGE} first, or add" if EDGE in WAYS[course.place] else "Take a region beside it, or add"
+    return (
+        f"{place[0].upper()}{place[1:]} is beyond Government space. "
+        f'{easier} "{THROUGH}" to fight your way across {listed(crossing)}.'
+    )
+
+
+def is_blockade(war: Rebellion, course: Course) -> bool:
+    """A siege of the capital stands off from its defences, where any other siege first beats them."""
+    return course.place == CAPITAL and course.verb == Verb.BESIEGE and not war.regions[CAPITAL].is_cut_off

@@ -1,0 +1,72 @@
+"""A month as it is played: the war so far, each fleet's course, and what there will be to tell."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from bot.rules.dice.stream import Dice, Roll
+from bot.rules.rebellion.legal import Course
+from bot.rules.rebellion.routes import refuge
+from bot.rules.rebellion.war import Fleet, Rebellion
+from bot.rules.starmap import Thrust
+
+Log = Callable[[], Iterable[str]]
+"""Put into words only for a report, which a simulation does without."""
+
+
+@dataclass
+class Story:
+    """What happened in one place. Its dice are the stream that has the place's code."""
+
+    roll: Roll
+    lines: list[str] = field(default_factory=list)
+    logs: list[Log] = field(default_factory=list)
+    headline: str = ""
+
+    def tell(self, line: str, log: Callable[..., Iterable[str]] | None = None, *logged: Any) -> None:
+        self.lines.append(line)
+        if log:
+            self.logs.append(partial(log, *logged))
+
+
+class Month:
+    def __init__(self, war: Rebellion, dice: Dice) -> None:
+        self.before, self.dice = war, dice
+        self.war = replace(war, thrusts=())
+        self.courses: dict[str, Course] = {}
+        self.came_from: dict[str, str] = {}
+        self.stories: dict[str, Story] = {}
+        self.notes: list[str] = []
+        self.secrets: list[str] = []
+        """What only the Government learns."""
+        self.secret_rolls: list[str] = []
+
+    def change(self, **changes: Any) -> None:
+        self.war = replace(self.war, **changes)
+
+    def change_region(self, code: str, **changes: Any) -> None:
+        self.war = self.war.with_region(code, **changes)
+
+    def put(self, *fleets: Fleet) -> None:
+        self.war = self.war.with_fleets(*fleets)
+
+    def now(self, fleets: Iterable[Fleet]) -> list[Fleet]:
+        """Those of them that are left, as they are now."""
+        return [self.war.fleets[fleet.code] for fleet in fleets if fleet.code in self.war.fleets]
+
+    def story(self, place: str) -> Story:
+        if place not in self.stories:
+            self.stories[place] = Story(self.dice.stream(place))
+        return self.stories[place]
+
+    def fall_back(self, fleets: Iterable[Fleet]) -> None:
+        for fleet in self.now(fleets):
+            place = refuge(self.war, fleet.side, fleet.at, self.came_from.get(fleet.code, fleet.at))
+            self.put(replace(fleet, at=place))
+            self.courses.pop(fleet.code, None)
+
+    def draw_thrusts(self, fleets: Sequence[Fleet], place: str, *, won: bool) -> None:
+        sources = dict.fromkeys(self.came_from[fleet.code] for fleet in fleets if self.came_from[fleet.code] != place)
+        thrusts = (Thrust(not fleets[0].side, source, place, won) for source in sources)
+        self.change(thrusts=(*self.war.thrusts, *thrusts))

@@ -1,0 +1,165 @@
+"""A typed order as the things that it names: fleets, verbs, places and numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.rules.effort import Effort
+from bot.rules.errors import Refusal
+from bot.rules.hedges import HEDGES
+from bot.rules.names import Names
+from bot.rules.rebellion.legal import Verb
+from bot.rules.rebellion.space import CAPITAL, EDGE, REGIONS, RIM
+from bot.rules.rebellion.war import LETTERS, Rebellion
+from bot.rules.text import WORD, fold, listed, nearest, plain, quoted
+
+
+class Part(Enum):
+    FLEET = auto()
+    GROUP = auto()
+    VERB = auto()
+    PLACE = auto()
+    NUMBER = auto()
+    LINK = auto()
+    """A small word that bears on the meaning, or a comma."""
+
+
+class Thing(NamedTuple):
+    part: Part
+    value: str
+
+
+ALL, REST, HALF = "all", "rest", "half"
+_FORMS: dict[Thing, str] = {
+    Thing(Part.VERB, Verb.HOLD): "hold,holds,holding,defend,defends,guard,guards,stay,stays,wait,waits,remain,stand by",
+    Thing(Part.VERB, Verb.MOVE): "move,moves,moving,go,goes,sail,sails,send,sends,return,returns,retreat,retreats,"
+    "reinforce,reinforces,fall back,withdraw,withdraws",
+    Thing(Part.VERB, Verb.ATTACK): "attack,attacks,attacking,atk,att,assault,assaults,take,takes,capture,captures,"
+    "retake,retakes,recapture,strike,strikes,relieve,relieves",
+    Thing(Part.VERB, Verb.BESIEGE): "besiege,besieges,besieging,siege,lay siege,blockade,blockades",
+    Thing(Part.VERB, Verb.LAND): "land,lands,landing,invade,invades,garrison,leave a garrison",
+    Thing(Part.VERB, Verb.THREATEN): "threaten,threatens,threaten to bombard,threaten bombardment,bombard",
+    Thing(Part.VERB, Verb.MERGE): "merge,merges,combine,combines",
+    Thing(Part.VERB, "join"): "join,joins",
+    Thing(Part.VERB, Verb.SPLIT): "split,splits,split off,splits off,detach,detaches",
+    Thing(Part.VERB, Verb.PICKET): "picket,pickets,post,posts",
+    Thing(Part.VERB, Verb.RECALL): "recall,recalls",
+    Thing(Part.GROUP, ALL): "all,all fleets,all my fleets,every fleet,everyone,everybody,everything",
+    Thing(Part.GROUP, REST): "rest,all the rest,others,all others,all other fleets,everyone else,everything else",
+    Thing(Part.PLACE, RIM): "rim",
+    Thing(Part.PLACE, EDGE): "edge,outer edge",
+    Thing(Part.PLACE, CAPITAL): "capital",
+    Thing(Part.NUMBER, HALF): "half",
+    Thing(Part.LINK, "and"): "and,then,plus",
+    Thing(Part.LINK, "to"): "to,towards",
+    Thing(Part.LINK, "into"): "into,in",
+    Thing(Part.LINK, "from"): "from",
+    Thing(Part.LINK, "through"): "through,thru,via,cut through,cutting through",
+    Thing(Part.LINK, "ships"): "ship,ships,cruiser,cruisers",
+    Thing(Part.LINK, "fleets"): "fleet,fleets",
+    Thing(Part.LINK, "troops"): "troops,army,armies,members,infantry",
+}
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_KNOWN = {
+    **{form: thing for thing, forms in _FORMS.items() for form in forms.split(",")},
+    **{word: Thing(Part.NUMBER, str(number)) for number, word in enumerate(_SMALL_NUMBERS.split())},
+}
+_FILLERS = frozenset(
+    "the a an my our its it their of at on with using will shall should please which who both position here "  # noqa: SIM905
+    "region colony x".split()
+)
+_LONGEST_FORM = 3
+_RANGE = re.compile(r"\b([fg])([0-9]{1,3})\s*(?:-+|\.\.+)\s*\1?([0-9]{1,3})\b")
+_THOUSANDS = re.compile(r"(?<![0-9a-z])([0-9]{1,3}),([0-9]{3})(?![0-9])")
+_CODE = re.compile(r"([a-dfg]) ?0*([0-9]{1,4})")
+_ORDINAL = re.compile(r"([0-9]{1,4})(?:st|nd|rd|th)")
+_NUMBER = re.compile(r"x?([0-9]{1,9})x?")
+
+
+def without_thousands(text: str) -> str:
+    return _THOUSANDS.sub(r"\1\2", text)
+
+
+def check_colony_name(name: str) -> None:
+    words = fold(name).split()
+    if all(word in _KNOWN or word in _FILLERS or _CODE.fullmatch(word) or word.isdigit() for word in words):
+        raise Refusal(f"{quoted(name)} would be read as part of an order. Give the colony another name.")
+
+
+class Phrases:
+    def __init__(self, war: Rebellion, side: int, effort: Effort) -> None:
+        self._letter, self._effort = LETTERS[side], effort
+        self._names = Names({code: region.name for code, region in war.regions.items()}, effort)
+        whole = {fold(region.name): Thing(Part.PLACE, code) for code, region in war.regions.items()}
+        self._known = _KNOWN | whole
+        self._longest = max(_LONGEST_FORM, *(len(name.split()) for name in whole))
+
+    def things(self, statement: str) -> list[Thing]:
+        if "%" in statement:
+            raise Refusal("Give a number of ships, or half, and not a percentage.")
+        text = re.sub("-*>|→|➡", " to ", _RANGE.sub(self._spelled_out, without_thousands(plain(statement))))
+        found = list(WORD.finditer(text))
+        self._effort.spend(len(found) * self._longest)
+        words, things, unknown, at = [match[0] for match in found], list[Thing](), list[str](), 0
+        while at < len(words):
+            thing, length = self._next(words, at)
+            has_comma = at and any(mark in text[found[at - 1].end() : found[at].start()] for mark in ",.+/")
+            if thing or has_comma or words[at] in _FILLERS:
+                things += self._place_named(unknown)
+                unknown = []
+            things += [Thing(Part.LINK, ",")] * bool(has_comma) + ([thing] if thing else [])
+            unknown += [words[at]] * (not thing and words[at] not in _FILLERS)
+            at += length
+        return things + list(self._place_named(unknown))
+
+    def _spelled_out(self, match: re.Match[str]) -> str:
+        first, last = sorted((int(match[2]), int(match[3])))
+        self._effort.spend(2 * (last - first))
+        return " ".join(f"{match[1]}{number}" for number in range(first, last + 1))
+
+    def _next(self, words: Sequence[str], at: int) -> tuple[Thing | None, int]:
+        """What the words from here on begin with, and how many of them that takes."""
+        for length in range(min(self._longest, len(words) - at), 1, -1):
+            if thing := self._known.get(" ".join(words[at : at + length])):
+                return thing, length
+        word, following = words[at], list(words[at + 1 : at + 3])
+        for length in (1, 2):
+            if code := _CODE.fullmatch(" ".join(words[at : at + length])):
+                return _coded(f"{code[1].upper()}{code[2]}"), length
+        if word == "fleet" and following and following[0].isascii() and following[0].isdigit():
+            return Thing(Part.FLEET, f"{self._letter}{int(following[0][:9])}"), 2
+        if thing := self._known.get(word):
+            return thing, 1
+        if (ordinal := _ORDINAL.fullmatch(word)) or word in _ORDINALS:
+            number = int(ordinal[1]) if ordinal else _ORDINALS.index(word)
+            is_strike = following == ["strike", "fleet"]
+            return Thing(Part.FLEET, f"{LETTERS[1] if is_strike else self._letter}{number}"), 1 + 2 * is_strike
+        digits = _NUMBER.fullmatch(word)
+        return (Thing(Part.NUMBER, str(int(digits[1]))) if digits else None), 1
+
+    def _place_named(self, words: Sequence[str]) -> Iterator[Thing]:
+        if not words:
+            return
+        phrase, fitting = " ".join(words), self._names.fitting(words)
+        if len(fitting) == 1:
+            yield Thing(Part.PLACE, fitting[0])
+        elif fitting:
+            raise Refusal(f"{quoted(phrase)} could be {listed(map(self._names.label, fitting[:4]), 'or')}. Say which.")
+        elif hedge := next((word for word in words if word in HEDGES), None):
+            raise Refusal(f"An order cannot have {quoted(hedge)} in it. Say only what the fleet is to do.")
+        elif near := self._names.near(phrase):
+            raise Refusal(f"I know no colony called {quoted(phrase)}. Did you mean {self._names.label(near)}?")
+        else:
+            self._effort.spend(100)
+            meant = nearest(words[0], Verb)
+            raise Refusal(f"I did not understand {quoted(phrase)}." + f" Did you mean {meant}?" * bool(meant))
+
+
+def _coded(code: str) -> Thing:
+    if code[0] in LETTERS:
+        return Thing(Part.FLEET, code)
+    if code not in REGIONS:
+        raise Refusal(f"There is no region {code}. Each quadrant has the regions 1 to 4.")
+    return Thing(Part.PLACE, code)

@@ -1,0 +1,193 @@
+"""The computer as the rebels. It shares its ships out afresh each month, from what the rebels can see."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bot.rules.dice.stream import Dice
+from bot.rules.kind import Order, Orders
+from bot.rules.rebellion import budget
+from bot.rules.rebellion.battles.common import total
+from bot.rules.rebellion.battles.fleet import PLATFORM_HULL
+from bot.rules.rebellion.battles.ships import PICKET
+from bot.rules.rebellion.border import BORDER_FLEET, PICKETS_PAST_AN_END, border, ends, is_surrounded
+from bot.rules.rebellion.legal import Course, Verb, course_of, picket_order
+from bot.rules.rebellion.menus import courses
+from bot.rules.rebellion.routes import is_open
+from bot.rules.rebellion.script import SIEGE_SHIPS, scripted
+from bot.rules.rebellion.space import CAPITAL, EDGE, HOME_QUADRANT, OUTER_QUADRANTS, RIM, distance, quadrant
+from bot.rules.rebellion.upkeep import HOME_SHIPS_A_MONTH
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, all_ships
+
+_MARGIN = 1.6
+"""How much stronger than its enemy a force must be. Losses fall fast as this rises."""
+_SIEGE_SLACK = 5
+_CANNON_DICE = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The computer's own plan. The others are for measuring it against."""
+
+    purchases: Mapping[str, int] = field(default_factory=dict)
+    besieges_capital: bool = True
+    quadrants: str = OUTER_QUADRANTS
+    """Where it attacks while any of these is left."""
+    guards_flanks: bool = True
+    dashes: bool = False
+
+    def __call__(self, war: Rebellion, side: int, dice: Dice) -> Orders:
+        if war.budget is not None:
+            return {item: budget.purchase(item, amount) for item, amount in self.purchases.items()}
+        if self.dashes:
+            dash = (Course(Verb.MOVE, EDGE), Course(Verb.ATTACK, CAPITAL))
+            return {each.code: dash[is_open(war, each, CAPITAL)].order(each.code) for each in war.fleets_of(REBELS)}
+        return _Sharing(war, self).orders()
+
+
+class _Sharing:
+    def __init__(self, war: Rebellion, plan: Plan) -> None:
+        self.war, self.plan = war, plan
+        self.fleets = war.fleets_of(REBELS)
+        self.free = {fleet.code: fleet.ships.count for fleet in self.fleets}
+        self.sent: dict[Course, dict[str, int]] = {}
+        self.posted: dict[str, int] = {}
+        self.left = [code for code in war.held_by(GOVERNMENT) if code != CAPITAL]
+
+    def orders(self) -> Orders:
+        war = self.war
+        sieges = [code for code in self.left if war.regions[code].is_cut_off]
+        blockade = self._blockade()
+        if war.ships_at(REBELS, CAPITAL) and blockade:
+            self._send(blockade, SIEGE_SHIPS + _SIEGE_SLACK, at_least=1)
+        for code in sieges:
+            self._send(Course(Verb.ATTACK, code), BORDER_FLEET, at_least=1)
+        self._post_pickets(len(sieges))
+        for code in border(war):
+            self._send(Course(Verb.MOVE, code), BORDER_FLEET, at_least=1)
+        for course, ships in self._threats():
+            self._send(course, ships)
+        firsts, others = self._objectives(sieges)
+        attacks = [Course(Verb.ATTACK, code) for code in firsts]
+        for course in attacks:
+            self._send(course, self._needed(course.place))
+        if blockade:
+            self._send(blockade, SIEGE_SHIPS + _SIEGE_SLACK)
+        for code in others:
+            self._send(Course(Verb.ATTACK, code), self._needed(code))
+        self._send_the_rest(sieges)
+        return self._as_orders()
+
+    def _blockade(self) -> Course | None:
+        if not self.plan.besieges_capital or not self.left:
+            return None
+        near = sum(fleet.ships.count for fleet in self.fleets if is_open(self.war, fleet, CAPITAL))
+        return Course(Verb.BESIEGE, CAPITAL) if near >= SIEGE_SHIPS // 2 else Course(Verb.MOVE, EDGE)
+
+    def _post_pickets(self, coming: int) -> None:
+        """For the border as it is, and for the colonies that may fall this month."""
+        war = self.war
+        thin = 0 if is_surrounded(war) or not self.plan.guards_flanks else len(ends(war))
+        wanted = max(1, len(border(war))) + min(1, coming) + PICKETS_PAST_AN_END * thin - war.picket_ships // PICKET
+        for fleet in sorted(self.fleets, key=lambda fleet: -self.free[fleet.code]):
+            share = fleet.ships.light * self.free[fleet.code] // fleet.ships.count
+            if count := min(wanted, max(0, share - 1) // PICKET):
+                self.posted[fleet.code], wanted = count, wanted - count
+                self.free[fleet.code] -= max(0, count) * PICKET
+
+    def _threats(self) -> Iterator[tuple[Course, int]]:
+        """The script is no secret, so where a strike that is in sight will fall is none either."""
+        war = self.war
+        aimed: dict[str, list[Fleet]] = {}
+        for fleet in [] if war.pinned else war.fleets_of(GOVERNMENT):
+            if (course := course_of(fleet, scripted(war, fleet))).verb != Verb.MOVE:
+                aimed.setdefault(course.place, []).append(fleet)
+        for place, fleets in aimed.items():
+            if war.owner(place) == REBELS or war.regions[place].is_cut_off:
+                verb = Verb.MOVE if war.owner(place) == REBELS else Verb.ATTACK
+                yield Course(verb, place), self._to_beat(all_ships(fleets).hull, 0)
+
+    def _objectives(self, sieges: list[str]) -> tuple[list[str], list[str]]:
+        """One in each quadrant that has no siege, and then the rest. The capital comes last of all."""
+        if not self.left:
+            return [CAPITAL], []
+        war, left = self.war, self.left
+        wanted = [code for code in left if quadrant(code) in self.plan.quadrants]
+        wanted = wanted or [code for code in left if quadrant(code) != HOME_QUADRANT]
+        outer = [code for code in wanted if code not in sieges and any(is_open(war, f, code) for f in self.fleets)]
+        outer.sort(key=lambda code: -distance(code, CAPITAL))
+        busy = set(map(quadrant, sieges))
+        firsts = list({quadrant(code): code for code in reversed(outer) if quadrant(code) not in busy}.values())
+        home = [code for code in left if quadrant(code) == HOME_QUADRANT and code not in sieges]
+        return firsts, [code for code in outer if code not in firsts] + home * (not outer)
+
+    def _to_beat(self, hull: int, fixed_dice: int) -> int:
+        """By the square law: a force is worth its hull times its hits."""
+        own, theirs = (max(1, min(10, 1 + total(self.war.fleet_modifiers(side)))) for side in (REBELS, GOVERNMENT))
+        even = ((hull + fixed_dice) * (hull * theirs + fixed_dice) / own) ** 0.5
+        ships = all_ships(self.fleets)
+        return max(BORDER_FLEET, int(_MARGIN * even * ships.count / ships.hull))
+
+    def _needed(self, code: str) -> int:
+        war, region = self.war, self.war.regions[code]
+        hull = region.guard.hull + all_ships(war.fleets_of(GOVERNMENT, code)).hull
+        if quadrant(code) == HOME_QUADRANT:
+            hull += HOME_SHIPS_A_MONTH * war.month * region.unseen
+        elif not war.pinned and war.month > 1:
+            hull += 2 * PICKET
+        fixed = sum(base.dice for base in region.bases) // 2 + PLATFORM_HULL * region.platforms
+        return self._to_beat(hull + _CANNON_DICE * region.cannon // 2, fixed)
+
+    def _send(self, course: Course, ships: int, at_least: int | None = None) -> None:
+        """Brings what is bound there up to this many ships, or sends none."""
+        ships -= sum(self.sent.get(course, {}).values())
+        able = [fleet for fleet in self.fleets if self.free[fleet.code] and is_open(self.war, fleet, course.place)]
+        if ships <= 0 or sum(self.free[fleet.code] for fleet in able) < (at_least or ships):
+            return
+        for fleet in sorted(
+            able, key=lambda each: (each.at != course.place, each.at == CAPITAL, -self.free[each.code])
+        ):
+            if count := min(ships, self.free[fleet.code]):
+                own = self.sent.setdefault(course, {})
+                own[fleet.code] = own.get(fleet.code, 0) + count
+                self.free[fleet.code], ships = self.free[fleet.code] - count, ships - count
+
+    def _send_the_rest(self, sieges: list[str]) -> None:
+        attacks = [
+            c for c in self.sent if c.verb == Verb.ATTACK and (c.place not in sieges or len(self.left) == len(sieges))
+        ]
+        posts = [Course(Verb.MOVE, code) for code in border(self.war)]
+        for fleet in self.fleets:
+            wanted = [course for course in attacks or posts if is_open(self.war, fleet, course.place)]
+            fallback = Course(Verb.MOVE, RIM if is_open(self.war, fleet, RIM) else EDGE)
+            course = min(wanted, key=lambda course: sum(self.sent.get(course, {}).values()), default=fallback)
+            if self.free[fleet.code]:
+                own = self.sent.setdefault(course, {})
+                own[fleet.code] = own.get(fleet.code, 0) + self.free[fleet.code]
+
+    def _as_orders(self) -> Orders:
+        """A fleet keeps its largest share, and those bound for one place merge."""
+        orders: dict[str, Order] = {}
+        leaders: dict[Course, Fleet] = {}
+        for fleet in self.fleets:
+            own = {course: sent[fleet.code] for course, sent in self.sent.items() if fleet.code in sent}
+            main, *others = sorted(own, key=lambda course: -own[course])
+            leader = leaders.setdefault(main, fleet)
+            merges = leader is not fleet and is_open(self.war, fleet, leader.at) and leader.at != EDGE
+            given = [Order(fleet.code, Verb.MERGE, (leader.code,)) if merges else _from(fleet, main).order(fleet.code)]
+            given += [_from(fleet, course).detachment(fleet.code, own[course]) for course in others]
+            if count := self.posted.get(fleet.code):
+                given.append(picket_order(fleet.code, Verb.PICKET if count > 0 else Verb.RECALL, abs(count)))
+            orders |= {order.unit: order for order in given}
+        return orders
+
+
+def _from(fleet: Fleet, course: Course) -> Course:
+    return Course(Verb.HOLD, fleet.at) if (course.verb, course.place) == (Verb.MOVE, fleet.at) else course
+
+
+def random_orders(war: Rebellion, side: int, dice: Dice) -> Orders:
+    roll, orders = dice.stream("random orders"), {}
+    for fleet in war.fleets_of(side):
+        legal = courses(war, fleet)
+        orders[fleet.code] = legal[roll(len(legal)) - 1].order(fleet.code)
+    return orders

@@ -1,0 +1,115 @@
+"""Before the fighting: pickets, splits and merges, and then the fleets set out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.rules.kind import Order, Orders
+from bot.rules.rebellion.battles.fleet import Force
+from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
+from bot.rules.rebellion.clashes import bear_losses, clash, force, salvage
+from bot.rules.rebellion.legal import Verb, count_of, course_of, fleet_of, staying
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.routes import Crossing, routes
+from bot.rules.rebellion.space import EDGE, SECTORS_ACROSS
+from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, all_ships
+from bot.rules.text import counted
+
+_IN_A_REGION = (*[PICKET] * SECTORS_ACROSS, 2 * FULL_FLEET)
+
+
+def organise(month: Month, side: int, orders: Orders) -> None:
+    """Gives every fleet of the side its course. Detachments leave before any fleet merges."""
+    given = [orders[unit] for unit in sorted(orders) if fleet_of(orders[unit]) in month.war.fleets]
+    told = month.notes if side == REBELS else month.secrets
+    for fleet in month.war.fleets_of(side):
+        order = orders[fleet.code]
+        month.courses[fleet.code] = staying(month.war, fleet) if order.verb == Verb.MERGE else course_of(fleet, order)
+    for order in given:
+        if order.verb == Verb.SPLIT and (line := _split(month, order)):
+            told.append(line)
+    for order in given:
+        if order.verb in (Verb.PICKET, Verb.RECALL) and fleet_of(order) in month.war.fleets:
+            _post_pickets(month, order)
+    _merge(month, {order.unit: order.targets[0] for order in given if order.verb == Verb.MERGE})
+    for fleet in month.war.fleets_of(side):
+        month.came_from[fleet.code] = fleet.at
+        if month.courses[fleet.code].verb == Verb.HOLD:
+            month.courses[fleet.code] = staying(month.war, fleet)
+
+
+def _split(month: Month, order: Order) -> str | None:
+    fleet = month.war.fleets[fleet_of(order)]
+    count = min(count_of(order), fleet.ships.count - 1)
+    if not count:
+        return None
+    if len(month.war.fleets_of(fleet.side)) >= MOST_FLEETS:
+        return f"{fleet.code} did not split: a side can have at most {MOST_FLEETS} fleets."
+    ships, troops = fleet.ships.share(count), fleet.army.size * count // fleet.ships.count
+    mustered = fleet.mustered * count // fleet.ships.count
+    month.war, new = month.war.launch(fleet.side, fleet.at, ships, army=fleet.army.part(troops), mustered=mustered)
+    army = fleet.army.part(fleet.army.size - troops)
+    month.put(replace(fleet, ships=fleet.ships - ships, army=army, mustered=fleet.mustered - mustered))
+    month.courses[new.code] = course_of(fleet, order)
+    return f"{counted(count, 'ship')} of {fleet.code} became {new.code}."
+
+
+def _post_pickets(month: Month, order: Order) -> None:
+    war, fleet = month.war, month.war.fleets[fleet_of(order)]
+    if order.verb == Verb.RECALL:
+        posted = -min(count_of(order) * PICKET, war.picket_ships)
+    else:
+        posted = min(count_of(order), fleet.ships.light // PICKET) * PICKET
+    month.change(picket_ships=war.picket_ships + posted)
+    month.put(replace(fleet, ships=fleet.ships - Ships(light=posted)))
+    if fleet.code not in month.war.fleets and (others := month.war.fleets_of(REBELS)):
+        month.put(replace(others[0], army=others[0].army + fleet.army))
+
+
+def _merge(month: Month, into: dict[str, str]) -> None:
+    """Fleets that would merge into each other in a ring become the last of them, which stays where it is."""
+    for code, first in into.items():
+        target = first
+        while target not in month.war.fleets and into.get(target, code) != code:
+            target = into[target]
+        if code not in month.war.fleets or target not in month.war.fleets or target == code:
+            continue
+        joining, joined = month.war.fleets[code], month.war.fleets[target]
+        merged = replace(
+            joined,
+            ships=joined.ships + joining.ships,
+            army=joined.army + joining.army,
+            mustered=joined.mustered + joining.mustered,
+        )
+        month.put(merged, replace(joining, ships=Ships()))
+        month.change(prizes=tuple(replace(p, fleet=target) if p.fleet == code else p for p in month.war.prizes))
+
+
+def set_out(month: Month, side: int) -> None:
+    """Fleets that take the same way to the same place fight their way there together."""
+    parties: dict[tuple[str, Crossing], list[Fleet]] = defaultdict(list)
+    for fleet in month.war.fleets_of(side):
+        if (place := month.courses[fleet.code].place) != fleet.at:
+            parties[place, routes(month.before, fleet)[place]].append(fleet)
+    for (place, crossing), party in parties.items():
+        patrols = [(region, size) for region in crossing for size in _IN_A_REGION] + [(EDGE, PICKET)] * (place == EDGE)
+        if all(_beats_patrol(month, party, *patrol) for patrol in patrols):
+            month.put(*(replace(fleet, at=place) for fleet in month.now(party)))
+            continue
+        if crossing:
+            month.draw_thrusts(party, crossing[0], won=False)
+        for fleet in month.now(party):
+            month.courses[fleet.code] = staying(month.war, fleet)
+
+
+def _beats_patrol(month: Month, party: Sequence[Fleet], place: str, size: int) -> bool:
+    war = month.war
+    patrol = Force(Ships.standard(size), war.fleet_modifiers(GOVERNMENT))
+    forces = {REBELS: force(war, REBELS, all_ships(month.now(party))), GOVERNMENT: patrol}
+    what = "Two fleets barred the way" if size > PICKET else "A patrol barred the way"
+    battle = clash(month, place, what, REBELS, forces, deep_space=True)
+    bear_losses(month, party, battle.lost(REBELS))
+    if battle.winner == REBELS:
+        salvage(month, place, party, battle.lost(GOVERNMENT))
+    month.story(place).headline = "The rebels fight their way past" if battle.winner == REBELS else "The way is barred"
+    return battle.winner == REBELS

@@ -1,0 +1,75 @@
+"""The Government's script: when it musters a counter-strike, and where its fleets go."""
+
+from dataclasses import replace
+
+from bot.rules.kind import Order
+from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
+from bot.rules.rebellion.border import is_surrounded
+from bot.rules.rebellion.legal import Course, Verb, staying
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.routes import is_open
+from bot.rules.rebellion.space import CAPITAL, OUTER_QUADRANTS, REGIONS, distance, quadrant
+from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, Rebellion
+
+DOUBLE_MONTHS, TRIPLE_MONTHS, GRAND_MONTHS = (2, 3, 4), (6, 8, 10), (14, 25)
+SIEGE_SHIPS = GRAND_FLEET = 100
+_STILL_ADVANCING = 2
+"""The rebels still advance if they took a colony in this many months before a strike."""
+
+
+def is_pinned(war: Rebellion) -> bool:
+    """Once the rebels have sailed. A quadrant that is wholly theirs counts as attacked."""
+
+    def is_attacked(letter: str) -> bool:
+        left = [code for code in war.held_by(GOVERNMENT) if quadrant(code) == letter]
+        return not left or any(war.fleets_of(REBELS, code) for code in left)
+
+    return war.ships_at(REBELS, CAPITAL) >= SIEGE_SHIPS and all(map(is_attacked, OUTER_QUADRANTS))
+
+
+def _strike_size(war: Rebellion, month: int) -> int:
+    if month in DOUBLE_MONTHS:
+        return 2 * FULL_FLEET
+    if month in TRIPLE_MONTHS and war.last_advance and month - war.last_advance <= _STILL_ADVANCING:
+        return 3 * FULL_FLEET
+    return GRAND_FLEET if month in GRAND_MONTHS and war.triple_fleets else 0
+
+
+def _objectives(war: Rebellion) -> list[str]:
+    """Its lost colonies and those under siege, nearest the capital first."""
+    codes = (code for code in REGIONS if war.owner(code) == REBELS or war.regions[code].is_cut_off)
+    return sorted(codes, key=lambda code: distance(code, CAPITAL))
+
+
+def muster(month: Month) -> None:
+    """Next month's counter-strike gathers now, where a net can see it."""
+    war = month.war
+    size = _strike_size(war, war.month + 1)
+    if not size or war.pinned or is_surrounded(war) or len(war.fleets_of(GOVERNMENT)) >= MOST_FLEETS:
+        return
+    is_double = war.month + 1 in DOUBLE_MONTHS
+    letters = [letter for letter in OUTER_QUADRANTS if letter not in war.struck] if is_double else []
+    from_home = Fleet("G0", CAPITAL, Ships())
+    aims = [code for code in _objectives(war) if not letters or quadrant(code) in letters]
+    letter = quadrant(aims[0]) if aims else "".join(letters[:1])
+    aim = aims[0] if aims else next((code for code in reversed(REGIONS) if quadrant(code) == letter), CAPITAL)
+    quiet = [
+        code for code in war.held_by(GOVERNMENT) if is_open(war, from_home, code) and not war.fleets_of(REBELS, code)
+    ]
+    at = min(quiet, key=lambda code: (distance(code, aim), distance(code, CAPITAL)), default=CAPITAL)
+    war, fleet = war.launch(GOVERNMENT, at, Ships.standard(size), mustered=size, sent_to=letter * is_double)
+    month.war = replace(war, struck=war.struck + letter * is_double)
+    month.secrets.append(f"{fleet.code} has mustered {size} ships at {war.label(at)}.")
+
+
+def scripted(war: Rebellion, fleet: Fleet) -> Order:
+    if war.owner(fleet.at) == REBELS:
+        return staying(war, fleet).order(fleet.code)
+    if not fleet.mustered or is_surrounded(war):
+        goes_home = fleet.at != CAPITAL and is_open(war, fleet, CAPITAL)
+        return (Course(Verb.MOVE, CAPITAL) if goes_home else staying(war, fleet)).order(fleet.code)
+    aims = [code for code in _objectives(war) if is_open(war, fleet, code) and fleet.sent_to in ("", quadrant(code))]
+    if not aims:
+        return staying(war, fleet).order(fleet.code)
+    nearest = aims[0] if fleet.sent_to else min(aims, key=lambda code: distance(code, fleet.at))
+    return Course(Verb.ATTACK, nearest).order(fleet.code)

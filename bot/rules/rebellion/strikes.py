@@ -1,0 +1,124 @@
+"""The Government strikes back: at a rebel colony, and round an open end of the border."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.rebellion.battles.fleet import FleetBattle
+from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
+from bot.rules.rebellion.battles.starbase import Starbase
+from bot.rules.rebellion.border import border, has_net, open_ends, pickets
+from bot.rules.rebellion.clashes import bear_losses, beaten, clash, force, salvage
+from bot.rules.rebellion.colonies import government_retakes, is_starved_out, yields_to_threat
+from bot.rules.rebellion.legal import Verb
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.space import CAPITAL, NEIGHBOURS, distance
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, all_ships
+from bot.rules.text import listed
+
+_UNWARNED_ODDS = 5
+_COLONIES_A_FLANK = 2
+
+
+def strike(month: Month, place: str) -> None:
+    strikers, story = month.war.fleets_of(GOVERNMENT, place), month.story(place)
+    had_base = bool(month.war.regions[place].bases)
+    won = _win_the_orbit(month, place, strikers)
+    month.draw_thrusts(strikers, place, won=won)
+    if not won:
+        story.headline = "The Government is beaten off"
+        month.change_region(place, orbit=REBELS, starved_for=0)
+        beaten(month, strikers)
+        return
+    month.fall_back(month.war.fleets_of(REBELS, place))
+    month.change_region(place, orbit=GOVERNMENT)
+    # Under a retaken starbase an army has no choice. Where there is none, it takes a threat or a siege.
+    is_helpless = had_base or not month.war.regions[place].garrison or month.war.directives.hold
+    if is_helpless or yields_to_threat(month, place) or is_starved_out(month, place):
+        government_retakes(month, place)
+
+
+def _win_the_orbit(month: Month, place: str, strikers: Sequence[Fleet]) -> bool:
+    war, is_warned = month.war, has_net(month.before)
+    defenders = war.fleets_of(REBELS, place) + (_reinforcements(month, place) if is_warned else [])
+    region = war.regions[place]
+    picket_ships = 0 if region.is_cut_off else PICKET * pickets(war).get(place, 0)
+    bases = () if region.is_cut_off else region.bases
+    ships = all_ships(defenders) + Ships(light=picket_ships)
+    caught = ships.share(max(1, all_ships(strikers).count // _UNWARNED_ODDS))
+    if not is_warned and ships != caught:
+        battle = _fight(month, place, "Unwarned, and struck at 5:1", strikers, defenders, caught, picket_ships, ())
+        if battle.winner != ATTACKER:
+            return False
+        picket_ships = max(0, picket_ships - battle.lost(DEFENDER).light)
+        ships = all_ships(month.now(defenders)) + Ships(light=picket_ships)
+    if ships:
+        battle = _fight(month, place, "Against the defending fleet", strikers, defenders, ships, picket_ships, bases)
+        if battle.winner != ATTACKER or battle.ending is not Ending.WITHDREW:
+            return battle.winner == ATTACKER
+    return not bases or _fight(month, place, "Against the starbase", strikers, [], Ships(), 0, bases).winner == ATTACKER
+
+
+def _reinforcements(month: Month, place: str) -> list[Fleet]:
+    """Fleets that hold a quiet region beside it. They are back at their posts by the month's end."""
+    war = month.war
+    quiet = [code for code in NEIGHBOURS[place] if war.owner(code) == REBELS and not war.fleets_of(GOVERNMENT, code)]
+    fleets = [
+        fleet
+        for code in quiet
+        for fleet in war.fleets_of(REBELS, code)
+        if fleet.code in month.courses and month.courses[fleet.code].verb == Verb.HOLD
+    ]
+    if fleets:
+        month.story(place).tell(f"Warned by the net, {listed(fleet.code for fleet in fleets)} came to help.")
+    for fleet in fleets:
+        del month.courses[fleet.code]
+    return fleets
+
+
+def _fight(
+    month: Month,
+    place: str,
+    what: str,
+    strikers: Sequence[Fleet],
+    defenders: Sequence[Fleet],
+    ships: Ships,
+    picket_ships: int,
+    bases: tuple[Starbase, ...],
+) -> FleetBattle:
+    """The pickets are the first to be lost."""
+    war = month.war
+    forces = {
+        GOVERNMENT: force(war, GOVERNMENT, all_ships(month.now(strikers))),
+        REBELS: replace(force(war, REBELS, ships), bases=bases),
+    }
+    battle = clash(month, place, what, GOVERNMENT, forces)
+    of_pickets = min(picket_ships, battle.lost(DEFENDER).light)
+    month.change(picket_ships=war.picket_ships - of_pickets)
+    bear_losses(month, defenders, battle.lost(DEFENDER) - Ships(light=of_pickets))
+    bear_losses(month, strikers, battle.lost(ATTACKER))
+    if battle.winner == DEFENDER:
+        salvage(month, place, defenders, battle.lost(ATTACKER))
+    return battle
+
+
+def turn_flanks(month: Month) -> None:
+    """An end that was open as the month began is turned, unless the month's orders have closed it."""
+    was_open = open_ends(month.before)
+    for end in [end for end in open_ends(month.war) if any(distance(end, old) <= 1 for old in was_open)]:
+        if end not in open_ends(month.war):
+            continue
+        for place in _behind(month, end):
+            month.story(place).tell(f"The Government came round the open end of the border at {month.war.label(end)}.")
+            government_retakes(month, place)
+            month.fall_back(month.war.fleets_of(REBELS, place))
+
+
+def _behind(month: Month, end: str) -> list[str]:
+    war = month.war
+    line = border(war)
+
+    def exposure(code: str) -> tuple[bool, bool, int, int]:
+        return war.ships_at(REBELS, code) >= FULL_FLEET, code in line, distance(code, end), -distance(code, CAPITAL)
+
+    return sorted(war.held_by(REBELS), key=exposure)[:_COLONIES_A_FLANK]

@@ -1,0 +1,99 @@
+"""The end of a month: prizes rejoin, sieges lapse, and the Government builds."""
+
+from dataclasses import replace
+
+from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
+from bot.rules.rebellion.border import is_surrounded
+from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.space import AROUND_HOME, CAPITAL, HOME_QUADRANT, RIM, SECTORS_ACROSS, quadrant
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, UPGRADES_AFTER, Rebellion, Region
+from bot.rules.text import counted
+
+CREWS_A_GARRISON = 2
+HOME_SHIPS_A_MONTH = 3
+_FLEET_IN_EVERY_SECTOR = FULL_FLEET * SECTORS_ACROSS**2
+_INFANTRY_ON = 4
+_MONTHS_A_CANNON = 2
+_PLATFORMS_AFTER, _MONTHS_A_PLATFORM, _MOST_PLATFORMS = 30, 6, 4
+_CAPITAL_HASTE = 3
+
+
+def keep_up(month: Month) -> None:
+    _bring_in_prizes(month)
+    _reinforce_winners(month)
+    war = month.war
+    touched = any(war.owner(code) == REBELS for code in war.regions if code in AROUND_HOME or code[0] == HOME_QUADRANT)
+    garrisons = sum(bool(war.regions[code].garrison) for code in war.held_by(REBELS))
+    month.change(home_touched=war.home_touched or touched, crews=war.crews + CREWS_A_GARRISON * garrisons)
+    month.change(regions={code: _a_month_on(month, region) for code, region in war.regions.items()})
+    if war.month == UPGRADES_AFTER:
+        sensors = "Its sensors now halve the worth of stealth. " * war.outfit.stealth
+        month.notes.append(f"The Government has studied the rebels. {sensors}Its outposts get air units from now on.")
+
+
+def _bring_in_prizes(month: Month) -> None:
+    """They join the fleet that took them, or else the largest."""
+    war = month.war
+    month.change(prizes=tuple(prize for prize in war.prizes if prize.ready_after > war.month))
+    joined: dict[str, int] = {}
+    for prize in (prize for prize in war.prizes if prize.ready_after <= war.month):
+        largest = max(month.war.fleets_of(REBELS), key=lambda fleet: fleet.ships.count, default=None)
+        if fleet := month.war.fleets.get(prize.fleet, largest):
+            month.put(replace(fleet, ships=fleet.ships + prize.ships))
+        else:
+            month.war, fleet = month.war.launch(REBELS, RIM, prize.ships)
+        joined[fleet.code] = joined.get(fleet.code, 0) + prize.ships.count
+    month.notes += [f"{counted(count, 'captured ship')} joined {code}." for code, count in joined.items()]
+
+
+def _reinforce_winners(month: Month) -> None:
+    """By up to a fleet a month, back to their strength. A fleet that is short of it and unbeaten has won."""
+    for fleet in month.war.fleets_of(GOVERNMENT):
+        more = max(0, min(FULL_FLEET, fleet.mustered - fleet.ships.count))
+        month.put(replace(fleet, ships=fleet.ships + Ships(light=more), sent_to=""))
+        month.secrets += [f"{fleet.code} was reinforced with {counted(more, 'ship')}."] * bool(more)
+
+
+def _a_month_on(month: Month, region: Region) -> Region:
+    war = month.war
+    region = replace(region, bases=tuple(base.a_month_later() for base in region.bases))
+    if region.is_cut_off and not war.fleets_of(region.orbit, region.code):
+        month.notes.append(f"The siege of {war.label(region.code)} is over.")
+        return replace(region, orbit=region.holder, starved_for=0, recaptured=True)
+    is_home = quadrant(region.code) == HOME_QUADRANT
+    if region.holder == REBELS or region.is_cut_off or war.pinned or (is_surrounded(war) and not is_home):
+        return region
+    region = _with_more_troops(month, region, 2 if is_home else 1)
+    if is_home:
+        count = region.guard.count
+        more = max(0, min(HOME_SHIPS_A_MONTH, _FLEET_IN_EVERY_SECTOR - count))
+        region = _fortified(war, replace(region, guard=region.guard + Ships(light=more)))
+    return region
+
+
+def _with_more_troops(month: Month, region: Region, times: int) -> Region:
+    """After the upgrades its mobile members are air units, which are made for the rebels' artillery."""
+    rolls = [month.dice.stream(f"{region.code} outpost")(6) for _ in range(times)]
+    month.secret_rolls.append(
+        f'[dice "{region.code} outpost"] d6, infantry on {_INFANTRY_ON}+: {" ".join(map(str, rolls))}'
+    )
+    old, air = region.outpost, times * (month.war.month > UPGRADES_AFTER)
+    infantry = old.infantry + sum(roll >= _INFANTRY_ON for roll in rolls)
+    return replace(
+        region, outpost=replace(old, infantry=infantry, vehicles=old.vehicles + times - air, air=old.air + air)
+    )
+
+
+def _fortified(war: Rebellion, region: Region) -> Region:
+    pace = _CAPITAL_HASTE * (region.code == CAPITAL) if war.capital_attacked else int(war.home_touched)
+    cannon, works = divmod(region.works + pace, _MONTHS_A_CANNON)
+    platforms, platform_works = divmod(
+        region.platform_works + pace * (war.month > _PLATFORMS_AFTER), _MONTHS_A_PLATFORM
+    )
+    return replace(
+        region,
+        works=works,
+        cannon=region.cannon + cannon,
+        platform_works=platform_works,
+        platforms=max(region.platforms, min(_MOST_PLATFORMS, region.platforms + platforms)),
+    )

@@ -1,0 +1,92 @@
+"""What a side is told at the start of a window: its fleets, its targets, and how to order them."""
+
+from bot.rules.kind import Guide, Row, Section, View
+from bot.rules.rebellion import budget
+from bot.rules.rebellion.battles.ships import FULL_FLEET
+from bot.rules.rebellion.board import fleet_rows, state_of_the_border, stores
+from bot.rules.rebellion.legal import DIRECTIVES, Verb, can_direct, directives_order
+from bot.rules.rebellion.routes import is_open
+from bot.rules.rebellion.space import CAPITAL
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion
+from bot.rules.rebellion.wording import defences, describe
+
+_SHARED: dict[str, str] = {
+    Verb.HOLD: "stay, and keep up any siege",
+    Verb.MOVE: "go anywhere in your own space",
+    Verb.SPLIT: "send off some ships with an order of their own; split 0 takes it back",
+    Verb.MERGE: "join another fleet, and follow its order",
+}
+_MEANINGS: tuple[dict[str, str], ...] = (
+    {
+        Verb.ATTACK: "go for a colony: its fleet, its starbase, then its outpost if your troops are 2:1",
+        Verb.BESIEGE: "win the orbit, then starve the colony out; at the capital, only blockade",
+        Verb.LAND: "attack, and land at any odds; on your own colony, leave a garrison",
+        Verb.THREATEN: "besiege, and threaten bombardment; a colony that gives in splinters after the war",
+        **_SHARED,
+        Verb.PICKET: "post five ships on the border; recall takes them back",
+        DIRECTIVES: "ask for surrender, hold to the end, send a command crew, go straight; or do not",
+        Verb.SURRENDER: "give up the war, after a confirmation",
+    },
+    {
+        Verb.ATTACK: "go for a lost colony, or break a siege",
+        **_SHARED,
+        Verb.SURRENDER: "give up the war, after a confirmation",
+    },
+)
+
+
+def roster(war: Rebellion, side: int) -> tuple[Row, ...]:
+    if war.budget is not None:
+        return _prices() if side == REBELS else ()
+    directives = Row(DIRECTIVES, "Standing directives", describe(war, directives_order(war.directives)), optional=True)
+    return fleet_rows(war, side) + (directives,) * (side == REBELS and can_direct(war))
+
+
+def _prices() -> tuple[Row, ...]:
+    return tuple(
+        Row(code, item.name, f"{item.price} points{' each' * (item.most > 1)}; {item.use}", optional=True)
+        for code, item in budget.ITEMS.items()
+    )
+
+
+def targets(war: Rebellion, side: int) -> list[str]:
+    """What one of the side's fleets could attack without cutting through."""
+    fleets = war.fleets_of(side)
+    wanted = (code for code, region in war.regions.items() if region.holder != side or region.is_cut_off)
+    return [code for code in wanted if any(is_open(war, fleet, code) for fleet in fleets)]
+
+
+def briefing(war: Rebellion, side: int) -> View:
+    if war.budget is not None:
+        note = "Say ready to take a sound default, or change any part of it. Say status to see it."
+        return View((Section(f"Spend {war.budget:,} points", note, _prices()),))
+    rows = tuple(Row(code, war.regions[code].name, defences(war.regions[code])) for code in targets(war, side))
+    if side == GOVERNMENT:
+        note = "One without an order follows the script." if war.fleets_of(side) else "None is mustered. Say ready."
+        enemy = Section("Rebel fleets", stores(war), fleet_rows(war, REBELS))
+        return View((Section("Your strike fleets", note, fleet_rows(war, side)), Section("Targets", "", rows), enemy))
+    return View(
+        (
+            Section("Your fleets", stores(war), fleet_rows(war, side)),
+            Section("The border", " ".join(state_of_the_border(war)), ()),
+            Section("Government fleets in sight", "", fleet_rows(war, GOVERNMENT)),
+            Section("Targets", "", rows),
+        )
+    )
+
+
+def guide(war: Rebellion, side: int) -> Guide:
+    if war.budget is not None and side == REBELS:
+        uses = tuple((code, item.use) for code, item in budget.ITEMS.items())
+        return Guide(("training 3", "crews 100, no spies"), uses)
+    verbs, fleets = tuple((str(verb), text) for verb, text in _MEANINGS[side].items()), war.fleets_of(side)
+    if not fleets:
+        return Guide(("ready",), verbs)
+    first, last = fleets[0], fleets[-1]
+    aims = [code for code in reversed(targets(war, side)) if code != CAPITAL and is_open(war, first, code)]
+    examples = [f"{first.code} attack {war.regions[code].name}" for code in aims[:1]]
+    if side == REBELS and last.ships.light > 2 * FULL_FLEET and (far := [c for c in aims[1:] if is_open(war, last, c)]):
+        examples.append(f"{last.code} split {2 * FULL_FLEET} besiege {far[-1]}")
+    elif side == REBELS and last.ships.light >= FULL_FLEET:
+        examples.append(f"{last.code} picket 2")
+    return Guide((*examples, "rest hold"), verbs)

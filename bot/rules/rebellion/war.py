@@ -1,0 +1,261 @@
+"""The state of a rebellion. docs/rebellion.md has the rules."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from bot.rules.rebellion.battles.common import Modifier, in_force
+from bot.rules.rebellion.battles.ships import BASE_TECH, GOVERNMENT_FLEET, Ships, fleet_modifiers
+from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, Starbase
+from bot.rules.rebellion.battles.troops import OUTPOST_SKILL, Arm, Member, members
+from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
+from bot.rules.starmap import Thrust
+
+REBELS, GOVERNMENT = 0, 1
+LETTERS = ("F", "G")
+MOST_FLEETS = 40
+UPGRADES_AFTER = 6
+_ONE_GUN_IN = 10
+
+
+@dataclass(frozen=True)
+class Army:
+    """Rebel troops. One member in ten is artillery."""
+
+    size: int = 0
+    skill: int = 1
+    rescued: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.size)
+
+    def __add__(self, other: "Army") -> "Army":
+        if not (self and other):
+            return self or other
+        size = self.size + other.size
+        skill = (self.size * self.skill + other.size * other.skill) // size
+        rescued = self.size * self.rescued + other.size * other.rescued
+        return Army(size, skill, 2 * rescued >= size)
+
+    def part(self, size: int) -> "Army":
+        return replace(self, size=size) if size else Army()
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        artillery = self.size // _ONE_GUN_IN
+        return members(self.skill, ((Arm.INFANTRY, self.size - artillery), (Arm.ARTILLERY, artillery)))
+
+
+@dataclass(frozen=True)
+class Outpost:
+    infantry: int = 10
+    vehicles: int = 1
+    air: int = 0
+    guns: int = 2
+    skill: int = OUTPOST_SKILL
+    rescued: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.infantry + self.vehicles + self.air + self.guns
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        arms = (Arm.INFANTRY, Arm.VEHICLE, Arm.AIR, Arm.GUN)
+        return members(self.skill, zip(arms, (self.infantry, self.vehicles, self.air, self.guns), strict=True))
+
+    def reduced_to(self, left: Iterable[Member]) -> "Outpost":
+        survivors = list(left)
+        arms = [member.arm for member in survivors]
+        counts = (arms.count(arm) for arm in (Arm.INFANTRY, Arm.VEHICLE, Arm.AIR, Arm.GUN))
+        infantry, vehicles, air, guns = counts
+        skill = max((member.skill for member in survivors), default=self.skill)
+        return Outpost(infantry, vehicles, air, guns, skill, self.rescued)
+
+
+NO_OUTPOST = Outpost(0, 0, 0, 0)
+_CAPITAL_OUTPOST = Outpost(infantry=30, vehicles=3, guns=6)
+
+
+@dataclass(frozen=True)
+class Region:
+    code: str
+    name: str
+    holder: int = GOVERNMENT
+    orbit: int = GOVERNMENT
+    """Who has the starbases. It is not the holder once a siege has beaten the colony's defences in space."""
+    starved_for: int = 0
+    guard: Ships = GOVERNMENT_FLEET
+    bases: tuple[Starbase, ...] = (Starbase(),)
+    recaptured: bool = False
+    outpost: Outpost = field(default_factory=Outpost)
+    """While the rebels hold the colony, the Government's troops who surrendered here."""
+    garrison: Army = field(default_factory=Army)
+    """While the Government holds the colony, the rebels who surrendered here."""
+    works: int = 0
+    """Months of work on ion cannon."""
+    platform_works: int = 0
+    cannon: int = 0
+    platforms: int = 0
+    cowed: bool = False
+    """Taken by the threat of bombardment."""
+    unseen: bool = False
+    """Its guard and outpost here are the peacetime ones, in place of those that the viewer cannot see."""
+
+    @classmethod
+    def at_peace(cls, code: str, name: str) -> "Region":
+        if code != CAPITAL:
+            return cls(code, name)
+        return cls(code, name, bases=CAPITAL_BASES, outpost=_CAPITAL_OUTPOST)
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.orbit != self.holder
+
+
+@dataclass(frozen=True)
+class Fleet:
+    code: str
+    at: str
+    ships: Ships
+    army: Army = field(default_factory=Army)
+    mustered: int = 0
+    """The strength to which the Government restores it after a win. 0 once it has been beaten."""
+    sent_to: str = ""
+    """The quadrant of a counter-strike that has yet to set out."""
+
+    @property
+    def side(self) -> int:
+        return LETTERS.index(self.code[0])
+
+    @property
+    def number(self) -> int:
+        return int(self.code[1:])
+
+    @property
+    def name(self) -> str:
+        ending = "th" if self.number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(self.number % 10, "th")
+        return f"{self.number}{ending} {'Fleet' if self.side == REBELS else 'Strike Fleet'}"
+
+
+@dataclass(frozen=True)
+class Outfit:
+    """What the rebels bought, beside ships and troops."""
+
+    training: int = 0
+    tech: int = BASE_TECH
+    stealth: bool = False
+    spies: bool = False
+    comms: bool = False
+
+
+@dataclass(frozen=True)
+class Directives:
+    ask: bool = True
+    hold: bool = False
+    crew: bool = True
+    straight: bool = True
+
+
+@dataclass(frozen=True)
+class Prize:
+    """Disabled Government ships with rebel crews aboard."""
+
+    ready_after: int
+    fleet: str
+    ships: Ships
+
+
+Fate = Literal["whole", "splinters", "starves"]
+
+
+@dataclass(frozen=True)
+class Ending:
+    how: Literal["capital", "crushed", "limit", "surrender"]
+    winner: int | None
+    """Of the campaign. Nobody, when the rebels won the war and lost the peace."""
+    fates: Mapping[str, Fate] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rebellion:
+    title: str
+    sides: tuple[str, str]
+    regions: Mapping[str, Region]
+    month_limit: int
+    budget: int | None
+    """None once it is spent."""
+    month: int = 1
+    fleets: Mapping[str, Fleet] = field(default_factory=dict)
+    launched: tuple[int, int] = (0, 0)
+    """Each side's last fleet number. None is used twice."""
+    outfit: Outfit = field(default_factory=Outfit)
+    directives: Directives = field(default_factory=Directives)
+    picket_ships: int = 0
+    crews: int = 0
+    prizes: tuple[Prize, ...] = ()
+    pirates: int = 0
+    adjustments: tuple[int, int] = (0, 0)
+    """The moderator's modifier for each side."""
+    rebels_beaten: bool = False
+    last_advance: int = 0
+    triple_fleets: bool = False
+    """Whether the rebels have fielded one."""
+    home_touched: bool = False
+    capital_attacked: bool = False
+    pinned: bool = False
+    """Whether the siege of the capital tied the Government down last month."""
+    struck: str = ""
+    """The quadrants that have had a double fleet."""
+    thrusts: tuple[Thrust, ...] = ()
+    veil: str = ""
+    """Secret dice, so that what is hidden cannot be guessed from the state's public hash."""
+    ending: Ending | None = None
+
+    def fleets_of(self, side: int, at: str | None = None) -> list[Fleet]:
+        return [fleet for fleet in self.fleets.values() if fleet.code[0] == LETTERS[side] and at in (None, fleet.at)]
+
+    def ships_at(self, side: int, at: str | None) -> int:
+        return sum(fleet.ships.count for fleet in self.fleets_of(side, at))
+
+    def held_by(self, side: int) -> list[str]:
+        return [code for code, region in self.regions.items() if region.holder == side]
+
+    def owner(self, place: str) -> int:
+        return REBELS if place in (RIM, EDGE) else self.regions[place].holder
+
+    def label(self, place: str) -> str:
+        return f"the {place}" if place in (RIM, EDGE) else f"{self.regions[place].name} ({place})"
+
+    def adjustment(self, side: int) -> tuple[Modifier, ...]:
+        return in_force(("the moderator's ruling", self.adjustments[side]))
+
+    def fleet_modifiers(self, side: int) -> tuple[Modifier, ...]:
+        if side == GOVERNMENT:
+            return fleet_modifiers(veteran=True) + self.adjustment(side)
+        outfit, upgraded = self.outfit, self.month > UPGRADES_AFTER
+        own = fleet_modifiers(
+            tech=outfit.tech, stealth=outfit.stealth, sensors_upgraded=upgraded, hunting_fleets=outfit.training
+        )
+        return own + self.adjustment(side)
+
+    def with_region(self, code: str, **changes: Any) -> "Rebellion":
+        return replace(self, regions={**self.regions, code: replace(self.regions[code], **changes)})
+
+    def with_fleets(self, *changed: Fleet) -> "Rebellion":
+        """One that has no ships is gone."""
+        fleets = {**self.fleets, **{fleet.code: fleet for fleet in changed}}
+        return replace(self, fleets=in_code_order(fleet for fleet in fleets.values() if fleet.ships))
+
+    def launch(self, side: int, at: str, ships: Ships, **details: Any) -> tuple["Rebellion", Fleet]:
+        rebel, government = (last + (each == side) for each, last in enumerate(self.launched))
+        fleet = Fleet(f"{LETTERS[side]}{self.launched[side] + 1}", at, ships, **details)
+        return replace(self, launched=(rebel, government)).with_fleets(fleet), fleet
+
+
+def in_code_order(fleets: Iterable[Fleet]) -> dict[str, Fleet]:
+    return {fleet.code: fleet for fleet in sorted(fleets, key=lambda fleet: (fleet.code[0], fleet.number))}
+
+
+def all_ships(fleets: Iterable[Fleet]) -> Ships:
+    return sum((fleet.ships for fleet in fleets), Ships())

@@ -1,0 +1,90 @@
+"""Orders, fleets and regions in words, the same way in receipts, menus and reports."""
+
+from bot.rules.kind import Order
+from bot.rules.rebellion import budget
+from bot.rules.rebellion.battles.ships import PICKET
+from bot.rules.rebellion.legal import DIRECTIVE_NAMES, Course, Verb, count_of, course_of, fleet_of, is_blockade
+from bot.rules.rebellion.space import REGIONS
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Fleet, Rebellion, Region
+from bot.rules.text import counted
+
+
+def describe(war: Rebellion, order: Order) -> str:
+    if order.verb == budget.BUY:
+        return _purchase(order.unit, count_of(order))
+    if order.verb == Verb.SET:
+        return ", ".join(DIRECTIVE_NAMES[name] for name in order.targets) or "none"
+    if order.verb == Verb.MERGE:
+        return f"merge into {order.targets[0]}"
+    code = fleet_of(order)
+    if order.verb in (Verb.PICKET, Verb.RECALL):
+        does, count = "posts" if order.verb == Verb.PICKET else "recalls", count_of(order)
+        return f"{code} {does} {counted(count, 'picket')}" + f", {count * PICKET} ships" * bool(count)
+    if code not in war.fleets:
+        return " ".join((order.verb, *order.targets))
+    course = course_of(war.fleets[code], order)
+    if order.verb != Verb.SPLIT:
+        return in_words(war, course)
+    if not count_of(order):
+        return f"{code} splits off nothing for {war.label(course.place)}"
+    return f"{code} splits off {counted(count_of(order), 'ship')} to {in_words(war, course)}"
+
+
+def in_words(war: Rebellion, course: Course) -> str:
+    place, through = war.label(course.place), ", cutting through" * course.through
+    if course.verb == Verb.LAND:
+        return f"{'leave a garrison on' if war.owner(course.place) == REBELS else 'land on'} {place}{through}"
+    verbs: dict[str, str] = {Verb.HOLD: "hold at", Verb.MOVE: "move to", Verb.THREATEN: "threaten to bombard"}
+    return f"{'blockade' if is_blockade(war, course) else verbs.get(course.verb, course.verb)} {place}{through}"
+
+
+def _purchase(item: str, amount: int) -> str:
+    each = budget.ITEMS[item]
+    if item == budget.SHIPS and not amount:
+        return "as many as the rest of the budget buys"
+    shown = f"{amount:,}" if each.most > 1 else "yes" if amount else "no"
+    return f"{shown} ({each.cost(amount):,} points)" if each.cost(amount) else shown
+
+
+def fleet_detail(fleet: Fleet) -> str:
+    troops = f", {fleet.army.size} troops of skill {fleet.army.skill}" * bool(fleet.army)
+    hull = f" ({fleet.ships.hull} hull)" * (fleet.ships.hull != fleet.ships.count)
+    return f"{counted(fleet.ships.count, 'ship')}{hull}{troops}"
+
+
+def whereabouts(war: Rebellion, fleet: Fleet) -> str:
+    is_siege = fleet.at in REGIONS and war.owner(fleet.at) != fleet.side
+    return f"{'besieging' if is_siege else 'at'} {war.label(fleet.at)}"
+
+
+def defences(region: Region) -> str:
+    damaged = max((base.percent for base in region.bases), default=0)
+    bases = "no starbase" if not region.bases else counted(len(region.bases), "starbase") if region.bases[1:] else ""
+    parts = [bases, f"a starbase {damaged}% damaged" * bool(damaged)]
+    if region.holder == REBELS:
+        parts.insert(0, f"garrison {region.garrison.size}" if region.garrison else "no garrison")
+    elif region.unseen:
+        parts.insert(0, "unseen")
+    else:
+        guard = "cut off" if region.is_cut_off else f"guard {region.guard.count}"
+        parts.insert(0, f"{guard}, outpost {region.outpost.size}")
+    parts += [
+        f"{region.cannon} ion cannon" * bool(region.cannon),
+        counted(region.platforms, "platform") * bool(region.platforms),
+    ]
+    parts += [f"{region.garrison.size} rebel prisoners"] * (region.holder == GOVERNMENT and bool(region.garrison))
+    return ", ".join(filter(None, parts))
+
+
+def ending_title(ending: Ending) -> str:
+    if ending.how == "capital":
+        return (
+            "The rebels win the war and the peace"
+            if ending.winner == REBELS
+            else "The rebels win the war, and lose the peace"
+        )
+    if ending.how == "surrender":
+        return {REBELS: "The Government surrenders", GOVERNMENT: "The rebels surrender", None: "Both sides give up"}[
+            ending.winner
+        ]
+    return "The rebellion is crushed" if ending.how == "crushed" else "The Government outlasts the rebellion"
