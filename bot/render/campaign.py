@@ -4,7 +4,8 @@ from discord import ButtonStyle
 
 from bot.render.actions import Action
 from bot.render.markup import bold, escape, mentions
-from bot.render.parts import deadline_line, how_it_closes, pictures, side_lines, turn_name, view_lines
+from bot.render.parts import deadline_line, how_it_closes, side_lines, turn_name, view_lines
+from bot.render.pictures import pictures
 from bot.render.post import BUTTONS_A_ROW, OPTIONS_A_MENU, Button, File, Menu, Option, Post, Row, batched, posts, render
 from bot.rules.text import listed
 from bot.services.notices import (

@@ -1,6 +1,7 @@
 """What every picture shares: the font, text that fits, and the file."""
 
 import io
+from bisect import bisect_right
 from functools import cache, lru_cache
 from importlib import resources
 
@@ -34,9 +35,8 @@ def fitted(text: str, typeface: ImageFont.FreeTypeFont, width: float) -> str:
     """The text, shortened if need be to fit the width."""
     if typeface.getlength(text) <= width:
         return text
-    while text and typeface.getlength(f"{text}…") > width:
-        text = text[:-1].rstrip()
-    return f"{text}…"
+    kept = bisect_right(range(1, len(text)), width, key=lambda end: typeface.getlength(f"{text[:end].rstrip()}…"))
+    return f"{text[:kept].rstrip()}…"
 
 
 def png(image: Image.Image, name: str, description: str) -> File:

@@ -9,7 +9,7 @@ from importlib import resources
 from jinja2 import Environment, StrictUndefined
 from PIL import Image
 
-from bot.render.board import board_pictures, war_chart
+from bot.render.pictures import closing_charts, pictures
 from bot.render.post import File
 from bot.rules.record.packing import zipped
 from bot.rules.record.story import Chapter
@@ -57,9 +57,7 @@ def _volumes(export: Export, chapters: Sequence[_Drawn], limit: int) -> list[byt
 
 def _pictures(chapter: Chapter) -> list[_Picture]:
     board = chapter.board.map if chapter.board else None
-    if board is None:
-        return []
-    return [_downscaled(file) for file in (*board_pictures(board), war_chart(board)) if file]
+    return [_downscaled(file) for file in (*pictures(board), *closing_charts(board))]
 
 
 def _downscaled(file: File) -> _Picture:

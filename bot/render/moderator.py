@@ -4,7 +4,8 @@ from discord import ButtonStyle
 
 from bot.render.actions import Action
 from bot.render.markup import bold, escape, mentions
-from bot.render.parts import pictures, quote_lines, refused_lines
+from bot.render.parts import quote_lines, refused_lines
+from bot.render.pictures import pictures
 from bot.render.post import Button, Post, posts, render, text_files
 from bot.render.turns import event_lines, event_log
 from bot.services.notices import (

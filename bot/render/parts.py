@@ -1,13 +1,9 @@
 """Lines that several messages share."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
-from bot.render.board import board_pictures
 from bot.render.markup import bold, escape, mentions, tagged, when
-from bot.render.post import File
 from bot.rules.kind import Refused, View
-from bot.rules.picture import Map
 from bot.rules.text import quoted
 from bot.services.notices import SideStatus, TurnRef
 
@@ -55,16 +51,6 @@ def players_of(side: SideStatus) -> str:
 
 def turn_name(turn: TurnRef) -> str:
     return f"turn {turn.turn}, {escape(turn.stage)}" if turn.stage else f"turn {turn.turn}"
-
-
-def pictures(board: Map | None) -> list[File]:
-    return list(_drawn(board)) if board else []
-
-
-@lru_cache(maxsize=4)
-def _drawn(board: Map) -> tuple[File, ...]:
-    """A report and the briefings after it usually show the same board."""
-    return tuple(board_pictures(board))
 
 
 def quote_lines(text: str) -> Iterator[str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from discord import ButtonStyle
 
 from bot.render.actions import Action
-from bot.render.board import war_chart
 from bot.render.guide import example_lines
 from bot.render.markup import bold, escape, mentions, unmarked
-from bot.render.parts import deadline_line, how_it_closes, pictures, players_of, quote_lines, turn_name, view_lines
+from bot.render.parts import deadline_line, how_it_closes, players_of, quote_lines, turn_name, view_lines
+from bot.render.pictures import closing_charts, pictures
 from bot.render.post import Button, Post, posts, render, text_files
 from bot.rules.kind import Event
 from bot.rules.text import listed
@@ -108,8 +108,7 @@ def report(notice: Report) -> list[Post]:
     files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
     result = posts(lines, footer=footer, files=files)
     if notice.is_last and notice.board.sections:
-        chart = war_chart(board) if board else None
-        result += posts(["## The end of the war", *view_lines(notice.board)], files=[chart] if chart else [], most=1)
+        result += posts(["## The end of the war", *view_lines(notice.board)], files=closing_charts(board), most=1)
     return result
 
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.forces.army import Army
-from bot.rules.picture import Map
+from bot.rules.picture import Picture
 from bot.rules.tables import Tables
 
 State = TypeVar("State")
@@ -95,7 +95,7 @@ class View:
     """What one viewer may know of a state."""
 
     sections: tuple[Section, ...]
-    map: Map | None = None
+    map: Picture | None = None
 
 
 @dataclass(frozen=True)

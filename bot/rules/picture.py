@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.rules.starmap import StarMap
+
 
 class Tally(NamedTuple):
     strength: int
@@ -73,3 +75,7 @@ class Map:
     arrows: tuple[Arrow, ...]
     tallies: tuple[tuple[Tally, ...], ...]
     """Once the war is over: each side's tally at the start, and after each turn."""
+
+
+Picture = Map | StarMap
+"""What a view of any kind of campaign can have drawn. Stored ones are told apart by their fields."""

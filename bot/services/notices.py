@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from bot.rules.kind import Choice, Event, Guide, Question, Refused, View
-from bot.rules.picture import Map
+from bot.rules.picture import Picture
 
 
 class Part(BaseModel):
@@ -99,7 +99,7 @@ class Briefing(Notice):
     side: str
     news: str | None
     view: View
-    map: Map | None
+    map: Picture | None
     guide: Guide | None
     can_repeat: bool
 

@@ -9,8 +9,8 @@ from PIL import Image, ImageChops
 from bot.render.board import board_pictures, war_chart
 from bot.render.board.arrows import Router
 from bot.render.board.layout import layouts
-from bot.render.board.pen import along
-from bot.render.board.symbols import liveries
+from bot.render.drawing.pen import along
+from bot.render.drawing.symbols import liveries
 from bot.rules.dice.stream import Dice
 from bot.rules.kinds import KINDS
 from bot.rules.picture import Arrow, Camp, Counter, Map, Place, Tally

@@ -1,19 +1,16 @@
 """The last turn's attacks. Arrows keep to the gaps between rows and between plaques, so they hide no text."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from bot.render.board.layout import PLAQUE, Key, Layout
-from bot.render.board.pen import INK, PAPER, WIDTH, Box, Pen, Spot, along, length, outline
-from bot.render.board.symbols import SIGNS, Livery
+from bot.render.drawing.arrows import draw_branches
+from bot.render.drawing.pen import INK, PAPER, WIDTH, Box, Pen, Spot, length
+from bot.render.drawing.symbols import SIGNS, Livery
 from bot.rules.picture import Arrow
 
 _MOST_ARROWS = 16
 _LANES = (0, 1, -1, 0.5, -0.5)
-_HEAD_LENGTH = 33
-_HEAD = outline(0, 0, -1, -0.62, -0.84, 0, -1, 0.62)
 
 
 def _start(arrow: Arrow) -> Key:
@@ -100,17 +97,6 @@ class Router:
         return [*path, (x, self.boxes[lower].y - 2)]
 
 
-def _rounded(path: list[Spot]) -> list[Spot]:
-    """Cuts each corner by a little, several times."""
-    for reach in (24, 11, 5):
-        cut = [path[0]]
-        for (x, y), (to_x, to_y) in pairwise(path):
-            share = min(0.3, reach / (math.hypot(to_x - x, to_y - y) or 1))
-            cut += [(x + (to_x - x) * part, y + (to_y - y) * part) for part in (share, 1 - share)]
-        path = [*cut, path[-1]]
-    return path
-
-
 def draw_attacks(pen: Pen, arrows: Sequence[Arrow], layout: Layout, sides: Sequence[Livery]) -> None:
     router = Router(layout)
     trunks: dict[tuple[int, str, bool], list[list[Spot]]] = defaultdict(list)
@@ -118,46 +104,6 @@ def draw_attacks(pen: Pen, arrows: Sequence[Arrow], layout: Layout, sides: Seque
         trunks[arrow.side, arrow.source, arrow.won].append(router.route(arrow))
     for (side, _, won), paths in reversed(trunks.items()):
         draw_branches(pen, paths, sides[side], won, layout.scale)
-
-
-def draw_branches(pen: Pen, paths: Sequence[list[Spot]], side: Livery, won: bool, scale: float) -> None:
-    """A solid arrow won. A dotted one with a pale head was repulsed."""
-    shafts = [_shaft(path, _HEAD_LENGTH * scale) for path in paths]
-    spots = [spot for shaft in shafts for spot in shaft]
-    if not won:
-        pen.dots(spots, 1.5, INK)
-        beads: list[Spot] = []
-        for bead in (bead for shaft in shafts for bead in shaft[:: round(10 * scale)]):
-            if all(math.dist(bead, other) > 14 * scale for other in beads):
-                beads.append(bead)
-        spots = beads
-    pen.dots(spots, 6 * scale + 2, side.ink)
-    pen.dots(spots, 6 * scale, side.colour)
-    for path in paths:
-        _head(pen, path, side, won, _HEAD_LENGTH * scale)
-
-
-def _bearing(path: list[Spot]) -> Spot:
-    angle = math.atan2(path[-1][1] - path[-2][1], path[-1][0] - path[-2][0])
-    return round(math.cos(angle), 2), round(math.sin(angle), 2)
-
-
-def _shaft(path: list[Spot], head: float) -> list[Spot]:
-    (corner, tip), (cos, sin) = path[-2:], _bearing(path)
-    # The bend ends where the head begins, so that the head points straight at its target.
-    straight = min(head * 1.05, math.dist(corner, tip) - 1)
-    neck = tip[0] - straight * cos, tip[1] - straight * sin
-    return along([*_rounded([*path[:-1], neck]), (tip[0] - head * 0.6 * cos, tip[1] - head * 0.6 * sin)], 2)
-
-
-def _head(pen: Pen, path: list[Spot], side: Livery, won: bool, head: float) -> None:
-    tip, (cos, sin) = path[-1], _bearing(path)
-    turned = tuple(((x + 0.6) * cos - y * sin, (x + 0.6) * sin + y * cos) for x, y in _HEAD)
-    at = tip[0] - 0.66 * head * cos, tip[1] - 0.66 * head * sin
-    pen.shape(at, (turned,), head + 8, side.ink)
-    pen.shape(at, (turned,), head, side.colour)
-    if not won:
-        pen.shape(at, (turned,), head * 0.55, PAPER)
 
 
 def draw_strikes(pen: Pen, arrows: Sequence[Arrow], layout: Layout, sides: Sequence[Livery]) -> None:

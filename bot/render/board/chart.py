@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from bot.render.board.layout import HEADER
-from bot.render.board.pen import MARGIN, MIST, PANEL, PAPER, WIDTH, Box, Pen, along, mixed
-from bot.render.board.pieces import short
 from bot.render.board.sheet import draw_heading
-from bot.render.board.symbols import Livery, liveries
+from bot.render.drawing.margins import HEADER
+from bot.render.drawing.pen import MARGIN, MIST, PANEL, PAPER, WIDTH, Box, Pen, along, mixed, short
+from bot.render.drawing.symbols import Livery, liveries
 from bot.render.post import File
 from bot.rules.picture import Map
 

@@ -8,8 +8,8 @@ from zlib import crc32
 from PIL import Image, ImageDraw
 
 from bot.render.board.layout import Layout
-from bot.render.board.pen import FINE, INK, NIGHT, PAPER, WIDTH, Colour, Outline, Pen, Spot, mixed, outline, regular
-from bot.render.board.symbols import Livery
+from bot.render.drawing.pen import FINE, INK, NIGHT, PAPER, WIDTH, Colour, Outline, Pen, Spot, mixed, outline, regular
+from bot.render.drawing.symbols import Livery
 from bot.rules.picture import Place
 
 _ACROSS, _DOWN, _RADIUS = 54, 47, 31.4

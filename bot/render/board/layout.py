@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeVar
 
-from bot.render.board.pen import MARGIN, WIDTH, Box
+from bot.render.drawing.margins import HEADER
+from bot.render.drawing.pen import MARGIN, WIDTH, Box
 from bot.rules.picture import Map, Place
 
 MOST_POINTS = 40
 _POINTS_ON_ONE_OF_SEVERAL = 24
-HEADER = 118
 PLAQUE = 132
 COUNTER = 88
 _CAMP = 156

@@ -2,17 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from zlib import crc32
 
 from bot.render.board.layout import COUNTER, PLAQUE
-from bot.render.board.pen import INK, MIST, PANEL, PAPER, Box, Colour, Pen, length, mixed
-from bot.render.board.symbols import SIGNS, Livery
 from bot.render.canvas import can_draw
+from bot.render.drawing.pen import (
+    INK,
+    MIST,
+    PANEL,
+    PAPER,
+    SLATE,
+    SPACE,
+    Box,
+    Colour,
+    Pen,
+    length,
+    mixed,
+    scattered,
+    short,
+)
+from bot.render.drawing.symbols import SIGNS, Livery
 from bot.rules.picture import Camp, Counter, Place
 
-_SLATE = (78, 82, 92)
 _RUIN = (46, 44, 46)
-_SPACE = (6, 9, 20)
 _GAP = 8
 
 
@@ -21,7 +32,7 @@ def draw_place(pen: Pen, place: Place, cell: Box, scale: float, sides: Sequence[
     holder = None if place.holder is None else sides[place.holder]
     colour, ink = (holder.colour, holder.ink) if holder else (_RUIN, MIST)
     pen.slab(box.grown(2)._replace(height=box.height + 8), INK, 13)
-    pen.slab(box, PAPER if holder else _SLATE, 11)
+    pen.slab(box, PAPER if holder else SLATE, 11)
     head = box._replace(height=54 * scale)
     pen.slab(head, colour, 11)
     pen.draw.rectangle((round(box.x), head.middle[1], round(box.x) + round(box.width) - 1, head.bottom), colour)
@@ -49,10 +60,10 @@ def _facts(pen: Pen, place: Place, box: Box, y: float, scale: float) -> None:
     garrison = str(place.garrison) if whole else f"{place.garrison}/{place.full_garrison}"
     left = box.middle[0] - 104 * scale
     for sign, figure, x in (("cover", str(place.cover), left), ("garrison", garrison, left + 60 * scale)):
-        pen.shape((x + 10 * scale, y), SIGNS[sign], 12 * scale, _SLATE)
-        pen.text((x + 25 * scale, y - 1), figure, 28 * scale, _SLATE, room=74 * scale)
+        pen.shape((x + 10 * scale, y), SIGNS[sign], 12 * scale, SLATE)
+        pen.text((x + 25 * scale, y - 1), figure, 28 * scale, SLATE, room=74 * scale)
     for index, aim in enumerate(("destroy", "capture") if place.aim == "either" else (place.aim,)):
-        pen.shape((left + (198 - 24 * index) * scale, y), SIGNS[aim], 12 * scale, _SLATE)
+        pen.shape((left + (198 - 24 * index) * scale, y), SIGNS[aim], 12 * scale, SLATE)
 
 
 def draw_units(pen: Pen, units: Sequence[Counter], room: Box, sides: Sequence[Livery]) -> None:
@@ -109,12 +120,6 @@ def _counter(pen: Pen, unit: Counter, box: Box, scale: float, side: Livery, *, s
         pen.text((middle, lower), strength, 28 * scale, side.ink, "m", inner, bold=False)
 
 
-def short(number: int) -> str:
-    if number < 10_000:
-        return str(number)
-    return f"{number / 1000:.0f}k" if number < 999_500 else f"{number / 1_000_000:.1f}M"
-
-
 def readiness(pen: Pen, bar: Box, level: int, ink: Colour, ground: Colour) -> None:
     pitch = (bar.width + 3) / 4
     for pip in range(4):
@@ -124,14 +129,11 @@ def readiness(pen: Pen, bar: Box, level: int, ink: Colour, ground: Colour) -> No
 
 def draw_camp(pen: Pen, camp: Camp, side: int, where: str, box: Box, sides: Sequence[Livery]) -> None:
     livery, in_orbit = sides[side], where == "orbit"
-    pen.slab(box, _SLATE if camp.out else livery.bright, 14)
-    pen.slab(box.grown(-3), _SPACE if in_orbit else PANEL, 11)
+    pen.slab(box, SLATE if camp.out else livery.bright, 14)
+    pen.slab(box.grown(-3), SPACE if in_orbit else PANEL, 11)
     if in_orbit:
-        lucks = [crc32(str(star**3).encode()) for star in range(int(box.width / 12))]
-        stars = [
-            (box.x + 12 + luck % (box.width - 24), box.y + 56 + luck // 4096 % (box.height - 66)) for luck in lucks
-        ]
-        pen.dots(stars, 1.5, MIST)
+        sky = Box(box.x + 12, box.y + 56, box.width - 24, box.height - 66)
+        pen.dots(scattered(sky, int(box.width / 12)), 1.5, MIST)
     y = box.y + 30
     livery.badge(pen, (box.x + 34, y), 17)
     x = box.x + 64

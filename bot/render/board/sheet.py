@@ -3,19 +3,27 @@
 import math
 from collections.abc import Sequence
 
-from bot.render.board.arrows import burst, draw_attacks, draw_branches, draw_stand_ins, draw_strikes, sort_out
+from bot.render.board.arrows import burst, draw_attacks, draw_stand_ins, draw_strikes, sort_out
 from bot.render.board.land import draw_land
 from bot.render.board.layout import Layout, layouts
-from bot.render.board.pen import MARGIN, MIST, NIGHT, PAPER, WIDTH, Box, Pen, length
 from bot.render.board.pieces import draw_camp, draw_place, readiness
-from bot.render.board.symbols import SIGNS, Livery, liveries
-from bot.render.canvas import can_draw
+from bot.render.drawing.margins import (
+    KEY_LINE,
+    KEY_TYPE,
+    PLAIN,
+    Entry,
+    arrow_entry,
+    draw_key,
+    draw_title,
+    key_lines,
+    sign_entry,
+)
+from bot.render.drawing.pen import MARGIN, NIGHT, PAPER, WIDTH, Box, Pen
+from bot.render.drawing.symbols import SIGNS, Livery, liveries
 from bot.render.post import File
 from bot.rules.picture import Map
 from bot.rules.text import counted
 
-_GOLD = (244, 208, 128)
-_KEY_TYPE, _KEY_LINE = 26, 40
 _KEY = (
     "won", "repulsed", "cover", "garrison", "capture", "destroy",
     "first owner", "readiness", "damaged", "special forces",
@@ -31,10 +39,11 @@ def board_pictures(board: Map) -> list[File]:
 
 def _picture(board: Map, layout: Layout, number: int, count: int) -> File:
     sides, boxes = liveries(board.camps), layout.boxes
-    key = _key_lines(board)
+    names = _KEY + (_INVASION_KEY if any(camp.invader for camp in board.camps) else ())
+    key = key_lines([_entry(name, sides[0]) for name in names])
     holders = {place.holder for place in layout.places}
     strangers = [side for index, side in enumerate(sides) if index in holders and (index, "rear") not in boxes]
-    pen = Pen(layout.bottom + (len(key) + math.ceil(len(strangers) / 4)) * _KEY_LINE + 36)
+    pen = Pen(layout.bottom + (len(key) + math.ceil(len(strangers) / 4)) * KEY_LINE + 36)
     part = f"map {number} of {count}" if count > 1 else ""
     draw_heading(pen, board, part)
     draw_land(pen, layout, sides)
@@ -47,63 +56,36 @@ def _picture(board: Map, layout: Layout, number: int, count: int) -> File:
         draw_place(pen, place, boxes[place.code], layout.scale, sides)
     draw_stand_ins(pen, others, layout, sides)
     draw_strikes(pen, board.arrows, layout, sides)
-    _draw_key(pen, key, layout.bottom + 36, sides[0])
-    _name_sides(pen, strangers, layout.bottom + 36 + len(key) * _KEY_LINE)
+    draw_key(pen, key, layout.bottom + 36)
+    _name_sides(pen, strangers, layout.bottom + 36 + len(key) * KEY_LINE)
     return pen.file(f"board-{number}.png" if part else "board.png", _gist(board, layout, part))
 
 
 def draw_heading(pen: Pen, board: Map, part: str = "") -> None:
-    taken = pen.text((WIDTH - MARGIN, 42), f"Turn {board.turn}", 50, _GOLD, "r")
-    pen.text((WIDTH - MARGIN, 90), f"of {board.turn_limit}", 28, MIST, "r", bold=False)
-    title = board.title if can_draw(board.title) else "The war"
-    pen.text((MARGIN, 42), title, 50, PAPER, room=WIDTH - 2 * MARGIN - taken - 30)
-    state = "Give orders by code, such as U1 attack P2"
-    if board.ending:
-        state = board.ending if can_draw(board.ending) else "The war is over"
-    words = f"{part.capitalize()} · {state}" if part else state
-    pen.text((MARGIN, 90), words, 30, _GOLD if board.ending else MIST, room=WIDTH - 200, bold=bool(board.ending))
+    hint = "Give orders by code, such as U1 attack P2"
+    draw_title(pen, board.title, (f"Turn {board.turn}", f"of {board.turn_limit}"), board.ending, hint, part)
 
 
-def _key_width(name: str) -> float:
-    return (76 if name in ("won", "repulsed", "readiness") else 34) + length(name, _KEY_TYPE, False) + 26
-
-
-def _key_lines(board: Map) -> list[list[str]]:
-    lines: list[list[str]] = [[]]
-    for name in _KEY + (_INVASION_KEY if any(camp.invader for camp in board.camps) else ()):
-        if sum(map(_key_width, [*lines[-1], name])) > WIDTH - 2 * MARGIN + 26:
-            lines.append([])
-        lines[-1].append(name)
-    return lines
-
-
-def _draw_key(pen: Pen, lines: Sequence[Sequence[str]], y: float, side: Livery) -> None:
-    plain = Livery("", "", (190, 200, 216), side.shape)
-    for line in lines:
-        x = (WIDTH + 26 - sum(map(_key_width, line))) / 2
-        for name in line:
-            if name in ("won", "repulsed"):
-                draw_branches(pen, [[(x + 6, y), (x + 64, y)]], plain, name == "won", 0.66)
-            elif name == "readiness":
-                readiness(pen, Box(x, y - 4, 66, 10), 3, PAPER, NIGHT)
-            elif name == "first owner":
-                side.badge(pen, (x + 12, y), 12)
-            elif name == "bombarded":
-                burst(pen, (x + 12, y), plain, 13)
-            else:
-                pen.shape((x + 13, y), SIGNS[name], 12, PAPER)
-            x += _key_width(name)
-            pen.text((x - 26, y - 1), name, _KEY_TYPE, MIST, "r", bold=False)
-        y += _KEY_LINE
+def _entry(name: str, side: Livery) -> Entry:
+    match name:
+        case "won" | "repulsed":
+            return arrow_entry(name, won=name == "won")
+        case "readiness":
+            return Entry(name, lambda pen, x, y: readiness(pen, Box(x, y - 4, 66, 10), 3, PAPER, NIGHT), 76)
+        case "first owner":
+            return Entry(name, lambda pen, x, y: side.badge(pen, (x + 12, y), 12))
+        case "bombarded":
+            return Entry(name, lambda pen, x, y: burst(pen, (x + 12, y), PLAIN, 13))
+    return sign_entry(name, SIGNS[name])
 
 
 def _name_sides(pen: Pen, sides: Sequence[Livery], top: float) -> None:
     """Names the sides that hold points here, but whose rear is on another picture."""
     pitch = (WIDTH - 2 * MARGIN) / 4
     for index, side in enumerate(sides):
-        x, y = MARGIN + index % 4 * pitch, top + index // 4 * _KEY_LINE
+        x, y = MARGIN + index % 4 * pitch, top + index // 4 * KEY_LINE
         side.badge(pen, (x + 16, y), 14)
-        pen.text((x + 42, y - 1), side.name, _KEY_TYPE, PAPER, room=pitch - 52)
+        pen.text((x + 42, y - 1), side.name, KEY_TYPE, PAPER, room=pitch - 52)
 
 
 def _gist(board: Map, layout: Layout, part: str) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from bot.render.board.pen import INK, PAPER, Colour, Outline, Pen, Spot, mixed, outline, regular
 from bot.render.canvas import can_draw
+from bot.render.drawing.pen import INK, PAPER, Colour, Outline, Pen, Spot, mixed, outline, regular
 from bot.rules.picture import Camp
 
 # Dark and light alternate, so that neighbours differ without colour too.
-_COLOURS = (
+COLOURS = (
     (28, 84, 178), (250, 166, 38), (150, 28, 52), (126, 222, 200), (88, 48, 140),
     (244, 232, 104), (16, 100, 78), (248, 168, 204), (104, 66, 36), (150, 204, 252),
 )  # fmt: skip
-_SHAPES = (
+SHAPES = (
     regular(32),
     regular(4, 1.22, 0.5),
     regular(4, 1.25),
@@ -87,8 +87,8 @@ def liveries(camps: Sequence[Camp]) -> list[Livery]:
         Livery(
             camp.name if can_draw(camp.name) else f"Side {letter}",
             letter,
-            _COLOURS[side % len(_COLOURS)],
-            _SHAPES[side % len(_SHAPES)],
+            COLOURS[side % len(COLOURS)],
+            SHAPES[side % len(SHAPES)],
         )
         for side, (camp, letter) in enumerate(zip(camps, letters, strict=True))
     ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+from zlib import crc32
 
 from PIL import Image, ImageDraw
 
@@ -22,6 +23,9 @@ PANEL = (34, 45, 66)
 INK = (24, 26, 33)
 PAPER = (252, 248, 237)
 MIST = (181, 193, 211)
+GOLD = (244, 208, 128)
+SLATE = (78, 82, 92)
+SPACE = (6, 9, 20)
 FINE = 3
 
 
@@ -50,6 +54,12 @@ class Box(NamedTuple):
 def mixed(one: Colour, other: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
     return red, green, blue
+
+
+def short(number: int) -> str:
+    if number < 10_000:
+        return str(number)
+    return f"{number / 1000:.0f}k" if number < 999_500 else f"{number / 1_000_000:.1f}M"
 
 
 def regular(corners: int, radius: float = 1, turn: float = 0, at: Spot = (0, 0)) -> Outline:
@@ -137,6 +147,12 @@ class Pen:
     def file(self, name: str, description: str) -> File:
         # A palette makes the file a third of the size, and saves more time in packing than it costs.
         return png(self.image.quantize(256, Image.Quantize.FASTOCTREE), name, description)
+
+
+def scattered(box: Box, count: int) -> list[Spot]:
+    """Spots that look random, and are the same every time."""
+    lucks = (crc32(str(spot**3).encode()) for spot in range(count))
+    return [(box.x + luck % box.width, box.y + luck // 4096 % box.height) for luck in lucks]
 
 
 def along(path: Sequence[Spot], step: float) -> list[Spot]:

@@ -1,0 +1,1 @@
+"""What the pictures of every kind of war are drawn with."""

@@ -1,0 +1,36 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.render.pictures import pictures
+from bot.render.turns import briefing
+from bot.rules.kind import View
+from bot.rules.starmap import Thrust
+from bot.services.notices import Briefing, CampaignRef, Notice, TurnRef
+from tests.render.test_board import board
+from tests.render.test_starmap import fleet, stars, with_region
+
+REBELLION = with_region(
+    stars("C4", rim=(fleet("F1"),), thrusts=(Thrust(True, "Rim", "C4", True),)), "A1", guard=None, fate="splinters"
+)
+TURN = TurnRef(
+    campaign=CampaignRef(id=1, name="The Rising", channel_id=2),
+    window_id=3,
+    turn=4,
+    stage=None,
+    deadline=datetime(2030, 1, 1, tzinfo=UTC),
+    moderator_resolves=False,
+    paused=False,
+)
+
+
+@pytest.mark.parametrize(("picture", "names"), [(board(), ["board.png"]), (REBELLION, ["map.png"]), (None, [])])
+def test_a_picture_of_any_kind_survives_the_outbox_and_is_attached(picture, names):
+    sent = Briefing(
+        turn=TURN, side="Ours", news=None, view=View((), picture), map=picture, guide=None, can_repeat=False
+    )
+    loaded = Notice.load("Briefing", sent.model_dump_json())
+    assert loaded.map == loaded.view.map == picture
+    attached = [file for post in briefing(loaded) for file in post.files]
+    assert [file.name for file in attached] == names
+    assert attached == pictures(picture)
