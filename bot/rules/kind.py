@@ -10,7 +10,7 @@ from bot.rules.bounds import at_most
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.forces.army import Army
-from bot.rules.picture import Map
+from bot.rules.picture import Picture
 from bot.rules.tables import Tables
 
 State = TypeVar("State")
@@ -97,7 +97,7 @@ class View:
     """What one viewer may know of a state."""
 
     sections: tuple[Section, ...]
-    map: Map | None = None
+    map: Picture | None = None
 
 
 @dataclass(frozen=True)
