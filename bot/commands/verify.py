@@ -17,6 +17,7 @@ from bot.rules.record.packing import Named, unpack
 from bot.rules.text import counted
 
 _STATUSES = {"verified": 0, "different": 1, "incomplete": 3}
+_MOST_LISTED = 3
 
 
 def verify(
@@ -53,6 +54,15 @@ def _printable(line: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in line)
 
 
+def _briefly(gaps: list[checking.Gap]) -> Iterator[str]:
+    """Many parts with one cause share a line."""
+    for why in dict.fromkeys(gap.why for gap in gaps):
+        alike = [gap for gap in gaps if gap.why == why]
+        if len(alike) > _MOST_LISTED:
+            alike = [checking.Gap(f"{len(alike)} parts ({alike[0].what} to {alike[-1].what})", why)]
+        yield from map(str, alike)
+
+
 def _lines(verdict: checking.Verdict, erased: int) -> Iterator[str]:
     for turn in verdict.turns:
         yield str(checking.Position(turn.turn, turn.step)).capitalize() + " (undone)" * turn.undone
@@ -63,7 +73,7 @@ def _lines(verdict: checking.Verdict, erased: int) -> Iterator[str]:
     yield from ("At the end", f"  Record         {verdict.chain}")
     if verdict.not_replayed:
         yield "Incomplete. I found no difference, but could not replay:"
-        yield from (f"  {line}" for line in verdict.not_replayed)
+        yield from (f"  {line}" for line in _briefly(verdict.gaps))
     else:
         yield f"Verified: {counted(len(verdict.turns), 'report')} replayed, and every hash matches."
     if erased:

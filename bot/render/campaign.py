@@ -165,6 +165,8 @@ def campaign_list(notice: CampaignList) -> list[Post]:
 @render.register
 def confirm_end(notice: ConfirmEnd) -> list[Post]:
     line = f"End {bold(notice.campaign.name)} for good? Open orders are discarded unread. Its history stays."
+    if notice.publishes:
+        line += " **The secret orders, hidden forces and seeds of past turns are published**, so it cannot be undone."
     end = Button("End the campaign", Action.END.id(notice.campaign.id), ButtonStyle.danger)
     return posts([line], rows=[[end, Button("Cancel", Action.CANCEL.id())]])
 

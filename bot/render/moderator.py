@@ -87,6 +87,7 @@ def confirm_undo(notice: ConfirmUndo) -> list[Post]:
         f"**Undo turn {notice.turn}?** It and any later edits are taken back. Open orders are discarded unread.",
         "**Reopen** starts the turn again, with new dice and no orders.",
         "**Replay** keeps its orders and dice, and waits while you use `/mod edit`.",
+        *["What the turn showed of hidden forces cannot be unlearned. The rest stays secret."] * notice.has_secrets,
     ]
     ids = (notice.campaign.id, notice.window_id, notice.turn)
     buttons = [

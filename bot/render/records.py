@@ -49,10 +49,15 @@ def deeds(notice: Deeds) -> list[Post]:
 @render.register
 def export(notice: Export) -> list[Post]:
     record = [File(*named) for named in pack(notice.record, FILE_LIMIT)] if notice.record else []
+    uses = (
+        "`warturn verify` checks its hashes now, and replays it once the war is over."
+        if notice.hides_state
+        else "Check it with `warturn verify`, or play on elsewhere with `/mod import`."
+    )
     lines = [
         f"## {escape(notice.campaign.name)}, exported",
         "**The chronicle** is the story so far. Open it in a browser.",
-        "**The record** is the proof. Check it with `warturn verify`, or play on elsewhere with `/mod import`."
+        f"**The record** is the proof. {uses}"
         if record
         else "The record is past the limit of 100 MiB, so I could not attach it.",
         *[f"It is in {len(record)} parts. Give them all together."] * (len(record) > 1),

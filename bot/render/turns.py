@@ -103,7 +103,10 @@ def report(notice: Report) -> list[Post]:
     if notice.private:
         lines.insert(1, f"-# {escape(notice.campaign.name)} · this has secrets that the channel's report does not")
     closing = _CLOSINGS[notice.closing] + (f" {mentions([notice.called_by])}" if notice.called_by else "")
-    footer = [f"-# {closing}. Every roll is in the log.", f"-# Seed `{notice.seed}`", f"-# Record `{notice.chain}`"]
+    seed = f"-# Seed `{notice.seed}`" + " until the war ends" * (notice.seed == "withheld")
+    footer = [f"-# {closing}. Every roll is in the log.", seed, f"-# Record `{notice.chain}`"]
+    if notice.publishes:
+        footer.insert(0, "-# Every turn's secrets and seed are now in `/campaign history` and `/campaign export`.")
     board = notice.board.map
     files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
     result = posts(lines, footer=footer, files=files)

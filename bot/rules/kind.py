@@ -146,9 +146,13 @@ class Secrets:
     """The audience of each side whose orders are not for everyone."""
     seed: bool = False
     until_the_end: bool = False
-    """Whether it is all published when the campaign is won."""
+    """Whether it is all published, with the whole of every state, when the campaign ends."""
     for_moderators: bool = False
     """Whether moderators learn what players may not, and so cannot play."""
+
+    def are_kept_by(self, side: int) -> bool:
+        """Whether a seat on this side shows what others learn only at the end."""
+        return self.until_the_end and side in self.orders
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from bot.rules.kind import Event, Orders
+from bot.rules.kind import EVERYONE, Event, Orders
 
 
 def orders_salt(seed: bytes, side: int) -> str:
@@ -40,12 +40,22 @@ def report_digest(salts: Iterable[str], events: Any) -> str:
     return digest([list(salts), events])
 
 
+def told_digest(events: Iterable[dict[str, Any]]) -> str:
+    """Of the part of a report that is for everyone."""
+    return digest([event for event in events if event.get("audience") == EVERYONE])
+
+
 def as_json(events: Iterable[Event]) -> list[dict[str, Any]]:
     return [asdict(event) for event in events]
 
 
 def submission_digest(salt: str, text: str, reading: Any, sent_at: str) -> str:
     return digest([salt, text, reading, sent_at])
+
+
+def bundle_digest(salt: str, submissions: list[str]) -> str:
+    """One hash for all of a side's submissions, since their number hints at how much it had to order."""
+    return digest([salt, submissions])
 
 
 def chain(previous: str, entry: Any) -> str:

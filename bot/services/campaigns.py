@@ -11,6 +11,7 @@ from bot.rules import kinds, proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind
+from bot.rules.record.states import state_fields
 from bot.rules.tables import Tables
 from bot.rules.text import clean_name, fold, listed
 from bot.services.actor import Actor
@@ -105,8 +106,8 @@ class Campaigns:
                 await game.record(actor, "started the campaign again.", post=False)
                 await open_window(game, imported.entry["turn"], imported.entry["step"])
                 return Said(text="The campaign has started again. Every player gets a briefing by DM.")
-            state, scenario = proof.digest(game.kind.dump(game.state)), proof.digest(game.campaign.scenario)
-            entry = game.append("start", kind=game.kind.name, scenario=scenario, state=state)
+            state, scenario = state_fields(game.kind, game.state), proof.digest(game.campaign.scenario)
+            entry = game.append("start", kind=game.kind.name, scenario=scenario, **state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
         return Said(text="The campaign has started. Every player gets a briefing by DM.")

@@ -6,11 +6,12 @@ from typing import Any
 
 from sqlalchemy import select
 
-from bot.rules import limits, proof
+from bot.rules import limits
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import EVERYONE, MODERATORS, Edit, Event, Kind, Next, Order, Orders, Refused, side_audience
+from bot.rules.record.states import state_fields
 from bot.rules.submission import read_submission
 from bot.rules.text import fold
 from bot.services import sheets
@@ -47,10 +48,8 @@ class Corrections:
             before = game.state
             state, change = await asyncio.to_thread(game.kind.edit, before, edit)
             await game.store(state)
-            digest = proof.digest(game.kind.dump(state))
-            entry = game.append(
-                "edit", edit=asdict(edit), act=change, rules_version=game.kind.rules_version, state=digest
-            )
+            sealed = state_fields(game.kind, state)
+            entry = game.append("edit", edit=asdict(edit), act=change, rules_version=game.kind.rules_version, **sealed)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             is_open = game.window.phase is Phase.OPEN
             await work.announce(game.campaign, Edited(by=actor.user_id, change=change, mid_turn=is_open))

@@ -12,6 +12,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE
 from bot.rules.kinds import KINDS
 from bot.rules.record import file
+from bot.rules.record.states import is_withheld
 from bot.services.drafts import Draft
 from bot.services.game import Game
 from bot.storage.models import Campaign, Event, RecordEntry, Sheet, Snapshot, Submission, Window
@@ -60,14 +61,19 @@ async def public_rows(game: Game) -> Rows:
 
 def record_of(rows: Rows) -> file.Record:
     campaign = rows.campaign
+    # An import's states came from a file, and so are no secret.
+    imported = max((row.number for row in rows.entries if row.type == "import"), default=0)
+    published = campaign.entries if campaign.secrets_published else imported
     links = [
         file.Link(
             entry=row.entry,
             chain=row.chain,
             by=_id(row.user_id),
             words=row.words if row.audience == EVERYONE else None,
-            reveal=_reveal(rows, row.window_id) if row.type == "window" else None,
-            state=_public(campaign, rows.states[row.snapshot_id]) if "state" in row.entry else None,
+            reveal=_reveal(rows, row) if row.type == "window" else None,
+            state=_public(campaign, rows.states[row.snapshot_id], published=row.number <= published)
+            if "state" in row.entry
+            else None,
         )
         for row in rows.entries
     ]
@@ -91,14 +97,13 @@ def _id(user_id: int | None) -> str | None:
     return str(user_id) if user_id else None
 
 
-def _public(campaign: Campaign, stored: str) -> Any:
+def _public(campaign: Campaign, stored: str, *, published: bool) -> Any:
     kind, written = KINDS[campaign.kind], json.loads(stored)
-    state = kind.load(written)
-    hides = kind.secrets(state).until_the_end or kind.known(state, None) != state
-    return None if hides and not campaign.secrets_published else written
+    return written if published or not is_withheld(kind, kind.load(written)) else None
 
 
-def _reveal(rows: Rows, window_id: int | None) -> file.Reveal:
+def _reveal(rows: Rows, link: RecordEntry) -> file.Reveal:
+    window_id, bundled = link.window_id, {each["side"] for each in link.entry["orders"] if "bundle" in each}
     sheets = [
         file.Sheet(
             side=sheet.side,
@@ -108,6 +113,9 @@ def _reveal(rows: Rows, window_id: int | None) -> file.Reveal:
                 for order in Draft.model_validate(sheet.draft).orders().values()
             ],
             submissions=[_message(row) for row in rows.submissions[sheet.window_id, sheet.side]],
+            bundled=[str(row.digest) for row in rows.submissions[sheet.window_id, sheet.side]]
+            if sheet.side in bundled
+            else None,
         )
         for sheet in rows.sheets[window_id]
     ]

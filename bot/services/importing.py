@@ -14,6 +14,7 @@ from bot.rules.kind import EVERYONE, MODERATORS, side_audience
 from bot.rules.kinds import KINDS
 from bot.rules.record import bounds, entries, file
 from bot.rules.record.packing import Named, unpack
+from bot.rules.record.states import public_part
 from bot.rules.record.story import chapters
 from bot.rules.record.verify import Position, Verdict, verify
 from bot.rules.text import clean_name
@@ -67,7 +68,10 @@ def check(files: Sequence[Named], dice: Dice) -> Checked:
     stateful = [link for link in record.links if "state" in link.entry]
     hidden = any(link.state is None or (link.reveal and link.reveal.seed is None) for link in stateful)
     if hidden or record.scenario is None or verdict.next is None:
-        raise Refusal("That record withholds part of the game's state, so play cannot go on from it.")
+        raise Refusal(
+            "That record withholds part of the game's state, so play cannot go on from it. A campaign with secrets "
+            "gives them up only when it is over. To move one, /mod end it, which publishes them, and export it again."
+        )
     check_size("Its scenario", len(json.dumps(record.scenario)), 4 * limits.FILE_BYTES)
     settings, kind = record.settings, KINDS[record.kind]
     if settings.grace_seconds > LONGEST.total_seconds():
@@ -139,7 +143,9 @@ async def store(work: Work, actor: Actor, checked: Checked) -> Said:
         campaign.stage, campaign.window_id = Stage.ENDED, last.id
         campaign.secrets_published = game.kind.secrets(game.state).until_the_end
     digest = next(link.entry["state"] for link in reversed(record.links) if "state" in link.entry)
-    entry = game.append("import", turn=checked.next.turn, step=checked.next.step, state=digest)
+    entry = game.append(
+        "import", turn=checked.next.turn, step=checked.next.step, state=digest, **public_part(game.kind, game.state)
+    )
     entry.user_id, entry.snapshot_id = actor.user_id, campaign.snapshot_id
     posted = ImportPosted(
         by=actor.user_id,
@@ -231,7 +237,7 @@ def _store_reveal(work: Work, window: Window, entry: entries.Resolved, reveal: f
             continue
         draft = Draft(entries={unit: Entry(order=order, readers=()) for unit, order in sheet.by_unit().items()})
         row.draft, row.salt, row.audience, row.released_at = draft.model_dump(mode="json"), sheet.salt, EVERYONE, at
-        for message, digest in zip(sheet.submissions, sealed.submissions, strict=True):
+        for message, digest in zip(sheet.submissions, sheet.bundled or sealed.submissions, strict=True):
             add(
                 Submission(
                     window_id=window.id,

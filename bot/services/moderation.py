@@ -13,6 +13,7 @@ from bot.services.deadlines import Cadence, in_words, read_length, read_time_zon
 from bot.services.game import Game, find_game
 from bot.services.ledger import Ledger
 from bot.services.notices import ConfirmEnd, Said, SettingsShown
+from bot.services.publishing import publish_secrets
 from bot.services.schedule import schedule
 from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage
 
@@ -56,7 +57,7 @@ class Moderation:
             game = await find_game(work, actor)
             await game.require_moderator(actor)
             game.require_live()
-            return ConfirmEnd(campaign=game.ref)
+            return ConfirmEnd(campaign=game.ref, publishes=_keeps_secrets(game))
 
     async def end(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
@@ -66,8 +67,16 @@ class Moderation:
             game.campaign.stage = Stage.ENDED
             if game.latest and game.latest.phase is not Phase.RESOLVED:
                 game.latest.phase, game.latest.due_at = Phase.DISCARDED, None
-            await game.record(actor, "ended the campaign. Any open orders were discarded unread.")
+            act = "ended the campaign. Any open orders were discarded unread."
+            if _keeps_secrets(game):
+                await publish_secrets(game)
+                act += " The secrets and seeds of past turns are now in /campaign history and /campaign export."
+            await game.record(actor, act)
             return Said(text=f"{game.campaign.name} is over, and this channel is free for a new campaign.")
+
+
+def _keeps_secrets(game: Game) -> bool:
+    return game.latest is not None and game.kind.secrets(game.state).until_the_end
 
 
 def _change_clock(campaign: Campaign, changes: Changes) -> None:

@@ -157,6 +157,8 @@ class Offer(Part):
     side: str
     turn: int
     step: int
+    early: bool = False
+    """Whether the side's part in this turn has yet to begin."""
 
 
 class Held(Notice):
@@ -196,6 +198,8 @@ class Report(Notice):
     words: dict[int, tuple[str, ...]]
     """Each side's own text, where orders are free text."""
     private: bool
+    publishes: bool = False
+    """Whether the secrets of the whole campaign came out with it."""
 
 
 class Ruling(Notice):
@@ -274,6 +278,7 @@ class NewDeadline(Notice):
 
 class ConfirmEnd(Notice):
     campaign: CampaignRef
+    publishes: bool
 
 
 class ChannelTrouble(Notice):
@@ -327,6 +332,7 @@ class ConfirmUndo(Notice):
     campaign: CampaignRef
     window_id: int
     turn: int
+    has_secrets: bool
 
 
 class UndoRequest(Notice):

@@ -48,6 +48,7 @@ class Export(Notice):
     """None if it is past the limit, so that nothing could read it."""
     chapters: tuple[Chapter, ...]
     withholds: bool
+    hides_state: bool = False
 
 
 class ImportPosted(Notice):

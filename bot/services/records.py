@@ -74,12 +74,14 @@ class Records:
 def _export(campaign: CampaignRef, rows: exporting.Rows) -> Export:
     record = exporting.record_of(rows)
     written = write_record(record)
+    hides_state = any(link.state is None for link in record.links if "state" in link.entry)
     return Export(
         campaign=campaign,
         chain=record.chain,
         record=written if len(written) <= MOST_BYTES else None,
         chapters=tuple(chapters(record)),
-        withholds=record.scenario is None
+        hides_state=hides_state,
+        withholds=hides_state
         or any(link.reveal and len(link.reveal.sheets) < len(link.entry["orders"]) for link in record.links),
     )
 

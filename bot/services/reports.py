@@ -156,6 +156,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
     side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
     shown = window.after_id or window.before_id
     state = game.state if shown == game.campaign.snapshot_id else await state_at(game.work, game.campaign, shown)
+    is_last = game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id
     return Report(
         campaign=game.ref,
         turn=window.turn,
@@ -167,7 +168,8 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         seals=tuple(seals),
         chain=str(window.chain),
         board=game.kind.view(state, side),
-        is_last=game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id,
+        is_last=is_last,
         words=words,
         private=any(row.released_at is None for row in visible),
+        publishes=is_last and game.campaign.secrets_published,
     )

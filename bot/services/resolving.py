@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import insert, select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import EVERYONE, MODERATORS, Next, Resolution, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Kind, Next, Resolution, Secrets, side_audience
+from bot.rules.record.states import state_fields
 from bot.services.absences import count_misses
 from bot.services.game import Game
 from bot.services.notices import Report, RulingDue, WarOver
 from bot.services.opening import open_window
+from bot.services.publishing import publish_secrets
 from bot.services.reports import report_of
 from bot.services.undo import replay
 from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
@@ -41,12 +43,12 @@ async def commit(game: Game, resolution: Resolution[Any]) -> None:
         window.seed_audience, window.seed_released_at = EVERYONE, work.now
     window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
     window.rules_version = game.kind.rules_version
-    await _add_to_record(game, sheets, resolution)
+    await _add_to_record(game, sheets, resolution, secrets)
 
     if resolution.next is Next.END:
         campaign.stage = Stage.ENDED
         if secrets.until_the_end:
-            await _publish_secrets(game)
+            await publish_secrets(game)
     report = await report_of(game, window)
     await work.announce(campaign, report)
     await _send_secrets(game, {event.audience for event in resolution.events if event.audience != EVERYONE})
@@ -55,7 +57,7 @@ async def commit(game: Game, resolution: Resolution[Any]) -> None:
     await _go_on(game, resolution.next, report)
 
 
-async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolution[Any]) -> None:
+async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolution[Any], secrets: Secrets) -> None:
     window = game.window
     query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
     submissions = (await game.work.session.scalars(query)).all()
@@ -63,18 +65,9 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolu
     for row in submissions:
         if row.side in salts:
             row.digest = proof.submission_digest(salts[row.side], row.text, row.reading, row.sent_at.isoformat())
-    events, state = await asyncio.to_thread(
-        lambda: (
-            proof.report_digest(salts.values(), proof.as_json(resolution.events)),
-            proof.digest(game.kind.dump(resolution.state)),
-        )
-    )
+    report_and_state = await asyncio.to_thread(_seal_outcome, game.kind, resolution, list(salts.values()))
     orders = [
-        {
-            "side": sheet.side,
-            "hash": sheet.hash,
-            "submissions": [row.digest for row in submissions if row.side == sheet.side],
-        }
+        _seal_sheet(sheet, [str(row.digest) for row in submissions if row.side == sheet.side], secrets)
         for sheet in sheets
     ]
     entry = game.append(
@@ -86,22 +79,22 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolu
         rules_version=window.rules_version,
         commitment=commitment(window.seed),
         orders=orders,
-        events=events,
-        state=state,
+        **report_and_state,
     )
     entry.user_id, entry.snapshot_id, window.chain = window.called_by, window.after_id, entry.chain
 
 
-async def _publish_secrets(game: Game) -> None:
-    session, now = game.work.session, game.work.now
-    played = (Window.campaign_id == game.campaign.id) & Window.phase.in_((Phase.RESOLVED, Phase.UNDONE))
-    windows = select(Window.id).where(played)
-    for table in (Event, Sheet):
-        withheld = update(table).where(table.window_id.in_(windows), table.released_at.is_(None))
-        await session.execute(withheld.values(released_at=now))
-    sealed = update(Window).where(played, Window.seed_released_at.is_(None))
-    await session.execute(sealed.values(seed_audience=EVERYONE, seed_released_at=now))
-    game.campaign.secrets_published = True
+def _seal_outcome(kind: Kind[Any], resolution: Resolution[Any], salts: list[str]) -> dict[str, Any]:
+    events = proof.as_json(resolution.events)
+    fields = {"events": proof.report_digest(salts, events), **state_fields(kind, resolution.state)}
+    return fields | ({"told": proof.told_digest(events)} if "known" in fields else {})
+
+
+def _seal_sheet(sheet: Sheet, submissions: list[str], secrets: Secrets) -> dict[str, Any]:
+    sealed = {"side": sheet.side, "hash": sheet.hash, "submissions": submissions}
+    if secrets.are_kept_by(sheet.side):
+        sealed |= {"submissions": [], "bundle": proof.bundle_digest(str(sheet.salt), submissions)}
+    return sealed
 
 
 async def _send_secrets(game: Game, audiences: set[str]) -> None:

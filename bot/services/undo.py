@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import exists, select
 
-from bot.rules import proof
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.kind import side_audience
+from bot.rules.record.states import state_fields
 from bot.services.actor import Actor
 from bot.services.erasing import NOBODY
 from bot.services.game import Game, find_game, state_at
@@ -28,7 +28,12 @@ class Undo:
             game = await find_game(work, actor)
             await game.require_moderator(actor)
             first, *_ = await _last_turn(game)
-            return ConfirmUndo(campaign=game.ref, window_id=game.window.id, turn=first.turn)
+            return ConfirmUndo(
+                campaign=game.ref,
+                window_id=game.window.id,
+                turn=first.turn,
+                has_secrets=game.kind.secrets(game.state).until_the_end,
+            )
 
     async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, *, same_orders: bool) -> Said:
         async with self._ledger.writing() as work:
@@ -148,9 +153,8 @@ async def _undo(
         window.phase = Phase.UNDONE
     campaign.stage, campaign.snapshot_id, campaign.missed_turns = Stage.RUNNING, first.before_id, 0
     game.state = await state_at(game.work, campaign, first.before_id)
-    entry = game.append(
-        "undo", turn=first.turn, replay=same_orders, discarded=discarded, state=proof.digest(game.kind.dump(game.state))
-    )
+    sealed = state_fields(game.kind, game.state)
+    entry = game.append("undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
     entry.snapshot_id, entry.user_id = first.before_id, None if agreed else actor.user_id
 
     how = (

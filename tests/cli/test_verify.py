@@ -263,5 +263,5 @@ def test_no_state_that_the_rules_reach_is_out_of_bounds(seed):
         assert bounds.load_state(kind, json.loads(json.dumps(kind.dump(war)))) == war
         orders = {side: kind.random_orders(war, side, dice) for side in kind.awaited(war)}
         for own in orders.values():
-            bounds.check_orders(war, own)
+            kind.check_orders(own)
         war = war if kind.result(war) else kind.advance(war, orders, dice)

@@ -21,26 +21,33 @@ class Dated(Strict):
     at: Moment
 
 
+class Stated(Dated):
+    state: Hash
+    known: Any = None
+    """What the public knows of a state that is withheld."""
+
+
 class Act(Dated):
     type: Literal["act"]
     act: Sentence
     turn: Count
 
 
-class Start(Dated):
+class Start(Stated):
     type: Literal["start"]
     kind: str
     scenario: Hash
-    state: Hash
 
 
 class Sealed(Strict):
     side: Side
     hash: Hash
     submissions: list[Hash]
+    bundle: Hash | None = None
+    """Stands for the submissions of a side that keeps secrets until the end."""
 
 
-class Resolved(Dated):
+class Resolved(Stated):
     type: Literal["window"]
     turn: Count
     step: Count
@@ -50,7 +57,8 @@ class Resolved(Dated):
     commitment: Hash
     orders: list[Sealed]
     events: Hash
-    state: Hash
+    told: Hash | None = None
+    """Of the public events alone, where the state is withheld."""
 
 
 class Typed(Strict):
@@ -59,20 +67,18 @@ class Typed(Strict):
     value: Sentence
 
 
-class Edited(Dated):
+class Edited(Stated):
     type: Literal["edit"]
     edit: Typed
     act: Sentence
     rules_version: Count
-    state: Hash
 
 
-class Undone(Dated):
+class Undone(Stated):
     type: Literal["undo"]
     turn: Count
     replay: bool
     discarded: Hash | None
-    state: Hash
 
 
 class Ruled(Dated):
@@ -82,11 +88,10 @@ class Ruled(Dated):
     words: Hash
 
 
-class Imported(Dated):
+class Imported(Stated):
     type: Literal["import"]
     turn: Count
     step: Count
-    state: Hash
 
 
 Entry = Act | Start | Resolved | Edited | Undone | Ruled | Imported

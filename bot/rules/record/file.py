@@ -9,7 +9,7 @@ from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Event, Order
 from bot.rules.kinds import KINDS
-from bot.rules.record.entries import Sentence, Strict
+from bot.rules.record.entries import Hash, Sentence, Strict
 from bot.rules.text import quoted
 
 FORMAT = "warturn-record"
@@ -62,6 +62,8 @@ class Sheet(Part):
     salt: str
     orders: Annotated[list[Given], Field(max_length=2 * limits.UNITS)]
     submissions: list[Message]
+    bundled: list[Hash] | None = None
+    """The hashes of its submissions, if the entry has only their bundle."""
 
     def by_unit(self) -> dict[str, Order]:
         return {given.unit: given.order for given in self.orders}

@@ -21,6 +21,7 @@ def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> None
     if reveal.seed is not None:
         is_seed = re.fullmatch("[0-9a-f]{64}", reveal.seed)
         expect(is_seed and commitment(bytes.fromhex(reveal.seed)) == entry.commitment, "The seed is not as promised.")
+    expect(entry.told in (None, proof.told_digest(reveal.events)), "The public report does not match its hash.")
     sealed, shown = {each.side: each for each in entry.orders}, [sheet.side for sheet in reveal.sheets]
     expect([each.side for each in entry.orders] == sorted(sealed), "Its sides are out of order.")
     expect(all(side < len(names) for side in sealed), "It has orders from a side that does not exist.")
@@ -36,8 +37,11 @@ def _check_sheet(sheet: Sheet, sealed: Sealed, name: str) -> None:
     for unit, order in orders.items():
         is_theirs = not order.words or unit.endswith(proof.words_digest(order.words))
         expect(is_theirs, f"The words of an order of {name} do not match their hash.")
-    expect(len(sheet.submissions) == len(sealed.submissions), f"A submission of {name} was added or removed.")
-    for number, (message, digest) in enumerate(zip(sheet.submissions, sealed.submissions, strict=True), 1):
+    bundle = None if sheet.bundled is None else proof.bundle_digest(sheet.salt, sheet.bundled)
+    expect(bundle == sealed.bundle, f"The submissions of {name} do not match their hash.")
+    digests = sheet.bundled or sealed.submissions
+    expect(len(sheet.submissions) == len(digests), f"A submission of {name} was added or removed.")
+    for number, (message, digest) in enumerate(zip(sheet.submissions, digests, strict=True), 1):
         if message.text or message.reading:
             reading = message.reading.model_dump() if message.reading else {}
             found = proof.submission_digest(sheet.salt, message.text, reading, message.sent_at)

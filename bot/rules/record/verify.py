@@ -14,9 +14,10 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, Edit, Event, Next
 from bot.rules.kinds import KINDS
 from bot.rules.record import bounds
-from bot.rules.record.entries import Act, Edited, Imported, Resolved, Ruled, Start, Undone, read_entry
+from bot.rules.record.entries import Act, Edited, Imported, Resolved, Ruled, Start, Stated, Undone, read_entry
 from bot.rules.record.file import Link, Record, Reveal, first_fault
 from bot.rules.record.seals import Difference, check_seals, expect
+from bot.rules.record.states import public_part
 from bot.rules.text import listed, quoted
 
 
@@ -39,15 +40,29 @@ class Checkpoint:
     undone: bool = False
 
 
+class Gap(NamedTuple):
+    """A part that could not be replayed."""
+
+    what: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.why}."
+
+
 @dataclass
 class Verdict:
     turns: list[Checkpoint] = field(default_factory=list)
     chain: str = ""
     difference: str | None = None
-    not_replayed: list[str] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
     next: Position | None = None
     """The window that would open now. None if withheld state hides that."""
     over: bool = False
+
+    @property
+    def not_replayed(self) -> list[str]:
+        return list(map(str, self.gaps))
 
 
 class _Played(NamedTuple):
@@ -92,6 +107,8 @@ class _Walk:
         self.digest = ""
         self.state: Any = None
         """None while it is withheld, or is in the shape of other rules."""
+        self.shown: Any = None
+        """The state, or else what the public knows of it."""
         self.standing: list[_Played] = []
         self.undone: list[Resolved] = []
         self.commitments: set[str] = set()
@@ -102,7 +119,7 @@ class _Walk:
     @property
     def names(self) -> tuple[str, ...]:
         unnamed = tuple(f"side {side + 1}" for side in range(limits.SIDES))
-        return unnamed if self.state is None else self.kind.sides(self.state)
+        return unnamed if self.shown is None else self.kind.sides(self.shown)
 
     def follow(self, link: Link) -> None:
         chain = proof.chain(self.verdict.chain, link.entry)
@@ -111,6 +128,7 @@ class _Walk:
         expect(isinstance(entry, Act) or isinstance(entry, Start) != bool(self.digest), "It is out of order.")
         expect(link.reveal is None or isinstance(entry, Resolved), "It has orders that nothing seals.")
         expect(link.state is None or not isinstance(entry, Act | Ruled), "It has a state that nothing seals.")
+        expect("known" not in link.entry or isinstance(entry, Stated), "It has a view of no state.")
         expect(link.words is None or (isinstance(entry, Ruled) and entry.side is None), "It has unsealed words.")
         match entry:
             case Start():
@@ -128,19 +146,25 @@ class _Walk:
                 expect(link.words is None or proof.digest(["", link.words]) == entry.words, "The ruling has changed.")
         self.verdict.chain = chain
 
-    def _take_state(self, digest: str, link: Link) -> None:
-        before, self.digest, self.state = self.state, digest, None
-        if link.state is None:
-            return
-        expect(proof.digest(link.state) == digest, "The state does not match its hash.")
+    def _take_state(self, entry: Stated, link: Link) -> None:
+        expect(link.state is None or proof.digest(link.state) == entry.state, "The state does not match its hash.")
+        before, self.digest, self.state = self.shown, entry.state, self._load(link.state)
+        known = self._load(entry.known)
+        self.shown = known if self.state is None else self.state
+        if self.state is not None and not self.has_other_rules:
+            is_true = proof.digest(entry.known) == proof.digest(public_part(self.kind, self.state).get("known"))
+            expect(is_true, "What the public was shown is not what it should have known of the state.")
+        if before is not None and self.shown is not None:
+            expect(len(self.names) == len(self.kind.sides(before)), "The number of sides has changed.")
+
+    def _load(self, stored: Any) -> Any:
         try:
             with _as_difference("The state is not one that a campaign can have"):
-                self.state = bounds.load_state(self.kind, link.state)
+                return None if stored is None else bounds.load_state(self.kind, stored)
         except Difference:
             if not self.has_other_rules:
                 raise
-        if before is not None and self.state is not None:
-            expect(len(self.names) == len(self.kind.sides(before)), "The number of sides has changed.")
+        return None
 
     def _can_replay(self, what: str, rules_version: int, withheld: Sequence[str] = ()) -> bool:
         if rules_version != self.kind.rules_version:
@@ -151,16 +175,16 @@ class _Walk:
             why = "the state before it is withheld, or is from other rules"
         else:
             return True
-        self.verdict.not_replayed.append(f"{what}: {why}.")
+        self.verdict.gaps.append(Gap(what, why))
         return False
 
     def _start(self, entry: Start, link: Link) -> None:
         scenario = self.record.scenario
         expect(entry.kind == self.kind.name, "The kind of campaign has changed.")
         expect(scenario is None or proof.digest(scenario) == entry.scenario, "The scenario does not match its hash.")
-        self._take_state(entry.state, link)
+        self._take_state(entry, link)
         if link.state is None or scenario is None:
-            self.verdict.not_replayed.append("The start: the record withholds it.")
+            self.verdict.gaps.append(Gap("The start", "the record withholds it"))
         self.verdict.next = Position(1, 0)
 
     def _window(self, entry: Resolved, link: Link) -> None:
@@ -181,10 +205,10 @@ class _Walk:
         elif not withheld and self.state is not None and not self.kind.secrets(self.state).orders:
             _check_report(entry, reveal, reveal.events)
         expect(reveal.report(), "It has no report.")
-        self._take_state(entry.state, link)
-        if following is None and self.state is not None:
-            goes_on = Next.WINDOW if self.kind.stage(self.state) else Next.TURN
-            following = Next.END if self.kind.result(self.state) else goes_on
+        self._take_state(entry, link)
+        if following is None and self.shown is not None:
+            goes_on = Next.WINDOW if self.kind.stage(self.shown) else Next.TURN
+            following = Next.END if self.kind.result(self.shown) else goes_on
         later = Position(entry.turn, entry.step + 1) if following is Next.WINDOW else Position(entry.turn + 1, 0)
         verdict.over = following is Next.END
         verdict.next = None if following is None else position if verdict.over else later
@@ -206,9 +230,9 @@ class _Walk:
 
     def _check_secrets(self, entry: Resolved, reveal: Reveal) -> None:
         """Withholding is no way to hide a change, and a salt is no way to steer the dice."""
-        if self.state is None:
+        if self.shown is None:
             return
-        secrets, sheets = self.kind.secrets(self.state), {sheet.side: sheet for sheet in reveal.sheets}
+        secrets, sheets = self.kind.secrets(self.shown), {sheet.side: sheet for sheet in reveal.sheets}
         expect(reveal.seed or secrets.seed, "The seed is missing, and was no secret.")
         for side in {each.side for each in entry.orders} - set(secrets.orders):
             name = self.names[side]
@@ -239,7 +263,7 @@ class _Walk:
                 state, change = self.kind.edit(self.state, Edit(**entry.edit.model_dump()))
             expect(change == entry.act, f"The edit says {quoted(entry.act)}, but what it does is {quoted(change)}.")
             expect(proof.digest(self.kind.dump(state)) == entry.state, "The edit gives another state.")
-        self._take_state(entry.state, link)
+        self._take_state(entry, link)
 
     def _undo(self, entry: Undone, link: Link) -> None:
         expect(self.standing and self.standing[-1].entry.turn == entry.turn, "It undoes a turn that was not the last.")
@@ -249,13 +273,13 @@ class _Walk:
             played.checkpoint.undone = True
         self.standing, self.undone = self.standing[: -len(taken)], [played.entry for played in taken]
         self.must_replay, self.verdict.next, self.verdict.over = entry.replay, Position(entry.turn, 0), False
-        self._take_state(entry.state, link)
+        self._take_state(entry, link)
 
     def _import(self, entry: Imported, link: Link) -> None:
         expect(entry.state == self.digest, "The import changed the state.")
         expect(self.verdict.next in (None, (entry.turn, entry.step)), "The import changed the turn.")
         self.must_replay = False
-        self._take_state(entry.state, link)
+        self._take_state(entry, link)
 
 
 def _first_difference(written: Sequence[dict[str, Any]], expected: Sequence[Event]) -> str:
