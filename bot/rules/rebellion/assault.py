@@ -107,7 +107,7 @@ def _fire_on(month: Month, place: str, fleets: Sequence[Fleet], *, spare_bases: 
     if exploded := len(region.bases) - len(left.bases):
         month.story(place).tell(f"{counted(exploded, 'starbase')} exploded.")
     if battle.winner == ATTACKER:
-        salvage(month, place, fleets, battle.lost(DEFENDER))
+        salvage(month, place, fleets, battle)
     return battle.winner == ATTACKER
 
 
@@ -152,7 +152,7 @@ def _go_for_the_outpost(month: Month, place: str, fleets: Sequence[Fleet]) -> No
     if not outpost.size or (landing and lands and _land(month, place, landing)):
         rebels_take(month, place, fleets)
         return
-    if Verb.ATTACK in verbs.values() and not lands:
+    if Verb.ATTACK in verbs.values() and not lands and not month.war.regions[place].starved_for:
         story.tell(f"No landing: {counted(troops, 'member')} aboard, against an outpost of {outpost.size}.")
     threatens = Verb.THREATEN in verbs.values() and all_ships(fleets).count >= FULL_FLEET
     if is_starved_out(month, place):

@@ -13,6 +13,7 @@ from bot.rules.text import counted, listed
 
 WITHDRAW_AT = 50
 PRIZE_MONTHS = 2
+_MENDED_ONE_IN = 2
 TRIPLE_FLEET = 3 * FULL_FLEET
 WHO = ("the rebels", "the Government")
 
@@ -81,17 +82,21 @@ def _outcome(battle: FleetBattle, order: Sequence[int], winner: int | None) -> s
     return f"{result}. Ships lost: {', '.join(losses(side) for side in (0, 1) if battle.sides[side].ships) or 'none'}."
 
 
-def salvage(month: Month, place: str, fleets: Sequence[Fleet], disabled: Ships) -> None:
-    """After a rebel win. The largest ships are crewed first."""
-    war, left = month.war, month.now(fleets)
-    crewed = disabled.largest(war.crews)
-    prizes = (Prize(war.month + PRIZE_MONTHS, left[0].code if left else "", crewed),) if crewed else ()
+def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBattle) -> None:
+    """After a rebel win: of the Government's disabled ships, the largest are crewed first."""
+    war, left, own = month.war, month.now(fleets), battle.winner or 0
+    disabled = battle.lost(1 - own)
+    crewed, wrecks = disabled.largest(war.crews), battle.lost(own) - battle.destroyed[own]
+    mended = wrecks.largest(wrecks.count // _MENDED_ONE_IN)
+    prize = Prize(war.month + PRIZE_MONTHS, left[0].code if left else "", crewed + mended)
     adrift = disabled.count - crewed.count
-    month.change(crews=war.crews - crewed.count, prizes=war.prizes + prizes, pirates=war.pirates + adrift)
-    parts = [f"{counted(crewed.count, 'ship')} crewed"] * bool(crewed)
-    parts += [f"{counted(adrift, 'ship')} left to pirates, for want of crews"] * bool(adrift)
+    prizes = war.prizes + (prize,) * bool(prize.ships)
+    month.change(crews=war.crews - crewed.count, prizes=prizes, pirates=war.pirates + adrift)
+    parts = [f"{counted(crewed.count, 'prize')} crewed"] * bool(crewed)
+    parts += [f"{mended.count} of the rebels' own salvaged"] * bool(mended)
+    parts += [f"{adrift} left to pirates, for want of crews"] * bool(adrift)
     if parts:
-        month.story(place).tell(f"Prizes: {listed(parts)}.")
+        month.story(place).tell(f"Disabled ships: {listed(parts)}.")
 
 
 def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet]) -> None:
@@ -102,7 +107,7 @@ def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Se
     for side, own in enumerate(fleets):
         bear_losses(month, own, battle.lost(side))
     if battle.winner == REBELS:
-        salvage(month, place, rebels, battle.lost(GOVERNMENT))
+        salvage(month, place, rebels, battle)
     else:
         month.draw_thrusts(rebels, place, won=False)
         month.fall_back(rebels)

@@ -1,5 +1,6 @@
 """The computer as the rebels. It shares its ships out afresh each month, from what the rebels can see."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -10,7 +11,8 @@ from bot.rules.rebellion.battles.common import total
 from bot.rules.rebellion.battles.fleet import PLATFORM_HULL
 from bot.rules.rebellion.battles.ships import PICKET
 from bot.rules.rebellion.border import BORDER_FLEET, PICKETS_PAST_AN_END, border, ends, is_surrounded
-from bot.rules.rebellion.legal import Course, Verb, course_of, picket_order
+from bot.rules.rebellion.colonies import SIEGE_MONTHS
+from bot.rules.rebellion.legal import Course, Verb, course_of, picket_order, staying
 from bot.rules.rebellion.menus import courses
 from bot.rules.rebellion.routes import is_open
 from bot.rules.rebellion.script import SIEGE_SHIPS, scripted
@@ -22,6 +24,7 @@ _MARGIN = 1.6
 """How much stronger than its enemy a force must be. Losses fall fast as this rises."""
 _SIEGE_SLACK = 5
 _CANNON_DICE = 3
+_NOT_WORTH_A_SPLIT = 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,12 @@ class Plan:
         if self.dashes:
             dash = (Course(Verb.MOVE, EDGE), Course(Verb.ATTACK, CAPITAL))
             return {each.code: dash[is_open(war, each, CAPITAL)].order(each.code) for each in war.fleets_of(REBELS)}
-        return _Sharing(war, self).orders()
+        sharing = _Sharing(war, self)
+        sharing.share_out()
+        if sharing.is_stuck():
+            sharing = _Sharing(war, self)
+            sharing.stake_everything()
+        return sharing.orders()
 
 
 class _Sharing:
@@ -53,29 +61,30 @@ class _Sharing:
         self.posted: dict[str, int] = {}
         self.left = [code for code in war.held_by(GOVERNMENT) if code != CAPITAL]
 
-    def orders(self) -> Orders:
-        war = self.war
+    def share_out(self) -> None:
+        war, blockade = self.war, self._blockade()
         sieges = [code for code in self.left if war.regions[code].is_cut_off]
-        blockade = self._blockade()
-        if war.ships_at(REBELS, CAPITAL) and blockade:
-            self._send(blockade, SIEGE_SHIPS + _SIEGE_SLACK, at_least=1)
+        if blockade:
+            self._send(blockade, SIEGE_SHIPS + _SIEGE_SLACK, at_least=SIEGE_SHIPS)
         for code in sieges:
             self._send(Course(Verb.ATTACK, code), BORDER_FLEET, at_least=1)
-        self._post_pickets(len(sieges))
+        self._post_pickets(sum(war.regions[code].starved_for == SIEGE_MONTHS - 1 for code in sieges))
         for code in border(war):
             self._send(Course(Verb.MOVE, code), BORDER_FLEET, at_least=1)
-        for course, ships in self._threats():
+        for course, ships in () if Course(Verb.BESIEGE, CAPITAL) in self.sent else self._threats():
             self._send(course, ships)
-        firsts, others = self._objectives(sieges)
-        attacks = [Course(Verb.ATTACK, code) for code in firsts]
-        for course in attacks:
-            self._send(course, self._needed(course.place))
-        if blockade:
-            self._send(blockade, SIEGE_SHIPS + _SIEGE_SLACK)
-        for code in others:
+        for code in self._objectives(sieges):
             self._send(Course(Verb.ATTACK, code), self._needed(code))
         self._send_the_rest(sieges)
-        return self._as_orders()
+
+    def is_stuck(self) -> bool:
+        """No attack can be afforded, and no ships are on their way."""
+        return not self.war.prizes and all(course.verb != Verb.ATTACK for course in self.sent)
+
+    def stake_everything(self) -> None:
+        for code in sorted(self._objectives([]), key=self._needed)[:1]:
+            self._send(Course(Verb.ATTACK, code), sum(self.free.values()), at_least=1)
+        self._send_the_rest([])
 
     def _blockade(self) -> Course | None:
         if not self.plan.besieges_capital or not self.left:
@@ -87,7 +96,7 @@ class _Sharing:
         """For the border as it is, and for the colonies that may fall this month."""
         war = self.war
         thin = 0 if is_surrounded(war) or not self.plan.guards_flanks else len(ends(war))
-        wanted = max(1, len(border(war))) + min(1, coming) + PICKETS_PAST_AN_END * thin - war.picket_ships // PICKET
+        wanted = max(1, len(border(war))) + coming + PICKETS_PAST_AN_END * thin - war.picket_ships // PICKET
         for fleet in sorted(self.fleets, key=lambda fleet: -self.free[fleet.code]):
             share = fleet.ships.light * self.free[fleet.code] // fleet.ships.count
             if count := min(wanted, max(0, share - 1) // PICKET):
@@ -98,7 +107,7 @@ class _Sharing:
         """The script is no secret, so where a strike that is in sight will fall is none either."""
         war = self.war
         aimed: dict[str, list[Fleet]] = {}
-        for fleet in [] if war.pinned else war.fleets_of(GOVERNMENT):
+        for fleet in war.fleets_of(GOVERNMENT):
             if (course := course_of(fleet, scripted(war, fleet))).verb != Verb.MOVE:
                 aimed.setdefault(course.place, []).append(fleet)
         for place, fleets in aimed.items():
@@ -106,19 +115,21 @@ class _Sharing:
                 verb = Verb.MOVE if war.owner(place) == REBELS else Verb.ATTACK
                 yield Course(verb, place), self._to_beat(all_ships(fleets).hull, 0)
 
-    def _objectives(self, sieges: list[str]) -> tuple[list[str], list[str]]:
-        """One in each quadrant that has no siege, and then the rest. The capital comes last of all."""
-        if not self.left:
-            return [CAPITAL], []
+    def _objectives(self, sieges: list[str]) -> list[str]:
+        """From the outside in, taking the quadrants in turn. A comes after them, and the capital last of all."""
         war, left = self.war, self.left
         wanted = [code for code in left if quadrant(code) in self.plan.quadrants]
         wanted = wanted or [code for code in left if quadrant(code) != HOME_QUADRANT]
-        outer = [code for code in wanted if code not in sieges and any(is_open(war, f, code) for f in self.fleets)]
-        outer.sort(key=lambda code: -distance(code, CAPITAL))
-        busy = set(map(quadrant, sieges))
-        firsts = list({quadrant(code): code for code in reversed(outer) if quadrant(code) not in busy}.values())
-        home = [code for code in left if quadrant(code) == HOME_QUADRANT and code not in sieges]
-        return firsts, [code for code in outer if code not in firsts] + home * (not outer)
+        fresh = [code for code in wanted if code not in sieges] or [code for code in left if code not in sieges]
+        in_reach = [code for code in fresh if any(is_open(war, fleet, code) for fleet in self.fleets)]
+        busy = Counter[str]()
+        for code in sieges:
+            busy[quadrant(code)] += SIEGE_MONTHS - war.regions[code].starved_for
+        turns = {}
+        for code in sorted(in_reach, key=lambda code: -distance(code, CAPITAL)):
+            turns[code] = busy[quadrant(code)]
+            busy[quadrant(code)] += SIEGE_MONTHS
+        return sorted(turns, key=turns.__getitem__) if left else [CAPITAL]
 
     def _to_beat(self, hull: int, fixed_dice: int) -> int:
         """By the square law: a force is worth its hull times its hits."""
@@ -146,7 +157,7 @@ class _Sharing:
         for fleet in sorted(
             able, key=lambda each: (each.at != course.place, each.at == CAPITAL, -self.free[each.code])
         ):
-            if count := min(ships, self.free[fleet.code]):
+            if count := min(ships, self.free[fleet.code]) * (at_least is not None or ships > _NOT_WORTH_A_SPLIT):
                 own = self.sent.setdefault(course, {})
                 own[fleet.code] = own.get(fleet.code, 0) + count
                 self.free[fleet.code], ships = self.free[fleet.code] - count, ships - count
@@ -158,13 +169,16 @@ class _Sharing:
         posts = [Course(Verb.MOVE, code) for code in border(self.war)]
         for fleet in self.fleets:
             wanted = [course for course in attacks or posts if is_open(self.war, fleet, course.place)]
-            fallback = Course(Verb.MOVE, RIM if is_open(self.war, fleet, RIM) else EDGE)
+            homeward = (Course(Verb.MOVE, place) for place in (RIM, EDGE) if is_open(self.war, fleet, place))
+            fallback = next(homeward, staying(self.war, fleet))
+            shared = [course for course, sent in self.sent.items() if fleet.code in sent]
+            wanted = shared if shared and self.free[fleet.code] < BORDER_FLEET else wanted
             course = min(wanted, key=lambda course: sum(self.sent.get(course, {}).values()), default=fallback)
             if self.free[fleet.code]:
                 own = self.sent.setdefault(course, {})
                 own[fleet.code] = own.get(fleet.code, 0) + self.free[fleet.code]
 
-    def _as_orders(self) -> Orders:
+    def orders(self) -> Orders:
         """A fleet keeps its largest share, and those bound for one place merge."""
         orders: dict[str, Order] = {}
         leaders: dict[Course, Fleet] = {}

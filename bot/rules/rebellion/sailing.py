@@ -110,6 +110,6 @@ def _beats_patrol(month: Month, party: Sequence[Fleet], place: str, size: int) -
     battle = clash(month, place, what, REBELS, forces, deep_space=True)
     bear_losses(month, party, battle.lost(REBELS))
     if battle.winner == REBELS:
-        salvage(month, place, party, battle.lost(GOVERNMENT))
+        salvage(month, place, party, battle)
     month.story(place).headline = "The rebels fight their way past" if battle.winner == REBELS else "The way is barred"
     return battle.winner == REBELS

@@ -98,7 +98,7 @@ def _fight(
     bear_losses(month, defenders, battle.lost(DEFENDER) - Ships(light=of_pickets))
     bear_losses(month, strikers, battle.lost(ATTACKER))
     if battle.winner == DEFENDER:
-        salvage(month, place, defenders, battle.lost(ATTACKER))
+        salvage(month, place, defenders, battle)
     return battle
 
 

@@ -10,7 +10,7 @@ from bot.rules.rebellion.war import GOVERNMENT, REBELS, UPGRADES_AFTER, Rebellio
 from bot.rules.text import counted
 
 CREWS_A_GARRISON = 2
-HOME_SHIPS_A_MONTH = 3
+HOME_SHIPS_A_MONTH = 8
 _FLEET_IN_EVERY_SECTOR = FULL_FLEET * SECTORS_ACROSS**2
 _INFANTRY_ON = 4
 _MONTHS_A_CANNON = 2
@@ -43,7 +43,7 @@ def _bring_in_prizes(month: Month) -> None:
         else:
             month.war, fleet = month.war.launch(REBELS, RIM, prize.ships)
         joined[fleet.code] = joined.get(fleet.code, 0) + prize.ships.count
-    month.notes += [f"{counted(count, 'captured ship')} joined {code}." for code, count in joined.items()]
+    month.notes += [f"{counted(count, 'refitted ship')} joined {code}." for code, count in joined.items()]
 
 
 def _reinforce_winners(month: Month) -> None:

@@ -159,7 +159,7 @@ class Directives:
 
 @dataclass(frozen=True)
 class Prize:
-    """Disabled Government ships with rebel crews aboard."""
+    """Disabled ships that the rebels have crewed, and are refitting."""
 
     ready_after: int
     fleet: str
