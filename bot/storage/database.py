@@ -23,6 +23,8 @@ from bot.storage.models import Base
 from bot.storage.postgres_text import keep_any_text
 
 _PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+END_ABANDONED = {"idle_in_transaction_session_timeout": "2min"}
+"""A server that never hears that a connection is lost would otherwise keep its locks for hours."""
 _EXAMPLES = "sqlite:///data/warturn.db or postgresql+asyncpg://user:password@host/warturn"
 
 
@@ -90,7 +92,7 @@ class Database:
         """Whether other processes may be using it too."""
         self._one_writer: AbstractAsyncContextManager[Any] = nullcontext() if self.is_shared else asyncio.Lock()
         if self.is_shared:
-            patience = {"timeout": 10, "command_timeout": 60}
+            patience = {"timeout": 10, "command_timeout": 60, "server_settings": END_ABANDONED}
             self._writer = make_engine(url, pool_size=8, max_overflow=0, pool_pre_ping=True, connect_args=patience)
             self._reader = make_engine(
                 url,

@@ -4,7 +4,7 @@ import logging
 import asyncpg
 import pytest
 from alembic import command
-from sqlalchemy import NullPool, make_url
+from sqlalchemy import NullPool, make_url, text
 
 from bot.rules.errors import Refusal
 from bot.services.faults import is_storage_fault, log_fault
@@ -88,6 +88,11 @@ async def test_the_services_outlive_their_connections(club, database_url):
     assert is_storage_fault(asyncpg.CannotConnectNowError())
     await club.services.orders.submit(club.actor(BOB), 1, 1, "U5 recover")
     assert "U5 recover" in [row.text for row in (await all_rows(database_url))["submissions"]]
+
+
+async def test_the_server_is_told_to_end_a_transaction_that_was_abandoned(club):
+    async with club.services.ledger.writing() as work:
+        assert await work.session.scalar(text("SHOW idle_in_transaction_session_timeout")) == "2min"
 
 
 @pytest.mark.expects_faults
