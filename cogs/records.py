@@ -1,18 +1,14 @@
 """The record's commands, which /campaign and /mod take in."""
 
-import asyncio
-
 import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.jobs.channels import require_usable
-from bot.jobs.intake import NETWORK_ERRORS
-from bot.rules.errors import Refusal
+from bot.jobs.intake import download_bytes
 from bot.rules.files import check_size
 from bot.rules.record.file import MOST_BYTES
-from bot.rules.record.packing import Named
 from bot.services import Services
 from cogs.replies import actor_of, command, privately, reply
 from cogs.suggestions import suggest
@@ -74,13 +70,5 @@ class ImportCommands(commands.Cog):
         check_size("That record", sum(part.size for part in given), MOST_BYTES)
         await require_usable(interaction)
         await self._services.records.require_room(actor)
-        files = [await _download(part) for part in given]
+        files = [(part.filename, await download_bytes(part, _DOWNLOAD_SECONDS)) for part in given]
         await reply(interaction, await self._services.records.import_files(actor, files))
-
-
-async def _download(attachment: discord.Attachment) -> Named:
-    try:
-        async with asyncio.timeout(_DOWNLOAD_SECONDS):
-            return attachment.filename, await attachment.read()
-    except NETWORK_ERRORS:
-        raise Refusal(f"Discord did not let me download {attachment.filename}. Send it again.") from None

@@ -35,18 +35,24 @@ def is_final(error: Exception) -> bool:
 
 
 async def download(attachment: discord.Attachment, limit: int, *, will_retry: bool = False) -> str:
-    """A file's text. A passing failure is a refusal too, unless the caller will try again."""
+    """A file's text."""
     if (attachment.content_type or "").startswith("image/"):
         raise Refusal(f"{attachment.filename} is a picture, and I can read only plain text in UTF-8.")
     files.check_size(attachment.filename, attachment.size, limit)
+    return files.decode(attachment.filename, await download_bytes(attachment, will_retry=will_retry), limit)
+
+
+async def download_bytes(
+    attachment: discord.Attachment, seconds: float = _DOWNLOAD_SECONDS, *, will_retry: bool = False
+) -> bytes:
+    """A passing failure is a refusal too, unless the caller will try again."""
     try:
-        async with asyncio.timeout(_DOWNLOAD_SECONDS):
-            data = await attachment.read()
+        async with asyncio.timeout(seconds):
+            return await attachment.read()
     except NETWORK_ERRORS as error:
         if will_retry and not is_final(error):
             raise
         raise Refusal(f"Discord did not let me download {attachment.filename}. Send it again.") from None
-    return files.decode(attachment.filename, data, limit)
 
 
 class Intake:
