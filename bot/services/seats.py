@@ -7,6 +7,7 @@ from bot.rules.text import choose, fold
 from bot.services.actor import Actor
 from bot.services.campaigns import set_scenario
 from bot.services.computer import set_computer
+from bot.services.erasing import NOBODY
 from bot.services.game import Game, find_game, game_in
 from bot.services.ledger import Duty, Ledger, Work
 from bot.services.notices import Joined, JoinRequest, Said, SideStatus
@@ -191,7 +192,7 @@ async def _ask_for_seat(game: Game, user_id: int, side: int, seats: Sequence[Sea
 
 
 async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
-    """Seat someone now, or next turn if they have held another side in this one."""
+    """Seat someone now, or next turn if they may have held another side in this one."""
     _require_open_to_players(game, seat.side)
     work, campaign, name = game.work, game.campaign, game.sides[seat.side]
     other_sides = [
@@ -201,9 +202,10 @@ async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         and other.side != seat.side
         and (other.seating is Seating.SEATED or (game.latest and other.left_in_turn == game.latest.turn))
     ]
-    if campaign.stage is Stage.RUNNING and other_sides:
+    if campaign.stage is Stage.RUNNING and (other_sides or _may_be_erased_opponent(game, seat, seats)):
         seat.seating = Seating.NEXT_TURN
-        await work.announce(campaign, Said(text=f"will play {name} from the next turn.", about=seat.user_id))
+        why = "" if other_sides else " Another side's player erased their data this turn, and I cannot tell who it was."
+        await work.announce(campaign, Said(text=f"will play {name} from the next turn.{why}", about=seat.user_id))
         return
     for other in other_sides:
         vacate(game, other)
@@ -218,3 +220,11 @@ async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
     await work.announce(campaign, Said(text=text, about=seat.user_id))
     if game.latest:
         await brief(game, seat)
+
+
+def _may_be_erased_opponent(game: Game, seat: Seat, seats: Sequence[Seat]) -> bool:
+    """An erasure keeps nothing to know its person by, so whoever asks for a seat might be them."""
+    return any(
+        other.user_id == NOBODY and other.side != seat.side and other.left_in_turn == game.window.turn
+        for other in seats
+    )

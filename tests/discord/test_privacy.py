@@ -9,6 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import discord
+import pytest
 
 from bot.rules import proof
 from bot.services.drafts import Draft
@@ -127,3 +128,26 @@ async def test_erasing_in_mid_turn_keeps_orders_and_never_reads_old_dms_again(wa
     await alice.slash("campaign join", side="League")
     await war.restart()
     assert not holding(war, "zebra")
+
+
+@pytest.mark.parametrize("leaves_first", [False, True])
+async def test_erasing_is_no_way_to_change_sides_within_a_turn(war, leaves_first):
+    alice = war.alice
+    await alice.dm("U1 attack P7")
+    await war.bob.slash("campaign leave")
+    if leaves_first:
+        await alice.slash("campaign leave")
+    await erase(alice)
+    assert not holding(war, alice.id)
+    assert "from the next turn" in (await alice.slash("campaign join", side="League")).text
+    assert "erased their data this turn" in war.posts()[-1].content
+    await alice.slash("campaign leave")
+    await war.mod.slash("mod seat", side="League", player=alice.member)
+    await alice.dm("U7 attack P2")
+    assert len(rows(war)["submissions"]) == 1
+    assert "You play" in (await war.spectator.slash("campaign join", side="Crown")).text
+
+    await war.mod.slash("turn resolve", force=True)
+    assert "now plays League" in war.text()
+    await war.mod.slash("mod seat", side="League", player=war.bob.member, teammate=True)
+    assert war.posts()[-1].content.endswith("plays League.")
