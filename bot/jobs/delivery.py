@@ -10,6 +10,7 @@ import discord
 
 from bot.jobs.channels import NEEDS, UNREACHABLE
 from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
+from bot.jobs.job import LOCKED_PAUSE
 from bot.render import render
 from bot.render.post import Post
 from bot.render.wire import to_send
@@ -47,11 +48,16 @@ class Delivery:
             # A send that a crash cut off is best repeated at once, while Discord remembers its nonce.
             await self._outbox.release_leases()
             self._started = True
+        passed_over = None
         while (free := _AT_ONCE - len(self._couriers)) and not self._stopping:
             due_at = await self._outbox.next_due()
             if due_at is None or due_at > discord.utils.utcnow():
                 return due_at
-            for parcel in await self._outbox.claim(free):
+            if due_at == passed_over and self._ledger.database.is_shared:
+                return discord.utils.utcnow() + LOCKED_PAUSE
+            parcels = await self._outbox.claim(free)
+            passed_over = None if parcels else due_at
+            for parcel in parcels:
                 courier = asyncio.create_task(self._deliver_all(parcel))
                 self._couriers.add(courier)
                 courier.add_done_callback(self._finished)

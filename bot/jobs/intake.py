@@ -84,14 +84,16 @@ class Intake:
             done.set_result(None)
 
     async def settled(self) -> None:
-        """Wait for the DMs that have arrived so far to be stored."""
-        awaited = list(self._on_the_way)
+        """Wait for the DMs that have arrived so far to be stored, or to fail."""
+        if not self._on_the_way:
+            return
+        # However long it takes: a DM whose connection hangs is known to be missed only once that has timed out.
+        await asyncio.wait(list(self._on_the_way))
         with suppress(TimeoutError):
             async with asyncio.timeout(_SETTLE_SECONDS):
-                while awaited:
-                    await asyncio.wait(awaited)
-                    # A file that came meanwhile is slow enough for a close to overtake it.
-                    awaited = [done for done, message in self._on_the_way.items() if message.attachments]
+                # A file that came meanwhile is slow enough for a close to overtake it.
+                while files_coming := [done for done, message in self._on_the_way.items() if message.attachments]:
+                    await asyncio.wait(files_coming)
 
     async def _read(self, message: discord.Message, will_retry: bool) -> Incoming:
         incoming = Incoming(

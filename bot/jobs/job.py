@@ -16,6 +16,8 @@ from bot.services.retry import back_off
 log = logging.getLogger(__name__)
 
 LONGEST_SLEEP = timedelta(hours=1)
+LOCKED_PAUSE = timedelta(seconds=1)
+"""On PostgreSQL a row can be due and yet not be claimed, for minutes if a lost connection holds its lock."""
 _STOP_SECONDS = 2
 
 

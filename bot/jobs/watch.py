@@ -8,8 +8,10 @@ import discord
 
 from bot.jobs.channels import fault_in
 from bot.jobs.intake import NETWORK_ERRORS
+from bot.jobs.job import LOCKED_PAUSE
 from bot.services import Services
 from bot.services.checkups import Home
+from bot.services.faults import is_storage_fault
 from bot.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -32,11 +34,20 @@ class Watch:
 
     async def run(self) -> datetime | None:
         while self._changed:
-            for home in await self._checkups.homes(self._shards, self._changed.pop()):
-                await self._check(home, ())
+            guild_id = self._changed.pop()
+            try:
+                for home in await self._checkups.homes(self._shards, guild_id):
+                    await self._check(home, ())
+            except Exception as error:
+                if is_storage_fault(error):
+                    self._changed.add(guild_id)  # Discord will not say it again.
+                raise
         due_at = await self._checkups.next_due(self._shards)
         if due_at and due_at <= discord.utils.utcnow():
-            for home, people in await self._checkups.claim(self._shards):
+            claimed = await self._checkups.claim(self._shards)
+            if not claimed:
+                return discord.utils.utcnow() + LOCKED_PAUSE
+            for home, people in claimed:
                 await self._check(home, people)
         return due_at
 
