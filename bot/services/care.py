@@ -23,8 +23,10 @@ from bot.services.notices import (
     RulingDue,
     Said,
     TurnFailed,
+    UndoRequest,
 )
 from bot.services.trouble import reconnect
+from bot.services.undo import waiting_request
 from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
 from bot.storage.scrub import empty_log
 
@@ -68,9 +70,9 @@ class Care:
             for letter in waiting:
                 await _send_again(game, letter)
             await reconnect(game)
-            on_their_way = {letter.type for letter in waiting}
+            on_their_way = {_subject(Notice.load(letter.type, letter.notice)) for letter in waiting}
             for notice in await _what_players_need(game):
-                if type(notice).__name__ not in on_their_way:
+                if _subject(notice) not in on_their_way:
                     letter = await work.announce(campaign, notice)
                     letter.opens_window = campaign.window_id if isinstance(notice, Opening) else None
             for user_id in players:
@@ -144,9 +146,22 @@ async def _send_again(game: Game, old: Letter) -> None:
     await game.work.session.delete(old)
 
 
+def _subject(notice: Notice) -> tuple[type[Notice], int | None]:
+    """One person's request, waiting to be posted, does not stand for another's."""
+    if isinstance(notice, JoinRequest):
+        return JoinRequest, notice.seat_id
+    return type(notice), notice.number if isinstance(notice, UndoRequest) else None
+
+
 async def _what_players_need(game: Game) -> list[Notice]:
-    if game.campaign.stage is Stage.ENDED:
-        return []
+    """The posts whose buttons are still wanted. Even a war that is over can be undone."""
+    needed = [] if game.campaign.stage is Stage.ENDED else await _state_of_play(game)
+    if request := await waiting_request(game):
+        needed.append(request)
+    return needed
+
+
+async def _state_of_play(game: Game) -> list[Notice]:
     sides, moderators, board = await game.side_statuses(), await game.moderators(), game.kind.view(game.state, None)
     needed: list[Notice] = []
     if game.latest is None:

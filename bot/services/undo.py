@@ -1,8 +1,9 @@
 """Taking back a resolved turn. It is never quiet, and a moderator who plays cannot do it alone."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import Select, exists, select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
@@ -47,25 +48,14 @@ class Undo:
             if not voters:
                 return await _undo(game, actor, windows, same_orders=same_orders)
             entry = await game.record(actor, f"asked to undo turn {windows[0].turn}.", post=False)
-            game.campaign.undo_request = {
+            game.campaign.undo_request = request = {
                 "number": entry.number,
                 "window": window_id,
                 "phase": game.window.phase,
                 "same_orders": same_orders,
                 "waiting": [[side, [seat.id for seat in seats]] for side, seats in voters.items()],
             }
-            request = UndoRequest(
-                campaign=game.ref,
-                number=entry.number,
-                turn=windows[0].turn,
-                same_orders=same_orders,
-                by=actor.user_id,
-                sides=tuple(
-                    SideStatus(name=game.sides[side], players=tuple(dict.fromkeys(seat.user_id for seat in seats)))
-                    for side, seats in voters.items()
-                ),
-            )
-            await work.announce(game.campaign, request)
+            await work.announce(game.campaign, await _asking(game, request))
         return Said(text="A moderator plays in this campaign, so I have asked every other side to agree.")
 
     async def answer(self, actor: Actor, campaign_id: int, number: int, *, agree: bool) -> Said:
@@ -87,6 +77,29 @@ class Undo:
         return Said(text="You agreed." if agree else "The turn stands.")
 
 
+async def waiting_request(game: Game) -> UndoRequest | None:
+    """The request that can still be answered, for the sides that have not."""
+    request = game.campaign.undo_request
+    if request and (request["window"], request["phase"]) == (game.window.id, game.window.phase):
+        return await _asking(game, request)
+    return None
+
+
+async def _asking(game: Game, request: dict[str, Any]) -> UndoRequest:
+    people = {seat.id: seat.user_id for seat in await game.seats(*Seating) if not seat.gone}
+    return UndoRequest(
+        campaign=game.ref,
+        number=request["number"],
+        turn=(await _latest_resolved(game)).turn,
+        same_orders=request["same_orders"],
+        by=(await game.entry(request["number"])).user_id or NOBODY,
+        sides=tuple(
+            SideStatus(name=game.sides[side], players=tuple(dict.fromkeys(filter(None, map(people.get, seats)))))
+            for side, seats in request["waiting"]
+        ),
+    )
+
+
 def _require_unchanged(game: Game, window_id: int) -> None:
     if game.window.id != window_id:
         raise Refusal(_MOVED_ON)
@@ -99,13 +112,21 @@ async def _last_turn(game: Game) -> Sequence[Window]:
         raise Refusal("This campaign's secrets have been published, and nobody can unlearn them. It cannot be undone.")
     if game.window.phase is Phase.LOCKED:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
-    resolved = select(Window).where(Window.campaign_id == campaign.id, Window.phase == Phase.RESOLVED)
-    latest = await game.work.session.scalar(resolved.order_by(Window.id.desc()).limit(1))
-    if latest is None:
-        raise Refusal("No turn has been resolved, so there is nothing to undo.")
+    latest = await _latest_resolved(game)
     if campaign.stage is Stage.ENDED:
         await game.require_channel_free()
-    return (await game.work.session.scalars(resolved.where(Window.turn == latest.turn).order_by(Window.step))).all()
+    windows = _resolved(game).where(Window.turn == latest.turn)
+    return (await game.work.session.scalars(windows.order_by(Window.step))).all()
+
+
+async def _latest_resolved(game: Game) -> Window:
+    if latest := await game.work.session.scalar(_resolved(game).order_by(Window.id.desc()).limit(1)):
+        return latest
+    raise Refusal("No turn has been resolved, so there is nothing to undo.")
+
+
+def _resolved(game: Game) -> Select[Window]:
+    return select(Window).where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
 
 
 async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> dict[int, list[Seat]]:

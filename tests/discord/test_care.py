@@ -4,8 +4,9 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
+from tests.databases import run_sql
 from tests.discord.test_privacy import rows
-from tests.table import HOUR, MINUTE
+from tests.table import HOUR, MINUTE, labels
 
 
 @pytest.fixture
@@ -167,3 +168,24 @@ async def test_deleting_removes_every_row_and_old_dms_stay_read(game):
     await game.start(kind="freeform", name="Second")
     await game.restart()
     assert "Burn" not in str(rows(game))
+
+
+async def test_a_move_brings_each_request_for_a_seat_once_whether_or_not_it_was_posted(game):
+    askers = game.person("carol"), game.person("dave")
+    await askers[0].slash("campaign join", side="Crown")
+    game.fail("POST", f"/channels/{game.channel.id}/messages", 503)
+    await askers[1].slash("campaign join", side="Crown")
+    game.channel = game.guild.create_text_channel("new")
+    await game.mod.slash("mod move", campaign="Kessar")
+    requests = [post.content for post in game.posts() if "Let them in" in labels(post)]
+    assert [sum(asker.mention in request for request in requests) for asker in askers] == [1, 1]
+
+
+@pytest.mark.expects_faults
+async def test_a_channel_deleted_while_the_database_fails_is_noticed_afterwards(game):
+    await run_sql(game.settings.database_url, "ALTER TABLE campaigns RENAME TO away")
+    game.env.backend.delete_channel(game.channel.id)
+    await game.env.settle()
+    await run_sql(game.settings.database_url, "ALTER TABLE away RENAME TO campaigns")
+    await game.wait(2 * MINUTE)
+    assert len(warnings(game.mod)) == 1

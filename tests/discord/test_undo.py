@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from sqlalchemy import select
 
 from bot.rules import kinds
@@ -130,6 +131,31 @@ async def test_a_playing_moderator_needs_the_consent_of_those_who_played(table):
     assert "is undone" not in table.text()
     await table.bob.press(request, "Agree")
     assert "Turn 1 is undone" in table.text()
+
+
+@pytest.mark.parametrize("war_is_over", [False, True])
+async def test_a_waiting_request_follows_the_campaign_to_another_channel(table, war_is_over):
+    await table.start(players=(table.mod, table.bob))
+    if war_is_over:
+        await table.mod.slash("mod edit", target="war", field="turn limit", value="1")
+    await play(table, first=table.mod)
+    await undo(table, "Replay")
+    asked = table.posts()[-1].content
+    table.channel = table.guild.create_text_channel("new")
+    await table.mod.slash("mod move", campaign="Kessar")
+    assert table.text().count(asked) == 1
+    await table.bob.press(table.posts(), "Agree")
+    assert "Turn 1 is undone" in table.text()
+
+
+async def test_a_request_that_play_has_overtaken_stays_behind(table):
+    await table.start(players=(table.mod, table.bob))
+    await play(table, first=table.mod)
+    await undo(table)
+    await play(table, first=table.mod)
+    table.channel = table.guild.create_text_channel("new")
+    await table.mod.slash("mod move", campaign="Kessar")
+    assert "Turn 3 is open" in table.text() and "wants to undo" not in table.text()
 
 
 class Masquerade(Freeform):
