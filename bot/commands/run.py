@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import signal
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -12,6 +13,9 @@ from bot.settings import Settings
 if TYPE_CHECKING:
     import discord
 
+log = logging.getLogger(__name__)
+
+_STOP_SECONDS = 15
 _PORTAL_STEPS = """
   1. Open https://discord.com/developers/applications and make a New Application.
   2. On its Bot page, press Reset Token and copy the token. No privileged intent is needed.
@@ -39,14 +43,24 @@ def start_logging(level: int) -> None:
 async def _serve(settings: Settings, token: str) -> None:
     from bot.client import create_bot
     from bot.jobs.health import reporting_health
+    from bot.services.upkeep import require_usable_server
 
+    await require_usable_server(settings.database_url)
     start_logging(logging.INFO)
     async with create_bot(settings) as bot, reporting_health(bot, settings.health_file):
         serving = asyncio.create_task(_log_in_and_listen(bot, token))
         with suppress(NotImplementedError):  # Windows has no such handlers
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
-        with suppress(asyncio.CancelledError):
+        try:
             await serving
+        except asyncio.CancelledError:
+            asyncio.get_running_loop().call_later(_STOP_SECONDS, _stop_now)
+
+
+def _stop_now() -> None:
+    """Each connection to a database that hangs takes a minute to close. Leaving them is as safe as a kill."""
+    log.warning("Stopping without waiting any longer for connections to close.")
+    os._exit(0)
 
 
 async def _log_in_and_listen(bot: "discord.Client", token: str) -> None:

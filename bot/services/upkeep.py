@@ -11,7 +11,7 @@ from bot.rules.errors import Refusal
 from bot.services.faults import is_storage_fault
 from bot.storage.backup import back_up, backup_path
 from bot.storage.database import sqlite_path
-from bot.storage.migrate import require_usable
+from bot.storage.migrate import require_usable, require_usable_postgresql
 from bot.storage.transfer import transfer
 
 
@@ -32,6 +32,18 @@ def only_process(database_url: str) -> Iterator[None]:
     with lock:
         require_usable(path)
         yield
+
+
+async def require_usable_server(database_url: str) -> None:
+    """Refuse a PostgreSQL database that the bot could not start on. `only_process` does so for a SQLite file."""
+    if sqlite_path(database_url):
+        return
+    try:
+        await require_usable_postgresql(database_url)
+    except Exception as error:
+        if not is_storage_fault(error):
+            raise
+        raise Refusal(f"Cannot use the database: {getattr(error, 'orig', None) or error}".splitlines()[0]) from None
 
 
 def backup(database_url: str, target: str | None) -> Path:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Callable
 from contextlib import aclosing, closing
 from importlib import resources
 from pathlib import Path
@@ -15,7 +16,7 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, func, select
 
 from bot.rules.errors import Refusal
 from bot.storage.backup import back_up, backup_path
-from bot.storage.database import configure, lock_number, make_engine, make_private, sqlite_path
+from bot.storage.database import END_ABANDONED, configure, lock_number, make_engine, make_private, sqlite_path
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,16 @@ async def migrate(url: str) -> None:
     if path := sqlite_path(url):
         await asyncio.to_thread(_migrate_sqlite, path)
         return
-    engine = make_engine(url, poolclass=NullPool, connect_args={"timeout": 10})
+    await _alone_on_postgresql(url, _migrate_postgresql)
+
+
+async def require_usable_postgresql(url: str) -> None:
+    """Refuse a database that this version could not migrate, without changing it."""
+    await _alone_on_postgresql(url, _postgresql_version)
+
+
+async def _alone_on_postgresql(url: str, work: Callable[[Connection], object]) -> None:
+    engine = make_engine(url, poolclass=NullPool, connect_args={"timeout": 10, "server_settings": END_ABANDONED})
     try:
         connection = await engine.connect()
     except Exception as error:  # asyncpg's errors share no base class
@@ -40,7 +50,7 @@ async def migrate(url: str) -> None:
     async with aclosing(connection), connection.begin():
         # Several processes may be starting at once.
         await connection.execute(select(func.pg_advisory_xact_lock(lock_number("migrate"))))
-        await connection.run_sync(_migrate_postgresql)
+        await connection.run_sync(work)
 
 
 def require_usable(path: Path) -> None:
@@ -89,14 +99,21 @@ def _migrate_sqlite(path: Path) -> None:
             raise RuntimeError(f"Migrating would leave a row of {broken[0]} without its parent.")
 
 
-def _migrate_postgresql(connection: Connection) -> None:
+def _postgresql_version(connection: Connection) -> str | None:
     version = MigrationContext.configure(connection).get_current_revision()
     if not _is_behind(version):
-        return
+        return version
     if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
         raise Refusal(f"The PostgreSQL database is in {encoding}. Make one with: createdb -E UTF8 -T template0")
     if not version and connection.dialect.get_table_names(connection):
         raise Refusal("The PostgreSQL database has another program's tables. Give Warturn an empty one.")
+    return version
+
+
+def _migrate_postgresql(connection: Connection) -> None:
+    version = _postgresql_version(connection)
+    if not _is_behind(version):
+        return
     if version:
         log.info("Copied every table to the schema %s before upgrading.", _copy_tables(connection, version))
     command.upgrade(alembic_config(connection), "head")

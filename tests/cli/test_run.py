@@ -8,6 +8,7 @@ import pytest
 from aiohttp import web
 
 from bot.services.upkeep import only_process
+from tests.databases import needs_postgres, run_sql
 from tests.table import open_table
 
 TOKEN = "not-a-real-token"
@@ -107,3 +108,23 @@ async def test_once_connected_it_logs_an_invite_with_just_the_permissions_it_nee
     assert discord.Permissions(int(query["permissions"][0])) == discord.Permissions(
         view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
     )
+
+
+@needs_postgres
+@pytest.mark.parametrize(
+    ("statement", "why"),
+    [
+        ("CREATE TABLE alembic_version AS SELECT '9999'::text AS version_num", "newer Warturn"),
+        ("CREATE TABLE invoices (id int)", "another program"),
+    ],
+)
+async def test_an_unusable_postgresql_database_is_refused_before_it_logs_in(
+    api, database_url, monkeypatch, statement, why
+):
+    await run_sql(database_url, statement)
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    monkeypatch.setenv("DATABASE_URL", database_url)
+    status, said = await api.run()
+    assert status == 2
+    assert why in said and len(said.splitlines()) == 1
+    assert not api.tokens
