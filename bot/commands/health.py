@@ -20,13 +20,13 @@ class _Status(BaseModel):
 
 def health(as_json: AsJson = False) -> None:
     """Say whether the running bot is connected and doing its work. Exits 1 if it is not."""
-    problems = _problems(Settings().health_file)
+    problems = read_problems(Settings().health_file)
     summary = {"healthy": not problems, "problems": problems}
     typer.echo(json.dumps(summary) if as_json else " ".join(problems) or "Healthy.")
     raise typer.Exit(1 if problems else 0)
 
 
-def _problems(path: Path) -> list[str]:
+def read_problems(path: Path) -> list[str]:
     try:
         status = _Status.model_validate_json(path.read_bytes())
     except FileNotFoundError:

@@ -25,7 +25,8 @@ _MOST_FAILURES = 3
 
 class Health:
     def __init__(self, bot: commands.Bot) -> None:
-        self._has_connected = False
+        # None is the bot as a whole, which counts as connected once any one shard is.
+        self._awaited: set[int | None] = {None, *(getattr(bot, "shard_ids", None) or ())}
         self._lost_at: dict[int | None, datetime] = {}
         for prefix in ("on", "on_shard"):
             bot.add_listener(self._connected, f"{prefix}_connect")
@@ -33,7 +34,7 @@ class Health:
             bot.add_listener(self._lost, f"{prefix}_disconnect")
 
     async def _connected(self, shard: int | None = None) -> None:
-        self._has_connected = True
+        self._awaited.discard(shard)
         self._lost_at.pop(shard, None)
 
     async def _lost(self, shard: int | None = None) -> None:
@@ -41,7 +42,7 @@ class Health:
 
     def problems(self, now: datetime) -> list[str]:
         found = []
-        if not self._has_connected:
+        if self._awaited:
             found.append("Not connected to Discord yet.")
         elif (lost_for := now - min(self._lost_at.values(), default=now)) > _RECONNECTING:
             found.append(f"Cut off from Discord for {_minutes(lost_for)} minutes.")

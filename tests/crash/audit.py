@@ -16,7 +16,7 @@ _STORED = """SELECT source_id, turn, text FROM submissions JOIN windows ON windo
 def audit(rig):
     """Call it once the bot has settled. Returns counts of what it checked."""
     tally = Counter({"repeats dropped by nonce": rig.discord.repeats_dropped})
-    assert rig.query("PRAGMA integrity_check") == [("ok",)]
+    assert rig.store.is_sound()
     posts = {channel: _without_repeats(rig.discord.posts(channel), tally) for channel in list(rig.discord.channels)}
     for channel in {player.channel for player in rig.players}:
         windows = rig.query(_WINDOWS, channel)

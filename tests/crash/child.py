@@ -47,7 +47,7 @@ def _end_with_the_test():
     os._exit(1)
 
 
-def run(folder, port, token, clock, log):
+def run(folder, port, relay_port, environment, clock, log):
     class Loop(asyncio.SelectorEventLoop):
         def time(self):
             return super().time() + clock.skipped.value
@@ -56,9 +56,11 @@ def run(folder, port, token, clock, log):
         def new_event_loop(self):
             return Loop(_Restless())
 
+    allowed = [("127.0.0.1", port), ("127.0.0.1", relay_port)]
+
     def stay_on_loopback(event, arguments):
-        if event == "socket.getaddrinfo" or (event == "socket.connect" and arguments[1] != ("127.0.0.1", port)):
-            raise RuntimeError("The bot may reach only the stand-in.")
+        if event == "socket.getaddrinfo" or (event == "socket.connect" and arguments[1] not in allowed):
+            raise RuntimeError("The bot may reach only the stand-in and the relay.")
 
     for stream in (1, 2):
         os.dup2(log.fileno(), stream)
@@ -69,6 +71,6 @@ def run(folder, port, token, clock, log):
     discord.utils.utcnow = clock.now
     asyncio.set_event_loop_policy(Policy())
     os.chdir(folder)
-    os.environ.update(DISCORD_TOKEN=token, DATABASE_URL=f"sqlite:///{folder}/warturn.db")
+    os.environ.update(environment)
     sys.argv = ["warturn", "run"]
     bot.cli.main()

@@ -6,10 +6,14 @@ from tests.crash.rig import open_rig
 
 
 @pytest.fixture
-async def rig(tmp_path):
-    """One campaign, whose bot has not been started."""
+def linux():
     if sys.platform != "linux":
         pytest.skip("Only Linux lets a test fill another process's disk.")
+
+
+@pytest.fixture
+async def rig(linux, tmp_path):
+    """One campaign, whose bot has not been started."""
     async with open_rig(tmp_path, campaigns=1) as rig:
         yield rig
 

@@ -1,4 +1,4 @@
-"""Campaigns on a real SQLite file, their players, and a bot process to start, starve and kill."""
+"""Campaigns on a real database, their players, and a bot process to start, starve and kill."""
 
 import asyncio
 import multiprocessing
@@ -7,15 +7,17 @@ import random
 import re
 import resource
 import signal
-import sqlite3
 import time
 from collections import Counter
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 
+from bot.commands.health import read_problems
 from bot.services import Services
 from bot.services.actor import Actor
 from tests.crash import child
+from tests.crash.relay import Relay
 from tests.crash.stand_in import GUILD, StandIn
+from tests.crash.stores import PostgresStore, SqliteStore
 from tests.table import seeds
 
 TOKEN = "not-a-real-token.0123456789"
@@ -68,6 +70,9 @@ class Player:
     def turn(self):
         return max(filter(None, map(briefed_turn, self.posts())), default=0)
 
+    def was_warned(self):
+        return any(NOT_STORED in post.content for post in self.posts())
+
     def is_answered(self):
         return len(self.answers()) >= len(self.sent)
 
@@ -85,9 +90,16 @@ class Player:
 
 
 class Rig:
-    def __init__(self, folder):
+    def __init__(self, folder, postgres):
         self.folder = folder
-        self.path = folder / "warturn.db"
+        self.store = PostgresStore(postgres) if postgres else SqliteStore(folder / "warturn.db")
+        self.query = self.store.query
+        self.relay = postgres and Relay(postgres)
+        self.environment = {
+            "DISCORD_TOKEN": TOKEN,
+            "DATABASE_URL": (self.relay or self.store).url,
+            "HEALTH_FILE": str(folder / "health.json"),
+        }
         self.clock = child.Clock(_FORKS)
         self.discord = StandIn(self.clock)
         self.players = []
@@ -95,7 +107,7 @@ class Rig:
         self.log = bytearray()
 
     async def add_campaigns(self, count):
-        services = Services(f"sqlite:///{self.path}", self.clock.now, seeds())
+        services = Services(self.store.url, self.clock.now, seeds())
         await services.open()
         for channel in range(100, 100 * (count + 1), 100):
             moderator = Actor(_MODERATOR, GUILD, channel, 1, self.clock.now())
@@ -106,16 +118,16 @@ class Rig:
             await services.campaigns.start(moderator)
         await services.close()
 
-    def query(self, sql, *values):
-        # Read-only, so that recovering from a kill is left to the bot.
-        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True, timeout=30)) as connection:
-            return connection.execute(sql, values).fetchall()
+    def problems(self):
+        """What `warturn health` finds wrong."""
+        return " ".join(read_problems(self.folder / "health.json"))
 
     async def start(self, *, connected=True):
         await self.until(lambda: self.discord.socket is None)
         # A pipe, which a full disk does not touch.
         self._output, log = _FORKS.Pipe(duplex=False)
-        self.process = _FORKS.Process(target=child.run, args=(self.folder, self.discord.port, TOKEN, self.clock, log))
+        ports = (self.discord.port, self.relay and self.relay.port)
+        self.process = _FORKS.Process(target=child.run, args=(self.folder, *ports, self.environment, self.clock, log))
         self.process.start()
         log.close()
         asyncio.get_running_loop().add_reader(self._output, self._read_log)
@@ -153,7 +165,7 @@ class Rig:
         for _ in range(seconds // 5):
             self.clock.skip(5)
             await self.discord.keep_alive()
-            await asyncio.sleep(0.025)
+            await (self.relay.quiet() if self.relay else asyncio.sleep(0.025))
 
     async def settle(self, *, hurry=False):
         """Until every DM has its answer and no work is left."""
@@ -161,10 +173,17 @@ class Rig:
             UNION SELECT 1 FROM windows WHERE due_at <= ?"""
 
         def is_idle():
-            now = f"{self.clock.now():%Y-%m-%d %H:%M:%S.%f}"
-            return all(player.is_answered() for player in self.players) and not self.query(work, now)
+            return all(player.is_answered() for player in self.players) and not self.query(work, self.clock.now())
 
         await self.until(is_idle, hurry=hurry)
+
+    async def fall_due_in_ten_minutes(self):
+        """One side is ready, and the other orders every unit without saying so."""
+        north, south = self.players
+        await south.order(1, 1, ready=True)
+        for unit in (1, 2):
+            await north.order(unit, 1)
+            await self.settle()
 
     @asynccontextmanager
     async def playing(self, seed):
@@ -199,13 +218,19 @@ class Rig:
 
 
 @asynccontextmanager
-async def open_rig(folder, campaigns):
-    rig = Rig(folder)
+async def open_rig(folder, campaigns, postgres=None):
+    """On a SQLite file, unless given the URL of an empty PostgreSQL database."""
+    rig = Rig(folder, postgres)
     await rig.discord.open()
     try:
+        if rig.relay:
+            await rig.relay.come_back()
         await rig.add_campaigns(campaigns)
         yield rig
     finally:
         if rig.process and rig.process.exitcode is None:
             await rig.stop(signal.SIGKILL)
         await rig.discord.close()
+        if rig.relay:
+            rig.relay.close()
+        rig.store.close()

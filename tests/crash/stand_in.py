@@ -50,6 +50,8 @@ class Fault:
     status: int | None
     body: dict = field(default_factory=dict)
     after_posting: bool = False
+    spared: int = 0
+    """How many of them are answered properly first."""
     hits: int = 0
 
 
@@ -71,10 +73,15 @@ class StandIn:
         self.channels = defaultdict(list)
         self.fault = None
         self.requests = self.sending = self.repeats_dropped = 0
-        self.socket = None
+        self.sockets = {}
         self._last_id = 0
         self._nonces = {}
         self._sequence = itertools.count(1)
+
+    @property
+    def socket(self):
+        """Shard 0's, which gets the DMs."""
+        return self.sockets.get(0)
 
     async def open(self):
         app = web.Application(middlewares=[self._faults], client_max_size=10 << 20)
@@ -104,17 +111,18 @@ class StandIn:
 
     async def keep_alive(self):
         """Heartbeats keep real time. Without this a skip would look like silence, and a new session wakes every job."""
-        await self._dispatch("NOTHING", {})
+        for shard in list(self.sockets):
+            await self._dispatch("NOTHING", {}, shard)
 
     def _add(self, channel, author, *parts):
         self._last_id = max(self._last_id + 1, time_snowflake(self.clock.now()))
         self.channels[channel].append(message := Message(self._last_id, channel, author, *parts))
         return message
 
-    async def _dispatch(self, event, data):
-        if self.socket is not None:
+    async def _dispatch(self, event, data, shard=0):
+        if (socket := self.sockets.get(shard)) is not None:
             with suppress(ConnectionError):
-                await self.socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+                await socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
@@ -126,14 +134,14 @@ class StandIn:
                 if asked["op"] == 1:
                     await socket.send_json({"op": 11})
                 elif asked["op"] == 2:
-                    self.socket = socket
-                    session = {"session_id": "session", "resume_gateway_url": self._url, "shard": [0, 1]}
-                    await self._dispatch("READY", {"user": _user(BOT), "guilds": [], **session})
+                    shard = asked["d"].get("shard", [0, 1])
+                    self.sockets[shard[0]] = socket
+                    session = {"session_id": "session", "resume_gateway_url": self._url, "shard": shard}
+                    await self._dispatch("READY", {"user": _user(BOT), "guilds": [], **session}, shard[0])
                 elif asked["op"] == 6:
                     await socket.send_json({"op": 9, "d": False})
         finally:
-            if self.socket is socket:
-                self.socket = None
+            self.sockets = {shard: other for shard, other in self.sockets.items() if other is not socket}
         return socket
 
     @web.middleware
@@ -142,6 +150,9 @@ class StandIn:
         fault = self.fault
         try:
             if fault is None or fault.where not in f"{request.method} {request.path}":
+                return await handler(request)
+            if fault.spared:
+                fault.spared -= 1
                 return await handler(request)
             fault.hits += 1
             await (handler(request) if fault.after_posting else request.read())

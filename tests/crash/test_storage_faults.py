@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tests.crash.audit import audit
-from tests.crash.rig import NOT_STORED
 from tests.crash.stand_in import Fault
 
 
@@ -22,13 +21,9 @@ def full_disk(rig):
 
 @contextmanager
 def held_by_another_program(rig):
-    with closing(sqlite3.connect(rig.path, timeout=30)) as connection:
+    with closing(sqlite3.connect(rig.store.path, timeout=30)) as connection:
         connection.execute("BEGIN IMMEDIATE")
         yield
-
-
-def was_warned(player):
-    return any(NOT_STORED in post.content for post in player.posts())
 
 
 @pytest.mark.parametrize("outage", [full_disk, held_by_another_program])
@@ -38,7 +33,7 @@ async def test_an_order_gets_no_receipt_until_it_is_stored_and_then_counts(live,
     await live.settle()
     with outage(live):
         await north.order(1, 2, ready=True)
-        await live.until(lambda: was_warned(north))
+        await live.until(north.was_warned)
         requests, logged = live.discord.requests, len(live.log)
         await live.wait(600)
         assert not north.answers()
