@@ -17,6 +17,7 @@ services:
       DATABASE_URL: ${DATABASE_URL:-sqlite:////data/warturn.db}
       SHARD_COUNT: ${SHARD_COUNT:-}
       SHARD_IDS: ${SHARD_IDS:-}
+      POLL_SECONDS: ${POLL_SECONDS:-}
     volumes:
       - data:/data
     depends_on:
