@@ -47,7 +47,7 @@ def challenge(scenario: str, wars: int, seed: str, name: str, player: Player) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenarios", nargs="*", default=["random", *kinds.built_in_scenarios()])
+    parser.add_argument("scenarios", nargs="*", default=["random", "kessar", "first-landing"])
     parser.add_argument("--wars", type=int, default=1000)
     parser.add_argument("--challenges", type=int, help="wars for each side of each fixed plan; by default, --wars")
     parser.add_argument("--seed", default="balance")

@@ -41,6 +41,8 @@ class Plan:
     def __call__(self, war: Rebellion, side: int, dice: Dice) -> Orders:
         if war.budget is not None:
             return {item: budget.purchase(item, amount) for item, amount in self.purchases.items()}
+        if not war.fleets_of(REBELS):
+            return {}
         if self.dashes:
             dash = (Course(Verb.MOVE, EDGE), Course(Verb.ATTACK, CAPITAL))
             return {each.code: dash[is_open(war, each, CAPITAL)].order(each.code) for each in war.fleets_of(REBELS)}
