@@ -33,6 +33,8 @@ class Plan:
     spies: bool = False
     wartime: bool = True
     technicians_skill: int = TECHNICIANS_SKILL
+    meets: tuple[Member, ...] = ()
+    """In place of the base's own marines and patrols."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Boarding:
 
 
 def defenders(plan: Plan) -> tuple[Member, ...]:
+    if plan.meets:
+        return plan.meets
     marines, patrols = (_GUARDS, MARINES_A_MEMBER) if plan.straight else (_MARINES, _PATROLS)
     return (_MARINE,) * (marines // MARINES_A_MEMBER) + (_PATROL,) * (patrols // MARINES_A_MEMBER * plan.wartime)
 

@@ -30,7 +30,7 @@ _SURRENDER_ODDS = 4
 class Force:
     ships: Ships = field(default_factory=Ships)
     modifiers: tuple[Modifier, ...] = ()
-    """For its ships and fighters. Nothing that is fixed in place has any."""
+    """For its ships and fighters. The rules give none to anything that is fixed in place."""
     fighters: int = 0
     """In light cruisers' worth, with what its carriers add."""
     bases: tuple[Starbase, ...] = ()
@@ -45,6 +45,8 @@ class Force:
     withdraws_at: int | None = None
     """The percentage of its hull lost."""
     surrenders: bool = True
+    fixed_modifier: int = 0
+    """A moderator's, for its bases and platforms."""
 
 
 class Left(NamedTuple):
@@ -142,7 +144,8 @@ class _Side:
     def fire(self, side: int, roll: Roll) -> Volley:
         rolls, fixed = (tuple(roll(10) for _ in range(dice)) for dice in (self.hull, self.fixed_dice))
         modifier = total(self.force.modifiers)
-        hits = sum(is_hit(natural, modifier) for natural in rolls) + sum(is_hit(natural, 0) for natural in fixed)
+        hits = sum(is_hit(natural, modifier) for natural in rolls)
+        hits += sum(is_hit(natural, self.force.fixed_modifier) for natural in fixed)
         if not self.force.bases_silenced:
             self.bases = [base.after_firing() for base in self.bases]
         return Volley(side, rolls, fixed, hits, a_third(self.cannon))

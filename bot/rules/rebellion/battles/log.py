@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot.rules.rebellion.battles import fleet, skirmish
-from bot.rules.rebellion.battles.boarding import MINUTES_A_ROUND, Boarding
+from bot.rules.rebellion.battles.boarding import MINUTES_A_ROUND, Boarding, Fate
 from bot.rules.rebellion.battles.common import Initiative, Modifier, total
 from bot.rules.rebellion.battles.quick import QuickBattle
 from bot.rules.rebellion.battles.ships import Ships
@@ -134,7 +134,8 @@ def _volleys(each: fleet.Round, battle: fleet.FleetBattle, names: Names) -> Iter
         if volley.rolls:
             yield f"  {name}, d10 a hull at {modifier:+}: {_dice(volley.rolls)}"
         if volley.fixed_rolls:
-            yield f"  {name}, d10 each from fixed defences at +0: {_dice(volley.fixed_rolls)}"
+            fixed = battle.sides[volley.side].fixed_modifier
+            yield f"  {name}, d10 each from fixed defences at {fixed:+}: {_dice(volley.fixed_rolls)}"
         cannon = f", and ion cannon destroy {counted(volley.cannon_kills, 'ship')}" * bool(volley.cannon_kills)
         if volley.rolls or volley.fixed_rolls or cannon:
             yield f"    {counted(volley.hits, 'hit')}{cannon}"
@@ -161,6 +162,6 @@ def boarding_log(boarding: Boarding, names: Names) -> Iterator[str]:
         yield from skirmish_log(boarding.fight, names)
     if boarding.tries:
         yield f"Technicians, d10 at or under {plan.technicians_skill} each five minutes: {_dice(boarding.tries)}"
-    elif not plan.command_crew:
+    elif not plan.command_crew and boarding.fate is Fate.BLOWN_UP:
         yield "No command crew was sent, so nobody can stop the self-destruct."
     yield f"After {boarding.minutes} minutes: {boarding.fate}."

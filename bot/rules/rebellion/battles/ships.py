@@ -86,7 +86,7 @@ def fleet_modifiers(
     return in_force(
         ("a veteran commander", 4 * veteran),
         (f"tech level {tech}", max(0, min(tech, BEST_TECH) - BASE_TECH)),
-        ("stealth, against upgraded sensors" if sensors_upgraded else "stealth", stealth * (2 - sensors_upgraded)),
+        ("stealth against upgraded sensors" if sensors_upgraded else "stealth", stealth * (2 - sensors_upgraded)),
         ("training against hunting fleets", 0 if attacked_early else hunting_fleets),
         ("orbital defence craft away from a planet", -4 * away_from_planet),
     )

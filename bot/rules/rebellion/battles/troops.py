@@ -56,7 +56,7 @@ STANDARD_OUTPOST = members(OUTPOST_SKILL, ((Arm.INFANTRY, 10), (Arm.VEHICLE, 1),
 
 
 def morale(*, rebel_defeats_known: bool = False, rescued: bool = False) -> tuple[Modifier, ...]:
-    return in_force(("rebel defeats are known", int(rebel_defeats_known)), ("a rescued army", -rescued))
+    return in_force(("known rebel defeats", int(rebel_defeats_known)), ("a rescued army", -rescued))
 
 
 def is_made_for(firer: Member, target: Member) -> bool:
