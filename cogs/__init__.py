@@ -6,6 +6,7 @@ from bot.jobs import Jobs
 from bot.services import Services
 from cogs.army import ArmyCog
 from cogs.army_menus import ArmyMenusCog
+from cogs.battle import BattleCog
 from cogs.campaign import CampaignCog
 from cogs.components import ComponentsCog
 from cogs.dice import DiceCog
@@ -33,6 +34,7 @@ def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
         PointsCog(services),
         ArmyMenusCog(services),
         MarkersCog(services),
+        BattleCog(services),
         TablesCog(services),
     ]
     return [*roots, DmCog(jobs), ComponentsCog(roots)]

@@ -1,11 +1,26 @@
 """Notices as Discord messages. This package knows Discord's limits."""
 
 # Importing a module is what registers its renderers.
-from bot.render import armies, campaign, care, guide, markers, moderator, orders, points, privacy, records, rolls, turns
+from bot.render import (
+    armies,
+    battles,
+    campaign,
+    care,
+    guide,
+    markers,
+    moderator,
+    orders,
+    points,
+    privacy,
+    records,
+    rolls,
+    turns,
+)
 from bot.render.post import render
 
 __all__ = [
     "armies",
+    "battles",
     "campaign",
     "care",
     "guide",

@@ -26,6 +26,7 @@ _COMMANDS = (
     "`/roll 4d6kh3`, or `roll 2d6` by DM · `/odds` exact chances",
     "`/army` build armies · `/points` roll Vital Points",
     "`/markers` Stargrunt draws and tests · `/tables` house tables",
+    "`/battle skirmish`, `quick`, `fleet`, `starbase`, `boarding` settle one fight",
 )
 
 

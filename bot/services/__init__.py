@@ -1,6 +1,7 @@
 """Use cases: authorise, load, call the rules, store, and queue notices."""
 
 from bot.services.armies import Armies
+from bot.services.battles import Battles
 from bot.services.campaigns import Campaigns
 from bot.services.care import Care
 from bot.services.corrections import Corrections
@@ -51,6 +52,7 @@ class Services:
         self.armies = Armies(ledger)
         self.points = Points(ledger)
         self.markers = Markers(ledger)
+        self.battles = Battles(ledger)
         self.house_rules = HouseRules(ledger)
 
     async def open(self) -> None:

@@ -85,6 +85,12 @@ async def test_players_text_stays_text(table):
     assert all(send["allowed_mentions"]["parse"] == [] for send in sends)
 
 
+def characters(part):
+    """As Discord counts them towards a command's limit."""
+    inner = [*part.get("options", ()), *part.get("choices", ())]
+    return sum(len(str(part.get(key, ""))) for key in ("name", "description", "value")) + sum(map(characters, inner))
+
+
 async def test_the_command_tree_is_one_that_discord_takes(table):
     tree = table.bot.tree
     for command in tree.walk_commands():
@@ -92,6 +98,7 @@ async def test_the_command_tree_is_one_that_discord_takes(table):
         assert all(1 < len(each.description) <= 100 for each in described), command.qualified_name
     roots = {command.name: command.to_dict(tree) for command in tree.get_commands()}
     assert all(root["default_member_permissions"] is None for root in roots.values())
+    assert all(characters(root) <= 8000 for root in roots.values())
     assert {name for name, root in roots.items() if 1 in root["contexts"]} == {
         "orders",
         "help",

@@ -74,6 +74,11 @@ TOOLS = {
     "markers confidence": [{**SQUAD, "threat": 1}],
     "markers reaction": [{**SQUAD, "threat": 1}],
     "markers correct": [{**SQUAD, "confidence": "Steady"}],
+    "battle skirmish": [{"attacker": "raiders"}],
+    "battle quick": [{}, {"odds": True}],
+    "battle fleet": [{"attacker": "2 fleets"}],
+    "battle starbase": [{"attacker": "20 ships"}],
+    "battle boarding": [{"attacker": "80 marines"}],
 }
 # These name people or change who sits where, so `pry` runs them itself.
 MOVES = {"campaign join", "campaign leave", "army allow", "mod seat", "mod edit", "mod proxy"}
