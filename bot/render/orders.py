@@ -136,7 +136,7 @@ def odds(notice: Odds, page: int, codes: str, order: str) -> Post:
     """`order` is the one being weighed for the units in `codes`, if any."""
     ids = (notice.turn.campaign.id, notice.turn.window_id, page)
     lines = list(view_lines(notice.view)) or ["None of your orders attacks anything."]
-    footer = ["-# From public facts and throwaway dice. Nobody is told that you asked."]
+    footer = ["-# From what your side knows, and throwaway dice. Nobody is told that you asked."]
     buttons = [Button("Back", Action.PAGE.id(*ids))]
     if order:
         buttons.insert(0, Button("Give this order", Action.ORDER.id(*ids, codes, order), ButtonStyle.primary))
@@ -216,7 +216,9 @@ def held(notice: Held) -> list[Post]:
             if offer.turn > 1
             else "**Not saved yet.** You sent that before the campaign started. I have kept it."
         )
-        if offer.step:
+        if offer.early:
+            line = "**Not saved yet.** Your side has nothing to order until I brief you. I have kept it."
+        elif offer.step:
             line = (
                 f"**Not saved yet.** Turn {offer.turn}'s first orders had closed when that reached me. I have kept it."
             )

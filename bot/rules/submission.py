@@ -114,7 +114,11 @@ def read_submission(
                 if order.words not in has:
                     _add(whole, kind.read(state, side, order.words, {**standing, **whole.orders}))
         elif word is Word.SAME and last_turn:
-            _add(whole, kind.repeat(state, side, last_turn))
+            again = kind.repeat(state, side, last_turn)
+            again.remarks += ["None of last turn's orders can be given again."] * (
+                not again.orders and not again.refused
+            )
+            _add(whole, again)
         elif word is Word.SAME:
             whole.refused.append(Refused("same", "Your side has no orders from last turn to repeat."))
         elif word in (Word.READY, Word.UNREADY):

@@ -50,7 +50,7 @@ async def grant_grace(game: Game) -> bool:
 
 
 async def count_misses(game: Game, sheets: Sequence[Sheet]) -> None:
-    """After a turn's first window. Saved orders are no miss, and nor is Ready with none."""
+    """After any window that is not brief. Saved orders are no miss, and nor is Ready with none."""
     campaign, window = game.campaign, game.window
     if window.replays_id:
         return

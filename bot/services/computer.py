@@ -8,7 +8,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.services.drafts import Draft, Entry
 from bot.services.game import Game
-from bot.services.schedule import schedule
+from bot.services.schedule import is_brief, schedule
 from bot.storage.models import Phase, Sheet
 
 _WATCHING_PACE = timedelta(minutes=1)
@@ -17,7 +17,7 @@ _WATCHING_PACE = timedelta(minutes=1)
 
 def put_computer_in(game: Game, sheets: Sequence[Sheet]) -> None:
     own = [sheet for sheet in sheets if sheet.side in game.campaign.computer_sides]
-    alone = len(own) == len(sheets) and not game.window.step
+    alone = len(own) == len(sheets) and not is_brief(game.campaign, game.window)
     for sheet in own:
         sheet.in_at = game.work.now + _WATCHING_PACE * alone
 

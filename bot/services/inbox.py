@@ -88,7 +88,8 @@ class Inbox:
             if seat is None:
                 raise Refusal("You no longer hold a side in that campaign.")
             if (game.window.turn, game.window.step) < (turn, step):
-                raise Refusal(f"Turn {turn} has not opened yet. Press again when you have its briefing.")
+                what = f"Your part in turn {turn}" if step else f"Turn {turn}"
+                raise Refusal(f"{what} has not opened yet. Press again when you have its briefing.")
             if (game.window.turn, game.window.step) > (turn, step) or not game.awaits(seat):
                 return Held(message_id=row.id, offers=(offer(game, seat),))
             # Saying which campaign was meant does not make a message newer. Carrying it into a new turn does.
@@ -216,6 +217,8 @@ async def _inform(work: Work, user_id: int, games: list[tuple[Game, Seat]], aske
     for game, seat in games:
         if game.awaits(seat):
             answers.append(await sheets.standing(game, seat))
+        elif offer(game, seat).early:
+            answers.append(Said(text=f"Your side has nothing to order in {game.campaign.name} until I brief you."))
         else:
             answers.append(Said(text=f"Your orders for turn {game.window.turn} of {game.campaign.name} are locked."))
     return answers if games else [*answers, Said(text=await _why_not_playing(work, user_id), refusal=True)]

@@ -2,15 +2,16 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import side_audience
+from bot.rules.text import listed
 from bot.services.computer import put_computer_in
 from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, NewDeadline, Opening, Said
-from bot.services.schedule import deadline_from, schedule
+from bot.services.schedule import deadline_from, is_brief, schedule
 from bot.services.sheets import last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
@@ -20,7 +21,7 @@ _NOTICEABLY_LATE = timedelta(minutes=10)
 async def open_window(game: Game, turn: int, step: int = 0, news: str | None = None) -> None:
     """`news` is the headline of the report that was just posted, if one was."""
     work, campaign, previous = game.work, game.campaign, game.latest
-    if previous and not step:
+    if previous and not step and not await _has_shown_secrets(game, turn):
         await _change_sides(game)
     seats = await game.seats()
     window = Window(
@@ -32,10 +33,10 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         opened_at=work.now,
         clock_set_at=work.now,
         moderators=list(await game.moderators()),
-        reminders=previous.reminders if previous and step else 0,
         before_id=campaign.snapshot_id,
     )
     window.deadline = deadline_from(work.now, campaign, window)
+    window.reminders = previous.reminders if previous and is_brief(campaign, window) else 0
     work.session.add(window)
     await work.session.flush()
     campaign.window_id, game.latest = window.id, window
@@ -77,6 +78,12 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
     letter.opens_window, letter.briefs_seat = game.window.id, seat.id
 
 
+async def _has_shown_secrets(game: Game, turn: int) -> bool:
+    """A turn that an undo brings back is no new turn to someone who has seen its hidden forces."""
+    opened = exists().where(Window.campaign_id == game.campaign.id, Window.turn >= turn)
+    return game.kind.secrets(game.state).until_the_end and bool(await game.work.session.scalar(select(opened)))
+
+
 async def _change_sides(game: Game) -> None:
     seats = await game.seats(Seating.SEATED, Seating.NEXT_TURN)
     moving = [seat for seat in seats if seat.seating is Seating.NEXT_TURN]
@@ -85,7 +92,20 @@ async def _change_sides(game: Game) -> None:
             seat.seating, seat.left_in_turn = Seating.LEFT, game.window.turn
     for seat in moving:
         seat.seating, seat.since = Seating.SEATED, game.work.now
-        await game.work.announce(game.campaign, Said(text=f"now plays {game.sides[seat.side]}.", about=seat.user_id))
+        await announce_seat(game, seat, f"now plays {game.sides[seat.side]}.")
+
+
+async def announce_seat(game: Game, seat: Seat, text: str) -> None:
+    """Where it gives someone secrets, or carries them over, it goes in the record too: a post can be deleted."""
+    secrets = game.kind.secrets(game.state)
+    left = await game.seats(Seating.LEFT)
+    held = {old.side for old in left if old.user_id == seat.user_id and old.left_in_turn} - {seat.side}
+    warning = " They can see its secrets." * (game.latest is not None and secrets.are_kept_by(seat.side))
+    if kept := [game.sides[side] for side in sorted(held) if secrets.are_kept_by(side)]:
+        warning += f" They have played {listed(kept)}, and know what it knew."
+    if warning:
+        game.note(text + warning).user_id = seat.user_id
+    await game.work.announce(game.campaign, Said(text=text + warning, about=seat.user_id))
 
 
 async def opening_delivered(work: Work, window_id: int, message_id: int) -> None:

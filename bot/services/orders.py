@@ -11,7 +11,7 @@ from bot.services.actor import Actor
 from bot.services.game import Game, find_game, game_in, playing
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import Choices, Help, Odds, Offer, OrderLine, Receipt, Standing, WhichCampaign
-from bot.storage.models import Seat, Submission
+from bot.storage.models import Phase, Seat, Submission
 
 NOT_PLAYING = "You are not playing in a running campaign. Take a side with /campaign join in a campaign's channel."
 REST = "others"
@@ -78,8 +78,10 @@ def help_for(games: list[tuple[Game, Seat]]) -> Help:
 
 def offer(game: Game, seat: Seat) -> Offer:
     """The next window in which the seat can give orders, as far as is known."""
-    turn, step = (game.window.turn, game.window.step) if game.awaits(seat) else (game.window.turn + 1, 0)
-    return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step)
+    window = game.window
+    early = window.phase is Phase.OPEN and not game.awaits(seat) and not game.kind.later_windows_are_brief
+    turn, step = (window.turn, window.step + early) if game.awaits(seat) or early else (window.turn + 1, 0)
+    return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step, early=early)
 
 
 async def _picked(game: Game, seat: Seat, picked: list[str]) -> tuple[OrderLine, ...]:

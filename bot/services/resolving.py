@@ -17,6 +17,7 @@ from bot.services.notices import Report, RulingDue, WarOver
 from bot.services.opening import open_window
 from bot.services.publishing import publish_secrets
 from bot.services.reports import report_of
+from bot.services.schedule import is_brief
 from bot.services.undo import replay
 from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
 
@@ -52,7 +53,7 @@ async def commit(game: Game, resolution: Resolution[Any]) -> None:
     report = await report_of(game, window)
     await work.announce(campaign, report)
     await _send_secrets(game, {event.audience for event in resolution.events if event.audience != EVERYONE})
-    if resolution.next is not Next.END and not window.step:
+    if resolution.next is not Next.END and not is_brief(campaign, window):
         await count_misses(game, sheets)
     await _go_on(game, resolution.next, report)
 

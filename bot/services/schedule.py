@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from bot.rules.kinds import KINDS
 from bot.services.deadlines import Cadence
 from bot.services.game import Game
 from bot.services.ledger import Duty
@@ -15,10 +16,16 @@ _SHORTEST_LATER_WINDOW = timedelta(hours=1)
 _REMINDERS = ((timedelta(hours=24), 2), (timedelta(hours=3), 8))
 
 
+def is_brief(campaign: Campaign, window: Window) -> bool:
+    """Whether it only finishes what its turn's first window began."""
+    return bool(window.step) and KINDS[campaign.kind].later_windows_are_brief
+
+
 def deadline_from(now: datetime, campaign: Campaign, window: Window) -> datetime:
     """The deadline that the window would have if it opened now."""
     whole = Cadence.read(campaign.cadence).after(now, ZoneInfo(campaign.time_zone)) - now
-    return now + (min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW)) if window.step else whole)
+    brief = min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW))
+    return now + (brief if is_brief(campaign, window) else whole)
 
 
 def _clock_runs(game: Game) -> bool:

@@ -11,7 +11,7 @@ from bot.services.erasing import NOBODY
 from bot.services.game import Game, find_game, game_in
 from bot.services.ledger import Duty, Ledger, Work
 from bot.services.notices import Joined, JoinRequest, Said, SideStatus
-from bot.services.opening import brief
+from bot.services.opening import announce_seat, brief
 from bot.storage.models import Player, Seat, Seating, Stage
 
 _HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
@@ -200,7 +200,7 @@ async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         for other in seats
         if other.user_id == seat.user_id
         and other.side != seat.side
-        and (other.seating is Seating.SEATED or (game.latest and other.left_in_turn == game.latest.turn))
+        and (other.seating is Seating.SEATED or _left_this_turn(game, other))
     ]
     if campaign.stage is Stage.RUNNING and (other_sides or _may_be_erased_opponent(game, seat, seats)):
         seat.seating = Seating.NEXT_TURN
@@ -217,14 +217,16 @@ async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         and all(side.players or side.computer for side in await game.side_statuses())
     ):
         text += " Every side has a player, so the moderator can start."
-    await work.announce(campaign, Said(text=text, about=seat.user_id))
+    await announce_seat(game, seat, text)
     if game.latest:
         await brief(game, seat)
 
 
+def _left_this_turn(game: Game, seat: Seat) -> bool:
+    """Or in a later one, which has been undone."""
+    return game.latest is not None and (seat.left_in_turn or 0) >= game.latest.turn
+
+
 def _may_be_erased_opponent(game: Game, seat: Seat, seats: Sequence[Seat]) -> bool:
     """An erasure keeps nothing to know its person by, so whoever asks for a seat might be them."""
-    return any(
-        other.user_id == NOBODY and other.side != seat.side and other.left_in_turn == game.window.turn
-        for other in seats
-    )
+    return any(other.user_id == NOBODY and other.side != seat.side and _left_this_turn(game, other) for other in seats)
