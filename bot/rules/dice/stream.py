@@ -8,6 +8,7 @@ from itertools import count
 
 SEED_BYTES = 32
 _WORD_VALUES = 1 << 32
+_DICE_A_LINE = 10
 _words_of = struct.Struct(">8I").unpack
 
 Roll = Callable[[int], int]
@@ -41,6 +42,25 @@ def _roller(words: Iterator[int]) -> Roll:
         return word % sides + 1
 
     return roll
+
+
+class Recorded:
+    """A stream that keeps its rolls, to list them as the script in docs/dice.md reads them."""
+
+    def __init__(self, dice: Dice, purpose: str) -> None:
+        self._purpose, self._roll = purpose, dice.stream(purpose)
+        self._drawn: list[tuple[int, int]] = []
+
+    def __call__(self, sides: int) -> int:
+        face = self._roll(sides)
+        self._drawn.append((sides, face))
+        return face
+
+    def listed(self, heading: str) -> Iterator[str]:
+        if self._drawn:
+            yield f'{heading} [dice "{self._purpose}"]'
+        for start in range(0, len(self._drawn), _DICE_A_LINE):
+            yield " ".join(f"d{sides}={face}" for sides, face in self._drawn[start : start + _DICE_A_LINE])
 
 
 def commitment(seed: bytes) -> str:

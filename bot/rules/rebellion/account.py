@@ -71,7 +71,8 @@ def _battles(month: Month) -> Iterator[Event]:
     for place, story in month.stories.items():
         if story.lines:
             label = month.war.label(place)
-            log = (f'[dice "{place}"]', *(line for each in story.logs for line in each())) if story.logs else ()
+            told = (line for each in story.logs for line in each())
+            log = (*told, *story.roll.listed("The same dice, in the order drawn"))
             title = f"{label[0].upper()}{label[1:]}: {story.headline[0].lower()}{story.headline[1:]}"
             yield Event("battle", title, tuple(story.lines), log)
 

@@ -181,7 +181,7 @@ def _region_fields(region: Region) -> dict[str, Field]:
 def _name(region: Region, war: Rebellion, typed: str) -> Changed:
     name = clean_name(typed)
     check_colony_name(name)
-    check_names("colony", (*(other.name for other in war.regions.values() if other.code != region.code), name))
+    check_names("region", (*(other.name for other in war.regions.values() if other.code != region.code), name))
     return war.with_region(region.code, name=name), changed(region.code, "the name", region.name, name)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from bot.rules.dice.stream import Dice, Roll
+from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.rebellion.legal import Course
 from bot.rules.rebellion.routes import refuge
 from bot.rules.rebellion.war import Fleet, Rebellion
@@ -19,7 +19,7 @@ Log = Callable[[], Iterable[str]]
 class Story:
     """What happened in one place. Its dice are the stream that has the place's code."""
 
-    roll: Roll
+    roll: Recorded
     lines: list[str] = field(default_factory=list)
     logs: list[Log] = field(default_factory=list)
     headline: str = ""
@@ -57,7 +57,7 @@ class Month:
 
     def story(self, place: str) -> Story:
         if place not in self.stories:
-            self.stories[place] = Story(self.dice.stream(place))
+            self.stories[place] = Story(Recorded(self.dice, place))
         return self.stories[place]
 
     def fall_back(self, fleets: Iterable[Fleet]) -> None:

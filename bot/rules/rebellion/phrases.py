@@ -99,6 +99,8 @@ class Phrases:
     def things(self, statement: str) -> list[Thing]:
         if "%" in statement:
             raise Refusal("Give a number of ships, or half, and not a percentage.")
+        if re.search(r"\s-[0-9]|(?<![a-z0-9])[0-9]+\.[0-9]", plain(statement)):
+            raise Refusal("Give a whole number, from 0 up.")
         text = re.sub("-*>|→|➡", " to ", _RANGE.sub(self._spelled_out, without_thousands(plain(statement))))
         found = list(WORD.finditer(text))
         self._effort.spend(len(found) * self._longest)

@@ -12,7 +12,7 @@ from bot.rules.rebellion.battles.fleet import PLATFORM_HULL
 from bot.rules.rebellion.battles.ships import PICKET
 from bot.rules.rebellion.border import BORDER_FLEET, PICKETS_PAST_AN_END, border, ends, is_surrounded
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
-from bot.rules.rebellion.legal import Course, Verb, course_of, picket_order, staying
+from bot.rules.rebellion.legal import HOSTILE, Course, Verb, course_of, picket_order, staying
 from bot.rules.rebellion.menus import courses
 from bot.rules.rebellion.routes import is_open
 from bot.rules.rebellion.script import SIEGE_SHIPS, scripted
@@ -110,7 +110,7 @@ class _Sharing:
         war = self.war
         aimed: dict[str, list[Fleet]] = {}
         for fleet in war.fleets_of(GOVERNMENT):
-            if (course := course_of(fleet, scripted(war, fleet))).verb != Verb.MOVE:
+            if (course := course_of(fleet, scripted(war, fleet))).verb in HOSTILE:
                 aimed.setdefault(course.place, []).append(fleet)
         for place, fleets in aimed.items():
             if war.owner(place) == REBELS or war.regions[place].is_cut_off:

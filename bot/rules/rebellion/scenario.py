@@ -41,7 +41,7 @@ def settle(data: Mapping[str, Any]) -> dict[str, Any]:
                 check_colony_name(name)
             names[code] = name
         colonies = {code: names.get(code, _unnamed(code)) for code in REGIONS}
-        check_names("colony", colonies.values())
+        check_names("region", colonies.values())
     return scenario.model_dump(mode="json") | {"colonies": colonies}
 
 

@@ -66,6 +66,9 @@ def scripted(war: Rebellion, fleet: Fleet) -> Order:
     if war.owner(fleet.at) == REBELS:
         return staying(war, fleet).order(fleet.code)
     if not fleet.mustered or is_surrounded(war):
+        at_home = war.fleets_of(GOVERNMENT, CAPITAL)
+        if fleet in at_home[1:]:
+            return Order(fleet.code, Verb.MERGE, (at_home[0].code,))
         goes_home = fleet.at != CAPITAL and is_open(war, fleet, CAPITAL)
         return (Course(Verb.MOVE, CAPITAL) if goes_home else staying(war, fleet)).order(fleet.code)
     aims = [code for code in _objectives(war) if is_open(war, fleet, code) and fleet.sent_to in ("", quadrant(code))]

@@ -41,7 +41,7 @@ _DENIAL = "no|dont|do not|never|stop|without"
 
 def _pieces(statement: str) -> list[str]:
     return [
-        folded for piece in re.split(r"[,+]|\band\b", without_thousands(plain(statement))) if (folded := fold(piece))
+        folded for piece in re.split(r"[,;+]|\band\b", without_thousands(plain(statement))) if (folded := fold(piece))
     ]
 
 

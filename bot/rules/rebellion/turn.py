@@ -46,7 +46,9 @@ def in_force(war: Rebellion, orders: Mapping[int, Orders]) -> list[Orders]:
     for side in (REBELS, GOVERNMENT):
         seen, given = known(war, side), orders.get(side, {})
         legal = {
-            unit: order for unit, order in given.items() if unit == order.unit and not objection(seen, side, order)
+            unit: order
+            for unit, order in sorted(given.items())
+            if unit == order.unit and not objection(seen, side, order)
         }
         result.append(defaults(seen, side) | legal)
     return result
@@ -93,7 +95,7 @@ def _fight(month: Month) -> None:
     for place in REGIONS:
         if month.war.owner(place) == GOVERNMENT and month.war.fleets_of(REBELS, place):
             assault(month, place)
-    for place in month.war.held_by(REBELS):
+    for place in month.war.held_by(REBELS) if month.war.owner(CAPITAL) == GOVERNMENT else ():
         fleets = month.war.fleets_of(REBELS, place)
         landing = [each for each in fleets if each.code in month.courses and month.courses[each.code].verb == Verb.LAND]
         if landing and not month.war.regions[place].garrison and not month.war.regions[place].is_cut_off:

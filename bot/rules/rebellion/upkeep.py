@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.rules.dice.stream import Recorded
 from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
 from bot.rules.rebellion.border import is_surrounded
 from bot.rules.rebellion.month import Month
@@ -73,10 +74,9 @@ def _a_month_on(month: Month, region: Region) -> Region:
 
 def _with_more_troops(month: Month, region: Region, times: int) -> Region:
     """After the upgrades its mobile members are air units, which are made for the rebels' artillery."""
-    rolls = [month.dice.stream(f"{region.code} outpost")(6) for _ in range(times)]
-    month.secret_rolls.append(
-        f'[dice "{region.code} outpost"] d6, infantry on {_INFANTRY_ON}+: {" ".join(map(str, rolls))}'
-    )
+    roll = Recorded(month.dice, f"{region.code} outpost")
+    rolls = [roll(6) for _ in range(times)]
+    month.secret_rolls += roll.listed(f"More infantry on {_INFANTRY_ON}+")
     old, air = region.outpost, times * (month.war.month > UPGRADES_AFTER)
     infantry = old.infantry + sum(roll >= _INFANTRY_ON for roll in rolls)
     return replace(

@@ -2,7 +2,6 @@
 
 from bot.rules.kind import Order
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.ships import PICKET
 from bot.rules.rebellion.legal import DIRECTIVE_NAMES, Course, Verb, count_of, course_of, fleet_of, is_blockade
 from bot.rules.rebellion.space import REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Fleet, Rebellion, Region
@@ -19,7 +18,7 @@ def describe(war: Rebellion, order: Order) -> str:
     code = fleet_of(order)
     if order.verb in (Verb.PICKET, Verb.RECALL):
         does, count = "posts" if order.verb == Verb.PICKET else "recalls", count_of(order)
-        return f"{code} {does} {counted(count, 'picket')}" + f", {count * PICKET} ships" * bool(count)
+        return f"{code} {does} {counted(count, 'picket')}"
     if code not in war.fleets:
         return " ".join((order.verb, *order.targets))
     course = course_of(war.fleets[code], order)

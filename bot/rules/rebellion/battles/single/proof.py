@@ -2,21 +2,14 @@
 
 from dataclasses import replace
 
-from bot.rules.dice.stream import Dice, commitment
+from bot.rules.dice.stream import Dice, Recorded, commitment
 from bot.rules.rebellion.battles.single.matchup import Account, Matchup
 
 STREAM = "battle"
-_DICE_A_LINE = 10
 
 
 def settle(matchup: Matchup, seed: bytes) -> Account:
-    stream, drawn = Dice(seed).stream(STREAM), list[str]()
-
-    def roll(sides: int) -> int:
-        face = stream(sides)
-        drawn.append(f"d{sides}={face}")
-        return face
-
+    roll = Recorded(Dice(seed), STREAM)
     account = matchup.settle(roll)
     log = (
         f"== {matchup.briefing.title} ==",
@@ -24,8 +17,7 @@ def settle(matchup: Matchup, seed: bytes) -> Account:
         f"{account.verdict}. {account.story}",
         f"Unofficial house rules include {matchup.briefing.house_rules}.",
         "",
-        f'== The same dice, in the order drawn == [dice "{STREAM}"]',
-        *(" ".join(drawn[start : start + _DICE_A_LINE]) for start in range(0, len(drawn), _DICE_A_LINE)),
+        *roll.listed("== The same dice, in the order drawn =="),
         "",
         "== Checking the dice ==",
         f"seed: {seed.hex()}",
