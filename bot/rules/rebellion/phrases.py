@@ -51,6 +51,7 @@ _FORMS: dict[Thing, str] = {
     Thing(Part.PLACE, EDGE): "edge,outer edge",
     Thing(Part.PLACE, CAPITAL): "capital",
     Thing(Part.NUMBER, HALF): "half",
+    Thing(Part.NUMBER, "0"): "nothing,none",
     Thing(Part.LINK, "and"): "and,then,plus",
     Thing(Part.LINK, "to"): "to,towards",
     Thing(Part.LINK, "into"): "into,in",
@@ -68,7 +69,7 @@ _KNOWN = {
 }
 _FILLERS = frozenset(
     "the a an my our its it their of at on with using will shall should please which who both position here "  # noqa: SIM905
-    "region colony x".split()
+    "region colony x for".split()
 )
 _LONGEST_FORM = 3
 _RANGE = re.compile(r"\b([fg])([0-9]{1,3})\s*(?:-+|\.\.+)\s*\1?([0-9]{1,3})\b")

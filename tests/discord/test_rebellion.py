@@ -1,0 +1,90 @@
+"""A rebellion, as its players meet it."""
+
+import re
+
+from bot.rules.dice.stream import Dice
+from bot.rules.rebellion.planner import Plan
+from bot.rules.rebellion.war import REBELS
+from bot.services.game import game_in
+from tests.rules.rebels import KIND
+from tests.table import files, labels, options
+
+
+async def rising(table, *, government=False):
+    sides, players = ("Rebels", "Government")[: 1 + government], (table.alice, table.bob)[: 1 + government]
+    return await table.start(name="The Rising", kind="rebellion", sides=sides, players=players)
+
+
+async def as_the_rebels_know_it(table):
+    async with table.bot.services.ledger.reading() as work:
+        return KIND.known((await game_in(work, table.channel.id)).state, REBELS)
+
+
+def typed(war, orders):
+    lines = (f"{unit if unit in war.fleets else ''} {KIND.describe(war, order)}" for unit, order in orders.items())
+    return "\n".join(lines)
+
+
+async def test_a_whole_rebellion_is_played_by_dm_to_the_war_and_the_peace_across_a_restart(table):
+    await rising(table)
+    assert "Spend 4,600 points" in table.alice.dms[-1].content
+    assert "you begin the war with 340 ships" in await table.alice.dm("troops 40")
+    await table.alice.dm("ready")
+    for month in range(1, 49):
+        war = await as_the_rebels_know_it(table)
+        if war.ending:
+            break
+        assert f"Rebels, turn {month}" in table.alice.dms[-1].content
+        assert "map.png" in await files(table.alice.dms[-1])
+        if month == 3:
+            await table.restart()
+        assert "Not taken" not in await table.alice.dm(f"{typed(war, Plan()(war, REBELS, Dice(b'')))}\nready")
+
+    assert "The rebels win the war and the peace" in table.reports()[-1].content
+    assert re.search(rf"The capital fell in month {war.month}\.\nThe peace: won\. 1\d of 16", table.text())
+    assert "win the war and the peace" in table.alice.dms[-1].content
+    assert 12 <= war.month <= 30
+    assert len(table.reports()) == war.month + 1
+    assert "Orders of Government" in (await table.spectator.slash("campaign history", turn=2)).text
+
+
+async def test_the_budget_and_a_month_are_played_by_menu_alone(table):
+    await rising(table)
+    alice = table.alice
+    panel = await alice.pick(await alice.pick(await alice.slash("orders"), "stealth Stealth"), "Yes")
+    assert "290 ships" in panel.text
+    await alice.press(panel, "Ready")
+
+    menu = await alice.pick(await alice.slash("orders"), "F1 1st Fleet", "F2 2nd Fleet")
+    odds = await alice.pick(await alice.press(menu, "Odds first"), "Attack Lantern (B1)")
+    assert re.search(r"you win the orbit (100|9\d)%", odds.text)
+    panel = await alice.press(odds, "Give this order")
+    panel = await alice.pick(await alice.pick(panel, "F3 3rd Fleet"), "Post 3 pickets")
+    directives = await alice.pick(panel, "directives Standing directives")
+    assert [option["label"] for option in options(directives.message)][:2] == [
+        "Do not ask for surrender",
+        "Hold to the end",
+    ]
+    panel = await alice.pick(directives, "Hold to the end")
+    panel = await alice.pick(await alice.pick(panel, "Every unit without an order"), "Move to the Edge")
+    assert "Ready" in labels(panel.message)
+    await alice.press(panel, "Ready")
+
+    report = table.text().split("## Turn 1:")[-1]
+    assert "F1, F2: attack Lantern (B1)" in report
+    assert "F3, F4, F5: move to the Edge" in report
+    assert "F3 posts 3 pickets" in report
+    assert "Directives: ask for surrender, hold to the end" in report
+
+
+async def test_a_player_can_take_the_government_and_overrule_its_script(table):
+    await rising(table, government=True)
+    await table.alice.dm("ready")
+    await table.alice.dm("F1 F2 F3 land Far Reach\nready")
+    await table.bob.dm("ready")
+    assert "The rebels take Far Reach" in table.text()
+    assert "attack Far Reach" in await table.bob.dm("status")
+    await table.bob.dm("G1 move to the capital\nready")
+    await table.alice.dm("ready")
+    assert "G1: move to Meridian" in table.bob.dms_since(0)
+    assert "G1" not in table.text() + table.alice.dms_since(0)
