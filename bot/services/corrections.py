@@ -35,7 +35,7 @@ class Corrections:
             game = await game_in(work, actor.channel_id)
             if game is None or not (actor.manages_server or actor.user_id in await game.moderators()):
                 return ()
-            return game.kind.edit_choices(await _known_to(game, actor), target)
+            return game.kind.edit_choices(await known_to(game, actor), target)
 
     async def edit(self, actor: Actor, edit: Edit) -> Said:
         async with self._ledger.writing() as work:
@@ -63,7 +63,7 @@ class Corrections:
             game = await find_game(work, actor)
             await game.require_moderator(actor)
             game.require_live()
-            known, seat = await _known_to(game, actor), await game.seat_of(actor.user_id)
+            known, seat = await known_to(game, actor), await game.seat_of(actor.user_id)
         kind, dice = game.kind, self._ledger.throwaway_dice()
         orders, refused = await asyncio.to_thread(_read_for_any_side, kind, known, text)
         after, happened = await asyncio.to_thread(_play_turn, kind, known, orders, dice)
@@ -90,7 +90,7 @@ def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dic
     return resolution.state, [outcome, *earlier, *(e for e in rest if e.kind != "orders" or e.title not in ordered)]
 
 
-async def _known_to(game: Game, actor: Actor) -> Any:
+async def known_to(game: Game, actor: Actor) -> Any:
     seat = await game.seat_of(actor.user_id)
     return game.kind.known(game.state, seat.side if seat else None)
 

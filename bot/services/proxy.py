@@ -1,12 +1,14 @@
 """Orders that a moderator enters for a side. The moderator learns nothing from doing so."""
 
+from dataclasses import replace
+
 from bot.rules.errors import Refusal
 from bot.rules.hedges import lines_of
 from bot.rules.submission import word_of
 from bot.rules.text import choose
 from bot.services import sheets
 from bot.services.actor import Actor
-from bot.services.corrections import require_dms_read
+from bot.services.corrections import known_to, require_dms_read
 from bot.services.game import find_game
 from bot.services.ledger import Ledger
 from bot.services.notices import ProxyReceipt, Receipt
@@ -35,9 +37,11 @@ class Proxy:
             if any(word_of(line, free_text=game.free_text) for line in lines_of(text)):
                 raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
             await require_dms_read(game)
-            reading = await sheets.submit_by_proxy(game, side, text, actor)
+            # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
+            seen = replace(game, state=await known_to(game, actor))
+            reading = await sheets.submit_by_proxy(seen, side, text, actor)
             saved = tuple(
-                " ".join(filter(None, ("" if order.words else f"{order.unit}:", game.kind.describe(game.state, order))))
+                " ".join(filter(None, ("" if order.words else f"{order.unit}:", game.kind.describe(seen.state, order))))
                 for order in reading.orders.values()
             )
             if saved:
@@ -50,6 +54,8 @@ class Proxy:
                         told = Receipt(standing=await sheets.standing(game, seat), remarks=(remark,))
                         await work.tell(seat.user_id, told, game.campaign)
             question = [f"To do that, write: {reading.question.answer}"] if reading.question else []
-            return ProxyReceipt(
-                side=name, saved=saved, refused=tuple(reading.refused), remarks=(*reading.remarks, *question)
-            )
+            own = await game.seat_of(actor.user_id)
+            is_blind = game.kind.secrets(game.state).are_kept_by(side) and not (own and own.side == side)
+            blind = ["I read this by what you know. Any unit that is hidden from you takes its default."] * is_blind
+            remarks = (*reading.remarks, *question, *blind)
+            return ProxyReceipt(side=name, saved=saved, refused=tuple(reading.refused), remarks=remarks)
