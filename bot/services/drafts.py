@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.rules.kind import Kind, Order, Orders, Refused
+from bot.rules.kind import Kind, Order, Orders, Refused, Row
 from bot.rules.submission import Submission, Word, numbered, read_submission
 from bot.services.notices import Part
 
@@ -52,7 +52,7 @@ class Sent:
 
 
 def amend(
-    draft: Draft, sent: Sent, kind: Kind[Any], state: Any, side: int, last_turn: Orders
+    draft: Draft, sent: Sent, kind: Kind[Any], state: Any, side: int, roster: Sequence[Row], last_turn: Orders
 ) -> tuple[Draft, Submission]:
     """Apply one submission. What its writer can learn from the result never depends on orders hidden from them."""
     free_text = kind.free_text
@@ -77,7 +77,7 @@ def amend(
         reading.remarks.append("The moderator has changed something since you sent that, so say ready again.")
     else:
         stance = submission.stance or stance
-    units = [unit.code for unit in kind.roster(state, side) if not unit.optional]
+    units = [unit.code for unit in roster if not unit.optional]
     complete = bool(units) and all(unit in entries and sent.seat_id in entries[unit].readers for unit in units)
     if stance is Word.READY:
         in_at = min(in_at or sent.received_at, sent.received_at)

@@ -12,7 +12,7 @@ from sqlalchemy.orm import undefer
 
 from bot.rules import proof
 from bot.rules.errors import Refusal
-from bot.rules.kind import Kind
+from bot.rules.kind import Kind, Orders, Row
 from bot.rules.kinds import KINDS
 from bot.services.actor import Actor
 from bot.services.ledger import Work
@@ -20,27 +20,43 @@ from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
 from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Snapshot, Stage, Window
 
 # Every order runs these, and building a statement costs as much as running it.
-_GAME = (
+_GAMES = (
     select(Campaign, Window, Snapshot.state)
     .join(Snapshot, Snapshot.id == Campaign.snapshot_id)
     .outerjoin(Window, Window.id == Campaign.window_id)
-    .where(Campaign.id == bindparam("campaign"))
-    .options(undefer(Campaign.scenario))
 )
+_GAME = _GAMES.where(Campaign.id == bindparam("campaign")).options(undefer(Campaign.scenario))
 _LOCK = select(Campaign.id).where(Campaign.id == bindparam("campaign")).with_for_update(key_share=True)
 _SEATS = select(Seat).where(Seat.campaign_id == bindparam("campaign")).order_by(Seat.id)
 _SHEETS = select(Sheet).where(Sheet.window_id == bindparam("window")).order_by(Sheet.side)
-_RUNNING_SEATS = (
-    select(Seat)
-    .join(Campaign)
-    .where(Seat.user_id == bindparam("user"), Seat.seating == Seating.SEATED, Campaign.stage == Stage.RUNNING)
-    .order_by(Seat.campaign_id)
+_PLAYS = (Seat.user_id == bindparam("user")) & (Seat.seating == Seating.SEATED) & (Campaign.stage == Stage.RUNNING)
+_PLAYED = _GAMES.add_columns(Seat).join(Seat, Seat.campaign_id == Campaign.id).where(_PLAYS).order_by(Campaign.id)
+_LOCK_PLAYED = (
+    select(Campaign.id).join(Seat).where(_PLAYS).order_by(Campaign.id).with_for_update(key_share=True, of=Campaign)
 )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _parse(kind: str, stored: str) -> Any:
     return KINDS[kind].load(json.loads(stored))
+
+
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """A state as the key of a cache. States never change, but hold dicts, so they are told apart by identity."""
+
+    state: Any
+
+    def __hash__(self) -> int:
+        return id(self.state)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.state is self.state
+
+
+@lru_cache(maxsize=8)
+def _blank_sheet(kind: str, key: _Same, side: int) -> tuple[tuple[Row, ...], Orders]:
+    return KINDS[kind].roster(key.state, side), KINDS[kind].defaults(key.state, side)
 
 
 def campaign_ref(campaign: Campaign) -> CampaignRef:
@@ -88,6 +104,10 @@ class Game:
             paused=self.campaign.paused_at is not None,
             free_text=self.free_text,
         )
+
+    def blank_sheet(self, side: int) -> tuple[tuple[Row, ...], Orders]:
+        """The side's units and their default orders, which every message and every press of a panel needs."""
+        return _blank_sheet(self.campaign.kind, _Same(self.state), side)
 
     def awaits(self, seat: Seat) -> bool:
         """Whether the seat can give orders now."""
@@ -264,14 +284,15 @@ async def game_by_id(work: Work, campaign_id: int) -> Game:
 
 
 async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
-    """Each running campaign in which the user's side is not out."""
-    seats = await work.session.scalars(_RUNNING_SEATS, {"user": user_id})
-    games = [(await game_by_id(work, seat.campaign_id), seat) for seat in seats.all()]
+    """Each running campaign in which the user's side is not out. Their scenarios are not loaded."""
+    whose, locked = {"user": user_id}, None
     if work.writes and work.ledger.database.is_shared:
-        for _, seat in games:
-            await work.session.refresh(seat)
-    return [
-        (game, seat)
-        for game, seat in games
-        if seat.seating is Seating.SEATED and seat.side in game.kind.playing(game.state)
+        locked = set(await work.session.scalars(_LOCK_PLAYED, whose))
+    found = await work.session.execute(_PLAYED, whose, execution_options={"populate_existing": work.writes})
+    games = [
+        (Game(work, campaign, _parse(campaign.kind, stored), window), seat)
+        for campaign, window, stored, seat in found
+        # One that started between the two statements is not locked, and so must not be changed.
+        if locked is None or campaign.id in locked
     ]
+    return [(game, seat) for game, seat in games if seat.side in game.kind.playing(game.state)]

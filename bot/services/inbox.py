@@ -3,17 +3,18 @@
 import hashlib
 import logging
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
+from sqlalchemy.exc import IntegrityError
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import Refused
 from bot.rules.submission import Word, changed_lines, only_asks, rewritten, says_nothing, word_of
-from bot.rules.text import fold
+from bot.rules.text import fold, plain
 from bot.services import sheets
 from bot.services.actor import Actor
 from bot.services.faults import is_storage_fault, log_fault
@@ -23,9 +24,13 @@ from bot.services.notices import Held, Notice, Receipt, Said
 from bot.services.orders import NOT_PLAYING, help_for, offer
 from bot.services.rolls import dm_rolls, only_rolls
 from bot.services.seats import set_muted
+from bot.storage.database import table_of
 from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, Stage, Window
 
 log = logging.getLogger(__name__)
+
+_FRESH = timedelta(minutes=1)
+_NEW_MESSAGE = insert(table_of(DirectMessage))
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,10 @@ class Incoming:
     def digest(self) -> str:
         return hashlib.sha256(f"{self.id}|{self.typed}".encode()).hexdigest()
 
+    def is_fresh(self, now: datetime) -> bool:
+        """One that was only just sent has hardly ever been seen before, so it is not worth looking up."""
+        return self.edited_at is None and now - self.sent_at < _FRESH
+
 
 class Inbox:
     def __init__(self, ledger: Ledger) -> None:
@@ -61,11 +70,11 @@ class Inbox:
 
     async def receive(self, message: Incoming) -> None:
         try:
-            async with self._ledger.writing() as work:
-                if row := await _note(work, message):
-                    for answer in await _answers(work, row, message):
-                        await work.answer(message.user_id, answer)
-                    work.session.add(row)
+            try:
+                await self._take(message, presume_new=message.is_fresh(self._ledger.clock()))
+            except IntegrityError:
+                # Its id was there already, so all that it changed has been rolled back.
+                await self._take(message, presume_new=False)
         except Exception as error:
             if is_storage_fault(error):
                 raise
@@ -73,9 +82,16 @@ class Inbox:
             log_fault(log, "reading a DM", error)
             async with self._ledger.writing() as work:
                 if row := await _note(work, message):
-                    work.session.add(row)
-                fault = "Something broke on my side, and nothing in that message was saved. Try /orders instead."
-                await work.answer(message.user_id, Said(text=fault, refusal=True))
+                    await _keep(work, row)
+                    fault = "Something broke on my side, and nothing in that message was saved. Try /orders instead."
+                    await work.answer(message.user_id, Said(text=fault, refusal=True))
+
+    async def _take(self, message: Incoming, *, presume_new: bool) -> None:
+        async with self._ledger.writing() as work:
+            if row := await _note(work, message, presume_new=presume_new):
+                for answer in await _answers(work, row, message):
+                    await work.answer(message.user_id, answer)
+                await _keep(work, row)
 
     async def use_held(self, actor: Actor, message_id: int, campaign_id: int, turn: int, step: int) -> Receipt | Held:
         async with self._ledger.writing() as work:
@@ -95,16 +111,23 @@ class Inbox:
             return await _apply(game, seat, row, row.written_at if _in_time(game, seat, row.id) else actor.sent_at)
 
 
-async def _note(work: Work, message: Incoming) -> DirectMessage | None:
-    """The message's row, for the caller to fill in and add. None if this version, or a later one, was seen before."""
+async def _note(work: Work, message: Incoming, *, presume_new: bool = False) -> DirectMessage | None:
+    """The message's row, for the caller to fill in and keep. None if this version, or a later one, was seen before."""
     await work.lock(f"dms:{message.user_id}")
-    row = await work.session.get(DirectMessage, message.id)
+    row = None if presume_new else await work.session.get(DirectMessage, message.id)
     if row is None:
-        row = DirectMessage(id=message.id, user_id=message.user_id, typed="", attached="", held=False)
+        row = DirectMessage(id=message.id, user_id=message.user_id, typed="", attached="", unreadable=[], held=False)
     elif row.digest == message.digest or row.written_at > message.written_at:
         return None
     row.digest, row.written_at = message.digest, message.written_at
     return row
+
+
+async def _keep(work: Work, row: DirectMessage) -> None:
+    """The session saves a row that it loaded. A new one costs less without it."""
+    if row not in work.session:
+        values = {column.name: getattr(row, column.name) for column in _NEW_MESSAGE.table.columns}
+        await work.session.execute(_NEW_MESSAGE, values)
 
 
 async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
@@ -154,6 +177,8 @@ async def _answers_to_orders(
 
 def _help_in(text: str, games: list[tuple[Game, Seat]]) -> list[Notice]:
     """A receipt already answers a status among the orders, but not a help."""
+    if Word.HELP not in plain(text) and "?" not in text:
+        return []
     words = {word_of(line, free_text=_free_text(games)) for line in text.splitlines()}
     return [help_for(games)] if Word.HELP in words else []
 

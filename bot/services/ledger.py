@@ -6,17 +6,20 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
+from typing import Any
 
-from sqlalchemy import case, func
+from sqlalchemy import case, func, insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.rules.dice.stream import Dice
 from bot.services.notices import Notice
-from bot.storage.database import Database
+from bot.storage.database import Database, table_of
 from bot.storage.models import Campaign, Destination, Letter
 
 Clock = Callable[[], datetime]
 Seeds = Callable[[], bytes]
+
+_NEW_LETTER = insert(table_of(Letter))
 
 
 class Duty(Enum):
@@ -39,6 +42,15 @@ class Address:
         return cls(kind == "user", int(number))
 
 
+def _letter_values(address: Address, notice: Notice) -> dict[str, Any]:
+    return {
+        "address": str(address),
+        "type": type(notice).__name__,
+        "notice": notice.model_dump_json(),
+        "nonce": secrets.token_urlsafe(15),
+    }
+
+
 @dataclass
 class Work:
     ledger: "Ledger"
@@ -53,25 +65,21 @@ class Work:
         await self.ledger.database.lock(self.session, name)
 
     async def announce(self, campaign: Campaign, notice: Notice) -> Letter:
-        return self._queue(Address(False, campaign.channel_id), notice, campaign.id, urgent=False)
+        return self._queue(Address(False, campaign.channel_id), notice, campaign)
 
     async def tell(self, user_id: int, notice: Notice, campaign: Campaign) -> Letter:
-        return self._queue(Address(True, user_id), notice, campaign.id, urgent=False)
+        return self._queue(Address(True, user_id), notice, campaign)
 
     async def answer(self, user_id: int, notice: Notice) -> None:
         """Reply to a DM. Someone is waiting for it, so it goes ahead of reports and briefings."""
-        self._queue(Address(True, user_id), notice, None, urgent=True)
+        address = Address(True, user_id)
+        await self.session.execute(_NEW_LETTER, _letter_values(address, notice))
+        self._addressed[str(address)] = True
 
-    def _queue(self, address: Address, notice: Notice, campaign_id: int | None, *, urgent: bool) -> Letter:
-        letter = Letter(
-            address=str(address),
-            campaign_id=campaign_id,
-            type=type(notice).__name__,
-            notice=notice.model_dump_json(),
-            nonce=secrets.token_urlsafe(15),
-        )
+    def _queue(self, address: Address, notice: Notice, campaign: Campaign) -> Letter:
+        letter = Letter(campaign_id=campaign.id, **_letter_values(address, notice))
         self.session.add(letter)
-        self._addressed[letter.address] = urgent or self._addressed.get(letter.address, False)
+        self._addressed.setdefault(letter.address, False)
         return letter
 
     async def mark_destinations_due(self) -> None:
@@ -95,12 +103,12 @@ class Ledger:
         """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
         self.reports_wait_until: datetime | None = None
         """Set while this process has a backlog of turns, which drawing would slow. Answers never wait."""
-        insert = database.insert(Destination)
+        upsert = database.insert(table_of(Destination))
         # A lease or a back-off stands. A parked destination gets one new try for each new letter.
-        due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), insert.excluded.due_at)
-        self.make_due = insert.on_conflict_do_update(
+        due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), upsert.excluded.due_at)
+        self.make_due = upsert.on_conflict_do_update(
             index_elements=[Destination.address],
-            set_={"due_at": due_at, "urgent": Destination.urgent | insert.excluded.urgent},
+            set_={"due_at": due_at, "urgent": Destination.urgent | upsert.excluded.urgent},
         )
         self.wakers: dict[Duty, Callable[[], None]] = {}
 

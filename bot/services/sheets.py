@@ -6,7 +6,8 @@ from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy.orm.attributes import set_committed_value
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
@@ -21,7 +22,8 @@ from bot.services.drafts import Draft, Sent, amend
 from bot.services.game import Game, statuses
 from bot.services.notices import OrderLine, Receipt, Standing
 from bot.services.schedule import schedule
-from bot.storage.models import Phase, Seat, Sheet, Submission, Window
+from bot.storage.database import table_of
+from bot.storage.models import Phase, Seat, Seating, Sheet, Submission, Window
 
 _BY_PROXY = 0
 """Stands for the seat in orders that a moderator entered."""
@@ -33,10 +35,20 @@ _RESOLVED_DRAFT = (
 )
 _OF_THE_SIDE = (Submission.window_id == bindparam("window")) & (Submission.side == bindparam("side"))
 _RECENT = (Submission.seat_id == bindparam("seat")) & Submission.sent_at.between(bindparam("since"), bindparam("until"))
-_PACE = select(
-    select(func.count()).where(_OF_THE_SIDE, _RECENT).scalar_subquery(),
-    select(func.max(Submission.sent_at)).where(_OF_THE_SIDE).scalar_subquery(),
+_SEATED = (Seat.campaign_id == bindparam("campaign")) & (Seat.side == Sheet.side) & (Seat.seating == Seating.SEATED)
+_SHEETS_SEATS_AND_PACE = (
+    select(
+        Sheet,
+        Seat,
+        select(func.count()).where(_OF_THE_SIDE, _RECENT).scalar_subquery(),
+        select(func.max(Submission.sent_at)).where(_OF_THE_SIDE).scalar_subquery(),
+    )
+    .outerjoin_from(Sheet, Seat, _SEATED)
+    .where(Sheet.window_id == bindparam("window"))
+    .order_by(Sheet.side, Seat.id)
 )
+_NEW_SUBMISSION = insert(table_of(Submission))
+_NEW_DRAFT = update(table_of(Sheet)).filter_by(window_id=bindparam("window"), side=bindparam("of_side"))
 
 
 async def submit(
@@ -50,27 +62,25 @@ async def submit(
 ) -> Receipt:
     """Store a submission for the open window. A refusal is raised before anything is changed."""
     check_size("That message", len(text.encode()), limits.ORDERS_BYTES)
-    sheets, seats = await game.sheets(), await game.seats()
+    sheets, seats, latest = await _load_and_check_pace(game, seat, sent_at)
     sheet = _sheet_of(sheets, seat.side)
-    latest = await _check_pace(game, seat, sent_at)
     teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
     readers = tuple(sorted(each.id for each in (seat, *teammates)))
     sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id, _before_a_change(sheet, sent_at))
     before, overtaken_at = Draft.model_validate(sheet.draft), sent_at if latest and latest > sent_at else None
     # Most messages neither repeat last turn's orders nor leave an empty sheet, on which the receipt offers to.
-    may_repeat = (
-        overtaken_at or not before.seen_by(seat.id) or any(word in plain(text) for word in (Word.SAME, Word.CLEAR))
-    )
+    typed = plain(text)
+    may_repeat = overtaken_at or not before.seen_by(seat.id) or Word.SAME in typed or Word.CLEAR in typed
     last_turn = await last_turns_orders(game, seat) if may_repeat else {}
-    draft, understood = await _work_out(game, sheet, sent, overtaken_at, last_turn)
-    _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
+    draft, understood = await _work_out(game, sheet, before, sent, overtaken_at, last_turn)
+    await _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
     schedule(game, sheets)
 
     reading, now_has, cleared = understood.reading, draft.seen_by(seat.id), Word.CLEAR in understood.words
     new = [unit for unit, order in reading.orders.items() if now_has.get(unit) == order]
     if (before.entries, before.stance) != (draft.entries, draft.stance):
         for mate in teammates:
-            theirs = _standing(game, mate, seats, sheets, bool(last_turn), new)
+            theirs = _standing(game, mate, draft, seats, sheets, bool(last_turn), new)
             await game.work.tell(
                 mate.user_id, Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id), game.campaign
             )
@@ -78,7 +88,7 @@ async def submit(
         what = "this" if game.free_text else listed(overtaken)
         remarks = [*remarks, f"A later message has changed {what} since, and that one stands."]
     return Receipt(
-        standing=_standing(game, seat, seats, sheets, bool(last_turn), new),
+        standing=_standing(game, seat, draft, seats, sheets, bool(last_turn), new),
         refused=tuple(reading.refused),
         remarks=(*reading.remarks, *remarks),
         question=reading.question,
@@ -93,9 +103,10 @@ async def submit_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Rea
     sheet = _sheet_of(sheets, side)
     readers = (_BY_PROXY, *(seat.id for seat in await game.seats() if seat.side == side))
     sent = Sent(_BY_PROXY, readers, text, (), game.work.now)
-    draft, understood = await asyncio.to_thread(amend, Draft(), sent, game.kind, game.state, side, {})
+    roster, _ = game.blank_sheet(side)
+    draft, understood = await asyncio.to_thread(amend, Draft(), sent, game.kind, game.state, side, roster, {})
     if understood.reading.orders:
-        _store(game, sheet, draft, sent, understood, actor.user_id, actor.request_id, actor.sent_at)
+        await _store(game, sheet, draft, sent, understood, actor.user_id, actor.request_id, actor.sent_at)
         await _start_afresh(game, sheet, draft)
         schedule(game, sheets)
     return understood.reading
@@ -134,10 +145,11 @@ def _before_a_change(sheet: Sheet, sent_at: datetime) -> bool:
 
 
 async def _work_out(
-    game: Game, sheet: Sheet, sent: Sent, overtaken_at: datetime | None, last_turn: Orders
+    game: Game, sheet: Sheet, current: Draft, sent: Sent, overtaken_at: datetime | None, last_turn: Orders
 ) -> tuple[Draft, Understood]:
     """If it was overtaken on its way, the sheet is worked out again in the order of Discord's timestamps."""
-    start = Draft.model_validate(sheet.base if overtaken_at else sheet.draft)
+    start = Draft.model_validate(sheet.base) if overtaken_at else current
+    roster, _ = game.blank_sheet(sheet.side)
     before: list[Sent] = []
     after: list[Sent] = []
     if overtaken_at:
@@ -154,14 +166,14 @@ async def _work_out(
     def in_order() -> tuple[Draft, Understood]:
         draft, readings = start, []
         for each in (*before, sent, *after):
-            draft, reading = amend(draft, each, game.kind, game.state, sheet.side, last_turn)
+            draft, reading = amend(draft, each, game.kind, game.state, sheet.side, roster, last_turn)
             readings.append(reading)
         return draft, readings[len(before)]
 
     return await asyncio.to_thread(in_order)
 
 
-def _store(
+async def _store(
     game: Game,
     sheet: Sheet,
     draft: Draft,
@@ -171,32 +183,36 @@ def _store(
     source_id: int,
     sent_at: datetime,
 ) -> None:
-    sheet.draft, sheet.in_at = draft.model_dump(mode="json"), draft.in_at
     reading = {
         "orders": [str(order) for order in understood.reading.orders.values()],
         "refused": [asdict(refused) for refused in understood.reading.refused],
         "words": sorted(understood.words),
     }
-    game.work.session.add(
-        Submission(
-            window_id=sheet.window_id,
-            side=sheet.side,
-            seat_id=sent.seat_id or None,
-            user_id=user_id,
-            source_id=source_id,
-            text=sent.text,
-            unreadable=[asdict(refused) for refused in sent.unreadable],
-            reading=reading,
-            readers=list(sent.readers),
-            sent_at=sent_at,
-            received_at=sent.received_at,
-        )
-    )
+    submission = {
+        "window_id": sheet.window_id,
+        "side": sheet.side,
+        "seat_id": sent.seat_id or None,
+        "user_id": user_id,
+        "source_id": source_id,
+        "text": sent.text,
+        "unreadable": [asdict(refused) for refused in sent.unreadable],
+        "reading": reading,
+        "readers": list(sent.readers),
+        "sent_at": sent_at,
+        "received_at": sent.received_at,
+    }
+    await game.work.session.execute(_NEW_SUBMISSION, submission)
+    changes = {"draft": draft.model_dump(mode="json"), "in_at": draft.in_at}
+    await game.work.session.execute(_NEW_DRAFT, {"window": sheet.window_id, "of_side": sheet.side, **changes})
+    for name, value in changes.items():
+        set_committed_value(sheet, name, value)
 
 
 async def standing(game: Game, seat: Seat) -> Standing:
     can_repeat = bool(await last_turns_orders(game, seat))
-    return _standing(game, seat, await game.seats(), await game.sheets(), can_repeat)
+    sheets = await game.sheets()
+    draft = Draft.model_validate(_sheet_of(sheets, seat.side).draft)
+    return _standing(game, seat, draft, await game.seats(), sheets, can_repeat)
 
 
 async def visible_orders(game: Game, seat: Seat) -> Orders:
@@ -219,17 +235,20 @@ def _sheet_of(sheets: Sequence[Sheet], side: int) -> Sheet:
     raise Refusal("That side has nothing to order just now.")
 
 
-async def _check_pace(game: Game, seat: Seat, sent_at: datetime) -> datetime | None:
-    """Refuse a flood. Returns the time of the side's latest submission."""
-    whose = {"window": game.window.id, "side": seat.side, "seat": seat.id}
+async def _load_and_check_pace(
+    game: Game, seat: Seat, sent_at: datetime
+) -> tuple[list[Sheet], list[Seat], datetime | None]:
+    """Refuse a flood. Returns the sheets, their sides' seats, and the time of this side's latest submission."""
+    whose = {"campaign": game.campaign.id, "window": game.window.id, "side": seat.side, "seat": seat.id}
     minute = {"since": sent_at - timedelta(seconds=59.999), "until": sent_at}
-    count, latest = (await game.work.session.execute(_PACE, whose | minute)).one()
+    rows = (await game.work.session.execute(_SHEETS_SEATS_AND_PACE, whose | minute)).all()
+    count, latest = rows[0][2:] if rows else (0, None)
     if count >= limits.SUBMISSIONS_A_MINUTE:
         raise Refusal(
             f"That was not saved: the limit is {limits.SUBMISSIONS_A_MINUTE} submissions a minute. "
             "Wait a moment, then send it again. One message can hold many orders."
         )
-    return latest
+    return list(dict.fromkeys(row.Sheet for row in rows)), [row.Seat for row in rows if row.Seat], latest
 
 
 def _sent(row: Submission) -> Sent:
@@ -238,12 +257,18 @@ def _sent(row: Submission) -> Sent:
 
 
 def _standing(
-    game: Game, seat: Seat, seats: Sequence[Seat], sheets: Sequence[Sheet], can_repeat: bool, new: Collection[str] = ()
+    game: Game,
+    seat: Seat,
+    draft: Draft,
+    seats: Sequence[Seat],
+    sheets: Sequence[Sheet],
+    can_repeat: bool,
+    new: Collection[str] = (),
 ) -> Standing:
     kind, state = game.kind, game.state
-    draft = Draft.model_validate(_sheet_of(sheets, seat.side).draft)
     known = draft.seen_by(seat.id)
-    roster = {unit.code: unit for unit in kind.roster(state, seat.side)}
+    units, defaults = game.blank_sheet(seat.side)
+    roster = {unit.code: unit for unit in units}
     lines = [
         OrderLine(
             code=code if code in roster else "",
@@ -254,7 +279,7 @@ def _standing(
             own_words=bool(order.words),
             source="new" if code in new else "saved" if code in known else "default",
         )
-        for code, order in {**kind.defaults(state, seat.side), **known}.items()
+        for code, order in {**defaults, **known}.items()
     ]
     sides = statuses(game, seats, sheets)
     stance: Literal["in", "counting down", "unready", "waiting"] = "waiting"

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, Table, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker, create_async_engine
@@ -23,6 +23,8 @@ from bot.storage.models import Base
 from bot.storage.postgres_text import keep_any_text
 
 _PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+# In KiB, for each connection. The system caches the file too, and every commit empties the readers' caches.
+_SMALL_CACHE = "cache_size=-256"
 _EXAMPLES = "sqlite:///data/warturn.db or postgresql+asyncpg://user:password@host/warturn"
 
 
@@ -79,6 +81,11 @@ def make_engine(url: str, **options: Any) -> AsyncEngine:
     return engine
 
 
+def table_of(model: type[Base]) -> Table:
+    """For a statement that every order runs: one on the bare table skips the ORM's bookkeeping."""
+    return Base.metadata.tables[model.__tablename__]
+
+
 def lock_number(name: str) -> int:
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
 
@@ -103,8 +110,8 @@ class Database:
         else:
             self._writer = make_engine(url, pool_size=1, max_overflow=0)
             self._reader = make_engine(url, pool_size=4, max_overflow=0)
-            configure(self._writer.sync_engine, "BEGIN IMMEDIATE", "foreign_keys=ON")
-            configure(self._reader.sync_engine, "BEGIN", "query_only=ON")
+            configure(self._writer.sync_engine, "BEGIN IMMEDIATE", "foreign_keys=ON", _SMALL_CACHE)
+            configure(self._reader.sync_engine, "BEGIN", "query_only=ON", _SMALL_CACHE)
         self._writes = async_sessionmaker(self._writer, expire_on_commit=False)
         self._reads = async_sessionmaker(self._reader, expire_on_commit=False)
 
@@ -122,7 +129,7 @@ class Database:
         if self.is_shared:
             await session.execute(select(func.pg_advisory_xact_lock(lock_number(name))))
 
-    def insert(self, table: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    def insert(self, table: type[Base] | Table) -> sqlite.Insert | postgresql.Insert:
         """An insert that can say what to do on a conflict."""
         return postgresql.insert(table) if self.is_shared else sqlite.insert(table)
 

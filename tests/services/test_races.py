@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.services.inbox import Incoming
 from bot.services.notices import Held, Opening, Receipt, Report
+from tests.databases import all_rows
 from tests.services.club import ALICE, BOB, MOD, Club
 
 
@@ -69,6 +71,24 @@ async def test_a_press_that_discord_delivers_twice_counts_once(club):
     await club.services.orders.submit(club.actor(ALICE), 1, 1, "U1 defend")
     again = await club.services.orders.submit(press, 1, 1, "U1 recover")
     assert again.lines[0].order == "defend Highcourt"
+
+
+@pytest.mark.parametrize("age", [timedelta(), timedelta(hours=1)])
+async def test_copies_of_a_dm_are_stored_and_answered_once(club, database_url, age):
+    message = Incoming(next(club.ids), ALICE, club.now, None, "U2 recover\nroll d6")
+    club.now += age
+    await asyncio.gather(*(club.services.inbox.receive(message) for _ in range(4)))
+    assert [type(notice).__name__ for _, notice in await club.deliver()] == ["Rolled", "Receipt"]
+    assert [row.source_id for row in (await all_rows(database_url))["submissions"]].count(message.id) == 1
+
+
+async def test_a_dm_that_arrives_after_its_own_edit_changes_nothing(club):
+    original = Incoming(next(club.ids), ALICE, club.now, None, "U1 recover")
+    club.now += timedelta(seconds=1)
+    await club.services.inbox.receive(replace(original, edited_at=club.now, typed="U1 defend"))
+    await club.services.inbox.receive(original)
+    assert len(await club.deliver()) == 1
+    assert (await club.services.orders.standing(club.actor(ALICE), 1, 1)).lines[0].order == "defend Highcourt"
 
 
 async def test_two_people_reaching_for_one_side_do_not_both_get_it(club):
