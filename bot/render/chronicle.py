@@ -4,9 +4,10 @@ import base64
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib import resources
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, StrictUndefined
 from PIL import Image
 
 from bot.render.board import board_pictures, war_chart
@@ -14,6 +15,9 @@ from bot.render.post import File
 from bot.rules.record.packing import zipped
 from bot.rules.record.story import Chapter
 from bot.services.record_notices import Export
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 _WIDTH = 900
 
@@ -32,9 +36,14 @@ def sentence(deed: str) -> str:
     return deed[:1].upper() + deed[1:]
 
 
-_PAGES = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-_PAGES.filters |= {"sentence": sentence, "moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
-_PAGE = _PAGES.from_string((resources.files(__package__) / "chronicle.html").read_text(encoding="utf-8"))
+@cache
+def _page() -> "Template":
+    # Only an export needs it, so a bot without one is spared its memory.
+    from jinja2 import Environment, StrictUndefined
+
+    pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    pages.filters |= {"sentence": sentence, "moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
+    return pages.from_string((resources.files(__package__) / "chronicle.html").read_text(encoding="utf-8"))
 
 
 def chronicle_files(export: Export, limit: int) -> list[File]:
@@ -48,7 +57,7 @@ def chronicle_files(export: Export, limit: int) -> list[File]:
 
 
 def _volumes(export: Export, chapters: Sequence[_Drawn], limit: int) -> list[bytes]:
-    page = _PAGE.render(name=export.campaign.name, chain=export.chain, chapters=chapters).encode()
+    page = _page().render(name=export.campaign.name, chain=export.chain, chapters=chapters).encode()
     if len(page) <= limit or len(chapters) == 1 or len(zipped("chronicle-00-of-00.html", page)) <= limit:
         return [page]
     half = len(chapters) // 2
