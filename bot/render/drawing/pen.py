@@ -146,7 +146,10 @@ class Pen:
 
     def file(self, name: str, description: str) -> File:
         # A palette makes the file a third of the size, and saves more time in packing than it costs.
-        return png(self.image.quantize(256, Image.Quantize.FASTOCTREE), name, description)
+        # It is chosen from a sample, because choosing takes twice the memory of the picture that it looks at.
+        sample = self.image.resize((self.image.width // 3, self.image.height // 3), Image.Resampling.NEAREST)
+        palette = sample.quantize(256, Image.Quantize.FASTOCTREE)
+        return png(self.image.quantize(palette=palette, dither=Image.Dither.NONE), name, description)
 
 
 def scattered(box: Box, count: int) -> list[Spot]:
