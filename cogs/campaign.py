@@ -32,8 +32,8 @@ class CampaignCog(
     @command("Make a campaign in this channel, with you as its moderator")
     @app_commands.describe(
         name="What to call it",
-        kind="The game to play (default: ground)",
-        scenario="A built-in scenario, or random (default: kessar)",
+        kind="The game to play: ground (the default), rebellion or freeform",
+        scenario="A built-in scenario, or random (default: kessar, or the kind's own)",
         file="Or your own scenario, as a TOML file",
         sides="For a freeform game: the sides' names, with commas. Left out, players name their own",
     )

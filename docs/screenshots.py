@@ -1,4 +1,4 @@
-"""Play a turn and redraw the README's picture: uv run python -m docs.screenshots. It needs Chromium on PATH."""
+"""Play a little and redraw the docs' pictures: uv run python -m docs.screenshots. It needs Chromium on PATH."""
 
 import asyncio
 import io
@@ -9,6 +9,10 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import Browser, async_playwright
 
+from bot.render.pictures import pictures
+from bot.rules import kinds
+from bot.rules.dice.stream import Dice
+from bot.rules.tables import standard_tables
 from tests.table import Table, files, open_table
 
 PICTURE = Path(__file__).parent / "images" / "turn.png"
@@ -46,7 +50,18 @@ async def play(browser: Browser, table: Table) -> list[Image.Image]:
     return [orders, report, board.resize((board.width * HEIGHT // board.height, HEIGHT), Image.Resampling.LANCZOS)]
 
 
+def rebellion_map() -> Image.Image:
+    """The fifth month of a war that the computer plays on both sides."""
+    kind, war = kinds.set_up(None, standard_tables(), "rebellion")
+    dice = Dice(b"picture")
+    while war.month < 5:
+        orders = {side: kind.computer(kind.known(war, side), side, dice) for side in kind.awaited(war)}
+        war = kind.advance(war, orders, dice)
+    return Image.open(io.BytesIO(pictures(kind.view(war, None).map)[0].data))
+
+
 async def main() -> None:
+    rebellion_map().save(PICTURE.with_name("rebellion.png"), optimize=True)
     with tempfile.TemporaryDirectory() as folder:
         async with async_playwright() as playwright:
             browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)

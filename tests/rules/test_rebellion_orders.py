@@ -181,6 +181,13 @@ def test_a_receipt_warns_of_an_open_end_a_lost_net_and_a_lost_peace():
     assert "you lose the peace" in AT_WAR.fleet("Edge", 10).read("F4 attack the capital").remarks[0]
 
 
+def test_a_receipt_says_what_a_siege_of_the_capital_lacks():
+    assert AT_WAR.fleet("Edge", 90).read("F4 besiege A1\nF1 attack C2").remarks == [
+        "To tie the Government down, the siege of the capital needs 10 more ships there, an attack in B and an attack "
+        "in D."
+    ]
+
+
 def test_the_government_orders_its_strike_fleets_in_the_same_words():
     assert reads(AT_WAR, "1st strike fleet move to Vesper\nG1 split 10", GOVERNMENT) == (
         "G1 move C2; G1>C1 split 10 hold C1"
@@ -243,12 +250,12 @@ def test_what_is_left_of_the_budget_buys_ships():
     assert budgeting().read("stealth").remarks == ["As it stands, you begin the war with 290 ships."]
     war = budgeting().play("stealth").war
     assert (war.ships_at(REBELS, "Rim"), war.outfit.stealth, war.month) == (290, True, 1)
-    assert sum(fleet.army.size for fleet in war.fleets.values()) == 60
+    assert sum(fleet.army.size for fleet in war.fleets.values()) == 80
 
 
 def test_two_players_who_overspend_between_them_get_no_more_than_the_budget():
     orders = {item: budget.purchase(item, each.most) for item, each in budget.ITEMS.items()}
-    for points in (1_000, 4_600, 20_000):
+    for points in (1_000, 4_700, 20_000):
         assert points - 10 < budget.cost(budget.bought(points, orders)) <= points
         assert budget.cost(budget.wanted(points, {})) <= points
 

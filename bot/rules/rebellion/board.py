@@ -48,7 +48,7 @@ def _region_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
 
 def stores(war: Rebellion) -> str:
     modifier, waiting = sum(value for _, value in war.fleet_modifiers(REBELS)), sum(p.ships.count for p in war.prizes)
-    parts = [f"{modifier:+} in space", counted(war.crews, "spare crew")]
+    parts = [f"{modifier:+} to hit in space", counted(war.crews, "spare crew")]
     parts += [f"{counted(waiting, 'ship')} refitting"] * bool(waiting) + [counted(war.pirates, "pirate")] * bool(
         war.pirates
     )

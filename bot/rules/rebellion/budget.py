@@ -10,7 +10,7 @@ from bot.rules.rebellion.war import REBELS, Army, Outfit, Rebellion
 
 BUY = "buy"
 SHIPS = "ships"
-STANDARD_BUDGET = 4_600
+STANDARD_BUDGET = 4_700
 _FIRST_FLEETS, _FIRST_FLEET_SIZE = 8, 2 * FULL_FLEET
 
 
@@ -30,12 +30,12 @@ class Item:
 
 ITEMS: Mapping[str, Item] = {
     SHIPS: Item("Light cruisers", 10, 2_000, 0, "whatever is left buys these"),
-    "training": Item("Hunts before the war", 100, 4, 4, "each gives +1 in space, and a skill level"),
+    "training": Item("Hunts before the war", 100, 4, 4, "+1 in space, and a skill level"),
     "comms": Item("Communications", 150, 1, 1, "lets your pickets form a net"),
     "spies": Item("Spies in the starbases", 150, 1, 1, "silence the guns in month 1, and let boarders in later"),
-    "troops": Item("Army", 5, 1_000, 60, "members of 100 troops, to land on colonies"),
-    "crews": Item("Spare crews", 2, 2_000, 150, "each turns a disabled ship into yours, and not a pirate"),
-    "tech": Item("Tech level", 250, BEST_TECH, BASE_TECH, "each level above 8 gives +1 in space", BASE_TECH),
+    "troops": Item("Army", 5, 1_000, 80, "members of 100 troops, to land on colonies"),
+    "crews": Item("Spare crews", 2, 2_000, 150, "a disabled ship joins you if crewed, and turns pirate if not"),
+    "tech": Item("Tech level", 250, BEST_TECH, BASE_TECH, "+1 in space for each level above 8", BASE_TECH),
     "stealth": Item("Stealth", 400, 1, 0, "+2 in space, and +1 after month 6"),
 }
 Basket = dict[str, int]

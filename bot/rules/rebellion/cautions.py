@@ -8,6 +8,7 @@ from bot.rules.rebellion.battles.ships import FULL_FLEET
 from bot.rules.rebellion.border import has_net, open_ends
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Verb, course_of, fleet_of
 from bot.rules.rebellion.routes import routes
+from bot.rules.rebellion.script import SIEGE_SHIPS, is_pinned, quiet_quadrants
 from bot.rules.rebellion.space import CAPITAL, SECTORS_ACROSS
 from bot.rules.rebellion.turn import after_sailing
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion
@@ -33,7 +34,12 @@ def cautions(war: Rebellion, side: int, new: Orders, standing: Orders) -> Iterat
     left_over = len(war.held_by(GOVERNMENT)) - 1
     if left_over and any(c.place == CAPITAL and c.verb in HOSTILE and c.verb != Verb.BESIEGE for _, c in courses):
         yield f"Taking the capital ends the war. With {counted(left_over, 'other region')} untaken, you lose the peace."
-    yield from _on_the_border(war, after_sailing(war, standing))
+    after = after_sailing(war, standing)
+    yield from _on_the_border(war, after)
+    if left_over and after.ships_at(REBELS, CAPITAL) and not is_pinned(after):
+        short, quiet = SIEGE_SHIPS - after.ships_at(REBELS, CAPITAL), quiet_quadrants(after)
+        needs = [f"{counted(short, 'more ship')} there"] * (short > 0) + [f"an attack in {each}" for each in quiet]
+        yield f"To tie the Government down, the siege of the capital needs {listed(needs)}."
 
 
 def _on_the_border(war: Rebellion, after: Rebellion) -> Iterator[str]:

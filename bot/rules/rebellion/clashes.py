@@ -92,11 +92,11 @@ def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBatt
     adrift = disabled.count - crewed.count
     prizes = war.prizes + (prize,) * bool(prize.ships)
     month.change(crews=war.crews - crewed.count, prizes=prizes, pirates=war.pirates + adrift)
-    parts = [f"{counted(crewed.count, 'prize')} crewed"] * bool(crewed)
-    parts += [f"{mended.count} of the rebels' own salvaged"] * bool(mended)
-    parts += [f"{adrift} left to pirates, for want of crews"] * bool(adrift)
-    if parts:
-        month.story(place).tell(f"Disabled ships: {listed(parts)}.")
+    parts = [f"{crewed.count} crewed"] * bool(crewed) + [f"{adrift} left to pirates, for want of crews"] * bool(adrift)
+    lines = [f"Prizes: {listed(parts)}."] * bool(parts)
+    lines += [f"{counted(mended.count, 'rebel ship')} salvaged."] * bool(mended)
+    if lines:
+        month.story(place).tell(" ".join(lines))
 
 
 def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet]) -> None:

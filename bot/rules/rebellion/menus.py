@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from bot.rules.kind import Choice, Orders
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
-from bot.rules.rebellion.colonies import SIEGE_MONTHS
 from bot.rules.rebellion.legal import (
     DIRECTIVE_NAMES,
     DIRECTIVES,
@@ -78,10 +77,9 @@ def _for_fleets(war: Rebellion, fleets: list[Fleet]) -> Iterator[Choice]:
     rank = (Verb.ATTACK, Verb.LAND, Verb.THREATEN, Verb.BESIEGE, Verb.MOVE)
     for course in sorted((c for c in shared if c.verb != Verb.HOLD), key=lambda c: (c.through, rank.index(c.verb))):
         label = in_words(war, course)
+        hint = defences(war.regions[course.place]) if course.place in REGIONS else ""
         is_fight = war.owner(course.place) != fleets[0].side and not is_blockade(war, course)
-        yield Choice(
-            " ".join((course.verb, *course.targets)), label[0].upper() + label[1:], _hint(war, course), is_fight
-        )
+        yield Choice(" ".join((course.verb, *course.targets)), label[0].upper() + label[1:], hint, is_fight)
     for other in war.fleets_of(fleets[0].side):
         if other not in fleets:
             hint = f"{fleet_detail(other)}, {whereabouts(war, other)}"
@@ -93,11 +91,3 @@ def _for_fleets(war: Rebellion, fleets: list[Fleet]) -> Iterator[Choice]:
     yield Choice("recall 1", "Recall 1 picket", f"{PICKET} ships. Its own order stands")
     for ships in ("10", str(FULL_FLEET), "half"):
         yield Choice(f"split {ships}", f"Split off {ships}", "They stay where they are. Its own order stands")
-
-
-def _hint(war: Rebellion, course: Course) -> str:
-    if course.place not in REGIONS:
-        return ""
-    region = war.regions[course.place]
-    months = f"; falls in {counted(SIEGE_MONTHS - region.starved_for, 'month')}" * region.is_cut_off
-    return defences(region) + months

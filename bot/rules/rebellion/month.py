@@ -8,7 +8,8 @@ from typing import Any
 from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.rebellion.legal import Course
 from bot.rules.rebellion.routes import refuge
-from bot.rules.rebellion.war import Fleet, Rebellion
+from bot.rules.rebellion.space import WAYS
+from bot.rules.rebellion.war import REBELS, Fleet, Rebellion
 from bot.rules.starmap import Thrust
 
 Log = Callable[[], Iterable[str]]
@@ -67,6 +68,9 @@ class Month:
             self.courses.pop(fleet.code, None)
 
     def draw_thrusts(self, fleets: Sequence[Fleet], place: str, *, won: bool) -> None:
-        sources = dict.fromkeys(self.came_from[fleet.code] for fleet in fleets if self.came_from[fleet.code] != place)
-        thrusts = (Thrust(not fleets[0].side, source, place, won) for source in sources)
+        """Each arrow shows only the last step, so that it never seems to cross the enemy's space."""
+        side, origins = fleets[0].side, [self.came_from[fleet.code] for fleet in fleets]
+        beside = [way for way in WAYS[place] if self.before.owner(way) == side]
+        sources = (each if each in WAYS[place] or not beside else beside[-1] for each in origins if each != place)
+        thrusts = (Thrust(side == REBELS, source, place, won) for source in dict.fromkeys(sources))
         self.change(thrusts=(*self.war.thrusts, *thrusts))

@@ -17,14 +17,15 @@ _STILL_ADVANCING = 2
 """The rebels still advance if they took a colony in this many months before a strike."""
 
 
+def quiet_quadrants(war: Rebellion) -> list[str]:
+    """The outer ones in which the Government has colonies, and none of them is attacked."""
+    left = [code for code in war.held_by(GOVERNMENT) if quadrant(code) in OUTER_QUADRANTS]
+    return sorted({*map(quadrant, left)} - {quadrant(code) for code in left if war.fleets_of(REBELS, code)})
+
+
 def is_pinned(war: Rebellion) -> bool:
-    """Once the rebels have sailed. A quadrant that is wholly theirs counts as attacked."""
-
-    def is_attacked(letter: str) -> bool:
-        left = [code for code in war.held_by(GOVERNMENT) if quadrant(code) == letter]
-        return not left or any(war.fleets_of(REBELS, code) for code in left)
-
-    return war.ships_at(REBELS, CAPITAL) >= SIEGE_SHIPS and all(map(is_attacked, OUTER_QUADRANTS))
+    """Once the rebels have sailed."""
+    return war.ships_at(REBELS, CAPITAL) >= SIEGE_SHIPS and not quiet_quadrants(war)
 
 
 def _strike_size(war: Rebellion, month: int) -> int:
@@ -36,9 +37,9 @@ def _strike_size(war: Rebellion, month: int) -> int:
 
 
 def _objectives(war: Rebellion) -> list[str]:
-    """Its lost colonies and those under siege, nearest the capital first."""
+    """Its lost colonies, and then those under siege, each nearest the capital first."""
     codes = (code for code in REGIONS if war.owner(code) == REBELS or war.regions[code].is_cut_off)
-    return sorted(codes, key=lambda code: distance(code, CAPITAL))
+    return sorted(codes, key=lambda code: (war.owner(code) != REBELS, distance(code, CAPITAL)))
 
 
 def muster(month: Month) -> None:

@@ -2,14 +2,20 @@
 
 from bot.rules.kind import Guide, Row, Section, View
 from bot.rules.rebellion import budget
+from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.battles.ships import FULL_FLEET
 from bot.rules.rebellion.board import fleet_rows, state_of_the_border, stores
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, can_direct, directives_order
 from bot.rules.rebellion.routes import is_open
 from bot.rules.rebellion.space import CAPITAL
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Outpost, Rebellion
 from bot.rules.rebellion.wording import defences, describe
 
+_FIRST_ADVICE = (
+    f"Each colony has {FULL_FLEET} ships at +4, a starbase, and an outpost of {Outpost().size}. "
+    f"Send {2 * FULL_FLEET} ships or more, and {LANDING_ODDS * Outpost().size} troops to land at once. "
+    "The way to the capital is by the Edge."
+)
 _SHARED: dict[str, str] = {
     Verb.HOLD: "stay, and keep up any siege",
     Verb.MOVE: "go anywhere in your own space",
@@ -58,7 +64,7 @@ def targets(war: Rebellion, side: int) -> list[str]:
 
 def briefing(war: Rebellion, side: int) -> View:
     if war.budget is not None:
-        note = "Say ready to take a sound default, or change any part of it. Say status to see it."
+        note = "Say ready to take a sound default. Say status to see it, and change any part."
         return View((Section(f"Spend {war.budget:,} points", note, _prices()),))
     rows = tuple(Row(code, war.regions[code].name, defences(war.regions[code])) for code in targets(war, side))
     if side == GOVERNMENT:
@@ -70,7 +76,7 @@ def briefing(war: Rebellion, side: int) -> View:
             Section("Your fleets", stores(war), fleet_rows(war, side)),
             Section("The border", " ".join(state_of_the_border(war)), ()),
             Section("Government fleets in sight", "", fleet_rows(war, GOVERNMENT)),
-            Section("Targets", "", rows),
+            Section("Targets", _FIRST_ADVICE * (war.month == 1), rows),
         )
     )
 

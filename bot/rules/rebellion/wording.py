@@ -2,6 +2,7 @@
 
 from bot.rules.kind import Order
 from bot.rules.rebellion import budget
+from bot.rules.rebellion.colonies import SIEGE_MONTHS
 from bot.rules.rebellion.legal import DIRECTIVE_NAMES, Course, Verb, count_of, course_of, fleet_of, is_blockade
 from bot.rules.rebellion.space import REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Fleet, Rebellion, Region
@@ -65,7 +66,8 @@ def defences(region: Region) -> str:
     elif region.unseen:
         parts.insert(0, "unseen")
     else:
-        guard = "cut off" if region.is_cut_off else f"guard {region.guard.count}"
+        falls = f"gives in after {counted(SIEGE_MONTHS - region.starved_for, 'month')}"
+        guard = falls if region.is_cut_off else f"guard {region.guard.count}"
         parts.insert(0, f"{guard}, outpost {region.outpost.size}")
     parts += [
         f"{region.cannon} ion cannon" * bool(region.cannon),
