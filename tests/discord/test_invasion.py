@@ -2,7 +2,7 @@
 
 import threading
 
-from bot.render import parts
+from bot.render import pictures
 from bot.rules.ground import game
 from tests.table import HOUR, MINUTE, files, labels, open_table
 
@@ -166,7 +166,9 @@ async def test_resolving_and_drawing_happen_off_the_event_loop(war, monkeypatch)
         monkeypatch.setattr(module, name, watched)
 
     watch(game, "play_turn")
-    watch(parts, "_drawn")
+    watch(pictures, "_drawn")
+    # Another test may have left this very board remembered.
+    pictures._remembered.cache_clear()
     await war.mod.slash("turn resolve", force=True)
     board = await war.spectator.slash("campaign board")
     assert board.message.attachments[0].description
