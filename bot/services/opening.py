@@ -12,7 +12,7 @@ from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, NewDeadline, Opening, Said
 from bot.services.schedule import deadline_from, is_brief, schedule
-from bot.services.sheets import last_turns_orders
+from bot.services.sheets import can_repeat, last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
 _NOTICEABLY_LATE = timedelta(minutes=10)
@@ -63,8 +63,8 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
 async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
     if not game.awaits(seat):
         return
-    can_repeat = bool(await last_turns_orders(game, seat))
-    is_new = not can_repeat or seat.briefed_for_window is None
+    last_turn = await last_turns_orders(game, seat)
+    is_new = not last_turn or seat.briefed_for_window is None
     briefing = Briefing(
         turn=game.turn_ref,
         side=game.sides[seat.side],
@@ -72,7 +72,7 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
         view=game.kind.briefing(game.state, seat.side),
         map=game.kind.view(game.state, seat.side).map,
         guide=game.kind.guide(game.state, seat.side) if is_new else None,
-        can_repeat=can_repeat,
+        can_repeat=can_repeat(game, seat.side, last_turn),
     )
     letter = await game.work.tell(seat.user_id, briefing, game.campaign)
     letter.opens_window, letter.briefs_seat = game.window.id, seat.id

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import Boolean, bindparam, func, insert, or_, select, update
 from sqlalchemy.orm.attributes import set_committed_value
 
 from bot.rules import limits
@@ -21,7 +21,7 @@ from bot.services.computer import put_computer_in
 from bot.services.drafts import Draft, Sent, amend
 from bot.services.game import Game, statuses
 from bot.services.notices import OrderLine, Receipt, Standing
-from bot.services.schedule import schedule
+from bot.services.schedule import is_brief, schedule
 from bot.storage.database import table_of
 from bot.storage.models import Phase, Seat, Seating, Sheet, Submission, Window
 
@@ -30,8 +30,10 @@ _BY_PROXY = 0
 _RESOLVED_DRAFT = (
     select(Sheet.draft, Sheet.released_at)
     .join(Window)
-    .where(Window.campaign_id == bindparam("campaign"), Window.turn == bindparam("turn"), Window.step == 0)
+    .where(Window.campaign_id == bindparam("campaign"), Window.turn == bindparam("turn"))
     .where(Window.phase == Phase.RESOLVED, Sheet.side == bindparam("side"))
+    .where(or_(Window.step == 0, bindparam("any_step", type_=Boolean)))
+    .order_by(Window.step.desc())
 )
 _OF_THE_SIDE = (Submission.window_id == bindparam("window")) & (Submission.side == bindparam("side"))
 _RECENT = (Submission.seat_id == bindparam("seat")) & Submission.sent_at.between(bindparam("since"), bindparam("until"))
@@ -80,7 +82,7 @@ async def submit(
     new = [unit for unit, order in reading.orders.items() if now_has.get(unit) == order]
     if (before.entries, before.stance) != (draft.entries, draft.stance):
         for mate in teammates:
-            theirs = _standing(game, mate, draft, seats, sheets, bool(last_turn), new)
+            theirs = _standing(game, mate, draft, seats, sheets, last_turn, new)
             await game.work.tell(
                 mate.user_id, Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id), game.campaign
             )
@@ -88,7 +90,7 @@ async def submit(
         what = "this" if game.free_text else listed(overtaken)
         remarks = [*remarks, f"A later message has changed {what} since, and that one stands."]
     return Receipt(
-        standing=_standing(game, seat, draft, seats, sheets, bool(last_turn), new),
+        standing=_standing(game, seat, draft, seats, sheets, last_turn, new),
         refused=tuple(reading.refused),
         remarks=(*reading.remarks, *remarks),
         question=reading.question,
@@ -209,10 +211,10 @@ async def _store(
 
 
 async def standing(game: Game, seat: Seat) -> Standing:
-    can_repeat = bool(await last_turns_orders(game, seat))
+    last_turn = await last_turns_orders(game, seat)
     sheets = await game.sheets()
     draft = Draft.model_validate(_sheet_of(sheets, seat.side).draft)
-    return _standing(game, seat, draft, await game.seats(), sheets, can_repeat)
+    return _standing(game, seat, draft, await game.seats(), sheets, last_turn)
 
 
 async def visible_orders(game: Game, seat: Seat) -> Orders:
@@ -220,13 +222,24 @@ async def visible_orders(game: Game, seat: Seat) -> Orders:
 
 
 async def last_turns_orders(game: Game, seat: Seat) -> Orders:
+    """From its last window that was not brief."""
     window = game.window
+    if is_brief(game.campaign, window):
+        return {}
     last_turn = {"campaign": window.campaign_id, "turn": window.turn - 1, "side": seat.side}
-    sheet = None if window.step else (await game.work.session.execute(_RESOLVED_DRAFT, last_turn)).first()
+    found = await game.work.session.execute(
+        _RESOLVED_DRAFT, last_turn | {"any_step": not game.kind.later_windows_are_brief}
+    )
+    sheet = found.first()
     if sheet is None:
         return {}
     draft = Draft.model_validate(sheet.draft)
     return draft.orders() if sheet.released_at else draft.seen_by(seat.id)
+
+
+def can_repeat(game: Game, side: int, last_turn: Orders) -> bool:
+    """One order at a time, since the first usually settles it."""
+    return any(game.kind.repeat(game.state, side, {unit: order}).orders for unit, order in last_turn.items())
 
 
 def _sheet_of(sheets: Sequence[Sheet], side: int) -> Sheet:
@@ -262,7 +275,7 @@ def _standing(
     draft: Draft,
     seats: Sequence[Seat],
     sheets: Sequence[Sheet],
-    can_repeat: bool,
+    last_turn: Orders,
     new: Collection[str] = (),
 ) -> Standing:
     kind, state = game.kind, game.state
@@ -295,5 +308,5 @@ def _standing(
         stance=stance,
         in_at=draft.in_at if stance == "counting down" else None,
         others=tuple(status for side, status in enumerate(sides) if side != seat.side and status.state),
-        can_repeat=can_repeat,
+        can_repeat=not known and can_repeat(game, seat.side, last_turn),
     )
