@@ -265,3 +265,10 @@ def test_no_state_that_the_rules_reach_is_out_of_bounds(seed):
         for own in orders.values():
             kind.check_orders(own)
         war = war if kind.result(war) else kind.advance(war, orders, dice)
+
+
+@pytest.mark.parametrize("kind", ["ground", "freeform"])
+def test_a_kind_that_hides_no_state_has_none_of_the_fields_for_it(played, kind):
+    assert not {"known", "told", "bundle", "bundled"} & {
+        key for path in leaves(json.loads(played[kind])) for key in path
+    }

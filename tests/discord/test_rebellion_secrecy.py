@@ -6,6 +6,7 @@ import tempfile
 from dataclasses import dataclass, replace
 from functools import cache
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -16,8 +17,6 @@ from tests.exports import export
 from tests.rebellions import edit, raise_the_net, record_of, resolve, second_month, secretly, surrender
 from tests.table import HOUR, MINUTE, components, files, open_table
 
-# The tools that are left out never read a campaign's state.
-ON_THE_CAMPAIGN = {name: tries for name, tries in TOOLS.items() if name.split()[0] in ("turn", "mod")}
 DMS = ["status", "help", "F1 attack C4\nF2 attack G1\nG1 hold\nF3 attack A1 through", "same"]
 PROXIES = [
     "G1 hold",
@@ -71,8 +70,10 @@ async def pry(table):
     found.append(components(menu.message))
     found.append((await alice.press(await alice.slash("orders"), "Odds")).text)
 
-    for command, tries in ON_THE_CAMPAIGN.items():
-        await mod.slash(command, **tries[-1])
+    for command, tries in TOOLS.items():
+        # An export is slow, and the one at the end holds all that this would.
+        if command != "campaign export":
+            await mod.slash(command, **tries[0])
     await mod.slash("turn preview", orders="F1 attack A1 through; G1 move B3; Government: all hold")
     for target in (None, "G1", "G2", "A2", "Side: Government"):
         filled = {"target": target} if target else {}
@@ -89,8 +90,8 @@ async def pry(table):
         await resolve(table, how == "Replay")
     await mod.slash("mod seat", side="Government", computer=True)
     await mod.slash("campaign status")
-    await alice.dm("ready")
-    await table.spectator.slash("campaign export")
+    assert "exported" in (await table.spectator.slash("campaign export")).text
+    assert table.text().count("undid turn 2") == 2
 
     for person in (alice, table.spectator, mod):
         for message in (*table.channel.history(viewer=person.member), *person.dms):
@@ -126,11 +127,31 @@ def assert_alike(first, second):
         assert one == other
 
 
-@settings(max_examples=1)
+@settings(max_examples=2)
 @given(st.builds(Hidden, forces(1), forces(1), ORDERS))
 @example(Hidden((("A2", 40), ("C4", 9)), (("A2", 77), ("C4", 1)), ("G1 move B3", "G2 split 2 move A4")))
 def test_without_a_net_the_governments_forces_and_orders_make_no_difference(hidden):
     assert_alike(world(Hidden()), world(hidden))
+
+
+@pytest.mark.parametrize("computer", [False, True])
+def test_the_channel_cannot_tell_whether_the_government_has_a_fleet_to_order(computer):
+    async def watch(hidden):
+        with tempfile.TemporaryDirectory() as folder:
+            async with open_table(folder) as table:
+                # So that its reminders come in the channel.
+                table.bob.close_dms()
+                await second_month(table, computer=computer)
+                await secretly(table, hidden.apply)
+                await table.mod.slash("turn deadline", when="2h")
+                status = (await table.spectator.slash("campaign status")).text
+                await table.alice.dm("ready")
+                await table.wait(2 * HOUR + MINUTE)
+                assert "Turn 3 is open" in table.text()
+                assert computer or "**Government** is not in" in table.text()
+                return [status, *((unhashed(post.content.encode()), post.created_at) for post in table.posts())]
+
+    assert_alike(*(asyncio.run(watch(hidden)) for hidden in (Hidden(), Hidden((("A2", 40),)))))
 
 
 async def all_shown(table):
