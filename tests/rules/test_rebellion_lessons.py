@@ -18,8 +18,8 @@ def test_a_sound_plan_wins_in_12_to_30_months():
 
 def test_training_counts_for_more_than_firepower():
     for plan in ("ships in place of training", "tech 10 in place of training"):
-        assert played(plan).campaigns <= played(SOUND).campaigns
-        assert median(played(plan).months) >= median(played(SOUND).months) + 4
+        assert played(plan).campaigns < played(SOUND).campaigns
+        assert all(months > played(SOUND).months[-1] for months in played(plan).months)
 
 
 def test_a_border_with_open_flanks_loses_colonies():
