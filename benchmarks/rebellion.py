@@ -17,6 +17,7 @@ SOUND = "the computer's plan"
 PLANS: dict[str, Player] = {
     SOUND: Plan(),
     "ships in place of training": Plan({"training": 0}),
+    "ships in place of training, one quadrant at a time": Plan({"training": 0}, besieges_capital=False, quadrants="C"),
     "tech 10 in place of training": Plan({"training": 0, "tech": 10}),
     "open flanks": Plan(guards_flanks=False),
     "a dash for the capital": Plan(dashes=True),

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from bot.rules import kinds, proof
+from bot.rules.rebellion import budget
 from bot.rules.tables import standard_tables
+from tests.rules.rebels import month
 from tests.table import files
 
 ROOT = Path(__file__).parent.parent
@@ -90,3 +92,29 @@ def test_links_lead_somewhere(path):
         if not target.exists() or (anchor and heading not in target.read_text(encoding="utf-8").lower()):
             broken.append(f"{name}#{anchor}")
     assert not broken
+
+
+async def test_the_dice_script_confirms_a_rebellions_rolls_once_it_is_over(table, tmp_path):
+    await table.start(kind="rebellion", sides=("Rebels",), players=(table.alice,))
+    await table.alice.dm("ready")
+    posted_hash = re.findall(r"Dice seed hash `(\w+)`", table.text())[-1]
+    await table.alice.dm("F1 F2 land C4\nF3 threaten D3\nF4 F5 attack B3 through\nready")
+    await table.alice.dm("surrender confirm\nready")
+    history = await table.spectator.slash("campaign history", turn=1)
+    logs = [data for post in history.messages for name, data in (await files(post)).items() if "log" in name]
+    result = check_dice(tmp_path, logs[-1].decode(), posted_hash)
+    assert re.fullmatch(r"All \d{3,} rolls are right.\n", result.stdout), result.stderr
+
+
+def test_the_rebellions_page_gives_the_bots_own_prices_orders_and_defaults():
+    rules, (kind, war) = page("rebellion"), kinds.set_up(block("rebellion", "toml"), standard_tables())
+    assert (war.budget, war.month_limit) == (
+        budget.STANDARD_BUDGET,
+        kinds.set_up(None, None, "rebellion")[1].month_limit,
+    )
+    for item, each in budget.ITEMS.items():
+        assert re.search(rf"^\| `{item}[ 0-9]*` \| {each.price}\b", rules, re.M)
+    at_war = month().fleet("Rim", 60, troops=10).fleet("Rim", 60).war
+    examples = re.findall(r"^\| `(F\d .+?)` \|", rules, re.M)
+    assert len(examples) == 10
+    assert not [refused for line in examples for refused in kind.read(at_war, 0, line, {}).refused]

@@ -150,6 +150,10 @@ class Secrets:
     for_moderators: bool = False
     """Whether moderators learn what players may not, and so cannot play."""
 
+    def has_random_salt(self, side: int) -> bool:
+        """A salt from the seed would let these orders be guessed, unless the seed stays secret for as long."""
+        return side in self.orders and not self.seed
+
     def are_kept_by(self, side: int) -> bool:
         """Whether a seat on this side shows what others learn only at the end."""
         return self.until_the_end and side in self.orders

@@ -11,10 +11,7 @@ from bot.rules.kind import EVERYONE, Event, Orders
 
 
 def orders_salt(seed: bytes, side: int) -> str:
-    """Drawn from the committed seed, so that the host has no free choice with which to steer the dice.
-
-    Orders that stay secret get a random salt instead, or they could be guessed once the seed is out.
-    """
+    """Drawn from the committed seed, so that the host has no free choice with which to steer the dice."""
     return hmac.digest(seed, f"salt|{side}".encode(), "sha256").hex()
 
 

@@ -57,9 +57,10 @@ async def lock_if_due(game: Game) -> None:
         schedule(game, sheets)
         return
     await write_computer_orders(game, sheets)
-    secret = game.kind.secrets(game.state).orders
+    secret = game.kind.secrets(game.state)
     for sheet in sheets:
-        sheet.salt = secrets.token_hex(32) if sheet.side in secret else proof.orders_salt(window.seed, sheet.side)
+        is_random = secret.has_random_salt(sheet.side)
+        sheet.salt = secrets.token_hex(32) if is_random else proof.orders_salt(window.seed, sheet.side)
         sheet.hash = proof.orders_hash(sheet.salt, proof.orders_text(Draft.model_validate(sheet.draft).orders()))
     window.phase, window.closing, window.closed_at = Phase.LOCKED, due[0], work.now
     # It stays due until it is resolved, so a crash in between only delays it.

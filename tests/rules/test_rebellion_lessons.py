@@ -1,7 +1,6 @@
 """The source's lessons, over a few seeded wars. docs/rebellion.md has the figures from many."""
 
 from functools import cache
-from statistics import median
 
 from benchmarks.rebellion import PLANS, SOUND, outcomes
 

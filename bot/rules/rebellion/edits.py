@@ -67,7 +67,7 @@ def apply_edit(war: Rebellion, edit: Edit) -> Changed:
     if max(map(len, (edit.target, edit.field, edit.value))) > _LONGEST:
         raise Refusal(f"Each part of an edit can have at most {_LONGEST:,} characters.")
     if war.ending:
-        raise Refusal("The war is over. Undo its last turn first.")
+        raise Refusal("The war is over.")
     fields = _target(war, edit.target).fields
     return fields[choose(edit.field, fields, "field")](war, edit.value.strip())
 

@@ -15,7 +15,7 @@ from bot.rules.rebellion.colonies import SIEGE_MONTHS
 from bot.rules.rebellion.legal import HOSTILE, Course, Verb, course_of, picket_order, staying
 from bot.rules.rebellion.menus import courses
 from bot.rules.rebellion.routes import is_open
-from bot.rules.rebellion.script import SIEGE_SHIPS, scripted
+from bot.rules.rebellion.script import SIEGE_SHIPS, quiet_quadrants, scripted
 from bot.rules.rebellion.space import CAPITAL, EDGE, HOME_QUADRANT, OUTER_QUADRANTS, RIM, distance, quadrant
 from bot.rules.rebellion.upkeep import HOME_SHIPS_A_MONTH
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, all_ships
@@ -89,7 +89,9 @@ class _Sharing:
         self._send_the_rest([])
 
     def _blockade(self) -> Course | None:
-        if not self.plan.besieges_capital or not self.left:
+        """Only while there are ships for an attack in each quadrant too, without which it stops nothing."""
+        cheapest = (min(self._needed(c) for c in self.left if quadrant(c) == q) for q in quiet_quadrants(self.war))
+        if not self.plan.besieges_capital or not self.left or sum(self.free.values()) < SIEGE_SHIPS + sum(cheapest):
             return None
         near = sum(fleet.ships.count for fleet in self.fleets if is_open(self.war, fleet, CAPITAL))
         return Course(Verb.BESIEGE, CAPITAL) if near >= SIEGE_SHIPS // 2 else Course(Verb.MOVE, EDGE)

@@ -235,10 +235,11 @@ class _Walk:
         secrets, sheets = self.kind.secrets(self.shown), {sheet.side: sheet for sheet in reveal.sheets}
         expect(reveal.seed or secrets.seed, "The seed is missing, and was no secret.")
         for side in {each.side for each in entry.orders} - set(secrets.orders):
-            name = self.names[side]
-            expect(side in sheets, f"The orders of {name} are missing, and were no secret.")
-            fair = not reveal.seed or sheets[side].salt == proof.orders_salt(bytes.fromhex(reveal.seed), side)
-            expect(fair, f"The salt of {name} is not from the seed.")
+            expect(side in sheets, f"The orders of {self.names[side]} are missing, and were no secret.")
+        for side, sheet in sheets.items():
+            if reveal.seed and not secrets.has_random_salt(side):
+                is_fair = sheet.salt == proof.orders_salt(bytes.fromhex(reveal.seed), side)
+                expect(is_fair, f"The salt of {self.names[side]} is not from the seed.")
 
     def _replay(self, entry: Resolved, reveal: Reveal) -> Next:
         orders = {sheet.side: sheet.by_unit() for sheet in reveal.sheets}
