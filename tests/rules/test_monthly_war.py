@@ -51,7 +51,7 @@ def test_no_troops_land_until_the_starbase_is_taken():
 
 def test_fleets_that_attack_each_others_bases_meet_on_the_way():
     after = month().holding("C4").fleet("C4", 200).strike_fleet("C2", 25).play("F1 attack C2", "G1 attack C4")
-    assert in_order(after.report, "In deep space: the rebels won", "guarding fleet")
+    assert in_order(after.report, "met F1 on the way from Far Reach (C4): the rebels won", "guarding fleet")
     assert after.held == "C4"
 
 
@@ -139,6 +139,18 @@ def test_with_a_net_the_rebels_are_warned_and_reinforce():
     assert (after.held, after["F2"].at) == ("C2 C4", "C4")
 
 
+def test_help_goes_to_the_largest_strike_and_a_net_mended_this_month_gives_it():
+    scene = month().holding("C2 C3 C4").fleet("C2", 25).fleet("C3", 25).fleet("C4", 200).strike_fleet("C1", 75)
+    after = scene.play("F3 picket 2", "G1 attack C3\nG1 split 1 attack C2")
+    assert after.held == "C2 C3 C4"
+    assert in_order(after.report, "Nadir (C3)", "F3 came to help", "Vesper (C2)")
+
+
+def test_without_a_net_a_fleet_in_sight_has_no_code_to_tell_how_many_others_there_are():
+    scene = month().fleet("A1", 30).strike_fleet("B3", 10).strike_fleet("A1", 50)
+    assert [(row.code, row.name) for row in KIND.view(scene.war, None).sections[1].rows] == [("G?", "A strike fleet")]
+
+
 def test_without_one_they_learn_nothing_and_are_struck_at_five_to_one():
     scene = month(1).holding("C2 C4").fleet("C2", 30).fleet("C4", 120).play()
     assert scene.strikes == [50]
@@ -165,6 +177,16 @@ def test_an_open_end_is_turned_and_two_colonies_behind_it_are_retaken():
     assert after.held == "B2 B4"
     assert "came round the open end of the border at Far Reach (C4)" in after.report
     assert after["F2"].at in ("B4", "Rim")
+
+
+def test_only_colonies_behind_that_end_are_retaken():
+    assert month().holding("B1 C4").fleet("B1", 300).fleet("C4", 10).play().held == "B1"
+
+
+def test_an_end_that_no_report_has_named_is_not_turned():
+    scene = month().holding("C4").fleet("C4", 10).fleet("Rim", 30).fleet("C3", 20)
+    after = scene.region("C3", orbit=REBELS, guard=Ships(), starved_for=2).play("F2 move C4")
+    assert (after.held, open_ends(after.war)) == ("C3 C4", ["C3"])
 
 
 def test_a_full_fleet_holds_an_end():
@@ -210,9 +232,9 @@ def test_the_rebels_rescue_their_army_and_it_fights_at_minus_one():
 
 
 def test_the_government_rescues_its_outpost():
-    after = struck_colony().region("C4", outpost=Outpost(7, 0, 0, 0)).play()
+    after = struck_colony().region("C4", outpost=Outpost(20, 0, 0, 0)).play()
     assert after["C4"].outpost.rescued
-    assert 7 <= after["C4"].outpost.infantry <= 8
+    assert after["C4"].outpost.infantry in (30, 31)
 
 
 def test_a_siege_forces_a_surrender_in_its_third_month():
@@ -413,6 +435,19 @@ def test_anything_less_stops_nothing(ships, attacks):
     assert (after.held, len(after.strikes)) == ("", 2)
     assert (after["A2"].works, after["A2"].guard.count) == (1, 33)
     assert f"Neighbouring colonies sent {5 * len(NEIGHBOURS['B2'])} ships to help" in after.report
+
+
+def test_nor_do_token_attacks_and_the_help_that_they_draw_goes_home():
+    scene = month(2).fleet("Edge", 100).fleet("Rim", 9).holding("C4").pickets(3).strike_fleet("C2", 50)
+    after = scene.play("F1 besiege A1\nF2 split 1 attack B2\nF2 split 1 attack C3\nF2 split 1 attack D3")
+    assert (after.war.pinned, after.held) == (False, "")
+    assert all(24 <= after[code].guard.count <= 26 for code in ("B1", "B2", "B4"))
+
+
+def test_a_blockade_that_is_broken_stops_no_building():
+    scene = month().holding(OUTER).fleet("A1", 100).strike_fleet("A2", 300).fleet("Rim", 25)
+    assert scene.play().war.pinned
+    assert not scene.play(government="G1 attack A1").war.pinned
 
 
 def test_the_government_can_break_a_blockade():

@@ -85,6 +85,27 @@ def reads(scene, text, side=REBELS):
         ("F1 and F3 merge and attack C2", "F1 attack C2; F3 merge F1"),
         ("F3 attack C2\nF1 merge F3", "F1 merge F3; F3 attack C2"),
         ("F3 merge into F1, F1 attack C2", "F1 attack C2; F3 merge F1"),
+        *((typed, "F1 attack C2") for typed in ("all of F1 attack C2", "attack C2 with all ships of F1")),
+        *((typed, "F1 attack C2") for typed in ("F1 attack C2 with all ships", "F1 take C2 and leave a garrison")),
+        ("F1 everything to C4", "F1 move C4"),
+        ("all at C4 hold", "F2 hold"),
+        ("all from the Rim attack B1", "F1 attack B1; F3 attack B1"),
+        ("F2 at C4 attack C2", "F2 attack C2"),
+        ("F1 attack C2 with F3", "F1 attack C2; F3 attack C2"),
+        ("fleets 1 and 3 attack C2", "F1 attack C2; F3 attack C2"),
+        ("F1 to F3 attack C2", "F1 attack C2; F2 attack C2; F3 attack C2"),
+        ("merge F1 to F3", "F1 merge F3"),
+        ("F1 - 25 ships attack C2", "F1>C2 split 25 attack C2"),
+        ("F1 leave 10 ships behind and attack C2", "F1 attack C2; F1>Rim split 10 hold Rim"),
+        ("F1 split in two", "F1>Rim split 30 hold Rim"),
+        ("F1 besiege C2 and land", "F1 land C2"),
+        ("F2 leave a garrison", "F2 land C4"),
+        ("F1 stay put", "F1 hold"),
+        ("F1 attack G1 through", "F1 attack C1 through"),
+        *((f"F1 {typed}", "F1>pickets picket 2") for typed in ("- 2 pickets", "detach 2 pickets", "send 2 pickets")),
+        ("F1 split 10 ships for pickets", "F1>pickets picket 2"),
+        *((f"F1 {typed}", "F1>pickets recall 2") for typed in ("recall all pickets", "recall pickets", "recall all")),
+        ("F1 withdraw a picket", "F1>pickets recall 1"),
         ("F1 picket", "F1>pickets picket 1"),
         ("F1 post two pickets", "F1>pickets picket 2"),
         ("F1 posts 2 pickets", "F1>pickets picket 2"),
@@ -110,11 +131,26 @@ def test_orders_read_as_meant(typed, meant):
         ("F9 attack C2", "You have no fleet F9."),
         ("G1 hold", "You have no fleet G1."),
         ("G7 hold", "You have no fleet G7."),
-        ("F1 attack G1", "An order goes to a place"),
+        ("F1 attack G7", "An order goes to a place"),
+        ("F1 split 25 attack C2, rest attack D4", "The rest of that fleet, or every fleet"),
+        ("F1 attack C2 with half, the rest attack D4", "The rest of that fleet, or every fleet"),
+        ("F1 split 10 for pickets", "ships or of pickets?"),
+        ("F1 attack C2 and return", "Say where F1 should move."),
+        ("do not send a command crew and go straight", "cover both?"),
+        ("rest of F1 attack C2", "Name just the fleet."),
+        ("F1 attack C2, 10 ships stay", "an order of their own"),
+        ("First, F3 attack C2", 'I did not understand "first"'),
+        ("F2 at C4 retreat", "Say where F2 should move."),
+        ("F1 at C4 attack C2", "F1 is not at Far Reach (C4)."),
+        ("recall F3", "To bring a fleet back, say move."),
+        ("F1 post pickets", "Give a number of pickets"),
+        ("F3 picket 6", "at least one ship"),
+        ("F1 attack C2, hold to the end", "They bind every fleet"),
+        ("never surrender", "say surrender alone"),
         ("F1 attack C5", "There is no region C5."),
         ("attack C2", "Say which fleet"),
         ("F1 C2", "Say what F1 should do"),
-        ("F1 attack", "Say which colony"),
+        ("F1 attack", "Say where F1 should attack."),
         ("F1 move C2", "The enemy holds Vesper (C2)."),
         ("F1 attack C4", "There is no enemy to attack"),
         ("F1 attack C2 and C3", "one place in a month"),
@@ -127,13 +163,12 @@ def test_orders_read_as_meant(typed, meant):
         ("F1 attack C1 via D4", "takes the shortest way"),
         ("F1 split 60", "must leave it at least one"),
         ("F1 split 50%", "not a percentage"),
-        ("F1 split into 2", "Give one number"),
+        ("F1 split into 3", "Give one number"),
         ("F1 split 2 fleets", "Say how many ships"),
         ("F1 split -5", "from 0 up"),
         ("F1 split 25 and attack C2", "Which part does that?"),
         ("F1 attack C2 30", "Say how many ships"),
         ("F1 land 10 troops on C2", "a landing takes all of them"),
-        ("F3 land C2", "no troops aboard"),
         ("F1 picket 13", "F1 has 60"),
         ("F1 picket 7 ships", "5 ships each"),
         ("F1 recall 3", "You have 2 pickets out."),
@@ -173,6 +208,17 @@ def test_a_merge_is_no_short_cut_round_the_edge():
     assert "cannot reach" in AT_WAR.fleet("Edge", 10).read("F1 merge into F4").refused[0].reason
 
 
+def test_nor_do_merges_or_pickets_take_ships_further_than_they_could_sail():
+    scene = AT_WAR.region("B1", orbit=REBELS, guard=Ships()).fleet("B1", 1).fleet("A1", 1)
+    assert "F1 cannot reach Halcyon (A2) with F4" in scene.read("F1 merge into F4\nF4 attack A2").remarks[0]
+    assert scene.play("F1 merge into F4\nF4 attack A2")["F1"].at == "Rim"
+    assert "only to a fleet at the Rim or in a rebel region" in scene.read("F5 recall 1").refused[0].reason
+
+
+def test_a_recall_brings_back_what_is_left_of_a_broken_picket():
+    assert AT_WAR.change(picket_ships=9).play("F1 recall 1", "G1 hold")["F1"].ships.count == 69
+
+
 def test_a_receipt_warns_of_an_open_end_a_lost_net_and_a_lost_peace():
     assert AT_WAR.read("F2 move Rim").remarks == [
         "Unless the border moves, these orders leave it open at Far Reach (C4).",
@@ -183,9 +229,23 @@ def test_a_receipt_warns_of_an_open_end_a_lost_net_and_a_lost_peace():
 
 def test_a_receipt_says_what_a_siege_of_the_capital_lacks():
     assert AT_WAR.fleet("Edge", 90).read("F4 besiege A1\nF1 attack C2").remarks == [
-        "To tie the Government down, the siege of the capital needs 10 more ships there, an attack in B and an attack "
-        "in D."
+        "To tie the Government down, the blockade of the capital needs 10 more ships there, and a siege, or an attack "
+        "by 25 ships, in B and D."
     ]
+
+
+def test_landing_and_threatening_count_every_fleet_that_gets_there():
+    assert "no troops reach Vesper" in AT_WAR.read("F3 land C2").remarks[0]
+    assert not AT_WAR.read("F3 land C2\nF1 merge into F3").remarks
+    assert "A threat takes 25 ships" in AT_WAR.read("F1 split 20 threaten C2").remarks[0]
+    assert not AT_WAR.read("F1 split 20 threaten C2\nF3 split 20 threaten C2").remarks
+
+
+def test_a_pinned_government_is_told_that_its_strike_cannot_set_out():
+    pinned = AT_WAR.fleet("A1", 100).change(pinned=True).strike_fleet("C2", 50)
+    assert "only an attack on the blockade" in pinned.read("G2 attack C4", GOVERNMENT).remarks[0]
+    assert not pinned.read("G2 attack A1", GOVERNMENT).remarks
+    assert "A1" in [row.code for row in KIND.briefing(pinned.war, GOVERNMENT).sections[1].rows]
 
 
 def test_the_government_orders_its_strike_fleets_in_the_same_words():
@@ -219,6 +279,9 @@ def test_same_keeps_up_a_siege_and_holds_a_colony_that_has_fallen():
         ("training: 3, tech level 9 and stealth", "stealth buy 1; tech buy 9; training buy 3"),
         ("no spies; comms off", "comms buy 0; spies buy 0"),
         ("1,000 spare crews", "crews buy 1000"),
+        ("drop spies", "spies buy 0"),
+        ("no spies and no comms", "comms buy 0; spies buy 0"),
+        ("ships 100\nships rest", "ships buy 0"),
         ("troops x80", "troops buy 80"),
         ("`crews` Spare crews: 100", "crews buy 100"),
         ("ships 400\ntraining 0\ncrews 0\nno troops", "crews buy 0; ships buy 400; training buy 0; troops buy 0"),
@@ -235,7 +298,11 @@ def test_purchases_read_as_meant(typed, meant):
         ("ships 10", "from 25"),
         ("tech 2", "from 8 to 10"),
         ("training", "Give one number"),
-        ("trainign 3", 'as in "training 4"'),
+        ("trainign 3", "Write training, and then a number."),
+        ("ships 300 troops 80", "Put a comma between"),
+        ("no ships", "at least 25"),
+        ("+20 troops", "without a plus sign"),
+        ("no spies and comms", "Say yes or no for each"),
         ("crews -5", "from 0 up"),
         ("F1 attack C4", "once the budget is spent"),
         ("surrender", "The war has not begun."),
@@ -255,7 +322,7 @@ def test_what_is_left_of_the_budget_buys_ships():
 
 def test_two_players_who_overspend_between_them_get_no_more_than_the_budget():
     orders = {item: budget.purchase(item, each.most) for item, each in budget.ITEMS.items()}
-    for points in (1_000, 4_700, 20_000):
+    for points in (1_000, 4_800, 20_000):
         assert points - 10 < budget.cost(budget.bought(points, orders)) <= points
         assert budget.cost(budget.wanted(points, {})) <= points
 

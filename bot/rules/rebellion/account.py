@@ -15,7 +15,7 @@ from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Rebellion
 from bot.rules.rebellion.wording import describe, ending_title
 from bot.rules.text import counted, listed
 
-_MOST_IN_A_HEADLINE = 3
+_MOST_IN_A_HEADLINE = 4
 
 
 def account(month: Month, orders: list[Orders]) -> tuple[Event, ...]:

@@ -32,7 +32,7 @@ def assault(month: Month, place: str) -> None:
     attackers = [
         each for each in present if each.code in month.courses and not is_blockade(war, month.courses[each.code])
     ]
-    sortie = [each for each in defending if each.code in month.courses and month.courses[each.code].verb == Verb.ATTACK]
+    sortie = [each for each in defending if month.is_ordered([each], Verb.ATTACK)]
     if not attackers:
         if sortie:
             deep_space(month, place, present, sortie)
@@ -59,29 +59,42 @@ def assault(month: Month, place: str) -> None:
 
 
 def _win_the_orbit(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
-    _call_for_help(month, place)
+    helpers = _call_for_help(month, place)
     boards, region = month.war.directives.crew, month.war.regions[place]
     if (region.guard or region.cannon or region.platforms) and not _fire_on(month, place, fleets, spare_bases=boards):
+        _send_help_home(month, place, helpers, region.guard.count)
         return False
     if boards:
         return _board_the_bases(month, place, fleets)
     return not month.war.regions[place].bases or _fire_on(month, place, fleets, spare_bases=False)
 
 
-def _call_for_help(month: Month, place: str) -> None:
+def _call_for_help(month: Month, place: str) -> dict[str, int]:
     """Each quiet outer colony beside an outer colony sends it five ships. In the first month nobody is ready to."""
-    war = month.war
+    war, helpers = month.war, dict[str, int]()
     if war.month == 1 or war.pinned or is_surrounded(month.before) or quadrant(place) == HOME_QUADRANT:
-        return
-    sent = Ships()
+        return helpers
     for code in NEIGHBOURS[place]:
-        region = war.regions[code]
-        if region.holder == GOVERNMENT and quadrant(code) != HOME_QUADRANT and not war.fleets_of(REBELS, code):
-            sent += (help_sent := region.guard.smallest(PICKET))
-            month.change_region(code, guard=region.guard - help_sent)
-    if sent:
-        month.change_region(place, guard=war.regions[place].guard + sent)
-        month.story(place).tell(f"Neighbouring colonies sent {counted(sent.count, 'ship')} to help.")
+        if war.owner(code) == GOVERNMENT and quadrant(code) != HOME_QUADRANT and not war.fleets_of(REBELS, code):
+            helpers[code] = _lend(month, code, place, PICKET)
+    if sent := sum(helpers.values()):
+        month.story(place).tell(f"Neighbouring colonies sent {counted(sent, 'ship')} to help.")
+    return helpers
+
+
+def _send_help_home(month: Month, place: str, helpers: dict[str, int], fought: int) -> None:
+    """Less their share of the losses."""
+    left = month.war.regions[place].guard.count
+    for code, sent in helpers.items():
+        _lend(month, place, code, sent * left // max(1, fought))
+
+
+def _lend(month: Month, source: str, target: str, count: int) -> int:
+    regions = month.war.regions
+    ships = regions[source].guard.smallest(count)
+    month.change_region(source, guard=regions[source].guard - ships)
+    month.change_region(target, guard=regions[target].guard + ships)
+    return ships.count
 
 
 def _has_spies(month: Month, place: str) -> bool:
@@ -152,9 +165,12 @@ def _go_for_the_outpost(month: Month, place: str, fleets: Sequence[Fleet]) -> No
     if not outpost.size or (landing and lands and _land(month, place, landing)):
         rebels_take(month, place, fleets)
         return
-    if Verb.ATTACK in verbs.values() and not lands and not month.war.regions[place].starved_for:
-        story.tell(f"No landing: {counted(troops, 'member')} aboard, against an outpost of {outpost.size}.")
+    is_first_month = not month.war.regions[place].starved_for
+    if not lands and (Verb.LAND in verbs.values() or (Verb.ATTACK in verbs.values() and is_first_month)):
+        story.tell(f"No landing: an army of {troops}, against an outpost of {outpost.size}.")
     threatens = Verb.THREATEN in verbs.values() and all_ships(fleets).count >= FULL_FLEET
+    if Verb.THREATEN in verbs.values() and not threatens:
+        story.tell(f"No threat: it takes {FULL_FLEET} ships.")
     if is_starved_out(month, place):
         rebels_take(month, place, fleets)
     elif threatens and yields_to_threat(month, place):
@@ -182,5 +198,5 @@ def _land(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
     losses = (
         f"the rebels {army.size - len(own)} of {army.size}, the outpost {outpost.size - len(theirs)} of {outpost.size}"
     )
-    story.tell(f"Landing: {result if won else 'it failed'}. Members lost: {losses}.", skirmish_log, fight, war.sides)
+    story.tell(f"Landing: {result if won else 'it failed'}. Losses: {losses}.", skirmish_log, fight, war.sides)
     return won

@@ -13,6 +13,7 @@ from bot.rules.rebellion.border import (
     pickets_wanted,
     without_a_fleet,
 )
+from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM, SQUARES
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, Region
 from bot.rules.rebellion.wording import defences, ending_title, fleet_detail, whereabouts
@@ -37,7 +38,7 @@ def board(war: Rebellion, side: int | None) -> View:
 
 def fleet_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
     return tuple(
-        Row(fleet.code, fleet.name, f"{fleet_detail(fleet)}, {whereabouts(war, fleet)}")
+        Row(fleet.shown_code, fleet.name, f"{fleet_detail(fleet)}, {whereabouts(war, fleet)}")
         for fleet in war.fleets_of(side)
     )
 
@@ -53,6 +54,17 @@ def stores(war: Rebellion) -> str:
         war.pirates
     )
     return " · ".join(parts)
+
+
+def state_of_the_peace(war: Rebellion) -> str:
+    cowed, spare = sum(region.cowed for region in war.regions.values()), len(war.regions) - WHOLE_FOR_PEACE
+    if not (war.pirates or cowed):
+        return ""
+    threats = f", and {cowed} taken by threat" if cowed else ""
+    return (
+        f"It can spare {spare} colonies. So far {war.pirates // PIRATES_A_COLONY} would starve, at {PIRATES_A_COLONY} "
+        f"pirates each{threats}. Each ship that you disable without a spare crew is one more pirate."
+    )
 
 
 def state_of_the_border(war: Rebellion) -> Iterator[str]:
@@ -109,6 +121,6 @@ def star_map(war: Rebellion) -> StarMap:
 
 def _markers(war: Rebellion, place: str) -> tuple[Marker, ...]:
     def marker(fleet: Fleet) -> Marker:
-        return Marker(fleet.code, fleet.side == REBELS, fleet.ships.count, fleet.army.size)
+        return Marker(fleet.shown_code, fleet.side == REBELS, fleet.ships.count, fleet.army.size)
 
     return tuple(marker(fleet) for fleet in war.fleets.values() if fleet.at == place)

@@ -10,7 +10,7 @@ from bot.rules.rebellion.war import REBELS, Army, Outfit, Rebellion
 
 BUY = "buy"
 SHIPS = "ships"
-STANDARD_BUDGET = 4_700
+STANDARD_BUDGET = 5_000
 _FIRST_FLEETS, _FIRST_FLEET_SIZE = 8, 2 * FULL_FLEET
 
 
@@ -34,7 +34,13 @@ ITEMS: Mapping[str, Item] = {
     "comms": Item("Communications", 150, 1, 1, "lets your pickets form a net"),
     "spies": Item("Spies in the starbases", 150, 1, 1, "silence the guns in month 1, and let boarders in later"),
     "troops": Item("Army", 5, 1_000, 80, "members of 100 troops, to land on colonies"),
-    "crews": Item("Spare crews", 2, 2_000, 150, "a disabled ship joins you if crewed, and turns pirate if not"),
+    "crews": Item(
+        "Spare crews",
+        2,
+        2_000,
+        200,
+        "a disabled ship joins you if crewed, and else turns pirate, which can cost you the peace",
+    ),
     "tech": Item("Tech level", 250, BEST_TECH, BASE_TECH, "+1 in space for each level above 8", BASE_TECH),
     "stealth": Item("Stealth", 400, 1, 0, "+2 in space, and +1 after month 6"),
 }

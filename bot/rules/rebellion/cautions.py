@@ -2,44 +2,72 @@
 
 from collections.abc import Iterator
 
-from bot.rules.kind import Orders
+from bot.rules.kind import WHOLE_SIDE, Orders
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.battles.ships import FULL_FLEET
 from bot.rules.rebellion.border import has_net, open_ends
-from bot.rules.rebellion.legal import HOSTILE, SAILING, Verb, course_of, fleet_of
+from bot.rules.rebellion.legal import HOSTILE, SAILING, Course, Verb, course_of, fleet_of
+from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.routes import routes
 from bot.rules.rebellion.script import SIEGE_SHIPS, is_pinned, quiet_quadrants
 from bot.rules.rebellion.space import CAPITAL, SECTORS_ACROSS
 from bot.rules.rebellion.turn import after_sailing
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion
 from bot.rules.text import counted, listed
+
+PINNED = "While the siege of the capital ties you down, only an attack on the blockade itself can set out."
 
 
 def cautions(war: Rebellion, side: int, new: Orders, standing: Orders) -> Iterator[str]:
-    if not new or side != REBELS:
+    if not new or WHOLE_SIDE in new:
         return
     if war.budget is not None:
-        basket = budget.bought(war.budget, standing)
-        unspent = war.budget - budget.cost(basket)
-        lost = f" {unspent:,} points are unspent, and will be lost." * (unspent >= budget.ITEMS[budget.SHIPS].price)
-        yield f"As it stands, you begin the war with {counted(basket[budget.SHIPS], 'ship')}.{lost}"
+        yield _on_the_budget(war.budget, standing)
         return
     sailing = [order for order in new.values() if order.verb in (*SAILING, Verb.SPLIT)]
     courses = [(fleet := war.fleets[fleet_of(order)], course_of(fleet, order)) for order in sailing]
+    month = after_sailing(war, side, standing)
+    yield from month.setbacks
+    if side != GOVERNMENT:
+        yield from _on_the_way(war, courses)
+        yield from _on_arrival(month, [course for _, course in courses])
+        yield from _on_the_border(war, month.war)
+    elif war.pinned and any(course.verb in HOSTILE and course.place != CAPITAL for _, course in courses):
+        yield PINNED
+
+
+def _on_the_budget(points: int, standing: Orders) -> str:
+    basket = budget.bought(points, standing)
+    begins = f"As it stands, you begin the war with {counted(basket[budget.SHIPS], 'ship')}."
+    unspent = points - budget.cost(basket)
+    is_waste = unspent >= budget.ITEMS[budget.SHIPS].price
+    return f"{begins} {unspent:,} points are unspent, and will be lost." if is_waste else begins
+
+
+def _on_the_way(war: Rebellion, courses: list[tuple[Fleet, Course]]) -> Iterator[str]:
     for crossing in dict.fromkeys(routes(war, fleet)[course.place] for fleet, course in courses if course.through):
         yield (
-            f"In {'each of ' * (len(crossing) > 1)}{listed(crossing)} you will meet {SECTORS_ACROSS} patrols of five "
+            f"In {'each of ' if crossing[1:] else ''}{listed(crossing)} you will meet {SECTORS_ACROSS} patrols of five "
             f"ships, and then {2 * FULL_FLEET} ships together."
         )
+
+
+def _on_arrival(month: Month, courses: list[Course]) -> Iterator[str]:
+    war = month.war
+    for course in dict.fromkeys(courses):
+        there = war.fleets_of(REBELS, course.place)
+        if course.verb == Verb.LAND and not any(fleet.army for fleet in there):
+            yield f"As it stands, no troops reach {war.label(course.place)}, so none can land."
+        if course.verb == Verb.THREATEN and sum(fleet.ships.count for fleet in there) < FULL_FLEET:
+            yield f"A threat takes {FULL_FLEET} ships, and as it stands fewer reach {war.label(course.place)}."
     left_over = len(war.held_by(GOVERNMENT)) - 1
-    if left_over and any(c.place == CAPITAL and c.verb in HOSTILE and c.verb != Verb.BESIEGE for _, c in courses):
+    if left_over and any(each.place == CAPITAL and each.verb != Verb.BESIEGE for each in courses):
         yield f"Taking the capital ends the war. With {counted(left_over, 'other region')} untaken, you lose the peace."
-    after = after_sailing(war, standing)
-    yield from _on_the_border(war, after)
-    if left_over and after.ships_at(REBELS, CAPITAL) and not is_pinned(after):
-        short, quiet = SIEGE_SHIPS - after.ships_at(REBELS, CAPITAL), quiet_quadrants(after)
-        needs = [f"{counted(short, 'more ship')} there"] * (short > 0) + [f"an attack in {each}" for each in quiet]
-        yield f"To tie the Government down, the siege of the capital needs {listed(needs)}."
+    elif left_over and (ships := war.ships_at(REBELS, CAPITAL)) and not is_pinned(war):
+        needs = [f"{counted(SIEGE_SHIPS - ships, 'more ship')} there"] if ships < SIEGE_SHIPS else []
+        if quiet := quiet_quadrants(war):
+            needs.append(f"a siege, or an attack by {FULL_FLEET} ships, in {listed(quiet)}")
+        yield f"To tie the Government down, the blockade of the capital needs {', and '.join(needs)}."
 
 
 def _on_the_border(war: Rebellion, after: Rebellion) -> Iterator[str]:

@@ -99,11 +99,16 @@ def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBatt
         month.story(place).tell(" ".join(lines))
 
 
-def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet]) -> None:
+def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet], where: str = "") -> None:
     """It moves no border. Whoever does not win falls back."""
     war, fleets = month.war, (month.now(rebels), month.now(government))
     forces = {side: force(war, side, all_ships(own)) for side, own in enumerate(fleets)}
-    battle = clash(month, place, "In deep space", REBELS, forces, deep_space=True)
+    what = (
+        f"In deep space, a strike fleet met {listed(fleet.code for fleet in rebels)} {where}"
+        if where
+        else "In deep space"
+    )
+    battle = clash(month, place, what, REBELS, forces, deep_space=True)
     for side, own in enumerate(fleets):
         bear_losses(month, own, battle.lost(side))
     if battle.winner == REBELS:

@@ -41,9 +41,7 @@ def rebels_take(month: Month, place: str, fleets: Sequence[Fleet], *, cowed: boo
     first = month.now(fleets)[0]
     if prisoners:
         month.put(replace(first, army=first.army + replace(prisoners, rescued=True)))
-        story.tell(
-            f"{counted(prisoners.size, 'member')} of a rebel army that surrendered here came back to {first.code}."
-        )
+        story.tell(f"The army of {prisoners.size} that surrendered here was rescued, and joined {first.code}.")
     month.change_region(place, holder=REBELS, orbit=REBELS, starved_for=0, garrison=Army(), cowed=cowed)
     month.change(last_advance=month.war.month)
     leave_garrison(month, place, fleets)
@@ -65,7 +63,7 @@ def government_retakes(month: Month, place: str) -> None:
         garrison = Army()
     elif garrison:
         story.tell("The garrison surrendered. Retake the colony to rescue it.")
-    outpost = replace(region.outpost, rescued=True) if region.outpost.size else Outpost()
+    outpost = Outpost().joined_by(region.outpost)
     month.change_region(
         place,
         holder=GOVERNMENT,

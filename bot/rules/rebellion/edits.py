@@ -37,7 +37,8 @@ def _targets(war: Rebellion) -> dict[str, _Target]:
     found = {"war": _Target("The war", "The war", {"title": _title, "turn limit": _turn_limit})}
     for side, name in enumerate(war.sides):
         found[f"side {side}"] = _Target(name, f"Side: {name}", _side_fields(war, side))
-    for code, fleet in known(war, None).fleets.items():
+    for fleet in (fleet for fleet in known(war, None).fleets.values() if fleet.identified):
+        code = fleet.code
         fields = {"ships": _ships, "place": _place} | ({"troops": _troops, "skill": _skill} if code[0] == "F" else {})
         found[code] = _Target(fleet.name, f"{code} {fleet.name}", {key: partial(f, code) for key, f in fields.items()})
     for code, region in war.regions.items():
@@ -192,7 +193,8 @@ def _holder(region: Region, war: Rebellion, typed: str) -> Changed:
     if region.code == CAPITAL:
         raise Refusal("Taking the capital ends the war, so it must be taken in a turn.")
     usual = Region.at_peace(region.code, region.name)
-    new = replace(usual, holder=side, orbit=side, bases=region.bases, guard=usual.guard.smallest(side * LARGEST))
+    new = replace(usual, holder=side, orbit=side, bases=region.bases, garrison=region.garrison)
+    new = replace(new, guard=Ships()) if side == REBELS else new
     home = (RIM, CAPITAL)[1 - side]
     after = war.with_fleets(*(replace(fleet, at=home) for fleet in war.fleets_of(1 - side, region.code)))
     sentence = changed(label, "the holder", war.sides[region.holder], war.sides[side])

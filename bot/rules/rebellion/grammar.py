@@ -6,17 +6,19 @@ from itertools import takewhile
 
 from bot.rules.errors import Refusal
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Verb
-from bot.rules.rebellion.phrases import Part, Thing
+from bot.rules.rebellion.phrases import ALL, GARRISON, HALF, JOIN, LEAVE, PICKET_WORDS, REST, RETREAT, Part, Thing
 
 _NAMING = (Part.FLEET, Part.GROUP)
-_JOINING = (Thing(Part.LINK, "and"), Thing(Part.LINK, ","))
-_OWN_LINES = "This can be read in more than one way. Put each order on a line of its own."
+_JOINERS = ("and", ",")
+_LOOK_AHEAD = 100
 
 
 @dataclass
 class Clause:
     fleets: list[str] = field(default_factory=list)
-    """Codes, or the name of a group. None, if it is for the fleets of the clause before."""
+    group: str | None = None
+    origin: str | None = None
+    """Where those fleets are said to be."""
     verb: str | None = None
     then: str | None = None
     """In a split, what the detachment does."""
@@ -25,100 +27,156 @@ class Clause:
     number: str | None = None
     counts: str | None = None
     """The word after the number: ships, fleets or troops."""
+    pickets: str | None = None
+    """The word picket or pickets, where it is what the verb acts on."""
     through: bool = False
     via: list[str] = field(default_factory=list)
     is_verb_first: bool = False
 
     @property
+    def is_merge(self) -> bool:
+        return self.verb in (Verb.MERGE, JOIN)
+
+    @property
+    def is_split(self) -> bool:
+        return self.verb in (Verb.SPLIT, LEAVE)
+
+    @property
     def is_whole(self) -> bool:
-        merging = self.verb in (Verb.MERGE, "join")
-        return bool(self.verb or self.place) and len(self.fleets) + bool(self.into) > merging
+        named = len(self.fleets) + bool(self.into) + 2 * bool(self.group)
+        return bool(self.verb) and named >= (2 if self.is_merge else 1)
 
 
 def clauses(things: Sequence[Thing]) -> list[Clause]:
     found = [Clause()]
     for at, thing in enumerate(things):
-        clause, before, after = found[-1], things[at - 1] if at else None, things[at + 1 : at + 100]
-        link = before.value if before and before.part is Part.LINK else None
-        if thing.part in _NAMING:
-            if clause.is_whole and _opens_an_order(clause, things[at : at + 100]):
-                found.append(clause := Clause())
+        clause, after = found[-1], things[at + 1 : at + _LOOK_AHEAD]
+        link = things[at - 1].value if at and things[at - 1].part is Part.LINK else None
+        if thing.part in _NAMING and clause.is_whole and _opens_an_order(clause, [thing, *after], link):
+            found.append(clause := Clause())
+        if thing.part is Part.FLEET:
             _add_fleet(clause, thing.value, link)
-        elif thing.part is Part.VERB:
-            if not _add_verb(clause, thing.value, link, after):
-                found.append(Clause(verb=thing.value, is_verb_first=True))
+        elif thing.part is Part.GROUP:
+            _add_group(clause, thing.value, link)
+        elif thing.part is Part.VERB and not _add_verb(clause, thing.value, link, after):
+            found.append(clause := Clause())
+            _add_verb(clause, thing.value, link, after)
         elif thing.part is Part.PLACE:
             _add_place(clause, thing.value, link)
         elif thing.part is Part.NUMBER:
-            if clause.number or (link == "into" and thing.value != "half"):
-                raise Refusal("Give one number: how many ships split off, or how many pickets.")
-            clause.number = thing.value
-            clause.counts = after[0].value if after and after[0].value in ("ships", "fleets", "troops") else None
+            _add_number(clause, thing.value, link, after)
         elif thing.value == "through":
             clause.through = True
+    for clause in found:
+        clause.verb = Verb.MOVE if clause.verb == RETREAT else clause.verb
     return found
 
 
-def _opens_an_order(clause: Clause, things: Sequence[Thing]) -> bool:
+def _opens_an_order(clause: Clause, things: Sequence[Thing], link: str | None) -> bool:
     """Whether these fleets are followed at once by a verb of their own."""
-    run = list(takewhile(lambda thing: thing.part in _NAMING or thing in _JOINING or thing.value == "fleets", things))
+    run = list(takewhile(lambda thing: thing.part in _NAMING or thing.value in (*_JOINERS, "fleets"), things))
     following = things[len(run) : len(run) + 2]
-    is_going = [thing.value for thing in following[:1]] == ["to"] and following[-1].part is Part.PLACE
-    if not following or run[-1] in _JOINING or not (following[0].part is Part.VERB or is_going):
+    if not following or run[-1].value in _JOINERS or (clause.verb == Verb.RECALL and link not in _JOINERS):
         return False
-    ends_in_fleets = clause.is_verb_first or clause.verb in (Verb.MERGE, "join")
-    if ends_in_fleets and is_going and not clause.place:
+    is_going = following[0].value == "to" and following[-1].part is Part.PLACE
+    ends_in_fleets = clause.is_verb_first or clause.is_merge
+    if following[0].part is not Part.VERB and not (is_going and (clause.place or not ends_in_fleets)):
         return False
     if ends_in_fleets and len({thing for thing in run if thing.part in _NAMING}) > 1:
-        raise Refusal(_OWN_LINES)
+        raise Refusal("This can be read in more than one way. Put each order on a line of its own.")
     return True
 
 
 def _add_fleet(clause: Clause, code: str, link: str | None) -> None:
-    is_merging = clause.verb in (Verb.MERGE, "join")
-    if is_merging and clause.fleets and not clause.into and (link in ("into", "to") or clause.verb == "join"):
+    has_subject = bool(clause.fleets or clause.group)
+    if clause.is_merge and has_subject and not clause.into and (link in ("into", "to") or clause.verb == JOIN):
         clause.into = code
-    elif code in (*clause.fleets, clause.into):
         return
-    elif clause.into or (clause.fleets and clause.verb and not clause.is_verb_first and not is_merging):
+    if code in (*clause.fleets, clause.into):
+        return
+    is_stray = has_subject and clause.verb and not (clause.is_verb_first or clause.is_merge or link == "with")
+    if clause.into or is_stray:
         raise Refusal(f"I cannot tell what {code} has to do with this. An order goes to a place, not after a fleet.")
+    if clause.group and link not in _JOINERS:
+        _as_part_of_a_fleet(clause.group)
+        clause.group = None
+    clause.fleets.append(code)
+
+
+def _add_group(clause: Clause, group: str, link: str | None) -> None:
+    if clause.verb == Verb.RECALL and group == ALL and clause.fleets:
+        clause.number = ALL
+    elif clause.fleets and (link not in _JOINERS or (clause.verb and not clause.is_verb_first)):
+        _as_part_of_a_fleet(group)
     else:
-        clause.fleets.append(code)
+        clause.group = group
+
+
+def _as_part_of_a_fleet(group: str) -> None:
+    """All of a fleet is just that fleet."""
+    if group == REST:
+        raise Refusal("What a fleet keeps after its splits follows its own order. Name just the fleet.")
 
 
 def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Thing]) -> bool:
     """False if it begins another clause."""
+    is_joined = link in _JOINERS
     if clause.verb is None:
-        clause.verb, clause.is_verb_first = verb, not clause.fleets
+        clause.verb = Verb.PICKET if verb in PICKET_WORDS else verb
+        clause.is_verb_first = not (clause.fleets or clause.group)
         return True
-    if verb == Verb.PICKET and clause.verb in (Verb.PICKET, Verb.RECALL):
-        return True
-    if clause.verb == Verb.SPLIT and verb in SAILING and clause.then is None:
-        if link in ("and", ","):
+    if verb in PICKET_WORDS and not is_joined and not clause.then and clause.verb not in HOSTILE:
+        # "Detach 2 pickets" and "withdraw a picket".
+        if clause.is_split and not clause.counts and clause.number in ("5", "10", "15", "20", "25"):
+            raise Refusal('Is that a number of ships or of pickets? Write it as in "F1 picket 2".')
+        is_back = clause.verb in (Verb.RECALL, RETREAT)
+        clause.verb, clause.pickets = Verb.RECALL if is_back else Verb.PICKET, verb
+        return not clause.into
+    verb = Verb.MOVE if verb == RETREAT and clause.is_split else verb
+    if clause.is_split and verb in SAILING and clause.then is None and not (is_joined and clause.verb == LEAVE):
+        if is_joined:
             raise Refusal('Which part does that? For the part that splits off, write it as in "F1 split 25 attack C4".')
         clause.then = verb
         return True
-    # "Go and attack C4" and "attack C4 and land" are each one order.
-    sailing, rest = clause.then or clause.verb, list(takewhile(lambda thing: thing.part is not Part.VERB, after))
-    has_another = any(thing.part is Part.PLACE and thing.value != clause.place for thing in rest) and clause.place
-    has_others = clause.fleets and link in ("and", ",") and any(thing.part in _NAMING for thing in rest[:1])
-    if sailing not in (Verb.MOVE, Verb.ATTACK) or verb not in SAILING or has_another or has_others:
+    return _add_second_verb(clause, verb, after)
+
+
+def _add_second_verb(clause: Clause, verb: str, after: Sequence[Thing]) -> bool:
+    """ "Go and attack C4", "attack C4 and land" and "take C4 and hold it" are each one order."""
+    first, rest = clause.then or clause.verb, list(takewhile(lambda thing: thing.part is not Part.VERB, after))
+    goes_elsewhere = clause.place and any(thing.part is Part.PLACE and thing.value != clause.place for thing in rest)
+    is_for_others = clause.is_whole and clause.is_verb_first and any(thing.part in _NAMING for thing in rest)
+    if first not in (Verb.MOVE, RETREAT, Verb.ATTACK, Verb.BESIEGE) or goes_elsewhere or is_for_others:
         return False
-    if verb in HOSTILE and clause.then:
-        clause.then = verb
-    elif verb in HOSTILE:
-        clause.verb = verb
-    return True
+    if verb in HOSTILE or (verb == GARRISON and first not in HOSTILE):
+        if clause.then:
+            clause.then = verb
+        else:
+            clause.verb = verb
+    return verb in (*SAILING, GARRISON)
 
 
 def _add_place(clause: Clause, place: str, link: str | None) -> None:
-    if link == "from":
-        return
-    if link == "through" and clause.place:
+    if link == "from" or (link == "at" and clause.verb is None):
+        clause.origin = place
+    elif link == "through" and clause.place:
         clause.via.append(place)
     elif clause.place not in (None, place):
         raise Refusal("A fleet goes to one place in a month. To send part of it elsewhere, split it.")
     else:
         clause.place = place
-    if clause.verb is None and link in ("to", "into"):
-        clause.verb = Verb.MOVE
+        if clause.verb is None and link in ("to", "into"):
+            clause.verb = Verb.MOVE
+
+
+def _add_number(clause: Clause, number: str, link: str | None, after: Sequence[Thing]) -> None:
+    counts = after[0].value if after and after[0].value in ("ships", "fleets", "troops") else None
+    if link in _JOINERS and clause.verb in SAILING:
+        raise Refusal('Give those ships an order of their own, as in "F1 split 10" or "F1 picket 2".')
+    if clause.is_split and link in ("at", "into") and number in ("2", HALF) and counts != "ships":
+        number, counts = HALF, None
+    elif link in ("at", "into"):
+        raise Refusal("Give one number: how many ships split off, or how many pickets.")
+    if clause.number:
+        raise Refusal("Give one number: how many ships split off, or how many pickets.")
+    clause.number, clause.counts = number, counts

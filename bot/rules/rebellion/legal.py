@@ -117,10 +117,10 @@ def objection(war: Rebellion, side: int, order: Order) -> str | None:
     if order.verb in (Verb.PICKET, Verb.RECALL):
         return _to_pickets(war, fleet, order)
     if order.verb != Verb.SPLIT:
-        return _to_course(war, fleet, course_of(fleet, order), fleet.ships.count)
+        return _to_course(war, fleet, course_of(fleet, order))
     if not 0 <= count_of(order) < fleet.ships.count:
         return f"{fleet.code} has {counted(fleet.ships.count, 'ship')}, and a split must leave it at least one."
-    return _to_course(war, fleet, course_of(fleet, order), count_of(order)) if count_of(order) else None
+    return _to_course(war, fleet, course_of(fleet, order)) if count_of(order) else None
 
 
 def _to_purchase(war: Rebellion, side: int, order: Order) -> str | None:
@@ -128,7 +128,7 @@ def _to_purchase(war: Rebellion, side: int, order: Order) -> str | None:
         return "Only the rebels buy anything, and only before the war."
     item = budget.ITEMS[order.unit]
     least = FULL_FLEET if order.unit == budget.SHIPS else item.least
-    if least <= count_of(order) <= item.most:
+    if least <= count_of(order) <= item.most or count_of(order) == item.usual:
         return None
     return f"For {order.unit}, " + ("say yes or no." if item.most == 1 else f"give from {least} to {item.most:,}.")
 
@@ -139,9 +139,13 @@ def _to_merging(war: Rebellion, fleet: Fleet, code: str) -> str | None:
         return f"You have no fleet {code}."
     if other is fleet:
         return f"Name another fleet for {code} to merge with."
-    if not is_open(war, fleet, other.at) or (other.at == EDGE != fleet.at):
+    if not can_join(war, fleet, other):
         return f"{fleet.code} cannot reach {code}, at {war.label(other.at)}, before it sails. Move it there first."
     return None
+
+
+def can_join(war: Rebellion, fleet: Fleet, other: Fleet) -> bool:
+    return fleet.at == other.at or (is_open(war, fleet, other.at) and other.at != EDGE)
 
 
 def _to_pickets(war: Rebellion, fleet: Fleet, order: Order) -> str | None:
@@ -149,13 +153,15 @@ def _to_pickets(war: Rebellion, fleet: Fleet, order: Order) -> str | None:
         return "Only the rebels post pickets."
     count, posted = count_of(order), war.picket_ships // PICKET
     if order.verb == Verb.RECALL:
+        if fleet.at == EDGE or war.owner(fleet.at) != REBELS:
+            return f"Pickets can come back only to a fleet at the {RIM} or in a rebel region, and {fleet.code} is not."
         return None if 0 <= count <= posted else f"You have {counted(posted, 'picket')} out."
     if not 0 <= count * PICKET <= fleet.ships.light:
         return f"A picket is {PICKET} light cruisers, and {fleet.code} has {fleet.ships.light}."
-    return None
+    return f"Its pickets must leave {fleet.code} at least one ship." if count * PICKET == fleet.ships.count else None
 
 
-def _to_course(war: Rebellion, fleet: Fleet, course: Course, ships: int) -> str | None:
+def _to_course(war: Rebellion, fleet: Fleet, course: Course) -> str | None:
     if course.verb not in SAILING or course.place not in PLACES:
         return "That is no order for a fleet."
     place, side = war.label(course.place), fleet.side
@@ -170,21 +176,11 @@ def _to_course(war: Rebellion, fleet: Fleet, course: Course, ships: int) -> str 
         is_relief = course.verb == Verb.ATTACK and war.fleets_of(1 - side, course.place)
         if not is_relief:
             return f"There is no enemy to {course.verb} at {place}. To go there, say move."
-    if course.verb == Verb.LAND and (reason := _to_landing(war, fleet, course.place)):
-        return reason
-    if course.verb == Verb.THREATEN and ships < FULL_FLEET:
-        return f"It takes {FULL_FLEET} ships to threaten a bombardment."
+    if course.verb == Verb.LAND and course.place in (RIM, EDGE):
+        return f"There is no colony at {place}."
+    if course.verb == Verb.LAND and is_own and war.regions[course.place].garrison:
+        return f"{place} has a garrison already."
     return _to_route(war, fleet, course)
-
-
-def _to_landing(war: Rebellion, fleet: Fleet, place: str) -> str | None:
-    if not fleet.army:
-        return f"{fleet.code} has no troops aboard."
-    if place in (RIM, EDGE):
-        return f"There is no colony at {war.label(place)}."
-    if war.owner(place) == REBELS and war.regions[place].garrison:
-        return f"{war.label(place)} has a garrison already."
-    return None
 
 
 def _to_route(war: Rebellion, fleet: Fleet, course: Course) -> str | None:

@@ -72,6 +72,7 @@ def _for_fleets(war: Rebellion, fleets: list[Fleet]) -> Iterator[Choice]:
         if all(course in each for each in others)
         # Landing and threatening are offered where the orbit is won. They can be typed for anywhere.
         if course.verb not in (Verb.LAND, Verb.THREATEN) or course.place in besieged
+        if course.verb != Verb.LAND or any(fleet.army for fleet in fleets)
     ]
     yield Choice(Verb.HOLD, "Hold", "Stay, and keep up any siege")
     rank = (Verb.ATTACK, Verb.LAND, Verb.THREATEN, Verb.BESIEGE, Verb.MOVE)

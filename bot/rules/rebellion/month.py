@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from bot.rules.dice.stream import Dice, Recorded
+from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.legal import Course
 from bot.rules.rebellion.routes import refuge
 from bot.rules.rebellion.space import WAYS
@@ -39,6 +40,9 @@ class Month:
         self.came_from: dict[str, str] = {}
         self.stories: dict[str, Story] = {}
         self.notes: list[str] = []
+        self.setbacks: list[str] = []
+        """The orders of the side being organised that cannot be carried out as they stand."""
+        self.is_warned = has_net(war)
         self.secrets: list[str] = []
         """What only the Government learns."""
         self.secret_rolls: list[str] = []
@@ -56,6 +60,9 @@ class Month:
         """Those of them that are left, as they are now."""
         return [self.war.fleets[fleet.code] for fleet in fleets if fleet.code in self.war.fleets]
 
+    def is_ordered(self, fleets: Iterable[Fleet], verb: str) -> bool:
+        return any(fleet.code in self.courses and self.courses[fleet.code].verb == verb for fleet in fleets)
+
     def story(self, place: str) -> Story:
         if place not in self.stories:
             self.stories[place] = Story(Recorded(self.dice, place))
@@ -66,6 +73,8 @@ class Month:
             place = refuge(self.war, fleet.side, fleet.at, self.came_from.get(fleet.code, fleet.at))
             self.put(replace(fleet, at=place))
             self.courses.pop(fleet.code, None)
+            if fleet.side == REBELS:
+                self.story(fleet.at).tell(f"{fleet.code} fell back to {self.war.label(place)}.")
 
     def draw_thrusts(self, fleets: Sequence[Fleet], place: str, *, won: bool) -> None:
         """Each arrow shows only the last step, so that it never seems to cross the enemy's space."""

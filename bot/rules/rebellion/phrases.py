@@ -31,19 +31,25 @@ class Thing(NamedTuple):
 
 
 ALL, REST, HALF = "all", "rest", "half"
+JOIN, LEAVE, RETREAT, GARRISON = "join", "leave", "retreat", "garrison"
+"""Verbs that mean nearly, but not quite, the same as merge, split, move and land."""
+PICKET_WORDS = ("picket", "pickets")
 _FORMS: dict[Thing, str] = {
     Thing(Part.VERB, Verb.HOLD): "hold,holds,holding,defend,defends,guard,guards,stay,stays,wait,waits,remain,stand by",
-    Thing(Part.VERB, Verb.MOVE): "move,moves,moving,go,goes,sail,sails,send,sends,return,returns,retreat,retreats,"
-    "reinforce,reinforces,fall back,withdraw,withdraws",
+    Thing(Part.VERB, Verb.MOVE): "move,moves,moving,go,goes,sail,sails,send,sends,reinforce,reinforces",
+    Thing(Part.VERB, RETREAT): "return,returns,retreat,retreats,fall back,withdraw,withdraws,pull back",
     Thing(Part.VERB, Verb.ATTACK): "attack,attacks,attacking,atk,att,assault,assaults,take,takes,capture,captures,"
     "retake,retakes,recapture,strike,strikes,relieve,relieves",
     Thing(Part.VERB, Verb.BESIEGE): "besiege,besieges,besieging,siege,lay siege,blockade,blockades",
-    Thing(Part.VERB, Verb.LAND): "land,lands,landing,invade,invades,garrison,leave a garrison",
+    Thing(Part.VERB, Verb.LAND): "land,lands,landing,invade,invades",
+    Thing(Part.VERB, GARRISON): "garrison,garrisons,leave a garrison",
+    Thing(Part.VERB, LEAVE): "leave,leaves",
     Thing(Part.VERB, Verb.THREATEN): "threaten,threatens,threaten to bombard,threaten bombardment,bombard",
     Thing(Part.VERB, Verb.MERGE): "merge,merges,combine,combines",
-    Thing(Part.VERB, "join"): "join,joins",
+    Thing(Part.VERB, JOIN): "join,joins",
     Thing(Part.VERB, Verb.SPLIT): "split,splits,split off,splits off,detach,detaches",
-    Thing(Part.VERB, Verb.PICKET): "picket,pickets,post,posts",
+    Thing(Part.VERB, "picket"): "picket,post,posts",
+    Thing(Part.VERB, "pickets"): "pickets",
     Thing(Part.VERB, Verb.RECALL): "recall,recalls",
     Thing(Part.GROUP, ALL): "all,all fleets,all my fleets,every fleet,everyone,everybody,everything",
     Thing(Part.GROUP, REST): "rest,all the rest,others,all others,all other fleets,everyone else,everything else",
@@ -54,7 +60,9 @@ _FORMS: dict[Thing, str] = {
     Thing(Part.NUMBER, "0"): "nothing,none",
     Thing(Part.LINK, "and"): "and,then,plus",
     Thing(Part.LINK, "to"): "to,towards",
-    Thing(Part.LINK, "into"): "into,in",
+    Thing(Part.LINK, "into"): "into",
+    Thing(Part.LINK, "at"): "at,on,in",
+    Thing(Part.LINK, "with"): "with,using",
     Thing(Part.LINK, "from"): "from",
     Thing(Part.LINK, "through"): "through,thru,via,cut through,cutting through",
     Thing(Part.LINK, "ships"): "ship,ships,cruiser,cruisers",
@@ -62,25 +70,34 @@ _FORMS: dict[Thing, str] = {
     Thing(Part.LINK, "troops"): "troops,army,armies,members,infantry",
 }
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
-_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_ORDINAL_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_ORDINALS = {word: number for number, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 _KNOWN = {
     **{form: thing for thing, forms in _FORMS.items() for form in forms.split(",")},
     **{word: Thing(Part.NUMBER, str(number)) for number, word in enumerate(_SMALL_NUMBERS.split())},
 }
-_FILLERS = frozenset(
-    "the a an my our its it their of at on with using will shall should please which who both position here "  # noqa: SIM905
-    "region colony x for".split()
+_FILLER_WORDS = (
+    "the a an my our its it their of for will shall should please which who both position here put behind continue "
+    "region colony x"
 )
+_FILLERS = frozenset(_FILLER_WORDS.split())
 _LONGEST_FORM = 3
-_RANGE = re.compile(r"\b([fg])([0-9]{1,3})\s*(?:-+|\.\.+)\s*\1?([0-9]{1,3})\b")
+_RANGE = re.compile(r"\b([fg])([0-9]{1,3})(?:\s*(?:-{1,2}|\.{2,3})\s*\1|-)([0-9]{1,3})\b(?! (?:ship|picket))")
+_WORDED_RANGE = re.compile(r"\b([fg])([0-9]{1,3}) (?:to|through|thru) \1([0-9]{1,3})\b")
+_NUMBERED_FLEETS = re.compile(r"\bfleets ([0-9]{1,3}(?:[ ,]{1,3}(?:and )?[0-9]{1,3}){1,40})\b")
 _THOUSANDS = re.compile(r"(?<![0-9a-z])([0-9]{1,3}),([0-9]{3})(?![0-9])")
 _CODE = re.compile(r"([a-dfg]) ?0*([0-9]{1,4})")
 _ORDINAL = re.compile(r"([0-9]{1,4})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"x?([0-9]{1,9})x?")
 
 
-def without_thousands(text: str) -> str:
-    return _THOUSANDS.sub(r"\1\2", text)
+def _plain(statement: str) -> str:
+    return _THOUSANDS.sub(r"\1\2", plain(statement))
+
+
+def pieces(statement: str) -> list[str]:
+    """The items of a list, folded."""
+    return [folded for piece in re.split(r"[,;+]|\band\b", _plain(statement)) if (folded := fold(piece))]
 
 
 def check_colony_name(name: str) -> None:
@@ -93,6 +110,7 @@ class Phrases:
     def __init__(self, war: Rebellion, side: int, effort: Effort) -> None:
         self._letter, self._effort = LETTERS[side], effort
         self._names = Names({code: region.name for code, region in war.regions.items()}, effort)
+        self._enemies = {fleet.code: fleet.at for fleet in war.fleets_of(1 - side) if fleet.identified}
         whole = {fold(region.name): Thing(Part.PLACE, code) for code, region in war.regions.items()}
         self._known = _KNOWN | whole
         self._longest = max(_LONGEST_FORM, *(len(name.split()) for name in whole))
@@ -102,7 +120,7 @@ class Phrases:
             raise Refusal("Give a number of ships, or half, and not a percentage.")
         if re.search(r"\s-[0-9]|(?<![a-z0-9])[0-9]+\.[0-9]", plain(statement)):
             raise Refusal("Give a whole number, from 0 up.")
-        text = re.sub("-*>|→|➡", " to ", _RANGE.sub(self._spelled_out, without_thousands(plain(statement))))
+        text = self._with_codes_spelled_out(re.sub("[>→➡]", " to ", _plain(statement)))
         found = list(WORD.finditer(text))
         self._effort.spend(len(found) * self._longest)
         words, things, unknown, at = [match[0] for match in found], list[Thing](), list[str](), 0
@@ -115,7 +133,20 @@ class Phrases:
             things += [Thing(Part.LINK, ",")] * bool(has_comma) + ([thing] if thing else [])
             unknown += [words[at]] * (not thing and words[at] not in _FILLERS)
             at += length
-        return things + list(self._place_named(unknown))
+        return self._enemies_as_places([*things, *self._place_named(unknown)])
+
+    def _with_codes_spelled_out(self, text: str) -> str:
+        text = _NUMBERED_FLEETS.sub(lambda match: re.sub("[0-9]+", rf"{self._letter.lower()}\g<0>", match[1]), text)
+        # "Merge F1 to F3" names two fleets.
+        text = text if re.search("merge|join|combine", text) else _WORDED_RANGE.sub(self._spelled_out, text)
+        return _RANGE.sub(self._spelled_out, text)
+
+    def _enemies_as_places(self, things: list[Thing]) -> list[Thing]:
+        """To attack a fleet that is in sight is to attack where it is."""
+        for at, thing in enumerate(things[1:], 1):
+            if things[at - 1].value == Verb.ATTACK and thing.value in self._enemies:
+                things[at] = Thing(Part.PLACE, self._enemies[thing.value])
+        return things
 
     def _spelled_out(self, match: re.Match[str]) -> str:
         first, last = sorted((int(match[2]), int(match[3])))
@@ -135,8 +166,8 @@ class Phrases:
             return Thing(Part.FLEET, f"{self._letter}{int(following[0][:9])}"), 2
         if thing := self._known.get(word):
             return thing, 1
-        if (ordinal := _ORDINAL.fullmatch(word)) or word in _ORDINALS:
-            number = int(ordinal[1]) if ordinal else _ORDINALS.index(word)
+        if (ordinal := _ORDINAL.fullmatch(word)) or (word in _ORDINALS and following[:1] in (["fleet"], ["strike"])):
+            number = int(ordinal[1]) if ordinal else _ORDINALS[word]
             is_strike = following == ["strike", "fleet"]
             return Thing(Part.FLEET, f"{LETTERS[1] if is_strike else self._letter}{number}"), 1 + 2 * is_strike
         digits = _NUMBER.fullmatch(word)
@@ -156,7 +187,7 @@ class Phrases:
             raise Refusal(f"I know no colony called {quoted(phrase)}. Did you mean {self._names.label(near)}?")
         else:
             self._effort.spend(100)
-            meant = nearest(words[0], Verb)
+            meant = nearest(words[0], (verb for verb in Verb if verb in _KNOWN))
             raise Refusal(f"I did not understand {quoted(phrase)}." + f" Did you mean {meant}?" * bool(meant))
 
 

@@ -9,10 +9,10 @@ from bot.rules.kind import Order, Orders
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.battles.common import total
 from bot.rules.rebellion.battles.fleet import PLATFORM_HULL
-from bot.rules.rebellion.battles.ships import PICKET
+from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
 from bot.rules.rebellion.border import BORDER_FLEET, PICKETS_PAST_AN_END, border, ends, is_surrounded
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
-from bot.rules.rebellion.legal import HOSTILE, Course, Verb, course_of, picket_order, staying
+from bot.rules.rebellion.legal import HOSTILE, Course, Verb, can_join, course_of, picket_order, staying
 from bot.rules.rebellion.menus import courses
 from bot.rules.rebellion.routes import is_open
 from bot.rules.rebellion.script import SIEGE_SHIPS, quiet_quadrants, scripted
@@ -103,7 +103,8 @@ class _Sharing:
         wanted = max(1, len(border(war))) + coming + PICKETS_PAST_AN_END * thin - war.picket_ships // PICKET
         for fleet in sorted(self.fleets, key=lambda fleet: -self.free[fleet.code]):
             share = fleet.ships.light * self.free[fleet.code] // fleet.ships.count
-            if count := min(wanted, max(0, share - 1) // PICKET):
+            can_recall = fleet.at != EDGE and war.owner(fleet.at) == REBELS
+            if count := min(wanted if can_recall else max(0, wanted), max(0, share - 1) // PICKET):
                 self.posted[fleet.code], wanted = count, wanted - count
                 self.free[fleet.code] -= max(0, count) * PICKET
 
@@ -140,7 +141,7 @@ class _Sharing:
         own, theirs = (max(1, min(10, 1 + total(self.war.fleet_modifiers(side)))) for side in (REBELS, GOVERNMENT))
         even = ((hull + fixed_dice) * (hull * theirs + fixed_dice) / own) ** 0.5
         ships = all_ships(self.fleets)
-        return max(BORDER_FLEET, int(_MARGIN * even * ships.count / ships.hull))
+        return max(FULL_FLEET, int(_MARGIN * even * ships.count / ships.hull))
 
     def _needed(self, code: str) -> int:
         war, region = self.war, self.war.regions[code]
@@ -190,7 +191,7 @@ class _Sharing:
             own = {course: sent[fleet.code] for course, sent in self.sent.items() if fleet.code in sent}
             main, *others = sorted(own, key=lambda course: -own[course])
             leader = leaders.setdefault(main, fleet)
-            merges = leader is not fleet and is_open(self.war, fleet, leader.at) and leader.at != EDGE
+            merges = leader is not fleet and can_join(self.war, fleet, leader)
             given = [Order(fleet.code, Verb.MERGE, (leader.code,)) if merges else _from(fleet, main).order(fleet.code)]
             given += [_from(fleet, course).detachment(fleet.code, own[course]) for course in others]
             if count := self.posted.get(fleet.code):

@@ -1,14 +1,14 @@
 """Before the fighting: pickets, splits and merges, and then the fleets set out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.rules.kind import Order, Orders
 from bot.rules.rebellion.battles.fleet import Force
 from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.rebellion.clashes import bear_losses, clash, force, salvage
-from bot.rules.rebellion.legal import Verb, count_of, course_of, fleet_of, staying
+from bot.rules.rebellion.legal import Verb, can_join, count_of, course_of, fleet_of, staying
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.routes import Crossing, routes
 from bot.rules.rebellion.space import EDGE, SECTORS_ACROSS
@@ -22,6 +22,7 @@ def organise(month: Month, side: int, orders: Orders) -> None:
     """Gives every fleet of the side its course. Detachments leave before any fleet merges."""
     given = [orders[unit] for unit in sorted(orders) if fleet_of(orders[unit]) in month.war.fleets]
     told = month.notes if side == REBELS else month.secrets
+    month.setbacks = []
     for fleet in month.war.fleets_of(side):
         order = orders[fleet.code]
         month.courses[fleet.code] = staying(month.war, fleet) if order.verb == Verb.MERGE else course_of(fleet, order)
@@ -29,9 +30,10 @@ def organise(month: Month, side: int, orders: Orders) -> None:
         if order.verb == Verb.SPLIT and (line := _split(month, order)):
             told.append(line)
     for order in given:
-        if order.verb in (Verb.PICKET, Verb.RECALL) and fleet_of(order) in month.war.fleets:
+        if order.verb in (Verb.PICKET, Verb.RECALL):
             _post_pickets(month, order)
     _merge(month, {order.unit: order.targets[0] for order in given if order.verb == Verb.MERGE})
+    told += month.setbacks
     for fleet in month.war.fleets_of(side):
         month.came_from[fleet.code] = fleet.at
         if month.courses[fleet.code].verb == Verb.HOLD:
@@ -44,7 +46,8 @@ def _split(month: Month, order: Order) -> str | None:
     if not count:
         return None
     if len(month.war.fleets_of(fleet.side)) >= MOST_FLEETS:
-        return f"{fleet.code} did not split: a side can have at most {MOST_FLEETS} fleets."
+        month.setbacks.append(f"{fleet.code} cannot split, as a side can have at most {MOST_FLEETS} fleets.")
+        return None
     ships, troops = fleet.ships.share(count), fleet.army.size * count // fleet.ships.count
     mustered = fleet.mustered * count // fleet.ships.count
     month.war, new = month.war.launch(fleet.side, fleet.at, ships, army=fleet.army.part(troops), mustered=mustered)
@@ -55,34 +58,40 @@ def _split(month: Month, order: Order) -> str | None:
 
 
 def _post_pickets(month: Month, order: Order) -> None:
+    """What is left of a broken picket comes back with any that are recalled."""
     war, fleet = month.war, month.war.fleets[fleet_of(order)]
-    if order.verb == Verb.RECALL:
-        posted = -min(count_of(order) * PICKET, war.picket_ships)
+    if order.verb == Verb.PICKET:
+        posted = PICKET * min(count_of(order), min(fleet.ships.light, fleet.ships.count - 1) // PICKET)
     else:
-        posted = min(count_of(order), fleet.ships.light // PICKET) * PICKET
+        posted = PICKET * max(0, war.picket_ships // PICKET - count_of(order)) - war.picket_ships
     month.change(picket_ships=war.picket_ships + posted)
     month.put(replace(fleet, ships=fleet.ships - Ships(light=posted)))
-    if fleet.code not in month.war.fleets and (others := month.war.fleets_of(REBELS)):
-        month.put(replace(others[0], army=others[0].army + fleet.army))
 
 
-def _merge(month: Month, into: dict[str, str]) -> None:
-    """Fleets that would merge into each other in a ring become the last of them, which stays where it is."""
-    for code, first in into.items():
-        target = first
-        while target not in month.war.fleets and into.get(target, code) != code:
-            target = into[target]
-        if code not in month.war.fleets or target not in month.war.fleets or target == code:
+def _leader(code: str, into: Mapping[str, str]) -> str:
+    """The end of a chain of merges. Of fleets that merge into each other in a ring, it is the first."""
+    chain = [code]
+    while chain[-1] in into and into[chain[-1]] not in chain:
+        chain.append(into[chain[-1]])
+    return min(chain[chain.index(into[chain[-1]]) :]) if chain[-1] in into else chain[-1]
+
+
+def _merge(month: Month, into: Mapping[str, str]) -> None:
+    """A merge takes no fleet further than it could have sailed by itself."""
+    for code in into:
+        war = month.war
+        joining, leader = war.fleets[code], war.fleets[_leader(code, into)]
+        if joining is leader:
             continue
-        joining, joined = month.war.fleets[code], month.war.fleets[target]
-        merged = replace(
-            joined,
-            ships=joined.ships + joining.ships,
-            army=joined.army + joining.army,
-            mustered=joined.mustered + joining.mustered,
-        )
-        month.put(merged, replace(joining, ships=Ships()))
-        month.change(prizes=tuple(replace(p, fleet=target) if p.fleet == code else p for p in month.war.prizes))
+        goal = month.courses[leader.code].place
+        own_way = routes(war, joining).get(goal)
+        if can_join(war, joining, leader) and own_way is not None and len(own_way) <= len(routes(war, leader)[goal]):
+            ships, army = leader.ships + joining.ships, leader.army + joining.army
+            merged = replace(leader, ships=ships, army=army, mustered=leader.mustered + joining.mustered)
+            month.put(merged, replace(joining, ships=Ships()))
+            month.change(prizes=tuple(replace(p, fleet=leader.code) if p.fleet == code else p for p in war.prizes))
+        else:
+            month.setbacks.append(f"{code} cannot reach {war.label(goal)} with {leader.code} this month, so it stays.")
 
 
 def set_out(month: Month, side: int) -> None:

@@ -18,9 +18,11 @@ _STILL_ADVANCING = 2
 
 
 def quiet_quadrants(war: Rebellion) -> list[str]:
-    """The outer ones in which the Government has colonies, and none of them is attacked."""
+    """The outer ones in which the Government has colonies, none of them besieged or attacked by a full fleet."""
     left = [code for code in war.held_by(GOVERNMENT) if quadrant(code) in OUTER_QUADRANTS]
-    return sorted({*map(quadrant, left)} - {quadrant(code) for code in left if war.fleets_of(REBELS, code)})
+    besieged = [code for code in left if war.regions[code].is_cut_off and war.fleets_of(REBELS, code)]
+    attacked = besieged + [code for code in left if war.ships_at(REBELS, code) >= FULL_FLEET]
+    return sorted({*map(quadrant, left)} - {*map(quadrant, attacked)})
 
 
 def is_pinned(war: Rebellion) -> bool:

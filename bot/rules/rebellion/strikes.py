@@ -7,13 +7,13 @@ from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending
 from bot.rules.rebellion.battles.fleet import FleetBattle
 from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.rebellion.battles.starbase import Starbase
-from bot.rules.rebellion.border import border, has_net, open_ends, pickets
+from bot.rules.rebellion.border import border, open_ends, pickets
 from bot.rules.rebellion.clashes import bear_losses, beaten, clash, force, salvage
 from bot.rules.rebellion.colonies import government_retakes, is_starved_out, yields_to_threat
 from bot.rules.rebellion.legal import Verb
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.space import CAPITAL, NEIGHBOURS, distance
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, all_ships
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, all_ships
 from bot.rules.text import listed
 
 _UNWARNED_ODDS = 5
@@ -39,7 +39,7 @@ def strike(month: Month, place: str) -> None:
 
 
 def _win_the_orbit(month: Month, place: str, strikers: Sequence[Fleet]) -> bool:
-    war, is_warned = month.war, has_net(month.before)
+    war, is_warned = month.war, month.is_warned
     defenders = war.fleets_of(REBELS, place) + (_reinforcements(month, place) if is_warned else [])
     region = war.regions[place]
     picket_ships = 0 if region.is_cut_off else PICKET * pickets(war).get(place, 0)
@@ -104,21 +104,20 @@ def _fight(
 
 def turn_flanks(month: Month) -> None:
     """An end that was open as the month began is turned, unless the month's orders have closed it."""
-    was_open = open_ends(month.before)
-    for end in [end for end in open_ends(month.war) if any(distance(end, old) <= 1 for old in was_open)]:
-        if end not in open_ends(month.war):
-            continue
-        for place in _behind(month, end):
+    for end in open_ends(month.before):
+        for place in _behind(month.war, end) if end in open_ends(month.war) else ():
             month.story(place).tell(f"The Government came round the open end of the border at {month.war.label(end)}.")
             government_retakes(month, place)
             month.fall_back(month.war.fleets_of(REBELS, place))
 
 
-def _behind(month: Month, end: str) -> list[str]:
-    war = month.war
-    line = border(war)
+def _behind(war: Rebellion, end: str) -> list[str]:
+    """The most exposed colonies of the rebel space that this end belongs to."""
+    space, line = [end], border(war)
+    for region in space:
+        space += [code for code in NEIGHBOURS[region] if war.owner(code) == REBELS and code not in space]
 
     def exposure(code: str) -> tuple[bool, bool, int, int]:
         return war.ships_at(REBELS, code) >= FULL_FLEET, code in line, distance(code, end), -distance(code, CAPITAL)
 
-    return sorted(war.held_by(REBELS), key=exposure)[:_COLONIES_A_FLANK]
+    return sorted(space, key=exposure)[:_COLONIES_A_FLANK]

@@ -7,6 +7,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.kind import WHOLE_SIDE, Order, Orders
 from bot.rules.rebellion import budget, peace
 from bot.rules.rebellion.assault import assault
+from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.clashes import deep_space
 from bot.rules.rebellion.colonies import leave_garrison
 from bot.rules.rebellion.legal import (
@@ -21,7 +22,7 @@ from bot.rules.rebellion.legal import (
 )
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.sailing import organise, set_out
-from bot.rules.rebellion.script import is_pinned, muster, scripted
+from bot.rules.rebellion.script import SIEGE_SHIPS, is_pinned, muster, scripted
 from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.space import CAPITAL, REGIONS
 from bot.rules.rebellion.strikes import strike, turn_flanks
@@ -40,18 +41,15 @@ def defaults(war: Rebellion, side: int) -> dict[str, Order]:
     return orders | ({DIRECTIVES: directives_order(war.directives)} if can_direct(war) else {})
 
 
+def _legal(seen: Rebellion, side: int, given: Orders) -> Orders:
+    """In one order whatever the order of writing, so that a replay tells of them in the same way."""
+    legal = (order for unit, order in sorted(given.items()) if unit == order.unit and not objection(seen, side, order))
+    return defaults(seen, side) | {order.unit: order for order in legal}
+
+
 def in_force(war: Rebellion, orders: Mapping[int, Orders]) -> list[Orders]:
     """Each side's legal orders, with defaults for the rest."""
-    result: list[Orders] = []
-    for side in (REBELS, GOVERNMENT):
-        seen, given = known(war, side), orders.get(side, {})
-        legal = {
-            unit: order
-            for unit, order in sorted(given.items())
-            if unit == order.unit and not objection(seen, side, order)
-        }
-        result.append(defaults(seen, side) | legal)
-    return result
+    return [_legal(known(war, side), side, orders.get(side, {})) for side in (REBELS, GOVERNMENT)]
 
 
 def play(war: Rebellion, orders: list[Orders], dice: Dice) -> Month:
@@ -69,17 +67,19 @@ def play(war: Rebellion, orders: list[Orders], dice: Dice) -> Month:
     return month
 
 
-def after_sailing(war: Rebellion, orders: Orders) -> Rebellion:
-    """Where the rebels' orders put their fleets, before any fighting."""
+def after_sailing(war: Rebellion, side: int, orders: Orders) -> Month:
+    """Where a side's orders put its fleets, if nothing is in their way."""
     month = Month(war, Dice(b""))
-    organise(month, REBELS, in_force(war, {REBELS: orders})[REBELS])
-    return month.war.with_fleets(*(replace(f, at=month.courses[f.code].place) for f in month.war.fleets_of(REBELS)))
+    organise(month, side, _legal(war, side, orders))
+    month.put(*(replace(fleet, at=month.courses[fleet.code].place) for fleet in month.war.fleets_of(side)))
+    return month
 
 
 def _sail(month: Month, orders: list[Orders]) -> None:
     for side, own in enumerate(orders):
         organise(month, side, own)
     set_out(month, REBELS)
+    month.is_warned |= has_net(month.war)
     month.change(pinned=is_pinned(month.war))
     for fleet in month.war.fleets_of(GOVERNMENT) if month.war.pinned else ():
         course = month.courses[fleet.code]
@@ -95,11 +95,14 @@ def _fight(month: Month) -> None:
     for place in REGIONS:
         if month.war.owner(place) == GOVERNMENT and month.war.fleets_of(REBELS, place):
             assault(month, place)
-    for place in month.war.held_by(REBELS) if month.war.owner(CAPITAL) == GOVERNMENT else ():
-        fleets = month.war.fleets_of(REBELS, place)
-        landing = [each for each in fleets if each.code in month.courses and month.courses[each.code].verb == Verb.LAND]
-        if landing and not month.war.regions[place].garrison and not month.war.regions[place].is_cut_off:
-            leave_garrison(month, place, landing)
+    if month.war.owner(CAPITAL) == REBELS:
+        return
+    month.change(pinned=month.war.pinned and month.war.ships_at(REBELS, CAPITAL) >= SIEGE_SHIPS)
+    # The largest strike comes first, so that a decoy cannot draw off the help.
+    for place in sorted(month.war.held_by(REBELS), key=lambda code: -month.war.ships_at(GOVERNMENT, code)):
+        fleets, region = month.war.fleets_of(REBELS, place), month.war.regions[place]
+        if fleets and not region.garrison and not region.is_cut_off and month.is_ordered(fleets, Verb.LAND):
+            leave_garrison(month, place, fleets)
         if month.war.fleets_of(GOVERNMENT, place):
             strike(month, place)
 
@@ -111,8 +114,8 @@ def _meet_on_the_way(month: Month) -> None:
             rebels = [each for each in month.war.fleets_of(REBELS, place) if month.came_from[each.code] == origin]
             others = [each for each in month.war.fleets_of(GOVERNMENT, origin) if month.came_from[each.code] == place]
             if rebels and others and origin != place:
-                deep_space(month, place, rebels, others)
                 month.story(place).headline = "The fleets meet on the way"
+                deep_space(month, place, rebels, others, f"on the way from {month.war.label(origin)}")
 
 
 def _close(month: Month) -> None:

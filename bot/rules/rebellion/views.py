@@ -4,16 +4,18 @@ from bot.rules.kind import Guide, Row, Section, View
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.battles.ships import FULL_FLEET
-from bot.rules.rebellion.board import fleet_rows, state_of_the_border, stores
+from bot.rules.rebellion.board import fleet_rows, state_of_the_border, state_of_the_peace, stores
+from bot.rules.rebellion.cautions import PINNED
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, can_direct, directives_order
 from bot.rules.rebellion.routes import is_open
 from bot.rules.rebellion.space import CAPITAL
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Outpost, Rebellion
 from bot.rules.rebellion.wording import defences, describe
+from bot.rules.text import listed
 
 _FIRST_ADVICE = (
     f"Each colony has {FULL_FLEET} ships at +4, a starbase, and an outpost of {Outpost().size}. "
-    f"Send {2 * FULL_FLEET} ships or more, and {LANDING_ODDS * Outpost().size} troops to land at once. "
+    f"Send {2 * FULL_FLEET} ships or more, and an army of {LANDING_ODDS * Outpost().size} to land at once. "
     "The way to the capital is by the Edge."
 )
 _SHARED: dict[str, str] = {
@@ -58,7 +60,7 @@ def _prices() -> tuple[Row, ...]:
 def targets(war: Rebellion, side: int) -> list[str]:
     """What one of the side's fleets could attack without cutting through."""
     fleets = war.fleets_of(side)
-    wanted = (code for code, region in war.regions.items() if region.holder != side or region.is_cut_off)
+    wanted = (code for code in war.regions if war.owner(code) != side or war.fleets_of(1 - side, code))
     return [code for code in wanted if any(is_open(war, fleet, code) for fleet in fleets)]
 
 
@@ -69,12 +71,15 @@ def briefing(war: Rebellion, side: int) -> View:
     rows = tuple(Row(code, war.regions[code].name, defences(war.regions[code])) for code in targets(war, side))
     if side == GOVERNMENT:
         note = "One without an order follows the script." if war.fleets_of(side) else "None is mustered. Say ready."
+        note = f"{note} {PINNED}" if war.pinned else note
         enemy = Section("Rebel fleets", stores(war), fleet_rows(war, REBELS))
         return View((Section("Your strike fleets", note, fleet_rows(war, side)), Section("Targets", "", rows), enemy))
+    held = [f"You hold {listed(war.held_by(REBELS))}."] if war.held_by(REBELS) else []
     return View(
         (
             Section("Your fleets", stores(war), fleet_rows(war, side)),
-            Section("The border", " ".join(state_of_the_border(war)), ()),
+            Section("The border", " ".join((*held, *state_of_the_border(war))), ()),
+            Section("The peace", state_of_the_peace(war), ()),
             Section("Government fleets in sight", "", fleet_rows(war, GOVERNMENT)),
             Section("Targets", _FIRST_ADVICE * (war.month == 1), rows),
         )
@@ -90,9 +95,10 @@ def guide(war: Rebellion, side: int) -> Guide:
         return Guide(("ready",), verbs)
     first, last = fleets[0], fleets[-1]
     aims = [code for code in reversed(targets(war, side)) if code != CAPITAL and is_open(war, first, code)]
-    examples = [f"{first.code} attack {war.regions[code].name}" for code in aims[:1]]
+    together = [fleet.code for fleet in fleets[:-1][:2] if fleet.at == first.at] or [first.code]
+    examples = [f"{listed(together)} attack {war.regions[code].name}" for code in aims[:1]]
     if side == REBELS and last.ships.light > 2 * FULL_FLEET and (far := [c for c in aims[1:] if is_open(war, last, c)]):
         examples.append(f"{last.code} split {2 * FULL_FLEET} besiege {far[-1]}")
-    elif side == REBELS and last.ships.light >= FULL_FLEET:
+    elif side == REBELS and last.ships.light > FULL_FLEET:
         examples.append(f"{last.code} picket 2")
     return Guide((*examples, "rest hold"), verbs)

@@ -1,7 +1,7 @@
 """The state of a rebellion. docs/rebellion.md has the rules."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Literal
 
 from bot.rules.rebellion.battles.common import Modifier, in_force
@@ -33,7 +33,7 @@ class Army:
         if not (self and other):
             return self or other
         size = self.size + other.size
-        skill = (self.size * self.skill + other.size * other.skill) // size
+        skill = (self.size * self.skill + other.size * other.skill + size // 2) // size
         rescued = self.size * self.rescued + other.size * other.rescued
         return Army(size, skill, 2 * rescued >= size)
 
@@ -63,6 +63,12 @@ class Outpost:
     def members(self) -> tuple[Member, ...]:
         arms = (Arm.INFANTRY, Arm.VEHICLE, Arm.AIR, Arm.GUN)
         return members(self.skill, zip(arms, (self.infantry, self.vehicles, self.air, self.guns), strict=True))
+
+    def joined_by(self, rescued: "Outpost") -> "Outpost":
+        """It fights as a rescued army if half of it is one."""
+        counts = zip(astuple(self)[:4], astuple(rescued)[:4], strict=True)
+        infantry, vehicles, air, guns = (own + theirs for own, theirs in counts)
+        return Outpost(infantry, vehicles, air, guns, self.skill, rescued.size >= self.size)
 
     def reduced_to(self, left: Iterable[Member]) -> "Outpost":
         survivors = list(left)
@@ -123,6 +129,8 @@ class Fleet:
     """The strength to which the Government restores it after a win. 0 once it has been beaten."""
     sent_to: str = ""
     """The quadrant of a counter-strike that has yet to set out."""
+    identified: bool = True
+    """Without a net the rebels do not learn its code, which would tell how many others there have been."""
 
     @property
     def side(self) -> int:
@@ -133,7 +141,13 @@ class Fleet:
         return int(self.code[1:])
 
     @property
+    def shown_code(self) -> str:
+        return self.code if self.identified else f"{self.code[0]}?"
+
+    @property
     def name(self) -> str:
+        if not self.identified:
+            return "A strike fleet"
         ending = "th" if self.number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(self.number % 10, "th")
         return f"{self.number}{ending} {'Fleet' if self.side == REBELS else 'Strike Fleet'}"
 

@@ -47,7 +47,7 @@ def _purchase(item: str, amount: int) -> str:
 
 
 def fleet_detail(fleet: Fleet) -> str:
-    troops = f", {fleet.army.size} troops of skill {fleet.army.skill}" * bool(fleet.army)
+    troops = f", army {fleet.army.size} at skill {fleet.army.skill}" * bool(fleet.army)
     hull = f" ({fleet.ships.hull} hull)" * (fleet.ships.hull != fleet.ships.count)
     return f"{counted(fleet.ships.count, 'ship')}{hull}{troops}"
 
