@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.rebellion.battles.common import total
+from bot.rules.rebellion.battles.fleet import Force
+from bot.rules.rebellion.battles.log import force_in_words
 from bot.rules.rebellion.battles.ships import GOVERNMENT_FLEET, Ships
 from bot.rules.rebellion.battles.single.boarding import BoardingOptions, SingleBoarding
 from bot.rules.rebellion.battles.single.names import NAMES
@@ -19,7 +21,8 @@ from bot.rules.rebellion.battles.single.reading import read_force
 from bot.rules.rebellion.battles.single.skirmish import SingleSkirmish, SkirmishOptions
 from bot.rules.rebellion.battles.single.space import SingleSpaceBattle
 from bot.rules.rebellion.battles.single.space_options import SpaceOptions
-from bot.rules.rebellion.battles.starbase import CAPITAL_BASES
+from bot.rules.rebellion.battles.single.wording import space_text
+from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, Starbase
 
 
 def ground(attacker, defender="outpost", **given):
@@ -53,6 +56,9 @@ def groups(text):
         "10infantry skill2 1 arty",
         "“10 infantry” — skill 2 — & an artillery piece",
         "10 infantry and 1 artillery, skill 2",
+        "10 infantry and 1 artillery, all skill 2",
+        "10 infantry, each of skill 2, 1 artillery skill 2 each",
+        "infantry: 10 artillery: 1 skill = 2",
         "skill 2: 10 infantry w/ 1 artillery",
         "- 10 skill–2 infantry\n- 1 artillery",
         "the example’s raiders at skill level 2",
@@ -89,7 +95,11 @@ def test_a_group_with_no_skill_takes_the_first_in_its_force_or_1(text, skills):
     [
         ("1 heavy 4 medium 20 lights", GOVERNMENT_FLEET, 0, False),
         ("1 heavy, 4 medium and 20 light cruisers, with 5 scouts", GOVERNMENT_FLEET, 0, False),
+        ("25 ships (1 heavy, 4 medium) and fighters worth 3 cruisers", GOVERNMENT_FLEET, 3, False),
+        ("25 Cruisers(20 lights + 4 medium + 1 heavy)", GOVERNMENT_FLEET, 0, False),
+        ("ships: 20 heavy: 1 medium: 4", GOVERNMENT_FLEET, 0, False),
         ("2 fleets", Ships(2, 8, 40), 0, False),
+        ("fleet (x2) with 30 fighters", Ships(2, 8, 40), 3, False),
         ("30 fighters, 1 carrier, 5 stealth fighters", Ships(), 14, False),
         ("the standard (Government) fleet", GOVERNMENT_FLEET, 0, True),
         ("Gov’t fleet", GOVERNMENT_FLEET, 0, True),
@@ -124,6 +134,11 @@ def test_the_capital_is_a_government_fleet_three_capital_bases_and_five_cannon()
         (ground, ["5-10 tanks"], {}, "two counts"),
         (ground, ["heavy infantry"], {}, "Put a comma"),
         (ground, ["outpost with 2 guns"], {}, "already has"),
+        (ground, ["1 outpost: 10 infantry, 1 vehicle, 2 guns"], {}, "already has"),
+        (ground, ["outpost (10)"], {}, "its size"),
+        (ground, ["3 outposts, each with 1 tank"], {}, "total"),
+        (ground, ["raiders and 2 tanks, all skill 3"], {}, '"all"'),
+        (ground, ["1) tank 2) artillery"], {}, "never opened"),
         (ground, ["10 troops"], {}, "One member is 100 troops"),
         (ground, ["201 infantry"], {}, "at most 200 members"),
         (ground, ["5 ships"], {}, 'no place for "light cruisers"'),
@@ -136,6 +151,18 @@ def test_the_capital_is_a_government_fleet_three_capital_bases_and_five_cannon()
         (space, ["fleet +4"], {}, "modifier option"),
         (space, ["2 fleets of 30 ships"], {}, '"of"'),
         (space, ["fleet (1 heavy)"], {}, "brackets"),
+        (space, ["Government fleet (25)"], {}, "its size"),
+        (space, ["picket (5)"], {}, "its size"),
+        (space, ["1 fleet: 1 heavy, 4 medium, 20 light"], {}, "already has"),
+        (space, ["fleet with 2 carriers and 1 heavy"], {}, "already has"),
+        (space, ["25 ships: 1 heavy, 4 medium"], {}, "already has"),
+        (space, ["25 ships — 1 heavy 4 medium 20 light"], {}, "already has"),
+        (space, ["25 ships with 1 heavy"], {}, "already has"),
+        (space, ["carrier w/ 100 fighters"], {}, "already has"),
+        (space, ["2 fleets 25 ships each"], {}, "total"),
+        (space, ["2 fleets, 30 fighters each"], {}, "total"),
+        (space, ["3 ships (1 heavy, 4 medium)"], {}, "add up to 5"),
+        (space, ["25 ships (1 heavy, 4 light)"], {}, "add up to 5"),
         (space, ["20 ships tech 10"], {}, "options"),
         (space, ["9 fighters, 5 scouts"], {}, "Nothing in it can fight"),
         (space, ["251 heavy"], {}, "at most 1,000 hull"),
@@ -245,10 +272,26 @@ def test_the_logs_rolls_are_those_of_the_stream_in_the_order_drawn(matchup, seed
     assert told == [(int(sides), int(face)) for sides, face in re.findall(r"\bd(\d+)=(\d+)", bare)]
 
 
-def test_what_is_left_can_be_typed_into_the_next_battle():
-    for matchup in (ground("30 infantry skill 4, 2 tanks skill 2"), space("4 fleets"), boarding("200 marines")):
-        left = dict(settle(matchup, b"next").facts[0])["Left"]
-        assert read_force(left.removesuffix("; 1 is wounded"))
+@pytest.mark.parametrize("seed", range(12))
+def test_the_troops_that_are_left_can_be_typed_into_the_next_battle(seed):
+    for kind, force in ((ground, "30 infantry skill 4, 2 tanks skill 2"), (boarding, "200 marines skill 4")):
+        left = dict(settle(kind(force), bytes([seed])).facts[0])["Left"]
+        assert left == "nobody" or kind(left).briefing.sides[0].force == left
+
+
+@pytest.mark.parametrize("in_words", [space_text, force_in_words], ids=["reply", "log"])
+@given(
+    st.builds(
+        Force,
+        ships=st.builds(Ships, *[st.integers(0, 30)] * 3),
+        fighters=st.integers(0, 30),
+        bases=st.sampled_from([(Starbase(),), (Starbase(),) * 2]),
+        cannon=st.integers(0, 2),
+        platforms=st.integers(0, 2),
+    )
+)
+def test_the_ships_that_are_left_can_be_typed_into_the_next_battle(in_words, left):
+    assert space("picket", in_words(left)).sides[1] == left
 
 
 def test_the_odds_of_larger_forces_come_from_fewer_trials():

@@ -8,7 +8,9 @@ FULL_FLEET = 25
 PICKET = 5
 BASE_TECH, BEST_TECH = 8, 10
 _MEDIUM_HULL, _HEAVY_HULL = 2, 4
-_FIGHTERS_A_CRUISER, _STEALTH_FIGHTERS_A_CRUISER, _CRUISERS_A_CARRIER = 10, 5, 10
+FIGHTERS_A_CRUISER = 10
+_STEALTH_FIGHTERS_A_CRUISER = 5
+_CRUISERS_A_CARRIER = 10
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,8 @@ GOVERNMENT_FLEET = Ships.standard(FULL_FLEET)
 
 
 def cruisers_worth(fighters: int = 0, stealth_fighters: int = 0, carriers: int = 0) -> int:
-    in_fighters = fighters + stealth_fighters * _FIGHTERS_A_CRUISER // _STEALTH_FIGHTERS_A_CRUISER
-    return in_fighters // _FIGHTERS_A_CRUISER + carriers * _CRUISERS_A_CARRIER
+    in_fighters = fighters + stealth_fighters * FIGHTERS_A_CRUISER // _STEALTH_FIGHTERS_A_CRUISER
+    return in_fighters // FIGHTERS_A_CRUISER + carriers * _CRUISERS_A_CARRIER
 
 
 def fleet_modifiers(

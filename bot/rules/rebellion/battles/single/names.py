@@ -33,6 +33,16 @@ class Meaning:
     units: tuple[tuple[Unit, int], ...]
     skill: int | None = None
     government: bool = False
+    covers: tuple[Unit, ...] = ()
+    """What else people count as part of it."""
+
+    @property
+    def is_preset(self) -> bool:
+        return sum(count for _, count in self.units) > 1
+
+    def already_has(self, part: "Meaning") -> bool:
+        own = [unit for unit, _ in self.units] if self.is_preset else self.covers
+        return any(unit in own for unit, _ in part.units)
 
 
 def _one(unit: Unit) -> Meaning:
@@ -59,11 +69,12 @@ _SPELLINGS = {
     "vehicle": _one(Arm.VEHICLE),
     "heavy cruiser, heavy, heavies, heavy ship": _one(Piece.HEAVY),
     "medium cruiser, medium, medium ship": _one(Piece.MEDIUM),
-    "light cruiser, light, light ship, ship, cruiser": _one(Piece.LIGHT),
+    "light cruiser, light, light ship": _one(Piece.LIGHT),
+    "ship, cruiser": Meaning(((Piece.LIGHT, 1),), covers=(Piece.HEAVY, Piece.MEDIUM, Piece.LIGHT)),
     "scout, scout ship": _one(Piece.SCOUT),
     "fighter": _one(Piece.FIGHTER),
     "stealth fighter": _one(Piece.STEALTH_FIGHTER),
-    "carrier": _one(Piece.CARRIER),
+    "carrier": Meaning(((Piece.CARRIER, 1),), covers=(Piece.FIGHTER,)),
     "standard starbase, starbase, star base, base, standard base": _one(Piece.STARBASE),
     "capital starbase, capital star base, capital base": _one(Piece.CAPITAL_BASE),
     "ion cannon, cannon": _one(Piece.CANNON),

@@ -8,7 +8,7 @@ from itertools import groupby
 from bot.rules.errors import Refusal
 from bot.rules.rebellion.battles.single import limits
 from bot.rules.rebellion.battles.single.names import NAMES, PLAIN_FLEET, Unit
-from bot.rules.rebellion.battles.single.words import Role, Word, words_of
+from bot.rules.rebellion.battles.single.words import WHOSE, Role, Word, words_of
 from bot.rules.text import quoted
 
 _USUAL_SKILL = 1
@@ -42,6 +42,10 @@ class _Phrase:
     name: str
     count: int
     skill: int | None
+    text: str
+    """The name as it was typed."""
+    describes: bool
+    """It follows "with", a colon or a dash, so it may say what the group before it is made of."""
 
     @property
     def own_skill(self) -> int | None:
@@ -52,13 +56,16 @@ def read_force(text: str) -> TypedForce:
     if len(text) > limits.TEXT:
         raise Refusal(f"A force can have at most {limits.TEXT} characters.")
     words = list(words_of(text))
-    government, rebel = (any(word.role is role for word in words) for role in (Role.GOVERNMENT, Role.REBEL))
+    government, rebel = (any(word.role is role for word in words) for role in WHOSE)
     if government and rebel:
         raise Refusal("One force cannot be both the Government's and the rebels'.")
-    _require_no_description(words)
-    phrases = _phrases([word for word in words if word.role not in (Role.GOVERNMENT, Role.REBEL)])
+    phrases = _phrases([word for word in words if word.role not in WHOSE])
+    _require_no_description(phrases)
     stated = [phrase.own_skill for phrase in phrases if phrase.own_skill is not None]
     usual = stated[0] if stated else _USUAL_SKILL
+    for word in words:
+        if word.role is Role.SKILL and "all" in word.after and set(stated) != {word.number}:
+            raise Refusal('I cannot tell which groups "all" covers. Put each skill after its own group.')
     present = [phrase for phrase in phrases if phrase.count]
     if not present:
         raise Refusal('There is nothing in it. A force reads like "10 infantry skill 1, 1 artillery" or "20 ships".')
@@ -75,16 +82,16 @@ def read_force(text: str) -> TypedForce:
     )
 
 
-def _require_no_description(words: Sequence[Word]) -> None:
+def _require_no_description(phrases: Sequence[_Phrase]) -> None:
     """An outpost "with 2 guns" may have two guns or four."""
-    names = [word for word in words if word.role is Role.NAME or word.text == "with"]
-    for whole, joiner, part in zip(names, names[1:], names[2:], strict=False):
-        if joiner.text == "with" and whole.name and part.name:
-            own, more = (dict(NAMES[word.name].units).keys() for word in (whole, part))
-            if len(own) > 1 and own & more:
+    for index, whole in enumerate(phrases[:-1]):
+        if not phrases[index + 1].describes:
+            continue
+        for part in phrases[index + 1 :]:
+            if NAMES[whole.name].already_has(NAMES[part.name]):
                 raise Refusal(
-                    f"{quoted(whole.text)} already has {quoted(part.text)}. "
-                    'To add more, write "and" in place of "with".'
+                    f"I cannot tell whether {quoted(whole.text)} already has {quoted(part.text)}. "
+                    'To add more, join the groups with "and". If not, give only one or the other.'
                 )
 
 
@@ -124,7 +131,14 @@ def _split(run: Sequence[Word]) -> Iterator[Sequence[Word]]:
 
 def _phrase(words: Sequence[Word]) -> _Phrase:
     numbers = {word.role: word.number for word in words}
-    name = next(word.name for word in words if word.role is Role.NAME)
+    named = next(word for word in words if word.role is Role.NAME)
     if _shape(words).count(Role.SKILL) > 1:
-        raise Refusal(f"{quoted(name)} has two skills. Give each group one.")
-    return _Phrase(name, numbers.get(Role.COUNT, 1), numbers.get(Role.SKILL))
+        raise Refusal(f"{quoted(named.name)} has two skills. Give each group one.")
+    for word in words[words.index(named) :]:
+        if word.role is Role.COUNT and NAMES[named.name].is_preset and word.after[-1:] in (("(",), ("[",)):
+            raise Refusal(
+                f"The {word.text} after {quoted(named.text)} could be its size, or how many there are. "
+                "Leave out a size, and put a count first."
+            )
+    describes = "with" in words[0].after or ":" in words[0].after
+    return _Phrase(named.name, numbers.get(Role.COUNT, 1), numbers.get(Role.SKILL), named.text, describes)

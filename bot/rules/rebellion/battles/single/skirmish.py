@@ -103,7 +103,8 @@ def _facts(fight: Skirmish, side: int) -> Iterator[Fact]:
     lost[Arm.INFANTRY] += crews
     yield Fact("Lost", members_in_words(Member(arm, 0) for arm in lost.elements()))
     gave_up = fight.ending is Ending.SURRENDERED and side != fight.winner
-    wounded = "; 1 is wounded" * any(member.wounded for member in left)
-    yield Fact("Surrendered" if gave_up else "Left", troops_text(left) + wounded)
+    yield Fact("Surrendered" if gave_up else "Left", troops_text(left))
+    if any(member.wounded for member in left):
+        yield Fact("Wounded", "1 of those")
     if crews:
         yield Fact("Crews that fought on as infantry", str(crews))

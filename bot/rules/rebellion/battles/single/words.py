@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.rules.errors import Refusal
 from bot.rules.rebellion.battles.single import limits
 from bot.rules.rebellion.battles.single.names import NAMES
+from bot.rules.rebellion.battles.single.totals import spelt_out
 from bot.rules.text import listed, nearest, plain, quoted
 
 
@@ -22,12 +23,17 @@ class Role(StrEnum):
     REBEL = "r"
 
 
+WHOSE = (Role.GOVERNMENT, Role.REBEL)
+
+
 class Word(NamedTuple):
     role: Role
     text: str
     number: int = 0
     name: str = ""
     """As it is in NAMES."""
+    after: tuple[str, ...] = ()
+    """The little words and marks that led up to it."""
 
 
 _SMALL = (
@@ -43,7 +49,7 @@ _ROLES = {
     **dict.fromkeys(("government", "govt", "gov"), Role.GOVERNMENT),
     "rebel": Role.REBEL,
 }
-_FILLERS = {"x", "the", "all", "each"}
+_FILLERS = {"x", "the", "all", ":"}
 _OPTIONS = {
     "veteran",
     "tech",
@@ -61,9 +67,11 @@ _KNOWN = {*(word for name in NAMES for word in name.split()), *filter(str.isalph
 _LONGEST_NAME = max(len(name.split()) for name in NAMES)
 
 _SKILL = re.compile(r"(?:\b(?:of|at)\s+)?(?<![a-z])skills?(?:[\s-]*(?:level|lvl))?(?:\s+of\b)?(?:\s*\+)?")
+_EACH_WITH_A_SKILL = re.compile(r"\beach\s+(?:with\s+)?(?=skill )|(skill\W+\w+)\s+each\b")
+_COLON = re.compile(r"=|\s-\s")
 _THOUSANDS = re.compile(r"(skill\W*\d+|x\s*\d+(?=,))|(?<![\d.])\d{1,3}(?:,\d{3})+(?!\d)")
 _NEGATIVE = re.compile(r"(?<![\w)\]-])-[0-9]+")
-_TOKEN = re.compile(r"[0-9]*\.?[0-9]+|[^\W0-9_]+|[^\s\"“”„«»*×:=•·!?_|-]|\n")
+_TOKEN = re.compile(r"[0-9]*\.?[0-9]+|[^\W0-9_]+|[^\s\"“”„«»*×•·!?_|-]|\n")
 _WHOSE_IN_A_NAME = re.compile(r"standard\s*\(?(government|govt|gov|rebel)\b\)?")
 _FULL_STOP = re.compile(r"(?<=[a-z])\.")
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
@@ -71,25 +79,39 @@ _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 def words_of(text: str) -> Iterator[Word]:
     tokens, depth = _tokens(text), 0
+    passed: list[str] = []
     while tokens:
-        first = tokens[0]
-        if first in _BRACKETS or first in _FILLERS:
-            depth += _BRACKETS.get(tokens.pop(0), 0)
-        elif _singular(first) in _ROLES:
-            yield Word(_ROLES[_singular(first)], tokens.pop(0))
-        elif first == "skill":
-            yield _skill(tokens)
-        elif _is_number(first):
-            number = _number(tokens)
-            yield Word(Role.COUNT, f"{number:,}", number)
-        elif depth > 0:
+        if tokens[0] in _BRACKETS or tokens[0] in _FILLERS:
+            passed.append(tokens.pop(0))
+            depth += _BRACKETS.get(passed[-1], 0)
+            if depth < 0:
+                raise Refusal("That closes a bracket that was never opened. Put commas between groups.")
+            continue
+        word = _word(tokens)._replace(after=tuple(passed))
+        if word.role is Role.NAME and depth:
             # "A fleet (1 heavy, 4 medium, 20 light)" describes the fleet, and would count it twice.
-            inside = quoted(_name(tokens).text)
             raise Refusal(
-                f"I cannot tell whether {inside} in brackets is extra. If it is, use a comma. If not, drop it."
+                f"I cannot tell whether {quoted(word.text)} in brackets is extra. "
+                "If it is, use a comma. If not, drop it."
             )
-        else:
-            yield _name(tokens)
+        yield word
+        if word.text == "with":
+            passed = [word.text]
+        elif word.role not in WHOSE:
+            passed = []
+
+
+def _word(tokens: list[str]) -> Word:
+    """Takes it off the front of the tokens."""
+    first = tokens[0]
+    if _singular(first) in _ROLES:
+        return Word(_ROLES[_singular(first)], tokens.pop(0))
+    if first == "skill":
+        return _skill(tokens)
+    if _is_number(first):
+        number = _number(tokens)
+        return Word(Role.COUNT, f"{number:,}", number)
+    return _name(tokens)
 
 
 def _tokens(text: str) -> list[str]:
@@ -99,7 +121,8 @@ def _tokens(text: str) -> list[str]:
         raise Refusal(f"A count or a skill cannot be {negative[0]}. A penalty goes in the side's modifier option.")
     text = _WHOSE_IN_A_NAME.sub(r"\1 standard ", text.replace("w/", " with "))
     text = _SKILL.sub(" skill ", _FULL_STOP.sub(". ", text))
-    text = _THOUSANDS.sub(lambda found: found[1] or found[0].replace(",", ""), text)
+    text = _COLON.sub(":", _EACH_WITH_A_SKILL.sub(r"\1", text))
+    text = spelt_out(_THOUSANDS.sub(lambda found: found[1] or found[0].replace(",", ""), text))
     return [part for token in _TOKEN.findall(text) for part in _without_times(token)]
 
 
@@ -145,6 +168,8 @@ def _rest_of_number(tokens: list[str], under: int) -> int:
 
 def _skill(tokens: list[str]) -> Word:
     del tokens[0]
+    while tokens[:1] == [":"]:
+        del tokens[0]
     if not tokens or not _is_number(tokens[0]) or tokens[0] in ("a", "an"):
         raise Refusal('A skill needs its number after it, as in "10 infantry skill 2".')
     if (level := _number(tokens)) > limits.SKILL:
@@ -164,6 +189,8 @@ def _puzzle(tokens: list[str]) -> str:
     word = tokens[0]
     if word == "of":
         return 'I cannot tell what "of" joins. Give each group once, with its own count, and commas between.'
+    if word == "each":
+        return 'I do not multiply by "each". Give the total for the whole force.'
     if word in ("level", "lvl"):
         return f"I do not know {quoted(word)}. Did you mean skill?"
     if word in ("vs", "versus", "against"):
