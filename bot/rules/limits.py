@@ -1,5 +1,7 @@
 """The stated limits. Input beyond one is refused before any work is done on it."""
 
+from bot.rules.errors import Refusal
+
 KIB = 1024
 MIB = 1024 * KIB
 
@@ -21,3 +23,8 @@ ROLLS = 100
 ROLL_LINES = 20
 DICE_TOTAL = 10**15
 """Within the integers that any reader of JSON holds exactly."""
+
+
+def check_count(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise Refusal(f"A campaign can have at most {limit:,} {what}.")

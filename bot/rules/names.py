@@ -1,14 +1,15 @@
 """Finding a unit or point by its code, its name, or a part of the name that fits only one."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
 from bot.rules.effort import Effort
+from bot.rules.errors import Refusal
 from bot.rules.hedges import HEDGES
-from bot.rules.text import fold
+from bot.rules.text import fold, quoted
 
 _CODE = re.compile(r"(?:(u)(?:nit)?|(p)(?:oint)?) ?0*([0-9]{1,4})")
 _SHORTEST_START = 3
@@ -24,6 +25,18 @@ def as_code(phrase: str) -> str | None:
     """`U3` for the folded phrases `u3`, `u 03` and `unit 3`."""
     match = _CODE.fullmatch(phrase)
     return f"{(match[1] or match[2]).upper()}{match[3]}" if match else None
+
+
+def check_names(what: str, names: Iterable[str]) -> None:
+    """Refuse names that an order could not tell from each other, or from a code."""
+    seen = set()
+    for name in names:
+        folded = fold(name)
+        if folded in seen:
+            raise Refusal(f"Two {what}s are named {quoted(name)}. Orders could not tell them apart.")
+        if " " not in folded and as_code(folded):
+            raise Refusal(f"{what} {quoted(name)}: This name looks like a code. Codes are given out in file order.")
+        seen.add(folded)
 
 
 def _apart(letters: str, name: str) -> bool:

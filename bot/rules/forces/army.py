@@ -1,6 +1,5 @@
 """An army, in the form of a scenario's side without its points."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -13,11 +12,12 @@ from bot.rules.files import Entry, Name, Number, entry, one_of
 from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, WrittenOfficer, elements_of
 from bot.rules.forces.officers import COMMANDERS, Officer, Rank, chosen_abilities, roll_officer
 from bot.rules.forces.worlds import HIGHEST_TECH, MOST_PEOPLE
-from bot.rules.names import as_code
+from bot.rules.limits import check_count
+from bot.rules.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.tables.ranges import look_up
 from bot.rules.tables.schema import Ability
-from bot.rules.text import choose, fold, quoted
+from bot.rules.text import choose, quoted
 
 DIVISIONS_A_FORCE = 3
 MOST_BUDGET = 10**10
@@ -154,19 +154,3 @@ def commission(army: Army, tables: Tables, roll: Roll) -> tuple[Army, list[tuple
         for force in army.forces
     )
     return army.but(units=units, forces=forces, officers=None), rolled
-
-
-def check_names(what: str, names: Iterable[str]) -> None:
-    seen = set()
-    for name in names:
-        folded = fold(name)
-        if folded in seen:
-            raise Refusal(f"Two {what}s are named {quoted(name)}. Orders could not tell them apart.")
-        if " " not in folded and as_code(folded):
-            raise Refusal(f"{what} {quoted(name)}: This name looks like a code. Codes are given out in file order.")
-        seen.add(folded)
-
-
-def check_count(what: str, count: int, limit: int) -> None:
-    if count > limit:
-        raise Refusal(f"A campaign can have at most {limit:,} {what}.")

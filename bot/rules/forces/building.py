@@ -8,10 +8,12 @@ from bot.rules import limits
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
 from bot.rules.files import validate
-from bot.rules.forces.army import DIVISIONS_A_FORCE, Army, Force, check_count, check_names, commission, rank_of
+from bot.rules.forces.army import DIVISIONS_A_FORCE, Army, Force, commission, rank_of
 from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element_named, elements_of, standard_elements
 from bot.rules.forces.officers import Officer
 from bot.rules.forces.worlds import INPUTS, World, field_army, next_name
+from bot.rules.limits import check_count
+from bot.rules.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.text import choose, clean_name, counted, fold, listed, quoted
 

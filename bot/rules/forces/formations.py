@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, entry, one_of
+from bot.rules.limits import check_count
 from bot.rules.tables import Tables
 from bot.rules.text import choose, fold
 
@@ -111,8 +112,7 @@ def elements_of(formation: Formation, tables: Tables) -> list[str]:
     with entry("elements"):
         for typed in formation.elements:
             count, name = _counted(typed)
-            if len(elements) + count > limits.ELEMENTS:
-                raise Refusal(f"A campaign can have at most {limits.ELEMENTS:,} elements.")
+            check_count("elements", len(elements) + count, limits.ELEMENTS)
             elements += [element_named(name, tables)] * count
     if not elements:
         raise Refusal("A unit needs an echelon with its infantry, or a list of elements.")

@@ -13,7 +13,6 @@ from bot.rules.dice.stream import Dice
 from bot.rules.dice.tree import require_few
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, one_of, validate, value_of
-from bot.rules.forces.army import check_names
 from bot.rules.freeform import messages
 from bot.rules.kind import (
     EVERYONE,
@@ -30,6 +29,7 @@ from bot.rules.kind import (
     Secrets,
     View,
 )
+from bot.rules.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.text import choose, clean_name, counted, fold
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from bot.rules import limits
 from bot.rules.editing import changed, number, option
 from bot.rules.errors import Refusal
-from bot.rules.forces.army import check_count
 from bot.rules.ground.edit_values import NONE, Changed, new_name, parts, side_named
 from bot.rules.ground.scenario import MOST_GARRISON, POINT_TYPES
 from bot.rules.ground.war import GARRISON_ELEMENT, REAR, Aim, Point, Role, War
+from bot.rules.limits import check_count
 from bot.rules.text import counted, fold
 
 _MOST_COVER = 10

@@ -8,12 +8,12 @@ from itertools import count
 from bot.rules import limits
 from bot.rules.editing import changed, find, number, option
 from bot.rules.errors import Refusal
-from bot.rules.forces.army import check_count
 from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element_named, elements_of
 from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities
 from bot.rules.ground.edit_values import NONE, Changed, in_words, new_name, parts, side_named, tables_of
 from bot.rules.ground.landings import settled
 from bot.rules.ground.war import ORBIT, REAR, Element, Readiness, Unit, War
+from bot.rules.limits import check_count
 from bot.rules.tables.schema import Ability
 from bot.rules.text import fold, listed
 

@@ -9,10 +9,12 @@ from bot.rules import limits
 from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, Number, entry, one_of, validate
-from bot.rules.forces.army import Army, RollThem, check_count, check_names, commission, modifiers, muster
+from bot.rules.forces.army import Army, RollThem, commission, modifiers, muster
 from bot.rules.forces.formations import Corps, Echelon, Formation, cost_of
 from bot.rules.forces.worlds import MOST_PEOPLE, personnel
 from bot.rules.ground.war import GARRISON_ELEMENT, ORBIT, REAR, Aim, Element, Pace, Point, Role, Side, Unit, War
+from bot.rules.limits import check_count
+from bot.rules.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.text import choose, fold, quoted
 

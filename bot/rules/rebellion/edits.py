@@ -7,8 +7,8 @@ from typing import Any
 
 from bot.rules.editing import changed, find, number, option
 from bot.rules.errors import Refusal
-from bot.rules.forces.army import check_names
 from bot.rules.kind import Edit
+from bot.rules.names import check_names
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.battles.ships import PICKET, Ships
 from bot.rules.rebellion.battles.starbase import POINTS_A_PERCENT, Starbase

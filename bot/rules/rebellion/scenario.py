@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, Number, entry, validate, value_of
-from bot.rules.forces.army import check_names
+from bot.rules.names import check_names
 from bot.rules.rebellion.budget import STANDARD_BUDGET
 from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.space import REGIONS
