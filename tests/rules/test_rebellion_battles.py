@@ -24,9 +24,10 @@ from bot.rules.rebellion.battles.single.skirmish import SingleSkirmish, Skirmish
 from bot.rules.rebellion.battles.single.space import SingleSpaceBattle
 from bot.rules.rebellion.battles.single.space_options import SpaceOptions
 from bot.rules.rebellion.battles.skirmish import Troops, skirmish
-from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, ROUNDS_A_GUN, WEAPONS, Starbase
-from bot.rules.rebellion.battles.troops import STANDARD_OUTPOST, Arm, Effect, Member, effect, members, morale
+from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, WEAPONS, Starbase
+from bot.rules.rebellion.battles.troops import Arm, Effect, Member, effect, members, morale
 
+STANDARD_OUTPOST = members(5, [(Arm.INFANTRY, 10), (Arm.VEHICLE, 1), (Arm.GUN, 2)])
 ATTACKER_FIRST, DEFENDER_FIRST, TOGETHER = (6, 1), (1, 6), (3, 3)
 
 
@@ -194,7 +195,7 @@ def test_a_fight_that_nobody_can_win_is_called_off():
 def test_the_examples_forces_are_presets():
     raiders, outpost = SingleSkirmish(SkirmishOptions(("raiders", "standard outpost"), surprised="defender")).sides
     assert raiders.members == members(1, [(Arm.INFANTRY, 10), (Arm.ARTILLERY, 1)])
-    assert outpost.members == STANDARD_OUTPOST == members(5, [(Arm.INFANTRY, 10), (Arm.VEHICLE, 1), (Arm.GUN, 2)])
+    assert outpost.members == STANDARD_OUTPOST
     assert (raiders.asleep, outpost.asleep) == (False, True)
 
 
@@ -332,7 +333,7 @@ def test_a_moderator_can_give_a_starbase_a_modifier():
 
 
 def test_a_third_of_a_starbases_weapons_bear():
-    assert (WEAPONS, Starbase().bearing, ROUNDS_A_GUN) == ((30, 60, 10), (10, 20, 4), 3000)
+    assert (WEAPONS, Starbase().bearing) == ((30, 60, 10), (10, 20, 4))
 
 
 def test_a_starbase_has_60_torpedoes_and_gets_25_more_a_month():

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.rules.dice.stream import Roll
-from bot.rules.rebellion.battles.common import ATTACKER, Ending, Modifier
+from bot.rules.rebellion.battles.common import ATTACKER, Modifier
 from bot.rules.rebellion.battles.fleet import is_hit
 from bot.rules.rebellion.battles.skirmish import Skirmish, Troops, skirmish
 from bot.rules.rebellion.battles.starbase import Starbase
@@ -58,7 +58,9 @@ def defenders(plan: Plan) -> tuple[Member, ...]:
     if plan.meets:
         return plan.meets
     marines, patrols = (_GUARDS, MARINES_A_MEMBER) if plan.straight else (_MARINES, _PATROLS)
-    return (_MARINE,) * (marines // MARINES_A_MEMBER) + (_PATROL,) * (patrols // MARINES_A_MEMBER * plan.wartime)
+    if not plan.wartime:
+        patrols = 0
+    return (_MARINE,) * (marines // MARINES_A_MEMBER) + (_PATROL,) * (patrols // MARINES_A_MEMBER)
 
 
 def board(
@@ -71,7 +73,7 @@ def board(
     aboard = replace(party, members=party.members[shot_down:])
     fight = skirmish(aboard, Troops(defenders(plan), defenders_modifiers), roll, _ROUNDS_AN_HOUR)
     if fight.winner != ATTACKER:
-        fate = Fate.BLOWN_UP if fight.ending is Ending.UNDECIDED or fight.winner is None else Fate.REPELLED
+        fate = Fate.BLOWN_UP if fight.winner is None else Fate.REPELLED
         return Boarding(party, plan, gun_rolls, shot_down, fight, (), fate)
     tries: list[int] = []
     while plan.command_crew and len(fight.rounds) + len(tries) < _ROUNDS_AN_HOUR:

@@ -49,7 +49,9 @@ class Initiative:
     @property
     def holder(self) -> int | None:
         attacker, defender = self.results
-        return None if attacker == defender else ATTACKER if attacker > defender else DEFENDER
+        if attacker == defender:
+            return None
+        return ATTACKER if attacker > defender else DEFENDER
 
     @property
     def rounds(self) -> int | None:

@@ -115,8 +115,11 @@ def is_hit(natural: int, modifier: int) -> bool:
 class _Side:
     def __init__(self, force: Force, enemy: Force) -> None:
         self.force, self.enemy = force, enemy
-        self.ships, self.fighters, self.cannon = force.ships, force.fighters, force.cannon
-        self.bases, self.platform_hull = list(force.bases), force.platforms * PLATFORM_HULL
+        self.ships = force.ships
+        self.fighters = force.fighters
+        self.cannon = force.cannon
+        self.bases = list(force.bases)
+        self.platform_hull = force.platforms * PLATFORM_HULL
         self.dents = 0
         """Hits on the smallest ship that is left."""
         self.silenced = 0
@@ -138,11 +141,15 @@ class _Side:
 
     @property
     def is_beaten(self) -> bool:
-        bases_hold = self.base_dice if self.enemy.retakes_bases else self.bases and not self.enemy.spares_bases
-        return not (self.hull or self.cannon or self.platform_hull or bases_hold)
+        if self.hull or self.cannon or self.platform_hull:
+            return False
+        if self.enemy.retakes_bases:
+            return not self.base_dice
+        return self.enemy.spares_bases or not self.bases
 
     def fire(self, side: int, roll: Roll) -> Volley:
-        rolls, fixed = (tuple(roll(10) for _ in range(dice)) for dice in (self.hull, self.fixed_dice))
+        rolls = tuple(roll(10) for _ in range(self.hull))
+        fixed = tuple(roll(10) for _ in range(self.fixed_dice))
         modifier = total(self.force.modifiers)
         hits = sum(is_hit(natural, modifier) for natural in rolls)
         hits += sum(is_hit(natural, self.force.fixed_modifier) for natural in fixed)
@@ -157,15 +164,22 @@ class _Side:
         kills = self._suffer_cannon(volley.cannon_kills)
         hits = self._suffer_in_fleet(volley.hits)
         if not was_guarded:
-            hits, self.cannon = max(0, hits - self.cannon), max(0, self.cannon - hits)
-        hits, self.platform_hull = max(0, hits - self.platform_hull), max(0, self.platform_hull - hits)
+            on_cannon = min(hits, self.cannon)
+            self.cannon -= on_cannon
+            hits -= on_cannon
+        on_platforms = min(hits, self.platform_hull)
+        self.platform_hull -= on_platforms
+        hits -= on_platforms
         return volley._replace(cannon_kills=kills, base_hits=self._suffer_in_bases(hits, roll))
 
     def _suffer_cannon(self, shots: int) -> int:
         fighters = min(shots, self.fighters)
         ships = self.ships.smallest(shots - fighters)
-        self.fighters, self.ships, self.destroyed = self.fighters - fighters, self.ships - ships, self.destroyed + ships
-        self.dents = 0 if ships else self.dents
+        self.fighters -= fighters
+        self.ships -= ships
+        self.destroyed += ships
+        if ships:
+            self.dents = 0
         return fighters + ships.count
 
     def _suffer_in_fleet(self, hits: int) -> int:
@@ -201,7 +215,10 @@ class _Side:
         return self.force.surrenders and bool(self.hull) and outnumbered
 
     def surrender(self) -> None:
-        self.surrendered, self.ships, self.fighters, self.dents, self.gave_up = self.ships, Ships(), 0, 0, True
+        self.gave_up = True
+        self.surrendered = self.ships
+        self.ships = Ships()
+        self.fighters = self.dents = 0
 
     def withdraws(self) -> bool:
         before = self.force.ships.hull + self.force.fighters

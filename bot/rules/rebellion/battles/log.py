@@ -8,7 +8,6 @@ from bot.rules.rebellion.battles.boarding import MINUTES_A_ROUND, Boarding, Fate
 from bot.rules.rebellion.battles.common import Initiative, Modifier, total
 from bot.rules.rebellion.battles.quick import QuickBattle
 from bot.rules.rebellion.battles.ships import Ships
-from bot.rules.rebellion.battles.starbase import Starbase
 from bot.rules.rebellion.battles.troops import THREAT, Arm, Effect, Member
 from bot.rules.text import counted, listed
 
@@ -30,20 +29,20 @@ def members_in_words(members: Iterable[Member]) -> str:
     return listed(plural) or "nobody"
 
 
-def base_in_words(base: Starbase) -> str:
-    return f"a starbase {base.percent}% damaged" if base.percent else "a starbase"
-
-
 def force_in_words(force: fleet.Force | fleet.Left) -> str:
     whole = sum(not base.percent for base in force.bases)
-    parts = [
-        *[ships_in_words(force.ships)] * bool(force.ships),
-        *[f"fighters worth {counted(force.fighters, 'cruiser')}"] * bool(force.fighters),
-        *["a starbase" if whole == 1 else counted(whole, "starbase")] * bool(whole),
-        *(base_in_words(base) for base in force.bases if base.percent),
-        *[f"{force.cannon} ion cannon"] * bool(force.cannon),
-        *[counted(force.platforms, "orbital platform")] * bool(force.platforms),
-    ]
+    parts = []
+    if force.ships:
+        parts.append(ships_in_words(force.ships))
+    if force.fighters:
+        parts.append(f"fighters worth {counted(force.fighters, 'cruiser')}")
+    if whole:
+        parts.append("a starbase" if whole == 1 else counted(whole, "starbase"))
+    parts += [f"a starbase {base.percent}% damaged" for base in force.bases if base.percent]
+    if force.cannon:
+        parts.append(f"{force.cannon} ion cannon")
+    if force.platforms:
+        parts.append(counted(force.platforms, "orbital platform"))
     return listed(parts) or "nothing"
 
 
@@ -78,13 +77,14 @@ def quick_log(battle: QuickBattle, names: Names) -> Iterator[str]:
             f"{name} {roll} {total(own):+} = {roll + total(own)}"
             for name, roll, own in zip(names, rolls, battle.sides, strict=True)
         )
-        yield f"d6: {'; '.join(rolled)}." + " A tie, so again." * (number < len(battle.rolls))
+        again = " A tie, so again." if number < len(battle.rolls) else ""
+        yield f"d6: {'; '.join(rolled)}.{again}"
 
 
 def skirmish_log(fight: skirmish.Skirmish, names: Names) -> Iterator[str]:
     for name, side in zip(names, fight.sides, strict=True):
         skills = listed(str(skill) for skill in sorted({member.skill for member in side.members}))
-        asleep = ", caught asleep" * side.asleep
+        asleep = ", caught asleep" if side.asleep else ""
         yield f"{name}: {members_in_words(side.members)}, skill {skills}, {modifiers_in_words(side.modifiers)}{asleep}"
     for number, each in enumerate(fight.rounds, 1):
         yield f"Round {number}"
@@ -111,13 +111,15 @@ def _shot(shot: skirmish.Shot) -> str:
 def fleet_log(battle: fleet.FleetBattle, names: Names) -> Iterator[str]:
     for name, force in zip(names, battle.sides, strict=True):
         modifiers = f", {modifiers_in_words(force.modifiers)}" if force.ships or force.fighters else ""
-        silenced = ". Spies have silenced its starbase" * bool(force.bases_silenced and force.bases)
+        silenced = ". Spies have silenced its starbase" if force.bases_silenced and force.bases else ""
         yield f"{name}: {force_in_words(force)}{modifiers}{silenced}"
     for number, each in enumerate(battle.rounds, 1):
         yield f"Round {number}"
         if each.initiative:
-            unused = each.initiative.holder is not None and each.first is None
-            yield _initiative(each.initiative, names) + " It uses no tactics, so fire is simultaneous." * unused
+            line = _initiative(each.initiative, names)
+            if each.initiative.holder is not None and each.first is None:
+                line += " It uses no tactics, so fire is simultaneous."
+            yield line
         yield from _volleys(each, battle, names)
         for check in each.checks:
             base, result = check.base, "it explodes" if check.explodes else "it holds"
@@ -136,7 +138,7 @@ def _volleys(each: fleet.Round, battle: fleet.FleetBattle, names: Names) -> Iter
         if volley.fixed_rolls:
             fixed = battle.sides[volley.side].fixed_modifier
             yield f"  {name}, d10 each from fixed defences at {fixed:+}: {_dice(volley.fixed_rolls)}"
-        cannon = f", and ion cannon destroy {counted(volley.cannon_kills, 'ship')}" * bool(volley.cannon_kills)
+        cannon = f", and ion cannon destroy {counted(volley.cannon_kills, 'ship')}" if volley.cannon_kills else ""
         if volley.rolls or volley.fixed_rolls or cannon:
             yield f"    {counted(volley.hits, 'hit')}{cannon}"
         if volley.base_hits:

@@ -88,7 +88,8 @@ def fleet_modifiers(
     return in_force(
         ("a veteran commander", 4 * veteran),
         (f"tech level {tech}", max(0, min(tech, BEST_TECH) - BASE_TECH)),
-        ("stealth against upgraded sensors" if sensors_upgraded else "stealth", stealth * (2 - sensors_upgraded)),
+        ("stealth", 2 if stealth and not sensors_upgraded else 0),
+        ("stealth against upgraded sensors", 1 if stealth and sensors_upgraded else 0),
         ("training against hunting fleets", 0 if attacked_early else hunting_fleets),
         ("orbital defence craft away from a planet", -4 * away_from_planet),
     )

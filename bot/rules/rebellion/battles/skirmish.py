@@ -101,7 +101,8 @@ def _volley(
     roll: Roll,
 ) -> tuple[tuple[Shot, ...], tuple[Member, ...]]:
     """The shots, and the enemy's members afterwards."""
-    own, enemy, targets = sides[side], 1 - side, list(standing[1 - side])
+    own, enemy = sides[side], 1 - side
+    targets = list(standing[enemy])
     firers = standing[side][::_AWAKE_ONE_IN] if own.asleep and is_first_round else standing[side]
     on_the_surprised = initiative.asleep[enemy] and initiative.holder == side
     shots, out, bonus = [], set(), total(own.modifiers)
@@ -124,7 +125,7 @@ def _combine_wounded(members: Sequence[Member]) -> tuple[Member, ...]:
     """Each pair has the lower skill of the two."""
     wounded = [member for member in members if member.wounded]
     pairs = [replace(member, wounded=False) for member in wounded[1::2]]
-    odd_one = wounded[-1:] * (len(wounded) % 2)
+    odd_one = wounded[-1:] if len(wounded) % 2 else []
     return _by_threat([member for member in members if not member.wounded] + pairs + odd_one)
 
 

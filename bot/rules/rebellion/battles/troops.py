@@ -52,9 +52,6 @@ def members(skill: int, counts: Iterable[tuple[Arm, int]]) -> tuple[Member, ...]
     return tuple(member for arm, count in counts for member in [Member(arm, skill)] * count)
 
 
-STANDARD_OUTPOST = members(OUTPOST_SKILL, ((Arm.INFANTRY, 10), (Arm.VEHICLE, 1), (Arm.GUN, 2)))
-
-
 def morale(*, rebel_defeats_known: bool = False, rescued: bool = False) -> tuple[Modifier, ...]:
     return in_force(("known rebel defeats", int(rebel_defeats_known)), ("a rescued army", -rescued))
 
@@ -67,7 +64,8 @@ def aim(firer: Member, target: Member, *, on_the_surprised: bool = False) -> int
     """What these two members make of a roll, before their sides' own modifiers."""
     if target.arm is not Arm.INFANTRY:
         return 0 if is_made_for(firer, target) else -1
-    return max(0, firer.skill - target.skill) + _ON_THE_SURPRISED * (on_the_surprised and firer.arm is Arm.INFANTRY)
+    lead = max(0, firer.skill - target.skill)
+    return lead + _ON_THE_SURPRISED if on_the_surprised and firer.arm is Arm.INFANTRY else lead
 
 
 def effect(natural: int, modifier: int, *, against_the_initiative: bool = False) -> Effect:

@@ -88,21 +88,25 @@ class SingleBoarding:
             meets=meets,
         )
         self._members = self.party.members, defenders(self.plan)
-        notes = (NO_SPIES,) * bool(options.spies and options.recaptured)
-        self.briefing = Briefing("Boarding", self._sides(options), _HOUSE_RULES, notes)
+        notes = (NO_SPIES,) if options.spies and options.recaptured else ()
+        self.briefing = Briefing("Boarding", (self._attacker(options.route), self._defender()), _HOUSE_RULES, notes)
 
-    def _sides(self, options: BoardingOptions) -> tuple[Side, Side]:
-        plan, base = self.plan, self.base
+    def _attacker(self, route: Route) -> Side:
+        plan, party = self.plan, self.party
         crew = f"technicians of skill {plan.technicians_skill}" if plan.command_crew else "no command crew"
-        attacking = (options.route, crew, *["let in by spies"] * plan.spies, *withdrawal(options.withdraws))
-        defending = (
-            *["wartime patrols" if plan.wartime else "no patrols"] * (not plan.meets),
-            *[f"earlier damage {damage_text(base)}"] * bool(base.damage),
-        )
-        met = f"a {'capital ' * base.capital}starbase, where they meet {marines_text(defenders(plan))}"
-        return Side(marines_text(self.party.members), self.party.modifiers, attacking), Side(
-            met, self._enemys, defending
-        )
+        conditions = [route, crew]
+        if plan.spies:
+            conditions.append("let in by spies")
+        return Side(marines_text(party.members), party.modifiers, (*conditions, *withdrawal(party.withdraws_at)))
+
+    def _defender(self) -> Side:
+        conditions = []
+        if not self.plan.meets:
+            conditions.append("wartime patrols" if self.plan.wartime else "no patrols")
+        if self.base.damage:
+            conditions.append(f"earlier damage {damage_text(self.base)}")
+        base = "a capital starbase" if self.base.capital else "a starbase"
+        return Side(f"{base}, where they meet {marines_text(self._members[DEFENDER])}", self._enemys, tuple(conditions))
 
     def settle(self, roll: Roll) -> Account:
         boarding = board(self.party, self.base, self.plan, roll, self._enemys)
@@ -130,7 +134,7 @@ class SingleBoarding:
 
     def _facts(self, boarding: Boarding, side: int) -> Iterator[Fact]:
         lost, crossing = self._lost(boarding, side), boarding.shot_down * MARINES_A_MEMBER
-        to_guns = f", {crossing} of them to the guns" * bool(crossing and side == ATTACKER)
+        to_guns = f", {crossing} of them to the guns" if crossing and side == ATTACKER else ""
         yield Fact("Lost", f"{lost:,} marines{to_guns}" if lost else "nobody")
         yield Fact("Left", marines_text(self._left(boarding, side)))
         if side == DEFENDER and boarding.fate is not Fate.BLOWN_UP and self.base.damage:

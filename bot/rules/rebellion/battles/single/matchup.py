@@ -1,12 +1,12 @@
 """What every single battle gives: its sides as they start, an account of one fight, and trials for the odds."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from bot.rules.dice.stream import Roll
-from bot.rules.errors import Refusal
+from bot.rules.files import entry
 from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending, Modifier, in_force
 from bot.rules.rebellion.battles.troops import morale
 from bot.rules.text import counted
@@ -85,13 +85,9 @@ def applies(who: Who | None, side: int) -> bool:
     return who in (ROLES[side], "both")
 
 
-@contextmanager
-def about(side: int) -> Iterator[None]:
+def about(side: int) -> AbstractContextManager[None]:
     """A refusal says which of the two forces it means."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{TITLES[side]}: {refusal}") from None
+    return entry(TITLES[side])
 
 
 def free(modifier: int) -> tuple[Modifier, ...]:

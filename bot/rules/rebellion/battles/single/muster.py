@@ -57,7 +57,7 @@ def _count(group: Group, heads_a_member: int) -> int:
     whole, spare = divmod(group.count, heads_a_member)
     if spare:
         round_numbers = (f"{count * heads_a_member:,}" for count in (whole, whole + 1) if count)
-        in_members = ' To count in members, write "infantry".' * (heads_a_member == _TROOPS_A_MEMBER)
+        in_members = ' To count in members, write "infantry".' if heads_a_member == _TROOPS_A_MEMBER else ""
         raise Refusal(
             f"One member is {heads_a_member} {group.unit}, and {group.count:,} does not divide by that. "
             f"Try {listed(round_numbers, 'or')}.{in_members}"

@@ -43,5 +43,6 @@ def _typical(costs: Sequence[Cost]) -> Fact:
     """The median, and the range without the best and the worst tenth."""
     amounts, unit = sorted(cost.amount for cost in costs), costs[0].unit
     low, median, high = (amounts[len(amounts) * tenths // 10] for tenths in (1, 5, 9))
-    spread = f" (mostly {low:,} to {high:,})" * (low != high)
-    return Fact(costs[0].label, f"{median:,}{' ' * (unit != '%')}{unit}{spread}")
+    spread = f" (mostly {low:,} to {high:,})" if low != high else ""
+    space = "" if unit == "%" else " "
+    return Fact(costs[0].label, f"{median:,}{space}{unit}{spread}")

@@ -48,7 +48,7 @@ class SingleQuick:
         self.sides = _modifiers(options, forces, ATTACKER), _modifiers(options, forces, DEFENDER)
         sides = tuple(Side(options.forces[side] or "", self.sides[side]) for side in SIDES)
         uncounted = "Numbers and the Government's +4" if any(f and f.government for f in forces) else "Numbers"
-        notes = (f"{uncounted} do not count in a quick battle.",) * any(forces)
+        notes = (f"{uncounted} do not count in a quick battle.",) if any(forces) else ()
         self.briefing = Briefing("Quick battle", sides, "rolling ties again", notes)
 
     def settle(self, roll: Roll) -> Account:
@@ -56,11 +56,11 @@ class SingleQuick:
         last, ties = battle.rolls[-1], len(battle.rolls) - 1
         totals = [last[side] + total(self.sides[side]) for side in SIDES]
         story = f"{max(totals)} beats {min(totals)}" + (f", after {counted(ties, 'tie')}." if ties else ".")
-        facts = tuple(
-            (Fact("Rolled", str(last[side]) + f", for a total of {totals[side]}" * bool(self.sides[side])),)
-            for side in SIDES
-        )
-        return Account(WINS[battle.winner], story, facts, tuple(quick_log(battle, TITLES)))
+        facts = []
+        for side in SIDES:
+            in_all = f", for a total of {totals[side]}" if self.sides[side] else ""
+            facts.append((Fact("Rolled", f"{last[side]}{in_all}"),))
+        return Account(WINS[battle.winner], story, tuple(facts), tuple(quick_log(battle, TITLES)))
 
     def chances(self) -> dict[str, Fraction]:
         chance = attackers_chance(self.sides)

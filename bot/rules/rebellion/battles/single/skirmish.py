@@ -58,7 +58,8 @@ class SingleSkirmish:
     def settle(self, roll: Roll) -> Account:
         fight = skirmish(*self.sides, roll)
         story = how_it_ended(fight.winner, fight.ending, len(fight.rounds), "wiped out")
-        story += " The victors gain a skill level." * (fight.winner is not None)
+        if fight.winner is not None:
+            story += " The victors gain a skill level."
         facts = tuple(tuple(_facts(fight, side)) for side in SIDES)
         return Account(verdict(fight.winner), story, facts, tuple(skirmish_log(fight, TITLES)))
 
@@ -91,8 +92,12 @@ def _troops(options: SkirmishOptions, side: int) -> Troops:
 
 
 def _side(troops: Troops) -> Side:
-    conditions = ("caught asleep: -3 initiative",) * troops.asleep + ("asked to surrender",) * troops.asked_to_surrender
-    return Side(troops_text(troops.members), troops.modifiers, conditions + withdrawal(troops.withdraws_at))
+    conditions = []
+    if troops.asleep:
+        conditions.append("caught asleep: -3 initiative")
+    if troops.asked_to_surrender:
+        conditions.append("asked to surrender")
+    return Side(troops_text(troops.members), troops.modifiers, (*conditions, *withdrawal(troops.withdraws_at)))
 
 
 def _facts(fight: Skirmish, side: int) -> Iterator[Fact]:

@@ -37,7 +37,10 @@ class SingleSpaceBattle:
     def __init__(self, options: SpaceOptions) -> None:
         self.sides, notes = line_up(options)
         self._deep_space = options.deep_space
-        title = "Starbase attack" if options.at_a_starbase else "Fleet battle" + " in deep space" * options.deep_space
+        if options.at_a_starbase:
+            title = "Starbase attack"
+        else:
+            title = "Fleet battle in deep space" if options.deep_space else "Fleet battle"
         house_rules = _BASE_HOUSE_RULES if self.sides[DEFENDER].bases else _HOUSE_RULES
         self.briefing = Briefing(title, tuple(map(self._side, SIDES)), house_rules, notes)
 
@@ -116,7 +119,7 @@ def _explosions(battle: FleetBattle, side: int) -> Iterator[Fact]:
         return
     checks = (check for each in battle.rounds for check in each.checks if check.explodes)
     for base, count in Counter(Starbase(check.base.damage) for check in checks).items():
-        risk = f", when the chance was {base.explosion_chance}%" * (base.damage < POINTS)
+        risk = f", when the chance was {base.explosion_chance}%" if base.damage < POINTS else ""
         yield Fact(
             "Starbase exploded" if count == 1 else f"{count} starbases exploded", f"at {damage_text(base)}{risk}"
         )

@@ -98,7 +98,7 @@ def _modifiers(options: SpaceOptions, force: Force, side: int, *, government: bo
         attacked_early=options.attacked_early,
         away_from_planet=applies(options.orbital_craft, side),
     )
-    return _GOVERNMENT * government + earned + free(options.modifiers[side])
+    return (_GOVERNMENT if government else ()) + earned + free(options.modifiers[side])
 
 
 def _hunters(options: SpaceOptions, force: Force) -> int:
