@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.names import Names, as_code
-from bot.rules.text import choose, fold, listed, plain, quoted
+from bot.rules.text import choose, fold, listed, plain, quoted, some_of
 
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?:[, ][0-9]{3}){1,4})")
 _MOST_LISTED = 5
@@ -42,7 +42,6 @@ def find(typed: str, names: Mapping[str, str], what: str, label: Callable[[str],
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
-        more = [f"{len(fitting) - _MOST_LISTED} more"] * (len(fitting) > _MOST_LISTED)
-        raise Refusal(f"{quoted(typed)} could be {listed([*map(label, fitting[:_MOST_LISTED]), *more], 'or')}.")
+        raise Refusal(f"{quoted(typed)} could be {some_of([label(code) for code in fitting], _MOST_LISTED)}.")
     near = index.near(phrase)
     raise Refusal(f"There is no {what} {quoted(typed)}." + (f" Did you mean {label(near)}?" if near else ""))

@@ -72,8 +72,10 @@ class LineReader(ABC):
 
     def _statements(self, line: str) -> list[str]:
         parts = [part for part in _SEMICOLON.split(line) if fold(part)]
-        if len(parts) < 2 or _set_aside(line):
-            return [line] * bool(parts)
+        if not parts:
+            return []
+        if len(parts) == 1 or _set_aside(line):
+            return [line]
         # "U1 attack P5; unless they reinforce" is one thought, so it stands or falls whole.
         if any(fold(part).split()[0] in self._hedges for part in parts):
             return [line]

@@ -115,9 +115,8 @@ def read_submission(
                     _add(whole, kind.read(state, side, order.words, {**standing, **whole.orders}))
         elif word is Word.SAME and last_turn:
             again = kind.repeat(state, side, last_turn)
-            again.remarks += ["None of last turn's orders can be given again."] * (
-                not again.orders and not again.refused
-            )
+            if not again.orders and not again.refused:
+                again.remarks.append("None of last turn's orders can be given again.")
             _add(whole, again)
         elif word is Word.SAME:
             whole.refused.append(Refused("same", "Your side has no orders from last turn to repeat."))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz, process
 
@@ -78,6 +78,13 @@ def quoted(typed: str) -> str:
 def listed(items: Iterable[str], joiner: str = "and") -> str:
     *first, last = list(items) or [""]
     return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def some_of(items: Sequence[str], most: int) -> str:
+    """Alternatives, as in "A, B or 3 more"."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    return listed(items, "or")
 
 
 def counted(count: int, noun: str) -> str:

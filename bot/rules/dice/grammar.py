@@ -118,7 +118,8 @@ def _number(text: str, default: int = 1) -> int:
 
 
 def _condition(text: str, usual_sign: str, usual_number: int = 0) -> Condition:
-    sign, number = found[0] if (found := _SIGN.search(text)) else usual_sign, _number(text, usual_number)
+    sign = found[0] if (found := _SIGN.search(text)) else usual_sign
+    number = _number(text, usual_number)
     if abs(number) > limits.DICE_TOTAL:
         raise Refusal(f"That is too large a number. I count up to {limits.DICE_TOTAL:,}.")
     if sign in ("<", ">"):

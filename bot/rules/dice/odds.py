@@ -75,14 +75,17 @@ def answer(question: Question) -> Odds:
     weights, ways = dict(die.items()), die.denominator()
     least, most = span_of(whole, _ENDLESS)
     lower, higher = span_of(whole, _ENDLESS * 2)
-    low, high = least if least == lower else None, most if most == higher else None
+    # An end that moves with more explosions is no end.
+    low = least if least == lower else None
+    high = most if most == higher else None
 
     def chance(condition: Condition) -> float:
         found: int = sum(weight for total, weight in weights.items() if condition.holds(total))
-        # Rounding, or the explosions that were not followed, must not pass for a certainty.
+        if condition.holds(least) and condition.holds(most):
+            return 1.0
         possible = found or (condition.sign != "=" and (condition.holds(least) or condition.holds(most)))
-        certain = condition.holds(least) and condition.holds(most)
-        return 1.0 if certain else min(max(found / ways, math.ulp(0)), math.nextafter(1, 0)) if possible else 0.0
+        # Rounding, or the explosions that were not followed, must not pass for a certainty.
+        return min(max(found / ways, math.ulp(0)), math.nextafter(1, 0)) if possible else 0.0
 
     contest = chance(Condition(">=", 1)), chance(Condition("=", 0)), chance(Condition("<=", -1))
     return Odds(

@@ -1,7 +1,7 @@
 """The changes that a player can make to an army."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.rules import limits
@@ -38,10 +38,13 @@ def army_of_world(name: str, world: World, tables: Tables) -> Army:
 
 def with_officers_to_roll(army: Army) -> Army:
     """Each officer that the army has is to be rolled afresh."""
-    units, forces = (
-        tuple(part.model_copy(update={"officer": ROLL}) if part.officer else part for part in parts)
-        for parts in (army.units, army.forces)
-    )
+    return _changing(army, lambda part: bool(part.officer), officer=ROLL)
+
+
+def _changing(army: Army, chosen: Callable[[Formation | Force], bool], **changes: object) -> Army:
+    """The army with the same changes made to each chosen unit and force."""
+    units = tuple(unit.model_copy(update=changes) if chosen(unit) else unit for unit in army.units)
+    forces = tuple(force.model_copy(update=changes) if chosen(force) else force for force in army.forces)
     return army.but(units=units, forces=forces)
 
 
@@ -126,11 +129,8 @@ class Workshop:
         posts = {id(part) for part in chosen if isinstance(part, Force) or rank_of(part)}
         if not posts:
             raise Refusal("There is no commander to roll. Only a regiment, brigade, division or force has one.")
-        units, forces = (
-            tuple(part.model_copy(update={"officer": ROLL}) if id(part) in posts else part for part in parts)
-            for parts in (self.army.units, self.army.forces)
-        )
-        army, rolled = commission(self.army.but(units=units, forces=forces), self.tables, self.roll)
+        asking = _changing(self.army, lambda part: id(part) in posts, officer=ROLL)
+        army, rolled = commission(asking, self.tables, self.roll)
         unit = chosen[0].name if which is not None and isinstance(chosen[0], Formation) else None
         return Change(army, f"Rolled {counted(len(rolled), 'officer')}.", unit, rolled)
 
@@ -162,11 +162,7 @@ class Workshop:
         return name
 
     def _replacing(self, old: Formation | Force, **changes: object) -> Army:
-        units, forces = (
-            tuple(part.model_copy(update=changes) if part is old else part for part in parts)
-            for parts in (self.army.units, self.army.forces)
-        )
-        return self.army.but(units=units, forces=forces)
+        return _changing(self.army, lambda part: part is old, **changes)
 
     def _remade(self, unit: Formation, wanted: Counter[str]) -> Army:
         """Write the unit as its difference from the echelon, so that attaching and detaching cancel."""

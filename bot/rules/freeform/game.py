@@ -80,8 +80,8 @@ class Freeform(Kind[Table]):
 
     def facts(self, settled: Mapping[str, Any]) -> tuple[str, ...]:
         who = "everyone" if settled["reveal"] == EVERYONE else "the moderators alone"
-        naming = ("Name your own side when you run /campaign join.",) * settled["open_sides"]
-        return (f"Orders are free text. When a turn closes they go to {who}, and the moderator rules on them.", *naming)
+        orders = f"Orders are free text. When a turn closes they go to {who}, and the moderator rules on them."
+        return (orders, "Name your own side when you run /campaign join.") if settled["open_sides"] else (orders,)
 
     def dump(self, table: Table) -> Any:
         return _STORED.dump_python(table, mode="json")
@@ -146,7 +146,8 @@ class Freeform(Kind[Table]):
         if fold(edit.field) != "name":
             raise Refusal("In a freeform game I know only a side's name. Put other changes in a ruling.")
         new = clean_name(edit.value)
-        check_names("side", sides := tuple(new if side == old else side for side in table.sides))
+        sides = tuple(new if side == old else side for side in table.sides)
+        check_names("side", sides)
         return replace(table, sides=sides), f"{old} is now called {new}."
 
     def resolve(self, table: Table, orders: Mapping[int, Orders], dice: Dice) -> Resolution[Table]:

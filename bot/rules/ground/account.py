@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from bot.rules.ground.battle import Battle, Party
 from bot.rules.ground.legal import STRIKES, Verb, orderable
 from bot.rules.ground.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
+from bot.rules.ground.missions import Attempt
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import Mission, Unit, War
+from bot.rules.ground.war import Unit, War
 from bot.rules.ground.wording import describe, ending_title, named
 from bot.rules.kind import WHOLE_SIDE, Event
 from bot.rules.text import counted
@@ -116,24 +117,25 @@ def _missions(turn: Turn) -> Iterator[Event]:
     war = turn.before
     # In the second window of a staged turn, the missions were rolled from the first one's seed.
     log = [] if war.pause else [open_mission_log(war, mission) for mission in turn.missions]
-    lines = []
-    for attempt in turn.attempts:
-        result = (
-            "succeeds" if attempt.succeeded else "fails" if attempt.team.elements else "fails, and the team is lost"
-        )
-        worn = f", and {attempt.victim.name} is {attempt.victim.readiness}" if attempt.victim else ""
-        if attempt.succeeded and not worn and attempt.open.mission in (Mission.RAID, Mission.AMBUSH):
-            result = "finds no enemy unit"
-        lines.append(
-            f"{attempt.team.name}: {attempt.open.mission} at {war.points[attempt.open.point].name} {result}{worn}."
-        )
     if turn.after.pause:
         lines = [
             f"{war.sides[each.side].name} at {war.points[each.point].name}: {each.mission}." for each in turn.missions
         ]
+    else:
+        lines = [_attempt_line(war, attempt) for attempt in turn.attempts]
     if log or lines:
         title = "Missions on offer" if turn.after.pause else "Special forces"
         yield Event("note", title, tuple(lines or ["No team found work."]), (*log, *map(attempt_log, turn.attempts)))
+
+
+def _attempt_line(war: War, attempt: Attempt) -> str:
+    if not attempt.succeeded:
+        result = "fails" if attempt.team.elements else "fails, and the team is lost"
+    elif victim := attempt.victim:
+        result = f"succeeds, and {victim.name} is {victim.readiness}"
+    else:
+        result = "finds no enemy unit" if attempt.open.mission.hits_a_unit else "succeeds"
+    return f"{attempt.team.name}: {attempt.open.mission} at {war.points[attempt.open.point].name} {result}."
 
 
 def _bombardments(turn: Turn) -> Iterator[Event]:

@@ -105,7 +105,8 @@ def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wa
     attack_strength, hold_strength = attacking.strength(), holding.strength()
     decided = None
     if attack_strength and hold_strength:
-        roll = dice.stream(purpose := f"{purpose}/decision")
+        purpose = f"{purpose}/decision"
+        roll = dice.stream(purpose)
         to_attack = decision.attacker_modifiers(war.sides[attacker.side], attack_strength, hold_strength)
         to_hold = decision.holder_modifiers(
             war.sides[holder.side], hold_strength, attack_strength, cover, defended=holder.defending
@@ -172,13 +173,13 @@ def _invasion(attacking: _Line, holding: _Line, dice: Dice, battle: str) -> tupl
 def _after_defeat(unit: Unit) -> Unit:
     if unit.readiness is Readiness.SPENT:
         return settled(replace(unit, elements=()), REAR)
-    return settled(replace(unit, readiness=Readiness(unit.readiness - 1)), ORBIT if unit.at == ORBIT else REAR)
+    return settled(replace(unit, readiness=unit.readiness.lowered()), ORBIT if unit.at == ORBIT else REAR)
 
 
 def _after_victory(war: War, before: Unit, unit: Unit, point: Point, struck: int) -> Unit:
     had, has = total_atr(war, before) + struck, total_atr(war, unit, war.bonus(before).attrition)
     if 5 * (had - has) >= had:
-        unit = replace(unit, readiness=Readiness(max(Readiness.SPENT, unit.readiness - 1)))
+        unit = replace(unit, readiness=unit.readiness.lowered())
     return settled(unit, point.code if point.holder is not None else REAR)
 
 

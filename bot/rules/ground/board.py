@@ -91,7 +91,7 @@ def _map(war: War) -> Map:
                 readiness_name=str(unit.readiness),
                 echelon=unit.echelon,
                 special=war.is_special(unit),
-                damaged=any(element.atr < war.element_types[element.type].atr for element in unit.elements),
+                damaged=war.is_damaged(unit),
                 aloft=len(unit.aloft),
             )
             for unit in units

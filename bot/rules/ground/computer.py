@@ -90,10 +90,14 @@ def _place(war: War, pause: Pause, side: int, roll: Roll) -> Orders:
     ours = {order.targets[0] for index, order in attacks if side in (index, war.points[order.targets[0]].holder)}
     uses = {}
     for each in pause.missions:
-        if each.side == side:
-            raid = each.mission in (Mission.RAID, Mission.AMBUSH)
-            use = 3 if raid else war.points[each.point].cover if each.mission is Mission.SABOTAGE else 2
-            uses[each.point] = use * 2 if each.point in ours else int(raid)
+        if each.side != side:
+            continue
+        if each.point not in ours:
+            uses[each.point] = 1 if each.mission.hits_a_unit else 0
+        elif each.mission is Mission.SABOTAGE:
+            uses[each.point] = 2 * war.points[each.point].cover
+        else:
+            uses[each.point] = 6 if each.mission.hits_a_unit else 4
     orders = {}
     for unit in legal.orderable(war, side):
         if missions := [order for order in pause.options[unit.code] if order.verb == Verb.MISSION]:

@@ -13,11 +13,11 @@ from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities
 from bot.rules.ground.edit_values import NONE, Changed, in_words, new_name, parts, side_named, tables_of
 from bot.rules.ground.landings import settled
 from bot.rules.ground.war import ORBIT, REAR, Element, Readiness, Unit, War
+from bot.rules.ground.wording import whereabouts
 from bot.rules.limits import check_count
 from bot.rules.tables.schema import Ability
 from bot.rules.text import fold, listed
 
-_OFF_MAP = {REAR: "in the rear", ORBIT: "in orbit"}
 _NAMED = re.compile(r"\b(?:named|called|name)\b:?\s*([^,;]*)", re.IGNORECASE)
 _AT = re.compile(r"(?:^|[,;])\s*(?:at|in)\s+([^,;]*)", re.IGNORECASE)
 _AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
@@ -28,10 +28,6 @@ def _with(war: War, unit: Unit) -> War:
     check_count("units", len(units), limits.UNITS)
     check_count("elements", sum(len(each.make_up) for each in units.values()), limits.ELEMENTS)
     return replace(war, units=units)
-
-
-def _where(war: War, place: str) -> str:
-    return _OFF_MAP.get(place) or f"at {war.points[place].name}"
 
 
 def _home(war: War, side: int) -> str:
@@ -56,7 +52,7 @@ def _place_named(war: War, side: int, typed: str) -> str:
     place = re.sub(r"^(?:(?:in|to) )?(?:the )?", "", fold(typed))
     if place == ORBIT and not war.sides[side].invader:
         raise Refusal("Only an invader has units in orbit.")
-    if place in _OFF_MAP:
+    if place in (REAR, ORBIT):
         return place
     names = {code: point.name for code, point in war.points.items()}
     point = war.points[find(typed, names, "point", lambda code: f"{code} {names[code]}")]
@@ -124,14 +120,17 @@ def _side(war: War, unit: Unit, value: str) -> Changed:
     turned = replace(turned, elements=_whole(unit), aloft=(), without_officer=False)
     turned = settled(turned, _home(war, side) if unit.at == ORBIT else REAR)
     sentence = changed(unit.name, "its side", war.sides[unit.side].name, war.sides[side].name)
-    return _with(war, turned), sentence + f" It is {_where(war, turned.at)}." * bool(turned.elements)
+    if turned.elements:
+        sentence += f" It is {whereabouts(war, turned.at)}."
+    return _with(war, turned), sentence
 
 
 def _place(war: War, unit: Unit, value: str) -> Changed:
     _require_alive(unit)
     _require_fighting(war, unit.side)
     place = _place_named(war, unit.side, value)
-    return _with(war, settled(unit, place)), f"{unit.name} was {_where(war, unit.at)}, and is now {_where(war, place)}."
+    sentence = f"{unit.name} was {whereabouts(war, unit.at)}, and is now {whereabouts(war, place)}."
+    return _with(war, settled(unit, place)), sentence
 
 
 def _readiness(war: War, unit: Unit, value: str) -> Changed:
@@ -170,7 +169,8 @@ def _damage(war: War, unit: Unit, value: str) -> Changed:
     full = [war.element_types[element.type].atr for element in unit.elements]
     new = 0 if fold(value) in NONE else number(value, 0, sum(full) - len(full))
     left = list(full)
-    for index in [index for step in range(1, max(full)) for index, atr in enumerate(full) if atr > step][:new]:
+    in_turn = [index for step in range(1, max(full)) for index, atr in enumerate(full) if atr > step]
+    for index in in_turn[:new]:
         left[index] -= 1
     elements = tuple(Element(element.type, atr) for element, atr in zip(unit.elements, left, strict=True))
     old = sum(full) - sum(element.atr for element in unit.elements)
@@ -227,8 +227,8 @@ def _rebuild(war: War, unit: Unit, value: str) -> Changed:
         )
     sides = tuple(replace(each, pool=each.pool - people) if each is side else each for each in war.sides)
     return replace(_with(war, rebuilt), sides=sides), (
-        f"{unit.name} is rebuilt {_where(war, rebuilt.at)} with {in_words(missing)}, which takes the personnel pool "
-        f"of {side.name} from {side.pool:,} to {side.pool - people:,} (a house rule)."
+        f"{unit.name} is rebuilt {whereabouts(war, rebuilt.at)} with {in_words(missing)}, which takes the "
+        f"personnel pool of {side.name} from {side.pool:,} to {side.pool - people:,} (a house rule)."
     )
 
 
@@ -252,7 +252,7 @@ def reinforce(war: War, side: int, value: str) -> Changed:
         make_up=tuple(names),
     )
     return _with(war, unit), (
-        f"{war.sides[side].name} gains {unit.name} ({unit.code}), {_where(war, unit.at)}: {in_words(names)}."
+        f"{war.sides[side].name} gains {unit.name} ({unit.code}), {whereabouts(war, unit.at)}: {in_words(names)}."
     )
 
 

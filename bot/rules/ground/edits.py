@@ -85,8 +85,9 @@ def apply_edit(war: War, edit: Edit) -> Changed:
     if war.ending:
         raise Refusal("The war is over. Undo its last turn first.")
     target = _target(war, edit.target)
-    typed = fold(edit.field)
-    typed = "title" if target.key is None and typed in ("name", "rename") else _SYNONYMS.get(typed, edit.field)
+    typed = _SYNONYMS.get(fold(edit.field), edit.field)
+    if target.key is None and fold(typed) == "name":
+        typed = "title"
     field = choose(typed, target.fields, "field")
     if field not in (allowed := _open_fields(war, target)):
         raise Refusal(

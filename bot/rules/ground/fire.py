@@ -79,8 +79,8 @@ PLAIN = _edge(NO_BONUS, False, 0, False)
 def muster(war: War, unit: Unit, *, supported: bool = False, bombarded: bool = False) -> list[Fighter]:
     bonus, tired = war.bonus(unit), unit.readiness <= Readiness.BATTERED
     landing = unit.at == ORBIT
-    as_marine = _edge(bonus, tired, _MARINES_AFTER_BOMBARDMENT * (landing and bombarded), supported)
-    as_other = as_marine if bonus.marine else _edge(bonus, tired, _LANDING * landing, supported)
+    as_marine = _edge(bonus, tired, _MARINES_AFTER_BOMBARDMENT if landing and bombarded else 0, supported)
+    as_other = as_marine if bonus.marine else _edge(bonus, tired, _LANDING if landing else 0, supported)
     fighters = []
     for number, (name, atr) in enumerate(unit.elements, 1):
         kind = war.element_types[name]

@@ -185,7 +185,8 @@ def _shapes(phrase: Phrase) -> Iterator[tuple[Phrase, Verb, Phrase]]:
         verb = _VERBS[phrase[0].word]
         turns = [index for index, token in enumerate(phrase) if token.word in ("with", "using") or token.follows(":")]
         for index in filter(None, turns[:_MOST_VERBS_IN_A_CLAUSE]):
-            yield phrase[index + (not phrase[index].follows(":")) :], verb, phrase[1:index]
+            subject = phrase[index:] if phrase[index].follows(":") else phrase[index + 1 :]
+            yield subject, verb, phrase[1:index]
         if phrase[0].word == "land":
             places = (index for index, token in enumerate(phrase) if index > 1 and token.word in ("at", "on"))
             for index in islice(places, _MOST_VERBS_IN_A_CLAUSE):

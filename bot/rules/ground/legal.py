@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from bot.rules.ground.war import ORBIT, REAR, Aim, Point, Readiness, Unit, War
 from bot.rules.kind import WHOLE_SIDE, Order, Orders
-from bot.rules.text import listed
+from bot.rules.text import listed, some_of
 
 
 class Verb(StrEnum):
@@ -71,16 +71,16 @@ def _against_placing(options: Sequence[Order], war: War, unit: Unit, order: Orde
     if reachable.issuperset(order.targets) and (order.targets or order.verb == Verb.RESERVE):
         return None
     ways = [
-        f"{words} {_some_of(names)}"
+        f"{words} {_offered(names)}"
         for verb, words in ((Verb.MISSION, "go on a mission at"), (Verb.RESERVE, "reserve for"))
         if (names := [war.points[option.targets[0]].name for option in options if option.verb == verb])
     ]
     return f"{unit.name} can now only {', or '.join(ways)}."
 
 
-def _some_of(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_OFFERED
-    return listed([*names[:_MOST_OFFERED], f"{more} more"] if more > 1 else names, "or")
+def _offered(names: Sequence[str]) -> str:
+    """One more name takes no more room than "1 more"."""
+    return some_of(names, _MOST_OFFERED) if len(names) > _MOST_OFFERED + 1 else listed(names, "or")
 
 
 def _against_staying(war: War, unit: Unit, verb: str, targets: Sequence[Point]) -> str | None:
@@ -151,7 +151,7 @@ def legal_orders(war: War, side: int, code: str) -> Iterator[Order]:
         orders = [*(Order(code, Verb.BOMBARD, (point,)) for point in war.points), Order(code, Verb.WAIT)]
     else:
         unit = war.units[code]
-        aimed = (Verb.MISSION, *ATTACKS, Verb.RESERVE)[not war.is_special(unit) :]
+        aimed = (Verb.MISSION, *ATTACKS, Verb.RESERVE) if war.is_special(unit) else (*ATTACKS, Verb.RESERVE)
         orders = [Order(code, verb) for verb in (Verb.DEFEND, Verb.RESERVE, Verb.WAIT)]
         orders += [Order(code, verb, (point,)) for verb in aimed for point in war.points]
         orders.insert(0 if war.is_hurt(unit) else len(orders), Order(code, Verb.RECOVER))

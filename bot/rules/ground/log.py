@@ -14,9 +14,8 @@ from bot.rules.text import counted
 
 def battle_log(war: War, battle: Battle) -> Iterator[str]:
     point = battle.point
-    yield f"{point.code} {point.name}: {point.terrain}, cover {battle.cover}" + (
-        f" (usually {point.cover})" * (battle.cover != point.cover)
-    )
+    usually = "" if battle.cover == point.cover else f" (usually {point.cover})"
+    yield f"{point.code} {point.name}: {point.terrain}, cover {battle.cover}{usually}"
     yield from _party(war, battle.attacker, "attacks")
     yield from _party(war, battle.holder, "holds")
     for phase in battle.phases:
@@ -30,7 +29,8 @@ def battle_log(war: War, battle: Battle) -> Iterator[str]:
         yield "No decision roll: a side has nothing left."
     yield "Afterwards"
     if battle.taken and point.holder is not None:
-        yield f"  garrison: {counted(len(point.garrison), 'element')}" + ", x2 peacekeeper" * point.double_garrison
+        doubled = ", x2 peacekeeper" if point.double_garrison else ""
+        yield f"  garrison: {counted(len(point.garrison), 'element')}{doubled}"
     for unit in battle.units.values():
         place = {REAR: "in the rear", ORBIT: "in orbit"}.get(unit.at, "at the point")
         yield f"  {_unit(war, unit)}, {place}" if unit.elements else f"  {unit.code} {unit.name}: destroyed"

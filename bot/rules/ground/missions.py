@@ -7,7 +7,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.fire import muster, survivors
 from bot.rules.ground.landings import settled
-from bot.rules.ground.war import REAR, Mission, OpenMission, Point, Readiness, Unit, War
+from bot.rules.ground.war import REAR, Mission, OpenMission, Point, Unit, War
 
 DIE = 10
 FORTIFIED_COVER = 2
@@ -63,11 +63,9 @@ def attempt_missions(
             team = replace(team, elements=survivors(fighters))
         victim = None
         enemies = [worn.get(unit.code, unit) for unit in there[mission.point] if unit.side != team.side]
-        if attempt.succeeded and mission.mission in (Mission.RAID, Mission.AMBUSH) and enemies:
+        if attempt.succeeded and mission.mission.hits_a_unit and enemies:
             victim = max(enemies, key=lambda unit: war.strength_of([unit]))
-            victim = worn[victim.code] = replace(
-                victim, readiness=Readiness(max(Readiness.SPENT, victim.readiness - 1))
-            )
+            victim = worn[victim.code] = replace(victim, readiness=victim.readiness.lowered())
         yield replace(attempt, team=settled(team, REAR), victim=victim)
 
 
@@ -83,4 +81,6 @@ def succeeded(attempts: Sequence[Attempt], mission: Mission, point: str) -> set[
 def cover_after(attempts: Sequence[Attempt], point: Point) -> int:
     if succeeded(attempts, Mission.SABOTAGE, point.code) - {point.holder}:
         return 0
-    return point.cover + FORTIFIED_COVER * (point.holder in succeeded(attempts, Mission.FORTIFY, point.code))
+    if point.holder in succeeded(attempts, Mission.FORTIFY, point.code):
+        return point.cover + FORTIFIED_COVER
+    return point.cover

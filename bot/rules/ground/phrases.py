@@ -9,7 +9,7 @@ from bot.rules import limits
 from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.names import Names, as_code
-from bot.rules.text import WORD, listed, plain, quoted
+from bot.rules.text import WORD, plain, quoted, some_of
 
 JOINERS = frozenset({"and", "with", "then", "plus"})
 _ARTICLES = frozenset({"the", "my", "our"})
@@ -101,12 +101,9 @@ class Finder:
                 if len(fitting) == 1:
                     return fitting
                 if fitting and names is self.names:
-                    raise Refusal(f"{quoted(' '.join(words))} could be {self._several(fitting)}. Say which.")
+                    several = some_of([names.label(code) for code in fitting], _MOST_SUGGESTED)
+                    raise Refusal(f"{quoted(' '.join(words))} could be {several}. Say which.")
         raise Refusal(self._not_found(words))
-
-    def _several(self, codes: Sequence[str]) -> str:
-        labels = [self.names.label(code) for code in codes[:_MOST_SUGGESTED]]
-        return listed(labels + [f"{len(codes) - len(labels)} more"] * (len(codes) > len(labels)), "or")
 
     def _not_found(self, words: Sequence[str]) -> str:
         phrase = " ".join(words)

@@ -63,7 +63,7 @@ def roll_points(
     zones = LANDING_ZONES if invader else 0
     names = place_names(dice.stream("points/names"))
     points = []
-    for index in range(count + invader):
+    for index in range(count + 1 if invader else count):
         roll = dice.stream(f"{side}/{index}/{rerolls[index] if index < len(rerolls) else 0}")
         name = next(names)
         points.append(_landing_zone(tables, roll, name) if index < zones else _point(tables, roll, name, invader))

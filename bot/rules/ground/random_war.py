@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bot.rules import limits
 from bot.rules.dice.stream import Dice, Roll
 from bot.rules.errors import Refusal
 from bot.rules.forces.formations import Corps, Echelon, Formation, cost_of, elements_of
-from bot.rules.forces.worlds import World, field_army, next_name, roll_world
+from bot.rules.forces.worlds import INPUTS, World, field_army, next_name, roll_world
 from bot.rules.ground.points import LANDING_ZONES, RolledPoint, place_names, roll_points
+from bot.rules.ground.scenario import MOST_GARRISON
 from bot.rules.ground.war import GARRISON_ELEMENT
 from bot.rules.tables import Tables
 
@@ -37,15 +37,14 @@ def random_scenario(tables: Tables, dice: Dice) -> dict[str, Any]:
     percent = INVADER_PERCENT + PERCENT_AN_OBJECTIVE * (len(wanted) - LANDING_ZONES)
     invaders = _invaders(army[0], price * percent // 100 - team, tables)
     garrison = price * GARRISON_PERCENT // 100 // cost_of([GARRISON_ELEMENT], tables).price
-    inputs = ("population", "service_percent", "tech_level", "command_skill", "unit_skill")
-    defender = {"name": "Defender", **{key: getattr(world, key) for key in inputs}, "points": own}
+    defender = {"name": "Defender", **{key: getattr(world, key) for key in INPUTS}, "points": own}
     # The invader's leader and troops are as good as the world's, so that RP alone sets the balance.
     invader = {"name": "Invader", "invader": True, "leadership": world.leadership, "tactics": world.tactics}
     sides = [
         invader | {"units": _units(invaders, "Pathfinders"), "points": wanted},
         defender | {"units": _units(army, "Commandos")},
     ]
-    terms = {"turn_limit": TURN_LIMIT, "garrison": min(max(1, garrison), limits.ELEMENTS // limits.POINTS)}
+    terms = {"turn_limit": TURN_LIMIT, "garrison": min(max(1, garrison), MOST_GARRISON)}
     return {"title": title, "kind": "ground", "officers": "roll", **terms, "sides": sides}
 
 

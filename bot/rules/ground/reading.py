@@ -9,7 +9,7 @@ from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.grammar import Clause, Grammar, Group
 from bot.rules.ground.legal import ATTACKS, Verb, defaults, objection, orderable, razes
 from bot.rules.ground.phrases import tokens
-from bot.rules.ground.war import ORBIT, REAR, War
+from bot.rules.ground.war import ORBIT, REAR, Aim, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Reading, Refused
 from bot.rules.lines import LineReader, without_list_number
@@ -115,7 +115,7 @@ class _Reader(LineReader):
         razed = {order.targets[0] for order in self.orders.values() if order.verb in ATTACKS and razes(war, order)}
         for code in dict.fromkeys(order.targets[0] for order in new.values() if order.verb == Verb.ATTACK):
             if code in razed:
-                why = "its aim is destroy" if war.points[code].aim == "destroy" else "another unit is to destroy it"
+                why = "its aim is destroy" if war.points[code].aim is Aim.DESTROY else "another unit is to destroy it"
                 yield f"If you win at {war.points[code].name}, it is razed, not captured: {why}."
 
 
@@ -123,7 +123,7 @@ def _lift_remarks(deployment: Deployment) -> Iterator[str]:
     for unit in (unit for waves in deployment.waves.values() for unit in waves[0]):
         if unit.at == ORBIT and unit.aloft:
             whole = len(unit.elements) + len(unit.aloft)
-            alone = ", without its officer" * bool(unit.without_officer and unit.abilities)
+            alone = ", without its officer" if unit.without_officer and unit.abilities else ""
             yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements{alone}."
     if deployment.left_in_orbit:
         yield f"{named(deployment.left_in_orbit)}: no lift is left, so it would stay in orbit. Lower codes go first."

@@ -16,9 +16,9 @@ from bot.rules.ground.war import GARRISON_ELEMENT, ORBIT, REAR, Aim, Element, Pa
 from bot.rules.limits import check_count
 from bot.rules.names import check_names
 from bot.rules.tables import Tables
+from bot.rules.tables.schema import POINT_TYPES
 from bot.rules.text import choose, fold, quoted
 
-POINT_TYPES = ("military", "industrial", "social", "political")
 _GARRISONS = {Echelon.DIVISION: 27, Echelon.BRIGADE: 9}
 _SMALLEST_GARRISON = 3
 _ELEMENTS_A_STRIKE = 3

@@ -73,7 +73,7 @@ def play_turn(war: War, given: Mapping[int, Orders], dice: Dice) -> Turn:
 
 
 class _Fighting:
-    """Events 2 to 5 of a turn. `units` and `points` are as they stand at each moment."""
+    """All of a turn that follows the reveal. `units` and `points` are as they stand at each moment."""
 
     def __init__(self, turn: Turn, dice: Dice) -> None:
         self.turn, self.dice = turn, dice

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from bot.rules.ground.board import condition, point_detail
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, objection, orderable
-from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, War, in_rp
+from bot.rules.ground.war import ORBIT, Aim, Pause, Point, War, in_rp
+from bot.rules.ground.wording import whereabouts
 from bot.rules.kind import Guide, Order, Row, Section, View
 from bot.rules.text import counted
 
@@ -22,14 +23,11 @@ MEANINGS = {
     Verb.WITHDRAW: "leave the planet with your army, and lose the war",
 }
 _AIMS = {Aim.CAPTURE: "capture only", Aim.DESTROY: "destroy only", Aim.EITHER: "capture or destroy"}
-_OFF_MAP = {REAR: "in the rear", ORBIT: "in orbit"}
 
 
 def roster(war: War, side: int) -> tuple[Row, ...]:
     rows = [
-        Row(
-            unit.code, unit.name, f"{condition(war, unit)}, {_OFF_MAP.get(unit.at) or f'at {war.points[unit.at].name}'}"
-        )
+        Row(unit.code, unit.name, f"{condition(war, unit)}, {whereabouts(war, unit.at)}")
         for unit in orderable(war, side)
     ]
     if (strikes := war.sides[side].strikes) and not war.pause:

@@ -34,6 +34,9 @@ class Readiness(IntEnum):
     def __str__(self) -> str:
         return self.name.title()
 
+    def lowered(self) -> "Readiness":
+        return Readiness(max(Readiness.SPENT, self - 1))
+
 
 class Aim(StrEnum):
     CAPTURE = "capture"
@@ -69,6 +72,10 @@ class Mission(StrEnum):
     RAID = "raid"
     AMBUSH = "ambush"
     RECONNAISSANCE = "reconnaissance"
+
+    @property
+    def hits_a_unit(self) -> bool:
+        return self in (Mission.RAID, Mission.AMBUSH)
 
 
 class Element(NamedTuple):
@@ -246,9 +253,11 @@ class War:
     def fresh_garrison(self, point: Point) -> tuple[Element, ...]:
         return self.fresh([GARRISON_ELEMENT]) * point.garrison_size
 
+    def is_damaged(self, unit: Unit) -> bool:
+        return any(element.atr < self.element_types[element.type].atr for element in unit.elements)
+
     def is_hurt(self, unit: Unit) -> bool:
-        damaged = any(element.atr < self.element_types[element.type].atr for element in unit.elements)
-        return damaged or unit.readiness < Readiness.FRESH
+        return self.is_damaged(unit) or unit.readiness < Readiness.FRESH
 
     def strength(self, elements: Iterable[Element], readiness: Readiness = Readiness.FRESH, extra_atr: int = 0) -> int:
         types = self.element_types

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, razes
-from bot.rules.ground.war import Ending, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, Ending, Unit, War
 from bot.rules.kind import Order
 from bot.rules.text import listed
 
@@ -24,6 +24,10 @@ def describe(war: War, order: Order) -> str:
     if order.verb == Verb.MISSION:
         return f"mission at {', else '.join(targets)}"
     return f"{order.verb} for {', then '.join(targets)}" if targets else str(order.verb)
+
+
+def whereabouts(war: War, place: str) -> str:
+    return {REAR: "in the rear", ORBIT: "in orbit"}.get(place) or f"at {war.points[place].name}"
 
 
 def ending_title(war: War, ending: Ending) -> str:

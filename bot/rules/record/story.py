@@ -34,11 +34,14 @@ def chapters(record: Record) -> list[Chapter]:
     kind, told = KINDS[record.kind], [Chapter(0, "", None)]
     sides: tuple[str, ...] = ()
     for link in record.links:
-        entry, shown = read_entry(link.entry), link.entry.get("known") if link.state is None else link.state
+        entry = read_entry(link.entry)
+        shown = link.entry.get("known") if link.state is None else link.state
         state = None if shown is None else kind.load(shown)
-        sides = sides if state is None else kind.sides(state)
+        if state is not None:
+            sides = kind.sides(state)
         if isinstance(entry, Start):
-            told[0].at, told[0].board = entry.at, None if state is None else kind.view(state, None)
+            told[0].at = entry.at
+            told[0].board = None if state is None else kind.view(state, None)
         if isinstance(entry, Undone):
             for chapter in told:
                 chapter.undone |= chapter.turn == entry.turn

@@ -148,7 +148,9 @@ class _Walk:
 
     def _take_state(self, entry: Stated, link: Link) -> None:
         expect(link.state is None or proof.digest(link.state) == entry.state, "The state does not match its hash.")
-        before, self.digest, self.state = self.shown, entry.state, self._load(link.state)
+        before = self.shown
+        self.state = self._load(link.state)
+        self.digest = entry.state
         known = self._load(entry.known)
         self.shown = known if self.state is None else self.state
         if self.state is not None and not self.has_other_rules:
@@ -198,7 +200,8 @@ class _Walk:
         before, following = self.digest, None
         shown = {sheet.side for sheet in reveal.sheets}
         withheld = [f"the orders of {self.names[each.side]}" for each in entry.orders if each.side not in shown]
-        withheld += ["the seed"] * (reveal.seed is None)
+        if reveal.seed is None:
+            withheld.append("the seed")
         self._check_secrets(entry, reveal)
         if self._can_replay(str(position).capitalize(), entry.rules_version, withheld):
             following = self._replay(entry, reveal)
@@ -209,9 +212,15 @@ class _Walk:
         if following is None and self.shown is not None:
             goes_on = Next.WINDOW if self.kind.stage(self.shown) else Next.TURN
             following = Next.END if self.kind.result(self.shown) else goes_on
-        later = Position(entry.turn, entry.step + 1) if following is Next.WINDOW else Position(entry.turn + 1, 0)
         verdict.over = following is Next.END
-        verdict.next = None if following is None else position if verdict.over else later
+        if following is None:
+            verdict.next = None
+        elif following is Next.END:
+            verdict.next = position
+        elif following is Next.WINDOW:
+            verdict.next = Position(entry.turn, entry.step + 1)
+        else:
+            verdict.next = Position(entry.turn + 1, 0)
         verdict.turns.append(Checkpoint(entry.turn, entry.step, entry.commitment, link.chain))
         self.standing.append(_Played(entry, before, verdict.turns[-1]))
 
@@ -272,8 +281,11 @@ class _Walk:
         expect(taken[0].before == entry.state, "It does not restore the state that the turn began with.")
         for played in taken:
             played.checkpoint.undone = True
-        self.standing, self.undone = self.standing[: -len(taken)], [played.entry for played in taken]
-        self.must_replay, self.verdict.next, self.verdict.over = entry.replay, Position(entry.turn, 0), False
+        del self.standing[-len(taken) :]
+        self.undone = [played.entry for played in taken]
+        self.must_replay = entry.replay
+        self.verdict.next = Position(entry.turn, 0)
+        self.verdict.over = False
         self._take_state(entry, link)
 
     def _import(self, entry: Imported, link: Link) -> None:

@@ -41,7 +41,9 @@ def find(typed: str, platoons: Mapping[int, Platoon]) -> tuple[int, str]:
         raise Refusal(f"You have no squad {quoted(typed)} here. {hint}")
     if len(found) > 1:
         labels = [f"#{number} {unit}" for number, unit in found[:_MOST_LISTED]]
-        raise Refusal(f"{quoted(typed)} could be {listed(labels + ['others'] * (len(found) > _MOST_LISTED), 'or')}.")
+        if len(found) > _MOST_LISTED:
+            labels.append("others")
+        raise Refusal(f"{quoted(typed)} could be {listed(labels, 'or')}.")
     [(number, unit)] = found
     if unit not in platoons[number].units:
         raise Refusal(f"{unit} has no marker yet. Give it one with the menus of /markers show {number}.")

@@ -81,7 +81,9 @@ def read(request: Request, tables: Tables) -> Muster:
 def _squads(request: Request) -> tuple[int, tuple[int, ...]]:
     if request.sizes and request.size is not None:
         raise Refusal("Give one size for all squads or a list of sizes, not both.")
-    sizes = _sizes(request.sizes) if request.sizes else [] if request.size is None else [request.size]
+    sizes = _sizes(request.sizes) if request.sizes else []
+    if request.size is not None:
+        sizes = [request.size]
     if request.squads is None and not request.sizes:
         raise Refusal("Say how many squads there are and their size, or list their sizes, like 8, 8, 6.")
     squads = len(sizes) if request.squads is None else request.squads

@@ -13,6 +13,7 @@ Value = Annotated[Number, Field(ge=0, le=100)]
 Positive = Annotated[Number, Field(ge=1, le=100)]
 _Markers = tuple[Value, Value, Value]
 
+POINT_TYPES = ("military", "industrial", "social", "political")
 EFFECTS = (
     "attack",
     "attrition",
@@ -88,7 +89,7 @@ class Result(Ranged):
 
 
 class PointType(Ranged):
-    name: Annotated[str, one_of("type of point", "military", "industrial", "social", "political")]
+    name: Annotated[str, one_of("type of point", *POINT_TYPES)]
     kinds: Annotated[tuple[Result, ...], covers(6)]
     reasons: Annotated[tuple[Result, ...], covers(6)]
 
