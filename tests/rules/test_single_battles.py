@@ -294,6 +294,13 @@ def test_the_ships_that_are_left_can_be_typed_into_the_next_battle(in_words, lef
     assert space("picket", in_words(left)).sides[1] == left
 
 
+def test_fighters_that_surrender_or_fall_to_cannon_are_not_said_to_be_disabled():
+    hopeless = space("100 ships", "3 carriers", modifiers=(-10, -10))
+    assert dict(settle(hopeless, b"next").facts[1])["Surrendered"].startswith("fighters worth")
+    under_fire = space("20 fighters", "6 cannon")
+    assert dict(settle(under_fire, b"next").facts[0])["Destroyed by cannon"] == "fighters worth 2 cruisers"
+
+
 def test_the_odds_of_larger_forces_come_from_fewer_trials():
     small, large = (odds_of(space(each, each), Dice(b"odds").stream("odds")) for each in ("1 ship", "1000 ships"))
     assert small.trials == MOST_TRIALS

@@ -103,6 +103,8 @@ class FleetBattle:
     surrendered: tuple[Ships, ...]
     destroyed: tuple[Ships, ...]
     """By ion cannon. Any other ship that was lost is only disabled."""
+    fighters_surrendered: tuple[int, ...]
+    fighters_destroyed: tuple[int, ...]
 
     def lost(self, side: int) -> Ships:
         return self.sides[side].ships - self.left[side].ships
@@ -125,6 +127,7 @@ class _Side:
         self.silenced = 0
         """The bases' dice that the Government has put out."""
         self.surrendered, self.destroyed = Ships(), Ships()
+        self.fighters_surrendered = self.fighters_destroyed = 0
         self.gave_up = False
 
     @property
@@ -176,6 +179,7 @@ class _Side:
         fighters = min(shots, self.fighters)
         ships = self.ships.smallest(shots - fighters)
         self.fighters -= fighters
+        self.fighters_destroyed += fighters
         self.ships -= ships
         self.destroyed += ships
         if ships:
@@ -217,6 +221,7 @@ class _Side:
     def surrender(self) -> None:
         self.gave_up = True
         self.surrendered = self.ships
+        self.fighters_surrendered = self.fighters
         self.ships = Ships()
         self.fighters = self.dents = 0
 
@@ -258,6 +263,8 @@ def fleet_battle(attacker: Force, defender: Force, roll: Roll, *, deep_space: bo
         left=tuple(side.left() for side in sides),
         surrendered=tuple(side.surrendered for side in sides),
         destroyed=tuple(side.destroyed for side in sides),
+        fighters_surrendered=tuple(side.fighters_surrendered for side in sides),
+        fighters_destroyed=tuple(side.fighters_destroyed for side in sides),
     )
 
 

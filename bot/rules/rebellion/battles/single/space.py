@@ -23,7 +23,7 @@ from bot.rules.rebellion.battles.single.matchup import (
     withdrawal,
 )
 from bot.rules.rebellion.battles.single.space_options import SpaceOptions, is_mobile, line_up
-from bot.rules.rebellion.battles.single.wording import base_facts, damage_text, ships_text, space_text
+from bot.rules.rebellion.battles.single.wording import base_facts, damage_text, space_text
 from bot.rules.rebellion.battles.starbase import POINTS, Starbase
 from bot.rules.text import counted
 
@@ -99,19 +99,19 @@ def _losses(battle: FleetBattle, side: int) -> Iterator[Fact]:
     before, left = battle.sides[side], battle.left[side]
     if not (is_mobile(before) or before.cannon or before.platforms):
         return
-    destroyed, surrendered = battle.destroyed[side], battle.surrendered[side]
+    destroyed = Force(battle.destroyed[side], fighters=battle.fighters_destroyed[side])
+    surrendered = Force(battle.surrendered[side], fighters=battle.fighters_surrendered[side])
     disabled = Force(
-        battle.lost(side) - destroyed - surrendered,
-        fighters=before.fighters - left.fighters,
+        battle.lost(side) - destroyed.ships - surrendered.ships,
+        fighters=before.fighters - left.fighters - destroyed.fighters - surrendered.fighters,
         cannon=before.cannon - left.cannon,
         platforms=before.platforms - left.platforms,
     )
-    if disabled != Force() or not (destroyed or surrendered):
-        yield Fact("Disabled" if destroyed or surrendered else "Lost", space_text(disabled))
-    if destroyed:
-        yield Fact("Destroyed by cannon", ships_text(destroyed))
-    if surrendered:
-        yield Fact("Surrendered", ships_text(surrendered))
+    fates = {"Disabled": disabled, "Destroyed by cannon": destroyed, "Surrendered": surrendered}
+    if is_mobile(destroyed) or is_mobile(surrendered):
+        yield from (Fact(fate, space_text(force)) for fate, force in fates.items() if force != Force())
+    else:
+        yield Fact("Lost", space_text(disabled))
 
 
 def _explosions(battle: FleetBattle, side: int) -> Iterator[Fact]:

@@ -26,7 +26,7 @@ def marines_text(members: Sequence[Member]) -> str:
     return ", ".join(f"{count * MARINES_A_MEMBER:,} marines skill {skill}" for skill, count in skills) or "nobody"
 
 
-def ships_text(ships: Ships) -> str:
+def _ships_text(ships: Ships) -> str:
     sizes = ((ships.heavy, "heavy"), (ships.medium, "medium"), (ships.light, "light"))
     present = [(count, size) for count, size in sizes if count]
     return ", ".join(counted(n, f"{size} cruiser") if len(present) == 1 else f"{n:,} {size}" for n, size in present)
@@ -35,7 +35,7 @@ def ships_text(ships: Ships) -> str:
 def space_text(force: Force | Left) -> str:
     capital = sum(base.capital for base in force.bases)
     parts = (
-        (force.ships.count, ships_text(force.ships)),
+        (force.ships.count, _ships_text(force.ships)),
         (force.fighters, f"fighters worth {counted(force.fighters, 'cruiser')}"),
         (len(force.bases) - capital, counted(len(force.bases) - capital, "starbase")),
         (capital, counted(capital, "capital starbase")),
