@@ -23,6 +23,7 @@ OTHERS = {
     "dice": "our dice against d20",
     "wars": "what turns and the computer's choices cost",
     "balance": "win rates",
+    "rebellion": "how each of the rebels' plans fares",
     "crashes": "killing the bot at random moments",
 }
 _HEADING = "| work | goal | measured | |\n| --- | --- | --- | --- |\n"
@@ -30,8 +31,8 @@ _PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 
 
 def listing() -> str:
-    rows = [f"  {name:<9}{row.__doc__}" for name, row in ROWS.items()]
-    others = [f"  {name:<9}{about}" for name, about in OTHERS.items()]
+    rows = [f"  {name:<11}{row.__doc__}" for name, row in ROWS.items()]
+    others = [f"  {name:<11}{about}" for name, about in OTHERS.items()]
     return "\n".join(["rows, all by default:", *rows, "others, as python -m benchmarks.NAME:", *others])
 
 

@@ -7,10 +7,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from bot.services import Services
 from bot.services.actor import Actor
 from bot.services.inbox import Incoming
+from bot.services.outbox import Parcel
 from bot.shards import Shards
 
 MODERATOR, CROWN, LEAGUE, CHANNEL = 1, 2, 3, 4
@@ -59,10 +61,11 @@ class Club:
         self.now += after
         await self.services.inbox.receive(Incoming(next(self._ids), user, self.now, None, text, attached))
 
-    async def deliver(self) -> list:
+    async def deliver(self) -> list[Any]:
         """Empty the outbox, and return its notices."""
         notices = []
         while parcels := await self.services.outbox.claim(100):
+            parcel: Parcel | None
             for parcel in parcels:
                 while parcel:
                     notices.append(parcel.notice())

@@ -15,24 +15,28 @@ Roller = Callable[[str], int]
 
 
 def ours() -> list[Roller]:
+    """With a parse cache, then without."""
     from bot.rules.dice.evaluate import evaluate
     from bot.rules.dice.parse import parse, read
     from bot.rules.dice.stream import Dice
 
     roll = Dice(bytes(32)).stream("roll")
-    return [lambda text, reader=reader: evaluate(reader(text), roll)[0].throws[0].total for reader in (parse, read)]
+    return [
+        lambda text: evaluate(parse(text), roll)[0].throws[0].total,
+        lambda text: evaluate(read(text), roll)[0].throws[0].total,
+    ]
 
 
 def theirs() -> list[Roller]:
-    import d20
+    import d20  # type: ignore[import-not-found]
 
-    class NoCache(dict):
+    class NoCache(dict[str, object]):
         def __setitem__(self, key: str, value: object) -> None:
             """Keeps nothing."""
 
     cached, uncached = d20.Roller(), d20.Roller()
     uncached._parse_cache = NoCache()
-    return [lambda text, roller=roller: roller.roll(text).total for roller in (cached, uncached)]
+    return [lambda text: cached.roll(text).total, lambda text: uncached.roll(text).total]
 
 
 def seconds(roller: Roller, text: str) -> float:
@@ -53,13 +57,15 @@ def serve() -> None:
 def main() -> None:
     command = [*PEER, "python", __file__, "--peer"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+        assert peer.stdout
+        answers = peer.stdout
 
         def race(mode: int, roller: Roller, text: str) -> tuple[float, float]:
             """The two take turns, so that both meet the same load."""
             rounds = []
             for _ in range(ROUNDS):
                 print(mode, text, file=peer.stdin, flush=True)
-                rounds.append((float(peer.stdout.readline()), seconds(roller, text)))
+                rounds.append((float(answers.readline()), seconds(roller, text)))
             return min(other for other, _ in rounds), min(own for _, own in rounds)
 
         for mode, roller in enumerate(ours()):
@@ -73,4 +79,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    serve() if "--peer" in sys.argv else main()
+    if "--peer" in sys.argv:
+        serve()
+    else:
+        main()

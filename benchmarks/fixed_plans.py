@@ -45,7 +45,8 @@ def follow(war: War, side: int, dice: Dice, *, aim: Aim, careful: bool = False, 
         invader = war.sides[side].invader
         needless = point.role is Role.LANDING_ZONE if invader else point.role is not None and not point.is_way_in
         wanted = (point.owner == side) if invader else (point.role is not None or point.owner != side)
-        return careful * (needless + (not wanted)), point.cover + len(war.units_at(point.code))
+        drawbacks = needless + (not wanted) if careful else 0
+        return drawbacks, point.cover + len(war.units_at(point.code))
 
     points = sorted((point for point in war.points.values() if point.holder not in (None, side)), key=rank)
     if retaking:
@@ -65,7 +66,10 @@ def follow(war: War, side: int, dice: Dice, *, aim: Aim, careful: bool = False, 
         if unit.readiness <= (Readiness.BATTERED if careful else Readiness.SPENT):
             found.append(Order(unit.code, Verb.RECOVER))
         targets = [point.code for point in points if allowed(Order(unit.code, Verb.ATTACK, (point.code,)))]
-        if targets and (target := aim(number, targets) or (war.is_cut_off(side) and unit.at == ORBIT and targets[0])):
+        target = aim(number, targets) if targets else None
+        if targets and not target and war.is_cut_off(side) and unit.at == ORBIT:
+            target = targets[0]
+        if target:
             found.append(Order(unit.code, Verb.ATTACK, (target,)))
         return [*found, Order(unit.code, Verb.RESERVE)]
 

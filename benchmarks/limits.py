@@ -10,6 +10,7 @@ from datetime import timedelta
 from functools import partial
 from inspect import isawaitable
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -66,7 +67,7 @@ async def dm(club: Club, user: int, text: str) -> None:
 async def cases(club: Club) -> dict[str, tuple[Callable[[], object], str]]:
     """Each input, with words that its refusal must have: one for another reason would prove nothing."""
 
-    def create(**sizes: object) -> Callable[[], object]:
+    def create(**sizes: Any) -> Callable[[], object]:
         return partial(
             club.services.campaigns.create, club.actor(MODERATOR, CHANNEL + 1), "War", None, scenario(**sizes)
         )

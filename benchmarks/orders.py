@@ -1,6 +1,7 @@
 """What one order costs: against a bare write, and late in a long war."""
 
 import itertools
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -64,11 +65,12 @@ async def play(club: Club, turns: int) -> None:
             await club.dm(user, "all reserve\nready")
         await club.services.turns.run_due()
         await club.deliver()
-    if (await club.services.reports.status(club.actor(CROWN))).turn.turn != turns + 1:
+    status = await club.services.reports.status(club.actor(CROWN))
+    if not status.turn or status.turn.turn != turns + 1:
         raise RuntimeError("The benchmark's war did not go on.")
 
 
-async def bare_write(club: Club, ids: itertools.count) -> None:
+async def bare_write(club: Club, ids: Iterator[int]) -> None:
     async with club.services.ledger.database.writing() as session:
         session.add(Player(user_id=next(ids)))
 
