@@ -8,7 +8,9 @@ FULL_FLEET = 25
 PICKET = 5
 BASE_TECH, BEST_TECH = 8, 10
 _MEDIUM_HULL, _HEAVY_HULL = 2, 4
-_FIGHTERS_A_CRUISER, _STEALTH_FIGHTERS_A_CRUISER, _CRUISERS_A_CARRIER = 10, 5, 10
+FIGHTERS_A_CRUISER = 10
+_STEALTH_FIGHTERS_A_CRUISER = 5
+_CRUISERS_A_CARRIER = 10
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,8 @@ GOVERNMENT_FLEET = Ships.standard(FULL_FLEET)
 
 
 def cruisers_worth(fighters: int = 0, stealth_fighters: int = 0, carriers: int = 0) -> int:
-    in_fighters = fighters + stealth_fighters * _FIGHTERS_A_CRUISER // _STEALTH_FIGHTERS_A_CRUISER
-    return in_fighters // _FIGHTERS_A_CRUISER + carriers * _CRUISERS_A_CARRIER
+    in_fighters = fighters + stealth_fighters * FIGHTERS_A_CRUISER // _STEALTH_FIGHTERS_A_CRUISER
+    return in_fighters // FIGHTERS_A_CRUISER + carriers * _CRUISERS_A_CARRIER
 
 
 def fleet_modifiers(
@@ -86,7 +88,8 @@ def fleet_modifiers(
     return in_force(
         ("a veteran commander", 4 * veteran),
         (f"tech level {tech}", max(0, min(tech, BEST_TECH) - BASE_TECH)),
-        ("stealth against upgraded sensors" if sensors_upgraded else "stealth", stealth * (2 - sensors_upgraded)),
+        ("stealth", 2 if stealth and not sensors_upgraded else 0),
+        ("stealth against upgraded sensors", 1 if stealth and sensors_upgraded else 0),
         ("training against hunting fleets", 0 if attacked_early else hunting_fleets),
         ("orbital defence craft away from a planet", -4 * away_from_planet),
     )

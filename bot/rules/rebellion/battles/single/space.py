@@ -23,7 +23,7 @@ from bot.rules.rebellion.battles.single.matchup import (
     withdrawal,
 )
 from bot.rules.rebellion.battles.single.space_options import SpaceOptions, is_mobile, line_up
-from bot.rules.rebellion.battles.single.wording import base_facts, damage_text, ships_text, space_text
+from bot.rules.rebellion.battles.single.wording import base_facts, damage_text, space_text
 from bot.rules.rebellion.battles.starbase import POINTS, Starbase
 from bot.rules.text import counted
 
@@ -37,7 +37,10 @@ class SingleSpaceBattle:
     def __init__(self, options: SpaceOptions) -> None:
         self.sides, notes = line_up(options)
         self._deep_space = options.deep_space
-        title = "Starbase attack" if options.at_a_starbase else "Fleet battle" + " in deep space" * options.deep_space
+        if options.at_a_starbase:
+            title = "Starbase attack"
+        else:
+            title = "Fleet battle in deep space" if options.deep_space else "Fleet battle"
         house_rules = _BASE_HOUSE_RULES if self.sides[DEFENDER].bases else _HOUSE_RULES
         self.briefing = Briefing(title, tuple(map(self._side, SIDES)), house_rules, notes)
 
@@ -96,19 +99,19 @@ def _losses(battle: FleetBattle, side: int) -> Iterator[Fact]:
     before, left = battle.sides[side], battle.left[side]
     if not (is_mobile(before) or before.cannon or before.platforms):
         return
-    destroyed, surrendered = battle.destroyed[side], battle.surrendered[side]
+    destroyed = Force(battle.destroyed[side], fighters=battle.fighters_destroyed[side])
+    surrendered = Force(battle.surrendered[side], fighters=battle.fighters_surrendered[side])
     disabled = Force(
-        battle.lost(side) - destroyed - surrendered,
-        fighters=before.fighters - left.fighters,
+        battle.lost(side) - destroyed.ships - surrendered.ships,
+        fighters=before.fighters - left.fighters - destroyed.fighters - surrendered.fighters,
         cannon=before.cannon - left.cannon,
         platforms=before.platforms - left.platforms,
     )
-    if disabled != Force() or not (destroyed or surrendered):
-        yield Fact("Disabled" if destroyed or surrendered else "Lost", space_text(disabled))
-    if destroyed:
-        yield Fact("Destroyed by cannon", ships_text(destroyed))
-    if surrendered:
-        yield Fact("Surrendered", ships_text(surrendered))
+    fates = {"Disabled": disabled, "Destroyed by cannon": destroyed, "Surrendered": surrendered}
+    if is_mobile(destroyed) or is_mobile(surrendered):
+        yield from (Fact(fate, space_text(force)) for fate, force in fates.items() if force != Force())
+    else:
+        yield Fact("Lost", space_text(disabled))
 
 
 def _explosions(battle: FleetBattle, side: int) -> Iterator[Fact]:
@@ -116,7 +119,7 @@ def _explosions(battle: FleetBattle, side: int) -> Iterator[Fact]:
         return
     checks = (check for each in battle.rounds for check in each.checks if check.explodes)
     for base, count in Counter(Starbase(check.base.damage) for check in checks).items():
-        risk = f", when the chance was {base.explosion_chance}%" * (base.damage < POINTS)
+        risk = f", when the chance was {base.explosion_chance}%" if base.damage < POINTS else ""
         yield Fact(
             "Starbase exploded" if count == 1 else f"{count} starbases exploded", f"at {damage_text(base)}{risk}"
         )
