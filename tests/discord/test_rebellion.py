@@ -27,7 +27,7 @@ def typed(war, orders):
 
 async def test_a_whole_rebellion_is_played_by_dm_to_the_war_and_the_peace_across_a_restart(table):
     await rising(table)
-    assert "Spend 4,800 points" in table.alice.dms[-1].content
+    assert "Spend 5,000 points" in table.alice.dms[-1].content
     assert "you begin the war with 350 ships" in await table.alice.dm("troops 40")
     await table.alice.dm("ready")
     for month in range(1, 49):

@@ -322,7 +322,7 @@ def test_what_is_left_of_the_budget_buys_ships():
 
 def test_two_players_who_overspend_between_them_get_no_more_than_the_budget():
     orders = {item: budget.purchase(item, each.most) for item, each in budget.ITEMS.items()}
-    for points in (1_000, 4_800, 20_000):
+    for points in (1_000, 5_000, 20_000):
         assert points - 10 < budget.cost(budget.bought(points, orders)) <= points
         assert budget.cost(budget.wanted(points, {})) <= points
 

@@ -28,8 +28,8 @@ def account(month: Month, orders: list[Orders]) -> tuple[Event, ...]:
         events.append(Event("note", "This month", notes))
     if not war.ending and has_net(war) and (seen := fleet_rows(war, GOVERNMENT)):
         events.append(Event("note", "The net reports", tuple(f"{row.code}: {row.detail}." for row in seen)))
-    lines = tuple(month.secrets) or ("Its colonies went on arming.",) * bool(month.secret_rolls)
-    if lines:
+    if month.secrets or month.secret_rolls:
+        lines = tuple(month.secrets) or ("Its colonies went on arming.",)
         events.append(Event("note", "Known only to the Government", lines, tuple(month.secret_rolls), secret))
     return *events, _orders(month, REBELS, orders, EVERYONE), _orders(month, GOVERNMENT, orders, secret)
 
@@ -107,8 +107,9 @@ def _orders(month: Month, side: int, orders: list[Orders], audience: str) -> Eve
     for unit, order in own.items():
         if unit in war.fleets:
             doing.setdefault("hold" if order.verb == Verb.HOLD else describe(war, order), []).append(unit)
+        elif unit in budget.ITEMS:
+            others.append(f"{budget.ITEMS[unit].name}: {describe(war, order)}")
         else:
-            name = budget.ITEMS[unit].name if unit in budget.ITEMS else "Directives" * (unit == DIRECTIVES)
-            others.append(f"{name}: {describe(war, order)}" if name else describe(war, order))
+            others.append(f"Directives: {describe(war, order)}" if unit == DIRECTIVES else describe(war, order))
     lines = (*(f"{', '.join(codes)}: {what}" for what, codes in doing.items()), *others) or ("None",)
     return Event("orders", war.sides[side], lines, lines, audience, side)

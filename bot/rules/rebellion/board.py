@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.rules.kind import Row, Section, View
+from bot.rules.rebellion.battles.common import total
 from bot.rules.rebellion.battles.ships import PICKET
 from bot.rules.rebellion.border import (
     BORDER_FLEET,
@@ -48,11 +49,11 @@ def _region_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
 
 
 def stores(war: Rebellion) -> str:
-    modifier, waiting = sum(value for _, value in war.fleet_modifiers(REBELS)), sum(p.ships.count for p in war.prizes)
-    parts = [f"{modifier:+} to hit in space", counted(war.crews, "spare crew")]
-    parts += [f"{counted(waiting, 'ship')} refitting"] * bool(waiting) + [counted(war.pirates, "pirate")] * bool(
-        war.pirates
-    )
+    parts = [f"{total(war.fleet_modifiers(REBELS)):+} to hit in space", counted(war.crews, "spare crew")]
+    if waiting := sum(prize.ships.count for prize in war.prizes):
+        parts.append(f"{counted(waiting, 'ship')} refitting")
+    if war.pirates:
+        parts.append(counted(war.pirates, "pirate"))
     return " · ".join(parts)
 
 
@@ -73,10 +74,9 @@ def state_of_the_border(war: Rebellion) -> Iterator[str]:
     elif not war.outfit.comms:
         yield "There is no net, for want of communications."
     else:
-        short, empty = pickets_short(war), without_a_fleet(war)
-        needs = [counted(short, "more picket")] * bool(short) + [f"{BORDER_FLEET} ships at {listed(empty)}"] * bool(
-            empty
-        )
+        needs = [counted(short, "more picket")] if (short := pickets_short(war)) else []
+        if empty := without_a_fleet(war):
+            needs.append(f"{BORDER_FLEET} ships at {listed(empty)}")
         yield f"The net is down: it needs {', and '.join(needs)}."
     yield f"Pickets: {war.picket_ships // PICKET} out, and the border calls for {pickets_wanted(war)}."
     if ends := open_ends(war):

@@ -36,7 +36,7 @@ ITEMS: Mapping[str, Item] = {
     "troops": Item("Army", 5, 1_000, 80, "members of 100 troops, to land on colonies"),
     "crews": Item(
         "Spare crews",
-        2,
+        3,
         2_000,
         200,
         "a disabled ship joins you if crewed, and else turns pirate, which can cost you the peace",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
-from bot.rules.rebellion.battles.common import Ending
+from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending
 from bot.rules.rebellion.battles.fleet import FleetBattle, Force, fleet_battle
 from bot.rules.rebellion.battles.log import fleet_log
 from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
@@ -84,17 +84,21 @@ def _outcome(battle: FleetBattle, order: Sequence[int], winner: int | None) -> s
 
 def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBattle) -> None:
     """After a rebel win: of the Government's disabled ships, the largest are crewed first."""
-    war, left, own = month.war, month.now(fleets), battle.winner or 0
-    disabled = battle.lost(1 - own)
-    crewed, wrecks = disabled.largest(war.crews), battle.lost(own) - battle.destroyed[own]
-    mended = wrecks.largest(wrecks.count // _MENDED_ONE_IN)
-    prize = Prize(war.month + PRIZE_MONTHS, left[0].code if left else "", crewed + mended)
+    war, left = month.war, month.now(fleets)
+    rebels, government = (ATTACKER, DEFENDER) if battle.winner == ATTACKER else (DEFENDER, ATTACKER)
+    disabled, wrecks = battle.lost(government), battle.lost(rebels) - battle.destroyed[rebels]
+    crewed, mended = disabled.largest(war.crews), wrecks.largest(wrecks.count // _MENDED_ONE_IN)
     adrift = disabled.count - crewed.count
-    prizes = war.prizes + (prize,) * bool(prize.ships)
-    month.change(crews=war.crews - crewed.count, prizes=prizes, pirates=war.pirates + adrift)
-    parts = [f"{crewed.count} crewed"] * bool(crewed) + [f"{adrift} left to pirates, for want of crews"] * bool(adrift)
-    lines = [f"Prizes: {listed(parts)}."] * bool(parts)
-    lines += [f"{counted(mended.count, 'rebel ship')} salvaged."] * bool(mended)
+    month.change(crews=war.crews - crewed.count, pirates=war.pirates + adrift)
+    if crewed or mended:
+        prize = Prize(war.month + PRIZE_MONTHS, left[0].code if left else "", crewed + mended)
+        month.change(prizes=(*war.prizes, prize))
+    lines = []
+    if disabled:
+        pirates = f", and {adrift} left to pirates for want of crews" if adrift else ""
+        lines.append(f"Prizes: {crewed.count} crewed{pirates}.")
+    if mended:
+        lines.append(f"{counted(mended.count, 'rebel ship')} salvaged.")
     if lines:
         month.story(place).tell(" ".join(lines))
 

@@ -50,7 +50,7 @@ class Course:
 
     @property
     def targets(self) -> tuple[str, ...]:
-        return (self.place, *[THROUGH] * self.through)
+        return (self.place, THROUGH) if self.through else (self.place,)
 
     def order(self, fleet: str) -> Order:
         return Order(fleet, self.verb, () if self.verb == Verb.HOLD else self.targets)

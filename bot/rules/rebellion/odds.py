@@ -1,9 +1,10 @@
 """The chances of a side's attacks, from playing the month many times on what that side knows."""
 
-from statistics import median_low
+from statistics import mean, median_low
 
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import Orders, Row, Section, View
+from bot.rules.rebellion.clashes import PRIZE_MONTHS
 from bot.rules.rebellion.legal import HOSTILE, course_of, fleet_of, is_blockade
 from bot.rules.rebellion.turn import in_force, play
 from bot.rules.rebellion.war import REBELS, Rebellion
@@ -24,21 +25,24 @@ def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
         return View(())
     hull = sum(fleet.ships.hull for fleet in war.fleets.values())
     months = [play(war, given, dice).war for _ in range(max(_FEWEST_MONTHS, min(_MOST_MONTHS, _HULL_BUDGET // hull)))]
+    note = f"From {len(months)} plays of this month. The rebels stay where they are."
+    if side == REBELS:
+        lost = counted(_ships(war) - median_low(_ships(after, war.month) for after in months), "ship")
+        note = f"You lose about {lost}. From {len(months)} plays of this month, with fleets in sight on the script."
+    return View((Section("The odds", note, tuple(_chances(war, side, place, months) for place in places)),))
 
-    def row(place: str) -> Row:
-        regions = [after.regions[place] for after in months]
-        taken, orbit = (
-            sum(getattr(each, part) == side for each in regions) / len(months) for part in ("holder", "orbit")
-        )
-        chances = f"the orbit {orbit:.0%}" + f", the colony {taken:.0%}" * (war.owner(place) != side)
-        guessed = "; it is unseen, so I took it to be as in peacetime" * war.regions[place].unseen
-        return Row(place, war.regions[place].name, f"you win {chances}{guessed}")
 
-    def ships(state: Rebellion) -> int:
-        return state.ships_at(side, None) + (state.picket_ships if side == REBELS else 0)
+def _chances(war: Rebellion, side: int, place: str, months: list[Rebellion]) -> Row:
+    regions = [after.regions[place] for after in months]
+    chances = f"you win the orbit {mean(region.orbit == side for region in regions):.0%}"
+    if war.owner(place) != side:
+        chances += f", the colony {mean(region.holder == side for region in regions):.0%}"
+    if war.regions[place].unseen:
+        chances += "; it is unseen, so I took it to be as in peacetime"
+    return Row(place, war.regions[place].name, chances)
 
-    rejoining = sum(prize.ships.count for prize in war.prizes if prize.ready_after <= war.month) * (side == REBELS)
-    lost = f"You lose about {counted(max(0, ships(war) + rejoining - median_low(map(ships, months))), 'ship')} in all. "
-    enemy = "Government fleets in sight follow the script" if side == REBELS else "The rebels stay where they are"
-    note = f"{lost * (side == REBELS)}From {len(months)} plays of this month. {enemy}."
-    return View((Section("The odds", note, tuple(map(row, places))),))
+
+def _ships(war: Rebellion, month: int | None = None) -> int:
+    """With those that are refitting, but for any that were taken in this month."""
+    refitting = (prize for prize in war.prizes if prize.ready_after - PRIZE_MONTHS != month)
+    return war.ships_at(REBELS, None) + war.picket_ships + sum(prize.ships.count for prize in refitting)

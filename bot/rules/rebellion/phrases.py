@@ -130,8 +130,12 @@ class Phrases:
             if thing or has_comma or words[at] in _FILLERS:
                 things += self._place_named(unknown)
                 unknown = []
-            things += [Thing(Part.LINK, ",")] * bool(has_comma) + ([thing] if thing else [])
-            unknown += [words[at]] * (not thing and words[at] not in _FILLERS)
+            if has_comma:
+                things.append(Thing(Part.LINK, ","))
+            if thing:
+                things.append(thing)
+            elif words[at] not in _FILLERS:
+                unknown.append(words[at])
             at += length
         return self._enemies_as_places([*things, *self._place_named(unknown)])
 
@@ -188,7 +192,7 @@ class Phrases:
         else:
             self._effort.spend(100)
             meant = nearest(words[0], (verb for verb in Verb if verb in _KNOWN))
-            raise Refusal(f"I did not understand {quoted(phrase)}." + f" Did you mean {meant}?" * bool(meant))
+            raise Refusal(f"I did not understand {quoted(phrase)}." + (f" Did you mean {meant}?" if meant else ""))
 
 
 def _coded(code: str) -> Thing:

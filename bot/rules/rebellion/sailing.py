@@ -101,7 +101,9 @@ def set_out(month: Month, side: int) -> None:
         if (place := month.courses[fleet.code].place) != fleet.at:
             parties[place, routes(month.before, fleet)[place]].append(fleet)
     for (place, crossing), party in parties.items():
-        patrols = [(region, size) for region in crossing for size in _IN_A_REGION] + [(EDGE, PICKET)] * (place == EDGE)
+        patrols = [(region, size) for region in crossing for size in _IN_A_REGION]
+        if place == EDGE:
+            patrols.append((EDGE, PICKET))
         if all(_beats_patrol(month, party, *patrol) for patrol in patrols):
             month.put(*(replace(fleet, at=place) for fleet in month.now(party)))
             continue

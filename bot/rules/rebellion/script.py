@@ -50,19 +50,22 @@ def muster(month: Month) -> None:
     size = _strike_size(war, war.month + 1)
     if not size or war.pinned or is_surrounded(war) or len(war.fleets_of(GOVERNMENT)) >= MOST_FLEETS:
         return
-    is_double = war.month + 1 in DOUBLE_MONTHS
-    letters = [letter for letter in OUTER_QUADRANTS if letter not in war.struck] if is_double else []
+    letter, aim = _aim(war) if war.month + 1 in DOUBLE_MONTHS else ("", next(iter(_objectives(war)), CAPITAL))
     from_home = Fleet("G0", CAPITAL, Ships())
-    aims = [code for code in _objectives(war) if not letters or quadrant(code) in letters]
-    letter = quadrant(aims[0]) if aims else "".join(letters[:1])
-    aim = aims[0] if aims else next((code for code in reversed(REGIONS) if quadrant(code) == letter), CAPITAL)
-    quiet = [
-        code for code in war.held_by(GOVERNMENT) if is_open(war, from_home, code) and not war.fleets_of(REBELS, code)
-    ]
-    at = min(quiet, key=lambda code: (distance(code, aim), distance(code, CAPITAL)), default=CAPITAL)
-    war, fleet = war.launch(GOVERNMENT, at, Ships.standard(size), mustered=size, sent_to=letter * is_double)
-    month.war = replace(war, struck=war.struck + letter * is_double)
+    quiet = (code for code in war.held_by(GOVERNMENT) if not war.fleets_of(REBELS, code))
+    in_reach = (code for code in quiet if is_open(war, from_home, code))
+    at = min(in_reach, key=lambda code: (distance(code, aim), distance(code, CAPITAL)), default=CAPITAL)
+    war, fleet = war.launch(GOVERNMENT, at, Ships.standard(size), mustered=size, sent_to=letter)
+    month.war = replace(war, struck=war.struck + letter)
     month.secrets.append(f"{fleet.code} has mustered {size} ships at {war.label(at)}.")
+
+
+def _aim(war: Rebellion) -> tuple[str, str]:
+    """A double fleet's quadrant and goal. Each outer quadrant gets one, even where there are no rebels."""
+    letters = [letter for letter in OUTER_QUADRANTS if letter not in war.struck]
+    aims = [code for code in _objectives(war) if quadrant(code) in letters]
+    aim = aims[0] if aims else max(code for code in REGIONS if quadrant(code) == letters[0])
+    return quadrant(aim), aim
 
 
 def scripted(war: Rebellion, fleet: Fleet) -> Order:

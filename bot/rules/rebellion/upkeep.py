@@ -28,7 +28,7 @@ def keep_up(month: Month) -> None:
     month.change(home_touched=war.home_touched or touched, crews=war.crews + CREWS_A_GARRISON * garrisons)
     month.change(regions={code: _a_month_on(month, region) for code, region in war.regions.items()})
     if war.month == UPGRADES_AFTER:
-        sensors = "Its sensors now halve the worth of stealth. " * war.outfit.stealth
+        sensors = "Its sensors now halve the worth of stealth. " if war.outfit.stealth else ""
         month.notes.append(f"The Government has studied the rebels. {sensors}Its outposts get air units from now on.")
 
 
@@ -52,7 +52,8 @@ def _reinforce_winners(month: Month) -> None:
     for fleet in month.war.fleets_of(GOVERNMENT):
         more = max(0, min(FULL_FLEET, fleet.mustered - fleet.ships.count))
         month.put(replace(fleet, ships=fleet.ships + Ships(light=more), sent_to=""))
-        month.secrets += [f"{fleet.code} was reinforced with {counted(more, 'ship')}."] * bool(more)
+        if more:
+            month.secrets.append(f"{fleet.code} was reinforced with {counted(more, 'ship')}.")
 
 
 def _a_month_on(month: Month, region: Region) -> Region:

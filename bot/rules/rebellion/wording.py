@@ -1,5 +1,7 @@
 """Orders, fleets and regions in words, the same way in receipts, menus and reports."""
 
+from collections.abc import Iterator
+
 from bot.rules.kind import Order
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
@@ -31,7 +33,7 @@ def describe(war: Rebellion, order: Order) -> str:
 
 
 def in_words(war: Rebellion, course: Course) -> str:
-    place, through = war.label(course.place), ", cutting through" * course.through
+    place, through = war.label(course.place), ", cutting through" if course.through else ""
     if course.verb == Verb.LAND:
         return f"{'leave a garrison on' if war.owner(course.place) == REBELS else 'land on'} {place}{through}"
     verbs: dict[str, str] = {Verb.HOLD: "hold at", Verb.MOVE: "move to", Verb.THREATEN: "threaten to bombard"}
@@ -47,9 +49,10 @@ def _purchase(item: str, amount: int) -> str:
 
 
 def fleet_detail(fleet: Fleet) -> str:
-    troops = f", army {fleet.army.size} at skill {fleet.army.skill}" * bool(fleet.army)
-    hull = f" ({fleet.ships.hull} hull)" * (fleet.ships.hull != fleet.ships.count)
-    return f"{counted(fleet.ships.count, 'ship')}{hull}{troops}"
+    ships, army = fleet.ships, fleet.army
+    hull = f" ({ships.hull} hull)" if ships.hull != ships.count else ""
+    troops = f", army {army.size} at skill {army.skill}" if army else ""
+    return f"{counted(ships.count, 'ship')}{hull}{troops}"
 
 
 def whereabouts(war: Rebellion, fleet: Fleet) -> str:
@@ -58,23 +61,29 @@ def whereabouts(war: Rebellion, fleet: Fleet) -> str:
 
 
 def defences(region: Region) -> str:
-    damaged = max((base.percent for base in region.bases), default=0)
-    bases = "no starbase" if not region.bases else counted(len(region.bases), "starbase") if region.bases[1:] else ""
-    parts = [bases, f"a starbase {damaged}% damaged" * bool(damaged)]
+    return ", ".join(_defences(region))
+
+
+def _defences(region: Region) -> Iterator[str]:
+    """One whole starbase goes without saying."""
+    if region.is_cut_off:
+        yield f"gives in after {counted(SIEGE_MONTHS - region.starved_for, 'month')}"
     if region.holder == REBELS:
-        parts.insert(0, f"garrison {region.garrison.size}" if region.garrison else "no garrison")
+        yield f"garrison {region.garrison.size}" if region.garrison else "no garrison"
     elif region.unseen:
-        parts.insert(0, "unseen")
+        yield "unseen"
     else:
-        falls = f"gives in after {counted(SIEGE_MONTHS - region.starved_for, 'month')}"
-        guard = falls if region.is_cut_off else f"guard {region.guard.count}"
-        parts.insert(0, f"{guard}, outpost {region.outpost.size}")
-    parts += [
-        f"{region.cannon} ion cannon" * bool(region.cannon),
-        counted(region.platforms, "platform") * bool(region.platforms),
-    ]
-    parts += [f"{region.garrison.size} rebel prisoners"] * (region.holder == GOVERNMENT and bool(region.garrison))
-    return ", ".join(filter(None, parts))
+        yield f"{'' if region.is_cut_off else f'guard {region.guard.count}, '}outpost {region.outpost.size}"
+    if len(region.bases) != 1:
+        yield counted(len(region.bases), "starbase") if region.bases else "no starbase"
+    if damaged := max((base.percent for base in region.bases), default=0):
+        yield f"a starbase {damaged}% damaged"
+    if region.cannon:
+        yield f"{region.cannon} ion cannon"
+    if region.platforms:
+        yield counted(region.platforms, "platform")
+    if region.holder == GOVERNMENT and region.garrison:
+        yield f"a rebel army of {region.garrison.size} held prisoner"
 
 
 def ending_title(ending: Ending) -> str:
