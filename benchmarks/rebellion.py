@@ -22,7 +22,7 @@ PLANS: dict[str, Player] = {
     "open flanks": Plan(guards_flanks=False),
     "a dash for the capital": Plan(dashes=True),
     "no siege": Plan(besieges_capital=False),
-    "no siege, 600 crews": Plan({"crews": 600}, besieges_capital=False),
+    "no siege, 500 crews": Plan({"crews": 500}, besieges_capital=False),
     "no siege, one quadrant at a time": Plan(besieges_capital=False, quadrants="C"),
     "no siege, one quadrant at a time, 600 crews": Plan({"crews": 600}, besieges_capital=False, quadrants="C"),
     "a siege, one quadrant at a time": Plan(quadrants="C"),

@@ -20,6 +20,7 @@ from tests.discord.test_army import exported, manager
 from tests.discord.test_invasion import LANDING, staged
 from tests.exports import export, play_freeform, play_ground
 from tests.formats.club import found_club
+from tests.rebellions import begin, surrender
 from tests.table import open_table
 
 HERE = Path(__file__).parent
@@ -49,8 +50,16 @@ async def queue_letters(room):
     assert not room.reports()
 
 
+async def rise(room):
+    """Month 2, with a colony taken, a siege, prizes refitting, and a strike fleet that the rebels cannot see."""
+    await begin(room)
+    await room.alice.dm("stealth\nready")
+    await room.alice.dm("F1 F2 land Far Reach\nF3 besiege Sable\nF4 split 10 move Edge\nready")
+    await room.bob.dm("ready")
+
+
 async def play(rooms):
-    lobby, midturn, landing, freeform, ended, queued = rooms.values()
+    lobby, midturn, landing, freeform, ended, queued, rebellion, peace = rooms.values()
     await use_the_tools(lobby)
     await play_ground(midturn)
     await midturn.alice.dm("U4 attack Saltmarsh")
@@ -61,6 +70,10 @@ async def play(rooms):
     await ended.start()
     await ended.mod.slash("turn resolve", force=True)
     await ended.mod.press(await ended.mod.slash("mod end"), "End the campaign")
+    for room in (rebellion, peace):
+        await rise(room)
+    await rebellion.bob.dm("G1 attack Sable")
+    await surrender(peace)
     await queue_letters(queued)
 
 
@@ -71,15 +84,17 @@ async def make(folder, scratch):
         made = {
             "army.toml": await exported(rooms["lobby"].alice, "Host"),
             "scenario-kessar.toml": built_in_scenario("kessar").encode(),
+            "rebellion.toml": built_in_scenario("rebellion").encode(),
             "scenario-landing.toml": LANDING.lstrip(),
         }
-        for name in ("midturn", "staged", "freeform", "ended"):
+        for name in ("midturn", "staged", "freeform", "ended", "peace"):
             made[f"record-{name}.json.gz"] = gzip.compress((await export(rooms[name]))["record.json"], mtime=0)
+        made["midwar-rebellion.json.gz"] = gzip.compress((await export(rooms["rebellion"]))["record.json"], mtime=0)
         expected = {
             name: {"ids": room.ids, "hashes": re.findall(r"Record `(\w+)`", room.text())}
             for name, room in rooms.items()
         }
-        for name in ("midturn", "staged", "freeform"):
+        for name in ("midturn", "staged", "freeform", "rebellion"):
             expected[name]["seed_hash"] = re.findall(r"seed hash `(\w+)`", rooms[name].text())[-1]
     with closing(sqlite3.connect(scratch / "warturn.db")) as database:
         for name in ("outbox", "armies", "marker_draws", "rolls", "house_tables"):

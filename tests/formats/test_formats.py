@@ -18,6 +18,7 @@ from bot.rules.tables import standard_tables
 from tests.discord.test_army import exported
 from tests.exports import export
 from tests.formats.club import found_club
+from tests.rebellions import resolve, surrender
 from tests.table import HOUR, files
 
 HERE = Path(__file__).parent
@@ -33,6 +34,16 @@ def verified(record):
     verdict = verify(unpack([("record.json", record)]))
     assert verdict.difference is None
     return verdict
+
+
+async def the_rebellion_plays_on(room, expected):
+    assert "G1" not in (await room.alice.slash("campaign board")).text
+    await resolve(room)
+    assert "G1: attack Sable" in room.bob.dms_since(0)
+    await surrender(room)
+    verdict = verified((await export(room))["record.json"])
+    assert [turn.chain for turn in verdict.turns][:2] == expected["hashes"]
+    assert verdict.turns[2].seed_hash == expected["seed_hash"]
 
 
 @each("database.sql.gz")
@@ -71,6 +82,10 @@ async def test_a_database_migrates_and_everything_in_it_plays_on(table, tmp_path
         assert [turn.chain for turn in verdict.turns][: len(hashes)] == hashes
     assert "> 1st attack the ridge" in (await rooms["midturn"].bob.slash("campaign submissions", turn=1)).text
 
+    if "rebellion" in expected:
+        await the_rebellion_plays_on(rooms["rebellion"], expected["rebellion"])
+        assert "Orders of Government" in (await rooms["peace"].spectator.slash("campaign history", turn=1)).text
+
     lobby = rooms["lobby"]
     assert "Wolves" in (await lobby.alice.slash("army show", army="Host")).text
     assert "Red Platoon" in (await lobby.alice.slash("markers show")).text
@@ -85,9 +100,27 @@ async def test_a_database_migrates_and_everything_in_it_plays_on(table, tmp_path
 async def test_an_export_verifies_and_imports(table, path):
     record = gzip.decompress(path.read_bytes())
     hashes = json.loads(path.with_name("expected.json").read_bytes())[re.split("[-.]", path.name)[1]]["hashes"]
-    assert [turn.chain for turn in verified(record).turns] == hashes
+    turns = verified(record).turns
+    assert [turn.chain for turn in turns] == hashes
     await table.mod.slash("mod import", file=("record.json", record))
-    assert hashes[-1] in (await table.bob.slash("campaign history", turn=1)).text
+    assert hashes[-1] in (await table.bob.slash("campaign history", turn=turns[-1].turn)).text
+
+
+@each("midwar-rebellion.json.gz")
+def test_an_export_that_withholds_secrets_verifies_as_far_as_it_can(path):
+    verdict = verified(gzip.decompress(path.read_bytes()))
+    hashes = json.loads(path.with_name("expected.json").read_bytes())["rebellion"]["hashes"]
+    assert ([turn.chain for turn in verdict.turns], bool(verdict.gaps)) == (hashes, True)
+
+
+@each("rebellion.toml")
+def test_a_rebellions_scenario_sets_up_with_its_budget_and_colonies(path):
+    text = path.read_text(encoding="utf-8")
+    war, written = kinds.set_up(text, standard_tables())[1], tomllib.loads(text)
+    assert (war.budget, {code: each.name for code, each in war.regions.items()}) == (
+        written["budget"],
+        written["colonies"],
+    )
 
 
 @each("scenario-*.toml")
