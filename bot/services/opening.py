@@ -63,7 +63,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
 async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
     if not game.awaits(seat):
         return
-    last_turn = await last_turns_orders(game, seat)
+    last_turn = await last_turns_orders(game, seat.side, seat.id)
     is_new = not last_turn or seat.briefed_for_window is None
     briefing = Briefing(
         turn=game.turn_ref,

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -69,20 +69,26 @@ async def submit(
     teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
     readers = tuple(sorted(each.id for each in (seat, *teammates)))
     sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id, _before_a_change(sheet, sent_at))
-    before, overtaken_at = Draft.model_validate(sheet.draft), sent_at if latest and latest > sent_at else None
+    before = Draft.model_validate(sheet.draft)
     # Most messages neither repeat last turn's orders nor leave an empty sheet, on which the receipt offers to.
     typed = plain(text)
-    may_repeat = overtaken_at or not before.seen_by(seat.id) or Word.SAME in typed or Word.CLEAR in typed
-    last_turn = await last_turns_orders(game, seat) if may_repeat else {}
-    draft, understood = await _work_out(game, sheet, before, sent, overtaken_at, last_turn)
+    is_overtaken = latest is not None and latest > sent_at
+    may_repeat = is_overtaken or not before.seen_by(seat.id) or Word.SAME in typed or Word.CLEAR in typed
+    last_turn = await last_turns_orders(game, seat.side, seat.id) if may_repeat else {}
+    if is_overtaken:
+        draft, understood = await _work_out_again(game, sheet, sent, sent_at)
+    else:
+        draft, understood = await _amended(game, seat.side, before, sent, last_turn)
     await _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
     schedule(game, sheets)
 
-    reading, now_has, cleared = understood.reading, draft.seen_by(seat.id), Word.CLEAR in understood.words
+    reading, now_has = understood.reading, draft.seen_by(seat.id)
+    cleared = Word.CLEAR in understood.words
     new = [unit for unit, order in reading.orders.items() if now_has.get(unit) == order]
     if (before.entries, before.stance) != (draft.entries, draft.stance):
         for mate in teammates:
-            theirs = _standing(game, mate, draft, seats, sheets, last_turn, new)
+            to_repeat = {} if draft.seen_by(mate.id) else await last_turns_orders(game, mate.side, mate.id)
+            theirs = _standing(game, mate, draft, seats, sheets, to_repeat, new)
             await game.work.tell(
                 mate.user_id, Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id), game.campaign
             )
@@ -105,8 +111,7 @@ async def submit_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Rea
     sheet = _sheet_of(sheets, side)
     readers = (_BY_PROXY, *(seat.id for seat in await game.seats() if seat.side == side))
     sent = Sent(_BY_PROXY, readers, text, (), game.work.now)
-    roster, _ = game.blank_sheet(side)
-    draft, understood = await asyncio.to_thread(amend, Draft(), sent, game.kind, game.state, side, roster, {})
+    draft, understood = await _amended(game, side, Draft(), sent, {})
     if understood.reading.orders:
         await _store(game, sheet, draft, sent, understood, actor.user_id, actor.request_id, actor.sent_at)
         await _start_afresh(game, sheet, draft)
@@ -146,33 +151,31 @@ def _before_a_change(sheet: Sheet, sent_at: datetime) -> bool:
     return sheet.base_at is not None and sent_at < sheet.base_at
 
 
-async def _work_out(
-    game: Game, sheet: Sheet, current: Draft, sent: Sent, overtaken_at: datetime | None, last_turn: Orders
-) -> tuple[Draft, Understood]:
-    """If it was overtaken on its way, the sheet is worked out again in the order of Discord's timestamps."""
-    start = Draft.model_validate(sheet.base) if overtaken_at else current
-    roster, _ = game.blank_sheet(sheet.side)
-    before: list[Sent] = []
-    after: list[Sent] = []
-    if overtaken_at:
-        since_base = select(Submission).where(
-            Submission.window_id == sheet.window_id,
-            Submission.side == sheet.side,
-            Submission.id > sheet.base_submission_id,
-        )
-        for row in await game.work.session.scalars(since_base.order_by(Submission.sent_at, Submission.id)):
-            (before if row.sent_at <= overtaken_at else after).append(
-                replace(_sent(row), before_a_change=_before_a_change(sheet, row.sent_at))
-            )
+async def _amended(game: Game, side: int, draft: Draft, sent: Sent, last_turn: Orders) -> tuple[Draft, Understood]:
+    roster, _ = game.blank_sheet(side)
+    return await asyncio.to_thread(amend, draft, sent, game.kind, game.state, side, roster, last_turn)
 
-    def in_order() -> tuple[Draft, Understood]:
-        draft, readings = start, []
-        for each in (*before, sent, *after):
-            draft, reading = amend(draft, each, game.kind, game.state, sheet.side, roster, last_turn)
-            readings.append(reading)
-        return draft, readings[len(before)]
 
-    return await asyncio.to_thread(in_order)
+async def _work_out_again(game: Game, sheet: Sheet, late: Sent, sent_at: datetime) -> tuple[Draft, Understood]:
+    """A submission was overtaken on its way, so all are applied again in the order of Discord's timestamps."""
+    since_base = select(Submission).where(
+        Submission.window_id == sheet.window_id,
+        Submission.side == sheet.side,
+        Submission.id > sheet.base_submission_id,
+    )
+    rows = (await game.work.session.scalars(since_base.order_by(Submission.sent_at, Submission.id))).all()
+    in_order = [_sent(row, sheet) for row in rows]
+    place = sum(row.sent_at <= sent_at for row in rows)
+    in_order.insert(place, late)
+    # Teammates need not know the same of last turn, so each `same` repeats what its own writer knows.
+    writers = {each.seat_id for each in in_order}
+    last_turns = {seat_id: await last_turns_orders(game, sheet.side, seat_id) for seat_id in writers}
+
+    draft, readings = Draft.model_validate(sheet.base), []
+    for each in in_order:
+        draft, understood = await _amended(game, sheet.side, draft, each, last_turns[each.seat_id])
+        readings.append(understood)
+    return draft, readings[place]
 
 
 async def _store(
@@ -211,7 +214,7 @@ async def _store(
 
 
 async def standing(game: Game, seat: Seat) -> Standing:
-    last_turn = await last_turns_orders(game, seat)
+    last_turn = await last_turns_orders(game, seat.side, seat.id)
     sheets = await game.sheets()
     draft = Draft.model_validate(_sheet_of(sheets, seat.side).draft)
     return _standing(game, seat, draft, await game.seats(), sheets, last_turn)
@@ -221,12 +224,12 @@ async def visible_orders(game: Game, seat: Seat) -> Orders:
     return Draft.model_validate(_sheet_of(await game.sheets(), seat.side).draft).seen_by(seat.id)
 
 
-async def last_turns_orders(game: Game, seat: Seat) -> Orders:
-    """From its last window that was not brief."""
+async def last_turns_orders(game: Game, side: int, seat_id: int) -> Orders:
+    """Those that the seat may know, from that turn's last window that was not brief."""
     window = game.window
     if is_brief(game.campaign, window):
         return {}
-    last_turn = {"campaign": window.campaign_id, "turn": window.turn - 1, "side": seat.side}
+    last_turn = {"campaign": window.campaign_id, "turn": window.turn - 1, "side": side}
     found = await game.work.session.execute(
         _RESOLVED_DRAFT, last_turn | {"any_step": not game.kind.later_windows_are_brief}
     )
@@ -234,7 +237,7 @@ async def last_turns_orders(game: Game, seat: Seat) -> Orders:
     if sheet is None:
         return {}
     draft = Draft.model_validate(sheet.draft)
-    return draft.orders() if sheet.released_at else draft.seen_by(seat.id)
+    return draft.orders() if sheet.released_at else draft.seen_by(seat_id)
 
 
 def can_repeat(game: Game, side: int, last_turn: Orders) -> bool:
@@ -264,9 +267,16 @@ async def _load_and_check_pace(
     return list(dict.fromkeys(row.Sheet for row in rows)), [row.Seat for row in rows if row.Seat], latest
 
 
-def _sent(row: Submission) -> Sent:
-    unreadable = [Refused(**refused) for refused in row.unreadable]
-    return Sent(row.seat_id or _BY_PROXY, tuple(row.readers), row.text, unreadable, row.received_at, row.source_id)
+def _sent(row: Submission, sheet: Sheet) -> Sent:
+    return Sent(
+        seat_id=row.seat_id or _BY_PROXY,
+        readers=tuple(row.readers),
+        text=row.text,
+        unreadable=[Refused(**refused) for refused in row.unreadable],
+        received_at=row.received_at,
+        source=row.source_id,
+        before_a_change=_before_a_change(sheet, row.sent_at),
+    )
 
 
 def _standing(
