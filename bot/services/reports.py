@@ -8,7 +8,7 @@ from sqlalchemy import Select, select
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, MODERATORS, Event, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Event, View, side_audience
 from bot.services.actor import Actor
 from bot.services.drafts import Draft
 from bot.services.game import Game, campaign_ref, find_game, state_at
@@ -52,7 +52,7 @@ class Reports:
         async with self._ledger.reading() as work:
             game = await find_game(work, actor, campaign_id)
             seat = await game.seat_of(actor.user_id)
-            view = game.kind.view(game.state, seat.side if seat else None)
+            view = _board(game, game.state, seat.side if seat else None)
             return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
 
     async def history(self, actor: Actor, turn: int | None, campaign_id: int | None = None) -> History | TurnReports:
@@ -90,6 +90,13 @@ class Reports:
                     for campaign, turn, player, moderator in rows
                 )
             )
+
+
+def _board(game: Game, state: Any, side: int | None) -> View:
+    """Once the secrets are published, everyone sees what the side that kept them saw."""
+    if game.campaign.secrets_published:
+        side = next(filter(game.kind.secrets(state).are_kept_by, range(len(game.sides))), side)
+    return game.kind.view(state, side)
 
 
 def _idle_stage(game: Game) -> Literal["lobby", "ended"]:
@@ -167,7 +174,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         commitment=commitment(window.seed),
         seals=tuple(seals),
         chain=str(window.chain),
-        board=game.kind.view(state, side),
+        board=_board(game, state, side),
         is_last=is_last,
         words=words,
         private=any(row.released_at is None for row in visible),

@@ -168,3 +168,15 @@ async def test_ending_in_mid_war_publishes_past_turns_and_never_the_open_one(ris
     assert "state" not in later["links"][-1]
     assert "seed" not in later["links"][-1]["reveal"]
     assert [gap.what for gap in verdict_on(json.dumps(later).encode()).gaps] == ["Turn 3"]
+
+
+@pytest.mark.parametrize(("command", "given"), [("campaign board", {}), ("campaign history", {"turn": 2})])
+async def test_once_the_secrets_are_published_everyone_sees_the_whole_board(rising, command, given):
+    async def map_for(person):
+        return await pictures((await person.slash(command, **given)).messages)
+
+    await resolve(rising)
+    whole = await map_for(rising.bob)
+    assert await map_for(rising.spectator) != whole
+    await rising.mod.press(await rising.mod.slash("mod end"), "End the campaign")
+    assert await map_for(rising.spectator) == await map_for(rising.alice) == whole
