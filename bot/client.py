@@ -12,6 +12,7 @@ from discord.ext import commands
 from bot.jobs import Jobs
 from bot.rules.dice.stream import SEED_BYTES
 from bot.services import Services
+from bot.services.faults import refusing_storage_faults
 from bot.services.ledger import Seeds
 from bot.settings import Settings
 from cogs import make_cogs
@@ -47,13 +48,15 @@ class Warturn(commands.Bot):
     async def setup_hook(self) -> None:
         # Looked up at each call, because the simulator swaps this function for its own clock.
         self.services = Services(self._settings.database_url, lambda: discord.utils.utcnow(), self._seeds)
-        await self.services.open()
+        with refusing_storage_faults():
+            await self.services.open()
         self.jobs = Jobs(self, self.services, self._settings.shards, timedelta(seconds=self._settings.poll_seconds))
         for cog in make_cogs(self.services, self.jobs):
             await self.add_cog(cog, override=True)
         if self._settings.shards.hear_dms:
             await self.tree.sync()
-        await self.jobs.start()
+        with refusing_storage_faults():
+            await self.jobs.start()
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands. The DM cog listens for itself."""

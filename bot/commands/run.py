@@ -64,19 +64,14 @@ def _stop_now() -> None:
 
 
 async def _log_in_and_listen(bot: "discord.Client", token: str) -> None:
-    import aiohttp
     import discord
 
-    from bot.services.faults import is_storage_fault
+    from bot.jobs.intake import NETWORK_ERRORS
 
     try:
         await bot.login(token)
     except discord.LoginFailure:
         raise Refusal(f"Discord refused DISCORD_TOKEN. To get a new one:{_PORTAL_STEPS}") from None
-    except (aiohttp.ClientError, discord.HTTPException, discord.RateLimited, TimeoutError) as error:
+    except NETWORK_ERRORS as error:
         raise Refusal(f"Cannot reach Discord: {str(error) or 'it did not answer'}") from None
-    except Exception as error:
-        if not is_storage_fault(error):
-            raise
-        raise Refusal(f"Cannot use the database: {getattr(error, 'orig', None) or error}") from None
     await bot.connect()

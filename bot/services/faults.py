@@ -1,10 +1,14 @@
-"""Logging our own faults without logging secrets."""
+"""Telling of our own faults without telling secrets."""
 
 import logging
 import re
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlalchemy.exc import SQLAlchemyError
+
+from bot.rules.errors import Refusal
 
 
 def is_storage_fault(error: BaseException) -> bool:
@@ -16,6 +20,17 @@ def is_storage_fault(error: BaseException) -> bool:
 def _cause(error: BaseException) -> str:
     """PostgreSQL quotes the row on later lines, and asyncpg quotes a value after its number."""
     return re.split(r"\n|(?<=query argument)", str(getattr(error, "orig", None) or error))[0]
+
+
+@contextmanager
+def refusing_storage_faults(saying: str = "Cannot use the database") -> Iterator[None]:
+    """For the host, who needs one line and no traceback. A time-out has no words of its own."""
+    try:
+        yield
+    except Exception as error:
+        if not is_storage_fault(error):
+            raise
+        raise Refusal(f"{saying}: {_cause(error) or 'it did not answer'}") from None
 
 
 def log_fault(log: logging.Logger, doing: str, error: BaseException) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bot.rules.errors import Refusal
-from bot.services.faults import is_storage_fault
+from bot.services.faults import refusing_storage_faults
 from bot.storage.backup import back_up, backup_path
 from bot.storage.database import sqlite_path
 from bot.storage.migrate import require_usable, require_usable_postgresql
@@ -36,14 +36,9 @@ def only_process(database_url: str) -> Iterator[None]:
 
 async def require_usable_server(database_url: str) -> None:
     """Refuse a PostgreSQL database that the bot could not start on. `only_process` does so for a SQLite file."""
-    if sqlite_path(database_url):
-        return
-    try:
-        await require_usable_postgresql(database_url)
-    except Exception as error:
-        if not is_storage_fault(error):
-            raise
-        raise Refusal(f"Cannot use the database: {getattr(error, 'orig', None) or error}".splitlines()[0]) from None
+    if not sqlite_path(database_url):
+        with refusing_storage_faults():
+            await require_usable_postgresql(database_url)
 
 
 def backup(database_url: str, target: str | None) -> Path:
@@ -62,10 +57,5 @@ async def copy_to_postgresql(source_url: str, target_url: str) -> dict[str, int]
         raise Refusal("This copies from a SQLite file to a PostgreSQL database.")
     if not path.is_file():
         raise Refusal(f"There is no database at {path}.")
-    with only_process(source_url):
-        try:
-            return await transfer(source_url, target_url)
-        except Exception as error:
-            if not is_storage_fault(error):
-                raise
-            raise Refusal(f"Nothing was copied: {getattr(error, 'orig', None) or error}".splitlines()[0]) from None
+    with only_process(source_url), refusing_storage_faults("Nothing was copied"):
+        return await transfer(source_url, target_url)

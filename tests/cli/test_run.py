@@ -6,7 +6,9 @@ from urllib.parse import parse_qs, urlsplit
 import discord
 import pytest
 from aiohttp import web
+from sqlalchemy import Engine, event
 
+from bot.rules.errors import Refusal
 from bot.services.upkeep import only_process
 from tests.databases import needs_postgres, run_sql
 from tests.table import open_table
@@ -108,6 +110,21 @@ async def test_once_connected_it_logs_an_invite_with_just_the_permissions_it_nee
     assert discord.Permissions(int(query["permissions"][0])) == discord.Permissions(
         view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
     )
+
+
+@pytest.mark.parametrize("statement", ["CREATE TABLE campaigns", "UPDATE players"])
+async def test_a_database_that_times_out_at_the_start_is_not_blamed_on_discord(tmp_path, statement):
+    def time_out(connection, cursor, sql, *_):
+        if statement in sql:
+            raise TimeoutError
+
+    event.listen(Engine, "before_cursor_execute", time_out)
+    try:
+        with pytest.raises(Refusal, match="Cannot use the database: it did not answer"):
+            async with open_table(tmp_path):
+                pass
+    finally:
+        event.remove(Engine, "before_cursor_execute", time_out)
 
 
 @needs_postgres
