@@ -12,8 +12,8 @@ from bot.render.actions import Action
 from bot.render.wire import to_send
 from bot.rules import kinds, limits
 from bot.rules.errors import Refusal
-from bot.rules.text import fold
 from bot.services import Services
+from bot.services.campaigns import scenario_named
 from bot.services.notices import CampaignList, Joined
 from cogs.components import on, picked
 from cogs.records import RecordCommands
@@ -50,12 +50,9 @@ class CampaignCog(
         await require_usable(interaction)
         if scenario and file:
             raise Refusal("Give a built-in scenario or a file, not both.")
+        text = scenario_named(scenario) if scenario else None
         if file:
-            text: str | None = await download(file, limits.FILE_BYTES)
-        else:
-            text = (
-                kinds.RANDOM if fold(scenario or "") == kinds.RANDOM else scenario and kinds.built_in_scenario(scenario)
-            )
+            text = await download(file, limits.FILE_BYTES)
         await reply(interaction, await self._services.campaigns.create(actor, name, kind, text, sides))
 
     @create.autocomplete("kind")
@@ -64,7 +61,7 @@ class CampaignCog(
 
     @create.autocomplete("scenario")
     async def _scenarios(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest([*kinds.built_in_scenarios(), kinds.RANDOM], typed)
+        return suggest(await self._services.campaigns.scenario_names(interaction.namespace.kind), typed)
 
     @command("Take a side in this channel's campaign")
     @app_commands.describe(side="The side to play")

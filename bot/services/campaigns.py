@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import tomlkit
@@ -12,7 +14,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind
 from bot.rules.record.states import state_fields
-from bot.rules.tables import Tables
+from bot.rules.tables import Tables, standard_tables
 from bot.rules.text import clean_name, fold, listed
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
@@ -68,6 +70,16 @@ class Campaigns:
                 else "You may play too: you will never see open orders."
             )
         )
+
+    async def scenario_names(self, kind_name: str | None) -> list[str]:
+        """The scenarios that `create` would take with this kind. With none, a scenario brings its own."""
+        if not kind_name:
+            return [*kinds.built_in_scenarios(), kinds.RANDOM]
+        try:
+            kind = kinds.kind_named(kind_name)
+        except Refusal:
+            return []
+        return await asyncio.to_thread(_scenarios_of, kind.name)
 
     async def reroll(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
@@ -145,6 +157,21 @@ def _prepare(
     # Officers are written in once, so that fielding one side's army never rolls another side's again.
     settled = kind.settle(data, tables, dice)
     return kind, settled, kind.set_up(settled, tables)
+
+
+def scenario_named(name: str) -> str:
+    """A built-in scenario, as `create` takes it."""
+    return kinds.RANDOM if fold(name) == kinds.RANDOM else kinds.built_in_scenario(name)
+
+
+@cache
+def _scenarios_of(kind_name: str) -> list[str]:
+    fitting = []
+    for name in (*kinds.built_in_scenarios(), kinds.RANDOM):
+        with suppress(Refusal):
+            _prepare(kind_name, scenario_named(name), standard_tables(), Dice(b"any"))
+            fitting.append(name)
+    return fitting
 
 
 def _with_sides(kind: Kind[Any], settled: dict[str, Any], names: str) -> dict[str, Any]:

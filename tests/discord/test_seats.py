@@ -95,3 +95,13 @@ async def test_a_bad_request_makes_no_campaign(table, given, reason):
     assert reason in refusal.text
     assert refusal.private
     assert "no campaign in this channel" in (await table.mod.slash("campaign status")).text
+
+
+async def test_only_the_scenarios_of_the_chosen_kind_are_suggested(table):
+    async def offered(**filled):
+        return await table.mod.suggestions("campaign create", "scenario", **filled)
+
+    assert await offered() == ["first-landing", "kessar", "rebellion", "random"]
+    assert await offered(kind="Ground") == ["first-landing", "kessar", "random"]
+    assert await offered(kind="rebellion") == ["rebellion"]
+    assert await offered(kind="freeform") == await offered(kind="naval") == []
