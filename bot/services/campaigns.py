@@ -61,7 +61,7 @@ class Campaigns:
             work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
             game = Game(work, campaign, state, None)
             await game.store(state)
-            await _show_lobby(game)
+            await work.announce(game.campaign, await lobby_of(game))
         return Said(
             text=f"You are the moderator of {name}. "
             + (
@@ -91,7 +91,7 @@ class Campaigns:
             _, settled, _ = await asyncio.to_thread(_prepare, game.campaign.kind, kinds.RANDOM, tables, dice)
             await set_scenario(game, settled | {key: old[key] for key in game.kind.settings if key in old})
             await game.record(actor, "rerolled the war. Everyone keeps their side.")
-            await _show_lobby(game)
+            await work.announce(game.campaign, await lobby_of(game))
         return Said(text="Here is a new war.")
 
     async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
@@ -192,9 +192,9 @@ async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
     game.campaign.scenario = settled
 
 
-async def _show_lobby(game: Game) -> None:
+async def lobby_of(game: Game) -> Lobby:
     campaign = game.campaign
-    lobby = Lobby(
+    return Lobby(
         campaign=game.ref,
         title=game.kind.title(game.state),
         moderators=await game.moderators(),
@@ -203,4 +203,3 @@ async def _show_lobby(game: Game) -> None:
         facts=game.kind.facts(campaign.scenario),
         rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
     )
-    await game.work.announce(campaign, lobby)

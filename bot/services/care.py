@@ -9,14 +9,13 @@ from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
 from bot.services.actor import Actor
-from bot.services.campaigns import lock_channels
+from bot.services.campaigns import lobby_of, lock_channels
 from bot.services.checkups import Checkups
 from bot.services.game import Game, find_game, game_by_id, game_in
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import (
     CampaignRef,
     JoinRequest,
-    Lobby,
     Notice,
     Opening,
     ReplayWaiting,
@@ -162,15 +161,12 @@ async def _what_players_need(game: Game) -> list[Notice]:
 
 
 async def _state_of_play(game: Game) -> list[Notice]:
-    sides, moderators, board = await game.side_statuses(), await game.moderators(), game.kind.view(game.state, None)
+    sides, moderators = await game.side_statuses(), await game.moderators()
     needed: list[Notice] = []
     if game.latest is None:
-        title, facts = game.kind.title(game.state), game.kind.facts(game.campaign.scenario)
-        needed.append(
-            Lobby(campaign=game.ref, title=title, moderators=moderators, sides=sides, board=board, facts=facts)
-        )
+        needed.append(await lobby_of(game))
     elif game.window.phase is Phase.OPEN:
-        seal = commitment(game.window.seed)
+        board, seal = game.kind.view(game.state, None), commitment(game.window.seed)
         needed.append(
             Opening(turn=game.turn_ref, sides=sides, board=board, has_board=bool(board.sections), commitment=seal)
         )

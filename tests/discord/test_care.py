@@ -189,3 +189,10 @@ async def test_a_channel_deleted_while_the_database_fails_is_noticed_afterwards(
     await run_sql(game.settings.database_url, "ALTER TABLE away RENAME TO campaigns")
     await game.wait(2 * MINUTE)
     assert len(warnings(game.mod)) == 1
+
+
+async def test_a_random_war_can_still_be_rerolled_after_a_move(table):
+    await table.mod.slash("campaign create", name="Anywhere", scenario="random")
+    there = table.guild.create_text_channel("there")
+    await table.mod.slash("mod move", there, campaign="Anywhere")
+    assert any("Reroll" in labels(post) for post in table.posts(there))
