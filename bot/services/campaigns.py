@@ -18,7 +18,7 @@ from bot.rules.tables import Tables, standard_tables
 from bot.rules.text import clean_name, fold, listed
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
-from bot.services.game import Game, find_game, game_in
+from bot.services.game import Game, find_game, game_in, moderated_game
 from bot.services.house_tables import tables_of
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import EmptySides, Lobby, Said
@@ -83,8 +83,7 @@ class Campaigns:
 
     async def reroll(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_lobby("A war can be rerolled")
             tables, old = await tables_of(work, game.campaign.guild_id), game.campaign.scenario
             dice = self._ledger.throwaway_dice()

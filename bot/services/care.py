@@ -11,7 +11,7 @@ from bot.rules.text import choose, fold
 from bot.services.actor import Actor
 from bot.services.campaigns import lobby_of, lock_channels
 from bot.services.checkups import Checkups
-from bot.services.game import Game, find_game, game_by_id, game_in
+from bot.services.game import Game, find_game, game_by_id, game_in, moderated_game
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import (
     CampaignRef,
@@ -95,8 +95,7 @@ class Care:
 
     async def delete(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             name = game.campaign.name
             await _last_word(game, Said(text=f"deleted {name}, with all its orders and history.", about=actor.user_id))
             # A DM must stay known, or reading DMs back would offer it to its author's other campaigns.

@@ -5,6 +5,7 @@ import secrets
 from sqlalchemy import ColumnElement, exists, select
 
 from bot.rules import proof
+from bot.rules.errors import Refusal
 from bot.services.absences import grant_grace, remind
 from bot.services.computer import write_computer_orders
 from bot.services.drafts import Draft
@@ -15,7 +16,7 @@ from bot.services.schedule import closing_times, schedule
 from bot.storage.models import Closing, Heartbeat, Phase, Player, Seat, Seating, Window
 
 
-def has_unread_dms() -> ColumnElement[bool]:
+def _has_unread_dms() -> ColumnElement[bool]:
     """True of a window while a DM that belongs to it may not have been read."""
     return exists().where(
         Seat.campaign_id == Window.campaign_id,
@@ -28,8 +29,15 @@ def has_unread_dms() -> ColumnElement[bool]:
 def may_lack_orders(work: Work) -> ColumnElement[bool]:
     """Only one process hears DMs. Any other must see that it was still listening when the window fell due."""
     if work.ledger.hears_dms:
-        return has_unread_dms()
-    return has_unread_dms() | ~exists().where(Heartbeat.at >= Window.due_at).correlate(Window)
+        return _has_unread_dms()
+    return _has_unread_dms() | ~exists().where(Heartbeat.at >= Window.due_at).correlate(Window)
+
+
+async def require_dms_read(game: Game) -> None:
+    """A DM from before an outage would otherwise be applied on top of a change that was made after it."""
+    unread = select(_has_unread_dms()).select_from(Window).where(Window.id == game.window.id)
+    if game.window.phase is Phase.OPEN and await game.work.session.scalar(unread):
+        raise Refusal("I am still reading the DMs sent while I was away, so I changed nothing. Try again in a minute.")
 
 
 async def lock_if_due(game: Game) -> None:

@@ -9,7 +9,7 @@ from bot.rules.errors import Refusal
 from bot.services.drafts import Draft, Entry
 from bot.services.game import Game
 from bot.services.schedule import is_brief, schedule
-from bot.storage.models import Phase, Sheet
+from bot.storage.models import Sheet
 
 _WATCHING_PACE = timedelta(minutes=1)
 """How long a turn lasts when only the computer is playing, so that the channel is not flooded."""
@@ -29,7 +29,7 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
     if plays == (side in before):
         return
     game.campaign.computer_sides = sorted(before ^ {side})
-    if game.latest and game.latest.phase is Phase.OPEN:
+    if game.is_open:
         sheets = await game.sheets()
         for sheet in sheets:
             if sheet.side == side:

@@ -4,8 +4,6 @@ import asyncio
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import select
-
 from bot.rules import limits
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
@@ -16,13 +14,13 @@ from bot.rules.submission import read_submission
 from bot.rules.text import fold
 from bot.services import sheets
 from bot.services.actor import Actor
-from bot.services.closing import has_unread_dms
+from bot.services.closing import require_dms_read
 from bot.services.drafts import Draft
-from bot.services.game import Game, find_game, game_in
+from bot.services.game import Game, game_in, moderated_game
 from bot.services.ledger import Ledger
 from bot.services.notices import Edited, Preview, Receipt, Said
 from bot.services.opening import brief
-from bot.storage.models import Phase, Window
+from bot.storage.models import Phase
 
 
 class Corrections:
@@ -35,12 +33,11 @@ class Corrections:
             game = await game_in(work, actor.channel_id)
             if game is None or not (actor.manages_server or actor.user_id in await game.moderators()):
                 return ()
-            return game.kind.edit_choices(await known_to(game, actor), target)
+            return game.kind.edit_choices(await game.known_to(actor.user_id), target)
 
     async def edit(self, actor: Actor, edit: Edit) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_current(None)
             if game.window.phase is Phase.LOCKED:
                 raise Refusal("A turn is being resolved. Try again when its report is posted.")
@@ -51,32 +48,23 @@ class Corrections:
             sealed = state_fields(game.kind, state)
             entry = game.append("edit", edit=asdict(edit), act=change, rules_version=game.kind.rules_version, **sealed)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
-            is_open = game.window.phase is Phase.OPEN
-            await work.announce(game.campaign, Edited(by=actor.user_id, change=change, mid_turn=is_open))
-            if is_open:
+            await work.announce(game.campaign, Edited(by=actor.user_id, change=change, mid_turn=game.is_open))
+            if game.is_open:
                 await _hand_back_orders(game, before, change)
         return Said(text=f"Done. {change}")
 
     async def preview(self, actor: Actor, text: str) -> Preview:
         check_size("That text", len(text.encode()), limits.ORDERS_BYTES)
         async with self._ledger.reading() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_live()
-            known, seat = await known_to(game, actor), await game.seat_of(actor.user_id)
+            known, seat = await game.known_to(actor.user_id), await game.seat_of(actor.user_id)
         kind, dice = game.kind, self._ledger.throwaway_dice()
         orders, refused = await asyncio.to_thread(_read_for_any_side, kind, known, text)
         after, happened = await asyncio.to_thread(_play_turn, kind, known, orders, dice)
         audiences = (EVERYONE, side_audience(seat.side)) if seat else (EVERYONE, MODERATORS)
         events = tuple(event for event in happened if event.audience in audiences)
         return Preview(events=events, refused=tuple(refused), board=kind.view(after, seat.side if seat else None))
-
-
-async def require_dms_read(game: Game) -> None:
-    """A DM from before an outage would otherwise be applied on top of a change that was made after it."""
-    unread = select(has_unread_dms()).select_from(Window).where(Window.id == game.window.id)
-    if game.window.phase is Phase.OPEN and await game.work.session.scalar(unread):
-        raise Refusal("I am still reading the DMs sent while I was away, so I changed nothing. Try again in a minute.")
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:
@@ -88,11 +76,6 @@ def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dic
     outcome, *rest = resolution.events
     ordered = {event.title for event in earlier if event.kind == "orders"}
     return resolution.state, [outcome, *earlier, *(e for e in rest if e.kind != "orders" or e.title not in ordered)]
-
-
-async def known_to(game: Game, actor: Actor) -> Any:
-    seat = await game.seat_of(actor.user_id)
-    return game.kind.known(game.state, seat.side if seat else None)
 
 
 def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int, Orders], list[Refused]]:

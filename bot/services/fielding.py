@@ -8,7 +8,6 @@ from bot.rules.forces.army import Army
 from bot.rules.forces.building import with_officers_to_roll
 from bot.rules.forces.sheet import Allowance, Sheet, sheet_of
 from bot.rules.tables import Tables, replaced
-from bot.rules.text import choose
 from bot.services.actor import Actor
 from bot.services.army_notices import Fielded
 from bot.services.army_store import Grant, find_army, kept_in
@@ -73,7 +72,7 @@ async def _side(game: Game, actor: Actor, typed: str | None) -> int:
         if seat is None:
             raise Refusal("You hold no side here. Join one first, or, as the moderator, name the side.")
         return seat.side
-    side = game.sides.index(choose(typed, game.sides, "side"))
+    side = game.side_named(typed)
     if seat is None or seat.side != side:
         try:
             await game.require_moderator(actor)

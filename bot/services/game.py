@@ -14,6 +14,7 @@ from bot.rules import proof
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind, Orders, Row
 from bot.rules.kinds import KINDS
+from bot.rules.text import choose
 from bot.services.actor import Actor
 from bot.services.ledger import Work
 from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
@@ -89,6 +90,11 @@ class Game:
         return self.latest
 
     @property
+    def is_open(self) -> bool:
+        """Whether a window is taking orders."""
+        return self.latest is not None and self.latest.phase is Phase.OPEN
+
+    @property
     def ref(self) -> CampaignRef:
         return campaign_ref(self.campaign)
 
@@ -104,6 +110,9 @@ class Game:
             paused=self.campaign.paused_at is not None,
             free_text=self.free_text,
         )
+
+    def side_named(self, typed: str) -> int:
+        return self.sides.index(choose(typed, self.sides, "side"))
 
     def blank_sheet(self, side: int) -> tuple[tuple[Row, ...], Orders]:
         """The side's units and their default orders, which every message and every press of a panel needs."""
@@ -199,13 +208,19 @@ class Game:
         await self.work.session.flush()
         self.campaign.snapshot_id, self.state = snapshot.id, state
 
+    async def original_of(self, window: Window) -> Window:
+        """The window in which the orders were given, however often it has been replayed since."""
+        while window.replays_id:
+            window = await self.work.session.get_one(Window, window.replays_id)
+        return window
+
     async def moderators(self, of: Window | None = None) -> tuple[int, ...]:
         """With `of`, only those who also moderated when that window opened. A replay has its original's secrets."""
-        while of and of.replays_id:
-            of = await self.work.session.get_one(Window, of.replays_id)
-        return tuple(
-            user for user in await moderators_of(self.work, self.campaign) if of is None or user in of.moderators
-        )
+        now = await moderators_of(self.work, self.campaign)
+        if of is None:
+            return now
+        then = (await self.original_of(of)).moderators
+        return tuple(user for user in now if user in then)
 
     async def seats(self, *seatings: Seating) -> Sequence[Seat]:
         seats = await self.work.session.scalars(_SEATS, {"campaign": self.campaign.id})
@@ -214,12 +229,16 @@ class Game:
     async def seat_of(self, user_id: int) -> Seat | None:
         return next((seat for seat in await self.seats() if seat.user_id == user_id), None)
 
+    async def known_to(self, user_id: int) -> Any:
+        """The state without what is hidden from this person's side, or from the public if they hold none."""
+        seat = await self.seat_of(user_id)
+        return self.kind.known(self.state, seat.side if seat else None)
+
     async def sheets(self) -> Sequence[Sheet]:
         return (await self.work.session.scalars(_SHEETS, {"window": self.window.id})).all()
 
     async def side_statuses(self) -> tuple[SideStatus, ...]:
-        is_open = self.latest is not None and self.latest.phase is Phase.OPEN
-        return statuses(self, await self.seats(), await self.sheets() if is_open else ())
+        return statuses(self, await self.seats(), await self.sheets() if self.is_open else ())
 
 
 def statuses(game: Game, seats: Sequence[Seat], sheets: Sequence[Sheet]) -> tuple[SideStatus, ...]:
@@ -275,6 +294,13 @@ async def find_game(work: Work, actor: Actor, campaign_id: int | None = None) ->
     if game := await game_in(work, actor.channel_id):
         return game
     raise Refusal("There is no campaign in this channel. Make one with /campaign create, or see /campaign list.")
+
+
+async def moderated_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:
+    """As `find_game`, for something that only a moderator can do."""
+    game = await find_game(work, actor, campaign_id)
+    await game.require_moderator(actor)
+    return game
 
 
 async def game_by_id(work: Work, campaign_id: int) -> Game:

@@ -10,11 +10,11 @@ from bot.rules.errors import Refusal
 from bot.services.actor import Actor
 from bot.services.campaigns import set_scenario
 from bot.services.deadlines import Cadence, in_words, read_length, read_time_zone
-from bot.services.game import Game, find_game
+from bot.services.game import Game, moderated_game
 from bot.services.ledger import Ledger
 from bot.services.notices import ConfirmEnd, Said, SettingsShown
 from bot.services.publishing import publish_secrets
-from bot.services.schedule import schedule
+from bot.services.schedule import reschedule
 from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage
 
 
@@ -35,17 +35,15 @@ class Moderation:
 
     async def settings(self, actor: Actor, changes: Changes) -> SettingsShown:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_live()
             campaign, before = game.campaign, _in_words(game.campaign)
             _change_clock(campaign, changes)
             if changed := [line for line in _in_words(campaign) if line not in before]:
-                is_open = game.latest is not None and game.latest.phase is Phase.OPEN
-                stays = " This turn keeps its deadline." * (is_open and bool(changes.deadline or changes.time_zone))
-                await game.record(actor, f"changed the settings. {' '.join(changed)}{stays}")
-                if is_open:
-                    schedule(game, await game.sheets())
+                if game.is_open and (changes.deadline or changes.time_zone):
+                    changed.append("This turn keeps its deadline.")
+                await game.record(actor, f"changed the settings. {' '.join(changed)}")
+                await reschedule(game)
             await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
             for key, value in changes.scenario.items():
                 await _change_scenario(game, actor, key, value)
@@ -54,15 +52,13 @@ class Moderation:
 
     async def ask_to_end(self, actor: Actor) -> ConfirmEnd:
         async with self._ledger.reading() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_live()
             return ConfirmEnd(campaign=game.ref, publishes=_keeps_secrets(game))
 
     async def end(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_live()
             game.campaign.stage = Stage.ENDED
             if game.latest and game.latest.phase is not Phase.RESOLVED:

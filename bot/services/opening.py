@@ -11,7 +11,7 @@ from bot.services.computer import put_computer_in
 from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, NewDeadline, Opening, Said
-from bot.services.schedule import deadline_from, is_brief, schedule
+from bot.services.schedule import deadline_from, is_brief, reschedule, schedule
 from bot.services.sheets import can_repeat, last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
@@ -123,4 +123,4 @@ async def opening_delivered(work: Work, window_id: int, message_id: int) -> None
         window.clock_set_at = work.now
         why = "I could not announce this turn on time, so you get the lost time back."
         await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why))
-    schedule(game, await game.sheets())
+    await reschedule(game)

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, exists, func, select, update
 from sqlalchemy.orm import aliased
 
 from bot.services.actor import Actor
-from bot.services.game import campaign_ref, find_game, game_by_id, moderators_of
+from bot.services.game import campaign_ref, game_by_id, moderated_game, moderators_of
 from bot.services.ledger import Address, Ledger, Work
 from bot.services.notices import ChannelTrouble, Notice, Receipt, Said
 from bot.services.opening import opening_delivered
@@ -146,8 +146,7 @@ class Outbox:
 
     async def try_now(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             if not game.campaign.trouble:
                 await work.announce(game.campaign, Said(text="I can post here again."))
             await unpark(work, game.campaign)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from bot.rules.errors import Refusal
 from bot.rules.hedges import lines_of
 from bot.rules.submission import word_of
-from bot.rules.text import choose
 from bot.services import sheets
 from bot.services.actor import Actor
-from bot.services.corrections import known_to, require_dms_read
-from bot.services.game import find_game
+from bot.services.closing import require_dms_read
+from bot.services.game import moderated_game
 from bot.services.ledger import Ledger
 from bot.services.notices import ProxyReceipt, Receipt
 
@@ -21,15 +20,13 @@ class Proxy:
     async def prepare(self, actor: Actor, side_name: str) -> tuple[int, int, int]:
         """The campaign, window and side that a text box is to be for."""
         async with self._ledger.reading() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_open(None)
-            return game.campaign.id, game.window.id, game.sides.index(choose(side_name, game.sides, "side"))
+            return game.campaign.id, game.window.id, game.side_named(side_name)
 
     async def submit(self, actor: Actor, campaign_id: int, window_id: int, side: int, text: str) -> ProxyReceipt:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_open(window_id)
             name = game.sides[side]
             if side in game.campaign.computer_sides:
@@ -38,7 +35,7 @@ class Proxy:
                 raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
             await require_dms_read(game)
             # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
-            seen = replace(game, state=await known_to(game, actor))
+            seen = replace(game, state=await game.known_to(actor.user_id))
             reading = await sheets.submit_by_proxy(seen, side, text, actor)
             saved = tuple(
                 " ".join(filter(None, ("" if order.words else f"{order.unit}:", game.kind.describe(seen.state, order))))

@@ -12,7 +12,6 @@ from bot.rules.record.entries import deed, read_entry
 from bot.rules.record.file import MOST_BYTES, write_record
 from bot.rules.record.packing import Named
 from bot.rules.record.story import chapters
-from bot.rules.text import choose
 from bot.services import exporting, importing
 from bot.services.actor import Actor
 from bot.services.game import Game, find_game, state_at
@@ -32,7 +31,7 @@ class Records:
     async def submissions(self, actor: Actor, turn: int, side_name: str | None) -> Submissions:
         async with self._ledger.reading() as work:
             game = await find_game(work, actor)
-            side = game.sides.index(choose(side_name, game.sides, "side")) if side_name else None
+            side = game.side_named(side_name) if side_name else None
             revealed = select(Window).where(
                 Window.campaign_id == game.campaign.id,
                 Window.turn == turn,

@@ -6,9 +6,8 @@ from bot.rules import limits, proof
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import EVERYONE, side_audience
-from bot.rules.text import choose
 from bot.services.actor import Actor
-from bot.services.game import Game, find_game
+from bot.services.game import Game, moderated_game
 from bot.services.ledger import Ledger
 from bot.services.notices import Ruling, RulingSent, Said
 from bot.services.opening import open_window
@@ -22,18 +21,16 @@ class Rulings:
     async def prepare(self, actor: Actor, side_name: str | None) -> tuple[int, int | None]:
         """The campaign and side that a text box is to be for."""
         async with self._ledger.reading() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_current(None)
-            return game.campaign.id, game.sides.index(choose(side_name, game.sides, "side")) if side_name else None
+            return game.campaign.id, game.side_named(side_name) if side_name else None
 
     async def rule(self, actor: Actor, campaign_id: int, side: int | None, text: str) -> RulingSent:
         check_size("That ruling", len(text.encode()), limits.ORDERS_BYTES)
         if not (text := text.strip()):
             raise Refusal("That ruling is empty.")
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_current(None)
             turn, name = game.window.turn, None if side is None else game.sides[side]
             readers = [seat for seat in await game.seats() if seat.side == side]
@@ -59,8 +56,7 @@ class Rulings:
 
     async def open_next(self, actor: Actor, campaign_id: int | None = None, window_id: int | None = None) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)
             if not _awaits_ruling(game):
                 raise Refusal(f"Turn {game.window.turn} has not been resolved. The next one opens after it.")

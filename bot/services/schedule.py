@@ -60,3 +60,9 @@ def schedule(game: Game, sheets: Sequence[Sheet]) -> None:
     if due_at != game.window.due_at:
         game.window.due_at = due_at
         game.work.wakes.add(Duty.TURNS)
+
+
+async def reschedule(game: Game) -> None:
+    """After a change to the clock or the settings, which need not come while a window is open."""
+    if game.is_open:
+        schedule(game, await game.sheets())

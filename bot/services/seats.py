@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from bot.rules.errors import Refusal
-from bot.rules.text import choose, fold
+from bot.rules.text import fold
 from bot.services.actor import Actor
 from bot.services.campaigns import set_scenario
 from bot.services.computer import set_computer
 from bot.services.erasing import NOBODY
-from bot.services.game import Game, find_game, game_in
+from bot.services.game import Game, find_game, game_in, moderated_game
 from bot.services.ledger import Duty, Ledger, Work
 from bot.services.notices import Joined, JoinRequest, Said, SideStatus
 from bot.services.opening import announce_seat, brief
@@ -102,7 +102,7 @@ class Seats:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor)
             game.require_live()
-            own = [seat for seat in await game.seats(Seating.ASKING, *_HOLDING) if seat.user_id == actor.user_id]
+            own = [seat for seat in await game.seats(*Seating.live()) if seat.user_id == actor.user_id]
             if not own:
                 raise Refusal("You hold no side in this campaign.")
             for seat in own:
@@ -115,10 +115,9 @@ class Seats:
 
 
 async def _moderated_side(work: Work, actor: Actor, side_name: str) -> tuple[Game, int]:
-    game = await find_game(work, actor)
-    await game.require_moderator(actor)
+    game = await moderated_game(work, actor)
     game.require_live()
-    side = game.sides.index(choose(side_name, game.sides, "side"))
+    side = game.side_named(side_name)
     _require_playing(game, side)
     return game, side
 
@@ -154,7 +153,7 @@ async def _named_or_founded(game: Game, name: str) -> int:
     is_new = game.latest is None and fold(name) not in map(fold, game.sides)
     if is_new and (more := game.kind.with_side(game.campaign.scenario, name)):
         await set_scenario(game, more)
-    return game.sides.index(choose(name, game.sides, "side"))
+    return game.side_named(name)
 
 
 def _require_open_to_players(game: Game, side: int) -> None:

@@ -8,10 +8,10 @@ from sqlalchemy import select
 from bot.rules.errors import Refusal
 from bot.services.actor import Actor
 from bot.services.deadlines import read_moment
-from bot.services.game import Game, find_game, game_by_id
+from bot.services.game import Game, game_by_id, moderated_game
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import NewDeadline, Said
-from bot.services.schedule import schedule
+from bot.services.schedule import reschedule
 from bot.storage.models import Campaign, Heartbeat, Phase, Window
 
 _LEAST_GIVEN_BACK = timedelta(hours=1)
@@ -25,8 +25,7 @@ class Timing:
 
     async def move_deadline(self, actor: Actor, when: str) -> NewDeadline:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_open(None)
             if game.campaign.paused_at:
                 raise Refusal("The campaign is paused, so it has no deadline. Use /turn resume first.")
@@ -39,29 +38,26 @@ class Timing:
 
     async def pause(self, actor: Actor) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_current(None)
             if game.campaign.paused_at:
                 raise Refusal("The campaign is already paused.")
             game.campaign.paused_at = work.now
             await game.record(actor, "paused the campaign. You can still send orders, but no turn resolves by itself.")
-            if game.window.phase is Phase.OPEN:
-                schedule(game, await game.sheets())
+            await reschedule(game)
         return Said(text="Paused. /turn resume gives back the time that was left.")
 
     async def resume(self, actor: Actor) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             game.require_current(None)
             paused_at, window = game.campaign.paused_at, game.window
             if paused_at is None:
                 raise Refusal("The campaign is not paused.")
             game.campaign.paused_at = None
-            is_open = window.phase is Phase.OPEN
-            await game.record(actor, act := "resumed the campaign.", post=not is_open)
-            if is_open:
+            act = "resumed the campaign."
+            await game.record(actor, act, post=not game.is_open)
+            if game.is_open:
                 window.deadline += work.now - max(paused_at, window.clock_set_at)
                 await announce_deadline(game, act, actor.user_id)
         return Said(text="The clock is running again.")
@@ -71,7 +67,7 @@ async def announce_deadline(game: Game, why: str, by: int | None = None) -> None
     """Call it after any change to the open window's deadline."""
     window = game.window
     window.told_deadline, window.clock_set_at = False, game.work.now
-    schedule(game, await game.sheets())
+    await reschedule(game)
     players = tuple(seat.user_id for seat in await game.seats() if game.awaits(seat))
     letter = await game.work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why, by=by, ping=players))
     # If Discord refused the turn's opening, this is what makes its deadline known, and so binding.

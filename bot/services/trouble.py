@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from bot.services.game import Game
 from bot.services.ledger import Address, Duty, Work
 from bot.services.notices import CampaignRef, Notice, Part
-from bot.services.schedule import schedule
+from bot.services.schedule import reschedule
 from bot.services.timing import announce_deadline
 from bot.storage.models import Campaign, Destination, Letter, Phase, Stage
 
@@ -51,8 +51,7 @@ async def cut_off(game: Game, cause: str, *, refused: bool) -> None:
     if campaign.stage is Stage.RUNNING and campaign.paused_at is None:
         campaign.paused_at = work.now
         _amend(campaign, paused_at=work.now.isoformat())
-        if game.window.phase is Phase.OPEN:
-            schedule(game, await game.sheets())
+        await reschedule(game)
     if known:
         return
     # The moderator who is about to be told may have left the server.
@@ -107,7 +106,7 @@ async def reconnect(game: Game) -> None:
         return
     if window.opening_message_id is None:
         # Its clock starts when its opening is posted.
-        schedule(game, await game.sheets())
+        await reschedule(game)
         return
     window.deadline += work.now - max(paused_at, window.clock_set_at)
     game.note(why := "I stopped the clock while I could not post, so you get the lost time back.")

@@ -14,7 +14,7 @@ from bot.services.actor import Actor
 from bot.services.closing import lock_if_due, may_lack_orders
 from bot.services.drafts import Draft
 from bot.services.faults import is_storage_fault, log_fault
-from bot.services.game import Game, find_game, game_by_id
+from bot.services.game import Game, game_by_id, moderated_game
 from bot.services.ledger import Duty, Ledger
 from bot.services.notices import NotAllIn, RulingDue, Said, TurnFailed
 from bot.services.resolving import commit
@@ -106,8 +106,7 @@ class Turns:
     ) -> Said | NotAllIn | RulingDue:
         """The moderator's call to resolve now."""
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)
             window = game.window
             if window.phase in (Phase.FAILED, Phase.HELD):
@@ -132,8 +131,7 @@ class Turns:
     async def reopen(self, actor: Actor, campaign_id: int, window_id: int) -> Said:
         """After an error in the rules: let players change their orders, which are all still there."""
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)
             window, sheets = game.window, await game.sheets()
             if window.phase is not Phase.FAILED:

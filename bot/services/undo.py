@@ -11,7 +11,7 @@ from bot.rules.kind import side_audience
 from bot.rules.record.states import state_fields
 from bot.services.actor import Actor
 from bot.services.erasing import NOBODY
-from bot.services.game import Game, find_game, state_at
+from bot.services.game import Game, find_game, moderated_game, state_at
 from bot.services.ledger import Duty, Ledger
 from bot.services.notices import ConfirmUndo, ReplayWaiting, Said, SideStatus, UndoRequest
 from bot.services.opening import open_window
@@ -26,8 +26,7 @@ class Undo:
 
     async def ask(self, actor: Actor) -> ConfirmUndo:
         async with self._ledger.reading() as work:
-            game = await find_game(work, actor)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor)
             first, *_ = await _last_turn(game)
             return ConfirmUndo(
                 campaign=game.ref,
@@ -38,8 +37,7 @@ class Undo:
 
     async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, *, same_orders: bool) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             _require_unchanged(game, window_id)
             windows = await _last_turn(game)
             if windows[0].turn != turn:
@@ -136,9 +134,7 @@ def _resolved(game: Game) -> Select[Window]:
 
 async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> dict[int, list[Seat]]:
     """Who can agree for each side that must. It is those who played the turn, so changing seats gets round nothing."""
-    played = windows[0]
-    while played.replays_id:
-        played = await game.work.session.get_one(Window, played.replays_id)
+    played = await game.original_of(windows[0])
     held = [
         seat
         for seat in await game.seats(*Seating)
