@@ -90,10 +90,10 @@ class ModCog(
         actor, seats = await privately(interaction), self._services.seats
         if computer == bool(player) or (player and player.bot):
             raise Refusal("Name a person as player, or set computer to True.")
-        done = (
-            seats.seat_player(actor, side, player.id, teammate=teammate) if player else seats.seat_computer(actor, side)
-        )
-        await reply(interaction, await done)
+        if player:
+            await reply(interaction, await seats.seat_player(actor, side, player.id, teammate=teammate))
+        else:
+            await reply(interaction, await seats.seat_computer(actor, side))
 
     @command("Enter orders for a side, in place of any that it has")
     @app_commands.describe(side="The side", orders="Its orders, with ; between them. Left out, a text box opens")

@@ -65,7 +65,7 @@ def _briefly(gaps: list[checking.Gap]) -> Iterator[str]:
 
 def _lines(verdict: checking.Verdict, erased: int) -> Iterator[str]:
     for turn in verdict.turns:
-        yield str(checking.Position(turn.turn, turn.step)).capitalize() + " (undone)" * turn.undone
+        yield str(checking.Position(turn.turn, turn.step)).capitalize() + (" (undone)" if turn.undone else "")
         yield from (f"  Dice seed hash {turn.seed_hash}", f"  Record         {turn.chain}")
     if verdict.difference:
         yield f"Different. {verdict.difference}"

@@ -23,10 +23,12 @@ class Jobs:
     def __init__(self, client: discord.Client, services: Services, shards: Shards, poll: timedelta) -> None:
         self._client = client
         self._services = services
-        self._hears_dms = services.ledger.hears_dms = shards.hear_dms
+        self._hears_dms = shards.hear_dms
+        services.ledger.hears_dms = shards.hear_dms
         self._disconnected = set(shards.ids)
         # Another process's commit wakes nothing here.
         sleep = poll if services.ledger.database.is_shared else LONGEST_SLEEP
+        # Shows a connection that was lost and came back while something else was awaited.
         self._losses = 0
         # Counts, not a flag: another gap can open while one is being written down.
         self._gaps_seen, self._gaps_noted = 1, 0

@@ -28,11 +28,10 @@ async def remind(game: Game) -> None:
         reminder = Reminder(
             turn=game.turn_ref, side=sides[seat.side].name, ping=seat.user_id if seat.dms_closed else None
         )
-        await (
-            work.announce(game.campaign, reminder)
-            if seat.dms_closed
-            else work.tell(seat.user_id, reminder, game.campaign)
-        )
+        if seat.dms_closed:
+            await work.announce(game.campaign, reminder)
+        else:
+            await work.tell(seat.user_id, reminder, game.campaign)
 
 
 async def grant_grace(game: Game) -> bool:

@@ -19,7 +19,7 @@ def put_computer_in(game: Game, sheets: Sequence[Sheet]) -> None:
     own = [sheet for sheet in sheets if sheet.side in game.campaign.computer_sides]
     alone = len(own) == len(sheets) and not is_brief(game.campaign, game.window)
     for sheet in own:
-        sheet.in_at = game.work.now + _WATCHING_PACE * alone
+        sheet.in_at = game.work.now + _WATCHING_PACE if alone else game.work.now
 
 
 async def set_computer(game: Game, side: int, *, plays: bool) -> None:

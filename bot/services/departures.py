@@ -42,8 +42,10 @@ async def depart(game: Game, user_id: int, *, erased: bool) -> None:
     side = game.sides[held] if held is not None and held in game.kind.playing(game.state) else None
     if campaign.stage is Stage.ENDED or not (side or moderated):
         return
-    roles = listed([f"played {side}"] * bool(side) + ["moderated"] * moderated)
-    game.note(f"Someone who {roles} {'had their data erased' if erased else 'left the server'}.")
+    roles = [f"played {side}"] if side else []
+    if moderated:
+        roles.append("moderated")
+    game.note(f"Someone who {listed(roles)} {'had their data erased' if erased else 'left the server'}.")
     seats, moderators = await game.seats(), await game.moderators()
     departed = Departed(
         campaign=game.ref,

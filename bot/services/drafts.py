@@ -72,7 +72,9 @@ def amend(
 
     stance, in_at = (draft.stance, draft.in_at) if sent.seat_id in draft.readers else (None, None)
     if changed:
-        stance, in_at = None if stance is Word.READY else stance, None
+        in_at = None
+        if stance is Word.READY:
+            stance = None
     if sent.before_a_change and submission.stance is Word.READY:
         reading.remarks.append("The moderator has changed something since you sent that, so say ready again.")
     else:

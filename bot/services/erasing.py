@@ -97,20 +97,15 @@ async def erase_from_tools(work: Work, user_id: int) -> None:
     session = work.session
     await lock_armies(work, user_id)
     await session.execute(delete(SavedArmy).where(SavedArmy.owner_id == user_id))
-    for army in (
-        await session.scalars(
-            select(SavedArmy).where(cast(SavedArmy.army, Text).contains(str(user_id))).with_for_update()
-        )
-    ).all():
+    allowed = select(SavedArmy).where(cast(SavedArmy.army, Text).contains(str(user_id)))
+    for army in await session.scalars(allowed.with_for_update()):
         army.army = _without_id(army.army, user_id)
-    for roll in (
-        await session.scalars(select(CampaignRoll).where(CampaignRoll.user_id == user_id).with_for_update())
-    ).all():
-        roll.user_id, roll.request_id, roll.result = NOBODY, 0, _unlabelled(_without_id(roll.result, user_id))
-    for draw in (
-        await session.scalars(select(MarkerDraw).where(MarkerDraw.user_id == user_id).with_for_update())
-    ).all():
-        draw.user_id, draw.request_id, draw.draw = NOBODY, 0, _unnamed(draw.draw)
+    for roll in await session.scalars(select(CampaignRoll).where(CampaignRoll.user_id == user_id).with_for_update()):
+        roll.user_id, roll.request_id = NOBODY, 0
+        roll.result = _unlabelled(_without_id(roll.result, user_id))
+    for draw in await session.scalars(select(MarkerDraw).where(MarkerDraw.user_id == user_id).with_for_update()):
+        draw.user_id, draw.request_id = NOBODY, 0
+        draw.draw = _unnamed(draw.draw)
 
 
 def _unlabelled(rolled: dict[str, Any]) -> dict[str, Any]:

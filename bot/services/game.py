@@ -170,11 +170,10 @@ class Game:
 
     def append(self, entry_type: str, **fields: Any) -> RecordEntry:
         """Add a link to the record. docs/proof.md lists the types."""
-        campaign, entry = (
-            self.campaign,
-            {"type": entry_type, "at": self.work.now.isoformat(timespec="seconds"), **fields},
-        )
-        campaign.entries, campaign.chain = campaign.entries + 1, proof.chain(campaign.chain, entry)
+        campaign = self.campaign
+        entry = {"type": entry_type, "at": self.work.now.isoformat(timespec="seconds"), **fields}
+        campaign.entries += 1
+        campaign.chain = proof.chain(campaign.chain, entry)
         row = RecordEntry(
             campaign_id=campaign.id,
             number=campaign.entries,

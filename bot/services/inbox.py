@@ -138,12 +138,14 @@ async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[No
     games = await playing(work, message.user_id)
     if _free_text(games) and (message.attached or row.window_id or not only_rolls(message.typed)):
         return await _answers_to_orders(work, row, message, games)
+    # Cached, so that a seed is drawn only for a message that rolls.
     dice = cache(work.ledger.throwaway_dice)
     rolled, typed = dm_rolls(message.typed, lambda sides: dice().stream("roll")(sides))
     if rolled and not (fold(typed) or message.attached or message.unreadable or row.held or row.window_id):
         return rolled
     # Mending an order is no reason to roll the dice beside it again.
-    rolled = [] if message.edited_at and (row.held or row.window_id) else rolled
+    if message.edited_at and (row.held or row.window_id):
+        rolled = []
     return [*rolled, *await _answers_to_orders(work, row, replace(message, typed=typed), games)]
 
 
@@ -199,7 +201,9 @@ async def _apply(game: Game, seat: Seat, row: DirectMessage, sent_at: datetime) 
     text = "\n".join(filter(None, (row.attached, row.typed)))
     receipt = await sheets.submit(game, seat, text, row.id, sent_at, [Refused(**each) for each in row.unreadable])
     # What was typed stays, to compare with an edit. An edit of free text is read whole, so it needs the file too.
-    row.window_id, row.held, row.attached = game.window.id, False, row.attached if game.free_text else ""
+    if not game.free_text:
+        row.attached = ""
+    row.window_id, row.held = game.window.id, False
     return receipt
 
 

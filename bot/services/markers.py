@@ -121,7 +121,11 @@ class Markers:
             raise Refusal("Give a pool's name or a squad size, not both.")
         async with self._ledger.reading() as work:
             tables = await tables_of(work, actor.guild_id)
-        chosen = pools.named(tables.pools, name) if name else pools.for_size(tables.pools, size) if size else None
+        chosen = None
+        if name:
+            chosen = pools.named(tables.pools, name)
+        elif size:
+            chosen = pools.for_size(tables.pools, size)
         return PoolSheet(pools=tables.pools, chosen=chosen, house="pools" in replaced(tables))
 
     async def choose(self, actor: Actor, draw_id: int, revision: int, step: Step) -> DrawSheet:

@@ -100,7 +100,7 @@ async def announce_seat(game: Game, seat: Seat, text: str) -> None:
     secrets = game.kind.secrets(game.state)
     left = await game.seats(Seating.LEFT)
     held = {old.side for old in left if old.user_id == seat.user_id and old.left_in_turn} - {seat.side}
-    warning = " They can see its secrets." * (game.latest is not None and secrets.are_kept_by(seat.side))
+    warning = " They can see its secrets." if game.latest and secrets.are_kept_by(seat.side) else ""
     if kept := [game.sides[side] for side in sorted(held) if secrets.are_kept_by(side)]:
         warning += f" They have played {listed(kept)}, and know what it knew."
     if warning:

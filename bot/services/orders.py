@@ -80,7 +80,12 @@ def offer(game: Game, seat: Seat) -> Offer:
     """The next window in which the seat can give orders, as far as is known."""
     window = game.window
     early = window.phase is Phase.OPEN and not game.awaits(seat) and not game.kind.later_windows_are_brief
-    turn, step = (window.turn, window.step + early) if game.awaits(seat) or early else (window.turn + 1, 0)
+    if game.awaits(seat):
+        turn, step = window.turn, window.step
+    elif early:
+        turn, step = window.turn, window.step + 1
+    else:
+        turn, step = window.turn + 1, 0
     return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step, early=early)
 
 

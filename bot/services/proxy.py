@@ -50,9 +50,10 @@ class Proxy:
                     if seat.side == side:
                         told = Receipt(standing=await sheets.standing(game, seat), remarks=(remark,))
                         await work.tell(seat.user_id, told, game.campaign)
-            question = [f"To do that, write: {reading.question.answer}"] if reading.question else []
+            remarks = list(reading.remarks)
+            if reading.question:
+                remarks.append(f"To do that, write: {reading.question.answer}")
             own = await game.seat_of(actor.user_id)
-            is_blind = game.kind.secrets(game.state).are_kept_by(side) and not (own and own.side == side)
-            blind = ["I read this by what you know. Any unit that is hidden from you takes its default."] * is_blind
-            remarks = (*reading.remarks, *question, *blind)
-            return ProxyReceipt(side=name, saved=saved, refused=tuple(reading.refused), remarks=remarks)
+            if game.kind.secrets(game.state).are_kept_by(side) and not (own and own.side == side):
+                remarks.append("I read this by what you know. Any unit that is hidden from you takes its default.")
+            return ProxyReceipt(side=name, saved=saved, refused=tuple(reading.refused), remarks=tuple(remarks))

@@ -90,9 +90,11 @@ async def _submitted_in(game: Game, window: Window, side: int | None, actor: Act
     audience, seat = await audience_of(game, window, actor), await game.seat_of(actor.user_id)
     state = await state_at(game.work, game.campaign, window.before_id)
     names = _names(game.kind.view(state, None))
-    was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))
-    undone = "undone, and replayed with these orders" if was_replayed else "undone"
-    note = ", ".join(filter(None, (game.kind.stage(state), undone * (window.phase is Phase.UNDONE))))
+    notes = [game.kind.stage(state)]
+    if window.phase is Phase.UNDONE:
+        was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))
+        notes.append("undone, and replayed with these orders" if was_replayed else "undone")
+    note = ", ".join(filter(None, notes))
     query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
     rows = (await session.scalars(query)).all()
     found = []

@@ -127,6 +127,8 @@ async def _go_on(game: Game, following: Next, report: Report) -> None:
 
 async def _next_to_replay(game: Game) -> Window | None:
     window = game.window
-    following = (Window.id > (window.replays_id or 0)) & (Window.turn == window.turn) & (Window.step == window.step + 1)
+    if window.replays_id is None:
+        return None
+    following = (Window.id > window.replays_id) & (Window.turn == window.turn) & (Window.step == window.step + 1)
     query = select(Window).where(Window.campaign_id == window.campaign_id, following, Window.phase == Phase.UNDONE)
-    return await game.work.session.scalar(query.order_by(Window.id)) if window.replays_id else None
+    return await game.work.session.scalar(query.order_by(Window.id))

@@ -39,10 +39,8 @@ class Rulings:
             salt = secrets.token_hex(16) if name else ""
             entry = game.append("ruling", turn=turn, side=side, words=proof.digest([salt, text]))
             entry.user_id, entry.words, entry.salt = actor.user_id, text, salt
-            entry.audience, entry.readers = (
-                EVERYONE if side is None else side_audience(side),
-                [seat.id for seat in readers],
-            )
+            entry.audience = EVERYONE if side is None else side_audience(side)
+            entry.readers = [seat.id for seat in readers]
             ruling = Ruling(campaign=game.ref, turn=turn, side=name, text=text)
             if name:
                 closed = tuple(seat.user_id for seat in readers if seat.dms_closed)

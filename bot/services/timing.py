@@ -31,9 +31,9 @@ class Timing:
                 raise Refusal("The campaign is paused, so it has no deadline. Use /turn resume first.")
             window = game.window
             window.deadline = read_moment(when, work.now, window.deadline, ZoneInfo(game.campaign.time_zone))
-            act = f"moved the deadline of turn {window.turn}."
-            await game.record(actor, f"{act[:-1]} to {window.deadline:%Y-%m-%d %H:%M} UTC.", post=False)
-            await announce_deadline(game, act, actor.user_id)
+            act = f"moved the deadline of turn {window.turn}"
+            await game.record(actor, f"{act} to {window.deadline:%Y-%m-%d %H:%M} UTC.", post=False)
+            await announce_deadline(game, f"{act}.", actor.user_id)
             return NewDeadline(turn=game.turn_ref, why="Done.")
 
     async def pause(self, actor: Actor) -> Said:
@@ -100,5 +100,6 @@ async def give_back_lost_time(work: Work) -> None:
             continue
         lost = window.deadline - max(heartbeat.at, window.clock_set_at)
         window.deadline = work.now + max(lost, min(_LEAST_GIVEN_BACK, window.deadline - window.opened_at))
-        game.note(why := "I was offline across the deadline, so you get the lost time back.")
+        why = "I was offline across the deadline, so you get the lost time back."
+        game.note(why)
         await announce_deadline(game, why)

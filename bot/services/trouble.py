@@ -101,7 +101,8 @@ async def reconnect(game: Game) -> None:
     await work.session.execute(delete(Letter).where(Letter.campaign_id == campaign.id, Letter.type == CutOff.__name__))
     if campaign.paused_at is None or campaign.paused_at != trouble.paused_at:
         return
-    paused_at, campaign.paused_at, window = campaign.paused_at, None, game.window
+    paused_at, window = campaign.paused_at, game.window
+    campaign.paused_at = None
     if window.phase is not Phase.OPEN:
         return
     if window.opening_message_id is None:
@@ -109,7 +110,8 @@ async def reconnect(game: Game) -> None:
         await reschedule(game)
         return
     window.deadline += work.now - max(paused_at, window.clock_set_at)
-    game.note(why := "I stopped the clock while I could not post, so you get the lost time back.")
+    why = "I stopped the clock while I could not post, so you get the lost time back."
+    game.note(why)
     await announce_deadline(game, why)
 
 

@@ -163,16 +163,20 @@ async def _undo(
     campaign, first, latest = game.campaign, windows[0], game.window
     starts = [*(window.before_id for window in windows[1:]), campaign.snapshot_id]
     was_edited = starts != [window.after_id for window in windows]
-    discarded, had_orders, campaign.undo_request = None, latest.phase in (Phase.OPEN, Phase.FAILED), None
+    had_orders = latest.phase in (Phase.OPEN, Phase.FAILED)
+    campaign.undo_request = None
+    discarded = None
     if latest.phase is not Phase.RESOLVED:
-        latest.phase, latest.due_at, discarded = Phase.DISCARDED, None, commitment(latest.seed)
+        latest.phase, latest.due_at = Phase.DISCARDED, None
+        discarded = commitment(latest.seed)
     for window in windows:
         window.phase = Phase.UNDONE
     campaign.stage, campaign.snapshot_id, campaign.missed_turns = Stage.RUNNING, first.before_id, 0
     game.state = await state_at(game.work, campaign, first.before_id)
     sealed = state_fields(game.kind, game.state)
     entry = game.append("undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
-    entry.snapshot_id, entry.user_id = first.before_id, None if agreed else actor.user_id
+    by = None if agreed else actor.user_id
+    entry.snapshot_id, entry.user_id = first.before_id, by
 
     how = (
         "It will be replayed with the same orders and dice."
@@ -180,10 +184,11 @@ async def _undo(
         else "It reopens with new dice and no orders."
     )
     lost = f" Orders saved for turn {latest.turn} are discarded unread." if had_orders else ""
-    lost += " Edits made since its first orders closed are undone too." * was_edited
-    text = f"{f'Turn {first.turn} is undone.' if agreed else f'undid turn {first.turn}.'} {how}{lost}"
+    if was_edited:
+        lost += " Edits made since its first orders closed are undone too."
+    what = f"Turn {first.turn} is undone." if agreed else f"undid turn {first.turn}."
     players = tuple(seat.user_id for seat in await game.seats())
-    await game.work.announce(campaign, Said(text=text, about=None if agreed else actor.user_id, ping=players))
+    await game.work.announce(campaign, Said(text=f"{what} {how}{lost}", about=by, ping=players))
     if same_orders:
         await replay(game, first, wait=True)
     else:
