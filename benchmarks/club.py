@@ -52,7 +52,7 @@ class Club:
             await self.services.seats.join(self.actor(user), side)
             await self.services.gaps.remember_dm_channel(user, user + STRIDE // 2)
         await self.services.campaigns.start(self.actor(MODERATOR))
-        await self.services.care.checkups.claim(Shards())
+        await self.services.checkups.claim(Shards())
         await self.deliver()
 
     async def dm(self, user: int, text: str, attached: str = "", after: timedelta = timedelta(seconds=3)) -> None:

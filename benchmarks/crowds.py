@@ -28,7 +28,7 @@ async def tick(club: Club) -> None:
     await services.turns.run_due()
     await services.outbox.next_due()
     await services.gaps.due()
-    await services.care.checkups.next_due(Shards())
+    await services.checkups.next_due(Shards())
 
 
 async def idle(folder: Path) -> list[Figure]:

@@ -15,7 +15,7 @@ from bot.rules.forces.worlds import HIGHEST_TECH, INPUTS, MOST_PEOPLE
 from bot.rules.text import choose
 from bot.services import Services
 from bot.services.armies import Edit
-from cogs.replies import actor_of, command, privately, publicly, reply
+from cogs.replies import actor_of, begin, command, privately, reply
 from cogs.suggestions import suggest
 
 _HINTS = {
@@ -56,7 +56,7 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
         unit_skill: Range[int, 1, 100] | None = None,
         private: bool = False,
     ) -> None:
-        actor = await (privately if private else publicly)(interaction)
+        actor = await begin(interaction, private=private)
         given = (population, service_percent, tech_level, command_skill, unit_skill)
         await reply(interaction, await self._armies.roll(actor, dict(zip(INPUTS, given, strict=True))))
 

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.rules.dice.odds import ask
 from bot.rules.dice.parse import parse
 from bot.services import Services
-from cogs.replies import command, privately, publicly, reply
+from cogs.replies import begin, command, reply
 
 
 class DiceCog(commands.Cog):
@@ -20,7 +20,7 @@ class DiceCog(commands.Cog):
     )
     async def roll(self, interaction: Interaction, dice: str, private: bool = False) -> None:
         expressions = parse(dice)
-        actor = await (privately if private else publicly)(interaction)
+        actor = await begin(interaction, private=private)
         async with self._rolls.rolling(actor, expressions, private=private) as rolled:
             await reply(interaction, rolled)
 
@@ -32,5 +32,5 @@ class DiceCog(commands.Cog):
     )
     async def odds(self, interaction: Interaction, dice: str, target: int | None = None, private: bool = False) -> None:
         question = ask(dice, target)
-        await (privately if private else publicly)(interaction)
+        await begin(interaction, private=private)
         await reply(interaction, await self._rolls.odds(question))

@@ -20,11 +20,9 @@ from bot.rules.stargrunt.morale import MOST_THREAT, CheckKind, Confidence
 from bot.rules.stargrunt.muster import LARGEST_SQUAD, MOST_SQUADS, Request
 from bot.rules.text import choose, fold
 from bot.services import Services
-from bot.services.actor import Actor
 from bot.services.markers import DrawSheet, Step
-from bot.services.notices import Notice
 from cogs.components import on, picked
-from cogs.replies import actor_of, command, in_place, privately, publicly, reply
+from cogs.replies import actor_of, begin, command, in_place, privately, publicly, reply
 from cogs.suggestions import suggest
 
 _SQUAD = "One of your squads or specialists in this channel"
@@ -74,10 +72,10 @@ class MarkersCog(commands.GroupCog, group_name="markers", group_description="Dra
         )
         muster = await self._markers.prepare(actor_of(interaction), request)
         sheet = await self._markers.draw(await publicly(interaction), muster, private=private)
-        answer = await asyncio.to_thread(render, sheet)
         if not private:
-            await reply(interaction, answer)
+            await reply(interaction, sheet)
             return
+        answer = await asyncio.to_thread(render, sheet)
         # The stub goes first, so that the channel learns of a draw before its owner can judge it.
         await reply(interaction, sheet.stub)
         for post in answer:
@@ -87,8 +85,8 @@ class MarkersCog(commands.GroupCog, group_name="markers", group_description="Dra
     @app_commands.describe(number="The draw's number (default: your latest here)")
     async def show(self, interaction: Interaction, number: Range[int, 1] | None = None) -> None:
         seen = await self._markers.show(actor_of(interaction), number)
-        await _begin(interaction, private=not isinstance(seen, DrawSheet) or seen.private)
-        await _reply_with_picture(interaction, seen)
+        await begin(interaction, private=not isinstance(seen, DrawSheet) or seen.private)
+        await reply(interaction, seen)
 
     @command("List this channel's draws", name="list")
     async def list_draws(self, interaction: Interaction) -> None:
@@ -109,7 +107,7 @@ class MarkersCog(commands.GroupCog, group_name="markers", group_description="Dra
 
     async def _reveal(self, interaction: Interaction, number: int | None) -> None:
         draw = await self._markers.hidden_draw(actor_of(interaction), number)
-        await _reply_with_picture(interaction, await self._markers.reveal(await publicly(interaction), draw))
+        await reply(interaction, await self._markers.reveal(await publicly(interaction), draw))
 
     @command("Show the pools, or one pool's markers and exact odds")
     @app_commands.describe(name="The pool", size="Or the squad size that draws from it")
@@ -137,7 +135,7 @@ class MarkersCog(commands.GroupCog, group_name="markers", group_description="Dra
 
     async def _test(self, interaction: Interaction, kind: CheckKind, squad: str, threat: int) -> None:
         found = await self._markers.find_squad(actor_of(interaction), squad)
-        actor = await _begin(interaction, private=found.private)
+        actor = await begin(interaction, private=found.private)
         news = await self._markers.record(actor, found, lambda own, roll: own.check(kind, found.unit, threat, roll))
         await reply(interaction, news)
 
@@ -146,7 +144,7 @@ class MarkersCog(commands.GroupCog, group_name="markers", group_description="Dra
     async def correct(self, interaction: Interaction, squad: str, confidence: str) -> None:
         level = Confidence(choose(confidence, Confidence, "confidence level"))
         found = await self._markers.find_squad(actor_of(interaction), squad)
-        actor = await _begin(interaction, private=found.private)
+        actor = await begin(interaction, private=found.private)
         await reply(
             interaction, await self._markers.record(actor, found, lambda own, _: own.correct(found.unit, level))
         )
@@ -199,16 +197,8 @@ class MarkersCog(commands.GroupCog, group_name="markers", group_description="Dra
     async def _choose(self, interaction: Interaction, draw: int, revision: int, step: Step) -> None:
         # Replacing the pressed message is safe even in public: a private draw's controls are only on private ones.
         await interaction.response.defer()
-        await _reply_with_picture(interaction, await self._markers.choose(actor_of(interaction), draw, revision, step))
+        await reply(interaction, await self._markers.choose(actor_of(interaction), draw, revision, step))
 
 
 def _places(interaction: Interaction) -> list[int]:
     return [int(value) for value in picked(interaction)]
-
-
-async def _begin(interaction: Interaction, *, private: bool) -> Actor:
-    return await (privately if private else publicly)(interaction)
-
-
-async def _reply_with_picture(interaction: Interaction, notice: Notice) -> None:
-    await reply(interaction, await asyncio.to_thread(render, notice))

@@ -66,6 +66,10 @@ async def publicly(interaction: Interaction) -> Actor:
     return actor_of(interaction)
 
 
+async def begin(interaction: Interaction, *, private: bool) -> Actor:
+    return await (privately if private else publicly)(interaction)
+
+
 async def in_place(interaction: Interaction) -> Actor:
     """Start a reply that replaces the pressed message, if only the actor can see that one."""
     host = interaction.message

@@ -18,7 +18,7 @@ def markers(
     pool: Annotated[str | None, typer.Option(help="Or a pool, by name.")] = None,
     count: Count = 1,
     seed: Seed = None,
-    _json: AlwaysJson = False,
+    as_json: AlwaysJson = False,
 ) -> None:
     """Draw a Stargrunt platoon's markers. What each pool holds is a house rule."""
     squads = pools.HAND if squads is None and not sizes else squads

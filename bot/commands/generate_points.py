@@ -18,7 +18,7 @@ def points(
     invader: Annotated[bool, typer.Option("--invader", help="An invader's points, not a planetary side's.")] = False,
     number: Annotated[int | None, typer.Option(min=2, max=limits.POINTS, help="Points in each set.")] = None,
     seed: Seed = None,
-    _: AlwaysJson = False,
+    as_json: AlwaysJson = False,
 ) -> None:
     """Roll a side's Vital Points."""
 

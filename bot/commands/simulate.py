@@ -15,12 +15,13 @@ from bot.rules.simulation import Summary
 from bot.rules.tables import standard_tables
 from bot.rules.text import choose, counted, fold
 
-_RANDOM = "random"
 _MOST_WARS = 100_000
 
 
 def simulate(
-    scenario: Annotated[str, typer.Argument(help="A scenario file, a built-in scenario's name, or random.")] = _RANDOM,
+    scenario: Annotated[
+        str, typer.Argument(help="A scenario file, a built-in scenario's name, or random.")
+    ] = kinds.RANDOM,
     wars: Annotated[int, typer.Option(min=1, max=_MOST_WARS, help="How many wars to play.")] = 100,
     seed: Seed = None,
     random_side: Annotated[
@@ -29,7 +30,7 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play computer against computer, to test a scenario's balance."""
-    is_random = fold(scenario) == _RANDOM
+    is_random = fold(scenario) == kinds.RANDOM
     kind, data = kinds.read(None if is_random else read_scenario(scenario))
     starts = simulation.first_states(kind, None if is_random else data, standard_tables(), dice_from(seed), wars)
     # A bad scenario or side is refused before the progress bar appears.

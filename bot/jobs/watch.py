@@ -24,7 +24,7 @@ class Watch:
         # A server on another process's shard would look as if it had removed the bot.
         self._shards = shards
         self._client = client
-        self._checkups = services.care.checkups
+        self._checkups = services.checkups
         # Lost in a restart, after which every server is looked at anyway.
         self._changed: set[int | None] = set()
 

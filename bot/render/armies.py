@@ -14,7 +14,7 @@ from bot.rules.forces.army import DIVISIONS_A_FORCE
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.forces.sheet import Sheet
 from bot.rules.text import counted, fold
-from bot.services.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmDelete, Fielded, RolledWorld
+from bot.services.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmArmyDelete, Fielded, RolledWorld
 
 UNITS_A_PAGE = 8
 _OFFICERS_SHOWN = 4
@@ -174,7 +174,7 @@ def army_file(notice: ArmyFile) -> list[Post]:
 
 
 @render.register
-def confirm_delete(notice: ConfirmDelete) -> list[Post]:
+def confirm_delete(notice: ConfirmArmyDelete) -> list[Post]:
     delete = Button("Delete the army", ArmyAction.DELETE.id(notice.id), ButtonStyle.danger)
     line = f"Delete {bold(notice.name)} for good? A campaign that fielded it keeps its own copy."
     return posts([line], rows=[[delete, Button("Cancel", Action.CANCEL.id())]])

@@ -4,6 +4,7 @@ from bot.services.armies import Armies
 from bot.services.battles import Battles
 from bot.services.campaigns import Campaigns
 from bot.services.care import Care
+from bot.services.checkups import Checkups
 from bot.services.corrections import Corrections
 from bot.services.gaps import Gaps
 from bot.services.house_tables import HouseRules
@@ -45,6 +46,7 @@ class Services:
         self.reports = Reports(ledger)
         self.records = Records(ledger)
         self.care = Care(ledger)
+        self.checkups = Checkups(ledger)
         self.privacy = Privacy(ledger)
         self.outbox = Outbox(ledger)
         self.gaps = Gaps(ledger)

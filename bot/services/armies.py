@@ -15,7 +15,7 @@ from bot.rules.tables import Tables, replaced
 from bot.rules.text import choose, clean_name, counted, listed
 from bot.services import fielding
 from bot.services.actor import Actor
-from bot.services.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmDelete, RolledWorld
+from bot.services.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmArmyDelete, RolledWorld
 from bot.services.army_store import Grant, Kept, Pressed, Which, armies_of, find_army, kept_in, name_of, store
 from bot.services.game import game_in
 from bot.services.house_tables import tables_of
@@ -83,10 +83,10 @@ class Armies:
         army = await self._army(actor, which)
         return ArmyFile(name=army.name, text=await asyncio.to_thread(as_toml, army))
 
-    async def ask_to_delete(self, actor: Actor, name: str) -> ConfirmDelete:
+    async def ask_to_delete(self, actor: Actor, name: str) -> ConfirmArmyDelete:
         async with self._ledger.reading() as work:
             row = await find_army(work, actor, name)
-            return ConfirmDelete(id=row.id, name=name_of(row))
+            return ConfirmArmyDelete(id=row.id, name=name_of(row))
 
     async def delete(self, actor: Actor, which: Pressed) -> Said:
         async with self._ledger.writing() as work:

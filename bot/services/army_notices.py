@@ -40,7 +40,7 @@ class ArmyFile(Notice):
     text: str
 
 
-class ConfirmDelete(Notice):
+class ConfirmArmyDelete(Notice):
     id: int
     name: str
 

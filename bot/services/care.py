@@ -10,7 +10,6 @@ from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
 from bot.services.actor import Actor
 from bot.services.campaigns import lobby_of, lock_channels
-from bot.services.checkups import Checkups
 from bot.services.game import Game, find_game, game_by_id, game_in, moderated_game
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import (
@@ -43,7 +42,6 @@ class ConfirmDelete(Notice):
 class Care:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.checkups = Checkups(ledger)
 
     async def names(self, actor: Actor) -> list[str]:
         async with self._ledger.reading() as work:

@@ -43,7 +43,7 @@ class Parcel:
     stored: str
     nonce: str
     chunks_sent: int
-    is_answer: bool = False
+    is_answer: bool
 
     def notice(self) -> Notice:
         return Notice.load(self.type, self.stored)

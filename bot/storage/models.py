@@ -74,7 +74,7 @@ class Campaign(Base):
     name: Mapped[str]
     kind: Mapped[str]
     scenario: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True, deferred_raiseload=True)
-    """What the first state was set up from. It can change until the start. It is large, so only a Game loads it."""
+    """What the first state was set up from. It can change until the start. It is large, so orders do not load it."""
     is_random: Mapped[bool] = mapped_column(default=False)
     computer_sides: Mapped[list[Any]] = mapped_column(default=list)
     stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
@@ -212,9 +212,10 @@ class Sheet(Base):
     side: Mapped[int] = mapped_column(primary_key=True)
     draft: Mapped[dict[str, Any]] = mapped_column(default=dict)
     base: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """The draft when the moderator last changed things."""
     base_at: Mapped[datetime | None]
     base_submission_id: Mapped[int] = mapped_column(default=0)
-    """The draft when the moderator last changed things. Only later submissions are ever read again."""
+    """Only later submissions are ever read again."""
     in_at: Mapped[datetime | None]
     salt: Mapped[str | None]
     hash: Mapped[str | None]

@@ -94,7 +94,7 @@ async def test_no_process_posts_a_public_roll_unless_its_reply_fails(club, other
 
 
 async def test_a_process_checks_only_the_servers_on_its_own_shards(club):
-    checkups, guild = club.services.care.checkups, (2**40 + 3 << 22) + 12345
+    checkups, guild = club.services.checkups, (2**40 + 3 << 22) + 12345
     actor = club.actor(MOD, 77)
     await club.services.campaigns.create(replace(actor, guild_id=guild), "Far", None, None)
     for ids, expected in {(1, 2): [], (3,): [guild], (0,): [1]}.items():
