@@ -75,7 +75,7 @@ class Checkups:
             later = update(Campaign).where(Campaign.id == home.campaign_id).values(check_at=work.now + _RETRY)
             await work.session.execute(later)
 
-    async def found(self, home: Home, fault: str | None, gone: Collection[int] = ()) -> None:
+    async def found(self, home: Home, fault: str | None, gone: Collection[int]) -> None:
         """`fault` is why the bot could not post in the channel."""
         if not (fault or gone or home.cut_off):
             return
