@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import tomlkit
@@ -12,11 +14,11 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind
 from bot.rules.record.states import state_fields
-from bot.rules.tables import Tables
+from bot.rules.tables import Tables, standard_tables
 from bot.rules.text import clean_name, fold, listed
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
-from bot.services.game import Game, find_game, game_in
+from bot.services.game import Game, find_game, game_in, moderated_game
 from bot.services.house_tables import tables_of
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import EmptySides, Lobby, Said
@@ -59,7 +61,7 @@ class Campaigns:
             work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
             game = Game(work, campaign, state, None)
             await game.store(state)
-            await _show_lobby(game)
+            await work.announce(game.campaign, await lobby_of(game))
         return Said(
             text=f"You are the moderator of {name}. "
             + (
@@ -69,17 +71,26 @@ class Campaigns:
             )
         )
 
+    async def scenario_names(self, kind_name: str | None) -> list[str]:
+        """The scenarios that `create` would take with this kind. With none, a scenario brings its own."""
+        if not kind_name:
+            return [*kinds.built_in_scenarios(), kinds.RANDOM]
+        try:
+            kind = kinds.kind_named(kind_name)
+        except Refusal:
+            return []
+        return await asyncio.to_thread(_scenarios_of, kind.name)
+
     async def reroll(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             game.require_lobby("A war can be rerolled")
             tables, old = await tables_of(work, game.campaign.guild_id), game.campaign.scenario
             dice = self._ledger.throwaway_dice()
             _, settled, _ = await asyncio.to_thread(_prepare, game.campaign.kind, kinds.RANDOM, tables, dice)
             await set_scenario(game, settled | {key: old[key] for key in game.kind.settings if key in old})
             await game.record(actor, "rerolled the war. Everyone keeps their side.")
-            await _show_lobby(game)
+            await work.announce(game.campaign, await lobby_of(game))
         return Said(text="Here is a new war.")
 
     async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
@@ -147,6 +158,21 @@ def _prepare(
     return kind, settled, kind.set_up(settled, tables)
 
 
+def scenario_named(name: str) -> str:
+    """A built-in scenario, as `create` takes it."""
+    return kinds.RANDOM if fold(name) == kinds.RANDOM else kinds.built_in_scenario(name)
+
+
+@cache
+def _scenarios_of(kind_name: str) -> list[str]:
+    fitting = []
+    for name in (*kinds.built_in_scenarios(), kinds.RANDOM):
+        with suppress(Refusal):
+            _prepare(kind_name, scenario_named(name), standard_tables(), Dice(b"any"))
+            fitting.append(name)
+    return fitting
+
+
 def _with_sides(kind: Kind[Any], settled: dict[str, Any], names: str) -> dict[str, Any]:
     for name in filter(fold, re.split("[,;]", names)):
         more = kind.with_side(settled, name)
@@ -165,9 +191,9 @@ async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
     game.campaign.scenario = settled
 
 
-async def _show_lobby(game: Game) -> None:
+async def lobby_of(game: Game) -> Lobby:
     campaign = game.campaign
-    lobby = Lobby(
+    return Lobby(
         campaign=game.ref,
         title=game.kind.title(game.state),
         moderators=await game.moderators(),
@@ -176,4 +202,3 @@ async def _show_lobby(game: Game) -> None:
         facts=game.kind.facts(campaign.scenario),
         rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
     )
-    await game.work.announce(campaign, lobby)

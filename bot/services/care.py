@@ -9,14 +9,12 @@ from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
 from bot.services.actor import Actor
-from bot.services.campaigns import lock_channels
-from bot.services.checkups import Checkups
-from bot.services.game import Game, find_game, game_by_id, game_in
+from bot.services.campaigns import lobby_of, lock_channels
+from bot.services.game import Game, find_game, game_by_id, game_in, moderated_game
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import (
     CampaignRef,
     JoinRequest,
-    Lobby,
     Notice,
     Opening,
     ReplayWaiting,
@@ -44,7 +42,6 @@ class ConfirmDelete(Notice):
 class Care:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.checkups = Checkups(ledger)
 
     async def names(self, actor: Actor) -> list[str]:
         async with self._ledger.reading() as work:
@@ -96,8 +93,7 @@ class Care:
 
     async def delete(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            await game.require_moderator(actor)
+            game = await moderated_game(work, actor, campaign_id)
             name = game.campaign.name
             await _last_word(game, Said(text=f"deleted {name}, with all its orders and history.", about=actor.user_id))
             # A DM must stay known, or reading DMs back would offer it to its author's other campaigns.
@@ -162,15 +158,12 @@ async def _what_players_need(game: Game) -> list[Notice]:
 
 
 async def _state_of_play(game: Game) -> list[Notice]:
-    sides, moderators, board = await game.side_statuses(), await game.moderators(), game.kind.view(game.state, None)
+    sides, moderators = await game.side_statuses(), await game.moderators()
     needed: list[Notice] = []
     if game.latest is None:
-        title, facts = game.kind.title(game.state), game.kind.facts(game.campaign.scenario)
-        needed.append(
-            Lobby(campaign=game.ref, title=title, moderators=moderators, sides=sides, board=board, facts=facts)
-        )
+        needed.append(await lobby_of(game))
     elif game.window.phase is Phase.OPEN:
-        seal = commitment(game.window.seed)
+        board, seal = game.kind.view(game.state, None), commitment(game.window.seed)
         needed.append(
             Opening(turn=game.turn_ref, sides=sides, board=board, has_board=bool(board.sections), commitment=seal)
         )

@@ -9,7 +9,7 @@ from bot.rules.errors import Refusal
 from bot.services.drafts import Draft, Entry
 from bot.services.game import Game
 from bot.services.schedule import is_brief, schedule
-from bot.storage.models import Phase, Sheet
+from bot.storage.models import Sheet
 
 _WATCHING_PACE = timedelta(minutes=1)
 """How long a turn lasts when only the computer is playing, so that the channel is not flooded."""
@@ -19,7 +19,7 @@ def put_computer_in(game: Game, sheets: Sequence[Sheet]) -> None:
     own = [sheet for sheet in sheets if sheet.side in game.campaign.computer_sides]
     alone = len(own) == len(sheets) and not is_brief(game.campaign, game.window)
     for sheet in own:
-        sheet.in_at = game.work.now + _WATCHING_PACE * alone
+        sheet.in_at = game.work.now + _WATCHING_PACE if alone else game.work.now
 
 
 async def set_computer(game: Game, side: int, *, plays: bool) -> None:
@@ -29,7 +29,7 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
     if plays == (side in before):
         return
     game.campaign.computer_sides = sorted(before ^ {side})
-    if game.latest and game.latest.phase is Phase.OPEN:
+    if game.is_open:
         sheets = await game.sheets()
         for sheet in sheets:
             if sheet.side == side:

@@ -11,7 +11,7 @@ from bot.services.computer import put_computer_in
 from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, NewDeadline, Opening, Said
-from bot.services.schedule import deadline_from, is_brief, schedule
+from bot.services.schedule import deadline_from, is_brief, reschedule, schedule
 from bot.services.sheets import can_repeat, last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
@@ -63,7 +63,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
 async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
     if not game.awaits(seat):
         return
-    last_turn = await last_turns_orders(game, seat)
+    last_turn = await last_turns_orders(game, seat.side, seat.id)
     is_new = not last_turn or seat.briefed_for_window is None
     briefing = Briefing(
         turn=game.turn_ref,
@@ -100,7 +100,7 @@ async def announce_seat(game: Game, seat: Seat, text: str) -> None:
     secrets = game.kind.secrets(game.state)
     left = await game.seats(Seating.LEFT)
     held = {old.side for old in left if old.user_id == seat.user_id and old.left_in_turn} - {seat.side}
-    warning = " They can see its secrets." * (game.latest is not None and secrets.are_kept_by(seat.side))
+    warning = " They can see its secrets." if game.latest and secrets.are_kept_by(seat.side) else ""
     if kept := [game.sides[side] for side in sorted(held) if secrets.are_kept_by(side)]:
         warning += f" They have played {listed(kept)}, and know what it knew."
     if warning:
@@ -123,4 +123,4 @@ async def opening_delivered(work: Work, window_id: int, message_id: int) -> None
         window.clock_set_at = work.now
         why = "I could not announce this turn on time, so you get the lost time back."
         await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why))
-    schedule(game, await game.sheets())
+    await reschedule(game)

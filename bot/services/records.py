@@ -12,7 +12,6 @@ from bot.rules.record.entries import deed, read_entry
 from bot.rules.record.file import MOST_BYTES, write_record
 from bot.rules.record.packing import Named
 from bot.rules.record.story import chapters
-from bot.rules.text import choose
 from bot.services import exporting, importing
 from bot.services.actor import Actor
 from bot.services.game import Game, find_game, state_at
@@ -32,7 +31,7 @@ class Records:
     async def submissions(self, actor: Actor, turn: int, side_name: str | None) -> Submissions:
         async with self._ledger.reading() as work:
             game = await find_game(work, actor)
-            side = game.sides.index(choose(side_name, game.sides, "side")) if side_name else None
+            side = game.side_named(side_name) if side_name else None
             revealed = select(Window).where(
                 Window.campaign_id == game.campaign.id,
                 Window.turn == turn,
@@ -91,9 +90,11 @@ async def _submitted_in(game: Game, window: Window, side: int | None, actor: Act
     audience, seat = await audience_of(game, window, actor), await game.seat_of(actor.user_id)
     state = await state_at(game.work, game.campaign, window.before_id)
     names = _names(game.kind.view(state, None))
-    was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))
-    undone = "undone, and replayed with these orders" if was_replayed else "undone"
-    note = ", ".join(filter(None, (game.kind.stage(state), undone * (window.phase is Phase.UNDONE))))
+    notes = [game.kind.stage(state)]
+    if window.phase is Phase.UNDONE:
+        was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))
+        notes.append("undone, and replayed with these orders" if was_replayed else "undone")
+    note = ", ".join(filter(None, notes))
     query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
     rows = (await session.scalars(query)).all()
     found = []

@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from bot.services.game import Game
 from bot.services.ledger import Address, Duty, Work
 from bot.services.notices import CampaignRef, Notice, Part
-from bot.services.schedule import schedule
+from bot.services.schedule import reschedule
 from bot.services.timing import announce_deadline
 from bot.storage.models import Campaign, Destination, Letter, Phase, Stage
 
@@ -51,8 +51,7 @@ async def cut_off(game: Game, cause: str, *, refused: bool) -> None:
     if campaign.stage is Stage.RUNNING and campaign.paused_at is None:
         campaign.paused_at = work.now
         _amend(campaign, paused_at=work.now.isoformat())
-        if game.window.phase is Phase.OPEN:
-            schedule(game, await game.sheets())
+        await reschedule(game)
     if known:
         return
     # The moderator who is about to be told may have left the server.
@@ -102,15 +101,17 @@ async def reconnect(game: Game) -> None:
     await work.session.execute(delete(Letter).where(Letter.campaign_id == campaign.id, Letter.type == CutOff.__name__))
     if campaign.paused_at is None or campaign.paused_at != trouble.paused_at:
         return
-    paused_at, campaign.paused_at, window = campaign.paused_at, None, game.window
+    paused_at, window = campaign.paused_at, game.window
+    campaign.paused_at = None
     if window.phase is not Phase.OPEN:
         return
     if window.opening_message_id is None:
         # Its clock starts when its opening is posted.
-        schedule(game, await game.sheets())
+        await reschedule(game)
         return
     window.deadline += work.now - max(paused_at, window.clock_set_at)
-    game.note(why := "I stopped the clock while I could not post, so you get the lost time back.")
+    why = "I stopped the clock while I could not post, so you get the lost time back."
+    game.note(why)
     await announce_deadline(game, why)
 
 
