@@ -154,6 +154,11 @@ class Secrets:
         """A salt from the seed would let these orders be guessed, unless the seed stays secret for as long."""
         return side in self.orders and not self.seed
 
+    @property
+    def keeper(self) -> int | None:
+        """The side whose view everyone gets once it is all published."""
+        return next(filter(self.are_kept_by, self.orders), None)
+
     def are_kept_by(self, side: int) -> bool:
         """Whether a seat on this side shows what others learn only at the end."""
         return self.until_the_end and side in self.orders

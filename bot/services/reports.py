@@ -94,9 +94,7 @@ class Reports:
 
 def _board(game: Game, state: Any, side: int | None) -> View:
     """Once the secrets are published, everyone sees what the side that kept them saw."""
-    if game.campaign.secrets_published:
-        side = next(filter(game.kind.secrets(state).are_kept_by, range(len(game.sides))), side)
-    return game.kind.view(state, side)
+    return game.kind.view(state, game.kind.secrets(state).keeper if game.campaign.secrets_published else side)
 
 
 def _idle_stage(game: Game) -> Literal["lobby", "ended"]:

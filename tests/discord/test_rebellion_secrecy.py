@@ -185,6 +185,14 @@ async def test_the_net_shows_fleets_in_the_map_the_report_and_the_export(table):
     assert last["entry"]["known"]["regions"]["A2"]["unseen"]
 
 
+async def test_the_chronicle_of_a_war_that_the_moderator_ended_shows_what_the_net_hid(table):
+    await second_month(table, computer=True)
+    await secretly(table, Hidden((("A2", 73),)).apply)
+    await resolve(table)
+    await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
+    assert "Strike Fleet</b> 73 ships" in (await export(table))["chronicle.html"].decode()
+
+
 async def test_seeds_and_the_governments_orders_come_out_at_the_end_and_not_before(table):
     async def look():
         for person in (table.alice, table.spectator, table.mod):

@@ -37,11 +37,14 @@ def chapters(record: Record) -> list[Chapter]:
         entry = read_entry(link.entry)
         shown = link.entry.get("known") if link.state is None else link.state
         state = None if shown is None else kind.load(shown)
+        board = None
+        if state is not None and isinstance(entry, Start | Resolved):
+            board = kind.view(state, None if link.state is None else kind.secrets(state).keeper)
         if state is not None:
             sides = kind.sides(state)
         if isinstance(entry, Start):
             told[0].at = entry.at
-            told[0].board = None if state is None else kind.view(state, None)
+            told[0].board = board
         if isinstance(entry, Undone):
             for chapter in told:
                 chapter.undone |= chapter.turn == entry.turn
@@ -52,7 +55,6 @@ def chapters(record: Record) -> list[Chapter]:
                 for sheet in link.reveal.sheets
             }
             hashes = {"Seed hash": entry.commitment, "Seed": link.reveal.seed or "withheld", "Record": link.chain}
-            board = None if state is None else kind.view(state, None)
             told.append(Chapter(entry.turn, entry.at, board, events, words, hashes))
         elif isinstance(entry, Ruled) and entry.side is not None and not sides:
             told[-1].afterwards.append(Aside(entry.at, "sent a private result.", None))
