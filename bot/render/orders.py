@@ -73,39 +73,46 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
         lines += [f"{'▫️' if line.source == 'default' else '✅'} {_order(line)}" for line in shown]
     if any(line.source == "default" for line in pages[page]):
         hidden = ", unless one from before you joined stands, unseen" if sheet.joined_late else ""
-        lines.append(f"-# ▫️ is the default for a unit without your order{hidden}.")
+        lines.append(f"-# ▫️ is the default until you give an order{hidden}.")
 
     ids = (sheet.turn.campaign.id, sheet.turn.window_id)
     units = [Option(f"{line.code} {line.name}", line.code, line.detail) for line in pages[page]]
     unordered = sum(line.is_unordered_unit for line in sheet.lines)
     if unordered > 1:
-        units.append(Option("Every unit without an order", REST, counted(unordered, "unit")))
+        units.append(Option(f"All {unordered} without an order", REST))
+    # A budget has only items: they fight nobody, and no one order suits two of them.
+    has_units = any(line.code and not line.optional for line in sheet.lines)
     buttons = [*_stance_buttons(sheet, Action.TAP.id(*ids, page)), Button("Type orders", Action.TYPE.id(*ids, page))]
     if sheet.can_repeat and all(line.source == "default" for line in sheet.lines):
         buttons.append(Button("Same as last turn", Action.TAP.id(*ids, page, "same")))
-    if any(line.code and line.source != "default" for line in sheet.lines):
+    if has_units and any(line.code and line.source != "default" for line in sheet.lines):
         buttons.append(Button("Odds", Action.ODDS.id(*ids, page)))
     if receipt and receipt.question:
         buttons.append(Button("Confirm", Action.TAP.id(*ids, page, receipt.question.answer), ButtonStyle.danger))
     turners = [
         Button(label, Action.PAGE.id(*ids, target), disabled=not 0 <= target < len(pages))
-        for label, target in (("Previous units", page - 1), ("Next units", page + 1))
+        for label, target in (("Previous page", page - 1), ("Next page", page + 1))
         if len(pages) > 1
     ]
-    prompt = "Choose units to order…" + (f" (page {page + 1} of {len(pages)})" if turners else "")
-    rows: list[Row] = [Menu(prompt, Action.PICK.id(*ids, page), units, several=True) if units else [], buttons, turners]
+    prompt = "Choose whom to order…" if has_units else "Choose what to change…"
+    prompt += f" ({page + 1} of {len(pages)})" if turners else ""
+    menu = Menu(prompt, Action.PICK.id(*ids, page), units, several=has_units)
+    rows: list[Row] = [menu if units else [], buttons, turners]
     return posts(lines, footer=["", *_stance(sheet, "press Ready")], rows=rows, most=1)[0]
 
 
 def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int, *, for_odds: bool) -> Post:
     ids, codes = (notice.turn.campaign.id, notice.turn.window_id, page), ".".join(picked)
-    lines = [f"**What should {'this unit' if len(notice.units) == 1 else 'these units'} do?**"]
     if for_odds:
         lines = ["**Which attack shall I weigh?** Nothing is ordered yet."]
+    elif all(unit.optional for unit in notice.units):
+        lines = ["**Change this to what?**"]
+    else:
+        lines = [f"**What are {'its' if len(notice.units) == 1 else 'their'} orders?**"]
     if len(notice.units) <= UNITS_A_PAGE:
         lines += [tagged(unit.code, f"{bold(unit.name)} · {escape(unit.detail)}") for unit in notice.units]
     else:
-        lines.append(counted(len(notice.units), "unit"))
+        lines.append(f"All {len(notice.units)} that you chose.")
     options = [
         Option(each.label, each.text, each.hint)
         for each in notice.choices
@@ -116,7 +123,7 @@ def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int,
     menus = batched(pages[choice_page], OPTIONS_A_MENU)
     rows: list[Row] = [
         Menu(
-            "Choose an order…" if len(options) <= OPTIONS_A_MENU else f"{menu[0].label} … {menu[-1].label}",
+            "Choose one…" if len(options) <= OPTIONS_A_MENU else _contents(menu),
             (Action.WEIGH if for_odds else Action.GIVE).id(*ids, codes, number),
             menu,
         )
@@ -130,6 +137,12 @@ def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int,
     if not for_odds and any(each.has_odds for each in notice.choices):
         buttons.append(Button("Odds first", Action.CHOICES.id(*ids, codes, 0, 1)))
     return posts(lines, rows=[*rows, buttons], most=1)[0]
+
+
+def _contents(menu: Sequence[Option]) -> str:
+    """What one of several menus holds, in the few words that a phone shows."""
+    verbs = dict.fromkeys(option.label.split()[0] for option in menu)
+    return f"{', '.join(verbs).capitalize()}…" if len(verbs) > 1 else f"{menu[0].label} … {menu[-1].label}"
 
 
 def odds(notice: Odds, page: int, codes: str, order: str) -> Post:
@@ -191,7 +204,10 @@ def _stance(sheet: Standing, go_in: str) -> Iterator[str]:
             yield f"-# You can still change your orders. {deadline_line(sheet.turn)}"
         return
     if sheet.in_at:
-        yield f"Every unit has an order, so you count as in {how_soon(sheet.in_at)}, or now if you {go_in}."
+        yield (
+            f"Your orders are complete, so you count as in automatically {how_soon(sheet.in_at)}, "
+            f"or now if you {go_in}."
+        )
     elif sheet.stance == "unready":
         yield f"**You are not in**, and will not be until you {go_in}."
     else:

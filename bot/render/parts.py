@@ -7,7 +7,7 @@ from bot.rules.kind import Refused, View
 from bot.rules.text import quoted
 from bot.services.notices import SideStatus, TurnRef
 
-_STATES = {"in": "✅ {} is in", "waiting": "⏳ {} is waiting", None: "{}"}
+_STATES = {"in": "✅ {} is in", "waiting": "⏳ {} is not in yet", None: "{}"}
 
 
 def view_lines(view: View) -> Iterator[str]:

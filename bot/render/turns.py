@@ -148,7 +148,7 @@ def not_all_in(notice: NotAllIn) -> list[Post]:
     line = (
         f"{listed(map(bold, notice.waiting))} {'is' if len(notice.waiting) == 1 else 'are'} not in. "
         f"Resolve turn {turn.turn} anyway? Saved orders count"
-        f"{'' if turn.free_text else ', and units without one take their default'}."
+        f"{'' if turn.free_text else ', and defaults fill in the rest'}."
     )
     resolve = Button("Resolve anyway", Action.RESOLVE.id(turn.campaign.id, turn.window_id, 1), ButtonStyle.danger)
     return posts([line], rows=[[resolve, Button("Wait", Action.CANCEL.id())]])

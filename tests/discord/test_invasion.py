@@ -114,7 +114,7 @@ async def test_a_staged_turn_stops_for_the_side_with_a_choice(table):
     assert "Orders are revealed" in table.reports()[0].content
     assert "placing reserves" in table.bob.dms[-1].content
     status = (await table.spectator.slash("campaign status")).text
-    assert "**Home** is waiting" in status
+    assert "**Home** is not in yet" in status
     assert "**Fleet** is" not in status
     assert "are locked" in await table.alice.dm("status")
     assert "Not saved yet" in await table.alice.dm("marines defend")

@@ -48,7 +48,7 @@ async def test_nothing_is_cut_off_at_200_units_a_side(table):
     assert all(re.search(rf"unit 0 n{number} .*attack point 1 n{number // 2} ", receipt) for number in range(200))
     assert "count as in" in table.alice.dms[-1].content
 
-    panel = await table.bob.press(await table.bob.slash("orders"), "Next units")
+    panel = await table.bob.press(await table.bob.slash("orders"), "Next page")
     menu = await table.bob.pick(panel, *(option["label"] for option in options(panel.message)))
     menu = await table.bob.press(menu, "More orders")
     check_sizes([menu.message])

@@ -7,7 +7,7 @@ from bot.rules.rebellion.planner import Plan
 from bot.rules.rebellion.war import REBELS
 from bot.services.game import game_in
 from tests.rules.rebels import KIND
-from tests.table import files, labels, options
+from tests.table import components, files, labels, options
 
 
 async def rising(table, *, government=False):
@@ -66,7 +66,7 @@ async def test_the_budget_and_a_month_are_played_by_menu_alone(table):
         "Hold to the end",
     ]
     panel = await alice.pick(directives, "Hold to the end")
-    panel = await alice.pick(await alice.pick(panel, "Every unit without an order"), "Move to the Edge")
+    panel = await alice.pick(await alice.pick(panel, "All 3 without an order"), "Move to the Edge")
     assert "Ready" in labels(panel.message)
     await alice.press(panel, "Ready")
 
@@ -88,3 +88,28 @@ async def test_a_player_can_take_the_government_and_overrule_its_script(table):
     await table.alice.dm("ready")
     assert "G1: move to Meridian" in table.bob.dms_since(0)
     assert "G1" not in table.text() + table.alice.dms_since(0)
+
+
+def menus(reply):
+    return [each for each in components(reply.message) if "options" in each]
+
+
+async def test_the_budgets_panel_changes_one_item_at_a_time_and_offers_no_odds(table):
+    await rising(table)
+    item = await table.alice.pick(await table.alice.slash("orders"), "stealth Stealth")
+    assert item.text.startswith("**Change this to what?**")
+    panel = await table.alice.pick(item, "Yes")
+    assert [(menu["placeholder"], menu["max_values"]) for menu in menus(panel)] == [("Choose what to change…", 1)]
+    assert labels(panel.message) == ["Ready", "Type orders"]
+
+
+async def test_a_fleets_menus_say_what_they_hold_and_nothing_calls_it_a_unit(table):
+    await rising(table)
+    await table.alice.dm("ready")
+    panel = await table.alice.slash("orders")
+    shown = [panel.text, *(option["label"] for option in options(panel.message)), menus(panel)[0]["placeholder"]]
+    orders = await table.alice.pick(panel, "F1 1st Fleet")
+    prompts = [menu["placeholder"] for menu in menus(orders)]
+    assert prompts == ["Hold, attack, besiege, move…", "Attack, merge, post, split…"]
+    shown += [orders.text, await table.alice.dm("all hold"), (await table.mod.slash("turn resolve")).text]
+    assert "unit" not in " ".join(shown)

@@ -53,7 +53,7 @@ async def test_a_change_of_side_waits_for_the_next_turn(war, leaves_first):
     assert "Free Brigade" not in await war.alice.dm("status")
     await war.mod.slash("turn resolve", force=True)
     assert "League, turn 2" in war.alice.dms[-1].content
-    assert "**Crown** is waiting · no player" in (await war.bob.slash("campaign status")).text
+    assert "**Crown** is not in yet · no player" in (await war.bob.slash("campaign status")).text
 
 
 async def test_a_channel_holds_one_campaign_and_a_server_many(war):

@@ -51,7 +51,7 @@ async def test_a_turn_is_played_by_buttons_alone_with_dms_closed(table):
     assert "Saltmarsh" not in table.text().split("Dice seed hash")[1]
 
     panel = await table.bob.press(table.posts(), "Give orders")
-    panel = await table.bob.pick(await table.bob.pick(panel, "Every unit without an order"), "Recover")
+    panel = await table.bob.pick(await table.bob.pick(panel, options(panel.message)[-1]["label"]), "Recover")
     await table.bob.press(panel, "Ready")
 
     (report,) = table.reports()
@@ -84,7 +84,7 @@ async def test_a_stale_ready_button_is_refused(war):
     old = war.alice.dms[-1]
     await war.mod.slash("turn resolve", force=True)
     assert "has closed" in (await war.alice.press(old, "Ready")).text
-    assert "**Crown** is waiting" in (await war.bob.slash("campaign status")).text
+    assert "**Crown** is not in yet" in (await war.bob.slash("campaign status")).text
 
 
 async def test_the_panel_works_in_a_dm_and_repeats_last_turn(war):
