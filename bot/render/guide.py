@@ -9,24 +9,31 @@ from bot.services.notices import Help
 
 _WORDS = (
     "### Words, each alone on a line",
-    "`ready` you are done · `unready` you need more time",
-    "`status` your orders so far · `clear` drop them all",
-    "`same` last turn's orders · `mute`, `unmute` reminders · `help` this",
+    "`ready` you are done",
+    "`unready` you need more time",
+    "`status` your orders so far",
+    "`clear` drop them all",
+    "`same` last turn's orders",
+    "`mute`, `unmute` reminders",
 )
 _COMMANDS = (
     "### In the campaign's channel",
     "`/orders` give orders in a private panel",
     "`/campaign join`, `leave`, `status`, `board`, `history`, `list`",
-    "`/campaign submissions`, `record` and `export` show the proof · `/privacy`",
+    "`/campaign submissions`, `record` and `export` show the proof",
     "### For a moderator",
-    "`/campaign create`, then `/campaign start`",
+    "`/campaign create` a ground war, a rebellion or a freeform game, then `start` it",
     "`/turn resolve`, `deadline`, `pause`, `resume`, `open`, `preview`, `undo`",
     "`/mod settings`, `seat`, `proxy`, `edit`, `ruling`, `move`, `import`, `end`, `delete`",
-    "### Table tools, anywhere",
-    "`/roll 4d6kh3`, or `roll 2d6` by DM · `/odds` exact chances",
-    "`/army` build armies · `/points` roll Vital Points",
-    "`/markers` Stargrunt draws and tests · `/tables` house tables",
-    "`/battle skirmish`, `quick`, `fleet`, `starbase`, `boarding` settle one fight",
+    "### With or without a campaign",
+    "`/roll 4d6kh3`, or DM `roll 2d6`",
+    "`/odds` a roll's exact chances",
+    "`/battle` settle one fight",
+    "`/army` build armies",
+    "`/points` roll Vital Points",
+    "`/markers` Stargrunt markers",
+    "`/tables` house tables",
+    "`/privacy` see or erase your data",
 )
 
 
@@ -41,7 +48,7 @@ def help_text(notice: Help) -> list[Post]:
         "Every side gives its orders in secret. The turn resolves when all are in, or at the deadline.",
     ]
     if guide := notice.guide:
-        lines += ["### Orders, by DM", "Write them like this:", *example_lines(guide)]
+        lines += ["### Orders, by DM", "Write them like this:", *example_lines(guide), ""]
         lines += [f"`{verb}` {escape(meaning)}" for verb, meaning in guide.verbs]
     else:
         lines.append("Once you play a side, I brief you by DM each turn, and you reply with your orders.")

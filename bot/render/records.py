@@ -23,7 +23,8 @@ def submissions(notice: Submissions) -> list[Post]:
         lines.append(f"### {escape(side.side)}" + (f" ({escape(side.note)})" if side.note else ""))
         if not side.submissions:
             lines.append("These orders are not public." if side.submissions is None else "Nothing was sent.")
-        lines += [line for each in side.submissions or () for line in _submitted(each)]
+        for index, each in enumerate(side.submissions or ()):
+            lines += [*[""] * bool(index), *_submitted(each)]
     return posts(lines)
 
 
@@ -33,7 +34,8 @@ def _submitted(sent: Submitted) -> Iterator[str]:
         yield "-# Erased at its author's request."
         return
     yield from quote_lines(sent.text)
-    yield f"-# Read as: {escape('; '.join(sent.read_as)) or 'no order'}"
+    if sent.read_as != (sent.text,):
+        yield f"-# Read as: {escape('; '.join(sent.read_as)) or 'no order'}"
     yield from refused_lines(sent.refused)
 
 
@@ -56,7 +58,7 @@ def export(notice: Export) -> list[Post]:
     )
     lines = [
         f"## {escape(notice.campaign.name)}, exported",
-        "**The chronicle** is the story so far. Open it in a browser.",
+        "**The chronicle** is the story so far. Download it, and open it in a browser.",
         f"**The record** is the proof. {uses}"
         if record
         else "The record is past the limit of 100 MiB, so I could not attach it.",

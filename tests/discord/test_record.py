@@ -36,6 +36,7 @@ async def test_a_war_is_read_exported_and_played_on_at_another_host(tmp_path):
             f"{war.mod.mention} **by proxy**",
         ):
             assert part in sent.text
+        assert "Read as: ready" not in sent.text
         assert "Crown" not in (await war.bob.slash("campaign submissions", turn=1, side="league")).text
         acts = (await war.spectator.slash("campaign record")).text
         for act in ("started the campaign", "entered orders for League by proxy", "resolved turn 1", "undid turn 1"):
