@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
+from itertools import pairwise
 from typing import TypeVar
 
 from discord import ButtonStyle
@@ -81,7 +82,7 @@ def posts(
     """Lines as at most `most` messages. If they need more, all of them are also attached as a file."""
     lines = [line for block in lines for line in block.split("\n")]
     body, tail = _pieces(lines), _pieces(footer)
-    chunks = _pack([*body, *tail])
+    chunks = _by_section([*body, *tail])
     if len(chunks) > most:
         files = [*text_files("full-text.txt", map(unmarked, [*lines, *footer])), *files]
         tail = ["… *The whole of this is in the attached file.*", *tail]
@@ -139,6 +140,20 @@ def _break(line: str) -> Iterator[str]:
         # The invisible character keeps the rest from starting a list.
         line = "\u200b" + line[cut:].lstrip()
     yield line
+
+
+def _by_section(lines: Sequence[str]) -> list[str]:
+    """Messages that start at headings, unless that would take more of them."""
+    tight = _pack(lines)
+    if len(tight) < 2:
+        return tight
+    starts = [0, *(index for index, line in enumerate(lines) if index and line.startswith(("## ", "### ")))]
+    blocks: list[str] = []
+    for start, end in pairwise([*starts, len(lines)]):
+        section = "\n".join(lines[start:end])
+        blocks += [section] if length(section) <= CONTENT_LIMIT else lines[start:end]
+    tidy = _pack(blocks)
+    return tidy if len(tidy) == len(tight) else tight
 
 
 def _pack(lines: Sequence[str]) -> list[str]:

@@ -37,3 +37,12 @@ def test_a_log_too_large_for_discord_is_zipped_and_split(monkeypatch):
     assert all(len(part.data) <= 2000 for part in parts)
     texts = [zipfile.ZipFile(io.BytesIO(part.data)).read(part.name.removesuffix(".zip")).decode() for part in parts]
     assert "".join(texts).splitlines() == lines
+
+
+def test_a_long_post_breaks_at_a_heading_unless_that_takes_another_message():
+    def starts(*sizes):
+        lines = [line for number, size in enumerate(sizes) for line in (f"### {number}", *["x" * 99] * size)]
+        return [each.content[:5] for each in posts(lines)]
+
+    assert starts(15, 10) == ["### 0", "### 1"]
+    assert starts(12, 12, 12) == ["### 0", "xxxxx"]
