@@ -16,14 +16,24 @@ from bot.rules.errors import Refusal
 from bot.settings import Settings
 
 _STEPS = """\
+A ground war, for two:
 1. Type `/campaign create` in the message box and press Enter. Type a name, and press Enter again.
 2. Set "Viewing as", at the top, to Alice and press "Join Crown". Then, as Bob, press "Join League".
 3. As Moderator, press "Start".
 4. As Alice, press "Give orders". Choose units, press "Apply" and choose their order; or press "Type orders" and \
-write `U1 attack Saltmarsh`. Then press "Ready".
-5. Do the same as Bob: `U7 attack Royal Arsenal`. The report appears above the next turn's board.
+submit `U1 attack Saltmarsh`. Then press "Ready".
+5. Do the same as Bob: `U7 attack Royal Arsenal`. The report and the new board follow.
 
-The page shows no DMs. If a post seems to be missing, press "Refresh preview"."""
+A rebellion in space, against the computer:
+1. If a war is on, as Moderator type `/mod end`, press Enter twice, and press "End the campaign".
+2. Type `/campaign create`, press Enter and type a name. Press "+4 more", choose `kind` and then `rebellion`, \
+and press the arrow to send it.
+3. Press "Join Rebels" and "Start". Press "Give orders", and "Ready" to take the default budget.
+4. Press the new "Give orders", then "Type orders", and submit `F1 F2 F3 attack Vesper`. Then press "Ready".
+
+One battle, at any time: type `/battle fleet` and press Enter. Type `100 ships`, and press Enter again.
+
+The page shows no DMs. If a post seems to be missing, scroll down, or press "Refresh preview"."""
 _WELCOME = "**Welcome to Warturn.** This is the real bot in a pretend server, and nothing here is kept."
 
 
@@ -52,7 +62,7 @@ async def _serve(settings: Settings, port: int) -> None:
         guild = env.create_guild("Practice")
         channel = guild.create_text_channel("war-room")
         people = [guild.add_member(env.create_user(name)) for name in ("Moderator", "Alice", "Bob")]
-        await guild.create_webhook(channel, "Guide").send(f"{_WELCOME}\n{_STEPS}")
+        await guild.create_webhook(channel, "Guide").send(f"{_WELCOME}\n\n{_STEPS}")
         try:
             async with env.preview(channel, viewers=people, layout="channel", port=port) as page:
                 # The steps scroll out of the page after the first of them.

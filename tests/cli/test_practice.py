@@ -1,5 +1,6 @@
 import asyncio
 import os
+import re
 import signal
 import socket
 import sys
@@ -8,6 +9,8 @@ from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
+
+from bot.commands.practice import _STEPS
 
 
 @asynccontextmanager
@@ -57,3 +60,36 @@ async def test_a_port_in_use_is_refused(tmp_path):
     assert process.returncode == 2
     assert errors.decode().startswith("Cannot serve the practice page")
     assert not list(tmp_path.iterdir())
+
+
+async def test_the_steps_lead_through_both_games_and_a_battle(table):
+    def step(text):
+        assert f'"{text}"' in _STEPS or f"`{text}`" in _STEPS or f"`/{text}`" in _STEPS
+        return text
+
+    async def order(player, text):
+        panel = await player.press(table.posts(), step("Give orders"))
+        if text:
+            panel = await player.fill_in(await player.press(panel, step("Type orders")), text)
+            assert "Not taken" not in panel.text
+        await player.press(panel, step("Ready"))
+
+    mod = table.mod
+    crown, league, rebels = re.findall(r"`([UF]\d .+?)`", _STEPS)
+    await mod.slash(step("campaign create"), name="First")
+    await table.alice.press(table.posts(), step("Join Crown"))
+    await table.bob.press(table.posts(), step("Join League"))
+    await mod.press(table.posts(), step("Start"))
+    await order(table.alice, crown)
+    await order(table.bob, league)
+    assert len(table.reports()) == 1
+
+    await mod.press(await mod.slash(step("mod end")), step("End the campaign"))
+    await mod.slash("campaign create", name="Second", kind=step("rebellion"))
+    await mod.press(table.posts(), step("Join Rebels"))
+    await mod.press(table.posts(), "Start")
+    await order(mod, "")
+    await order(mod, rebels)
+    assert "Vesper (C2)" in table.reports()[-1].content
+
+    assert "Fleet battle" in (await mod.slash(step("battle fleet"), attacker=step("100 ships"))).text
