@@ -26,12 +26,12 @@ submit `U1 attack Saltmarsh`. Then press "Ready".
 
 A rebellion in space, against the computer:
 1. If a war is on, as Moderator type `/mod end`, press Enter twice, and press "End the campaign".
-2. Type `/campaign create`, press Enter and type a name. Press "+4 more", choose `kind` and then `rebellion`, \
-and press the arrow to send it.
+2. Type `/campaign create`, press Enter and type a name. Press "+4 more", choose `kind`, type `rebellion`, \
+and click the send arrow.
 3. Press "Join Rebels" and "Start". Press "Give orders", and "Ready" to take the default budget.
 4. Press the new "Give orders", then "Type orders", and submit `F1 F2 F3 attack Vesper`. Then press "Ready".
 
-One battle, at any time: type `/battle fleet` and press Enter. Type `100 ships`, and press Enter again.
+One battle, at any time: type `/battle fleet` and press Enter. Type `100 ships`, and click the send arrow.
 
 The page shows no DMs. If a post seems to be missing, scroll down, or press "Refresh preview"."""
 _WELCOME = "**Welcome to Warturn.** This is the real bot in a pretend server, and nothing here is kept."
