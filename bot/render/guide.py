@@ -14,7 +14,7 @@ _WORDS = (
     "`status` your orders so far",
     "`clear` drop them all",
     "`same` last turn's orders",
-    "`mute`, `unmute` reminders",
+    "`mute`, `unmute` reminders, as a DM of its own",
 )
 _COMMANDS = (
     "### In the campaign's channel",
