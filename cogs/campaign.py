@@ -139,7 +139,7 @@ class CampaignCog(
     async def status_pressed(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.reports.status(await privately(interaction), campaign))
 
-    @command("See every point and unit")
+    @command("See the board, as a picture and in words")
     async def board(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.reports.board(await privately(interaction)))
 

@@ -150,9 +150,11 @@ class ModCog(
                 interaction, await self._services.rulings.rule(actor, campaign, None if side < 0 else side, text)
             )
 
-    @command("Change a unit, point or side, add reinforcements, or rebuild a unit")
+    @command("Change something on the board, or add reinforcements")
     @app_commands.describe(
-        target="A unit, point or side", field="What to change about it", value="The new value, if it needs one"
+        target="A unit, point, fleet, colony or side",
+        field="What to change about it",
+        value="The new value, if it needs one",
     )
     async def edit(self, interaction: Interaction, target: str, field: str, value: str = "") -> None:
         actor = await privately(interaction)

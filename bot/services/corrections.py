@@ -98,7 +98,9 @@ def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int
         if len(fitting) == 1:
             orders[fitting[0]] = {**orders[fitting[0]], **tried[fitting[0]].orders}
             continue
-        reasons = dict.fromkeys(each.reason for reading in tried.values() for each in reading.refused[:1])
+        words = fold(line).split()
+        owners = [side for side in tried if any(fold(unit.code) in words for unit in kind.roster(state, side))]
+        reasons = dict.fromkeys(each.reason for side in owners or tried for each in tried[side].refused[:1])
         whose = "Several sides could give this. Start the line with the side's name and a colon."
         refused.append(Refused(line, whose if fitting else " ".join(list(reasons)[:2]) or "I found no order in this."))
     return orders, refused

@@ -223,7 +223,7 @@ async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: In
         return await _inform(work, message.user_id, [(game, seat)], asked)
     if not fold(changed):
         row.typed = message.typed
-        return [Said(text="Taking a line out of a message changes nothing. Give the unit a new order, or say clear.")]
+        return [Said(text="Taking a line out of a message changes nothing. Send a new order, or say clear.")]
     remark = "I read only the lines that your edit changed."
     receipt = await sheets.submit(game, seat, changed, row.id, message.written_at, remarks=[remark])
     row.typed = message.typed

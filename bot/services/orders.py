@@ -93,7 +93,7 @@ async def _picked(game: Game, seat: Seat, picked: list[str]) -> tuple[OrderLine,
     lines = (await sheets.standing(game, seat)).lines
     if units := tuple(line for line in lines if line.code in picked or (REST in picked and line.is_unordered_unit)):
         return units
-    raise Refusal("There is no such unit left to order.")
+    raise Refusal("That is no longer there to order.")
 
 
 async def _seated(work: Work, actor: Actor, campaign_id: int, window_id: int | None) -> tuple[Game, Seat]:

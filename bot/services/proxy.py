@@ -55,5 +55,5 @@ class Proxy:
                 remarks.append(f"To do that, write: {reading.question.answer}")
             own = await game.seat_of(actor.user_id)
             if game.kind.secrets(game.state).are_kept_by(side) and not (own and own.side == side):
-                remarks.append("I read this by what you know. Any unit that is hidden from you takes its default.")
+                remarks.append("I read this by what you know. Anything that is hidden from you takes its default.")
             return ProxyReceipt(side=name, saved=saved, refused=tuple(reading.refused), remarks=tuple(remarks))

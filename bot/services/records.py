@@ -2,12 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
 
 from sqlalchemy import select
 
 from bot.rules.errors import Refusal
-from bot.rules.kind import MODERATORS, Refused, View
+from bot.rules.kind import MODERATORS, Kind, Order, Refused
 from bot.rules.record.entries import deed, read_entry
 from bot.rules.record.file import MOST_BYTES, write_record
 from bot.rules.record.packing import Named
@@ -89,7 +91,6 @@ async def _submitted_in(game: Game, window: Window, side: int | None, actor: Act
     session = game.work.session
     audience, seat = await audience_of(game, window, actor), await game.seat_of(actor.user_id)
     state = await state_at(game.work, game.campaign, window.before_id)
-    names = _names(game.kind.view(state, None))
     notes = [game.kind.stage(state)]
     if window.phase is Phase.UNDONE:
         was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))
@@ -103,22 +104,25 @@ async def _submitted_in(game: Game, window: Window, side: int | None, actor: Act
             continue
         whole = sheet.released_at or sheet.audience == audience == MODERATORS
         own = [row for row in rows if row.side == sheet.side and (whole or (seat and seat.id in row.readers))]
-        shown = tuple(_submitted(row, names) for row in own) if whole or sheet.audience == audience else None
+        in_words = cache(partial(_in_words, game.kind, state, sheet.side))
+        shown = tuple(_submitted(row, in_words) for row in own) if whole or sheet.audience == audience else None
         found.append(SideSubmissions(side=game.sides[sheet.side], note=note, submissions=shown))
     return found
 
 
-def _names(view: View) -> dict[str, str]:
-    rows = [each for section in view.sections for row in section.rows for each in (row, *row.rows)]
-    return {row.code: f"{row.code} {row.name}" for row in rows if row.code}
+def _in_words(kind: Kind[Any], state: Any, side: int, written: str) -> str:
+    """An order as it was stored, told as its receipt told it, unless an edit has since made it illegal."""
+    if own := _OWN_WORDS.fullmatch(written):
+        return f"message {own[1]}" + (f", rolling {own[2]}" if own[2] else "")
+    unit, verb, *targets = written.split()
+    order = Order(unit, verb, tuple(targets))
+    if kind.objection(state, side, order):
+        return written
+    names = [f"{row.code} {row.name}" for row in kind.roster(state, side) if row.code == unit]
+    return ": ".join([*names, kind.describe(state, order)])
 
 
-def _submitted(row: Submission, names: Mapping[str, str]) -> Submitted:
-    def in_words(order: str) -> str:
-        if own := _OWN_WORDS.fullmatch(order):
-            return f"message {own[1]}" + (f", rolling {own[2]}" if own[2] else "")
-        return " ".join(names.get(word, word) for word in order.split())
-
+def _submitted(row: Submission, in_words: Callable[[str], str]) -> Submitted:
     return Submitted(
         by=row.user_id,
         proxy=row.seat_id is None,

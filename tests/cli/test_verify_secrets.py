@@ -54,10 +54,12 @@ def test_it_is_incomplete_in_a_few_lines_until_the_end_and_then_verified(records
     assert during["chain"] in [link["chain"] for link in ended["links"]]
 
 
-def test_the_chronicle_has_the_same_maps_before_and_after_the_end(records):
+def test_the_chronicle_has_the_nets_maps_during_the_war_and_whole_ones_after_it(records):
     during, ended = ([chapter.board for chapter in chapters(read(record))] for record in records)
     assert all(board and board.map for board in during)
-    assert during == ended[:-1]
+    assert len(during) == len(ended) - 1
+    assert all(None in [square.guard for square in board.map.squares] for board in during)
+    assert not any(None in [square.guard for square in board.map.squares] for board in ended)
 
 
 def test_a_change_to_what_the_public_was_shown_is_noticed(records):

@@ -60,9 +60,11 @@ async def test_erasure_neither_gets_round_consent_nor_blocks_it(table):
 
     await erase(table.bob)
     await table.alice.slash("campaign join", side="League")
-    await admin.press(await admin.slash("turn undo"), "Reopen")
+    # After an erasure, a new player of another side is seated only from the next turn.
+    await admin.slash("turn resolve", force=True)
+    assert "asked every other side" in (await admin.press(await admin.slash("turn undo"), "Reopen")).text
     await table.alice.press(table.posts(), "Agree")
-    assert "Turn 1 is undone" in table.text()
+    assert "undid turn 2" in table.text()
 
 
 async def test_a_staged_turn_that_was_imported_halfway_replays_whole(table):

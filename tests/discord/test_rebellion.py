@@ -113,3 +113,16 @@ async def test_a_fleets_menus_say_what_they_hold_and_nothing_calls_it_a_unit(tab
     assert prompts == ["Hold, attack, besiege, move…", "Attack, merge, post, split…"]
     shown += [orders.text, await table.alice.dm("all hold"), (await table.mod.slash("turn resolve")).text]
     assert "unit" not in " ".join(shown)
+
+
+async def test_submissions_and_previews_speak_of_fleets_as_a_receipt_does(table):
+    await rising(table)
+    await table.alice.dm("stealth\nready")
+    preview = await table.mod.slash("turn preview", orders="F1 attack C1")
+    assert "beyond Government space" in preview.text
+    assert "You have no fleet" not in preview.text
+    await table.alice.dm("F1 split 10 move Edge\nF2 picket 1\nready")
+    shown = (await table.spectator.slash("campaign submissions", turn=1)).text
+    assert all(
+        each in shown for each in ("Stealth: yes", "F1 splits off 10 ships to move to the Edge", "F2 posts 1 picket")
+    )

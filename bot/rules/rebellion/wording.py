@@ -12,6 +12,8 @@ from bot.rules.text import counted
 
 
 def describe(war: Rebellion, order: Order) -> str:
+    if order == budget.purchase(budget.SHIPS, 0):
+        return f"as many as the rest of the {war.budget or 0:,} points buys"
     if order.verb == budget.BUY:
         return _purchase(order.unit, count_of(order))
     if order.verb == Verb.SET:
@@ -42,8 +44,6 @@ def in_words(war: Rebellion, course: Course) -> str:
 
 def _purchase(item: str, amount: int) -> str:
     each = budget.ITEMS[item]
-    if item == budget.SHIPS and not amount:
-        return "as many as the rest of the budget buys"
     shown = f"{amount:,}" if each.most > 1 else "yes" if amount else "no"
     return f"{shown} ({each.cost(amount):,} points)" if each.cost(amount) else shown
 
