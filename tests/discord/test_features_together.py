@@ -64,7 +64,7 @@ async def test_erasure_neither_gets_round_consent_nor_blocks_it(table):
     await admin.slash("turn resolve", force=True)
     assert "asked every other side" in (await admin.press(await admin.slash("turn undo"), "Reopen")).text
     await table.alice.press(table.posts(), "Agree")
-    assert "undid turn 2" in table.text()
+    assert "Turn 2 is undone" in table.text()
 
 
 async def test_a_staged_turn_that_was_imported_halfway_replays_whole(table):

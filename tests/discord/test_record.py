@@ -31,7 +31,7 @@ async def test_a_war_is_read_exported_and_played_on_at_another_host(tmp_path):
             "Crown (undone, and replayed with these orders)",
             f"{war.alice.mention} · <t:",
             "> 1st attack the ridge",
-            "Read as: U1 1st Guards attack P8",
+            "Read as: U1 1st Guards: attack Widow's Ridge",
             'Not taken: "U2 attack Saltmash"',
             f"{war.mod.mention} **by proxy**",
         ):
