@@ -492,3 +492,12 @@ def test_the_government_wins_when_the_rebels_have_no_fleet_or_time_runs_out():
 
 def test_a_side_can_surrender():
     assert KIND.result(month().fleet("Rim", 25).play("surrender confirm").war).winner == GOVERNMENT
+
+
+def test_pickets_that_outlive_the_last_fleet_become_one():
+    after = month(directives=Directives(hold=True)).fleet("Rim", 5).pickets(3).play("F1 attack C4")
+    assert (after.war.ending, after["F2"].ships.count, after.war.picket_ships) == (None, 15, 0)
+
+
+def test_a_moderators_modifier_reaches_starbases_too():
+    assert "fixed defences at -2" in month(adjustments=(0, -2)).fleet("Rim", 99).play("F1 besiege C4").log

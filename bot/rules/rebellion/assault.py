@@ -110,6 +110,7 @@ def _fire_on(month: Month, place: str, fleets: Sequence[Fleet], *, spare_bases: 
         bases_silenced=war.month == 1 and _has_spies(month, place),
         cannon=region.cannon,
         platforms=region.platforms,
+        fixed_modifier=war.adjustments[GOVERNMENT],
     )
     own = replace(force(war, REBELS, all_ships(month.now(fleets))), spares_bases=spare_bases)
     what = "Against the guarding fleet" if region.guard else "Against the fixed defences"

@@ -159,13 +159,16 @@ class _Sharing:
         able = [fleet for fleet in self.fleets if self.free[fleet.code] and is_open(self.war, fleet, course.place)]
         if ships <= 0 or sum(self.free[fleet.code] for fleet in able) < (at_least or ships):
             return
-        for fleet in sorted(
-            able, key=lambda each: (each.at != course.place, each.at == CAPITAL, -self.free[each.code])
-        ):
-            if count := min(ships, self.free[fleet.code]) * (at_least is not None or ships > _NOT_WORTH_A_SPLIT):
-                own = self.sent.setdefault(course, {})
-                own[fleet.code] = own.get(fleet.code, 0) + count
-                self.free[fleet.code], ships = self.free[fleet.code] - count, ships - count
+        able.sort(key=lambda fleet: (fleet.at != course.place, fleet.at == CAPITAL, -self.free[fleet.code]))
+        for fleet in able:
+            if ships > (0 if at_least else _NOT_WORTH_A_SPLIT):
+                ships -= self._assign(fleet, course, min(ships, self.free[fleet.code]))
+
+    def _assign(self, fleet: Fleet, course: Course, ships: int) -> int:
+        own = self.sent.setdefault(course, {})
+        own[fleet.code] = own.get(fleet.code, 0) + ships
+        self.free[fleet.code] -= ships
+        return ships
 
     def _send_the_rest(self, sieges: list[str]) -> None:
         attacks = [
@@ -180,8 +183,7 @@ class _Sharing:
             wanted = shared if shared and self.free[fleet.code] < BORDER_FLEET else wanted
             course = min(wanted, key=lambda course: sum(self.sent.get(course, {}).values()), default=fallback)
             if self.free[fleet.code]:
-                own = self.sent.setdefault(course, {})
-                own[fleet.code] = own.get(fleet.code, 0) + self.free[fleet.code]
+                self._assign(fleet, course, self.free[fleet.code])
 
     def orders(self) -> Orders:
         """A fleet keeps its largest share, and those bound for one place merge."""

@@ -90,7 +90,7 @@ def _fight(
     war = month.war
     forces = {
         GOVERNMENT: force(war, GOVERNMENT, all_ships(month.now(strikers))),
-        REBELS: replace(force(war, REBELS, ships), bases=bases),
+        REBELS: replace(force(war, REBELS, ships), bases=bases, fixed_modifier=war.adjustments[REBELS]),
     }
     battle = clash(month, place, what, GOVERNMENT, forces)
     of_pickets = min(picket_ships, battle.lost(DEFENDER).light)

@@ -21,6 +21,7 @@ _CAPITAL_HASTE = 3
 
 def keep_up(month: Month) -> None:
     _bring_in_prizes(month)
+    _gather_pickets(month)
     _reinforce_winners(month)
     war = month.war
     touched = any(war.owner(code) == REBELS for code in war.regions if code in AROUND_HOME or code[0] == HOME_QUADRANT)
@@ -45,6 +46,14 @@ def _bring_in_prizes(month: Month) -> None:
             month.war, fleet = month.war.launch(REBELS, RIM, prize.ships)
         joined[fleet.code] = joined.get(fleet.code, 0) + prize.ships.count
     month.notes += [f"{counted(count, 'refitted ship')} joined {code}." for code, count in joined.items()]
+
+
+def _gather_pickets(month: Month) -> None:
+    """With no fleet left to recall them, they become one."""
+    war = month.war
+    if war.picket_ships and not war.fleets_of(REBELS):
+        month.war, fleet = replace(war, picket_ships=0).launch(REBELS, RIM, Ships(light=war.picket_ships))
+        month.notes.append(f"The pickets gathered at the Rim, as {fleet.code}.")
 
 
 def _reinforce_winners(month: Month) -> None:
