@@ -104,7 +104,7 @@ def _force_menus(sheet: Sheet, ids: Sequence[int]) -> list[Menu]:
         if unit.echelon is Echelon.DIVISION and unit.name not in grouped
     ]
     forces = [Option(f"Disband {force.name}", str(index)) for index, force in enumerate(sheet.forces, len(sheet.units))]
-    prompt = f"Group up to {DIVISIONS_A_FORCE} divisions into a force…"
+    prompt = f"Group up to {DIVISIONS_A_FORCE} divisions…"
     return [
         Menu(prompt, ArmyAction.GROUP.id(*ids), free[:OPTIONS_A_MENU], several=True),
         Menu("Disband a force…", ArmyAction.DISBAND.id(*ids), forces[:OPTIONS_A_MENU]),

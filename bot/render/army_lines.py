@@ -39,7 +39,6 @@ def world(rolled: World, sheet: Sheet) -> Iterator[str]:
     yield f"**Unit skill** {rolled.unit_skill}: Tactics {_signed(rolled.tactics)}, {escape(rolled.troops)}"
     yield how("unit_skill", "†")
     yield f"**Most units** {rolled.max_units}"
-    yield "-# (tech + Leadership + Tactics) × professionalism"
     yield _most_units(sheet)
     yield "### Field army†"
     if not sheet.units:
@@ -54,7 +53,8 @@ def world(rolled: World, sheet: Sheet) -> Iterator[str]:
 def _most_units(sheet: Sheet) -> str:
     terms = "".join(f" {'−' if term < 0 else '+'} {abs(term)}" for term in (sheet.leadership, sheet.tactics))
     exact = round((sheet.tech_level + sheet.leadership + sheet.tactics) * sheet.professionalism, 6)
-    working = f"-# ({sheet.tech_level}{terms}) × {sheet.professionalism:g}"
+    figures = f"({sheet.tech_level}{terms}) × {sheet.professionalism:g}"
+    working = f"-# At most (tech + Leadership + Tactics) × professionalism: {figures}"
     if exact <= 0:
         return f"{working}, but at least 1†"
     if exact == sheet.most_units:

@@ -61,8 +61,8 @@ class HouseRules:
             if house := tables.house_rows(after):
                 work.session.add(HouseTables(guild_id=actor.guild_id, rows=json.dumps(house)))
         changed = tables.differences(before, after)
-        news = f"Changed: {listed(changed)}. Campaigns keep the tables they have." if changed else "Nothing changed."
-        now = f"House tables here: {listed(house)}." if house else "Every table here is standard."
+        news = f"Changed: {listed(changed)}. Existing campaigns are not affected." if changed else "Nothing changed."
+        now = f"Every table here is standard, except {listed(house)}." if house else "Every table here is standard."
         return Said(text=f"{news} {now}")
 
 

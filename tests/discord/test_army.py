@@ -104,7 +104,7 @@ async def test_building_with_commands_and_the_limits(table):
     )
     dear = {"army": "Host", "unit": "Red", "element": "heavy armor", "count": 30}
     assert "10,635 RP, and the budget is 9,000 RP" in (await alice.slash("army attach", **dear)).text
-    assert "the budget is 10 RP" in (await alice.slash("army budget", army="Host", rp=10)).text
+    assert "It already costs 5,235 RP" in (await alice.slash("army budget", army="Host", rp=10)).text
 
     grant = {"player": alice.member, "army": "Host", "units": 4, "rp": 11_000}
     assert "Only a moderator" in (await alice.slash("army allow", **grant)).text
@@ -190,3 +190,9 @@ async def test_the_largest_army_is_paged_and_exported_whole(table):
     assert "page 50 of 50" in sheet.text
     assert any("Next" in labels(message) and options(message) for message in sheet.messages)
     assert len(tomllib.loads((await exported(table.alice, "Horde")).decode())["sides"][0]["units"]) == 400
+
+
+async def test_a_sheet_says_what_limits_its_units(table):
+    await table.alice.slash("army new", name="Host", **PLAIN)
+    added = await table.alice.slash("army add", army="Host", echelon="division")
+    assert "At most (tech + Leadership + Tactics)" in added.text

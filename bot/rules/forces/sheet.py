@@ -122,7 +122,9 @@ def _force_line(force: Force, army: Army) -> ForceLine:
 def check_growth(before: Sheet, after: Sheet, allowed: Allowance) -> None:
     """Refuse a change that goes past a limit. An army that is already past one can still be cut back."""
     more_units = len(after.units) > len(before.units)
-    less_room = after.cost.price > before.cost.price or after.budget != before.budget
-    excesses = [more_units and after.too_many(allowed), less_room and after.too_dear(allowed)]
+    dearer = after.cost.price > before.cost.price
+    excesses = [more_units and after.too_many(allowed), dearer and after.too_dear(allowed)]
+    if after.budget != before.budget and after.too_dear(allowed):
+        raise Refusal(f"It already costs {after.cost.price:,} RP. Cut it back first, or set a larger budget.")
     if found := [excess for excess in excesses if excess]:
         raise Refusal(f"That would make {'; also '.join(found)}. A moderator can allow it with /army allow.")

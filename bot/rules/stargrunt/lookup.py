@@ -46,5 +46,5 @@ def find(typed: str, platoons: Mapping[int, Platoon]) -> tuple[int, str]:
         raise Refusal(f"{quoted(typed)} could be {listed(labels, 'or')}.")
     [(number, unit)] = found
     if unit not in platoons[number].units:
-        raise Refusal(f"{unit} has no marker yet. Give it one with the menus of /markers show {number}.")
+        raise Refusal(f"{unit} has no marker yet. Open draw {number} with /markers show, and give it one there.")
     return number, unit
