@@ -28,18 +28,25 @@ def _side_section(war: War, side: int) -> Section:
     for place, name in ((REAR, "In the rear"), (ORBIT, "In orbit")):
         if units := _off_map(war, side, place):
             rows.append(Row("", name, rows=rows_of(units)))
-    return Section(war.sides[side].name, _standing(war, side), tuple(rows))
+    note = _standing(war, side)
+    if not war.sides[side].defeat and (others := sum(not _is_own(point, side) for point in war.held_by(side))):
+        note += f" · also holds {counted(others, 'other point')}"
+    return Section(war.sides[side].name, note, tuple(rows))
 
 
 def _off_map(war: War, side: int, place: str) -> list[Unit]:
     return [unit for unit in war.units_at(place) if unit.side == side]
 
 
+def _is_own(point: Point, side: int) -> bool:
+    return point.owner == side and point.role is not Role.LANDING_ZONE
+
+
 def _standing(war: War, index: int) -> str:
     side = war.sides[index]
     if side.defeat:
         return side.defeat
-    own = [point for point in war.points.values() if point.owner == index and point.role is not Role.LANDING_ZONE]
+    own = [point for point in war.points.values() if _is_own(point, index)]
     held = sum(point.holder == index for point in own)
     facts = [f"holds {held} of its {counted(len(own), 'objective' if side.invader else 'point')}"]
     facts.append(f"strength {war.tally()[index].strength:,}")
