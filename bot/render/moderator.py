@@ -103,7 +103,8 @@ def undo_request(notice: UndoRequest) -> list[Post]:
         "replay it with the same orders and dice after an edit" if notice.same_orders else "play it again with new dice"
     )
     lines = [
-        f"{mentions([notice.by])} wants to undo turn {notice.turn}, and {how}. A moderator plays, so I ask:",
+        f"{mentions([notice.by])} wants to undo turn {notice.turn}, and {how}.",
+        "A moderator has played in this campaign, so these sides must agree:",
         *(f"{bold(side.name)} {mentions(side.players)}" for side in notice.sides),
     ]
     ids = (notice.campaign.id, notice.number)

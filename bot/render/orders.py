@@ -176,7 +176,7 @@ def _messages(sheet: Standing, *, only_new: bool) -> Iterator[str]:
 
 def _order(line: OrderLine) -> str:
     order = escape(line.order) if line.source == "default" else bold(line.order)
-    return tagged(line.code, f"{escape(line.name)}: {order}")
+    return tagged(line.code, f"{escape(line.name)}: {order}" if line.name else order)
 
 
 def _defaults_note(sheet: Standing) -> str:
@@ -186,7 +186,10 @@ def _defaults_note(sheet: Standing) -> str:
 
 
 def _feedback(receipt: Receipt) -> Iterator[str]:
-    if receipt.teammate:
+    if receipt.teammate and receipt.only_stance:
+        stance = "ready" if receipt.standing.stance == "in" else "not ready"
+        yield f"{mentions([receipt.teammate])} says that your side is {stance}."
+    elif receipt.teammate:
         yield f"{mentions([receipt.teammate])} changed your side's orders."
     if receipt.cleared:
         yield "Your earlier orders are cleared."

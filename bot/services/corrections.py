@@ -8,7 +8,7 @@ from bot.rules import limits
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
-from bot.rules.kind import EVERYONE, MODERATORS, Edit, Event, Kind, Next, Order, Orders, Refused, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Edit, Event, Kind, Next, Orders, Refused, side_audience
 from bot.rules.record.states import state_fields
 from bot.rules.submission import read_submission
 from bot.rules.text import fold
@@ -20,6 +20,7 @@ from bot.services.game import Game, game_in, moderated_game
 from bot.services.ledger import Ledger
 from bot.services.notices import Edited, Preview, Receipt, Said
 from bot.services.opening import brief
+from bot.services.order_words import order_in_words
 from bot.storage.models import Phase
 
 
@@ -68,9 +69,9 @@ class Corrections:
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:
-    """To the end of the turn, with defaults in any later window. The last window's outcome comes first."""
+    """To the end of the turn, with defaults in any brief later window. The last window's outcome comes first."""
     resolution, earlier = kind.resolve(state, orders, dice), list[Event]()
-    while resolution.next is Next.WINDOW:
+    while resolution.next is Next.WINDOW and kind.later_windows_are_brief:
         earlier += resolution.events[1:]
         resolution = kind.resolve(resolution.state, {}, dice)
     outcome, *rest = resolution.events
@@ -115,9 +116,6 @@ async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
         returned[sheet.side] = [(entry, str(reasons[unit])) for unit, entry in draft.entries.items() if reasons[unit]]
     await sheets.take_back_ready(game)
 
-    def as_written(order: Order) -> str:
-        return f"{order.unit}: {kind.describe(before, order)}"
-
     for seat in await game.seats():
         was_awaited = seat.side in kind.awaited(before)
         if game.awaits(seat) and not was_awaited:
@@ -127,7 +125,7 @@ async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
             await game.work.tell(seat.user_id, Said(text=text), game.campaign)
         elif was_awaited:
             own = [
-                Refused(as_written(entry.order), why)
+                Refused(order_in_words(kind, before, seat.side, entry.order), why)
                 for entry, why in returned.get(seat.side, ())
                 if seat.id in entry.readers
             ]

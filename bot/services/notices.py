@@ -139,6 +139,8 @@ class Receipt(Notice):
     cleared: bool = False
     teammate: int | None = None
     """Who made the change, if it was not the reader."""
+    only_stance: bool = False
+    """The teammate said ready or unready, and changed no order."""
 
 
 class Choices(Notice):

@@ -98,7 +98,13 @@ async def _picked(game: Game, seat: Seat, picked: list[str]) -> tuple[OrderLine,
 
 async def _seated(work: Work, actor: Actor, campaign_id: int, window_id: int | None) -> tuple[Game, Seat]:
     game = await find_game(work, actor, campaign_id)
+    game.require_current(window_id)
+    if window_id is None and game.window.phase is not Phase.OPEN:
+        raise Refusal(f"Turn {game.window.turn} has closed. /campaign status says what the campaign is waiting for.")
     game.require_open(window_id)
-    if seat := await game.seat_of(actor.user_id):
-        return game, seat
-    raise Refusal("You hold no side in this campaign. Take one with /campaign join.")
+    seat = await game.seat_of(actor.user_id)
+    if seat is None:
+        raise Refusal("You hold no side in this campaign. Take one with /campaign join.")
+    if not game.awaits(seat):
+        raise Refusal("Your side has nothing to order until I brief you.")
+    return game, seat

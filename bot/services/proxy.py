@@ -11,6 +11,7 @@ from bot.services.closing import require_dms_read
 from bot.services.game import moderated_game
 from bot.services.ledger import Ledger
 from bot.services.notices import ProxyReceipt, Receipt
+from bot.services.order_words import order_in_words
 
 
 class Proxy:
@@ -37,10 +38,7 @@ class Proxy:
             # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
             seen = replace(game, state=await game.known_to(actor.user_id))
             reading = await sheets.submit_by_proxy(seen, side, text, actor)
-            saved = tuple(
-                " ".join(filter(None, ("" if order.words else f"{order.unit}:", game.kind.describe(seen.state, order))))
-                for order in reading.orders.values()
-            )
+            saved = tuple(order_in_words(game.kind, seen.state, side, order) for order in reading.orders.values())
             if saved:
                 await game.record(actor, f"entered orders for {name} by proxy, in place of any that it had.")
                 remark = (

@@ -19,6 +19,7 @@ from bot.services.actor import Actor
 from bot.services.game import Game, find_game, state_at
 from bot.services.ledger import Ledger
 from bot.services.notices import CampaignRef, Said
+from bot.services.order_words import order_in_words
 from bot.services.record_notices import Deed, Deeds, Export, SideSubmissions, Submissions, Submitted
 from bot.services.reports import audience_of
 from bot.storage.models import Phase, Sheet, Submission, Window
@@ -117,9 +118,8 @@ def _in_words(kind: Kind[Any], state: Any, side: int, written: str) -> str:
     unit, verb, *targets = written.split()
     order = Order(unit, verb, tuple(targets))
     if kind.objection(state, side, order):
-        return written
-    names = [f"{row.code} {row.name}" for row in kind.roster(state, side) if row.code == unit]
-    return ": ".join([*names, kind.describe(state, order)])
+        return " ".join((unit.partition(">")[0], verb, *targets))
+    return order_in_words(kind, state, side, order)
 
 
 def _submitted(row: Submission, in_words: Callable[[str], str]) -> Submitted:

@@ -12,7 +12,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
-from bot.rules.kind import Orders, Reading, Refused, side_audience
+from bot.rules.kind import WHOLE_SIDE, Orders, Reading, Refused, side_audience
 from bot.rules.submission import Submission as Understood
 from bot.rules.submission import Word
 from bot.rules.text import listed, plain
@@ -89,9 +89,9 @@ async def submit(
         for mate in teammates:
             to_repeat = {} if draft.seen_by(mate.id) else await last_turns_orders(game, mate.side, mate.id)
             theirs = _standing(game, mate, draft, seats, sheets, to_repeat, new)
-            await game.work.tell(
-                mate.user_id, Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id), game.campaign
-            )
+            only_stance = not cleared and before.seen_by(mate.id) == draft.seen_by(mate.id) and understood.stance
+            told = Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id, only_stance=bool(only_stance))
+            await game.work.tell(mate.user_id, told, game.campaign)
     if overtaken := [unit for unit in reading.orders if unit not in new]:
         what = "this" if game.free_text else listed(overtaken)
         remarks = [*remarks, f"A later message has changed {what} since, and that one stands."]
@@ -295,7 +295,7 @@ def _standing(
     lines = [
         OrderLine(
             code=code if code in roster else "",
-            name=roster[code].name if code in roster else game.sides[seat.side],
+            name=roster[code].name if code in roster else game.sides[seat.side] if code == WHOLE_SIDE else "",
             detail=roster[code].detail if code in roster else "",
             order=kind.describe(state, order),
             optional=code not in roster or roster[code].optional,

@@ -18,7 +18,7 @@ async def test_an_edit_takes_ready_back_and_returns_orders_for_good(war):
     seen = len(war.alice.dms)
     done = await war.mod.slash("mod edit", target=label, field="holder", value="crown")
     assert done.private and "was League, and is now Crown" in done.text
-    assert "U1: attack Saltmarsh" in war.alice.dms_since(seen)
+    assert "U1 1st Guards: attack Saltmarsh" in war.alice.dms_since(seen)
     assert "say ready again" in war.bob.dms[-1].content
     await war.bob.dm("ready")
 
@@ -80,7 +80,7 @@ async def test_proxy_orders_replace_the_set_and_can_be_overwritten(war):
     assert "Only this campaign's" in (await war.bob.slash("mod proxy", side="Crown", orders="all recover")).text
     box, stale = [await war.mod.slash("mod proxy", side="crown") for _ in range(2)]
     receipt = await war.mod.member.submit_modal(box.result, {"text": "U3 attack P8\nU4 attack P8"})
-    assert "U3: attack Widow" in receipt.response.content
+    assert "U3 7th Guards: attack Widow" in receipt.response.content
     assert "The moderator entered these orders" in war.alice.dms[-1].content
     assert "by proxy" in war.text() and "attack" not in war.text()
     await war.bob.dm("ready")

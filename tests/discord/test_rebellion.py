@@ -126,3 +126,56 @@ async def test_submissions_and_previews_speak_of_fleets_as_a_receipt_does(table)
     assert all(
         each in shown for each in ("Stealth: yes", "F1 splits off 10 ships to move to the Edge", "F2 posts 1 picket")
     )
+
+
+async def test_splits_and_pickets_are_told_in_the_players_words_wherever_they_show(table):
+    await rising(table)
+    await table.alice.dm("stealth\nready")
+    proxy = await table.mod.slash("mod proxy", side="Rebels", orders="F1 split 10 move Edge; F1 picket 1; F2 hold")
+    assert "> F1 posts 1 picket\n" in proxy.text
+    assert "> F2 2nd Fleet: hold at the Rim" in proxy.text
+    assert "\n**F1 posts 1 picket**" in table.alice.dms[-1].content
+    await table.mod.slash("mod edit", target="F1", field="ships", value="0")
+    assert 'Not taken: "F1 posts 1 picket"' in table.alice.dms[-1].content
+    await table.alice.dm("ready")
+    sent = (await table.spectator.slash("campaign submissions", turn=1)).text
+    assert "Read as: Stealth: yes" in sent
+    assert not re.search(r"F1\\?>", proxy.text + sent + table.alice.dms_since(0))
+
+
+async def test_a_teammate_who_only_says_ready_is_not_said_to_have_changed_the_orders(table):
+    await rising(table, government=True)
+    mate = table.spectator
+    await table.mod.slash("mod seat", side="Rebels", player=mate.member, teammate=True)
+    await table.alice.dm("ready")
+    for text, told in (
+        ("F1 move Edge\nready", "changed your side's orders"),
+        ("unready", "says that your side is not ready"),
+        ("ready", "says that your side is ready"),
+        ("clear\nready", "changed your side's orders"),
+    ):
+        await mate.dm(text)
+        assert f"{mate.mention} {told}." in table.alice.dms[-1].content
+
+
+async def test_a_preview_of_the_budget_says_what_it_buys(table):
+    await rising(table)
+    assert "Preview: The rebels gather 290 ships" in (await table.mod.slash("turn preview", orders="stealth")).text
+
+
+async def test_a_panel_that_cannot_open_says_why(table):
+    await rising(table, government=True)
+    assert "Your side has nothing to order until" in (await table.bob.slash("orders")).text
+    await table.alice.dm("ready")
+    await table.mod.slash("turn resolve", force=True)
+    await table.mod.press(await table.mod.slash("turn undo"), "Replay")
+    assert "Turn 1 has closed. /campaign status says" in (await table.alice.slash("orders")).text
+
+
+async def test_an_order_to_all_names_the_fleets_that_cannot_obey(table):
+    await rising(table)
+    await table.alice.dm("ready")
+    await table.alice.dm("F1 F2 move Edge\nready")
+    await table.alice.dm("F1 F2 besiege A1\nready")
+    assert "blockading Meridian (A1)" in table.alice.dms[-1].content
+    assert "F1 and F2 cannot. Lantern (B1) is beyond" in await table.alice.dm("all attack B1")

@@ -27,7 +27,7 @@ from bot.rules.rebellion.meaning import Meaning
 from bot.rules.rebellion.phrases import REST, Phrases
 from bot.rules.rebellion.shopping import overspend, purchases
 from bot.rules.rebellion.war import Fleet, Rebellion
-from bot.rules.text import counted
+from bot.rules.text import counted, listed
 
 _MOST_REASONS = 3
 _PICKETING = (Verb.PICKET, Verb.RECALL)
@@ -99,7 +99,7 @@ class _Reader(LineReader):
         """Nothing of a statement is kept until all of it has passed, but for the fleets of a group that can obey."""
         accepted: dict[str, Order] = {}
         meaning = Meaning(self.war, self.side, ChainMap(accepted, self.orders))
-        left_out: list[str] = []
+        left_out: dict[str, str] = {}
         fleets: list[Fleet] = []
         for clause in found:
             self.effort.spend(len(self.war.fleets))
@@ -113,15 +113,15 @@ class _Reader(LineReader):
                     if not (reason := self._objection(order, accepted)):
                         accepted[order.unit] = order
                     elif clause.group:
-                        left_out.append(reason)
+                        left_out.setdefault(fleet.code, reason)
                     else:
                         raise Refusal(reason)
             fleets = [into] if into else fleets
         self.reading.remarks += [*meaning.remarks, *self._replacements(accepted)]
         self.reading.orders.update(accepted)
         if left_out:
-            reasons = " ".join(list(dict.fromkeys(left_out))[:_MOST_REASONS])
-            raise Refusal(f"{reasons} The others have the order." if accepted else reasons)
+            reasons = " ".join(list(dict.fromkeys(left_out.values()))[:_MOST_REASONS])
+            raise Refusal(f"{listed(left_out)} cannot. {reasons} The others have the order." if accepted else reasons)
 
     def _objection(self, order: Order, accepted: Orders) -> str | None:
         """Beside what the rules say: whether it goes with the fleet's other orders."""

@@ -57,7 +57,8 @@ def fleet_detail(fleet: Fleet) -> str:
 
 def whereabouts(war: Rebellion, fleet: Fleet) -> str:
     is_siege = fleet.at in REGIONS and war.owner(fleet.at) != fleet.side
-    return f"{'besieging' if is_siege else 'at'} {war.label(fleet.at)}"
+    doing = "blockading" if is_blockade(war, Course(Verb.BESIEGE, fleet.at)) else "besieging"
+    return f"{doing if is_siege else 'at'} {war.label(fleet.at)}"
 
 
 def defences(region: Region) -> str:
