@@ -116,12 +116,12 @@ class Campaigns:
             if imported := await _last_import(game):
                 await game.record(actor, "started the campaign again.", post=False)
                 await open_window(game, imported.entry["turn"], imported.entry["step"])
-                return Said(text="The campaign has started again. Every player gets a briefing by DM.")
+                return Said(text="The campaign has started again. Sides are briefed by DM.")
             state, scenario = state_fields(game.kind, game.state), proof.digest(game.campaign.scenario)
             entry = game.append("start", kind=game.kind.name, scenario=scenario, **state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
-        return Said(text="The campaign has started. Every player gets a briefing by DM.")
+        return Said(text="The campaign has started. A side is briefed by DM when it has orders to give.")
 
 
 async def lock_channels(work: Work, actor: Actor) -> None:

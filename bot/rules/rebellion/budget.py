@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import ceil
 
 from bot.rules.kind import Order, Orders
 from bot.rules.rebellion.battles.ships import BASE_TECH, BEST_TECH, FULL_FLEET, Ships
@@ -56,7 +57,7 @@ def usual_amount(item: str, budget: int) -> int:
     each = ITEMS[item]
     if each.most == 1:
         return each.usual * (10 * each.price <= budget)
-    return min(each.most, each.least + (each.usual - each.least) * budget // STANDARD_BUDGET)
+    return min(each.most, each.least + ceil((each.usual - each.least) * budget / STANDARD_BUDGET))
 
 
 def wanted(budget: int, orders: Orders) -> Basket:
