@@ -14,6 +14,7 @@ from bot.render.pictures import closing_charts, pictures
 from bot.render.post import File
 from bot.rules.record.packing import zipped
 from bot.rules.record.story import Chapter
+from bot.rules.text import capitalised
 from bot.services.record_notices import Export
 
 if TYPE_CHECKING:
@@ -32,17 +33,13 @@ class _Picture:
 _Drawn = tuple[Chapter, list[_Picture]]
 
 
-def sentence(deed: str) -> str:
-    return deed[:1].upper() + deed[1:]
-
-
 @cache
 def _page() -> "Template":
     # Only an export needs it, so a bot without one is spared its memory.
     from jinja2 import Environment, StrictUndefined
 
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    pages.filters |= {"sentence": sentence, "moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
+    pages.filters |= {"sentence": capitalised, "moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
     return pages.from_string((resources.files(__package__) / "chronicle.html").read_text(encoding="utf-8"))
 
 

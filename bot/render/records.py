@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from bot.render.chronicle import chronicle_files, sentence
+from bot.render.chronicle import chronicle_files
 from bot.render.markup import escape, mentions
 from bot.render.parts import quote_lines, refused_lines
 from bot.render.post import FILE_LIMIT, File, Post, posts, render
 from bot.rules.record.packing import pack
-from bot.rules.text import counted
+from bot.rules.text import capitalised, counted
 from bot.services.record_notices import Deeds, Export, ImportPosted, Submissions, Submitted
 
 
@@ -43,7 +43,7 @@ def _submitted(sent: Submitted) -> Iterator[str]:
 def deeds(notice: Deeds) -> list[Post]:
     lines = [f"## The record of {escape(notice.campaign.name)}", "-# Newest first" if notice.deeds else "Nothing yet."]
     for deed in reversed(notice.deeds):
-        lines.append(f"{mentions([deed.by])} {escape(deed.text)}" if deed.by else escape(sentence(deed.text)))
+        lines.append(f"{mentions([deed.by])} {escape(deed.text)}" if deed.by else escape(capitalised(deed.text)))
         lines.append(f"-# {_time(deed.at)}")
     return posts(lines, footer=[f"-# Record `{notice.chain}`"] * bool(notice.chain))
 

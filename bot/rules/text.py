@@ -87,5 +87,10 @@ def some_of(items: Sequence[str], most: int) -> str:
     return listed(items, "or")
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

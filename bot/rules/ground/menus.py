@@ -8,6 +8,7 @@ from bot.rules.ground.views import MEANINGS, placing_detail, target_detail
 from bot.rules.ground.war import War
 from bot.rules.ground.wording import describe
 from bot.rules.kind import Choice, Order, Orders
+from bot.rules.text import capitalised
 
 
 def choices(war: War, side: int, codes: tuple[str, ...], standing: Orders) -> Iterator[Choice]:
@@ -24,7 +25,7 @@ def choices(war: War, side: int, codes: tuple[str, ...], standing: Orders) -> It
             continue
         if all(objection(war, side, replace(order, unit=code)) is None for code in codes):
             label = "defend" if order.verb == Verb.DEFEND and len(codes) > 1 else _label(war, order)
-            yield Choice(" ".join((order.verb, *order.targets)), label[0].upper() + label[1:], _hint(war, side, order))
+            yield Choice(" ".join((order.verb, *order.targets)), capitalised(label), _hint(war, side, order))
 
 
 def _label(war: War, order: Order) -> str:

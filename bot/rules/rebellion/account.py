@@ -13,7 +13,7 @@ from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE
 from bot.rules.rebellion.space import REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Rebellion
 from bot.rules.rebellion.wording import describe, ending_title
-from bot.rules.text import counted, listed
+from bot.rules.text import capitalised, counted, listed
 
 _MOST_IN_A_HEADLINE = 4
 
@@ -45,7 +45,7 @@ def _outcome(month: Month) -> Event:
             parts.append(f"{does} {listed(names) if len(names) <= _MOST_IN_A_HEADLINE else f'{len(names)} colonies'}")
     title = ", and ".join(parts) or ("no colony changes hands" if month.stories else "a quiet month")
     held = f"The rebels hold {len(war.held_by(REBELS))} of the {len(REGIONS)} regions."
-    return Event("outcome", title[0].upper() + title[1:], (held,))
+    return Event("outcome", capitalised(title), (held,))
 
 
 def _score(war: Rebellion, ending: Ending) -> Iterator[str]:
@@ -73,7 +73,7 @@ def _battles(month: Month) -> Iterator[Event]:
             label = month.war.label(place)
             told = (line for each in story.logs for line in each())
             log = (*told, *story.roll.listed("The same dice, in the order drawn"))
-            title = f"{label[0].upper()}{label[1:]}: {story.headline[0].lower()}{story.headline[1:]}"
+            title = f"{capitalised(label)}: {story.headline}"
             yield Event("battle", title, tuple(story.lines), log)
 
 

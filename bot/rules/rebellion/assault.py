@@ -36,11 +36,11 @@ def assault(month: Month, place: str) -> None:
     if not attackers:
         if sortie:
             deep_space(month, place, present, sortie)
-        story.headline = "Blockaded" if month.war.fleets_of(REBELS, place) else "The blockade is broken"
+        story.headline = "blockaded" if month.war.fleets_of(REBELS, place) else "the blockade is broken"
         return
     if place == CAPITAL:
         month.change(capital_attacked=True)
-    story.headline = "The rebels are beaten off"
+    story.headline = "the rebels are beaten off"
     if defending:
         deep_space(month, place, present if sortie else attackers, defending)
         if not any(fleet.at == place for fleet in month.now(attackers)):

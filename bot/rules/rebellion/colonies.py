@@ -30,7 +30,7 @@ def is_starved_out(month: Month, place: str) -> bool:
     story, left = month.story(place), SIEGE_MONTHS - months
     if left > 0:
         story.tell(f"The colony is cut off, and can last {counted(left, 'more month')}.")
-        story.headline = "Under siege"
+        story.headline = "under siege"
     else:
         story.tell("The siege forced a surrender.")
     return left <= 0
@@ -45,7 +45,7 @@ def rebels_take(month: Month, place: str, fleets: Sequence[Fleet], *, cowed: boo
     month.change_region(place, holder=REBELS, orbit=REBELS, starved_for=0, garrison=Army(), cowed=cowed)
     month.change(last_advance=month.war.month)
     leave_garrison(month, place, fleets)
-    story.headline = "Taken by the rebels"
+    story.headline = "taken by the rebels"
 
 
 def leave_garrison(month: Month, place: str, fleets: Sequence[Fleet]) -> None:
@@ -76,4 +76,4 @@ def government_retakes(month: Month, place: str) -> None:
         cowed=False,
     )
     month.change(rebels_beaten=True)
-    story.headline = "Retaken by the Government"
+    story.headline = "retaken by the Government"

@@ -10,7 +10,7 @@ from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.routes import is_open, routes
 from bot.rules.rebellion.space import CAPITAL, EDGE, PLACES, RIM, WAYS
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Directives, Fleet, Rebellion
-from bot.rules.text import counted, listed
+from bot.rules.text import capitalised, counted, listed
 
 
 class Verb(StrEnum):
@@ -191,7 +191,7 @@ def _to_route(war: Rebellion, fleet: Fleet, course: Course) -> str | None:
         return None
     easier = f"Move to the {EDGE} first, or add" if EDGE in WAYS[course.place] else "Take a region beside it, or add"
     return (
-        f"{place[0].upper()}{place[1:]} is beyond Government space. "
+        f"{capitalised(place)} is beyond Government space. "
         f'{easier} "{THROUGH}" to fight your way across {listed(crossing)}.'
     )
 

@@ -21,7 +21,7 @@ from bot.rules.rebellion.routes import routes
 from bot.rules.rebellion.space import PLACES, REGIONS
 from bot.rules.rebellion.war import Fleet, Rebellion
 from bot.rules.rebellion.wording import defences, fleet_detail, in_words, whereabouts
-from bot.rules.text import counted
+from bot.rules.text import capitalised, counted
 
 _AMOUNTS = {"ships": range(25, 626, 25), "troops": range(0, 241, 15), "crews": range(0, 801, 50)}
 
@@ -80,7 +80,7 @@ def _for_fleets(war: Rebellion, fleets: list[Fleet]) -> Iterator[Choice]:
         label = in_words(war, course)
         hint = defences(war.regions[course.place]) if course.place in REGIONS else ""
         is_fight = war.owner(course.place) != fleets[0].side and not is_blockade(war, course)
-        yield Choice(" ".join((course.verb, *course.targets)), label[0].upper() + label[1:], hint, is_fight)
+        yield Choice(" ".join((course.verb, *course.targets)), capitalised(label), hint, is_fight)
     for other in war.fleets_of(fleets[0].side):
         if other not in fleets:
             hint = f"{fleet_detail(other)}, {whereabouts(war, other)}"

@@ -122,5 +122,5 @@ def _beats_patrol(month: Month, party: Sequence[Fleet], place: str, size: int) -
     bear_losses(month, party, battle.lost(REBELS))
     if battle.winner == REBELS:
         salvage(month, place, party, battle)
-    month.story(place).headline = "The rebels fight their way past" if battle.winner == REBELS else "The way is barred"
+    month.story(place).headline = "the rebels fight their way past" if battle.winner == REBELS else "the way is barred"
     return battle.winner == REBELS

@@ -26,7 +26,7 @@ def strike(month: Month, place: str) -> None:
     won = _win_the_orbit(month, place, strikers)
     month.draw_thrusts(strikers, place, won=won)
     if not won:
-        story.headline = "The Government is beaten off"
+        story.headline = "the Government is beaten off"
         month.change_region(place, orbit=REBELS, starved_for=0)
         beaten(month, strikers)
         return

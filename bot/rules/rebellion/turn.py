@@ -114,7 +114,7 @@ def _meet_on_the_way(month: Month) -> None:
             rebels = [each for each in month.war.fleets_of(REBELS, place) if month.came_from[each.code] == origin]
             others = [each for each in month.war.fleets_of(GOVERNMENT, origin) if month.came_from[each.code] == place]
             if rebels and others and origin != place:
-                month.story(place).headline = "The fleets meet on the way"
+                month.story(place).headline = "the fleets meet on the way"
                 deep_space(month, place, rebels, others, f"on the way from {month.war.label(origin)}")
 
 

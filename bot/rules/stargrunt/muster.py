@@ -9,7 +9,7 @@ from bot.rules.stargrunt import pools
 from bot.rules.stargrunt.markers import Value
 from bot.rules.tables import Tables, replaced
 from bot.rules.tables.schema import Pool
-from bot.rules.text import clean_name, counted, fold, plain, quoted
+from bot.rules.text import capitalised, clean_name, counted, fold, plain, quoted
 
 MOST_SQUADS = 20
 LARGEST_SQUAD = 100
@@ -127,7 +127,7 @@ def _specialists(typed: str) -> tuple[str, ...]:
         if len(names) + count > MOST_SPECIALISTS:
             raise Refusal(f"A platoon has at most {MOST_SPECIALISTS} specialists.")
         name = clean_name(re.sub(r"(?<=[^\Wsu])s$", "", name) if count > 1 else name)
-        names += [name[0].upper() + name[1:]] * count
+        names += [capitalised(name)] * count
     folded = [fold(name) for name in names]
     return tuple(
         f"{name} {folded[: index + 1].count(fold(name))}" if folded.count(fold(name)) > 1 else name
