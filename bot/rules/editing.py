@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 
 from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
+from bot.rules.kind import Edit
 from bot.rules.names import Names, as_code
 from bot.rules.text import choose, fold, listed, plain, quoted, some_of
 
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?:[, ][0-9]{3}){1,4})")
 _MOST_LISTED = 5
+_LONGEST = 1_000
 
 
 def changed(whose: str, what: str, old: object, new: object) -> str:
@@ -45,3 +47,16 @@ def find(typed: str, names: Mapping[str, str], what: str, label: Callable[[str],
         raise Refusal(f"{quoted(typed)} could be {some_of([label(code) for code in fitting], _MOST_LISTED)}.")
     near = index.near(phrase)
     raise Refusal(f"There is no {what} {quoted(typed)}." + (f" Did you mean {label(near)}?" if near else ""))
+
+
+def check_length(edit: Edit) -> None:
+    if max(map(len, (edit.target, edit.field, edit.value))) > _LONGEST:
+        raise Refusal(f"Each part of an edit can have at most {_LONGEST:,} characters.")
+
+
+def suggested_fields(typed: str, fields_of: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
+    """A target that is still being typed has none, and is no cause for a refusal."""
+    try:
+        return tuple(fields_of(typed[:_LONGEST]))
+    except Refusal:
+        return ()

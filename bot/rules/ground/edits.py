@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bot.rules.editing import find
+from bot.rules.editing import check_length, find, suggested_fields
 from bot.rules.errors import Refusal
 from bot.rules.ground import edit_points, edit_sides, edit_units
 from bot.rules.ground.edit_values import Changed
@@ -12,7 +12,6 @@ from bot.rules.ground.war import Role, War
 from bot.rules.kind import Edit
 from bot.rules.text import choose, fold, listed
 
-_LONGEST = 1_000
 _WAR = "The war"
 _SYNONYMS = {
     "rename": "name",
@@ -69,10 +68,7 @@ def _target(war: War, typed: str) -> _Target:
 def edit_choices(war: War, target: str | None) -> tuple[str, ...]:
     if target is None:
         return tuple(each.label for each in _targets(war).values())
-    try:
-        return _open_fields(war, _target(war, target[:_LONGEST]))
-    except Refusal:
-        return ()
+    return suggested_fields(target, lambda typed: _open_fields(war, _target(war, typed)))
 
 
 def _open_fields(war: War, target: _Target) -> tuple[str, ...]:
@@ -80,8 +76,7 @@ def _open_fields(war: War, target: _Target) -> tuple[str, ...]:
 
 
 def apply_edit(war: War, edit: Edit) -> Changed:
-    if max(map(len, (edit.target, edit.field, edit.value))) > _LONGEST:
-        raise Refusal(f"Each part of an edit can have at most {_LONGEST:,} characters.")
+    check_length(edit)
     if war.ending:
         raise Refusal("The war is over. Undo its last turn first.")
     target = _target(war, edit.target)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from bot.rules.editing import changed, find, number, option
+from bot.rules.editing import changed, check_length, find, number, option, suggested_fields
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.rules.names import check_names
@@ -22,7 +22,6 @@ from bot.rules.text import choose, clean_name, counted, fold
 
 Changed = tuple[Rebellion, str]
 Field = Callable[[Rebellion, str], Changed]
-_LONGEST = 1_000
 _MOST_MODIFIER, _MOST_BUILT, _BEST_SKILL = 10, 100, 20
 
 
@@ -58,15 +57,11 @@ def _target(war: Rebellion, typed: str) -> _Target:
 def edit_choices(war: Rebellion, target: str | None) -> tuple[str, ...]:
     if target is None:
         return tuple(each.label for each in _targets(war).values())
-    try:
-        return tuple(_target(war, target[:_LONGEST]).fields)
-    except Refusal:
-        return ()
+    return suggested_fields(target, lambda typed: _target(war, typed).fields)
 
 
 def apply_edit(war: Rebellion, edit: Edit) -> Changed:
-    if max(map(len, (edit.target, edit.field, edit.value))) > _LONGEST:
-        raise Refusal(f"Each part of an edit can have at most {_LONGEST:,} characters.")
+    check_length(edit)
     if war.ending:
         raise Refusal("The war is over.")
     fields = _target(war, edit.target).fields
