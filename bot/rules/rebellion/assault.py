@@ -75,7 +75,7 @@ def _call_for_help(month: Month, place: str) -> dict[str, int]:
     if war.month == 1 or war.pinned or is_surrounded(month.before) or quadrant(place) == HOME_QUADRANT:
         return helpers
     for code in NEIGHBOURS[place]:
-        if war.owner(code) == GOVERNMENT and quadrant(code) != HOME_QUADRANT and not war.fleets_of(REBELS, code):
+        if war.is_quiet(GOVERNMENT, code) and quadrant(code) != HOME_QUADRANT:
             helpers[code] = _lend(month, code, place, PICKET)
     if sent := sum(helpers.values()):
         month.story(place).tell(f"Neighbouring colonies sent {counted(sent, 'ship')} to help.")
@@ -142,7 +142,7 @@ def _board_the_bases(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
 def _board(month: Month, place: str, fleets: Sequence[Fleet], base: Starbase) -> Fate:
     war, ships, story = month.war, all_ships(month.now(fleets)), month.story(place)
     size = max(1, ships.count // _SHIPS_A_BOARDING_MEMBER)
-    party = Troops(members(1 + war.outfit.training, ((Arm.INFANTRY, size),)), war.adjustment(REBELS))
+    party = Troops(members(war.outfit.skill, ((Arm.INFANTRY, size),)), war.adjustment(REBELS))
     plan = Plan(straight=war.directives.straight, spies=_has_spies(month, place), wartime=war.month > 1)
     marines = morale(rebel_defeats_known=month.before.rebels_beaten) + war.adjustment(GOVERNMENT)
     boarding = board(party, base, plan, story.roll, marines)

@@ -12,7 +12,7 @@ from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Rebellion
 LARGEST = 5_000
 """Of anything in one fleet or colony."""
 _MOST_DICE = 100_000
-_MOST_BASES = 3
+MOST_BASES = 3
 
 
 def check_state(war: Rebellion) -> None:
@@ -25,7 +25,7 @@ def check_state(war: Rebellion) -> None:
         require(fleet.at in (PLACES if fleet.side == REBELS else REGIONS), f"{code} is nowhere.")
     for code, region in war.regions.items():
         require(code == region.code and {region.holder, region.orbit} <= {REBELS, GOVERNMENT}, f"{code} has no holder.")
-        at_most(len(region.bases), _MOST_BASES, "starbases a colony")
+        at_most(len(region.bases), MOST_BASES, "starbases a colony")
     forces: list[Any] = [part for fleet in war.fleets.values() for part in (fleet.ships, fleet.army)]
     forces += [part for region in war.regions.values() for part in (region.guard, region.outpost, region.garrison)]
     counts = [*_numbers(forces + [prize.ships for prize in war.prizes]), war.picket_ships]

@@ -7,11 +7,11 @@ from math import ceil
 from bot.rules.kind import Order, Orders
 from bot.rules.rebellion.battles.ships import BASE_TECH, BEST_TECH, FULL_FLEET, Ships
 from bot.rules.rebellion.space import RIM
-from bot.rules.rebellion.war import REBELS, Army, Outfit, Rebellion
+from bot.rules.rebellion.war import REBELS, Outfit, Rebellion
 
 BUY = "buy"
 SHIPS = "ships"
-STANDARD_BUDGET = 5_000
+LEAST_BUDGET, STANDARD_BUDGET, MOST_BUDGET = 1_000, 5_000, 20_000
 _FIRST_FLEETS, _FIRST_FLEET_SIZE = 8, 2 * FULL_FLEET
 
 
@@ -89,5 +89,5 @@ def outfitted(war: Rebellion, basket: Basket) -> Rebellion:
     fleets = min(_FIRST_FLEETS, max(1, basket[SHIPS] // _FIRST_FLEET_SIZE))
     for place in reversed(range(fleets)):
         ships, troops = ((basket[item] + place) // fleets for item in (SHIPS, "troops"))
-        war, _ = war.launch(REBELS, RIM, Ships(light=ships), army=Army(1, 1 + outfit.training).part(troops))
+        war, _ = war.launch(REBELS, RIM, Ships(light=ships), army=outfit.recruits(troops))
     return war

@@ -12,12 +12,13 @@ from bot.rules.names import check_names
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.battles.ships import PICKET, Ships
 from bot.rules.rebellion.battles.starbase import POINTS_A_PERCENT, Starbase
-from bot.rules.rebellion.bounds import LARGEST
+from bot.rules.rebellion.bounds import LARGEST, MOST_BASES
 from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.scenario import LONGEST_WAR
 from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
-from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Army, Outpost, Rebellion, Region
+from bot.rules.rebellion.upkeep import MOST_PLATFORMS
+from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Outpost, Rebellion, Region
 from bot.rules.text import choose, clean_name, counted, fold
 
 Changed = tuple[Rebellion, str]
@@ -80,7 +81,9 @@ def _turn_limit(war: Rebellion, typed: str) -> Changed:
 def _side_fields(war: Rebellion, side: int) -> dict[str, Field]:
     fields: dict[str, Field] = {"modifier": partial(_modifier, side)}
     if war.budget is not None:
-        return fields | ({"budget": partial(_store, "budget", 1_000, 20_000)} if side == REBELS else {})
+        return fields | (
+            {"budget": partial(_store, "budget", budget.LEAST_BUDGET, budget.MOST_BUDGET)} if side == REBELS else {}
+        )
     fields["new fleet"] = partial(_new_fleet, side)
     if side == REBELS:
         fields |= {name: partial(_store, name, 0, LARGEST) for name in ("crews", "pirates")} | {"pickets": _pickets}
@@ -151,7 +154,7 @@ def _place(code: str, war: Rebellion, typed: str) -> Changed:
 
 def _troops(code: str, war: Rebellion, typed: str) -> Changed:
     fleet, size = war.fleets[code], number(typed, 0, budget.ITEMS["troops"].most)
-    army = (fleet.army or Army(1, 1 + war.outfit.training)).part(size)
+    army = fleet.army.part(size) if fleet.army else war.outfit.recruits(size)
     return war.with_fleets(replace(fleet, army=army)), changed(code, "the count of troops", fleet.army.size, size)
 
 
@@ -197,7 +200,7 @@ def _holder(region: Region, war: Rebellion, typed: str) -> Changed:
 
 
 def _bases(region: Region, war: Rebellion, typed: str) -> Changed:
-    count = number(typed, 0, 3)
+    count = number(typed, 0, MOST_BASES)
     bases = (region.bases + (Starbase(capital=region.code == CAPITAL),) * count)[:count]
     sentence = changed(war.label(region.code), "the count of starbases", len(region.bases), count)
     return war.with_region(region.code, bases=bases), sentence
@@ -212,7 +215,7 @@ def _damage(region: Region, war: Rebellion, typed: str) -> Changed:
 
 
 def _garrison(region: Region, war: Rebellion, typed: str) -> Changed:
-    army = Army(1, 1 + war.outfit.training).part(number(typed, 0, _MOST_BUILT))
+    army = war.outfit.recruits(number(typed, 0, _MOST_BUILT))
     sentence = changed(war.label(region.code), "the garrison", region.garrison.size, army.size)
     return war.with_region(region.code, garrison=army), sentence
 
@@ -238,6 +241,6 @@ def _cannon(region: Region, war: Rebellion, typed: str) -> Changed:
 
 
 def _platforms(region: Region, war: Rebellion, typed: str) -> Changed:
-    count = number(typed, 0, 4)
+    count = number(typed, 0, MOST_PLATFORMS)
     sentence = changed(war.label(region.code), "the count of platforms", region.platforms, count)
     return war.with_region(region.code, platforms=count), sentence

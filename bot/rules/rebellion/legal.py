@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
-from bot.rules.kind import WHOLE_SIDE, Order
+from bot.rules.kind import WHOLE_SIDE, Order, Orders
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
 from bot.rules.rebellion.border import has_net
@@ -70,6 +70,10 @@ def directives_order(directives: Directives) -> Order:
 
 def directives_of(order: Order) -> Directives:
     return Directives(**{name: name in order.targets for name in DIRECTIVE_NAMES})
+
+
+def directives_in_force(war: Rebellion, orders: Orders) -> Directives:
+    return directives_of(orders[DIRECTIVES]) if DIRECTIVES in orders else war.directives
 
 
 def fleet_of(order: Order) -> str:

@@ -11,7 +11,7 @@ from bot.rules.rebellion.legal import (
     HOSTILE,
     Course,
     Verb,
-    directives_of,
+    directives_in_force,
     is_blockade,
     objection,
     staying,
@@ -48,7 +48,7 @@ def _amounts(item: str) -> Iterator[Choice]:
 
 
 def _directives(war: Rebellion, standing: Orders) -> Iterator[Choice]:
-    now = directives_of(standing[DIRECTIVES]) if DIRECTIVES in standing else war.directives
+    now = directives_in_force(war, standing)
     for name, words in DIRECTIVE_NAMES.items():
         text = f"do not {words}" if getattr(now, name) else words
         yield Choice(text, text.capitalize())

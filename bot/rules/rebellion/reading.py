@@ -17,7 +17,7 @@ from bot.rules.rebellion.legal import (
     Verb,
     count_of,
     course_of,
-    directives_of,
+    directives_in_force,
     directives_order,
     fleet_of,
     objection,
@@ -73,7 +73,7 @@ class _Reader(LineReader):
         self.require_no_doubt(statement)
         text = without_list_number(statement)
         if changes := typed_directives(text):
-            now = directives_of(self.orders[DIRECTIVES]) if DIRECTIVES in self.orders else self.war.directives
+            now = directives_in_force(self.war, self.orders)
             self.reading.orders[DIRECTIVES] = self._check(directives_order(replace(now, **changes)))
         elif self.war.budget is not None:
             for order in [self._check(each) for each in purchases(text)]:

@@ -41,7 +41,7 @@ def _routes(side: int, start: str, own: frozenset[str]) -> Mapping[str, Crossing
 
 def refuge(war: Rebellion, side: int, place: str, came_from: str) -> str:
     """Where a fleet falls back to: the way it came, or else the nearest quiet region of its own."""
-    quiet = [code for code in war.held_by(side) if code != place and not war.fleets_of(1 - side, code)]
+    quiet = [code for code in REGIONS if code != place and war.is_quiet(side, code)]
     if came_from != place and (came_from in quiet or came_from in (RIM, EDGE)):
         return came_from
     if place not in REGIONS or (side == REBELS and not any(distance(code, place) == 1 for code in quiet)):

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 from bot.rules.errors import Refusal
 from bot.rules.files import Entry, Name, Number, entry, validate, value_of
 from bot.rules.names import check_names
-from bot.rules.rebellion.budget import STANDARD_BUDGET
+from bot.rules.rebellion.budget import LEAST_BUDGET, MOST_BUDGET, STANDARD_BUDGET
 from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.space import REGIONS
 from bot.rules.rebellion.war import Rebellion, Region
@@ -22,7 +22,7 @@ class Scenario(Entry):
     title: Name = "A rebellion"
     kind: str = "rebellion"
     sides: Annotated[tuple[_SideName, ...], Field(min_length=2, max_length=2)] = ("Rebels", "Government")
-    budget: Annotated[Number, Field(ge=1_000, le=20_000)] = STANDARD_BUDGET
+    budget: Annotated[Number, Field(ge=LEAST_BUDGET, le=MOST_BUDGET)] = STANDARD_BUDGET
     turn_limit: Annotated[Number, Field(ge=1, le=LONGEST_WAR)] = 48
     colonies: Annotated[dict[str, Name], Field(max_length=len(REGIONS))] = Field(default_factory=dict)
 

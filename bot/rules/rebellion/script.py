@@ -52,8 +52,7 @@ def muster(month: Month) -> None:
         return
     letter, aim = _aim(war) if war.month + 1 in DOUBLE_MONTHS else ("", next(iter(_objectives(war)), CAPITAL))
     from_home = Fleet("G0", CAPITAL, Ships())
-    quiet = (code for code in war.held_by(GOVERNMENT) if not war.fleets_of(REBELS, code))
-    in_reach = (code for code in quiet if is_open(war, from_home, code))
+    in_reach = (code for code in REGIONS if war.is_quiet(GOVERNMENT, code) and is_open(war, from_home, code))
     at = min(in_reach, key=lambda code: (distance(code, aim), distance(code, CAPITAL)), default=CAPITAL)
     war, fleet = war.launch(GOVERNMENT, at, Ships.standard(size), mustered=size, sent_to=letter)
     month.war = replace(war, struck=war.struck + letter)

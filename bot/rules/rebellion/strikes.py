@@ -62,13 +62,10 @@ def _win_the_orbit(month: Month, place: str, strikers: Sequence[Fleet]) -> bool:
 def _reinforcements(month: Month, place: str) -> list[Fleet]:
     """Fleets that hold a quiet region beside it. They are back at their posts by the month's end."""
     war = month.war
-    quiet = [code for code in NEIGHBOURS[place] if war.owner(code) == REBELS and not war.fleets_of(GOVERNMENT, code)]
-    fleets = [
-        fleet
-        for code in quiet
-        for fleet in war.fleets_of(REBELS, code)
-        if fleet.code in month.courses and month.courses[fleet.code].verb == Verb.HOLD
-    ]
+    nearby = (
+        fleet for code in NEIGHBOURS[place] if war.is_quiet(REBELS, code) for fleet in war.fleets_of(REBELS, code)
+    )
+    fleets = [fleet for fleet in nearby if month.is_ordered([fleet], Verb.HOLD)]
     if fleets:
         month.story(place).tell(f"Warned by the net, {listed(fleet.code for fleet in fleets)} came to help.")
     for fleet in fleets:

@@ -15,7 +15,7 @@ from bot.rules.rebellion.legal import (
     HOSTILE,
     Verb,
     can_direct,
-    directives_of,
+    directives_in_force,
     directives_order,
     objection,
     staying,
@@ -54,8 +54,7 @@ def in_force(war: Rebellion, orders: Mapping[int, Orders]) -> list[Orders]:
 
 def play(war: Rebellion, orders: list[Orders], dice: Dice) -> Month:
     month = Month(war, dice)
-    if DIRECTIVES in orders[REBELS]:
-        month.change(directives=directives_of(orders[REBELS][DIRECTIVES]))
+    month.change(directives=directives_in_force(war, orders[REBELS]))
     if war.budget is not None:
         month.war = budget.outfitted(month.war, budget.bought(war.budget, orders[REBELS]))
     elif giving_up := [side for side, own in enumerate(orders) if WHOLE_SIDE in own]:

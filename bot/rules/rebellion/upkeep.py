@@ -15,7 +15,7 @@ HOME_SHIPS_A_MONTH = 8
 _FLEET_IN_EVERY_SECTOR = FULL_FLEET * SECTORS_ACROSS**2
 _INFANTRY_ON = 4
 _MONTHS_A_CANNON = 2
-_PLATFORMS_AFTER, _MONTHS_A_PLATFORM, _MOST_PLATFORMS = 30, 6, 4
+_PLATFORMS_AFTER, _MONTHS_A_PLATFORM, MOST_PLATFORMS = 30, 6, 4
 _CAPITAL_HASTE = 3
 
 
@@ -105,5 +105,5 @@ def _fortified(war: Rebellion, region: Region) -> Region:
         works=works,
         cannon=region.cannon + cannon,
         platform_works=platform_works,
-        platforms=max(region.platforms, min(_MOST_PLATFORMS, region.platforms + platforms)),
+        platforms=max(region.platforms, min(MOST_PLATFORMS, region.platforms + platforms)),
     )

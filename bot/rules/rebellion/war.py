@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Literal
 
-from bot.rules.rebellion.battles.common import Modifier, in_force
+from bot.rules.rebellion.battles.common import Modifier, ruling
 from bot.rules.rebellion.battles.ships import BASE_TECH, GOVERNMENT_FLEET, Ships, fleet_modifiers
 from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, Starbase
 from bot.rules.rebellion.battles.troops import OUTPOST_SKILL, Arm, Member, members
@@ -162,6 +162,13 @@ class Outfit:
     spies: bool = False
     comms: bool = False
 
+    def recruits(self, size: int) -> Army:
+        return Army(size, self.skill) if size else Army()
+
+    @property
+    def skill(self) -> int:
+        return 1 + self.training
+
 
 @dataclass(frozen=True)
 class Directives:
@@ -238,11 +245,15 @@ class Rebellion:
     def owner(self, place: str) -> int:
         return REBELS if place in (RIM, EDGE) else self.regions[place].holder
 
+    def is_quiet(self, side: int, place: str) -> bool:
+        """Whether it is the side's own, with no enemy fleet there."""
+        return self.owner(place) == side and not self.fleets_of(1 - side, place)
+
     def label(self, place: str) -> str:
         return f"the {place}" if place in (RIM, EDGE) else f"{self.regions[place].name} ({place})"
 
     def adjustment(self, side: int) -> tuple[Modifier, ...]:
-        return in_force(("the moderator's ruling", self.adjustments[side]))
+        return ruling(self.adjustments[side])
 
     def fleet_modifiers(self, side: int) -> tuple[Modifier, ...]:
         if side == GOVERNMENT:

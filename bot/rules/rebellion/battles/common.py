@@ -28,6 +28,10 @@ def in_force(*modifiers: tuple[str, int]) -> tuple[Modifier, ...]:
     return tuple(Modifier(reason, value) for reason, value in modifiers if value)
 
 
+def ruling(value: int) -> tuple[Modifier, ...]:
+    return in_force(("the moderator's ruling", value))
+
+
 class Ending(StrEnum):
     """What became of the loser."""
 

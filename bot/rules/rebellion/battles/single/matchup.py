@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from bot.rules.dice.stream import Roll
 from bot.rules.files import entry
-from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending, Modifier, in_force
+from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending, Modifier, ruling
 from bot.rules.rebellion.battles.troops import morale
 from bot.rules.text import counted
 
@@ -90,12 +90,8 @@ def about(side: int) -> AbstractContextManager[None]:
     return entry(TITLES[side])
 
 
-def free(modifier: int) -> tuple[Modifier, ...]:
-    return in_force(("the moderator's ruling", modifier))
-
-
 def troop_modifiers(side: int, heartened: Who | None, rescued: Who | None, modifier: int) -> tuple[Modifier, ...]:
-    return morale(rebel_defeats_known=applies(heartened, side), rescued=applies(rescued, side)) + free(modifier)
+    return morale(rebel_defeats_known=applies(heartened, side), rescued=applies(rescued, side)) + ruling(modifier)
 
 
 def withdrawal(percent: int | None) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
-from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Modifier, total
+from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Modifier, ruling, total
 from bot.rules.rebellion.battles.log import quick_log
 from bot.rules.rebellion.battles.quick import attackers_chance, quick_battle, quick_modifiers
 from bot.rules.rebellion.battles.ships import BASE_TECH
@@ -21,7 +21,6 @@ from bot.rules.rebellion.battles.single.matchup import (
     Who,
     about,
     applies,
-    free,
 )
 from bot.rules.rebellion.battles.single.muster import HEADS
 from bot.rules.rebellion.battles.single.reading import TypedForce, read_force
@@ -83,7 +82,7 @@ def _modifiers(options: QuickOptions, forces: list[TypedForce | None], side: int
         or bool(at_a_fort and at_a_fort.count(Arm.INFANTRY, *HEADS)),
         air_against_fortification=applies(options.air_vs_fort, side) or bool(at_a_fort and at_a_fort.count(Arm.AIR)),
         untrained_against_government=applies(options.untrained, side),
-    ) + free(options.modifiers[side])
+    ) + ruling(options.modifiers[side])
 
 
 def _skill(force: TypedForce | None, side: int) -> int:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bot.rules.dice.stream import Roll
-from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER
+from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, ruling
 from bot.rules.rebellion.battles.fleet import FleetBattle, Force, fleet_battle
 from bot.rules.rebellion.battles.log import fleet_log
 from bot.rules.rebellion.battles.single.matchup import (
@@ -17,7 +17,6 @@ from bot.rules.rebellion.battles.single.matchup import (
     Fact,
     Side,
     Trial,
-    free,
     how_it_ended,
     verdict,
     withdrawal,
@@ -58,7 +57,7 @@ class SingleSpaceBattle:
         earlier = [f"earlier damage {damage_text(base)}" for base in force.bases[:1] if base.damage]
         return Side(
             space_text(force),
-            force.modifiers if is_mobile(force) else free(force.fixed_modifier),
+            force.modifiers if is_mobile(force) else ruling(force.fixed_modifier),
             (*(text for holds, text in conditions if holds), *earlier, *withdrawal(force.withdraws_at)),
         )
 

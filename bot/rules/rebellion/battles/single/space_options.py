@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules.errors import Refusal
-from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Modifier
+from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Modifier, ruling
 from bot.rules.rebellion.battles.fleet import Force
 from bot.rules.rebellion.battles.ships import BASE_TECH, BEST_TECH, FULL_FLEET, fleet_modifiers
-from bot.rules.rebellion.battles.single.matchup import ROLES, SIDES, TITLES, Who, about, applies, free
+from bot.rules.rebellion.battles.single.matchup import ROLES, SIDES, TITLES, Who, about, applies
 from bot.rules.rebellion.battles.single.muster import onlookers, space_force
 from bot.rules.rebellion.battles.single.reading import TypedForce, read_force
 from bot.rules.rebellion.battles.starbase import TORPEDOES
@@ -98,7 +98,7 @@ def _modifiers(options: SpaceOptions, force: Force, side: int, *, government: bo
         attacked_early=options.attacked_early,
         away_from_planet=applies(options.orbital_craft, side),
     )
-    return (_GOVERNMENT if government else ()) + earned + free(options.modifiers[side])
+    return (_GOVERNMENT if government else ()) + earned + ruling(options.modifiers[side])
 
 
 def _hunters(options: SpaceOptions, force: Force) -> int:
