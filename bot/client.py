@@ -51,7 +51,7 @@ class Warturn(commands.Bot):
         with refusing_storage_faults():
             await self.services.open()
         self.jobs = Jobs(self, self.services, self._settings.shards, timedelta(seconds=self._settings.poll_seconds))
-        for cog in make_cogs(self.services, self.jobs):
+        for cog in make_cogs(self.services, self.jobs, self._settings):
             await self.add_cog(cog, override=True)
         if self._settings.shards.hear_dms:
             await self.tree.sync()

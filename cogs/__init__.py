@@ -4,6 +4,7 @@ from discord.ext import commands
 
 from bot.jobs import Jobs
 from bot.services import Services
+from bot.settings import Settings
 from cogs.army import ArmyCog
 from cogs.army_menus import ArmyMenusCog
 from cogs.battle import BattleCog
@@ -21,14 +22,14 @@ from cogs.tables import TablesCog
 from cogs.turn import TurnCog
 
 
-def make_cogs(services: Services, jobs: Jobs) -> list[commands.Cog]:
+def make_cogs(services: Services, jobs: Jobs, settings: Settings) -> list[commands.Cog]:
     roots = [
         CampaignCog(services, jobs.intake),
         OrdersCog(services),
         TurnCog(services, jobs.intake),
         ModCog(services),
         HelpCog(services),
-        PrivacyCog(services),
+        PrivacyCog(services, settings),
         DiceCog(services),
         ArmyCog(services),
         PointsCog(services),

@@ -5,12 +5,14 @@ from discord.ext import commands
 
 from bot.render.privacy import PrivacyAction
 from bot.services import Services
+from bot.settings import Settings
 from cogs.components import on
 from cogs.replies import command, in_place, privately, reply
 
 
 class PrivacyCog(commands.Cog):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, settings: Settings) -> None:
+        self._settings = settings
         self._privacy = services.privacy
 
     @command("See what I store about you, or erase it")

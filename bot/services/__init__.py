@@ -27,6 +27,7 @@ from bot.services.turns import Turns
 from bot.services.undo import Undo
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
+from bot.worker import HEAVY, PLAY
 
 
 class Services:
@@ -61,4 +62,6 @@ class Services:
         await migrate(self.ledger.database.url)
 
     async def close(self) -> None:
+        HEAVY.interrupt()
+        PLAY.interrupt()
         await self.ledger.database.close()

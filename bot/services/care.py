@@ -1,6 +1,5 @@
 """Moving a campaign to another channel, taking it over, and deleting it."""
 
-import asyncio
 from collections import Counter
 
 from sqlalchemy import delete, select, update
@@ -26,7 +25,7 @@ from bot.services.notices import (
 from bot.services.trouble import reconnect
 from bot.services.undo import waiting_request
 from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
-from bot.storage.scrub import empty_log
+from bot.storage.scrub import scrub
 
 
 class Moved(Notice):
@@ -96,13 +95,17 @@ class Care:
             game = await moderated_game(work, actor, campaign_id)
             name = game.campaign.name
             await _last_word(game, Said(text=f"deleted {name}, with all its orders and history.", about=actor.user_id))
-            # A DM must stay known, or reading DMs back would offer it to its author's other campaigns.
-            windows = select(Window.id).where(Window.campaign_id == campaign_id)
-            seen = update(DirectMessage).where(DirectMessage.window_id.in_(windows))
-            await work.session.execute(seen.values(window_id=None, typed="", attached="", unreadable=[]))
-            await work.session.execute(delete(Campaign).where(Campaign.id == campaign_id))
-        await asyncio.to_thread(empty_log, self._ledger.database.url)
+            await delete_campaign(work, campaign_id)
+        await scrub(self._ledger.database)
         return Said(text=f"{name} is deleted. What I have already posted stays in Discord.")
+
+
+async def delete_campaign(work: Work, campaign_id: int) -> None:
+    # A DM must stay known, or reading DMs back would offer it to its author's other campaigns.
+    windows = select(Window.id).where(Window.campaign_id == campaign_id)
+    seen = update(DirectMessage).where(DirectMessage.window_id.in_(windows))
+    await work.session.execute(seen.values(window_id=None, typed="", attached="", unreadable=[]))
+    await work.session.execute(delete(Campaign).where(Campaign.id == campaign_id))
 
 
 async def _moderated(work: Work, actor: Actor) -> dict[str, int]:

@@ -36,5 +36,5 @@ def refusing_storage_faults(saying: str = "Cannot use the database") -> Iterator
 def log_fault(log: logging.Logger, doing: str, error: BaseException) -> None:
     """Log where it broke. An error's own message may quote orders, so only the database's is kept."""
     cause = f": {_cause(error)}" if is_storage_fault(error) else ""
-    stack = "".join(traceback.format_tb(error.__traceback__))
+    stack = "".join([*traceback.format_tb(error.__traceback__), *getattr(error, "worker_stack", ())])
     log.error("Failed while %s\n%s%s%s", doing, stack, type(error).__name__, cause)

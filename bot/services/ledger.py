@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.rules.dice.stream import Dice
 from bot.services.notices import Notice
+from bot.services.shares import Shares
 from bot.storage.database import Database, table_of
 from bot.storage.models import Campaign, Destination, Letter
 
@@ -99,6 +100,7 @@ class Ledger:
         self.database = database
         self.clock = clock
         self.seeds = seeds
+        self.shares = Shares()
         self.hears_dms = True
         """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
         self.reports_wait_until: datetime | None = None

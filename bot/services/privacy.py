@@ -1,6 +1,5 @@
 """What is stored about a person, and erasing it."""
 
-import asyncio
 from datetime import UTC, datetime
 from typing import Any
 
@@ -24,7 +23,7 @@ from bot.storage.models import (
     Submission,
     Window,
 )
-from bot.storage.scrub import empty_log
+from bot.storage.scrub import scrub
 from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 
 _NEVER_AGAIN = datetime(9999, 1, 1, tzinfo=UTC)
@@ -85,7 +84,7 @@ class Privacy:
             await _erase_id(work, user_id, list(words))
             await erase_from_tools(work, user_id)
             await erase_from_outbox(work, user_id, words)
-        await asyncio.to_thread(empty_log, self._ledger.database.url)
+        await scrub(self._ledger.database)
         return Erased()
 
 

@@ -51,11 +51,11 @@ class Undo:
             if not voters:
                 return await _undo(game, actor, windows, same_orders=same_orders)
             entry = await game.record(actor, f"asked to undo turn {windows[0].turn}.", post=False)
-            game.campaign.undo_request = request = {
+            game.campaign.request = request = {
                 "number": entry.number,
                 "window": window_id,
                 "phase": game.window.phase,
-                "same_orders": same_orders,
+                "wish": {"what": "undo", "same_orders": same_orders},
                 "waiting": [[side, [seat.id for seat in seats]] for side, seats in voters.items()],
             }
             await work.announce(game.campaign, await _asking(game, request))
@@ -64,7 +64,7 @@ class Undo:
     async def answer(self, actor: Actor, campaign_id: int, number: int, *, agree: bool) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
-            request = game.campaign.undo_request
+            request = game.campaign.request
             if not request or request["number"] != number or request["phase"] != game.window.phase:
                 raise Refusal("That request has been settled, or the campaign has moved on.")
             _require_unchanged(game, request["window"])
@@ -73,16 +73,18 @@ class Undo:
             if side is None:
                 raise Refusal("Only a player who was asked, and whose side has not answered, can answer.")
             waiting = [asked for asked in request["waiting"] if asked[0] != side]
-            game.campaign.undo_request = request | {"waiting": waiting} if agree and waiting else None
+            game.campaign.request = request | {"waiting": waiting} if agree and waiting else None
             await game.record(actor, f"{'agreed to' if agree else 'refused'} the undo, for {game.sides[side]}.")
             if agree and not waiting:
-                await _undo(game, actor, await _last_turn(game), same_orders=request["same_orders"], agreed=True)
+                await _undo(
+                    game, actor, await _last_turn(game), same_orders=request["wish"]["same_orders"], agreed=True
+                )
         return Said(text="You agreed." if agree else "The turn stands.")
 
 
 async def waiting_request(game: Game) -> UndoRequest | None:
     """The request that can still be answered, for the sides that have not."""
-    request = game.campaign.undo_request
+    request = game.campaign.request
     if request and (request["window"], request["phase"]) == (game.window.id, game.window.phase):
         return await _asking(game, request)
     return None
@@ -94,7 +96,7 @@ async def _asking(game: Game, request: dict[str, Any]) -> UndoRequest:
         campaign=game.ref,
         number=request["number"],
         turn=(await _latest_resolved(game)).turn,
-        same_orders=request["same_orders"],
+        same_orders=request["wish"]["same_orders"],
         by=(await game.entry(request["number"])).user_id or NOBODY,
         sides=tuple(
             SideStatus(name=game.sides[side], players=tuple(dict.fromkeys(filter(None, map(people.get, seats)))))
@@ -164,7 +166,7 @@ async def _undo(
     starts = [*(window.before_id for window in windows[1:]), campaign.snapshot_id]
     was_edited = starts != [window.after_id for window in windows]
     had_orders = latest.phase in (Phase.OPEN, Phase.FAILED)
-    campaign.undo_request = None
+    campaign.request = None
     discarded = None
     if latest.phase is not Phase.RESOLVED:
         latest.phase, latest.due_at = Phase.DISCARDED, None

@@ -75,6 +75,8 @@ class Campaign(Base):
     kind: Mapped[str]
     scenario: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True, deferred_raiseload=True)
     """What the first state was set up from. It can change until the start. It is large, so orders do not load it."""
+    house_rows: Mapped[str | None] = mapped_column(deferred=True, deferred_raiseload=True)
+    """The server's own tables as they were when the campaign was made. None is the standard ones."""
     is_random: Mapped[bool] = mapped_column(default=False)
     computer_sides: Mapped[list[Any]] = mapped_column(default=list)
     stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
@@ -87,7 +89,8 @@ class Campaign(Base):
     check_at: Mapped[datetime | None] = mapped_column(index=True)
     """When to ask Discord whether its channel and people are still there. None is as soon as may be."""
     missed_turns: Mapped[int] = mapped_column(default=0)
-    undo_request: Mapped[dict[str, Any] | None]
+    request: Mapped[dict[str, Any] | None]
+    """What a moderator has asked the sides to agree to."""
     secrets_published: Mapped[bool] = mapped_column(default=False)
     moderator_resolves: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime]
@@ -116,6 +119,7 @@ class Snapshot(Base):
 
 
 class Seating(StrEnum):
+    INVITED = "invited"
     ASKING = "asking"
     NEXT_TURN = "next turn"
     SEATED = "seated"
@@ -123,7 +127,7 @@ class Seating(StrEnum):
 
     @classmethod
     def live(cls) -> tuple["Seating", ...]:
-        return cls.ASKING, cls.NEXT_TURN, cls.SEATED
+        return cls.INVITED, cls.ASKING, cls.NEXT_TURN, cls.SEATED
 
 
 class Seat(Base):
@@ -137,6 +141,8 @@ class Seat(Base):
     user_id: Mapped[Snowflake] = mapped_column(index=True)
     side: Mapped[int]
     seating: Mapped[Seating]
+    replaces: Mapped[list[Any] | None]
+    """If a moderator offered this seat: the seats whose players go when it is taken."""
     since: Mapped[datetime]
     joined_in_window: Mapped[int | None]
     left_in_turn: Mapped[int | None]
