@@ -10,11 +10,12 @@ from discord.ext import commands
 from bot.jobs.intake import download
 from bot.rules import limits
 from bot.rules.forces.army import MOST_BUDGET, Army
+from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon
+from bot.rules.forces.pricing import Edit
 from bot.rules.forces.worlds import HIGHEST_TECH, INPUTS, MOST_PEOPLE
 from bot.rules.text import choose
 from bot.services import Services
-from bot.services.armies import Edit
 from cogs.replies import actor_of, begin, command, privately, reply
 from cogs.suggestions import suggest
 
@@ -105,31 +106,32 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
         armor: str | None = None,
     ) -> None:
         size, serving = Echelon(choose(echelon, Echelon, "echelon")), Corps(choose(corps, Corps, "corps"))
-        await self._change(interaction, army, lambda shop: shop.add(size, serving, name, infantry, armor))
+        await self._change(interaction, army, Edit(Workshop.add, size, serving, name, infantry, armor))
 
     @command("Attach elements to a unit")
     @app_commands.describe(**_hints("army", "unit", "element", "count"))
     async def attach(
         self, interaction: Interaction, army: str, unit: str, element: str, count: Range[int, 1, limits.ELEMENTS] = 1
     ) -> None:
-        await self._change(interaction, army, lambda shop: shop.attach(unit, element, count))
+        await self._change(interaction, army, Edit(Workshop.attach, unit, element, count))
 
     @command("Detach elements from a unit")
     @app_commands.describe(**_hints("army", "unit", "element", "count"))
     async def detach(
         self, interaction: Interaction, army: str, unit: str, element: str, count: Range[int, 1, limits.ELEMENTS] = 1
     ) -> None:
-        await self._change(interaction, army, lambda shop: shop.detach(unit, element, count))
+        await self._change(interaction, army, Edit(Workshop.detach, unit, element, count))
 
     @command("Rename an army, or one of its units or forces")
     @app_commands.describe(name="The new name", unit="A unit or force (default: the army itself)", **_hints("army"))
     async def rename(self, interaction: Interaction, army: str, name: str, unit: str | None = None) -> None:
-        await self._change(interaction, army, lambda shop: shop.rename(unit, name) if unit else shop.rename_army(name))
+        edit = Edit(Workshop.rename, unit, name) if unit else Edit(Workshop.rename_army, name)
+        await self._change(interaction, army, edit)
 
     @command("Remove a unit from an army, or disband a force")
     @app_commands.describe(unit="A unit or force", **_hints("army"))
     async def remove(self, interaction: Interaction, army: str, unit: str) -> None:
-        await self._change(interaction, army, lambda shop: shop.remove(unit))
+        await self._change(interaction, army, Edit(Workshop.remove, unit))
 
     @command("Group up to three divisions under a Lieutenant General")
     @app_commands.describe(
@@ -149,17 +151,17 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
         name: str | None = None,
     ) -> None:
         divisions = [division, *filter(None, (second, third))]
-        await self._change(interaction, army, lambda shop: shop.group(divisions, name))
+        await self._change(interaction, army, Edit(Workshop.group, divisions, name))
 
     @command("Roll the abilities of an army's officers")
     @app_commands.describe(unit="A unit or force (default: all of them)", **_hints("army"))
     async def officers(self, interaction: Interaction, army: str, unit: str | None = None) -> None:
-        await self._change(interaction, army, lambda shop: shop.roll_officers(unit))
+        await self._change(interaction, army, Edit(Workshop.roll_officers, unit))
 
     @command("Set the most RP that an army may cost")
     @app_commands.describe(rp="The budget, or 0 for none", **_hints("army"))
     async def budget(self, interaction: Interaction, army: str, rp: Range[int, 0, MOST_BUDGET]) -> None:
-        await self._change(interaction, army, lambda shop: shop.set_budget(rp or None))
+        await self._change(interaction, army, Edit(Workshop.set_budget, rp or None))
 
     @command("As a moderator, let an army go past its most units or its budget")
     @app_commands.describe(

@@ -5,10 +5,11 @@ from discord.ext import commands
 
 from bot.render.armies import ArmyAction, army_page
 from bot.render.wire import text_modal
+from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon
+from bot.rules.forces.pricing import Edit
 from bot.rules.forces.worlds import INPUTS
 from bot.services import Services
-from bot.services.armies import Edit
 from bot.services.army_store import Pressed
 from cogs.components import on, picked, typed
 from cogs.replies import in_place, privately, reply
@@ -47,15 +48,15 @@ class ArmyMenusCog(commands.Cog):
     @on(ArmyAction.ADD)
     async def add_picked(self, interaction: Interaction, army: int, revision: int) -> None:
         corps, echelon = picked(interaction)[0].split()
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.add(Echelon(echelon), Corps(corps)))
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.add, Echelon(echelon), Corps(corps)))
 
     @on(ArmyAction.ATTACH)
     async def attach_picked(self, interaction: Interaction, army: int, revision: int, unit: int) -> None:
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.attach(unit, picked(interaction)[0]))
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.attach, unit, picked(interaction)[0]))
 
     @on(ArmyAction.DETACH)
     async def detach_picked(self, interaction: Interaction, army: int, revision: int, unit: int) -> None:
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.detach(unit, picked(interaction)[0]))
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.detach, unit, picked(interaction)[0]))
 
     @on(ArmyAction.RENAME)
     async def ask_for_new_name(self, interaction: Interaction, army: int, revision: int, unit: int) -> None:
@@ -65,24 +66,24 @@ class ArmyMenusCog(commands.Cog):
 
     @on(ArmyAction.RENAMED)
     async def renamed(self, interaction: Interaction, army: int, revision: int, unit: int) -> None:
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.rename(unit, typed(interaction)))
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.rename, unit, typed(interaction)))
 
     @on(ArmyAction.REMOVE)
     async def remove_pressed(self, interaction: Interaction, army: int, revision: int, unit: int) -> None:
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.remove(unit))
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.remove, unit))
 
     @on(ArmyAction.OFFICER)
     async def roll_officer(self, interaction: Interaction, army: int, revision: int, unit: int) -> None:
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.roll_officers(unit))
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.roll_officers, unit))
 
     @on(ArmyAction.OFFICERS)
     async def roll_officers(self, interaction: Interaction, army: int, revision: int) -> None:
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.roll_officers())
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.roll_officers))
 
     @on(ArmyAction.GROUP)
     async def group_picked(self, interaction: Interaction, army: int, revision: int) -> None:
         divisions = [int(index) for index in picked(interaction)]
-        await self._change(interaction, Pressed(army, revision), lambda shop: shop.group(divisions))
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.group, divisions))
 
     @on(ArmyAction.DISBAND)
     async def disband_picked(self, interaction: Interaction, army: int, revision: int) -> None:

@@ -281,5 +281,5 @@ class BattleCog(commands.GroupCog, group_name="battle", group_description="Settl
         await self._answer(interaction, SingleBoarding(options), odds=odds)
 
     async def _answer(self, interaction: Interaction, matchup: Sampled | SingleQuick, *, odds: bool) -> None:
-        await publicly(interaction)
-        await reply(interaction, await (self._battles.odds if odds else self._battles.fight)(matchup))
+        actor = await publicly(interaction)
+        await reply(interaction, await (self._battles.odds if odds else self._battles.fight)(actor, matchup))

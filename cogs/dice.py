@@ -32,5 +32,5 @@ class DiceCog(commands.Cog):
     )
     async def odds(self, interaction: Interaction, dice: str, target: int | None = None, private: bool = False) -> None:
         question = ask(dice, target)
-        await begin(interaction, private=private)
-        await reply(interaction, await self._rolls.odds(question))
+        actor = await begin(interaction, private=private)
+        await reply(interaction, await self._rolls.odds(actor, question))

@@ -5,6 +5,7 @@ import itertools
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
+import discord
 import simcord
 
 from bot.client import create_bot
@@ -213,6 +214,12 @@ class Table:
     def skip(self, seconds):
         """Move Discord's clock without running anything."""
         self.env.backend.advance_clock(seconds)
+
+
+def manager(table):
+    """Add a member who has Manage Server."""
+    role = table.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+    return table.person("admin", roles=[role])
 
 
 def _title(post):

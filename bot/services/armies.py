@@ -1,15 +1,17 @@
 """Rolling, saving and building armies."""
 
-import asyncio
 from collections.abc import Callable, Mapping
 
+from bot.rules.dice.portable import PortableRoll
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
+from bot.rules.forces import pricing
 from bot.rules.forces.army import Army
-from bot.rules.forces.building import Change, Workshop, army_of_world
-from bot.rules.forces.file import as_toml, read_army
+from bot.rules.forces.building import Change
+from bot.rules.forces.file import as_toml
 from bot.rules.forces.formations import elements_of
-from bot.rules.forces.sheet import Allowance, Sheet, check_growth, sheet_of
+from bot.rules.forces.pricing import Edit, Priced
+from bot.rules.forces.sheet import Allowance
 from bot.rules.forces.worlds import roll_world
 from bot.rules.tables import Tables, replaced
 from bot.rules.text import choose, clean_name, counted, listed
@@ -23,8 +25,8 @@ from bot.services.ledger import Ledger, Work
 from bot.services.notices import Said
 from bot.storage.models import Stage
 from bot.storage.tool_models import SavedArmy
+from bot.worker import HEAVY
 
-Edit = Callable[[Workshop], Change]
 Fixed = Mapping[str, int | None]
 """Inputs to `roll_world`, by name."""
 
@@ -34,17 +36,19 @@ _LABELS = {"tech_level": "tech level", "command_skill": "Command", "unit_skill":
 class Armies:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._shares = ledger.shares
 
     async def roll(self, actor: Actor, fixed: Fixed) -> RolledWorld:
         tables = await self.tables(actor)
         world = roll_world(tables, self._roll(), **fixed)
-        sheet = await asyncio.to_thread(sheet_of, army_of_world("A world", world, tables), tables)
+        sheet = await self._shares.run(actor.user_id, pricing.sheet_of_world, world, tables)
         return RolledWorld(world=world, sheet=sheet, replaced=tuple(replaced(tables)))
 
     async def save_world(self, actor: Actor, name: str, fixed: Fixed) -> ArmySheet:
         tables = await self.tables(actor)
-        army = army_of_world(name, roll_world(tables, self._roll(), **fixed), tables)
-        return await self._create(actor, Change(army, f"Saved {army.name}."), tables)
+        world = roll_world(tables, self._roll(), **fixed)
+        made = await self._shares.run(actor.user_id, pricing.saved_world, name, world, tables)
+        return await self._create(actor, made, tables)
 
     async def new(self, actor: Actor, name: str, fixed: Fixed, budget: int | None) -> ArmySheet:
         tables = await self.tables(actor)
@@ -52,27 +56,27 @@ class Armies:
         army = Army(name=clean_name(name), budget=budget, **{key: getattr(world, key) for key in _LABELS})
         rolls = [f"{_LABELS[key]} ({how})" for key, how in world.working.items() if key in _LABELS]
         news = f"Rolled by house rule: {listed(rolls)}." if rolls else f"Made {army.name}."
-        return await self._create(actor, Change(army, news), tables)
+        return await self._create(actor, pricing.priced(Change(army, news), tables), tables)
 
     async def import_file(self, actor: Actor, text: str, name: str | None, side: str | None) -> ArmySheet:
         tables = await self.tables(actor)
-        read = await asyncio.to_thread(read_army, text, side, tables, self._roll())
-        army = read.army.but(name=clean_name(name)) if name else read.army
-        return await self._create(actor, Change(army, read.news, rolled=read.rolled), tables)
+        made = await self._shares.run(actor.user_id, pricing.imported, text, name, side, tables, self._roll())
+        return await self._create(actor, made, tables)
 
     async def show(self, actor: Actor, which: Which, unit: int | None = None) -> ArmySheet:
-        async with self._ledger.reading() as work:
-            row, tables = await find_army(work, actor, which), await tables_of(work, actor.guild_id)
-            shown = await asyncio.to_thread(_shown, row, tables)
-        return shown.model_copy(update={"unit": unit})
+        seen, kept, tables = await self._read(actor, which)
+        priced = await self._shares.run(actor.user_id, pricing.priced, Change(kept.army, ""), tables)
+        return _shown(seen, kept, priced, tables).model_copy(update={"unit": unit})
 
     async def change(self, actor: Actor, which: Which, edit: Edit) -> ArmySheet:
-        async with self._ledger.writing() as work:
-            row, tables = await find_army(work, actor, which), await tables_of(work, actor.guild_id)
-            kept = kept_in(row)
-            change = await asyncio.to_thread(_checked, edit, Workshop(kept.army, tables, self._roll()), kept.allowance)
-            await store(work, actor, Kept(army=change.army, grant=kept.grant), row)
-            return await asyncio.to_thread(_shown, row, tables, change)
+        # The turn lasts until the change is stored, so that the owner's next one builds on it.
+        async with self._shares.turn_of(actor.user_id):
+            seen, kept, tables = await self._read(actor, which)
+            priced = await HEAVY.run(pricing.edited, kept.army, edit, kept.allowance, tables, self._roll())
+            kept = Kept(army=priced.change.army, grant=kept.grant)
+            async with self._ledger.writing() as work:
+                row = await store(work, actor, kept, await find_army(work, actor, Pressed(seen.id, seen.revision)))
+        return _shown(row, kept, priced, tables)
 
     async def all_of(self, actor: Actor) -> ArmyList:
         async with self._ledger.reading() as work:
@@ -81,7 +85,7 @@ class Armies:
 
     async def export(self, actor: Actor, which: Which) -> ArmyFile:
         army = await self._army(actor, which)
-        return ArmyFile(name=army.name, text=await asyncio.to_thread(as_toml, army))
+        return ArmyFile(name=army.name, text=await self._shares.run(actor.user_id, as_toml, army))
 
     async def ask_to_delete(self, actor: Actor, name: str) -> ConfirmArmyDelete:
         async with self._ledger.reading() as work:
@@ -116,8 +120,7 @@ class Armies:
         return Said(text=f"{kept.army.name} {limit}.")
 
     async def field(self, actor: Actor, name: str, side: str | None, *, keep_officers: bool) -> Said:
-        async with self._ledger.writing() as work:
-            return await fielding.field(work, actor, name, side, keep_officers=keep_officers)
+        return await fielding.field(self._ledger, actor, name, side, keep_officers=keep_officers)
 
     async def tables(self, actor: Actor) -> Tables:
         async with self._ledger.reading() as work:
@@ -149,13 +152,20 @@ class Armies:
         async with self._ledger.reading() as work:
             return kept_in(await find_army(work, actor, which)).army
 
-    async def _create(self, actor: Actor, change: Change, tables: Tables) -> ArmySheet:
+    async def _read(self, actor: Actor, which: Which) -> tuple[SavedArmy, Kept, Tables]:
+        async with self._ledger.reading() as work:
+            row = await find_army(work, actor, which)
+            work.session.expunge(row)
+            return row, kept_in(row), await tables_of(work, actor.guild_id)
+
+    async def _create(self, actor: Actor, priced: Priced, tables: Tables) -> ArmySheet:
+        kept = Kept(army=priced.change.army)
         async with self._ledger.writing() as work:
-            row = await store(work, actor, Kept(army=change.army))
-            return await asyncio.to_thread(_shown, row, tables, change)
+            row = await store(work, actor, kept)
+        return _shown(row, kept, priced, tables)
 
     def _roll(self) -> Roll:
-        return self._ledger.throwaway_dice().stream("army")
+        return PortableRoll(self._ledger.throwaway_dice(), "army")
 
 
 async def _moderates(work: Work, actor: Actor) -> bool:
@@ -165,32 +175,19 @@ async def _moderates(work: Work, actor: Actor) -> bool:
     return game is not None and game.campaign.stage is not Stage.ENDED and actor.user_id in await game.moderators()
 
 
-def _checked(edit: Edit, workshop: Workshop, allowance: Allowance) -> Change:
-    change = edit(workshop)
-    if change.grows:
-        before = fielding.fitting_sheet(workshop.army, workshop.tables)
-        check_growth(before, sheet_of(change.army, workshop.tables), allowance)
-    return change
-
-
-def _shown(row: SavedArmy, tables: Tables, change: Change | None = None) -> ArmySheet:
-    kept = kept_in(row)
-    sheet: Sheet | None
-    try:
-        sheet, trouble = fielding.fitting_sheet(kept.army, tables), ""
-    except Refusal as refusal:
-        sheet, trouble = None, str(refusal)
+def _shown(row: SavedArmy, kept: Kept, priced: Priced, tables: Tables) -> ArmySheet:
+    change = priced.change
     names = [unit.name for unit in kept.army.units]
     return ArmySheet(
         id=row.id,
         revision=row.revision,
         name=kept.army.name,
-        sheet=sheet,
-        trouble=trouble,
+        sheet=priced.sheet,
+        trouble=priced.trouble,
         allowance=kept.allowance,
-        unit=names.index(change.unit) if change and change.unit else None,
-        news=change.news if change else "",
-        rolled=tuple(change.rolled) if change else (),
+        unit=names.index(change.unit) if change.unit else None,
+        news=change.news,
+        rolled=tuple(change.rolled),
         elements=tables.elements,
         replaced=tuple(replaced(tables)),
     )

@@ -1,11 +1,11 @@
 """Single battles and their odds. They belong to no campaign, so nothing is stored."""
 
-import asyncio
-
+from bot.rules.dice.portable import PortableRoll
 from bot.rules.rebellion.battles.single.matchup import Account, Briefing, Sampled
 from bot.rules.rebellion.battles.single.odds import Odds, odds_of
 from bot.rules.rebellion.battles.single.proof import settle
 from bot.rules.rebellion.battles.single.quick import SingleQuick
+from bot.services.actor import Actor
 from bot.services.ledger import Ledger
 from bot.services.notices import Notice
 
@@ -23,14 +23,12 @@ class BattleOdds(Notice):
 class Battles:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        # Threads share the interpreter, so more at once would only slow the event loop.
-        self._sampling = asyncio.Lock()
 
-    async def fight(self, matchup: Sampled | SingleQuick) -> BattleFought:
-        account = await asyncio.to_thread(settle, matchup, self._ledger.seeds())
+    async def fight(self, actor: Actor, matchup: Sampled | SingleQuick) -> BattleFought:
+        account = await self._ledger.shares.run(actor.user_id, settle, matchup, self._ledger.seeds())
         return BattleFought(briefing=matchup.briefing, account=account)
 
-    async def odds(self, matchup: Sampled | SingleQuick) -> BattleOdds:
-        async with self._sampling:
-            odds = await asyncio.to_thread(odds_of, matchup, self._ledger.throwaway_dice().stream("odds"))
+    async def odds(self, actor: Actor, matchup: Sampled | SingleQuick) -> BattleOdds:
+        roll = PortableRoll(self._ledger.throwaway_dice(), "odds")
+        odds = await self._ledger.shares.run(actor.user_id, odds_of, matchup, roll)
         return BattleOdds(briefing=matchup.briefing, odds=odds)

@@ -1,29 +1,29 @@
 """Creating a campaign, and starting it."""
 
 import asyncio
-import re
-from contextlib import suppress
-from functools import cache
 from typing import Any
 
 import tomlkit
 from sqlalchemy import select
 
-from bot.rules import kinds, proof
-from bot.rules.dice.stream import Dice
+from bot.rules import kinds, proof, set_up
 from bot.rules.errors import Refusal
-from bot.rules.kind import Kind
 from bot.rules.record.states import state_fields
-from bot.rules.tables import Tables, standard_tables
-from bot.rules.text import clean_name, fold, listed
+from bot.rules.set_up import SetUp
+from bot.rules.set_up import scenario_named as scenario_named
+from bot.rules.text import clean_name, listed
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in, moderated_game
-from bot.services.house_tables import tables_of
+from bot.services.house_tables import rows_in, tables_from
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import EmptySides, Lobby, Said
 from bot.services.opening import open_window
 from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
+
+TRIES = 3
+"""How often a lobby is set up again, if others keep changing it before the result can be stored."""
+LOBBY_BUSY = "Others kept changing this campaign while I worked on that, so I did nothing. Try again."
 
 
 class Campaigns:
@@ -38,12 +38,9 @@ class Campaigns:
             raise Refusal("A campaign lives in a server's channel. Create it there.")
         name = clean_name(name)
         async with self._ledger.reading() as work:
-            tables = await tables_of(work, actor.guild_id)
-        dice = self._ledger.throwaway_dice()
-        kind, settled, state = await asyncio.to_thread(_prepare, kind_name, scenario, tables, dice)
-        if sides:
-            settled = _with_sides(kind, settled, sides)
-            state = kind.set_up(settled, tables)
+            rows = await rows_in(work, actor.guild_id)
+        tables, dice = tables_from(rows), self._ledger.throwaway_dice()
+        made = await self._ledger.shares.run(actor.user_id, set_up.first, kind_name, scenario, sides, tables, dice)
         async with self._ledger.writing() as work:
             await require_free_channel(work, actor)
             campaign = Campaign(
@@ -51,16 +48,17 @@ class Campaigns:
                 channel_id=actor.channel_id,
                 arrival=actor.request_id,
                 name=name,
-                kind=kind.name,
-                scenario=settled,
+                kind=made.kind_name,
+                scenario=made.scenario,
+                house_rows=rows,
                 is_random=scenario == kinds.RANDOM,
                 created_at=work.now,
             )
             work.session.add(campaign)
             await work.session.flush()
             work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
-            game = Game(work, campaign, state, None)
-            await game.store(state)
+            game = Game(work, campaign, made.state, None)
+            await game.store(made.state)
             await work.announce(game.campaign, await lobby_of(game))
         return Said(
             text=f"You are the moderator of {name}. "
@@ -79,19 +77,29 @@ class Campaigns:
             kind = kinds.kind_named(kind_name)
         except Refusal:
             return []
-        return await asyncio.to_thread(_scenarios_of, kind.name)
+        # It is worked out once, and Discord would not wait for the worker's queue.
+        return await asyncio.to_thread(set_up.scenarios_of, kind.name)
 
     async def reroll(self, actor: Actor, campaign_id: int) -> Said:
-        async with self._ledger.writing() as work:
+        async def lobby(work: Work) -> Game:
             game = await moderated_game(work, actor, campaign_id)
             game.require_lobby("A war can be rerolled")
-            tables, old = await tables_of(work, game.campaign.guild_id), game.campaign.scenario
-            dice = self._ledger.throwaway_dice()
-            _, settled, _ = await asyncio.to_thread(_prepare, game.campaign.kind, kinds.RANDOM, tables, dice)
-            await set_scenario(game, settled | {key: old[key] for key in game.kind.settings if key in old})
-            await game.record(actor, "rerolled the war. Everyone keeps their side.")
-            await work.announce(game.campaign, await lobby_of(game))
-        return Said(text="Here is a new war.")
+            return game
+
+        for _ in range(TRIES):
+            async with self._ledger.reading() as work:
+                game = await lobby(work)
+                old, seen = await set_up_of(game), game.campaign.snapshot_id
+            new = await self._ledger.shares.run(actor.user_id, set_up.rerolled, old, self._ledger.throwaway_dice())
+            async with self._ledger.writing() as work:
+                game = await lobby(work)
+                if game.campaign.snapshot_id != seen:
+                    continue
+                await store_set_up(game, new)
+                await game.record(actor, "rerolled the war. Everyone keeps their side.")
+                await work.announce(game.campaign, await lobby_of(game))
+            return Said(text="Here is a new war.")
+        raise Refusal(LOBBY_BUSY)
 
     async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
         """With `computer`, the computer takes every side that has no player."""
@@ -145,50 +153,23 @@ async def _last_import(game: Game) -> RecordEntry | None:
     return (await game.work.session.scalars(query.order_by(RecordEntry.number.desc()))).first()
 
 
-def _prepare(
-    kind_name: str | None, scenario: str | None, tables: Tables, dice: Dice
-) -> tuple[Kind[Any], dict[str, Any], Any]:
-    if scenario == kinds.RANDOM:
-        kind = kinds.kind_named(kind_name)
-        data = kind.random_scenario(tables, dice)
-    else:
-        kind, data = kinds.read(scenario, kind_name)
-    # Officers are written in once, so that fielding one side's army never rolls another side's again.
-    settled = kind.settle(data, tables, dice)
-    return kind, settled, kind.set_up(settled, tables)
+async def set_up_of(game: Game) -> SetUp:
+    """Read what a lobby is set up from. Any change to it gives the campaign a new `snapshot_id`."""
+    campaign = game.campaign
+    if await _last_import(game):
+        raise Refusal(f"This campaign was imported, so its armies and sides are settled: {listed(game.sides)}.")
+    rows = await game.work.session.scalar(select(Campaign.house_rows).where(Campaign.id == campaign.id))
+    return SetUp(campaign.kind, tables_from(rows), campaign.scenario, game.state)
 
 
-def scenario_named(name: str) -> str:
-    """A built-in scenario, as `create` takes it."""
-    return kinds.RANDOM if fold(name) == kinds.RANDOM else kinds.built_in_scenario(name)
-
-
-@cache
-def _scenarios_of(kind_name: str) -> list[str]:
-    fitting = []
-    for name in (*kinds.built_in_scenarios(), kinds.RANDOM):
-        with suppress(Refusal):
-            _prepare(kind_name, scenario_named(name), standard_tables(), Dice(b"any"))
-            fitting.append(name)
-    return fitting
-
-
-def _with_sides(kind: Kind[Any], settled: dict[str, Any], names: str) -> dict[str, Any]:
-    for name in filter(fold, re.split("[,;]", names)):
-        more = kind.with_side(settled, name)
-        if more is None:
-            raise Refusal("This scenario has its own sides. Naming sides is for a freeform campaign.")
-        settled = more
-    return settled | {"open_sides": False}
+async def store_set_up(game: Game, new: SetUp) -> None:
+    await game.store(new.state)
+    game.campaign.scenario = new.scenario
 
 
 async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
-    """Before the start: set the campaign up again."""
-    if await _last_import(game):
-        raise Refusal(f"This campaign was imported, so its armies and sides are settled: {listed(game.sides)}.")
-    tables = await tables_of(game.work, game.campaign.guild_id)
-    await game.store(await asyncio.to_thread(game.kind.set_up, settled, tables))
-    game.campaign.scenario = settled
+    """Set the campaign up again, before its start."""
+    await store_set_up(game, await asyncio.to_thread(set_up.changed, await set_up_of(game), settled))
 
 
 async def lobby_of(game: Game) -> Lobby:

@@ -1,6 +1,5 @@
 """Dice rolls and odds. In a live campaign's channel every roll is numbered, stored and seen."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -50,8 +49,6 @@ class _Spare:
 class Rolls:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        # Threads share the interpreter, so more at once would only slow the event loop.
-        self._working_out = asyncio.Lock()
 
     @asynccontextmanager
     async def rolling(self, actor: Actor, dice: Sequence[Expression], *, private: bool) -> AsyncIterator[Rolled]:
@@ -73,9 +70,8 @@ class Rolls:
             await work.session.execute(update(Destination).where(ours).values(due_at=work.now))
             work.wakes.add(Duty.DELIVERY)
 
-    async def odds(self, question: Question) -> OddsFound:
-        async with self._working_out:
-            return OddsFound(odds=await asyncio.to_thread(answer, question))
+    async def odds(self, actor: Actor, question: Question) -> OddsFound:
+        return OddsFound(odds=await self._ledger.shares.run(actor.user_id, answer, question))
 
     async def _roll(self, actor: Actor, dice: Sequence[Expression], private: bool) -> tuple[Rolled, _Spare | None]:
         results = evaluate(dice, self._ledger.throwaway_dice().stream("roll"))

@@ -173,7 +173,6 @@ async def test_an_army_outlives_a_house_element(table):
     for answer in (
         await alice.slash("army show", army="Host"),
         await alice.slash("army add", army="Host", echelon="regiment"),
-        await alice.slash("army field", army="Host", side="Crown"),
     ):
         assert 'unit "Dockers": elements: There is no element "walkers"' in answer.text
         assert "Nothing is lost" in answer.text

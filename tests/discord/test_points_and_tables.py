@@ -1,13 +1,6 @@
-import discord
-
-from tests.table import files, options
+from tests.table import files, manager, options
 
 SWAMP = ("tables.toml", b'terrain = [{ roll = "1-100", name = "swamp", cover = 3 }]')
-
-
-def manager(table):
-    role = table.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
-    return table.person("admin", roles=[role])
 
 
 async def test_only_the_roller_rerolls_a_point_and_it_shows(table):

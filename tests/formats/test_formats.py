@@ -91,6 +91,7 @@ async def test_a_database_migrates_and_everything_in_it_plays_on(table, tmp_path
     assert "Red Platoon" in (await lobby.alice.slash("markers show")).text
     assert "Roll 3" in (await lobby.alice.slash("roll", dice="d6")).text
     assert b"swamp" in (await files((await lobby.bob.slash("tables download")).message))["tables.toml"]
+    assert "❌" not in (await lobby.mod.slash("mod settings", pace="staged")).text
     await lobby.bob.slash("campaign join", side="League")
     await lobby.mod.slash("campaign start")
     assert "Crown, turn 1" in lobby.alice.dms_since(0)

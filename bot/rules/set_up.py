@@ -1,0 +1,134 @@
+"""Setting a campaign up, and setting it up again before its start, always from the tables that it was made with."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from bot.rules import kinds
+from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
+from bot.rules.forces.army import Army
+from bot.rules.forces.building import with_officers_to_roll
+from bot.rules.forces.sheet import Allowance, Sheet, sheet_of
+from bot.rules.kind import Kind, View
+from bot.rules.tables import Tables, differences, standard_tables
+from bot.rules.text import fold, listed
+
+
+@dataclass(frozen=True)
+class SetUp:
+    """A campaign before its start: a settled scenario, and the state that the tables make of it."""
+
+    kind_name: str
+    tables: Tables
+    scenario: dict[str, Any]
+    state: Any
+
+    @property
+    def kind(self) -> Kind[Any]:
+        return kinds.KINDS[self.kind_name]
+
+
+@dataclass(frozen=True)
+class Fielding:
+    set_up: SetUp
+    sheet: Sheet
+    board: View
+    needs_allowance: bool
+
+
+def first(kind_name: str | None, scenario: str | None, sides: str | None, tables: Tables, dice: Dice) -> SetUp:
+    """Set up a scenario's text, or `kinds.RANDOM`, or the kind's default."""
+    if scenario == kinds.RANDOM:
+        kind = kinds.kind_named(kind_name)
+        data = kind.random_scenario(tables, dice)
+    else:
+        kind, data = kinds.read(scenario, kind_name)
+    # Officers are written in once, so that fielding one side's army never rolls another side's again.
+    settled = kind.settle(data, tables, dice)
+    return _made(kind, tables, _with_sides(kind, settled, sides) if sides else settled)
+
+
+def changed(old: SetUp, settled: dict[str, Any]) -> SetUp:
+    return _made(old.kind, _own_tables(old), settled)
+
+
+def rerolled(old: SetUp, dice: Dice) -> SetUp:
+    """Roll a new war with the old one's settings."""
+    kind, tables = old.kind, _own_tables(old)
+    settled = kind.settle(kind.random_scenario(tables, dice), tables, dice)
+    return _made(kind, tables, settled | {key: old.scenario[key] for key in kind.settings if key in old.scenario})
+
+
+def fielded(
+    old: SetUp, side: int, army: Army, allowance: Allowance, keep_officers: bool, servers: Tables, dice: Dice
+) -> Fielding:
+    """Put an army in the place of a side's own. Its owner has been seeing it priced from `servers`."""
+    kind = old.kind
+    budget = min(filter(None, (army.budget, kind.army_of(old.scenario, side).budget)), default=None)
+    tables = _own_tables(old)
+    since = listed(differences(tables, servers))
+    why = f" The campaign keeps the tables that it was made with, and this server has since changed {since}."
+    why = why if since else ""
+    try:
+        sheet = replace(sheet_of(army, tables), budget=budget)
+    except Refusal as refusal:
+        raise Refusal(f"{army.name} does not fit this campaign's tables. {refusal}{why}") from None
+    if excesses := sheet.excesses(allowance):
+        raise Refusal(
+            f"{army.name} has {'; also '.join(excesses)}.{why} This campaign's moderator can allow it with /army allow."
+        )
+    army = army if keep_officers else with_officers_to_roll(army)
+    new = _made(kind, tables, kind.settle(kind.with_army(old.scenario, side, army), tables, dice))
+    return Fielding(
+        set_up=new,
+        sheet=sheet_of(kind.army_of(new.scenario, side), tables),
+        board=kind.view(new.state, None),
+        needs_allowance=bool(sheet.excesses(Allowance())),
+    )
+
+
+def scenario_named(name: str) -> str:
+    """Find a built-in scenario, as `first` takes it."""
+    return kinds.RANDOM if fold(name) == kinds.RANDOM else kinds.built_in_scenario(name)
+
+
+@cache
+def scenarios_of(kind_name: str) -> list[str]:
+    fitting = []
+    for name in (*kinds.built_in_scenarios(), kinds.RANDOM):
+        with suppress(Refusal):
+            first(kind_name, scenario_named(name), None, standard_tables(), Dice(b"any"))
+            fitting.append(name)
+    return fitting
+
+
+def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any]) -> SetUp:
+    return SetUp(kind.name, tables, settled, kind.set_up(settled, tables))
+
+
+def _own_tables(old: SetUp) -> Tables:
+    """Find the tables that make the campaign's present state from its scenario.
+
+    A campaign that is older than its copy of the tables was given the server's, which may have changed by then.
+    """
+    stored = old.kind.dump(old.state)
+    for tables in (old.tables, standard_tables()):
+        with suppress(Refusal):
+            if old.kind.dump(old.kind.set_up(old.scenario, tables)) == stored:
+                return tables
+    raise Refusal(
+        "This campaign was made with house tables that the server has since replaced, and setting it up again would "
+        "change its forces. Start it as it is, or end it with /mod end and create a new one."
+    )
+
+
+def _with_sides(kind: Kind[Any], settled: dict[str, Any], names: str) -> dict[str, Any]:
+    for name in filter(fold, re.split("[,;]", names)):
+        more = kind.with_side(settled, name)
+        if more is None:
+            raise Refusal("This scenario has its own sides. Naming sides is for a freeform campaign.")
+        settled = more
+    return settled | {"open_sides": False}
