@@ -4,10 +4,20 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated, Any, TypeVar
+from itertools import accumulate
+from typing import Annotated, Any, TypeVar, cast
 
 import tomlkit
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetCoreSchemaHandler,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import CoreSchema
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
@@ -16,6 +26,14 @@ from bot.rules.text import choose, clean_name, fold, nearest, quoted
 _Model = TypeVar("_Model", bound=BaseModel)
 _FENCE = re.compile(r"\s*```\w*\s*")
 _PHONE_TYPING = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "−": "-", "–": "-"})
+# An unclosed string matches too, so that no text is scanned twice.
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|'''
+    r"""'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+_LONG_KEY = re.compile(rf"(?:\.[^.=,\n\[\]{{}}]*+){{{limits.FILE_DEPTH}}}")
+_LONG_WORD = re.compile(r"(?<![\w-])[\w-]{200}")
 
 
 def check_size(name: str, size: int, limit: int) -> None:
@@ -45,14 +63,26 @@ def read_toml(text: str) -> dict[str, Any]:
     # Phones curl the quotes. Straightening waits for a failure, because a valid file may have them inside a name.
     for attempt in ("\n".join(lines), "\n".join(lines).translate(_PHONE_TYPING)):
         try:
+            _check_shape(attempt)
             return tomllib.loads(attempt)
         except tomllib.TOMLDecodeError as error:
             cause = str(error)
         except (RecursionError, ValueError):
-            cause = "a value is nested too deep or is too long"
+            cause = "A key or a value is nested too deep or is too long"
     line = re.search(r"\(at line (\d+), column \d+\)$", cause)
     shown = f": {quoted(lines[int(line[1]) - 1])}" if line else "."
     raise Refusal(f"The file is not valid TOML. {cause}{shown}")
+
+
+def _check_shape(text: str) -> None:
+    """Bound what the text would parse into. A table costs the parser 1 KB, and a dotted key the square of its parts."""
+    bare = _STRING_OR_COMMENT.sub(" ", text)
+    nesting = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[\[\]{}]", bare))
+    if _LONG_KEY.search(bare) or _LONG_WORD.search(bare) or any(depth > limits.FILE_DEPTH for depth in nesting):
+        raise ValueError
+    for marks, limit, what in ((".[{", limits.FILE_TABLES, "tables and lists"), ("=,", limits.FILE_VALUES, "values")):
+        if sum(map(bare.count, marks)) > limit:
+            raise Refusal(f"The file has too many {what}: the limit is {limit:,}.")
 
 
 def one_row_a_line(rows: Iterable[Mapping[str, Any]]) -> tomlkit.items.Array:
@@ -98,7 +128,28 @@ Name = Annotated[str, AfterValidator(_as_cause(clean_name))]
 Number = Annotated[int, BeforeValidator(_not_true_or_false)]
 
 
-class Entry(BaseModel):
+def stop_at_first_fault(schema: Any) -> Any:
+    """Make the lists in a pydantic schema stop at one error. Each costs memory, and only the first is ever told."""
+    if isinstance(schema, dict):
+        if schema.get("type") in ("list", "tuple", "dict"):
+            schema["fail_fast"] = True
+        for inner in schema.values():
+            stop_at_first_fault(inner)
+    elif isinstance(schema, list):
+        for inner in schema:
+            stop_at_first_fault(inner)
+    return schema
+
+
+class Untrusted(BaseModel):
+    """A model of something in a file."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type[BaseModel], handler: GetCoreSchemaHandler) -> CoreSchema:
+        return cast(CoreSchema, stop_at_first_fault(handler(source)))
+
+
+class Entry(Untrusted):
     """A table in a TOML file. Keys read the same in any case, and an unknown one is never ignored."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
