@@ -1,36 +1,16 @@
 """Notices as Discord messages. This package knows Discord's limits."""
 
-# Importing a module is what registers its renderers.
-from bot.render import (
-    armies,
-    battles,
-    campaign,
-    care,
-    guide,
-    markers,
-    moderator,
-    orders,
-    points,
-    privacy,
-    records,
-    rolls,
-    turns,
-)
-from bot.render.post import render
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "armies",
-    "battles",
-    "campaign",
-    "care",
-    "guide",
-    "markers",
-    "moderator",
-    "orders",
-    "points",
-    "privacy",
-    "records",
-    "render",
-    "rolls",
-    "turns",
-]
+if TYPE_CHECKING:
+    from bot.render.renderers import render
+
+__all__ = ["render"]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the renderers when `render` is first asked for. A worker that only draws is spared discord's 70 MB."""
+    if name != "render":
+        raise AttributeError(name)
+    return import_module("bot.render.renderers").render

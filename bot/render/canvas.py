@@ -7,8 +7,8 @@ from importlib import resources
 
 from PIL import Image, ImageFont
 
+from bot.render.file import File
 from bot.render.markup import clip
-from bot.render.post import File
 
 _FONTS = resources.files(__package__) / "fonts"
 _NO_SUCH_LETTER = "\U0010ffff"

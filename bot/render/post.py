@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from discord import ButtonStyle
 
+from bot.render.file import File as File
 from bot.render.markup import length, unmarked
 from bot.services.notices import Notice
 
@@ -45,13 +46,6 @@ class Menu:
     id: str
     options: Sequence[Option]
     several: bool = False
-
-
-@dataclass(frozen=True)
-class File:
-    name: str
-    data: bytes
-    description: str | None = None
 
 
 Row = Menu | Sequence[Button]

@@ -7,7 +7,7 @@ from bot.render.board.sheet import draw_heading
 from bot.render.drawing.margins import HEADER
 from bot.render.drawing.pen import MARGIN, MIST, PANEL, PAPER, WIDTH, Box, Pen, along, mixed, short
 from bot.render.drawing.symbols import Livery, liveries
-from bot.render.post import File
+from bot.render.file import File
 from bot.rules.picture import Map
 
 _LABEL = 46

@@ -20,7 +20,7 @@ from bot.render.drawing.margins import (
 )
 from bot.render.drawing.pen import MARGIN, NIGHT, PAPER, WIDTH, Box, Pen
 from bot.render.drawing.symbols import SIGNS, Livery, liveries
-from bot.render.post import File
+from bot.render.file import File
 from bot.rules.picture import Map
 from bot.rules.text import counted
 

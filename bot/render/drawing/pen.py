@@ -10,7 +10,7 @@ from zlib import crc32
 from PIL import Image, ImageDraw
 
 from bot.render.canvas import fitted, font, png
-from bot.render.post import File
+from bot.render.file import File
 
 Colour = tuple[int, int, int]
 Spot = tuple[float, float]

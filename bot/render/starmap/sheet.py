@@ -3,7 +3,7 @@
 from bot.render.canvas import can_draw
 from bot.render.drawing.margins import KEY_LINE, Entry, arrow_entry, draw_key, draw_title, key_lines, sign_entry
 from bot.render.drawing.pen import INK, MARGIN, MIST, PAPER, WIDTH, Box, Pen
-from bot.render.post import File
+from bot.render.file import File
 from bot.render.starmap.arrows import draw_thrusts
 from bot.render.starmap.gist import gist
 from bot.render.starmap.layout import Layout, lay_out

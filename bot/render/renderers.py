@@ -1,0 +1,36 @@
+"""`render`, with the renderer of every notice registered."""
+
+# Importing a module is what registers its renderers.
+from bot.render import (
+    armies,
+    battles,
+    campaign,
+    care,
+    guide,
+    markers,
+    moderator,
+    orders,
+    points,
+    privacy,
+    records,
+    rolls,
+    turns,
+)
+from bot.render.post import render
+
+__all__ = [
+    "armies",
+    "battles",
+    "campaign",
+    "care",
+    "guide",
+    "markers",
+    "moderator",
+    "orders",
+    "points",
+    "privacy",
+    "records",
+    "render",
+    "rolls",
+    "turns",
+]
