@@ -17,7 +17,8 @@ from discord.http import Route
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from benchmarks.club import CAMPAIGNS_A_SERVER, CHANNEL, FIRST_SERVER, STRIDE, url_of
-from bot.client import PERMISSIONS, Warturn, create_bot
+from bot.client import Warturn, create_bot
+from bot.jobs.channels import PERMISSIONS
 from bot.settings import Settings
 
 _BOT = 10**12

@@ -3,13 +3,16 @@
 import logging
 import secrets
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.jobs import Jobs
+from bot.jobs.channels import invite_link
 from bot.rules.dice.stream import SEED_BYTES
 from bot.services import Services
 from bot.services.faults import refusing_storage_faults
@@ -20,9 +23,8 @@ from cogs.replies import on_command_error
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
-)
+_PATIENCE = aiohttp.ClientTimeout(total=90, sock_connect=30)
+"""For one try at a request. It ends in time for a post to be sent again while Discord remembers its nonce."""
 
 
 class Warturn(commands.Bot):
@@ -41,6 +43,8 @@ class Warturn(commands.Bot):
             max_ratelimit_timeout=60,
             **sharding,
         )
+        # The limit goes inside discord.py. Cancelled from outside in a global rate limit, a request blocks all others.
+        self.http.request = partial(self.http.request, timeout=_PATIENCE)  # type: ignore[method-assign]
         self._settings = settings
         self._seeds = seeds
         self.tree.error(on_command_error)
@@ -53,8 +57,6 @@ class Warturn(commands.Bot):
         self.jobs = Jobs(self, self.services, self._settings.shards, timedelta(seconds=self._settings.poll_seconds))
         for cog in make_cogs(self.services, self.jobs, self._settings):
             await self.add_cog(cog, override=True)
-        if self._settings.shards.hear_dms:
-            await self.tree.sync()
         with refusing_storage_faults():
             await self.jobs.start()
 
@@ -72,8 +74,7 @@ class Warturn(commands.Bot):
 
     async def on_ready(self) -> None:
         self.jobs.server_changed(None)
-        link = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Connected as %s. Invite the bot to a server with this link: %s", self.user, link)
+        log.info("Connected as %s. Invite the bot to a server with this link: %s", self.user, invite_link(self))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self.jobs.server_changed(guild.id)

@@ -7,7 +7,7 @@ import discord
 from discord.ext import commands
 
 from bot.jobs import Jobs
-from bot.jobs.intake import NETWORK_ERRORS
+from bot.jobs.errors import NETWORK_ERRORS
 from bot.services.faults import log_fault
 
 log = logging.getLogger(__name__)

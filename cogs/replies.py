@@ -4,15 +4,18 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import discord
 from discord import Interaction, app_commands
 from discord.utils import MISSING
 
+from bot.jobs.channels import NotInvited
+from bot.jobs.errors import report_if_flagged
+from bot.jobs.sending import send_post
 from bot.render import render
-from bot.render.post import File, Post
+from bot.render.post import File, Post, with_note
 from bot.render.wire import to_edit, to_send
 from bot.rules.errors import Refusal
 from bot.services.actor import Actor
@@ -24,6 +27,7 @@ log = logging.getLogger(__name__)
 Handler = Callable[..., Awaitable[None]]
 
 _FAULT = "Something broke on my side. Check whether that went through before you try it again."
+_FLAGGED = "Discord has flagged me as spam, and refused my answer. Only my host can get that lifted."
 
 
 def command(description: str, name: str = MISSING) -> Callable[[Handler], app_commands.Command[Any, ..., None]]:
@@ -83,14 +87,21 @@ async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]
     if isinstance(answer, Notice):
         answer = await asyncio.to_thread(render, answer)
     first, *more = [answer] if isinstance(answer, Post) else answer
-    await interaction.edit_original_response(**to_edit(first))
+    await send_post(
+        first, lambda post: interaction.edit_original_response(**to_edit(post)), partial(_send_more, interaction)
+    )
     await follow_up(interaction, more)
 
 
 async def follow_up(interaction: Interaction, posts: Sequence[Post]) -> None:
-    private = _in_server(interaction) and "public" not in interaction.extras
+    send = partial(_send_more, interaction)
     for post in posts:
-        await interaction.followup.send(**to_send(post), ephemeral=private)
+        await send_post(post, send, send)
+
+
+async def _send_more(interaction: Interaction, post: Post) -> None:
+    private = _in_server(interaction) and "public" not in interaction.extras
+    await interaction.followup.send(**to_send(post), ephemeral=private)
 
 
 @asynccontextmanager
@@ -104,9 +115,17 @@ async def handing_back(interaction: Interaction, typed: str) -> AsyncIterator[No
 
 
 async def report_error(interaction: Interaction, error: BaseException) -> None:
-    if not isinstance(error, Refusal):
+    if isinstance(error, Refusal):
+        text = str(error)
+    elif report_if_flagged(error):
+        text = _FLAGGED
+    else:
         log_fault(log, "answering an interaction", error)
-    answer = render(Said(text=str(error) if isinstance(error, Refusal) else _FAULT, refusal=True))
+        text = _FAULT
+    answer = render(Said(text=text, refusal=True))
+    if isinstance(error, NotInvited):
+        # A refusal's own words are escaped, so they can make no link.
+        answer = with_note(answer[0], f"<{error.link}>")
     try:
         if not interaction.response.is_done():
             await privately(interaction)
@@ -115,6 +134,7 @@ async def report_error(interaction: Interaction, error: BaseException) -> None:
         else:
             await follow_up(interaction, answer)
     except discord.HTTPException as lost:
+        report_if_flagged(lost)
         log.warning("Could not answer an interaction: HTTP %s, code %s", lost.status, lost.code)
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _STOP_SECONDS = 15
+_BAD_TOKEN, _NEEDS_SHARDS = 4004, 4011
 _PORTAL_STEPS = """
   1. Open https://discord.com/developers/applications and make a New Application.
   2. On its Bot page, press Reset Token and copy the token. No privileged intent is needed.
@@ -38,6 +39,20 @@ def start_logging(level: int) -> None:
     """Never below INFO: at DEBUG, discord.py logs the text of every order."""
     logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("alembic").setLevel(logging.WARNING)
+    for name in ("discord.client", "discord.shard"):
+        logging.getLogger(name).addFilter(_in_one_line)
+
+
+def _in_one_line(record: logging.LogRecord) -> bool:
+    """Give the cause of a failed connection in place of discord.py's traceback."""
+    if record.exc_info and str(record.msg).startswith(("Attempting a reconnect", "Failed to connect")):
+        record.msg, record.args = "%s (%s)", (record.getMessage(), _why(record.exc_info[1]))
+        record.exc_info = None
+    return True
+
+
+def _why(error: BaseException | None) -> str:
+    return str(error or "") or "it did not answer"
 
 
 async def _serve(settings: Settings, token: str) -> None:
@@ -66,12 +81,25 @@ def _stop_now() -> None:
 async def _log_in_and_listen(bot: "discord.Client", token: str) -> None:
     import discord
 
-    from bot.jobs.intake import NETWORK_ERRORS
+    from bot.jobs.errors import NETWORK_ERRORS
 
     try:
         await bot.login(token)
     except discord.LoginFailure:
         raise Refusal(f"Discord refused DISCORD_TOKEN. To get a new one:{_PORTAL_STEPS}") from None
     except NETWORK_ERRORS as error:
-        raise Refusal(f"Cannot reach Discord: {str(error) or 'it did not answer'}") from None
-    await bot.connect()
+        raise Refusal(f"Cannot reach Discord: {_why(error)}") from None
+    try:
+        # Shielded, so that the bot still hears Discord while it stops. Closing the bot ends it.
+        await asyncio.shield(bot.connect())
+    except discord.ConnectionClosed as closed:
+        if closed.code == _BAD_TOKEN:
+            raise Refusal(f"Discord no longer accepts DISCORD_TOKEN. To get a new one:{_PORTAL_STEPS}") from None
+        if closed.code == _NEEDS_SHARDS:
+            raise Refusal("The bot is in too many servers for its shards. Raise SHARD_COUNT.") from None
+        raise Refusal(f"Discord closed the connection for good, with code {closed.code}.") from None
+    except AttributeError as error:
+        # When its first connection fails, discord.py tries to resume a session that it never had.
+        if bot.ws is not None or error.name != "sequence":
+            raise
+        raise Refusal(f"Cannot reach Discord's gateway: {_why(error.__context__)}") from None

@@ -2,14 +2,17 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import datetime, timedelta
 
-import discord
+from discord.ext import commands
 
 from bot.jobs.catch_up import CatchUp
 from bot.jobs.delivery import Delivery
+from bot.jobs.gateway import Gateway
 from bot.jobs.intake import Intake
 from bot.jobs.job import LONGEST_SLEEP, Job
+from bot.jobs.registering import Registering
 from bot.jobs.watch import Watch
 from bot.services import Services
 from bot.services.faults import log_fault
@@ -18,13 +21,18 @@ from bot.shards import Shards
 
 log = logging.getLogger(__name__)
 
+_LAST_BEAT_SECONDS = 3
+
 
 class Jobs:
-    def __init__(self, client: discord.Client, services: Services, shards: Shards, poll: timedelta) -> None:
+    def __init__(self, client: commands.Bot, services: Services, shards: Shards, poll: timedelta) -> None:
         self._client = client
         self._services = services
+        self.database_url = services.ledger.database.url
         self._hears_dms = shards.hear_dms
         services.ledger.hears_dms = shards.hear_dms
+        services.ledger.hear_out = self._hear_out
+        self._gateway = Gateway(client)
         self._disconnected = set(shards.ids)
         # Another process's commit wakes nothing here.
         sleep = poll if services.ledger.database.is_shared else LONGEST_SLEEP
@@ -33,15 +41,17 @@ class Jobs:
         # Counts, not a flag: another gap can open while one is being written down.
         self._gaps_seen, self._gaps_noted = 1, 0
         self.intake = Intake(client, services)
-        self._delivery = Delivery(client, services, self.intake)
+        self.delivery = Delivery(client, services, self.intake)
         self._catch_up = CatchUp(services, self.intake)
         self._jobs = {
             Duty.TURNS: Job("resolving turns", self._run_turns, sleep),
-            Duty.DELIVERY: Job("delivering the outbox", self._delivery.run, sleep),
+            Duty.DELIVERY: Job("delivering the outbox", self.delivery.run, sleep),
             Duty.CATCH_UP: Job("catching up on DMs", self._run_catch_up),
         }
         self._watch = Watch(client, services, shards)
         self._watching = Job("checking channels and members", self._run_watch, sleep)
+        self.registering = Registering(client.tree)
+        self._registering = Job("registering the slash commands", self.registering.run) if shards.hear_dms else None
         services.ledger.wakers = {duty: job.wake for duty, job in self._jobs.items()}
         services.ledger.wakers[Duty.CATCH_UP] = self._wake_to_catch_up
 
@@ -54,6 +64,8 @@ class Jobs:
         # A command can arrive before the gateway is reported ready, and must find the DMs marked unread.
         if self._hears_dms:
             await self._services.gaps.mark()
+        if self._registering:
+            self._registering.wake()
         self.wake()
 
     def wake(self) -> None:
@@ -104,23 +116,29 @@ class Jobs:
         return await self._catch_up.run()
 
     async def _run_turns(self) -> datetime | None:
-        if not self._hears_dms:
-            # The listening process vouches for the DMs, by its heartbeat.
-            return await self._services.turns.run_due()
-        # An order that is on its way, or that could not have been heard, must not miss its turn.
-        if not self._listening:
-            return None
-        losses = self._losses
-        await self.intake.settled()
-        if losses != self._losses or self._gaps_seen != self._gaps_noted:
+        if self._hears_dms and not self._misses_nothing:
             return None
         return await self._services.turns.run_due()
 
+    @property
+    def _misses_nothing(self) -> bool:
+        return self._listening and self._gaps_seen == self._gaps_noted
+
+    async def _hear_out(self) -> datetime | None:
+        """Wait for the DMs sent so far. An order that is on its way, or was not heard, must not miss its turn."""
+        if not self._misses_nothing:
+            return None
+        losses = self._losses
+        heard_at = await self._gateway.sound()
+        await self.intake.settled()
+        return heard_at if losses == self._losses and self._misses_nothing else None
+
     async def stop(self) -> None:
-        await asyncio.gather(*(job.stop() for job in (*self._jobs.values(), self._watching)))
-        await self._delivery.stop()
-        if self._listening and self._gaps_seen == self._gaps_noted:
-            try:
-                await self._services.turns.beat()
-            except Exception as error:
-                log_fault(log, "noting the time of stopping", error)
+        jobs = filter(None, (*self._jobs.values(), self._watching, self._registering))
+        await asyncio.gather(*(job.stop() for job in jobs))
+        await self.delivery.stop()
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._services.turns.beat(), _LAST_BEAT_SECONDS)
+        except Exception as error:
+            log_fault(log, "noting the time of stopping", error)

@@ -2,11 +2,15 @@
 
 import discord
 
+from bot.jobs.errors import is_final
 from bot.rules.errors import Refusal
 from bot.rules.text import listed
 
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
 REMOVED = "I am no longer in that server. Invite me back, and the campaign goes on."
-NEEDS = "I need View Channel, Send Messages (in threads too) and Attach Files there."
+NEEDS = "I need View Channel, Send Messages (in threads too) and Attach Files there, and Connect in a voice channel."
 _LOCKED = "The thread is locked. Someone with Manage Threads can unlock it."
 UNREACHABLE = {
     10003: "The channel was deleted.",
@@ -19,6 +23,21 @@ UNREACHABLE = {
 }
 
 
+class NotInvited(Refusal):
+    """The server has the slash commands without the bot, as the portal's Add App can leave it."""
+
+    def __init__(self, link: str) -> None:
+        super().__init__(
+            "This server has my commands, but I am not a member of it, so I cannot post here. "
+            "Someone with Manage Server can invite me with this link. Then try again."
+        )
+        self.link = link
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+
+
 def _fault(channel: object, allowed: discord.Permissions) -> str | None:
     needed = {"View Channel": allowed.view_channel}
     if isinstance(channel, discord.Thread):
@@ -26,6 +45,8 @@ def _fault(channel: object, allowed: discord.Permissions) -> str | None:
     else:
         needed["Send Messages"] = allowed.send_messages
     needed["Attach Files"] = allowed.attach_files
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed["Connect"] = allowed.connect
     if lacking := [name for name, has in needed.items() if not has]:
         return f"I lack {'a permission' if len(lacking) == 1 else 'permissions'}: {listed(lacking)}."
     # An archived thread is no fault: a post opens it again.
@@ -35,14 +56,22 @@ def _fault(channel: object, allowed: discord.Permissions) -> str | None:
 async def require_usable(interaction: discord.Interaction) -> None:
     """Before a campaign is put in the interaction's channel."""
     channel = interaction.channel
+    if interaction.guild_id and interaction.client.get_guild(interaction.guild_id) is None:
+        raise NotInvited(invite_link(interaction.client))
     if fault := _fault(channel, interaction.app_permissions):
         raise Refusal(f"I could not run a campaign here. {fault} Ask a server admin, or use another channel.")
     if isinstance(channel, discord.Thread) and channel.is_private():
         # Permissions do not say whether the bot has been let in.
         try:
             await interaction.client.fetch_channel(channel.id)
-        except discord.Forbidden:
+        except discord.Forbidden as error:
+            if not is_final(error):
+                raise Refusal("Discord did not let me look at this thread just now. Try again in a minute.") from None
             raise Refusal("I am not in this private thread. Mention me here to let me in, then try again.") from None
+
+
+async def is_thread(client: discord.Client, channel_id: int) -> bool:
+    return isinstance(client.get_channel(channel_id) or await client.fetch_channel(channel_id), discord.Thread)
 
 
 async def fault_in(client: discord.Client, guild_id: int, channel_id: int) -> str | None:
@@ -52,6 +81,8 @@ async def fault_in(client: discord.Client, guild_id: int, channel_id: int) -> st
         # Archived threads are not in the cache, so only Discord can say that a channel is gone.
         channel = (guild and guild.get_channel_or_thread(channel_id)) or await client.fetch_channel(channel_id)
     except (discord.NotFound, discord.Forbidden) as error:
+        if not is_final(error):
+            raise
         return REMOVED if guild is None else UNREACHABLE.get(error.code, NEEDS)
     if guild is None or guild.me is None or isinstance(channel, discord.abc.PrivateChannel):
         return None

@@ -4,25 +4,30 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from functools import partial
 from http import HTTPStatus
 
 import discord
 
-from bot.jobs.channels import NEEDS, UNREACHABLE
-from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
+from bot.jobs.channels import NEEDS, UNREACHABLE, is_thread
+from bot.jobs.errors import NETWORK_ERRORS, is_final, report_if_flagged
+from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
+from bot.jobs.sending import send_post
 from bot.render import render
 from bot.render.post import Post
+from bot.render.turns import in_a_thread
 from bot.render.wire import to_send
 from bot.services import Services
 from bot.services.faults import is_storage_fault, log_fault
-from bot.services.ledger import Duty
-from bot.services.outbox import LEASE, Parcel
+from bot.services.ledger import Address, Duty
+from bot.services.notices import Opening
+from bot.services.outbox import LEASE, STUCK, Parcel
 
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 8
-_SEND_SECONDS = LEASE.total_seconds() * 0.75
+_RENEW_SECONDS = LEASE.total_seconds() / 4
 _STOP_SECONDS = 3
 _UNKNOWN_MESSAGE = 10008
 _GONE = (10013, 50278)
@@ -39,8 +44,14 @@ class Delivery:
         self._ledger = services.ledger
         self._outbox = services.outbox
         self._intake = intake
-        self._couriers: set[asyncio.Task[None]] = set()
+        self._couriers: dict[asyncio.Task[None], Address] = {}
+        self._sending_since: dict[Address, datetime] = {}
         self._started = self._stopping = False
+
+    async def stuck(self) -> int:
+        """Count the channels and users whose posts are held up."""
+        long_ago = discord.utils.utcnow() - STUCK
+        return max(sum(since < long_ago for since in self._sending_since.values()), await self._outbox.stuck())
 
     async def run(self) -> datetime | None:
         """Start a courier for each due destination. One slow destination holds up no other."""
@@ -50,16 +61,16 @@ class Delivery:
             self._started = True
         passed_over = None
         while (free := _AT_ONCE - len(self._couriers)) and not self._stopping:
-            due_at = await self._outbox.next_due()
+            due_at = await self._outbox.next_due(self._couriers.values())
             if due_at is None or due_at > discord.utils.utcnow():
                 return due_at
             if due_at == passed_over and self._ledger.database.is_shared:
                 return discord.utils.utcnow() + LOCKED_PAUSE
-            parcels = await self._outbox.claim(free)
+            parcels = await self._outbox.claim(free, self._couriers.values())
             passed_over = None if parcels else due_at
             for parcel in parcels:
                 courier = asyncio.create_task(self._deliver_all(parcel))
-                self._couriers.add(courier)
+                self._couriers[courier] = parcel.address
                 courier.add_done_callback(self._finished)
         return None
 
@@ -73,7 +84,7 @@ class Delivery:
         await asyncio.gather(*self._couriers, return_exceptions=True)
 
     def _finished(self, courier: asyncio.Task[None]) -> None:
-        self._couriers.discard(courier)
+        del self._couriers[courier]
         if courier.cancelled():
             return
         if error := courier.exception():
@@ -83,11 +94,30 @@ class Delivery:
     async def _deliver_all(self, parcel: Parcel | None) -> None:
         while parcel:
             try:
-                message_id = await self._send(parcel)
+                message_id = await self._send_under_lease(parcel)
             except Exception as error:
                 await self._failed(parcel, error)
                 return
             parcel = await self._outbox.sent(parcel, message_id, and_next=not self._stopping)
+
+    async def _send_under_lease(self, parcel: Parcel) -> int:
+        """Send a letter, and renew its lease for as long as discord.py waits out rate limits and retries."""
+        self._sending_since[parcel.address] = discord.utils.utcnow()
+        sending = asyncio.create_task(self._send(parcel))
+        try:
+            while not (await asyncio.wait([sending], timeout=_RENEW_SECONDS))[0]:
+                try:
+                    await self._outbox.renew(parcel)
+                except Exception as error:
+                    log_fault(log, "renewing a lease", error)
+        except asyncio.CancelledError:
+            # The bot is stopping.
+            sending.cancel()
+            await asyncio.gather(sending, return_exceptions=True)
+            raise
+        finally:
+            del self._sending_since[parcel.address]
+        return sending.result()
 
     async def _send(self, parcel: Parcel) -> int:
         threads = None if parcel.is_answer else _DRAWING
@@ -96,6 +126,8 @@ class Delivery:
             channel = await self._intake.dm_channel(parcel.address.id)
         else:
             channel = self._client.get_partial_messageable(parcel.address.id)
+            if parcel.type == Opening.__name__ and await is_thread(self._client, channel.id):
+                chunks = in_a_thread(chunks)
         message_id = _id_of_now()
         for number in range(parcel.chunks_sent, len(chunks)):
             message_id = await _post(channel, chunks[number], f"{parcel.nonce}.{number}")
@@ -104,7 +136,9 @@ class Delivery:
         return message_id
 
     async def _failed(self, parcel: Parcel, error: Exception) -> None:
-        if isinstance(error, discord.HTTPException) and is_final(error):
+        if report_if_flagged(error):
+            await self._outbox.flagged(parcel, _id_of_now())
+        elif isinstance(error, discord.HTTPException) and is_final(error):
             log.warning("Discord refused a %s: HTTP %s, code %s", parcel.type, error.status, error.code)
             if error.code in _BLOCKED:
                 await self._outbox.rejected(parcel, _BLOCKED[error.code], _id_of_now())
@@ -127,9 +161,12 @@ def _id_of_now() -> int:
 
 
 async def _post(channel: discord.PartialMessageable, post: Post, nonce: str) -> int:
+    return await send_post(post, partial(_post_once, channel, nonce), partial(_post_once, channel, f"{nonce}n"))
+
+
+async def _post_once(channel: discord.PartialMessageable, nonce: str, post: Post) -> int:
     try:
-        async with asyncio.timeout(_SEND_SECONDS):
-            message: discord.Message = await channel.send(**to_send(post), nonce=nonce)
+        message: discord.Message = await channel.send(**to_send(post), nonce=nonce)
     except discord.NotFound as error:
         # The nonce matched a message that was posted and has since been deleted.
         if error.code != _UNKNOWN_MESSAGE:

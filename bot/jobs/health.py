@@ -12,7 +12,11 @@ from pathlib import Path
 import discord
 from discord.ext import commands
 
+from bot.jobs import Jobs
 from bot.jobs.job import Job
+from bot.rules.text import counted
+from bot.services.faults import DAMAGED, alarms
+from bot.services.upkeep import is_damaged
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +25,12 @@ _RECONNECTING = timedelta(minutes=2)
 """Discord drops connections as a matter of routine, and they are back in seconds."""
 _LONGEST_PASS = timedelta(minutes=10)
 _MOST_FAILURES = 3
+_ALARM_LASTS = timedelta(minutes=30)
+"""Longer than the wait between two tries at a post, so an alarm stays on while its cause does."""
+_BETWEEN_LOOKS = timedelta(seconds=30)
+_BETWEEN_READINGS = timedelta(minutes=5)
+_REST_PER_READING = 500
+"""The rest after reading the database is at least this many times as long as the reading took."""
 
 
 class Health:
@@ -28,6 +38,11 @@ class Health:
         # None is the bot as a whole, which counts as connected once any one shard is.
         self._awaited: set[int | None] = {None, *(getattr(bot, "shard_ids", None) or ())}
         self._lost_at: dict[int | None, datetime] = {}
+        self._bot = bot
+        self._alarms: dict[str, datetime] = {}
+        self._stuck = 0
+        self._damaged = False
+        self._read_at = discord.utils.utcnow()
         for prefix in ("on", "on_shard"):
             bot.add_listener(self._connected, f"{prefix}_connect")
             bot.add_listener(self._connected, f"{prefix}_resumed")
@@ -40,6 +55,20 @@ class Health:
     async def _lost(self, shard: int | None = None) -> None:
         self._lost_at.setdefault(shard, discord.utils.utcnow())
 
+    async def look(self) -> None:
+        """Look into the outbox, and now and then into the whole database."""
+        jobs: Jobs | None = getattr(self._bot, "jobs", None)
+        if jobs is None:
+            return
+        if not self._damaged and self._read_at <= discord.utils.utcnow():
+            began = time.monotonic()
+            self._damaged = await asyncio.to_thread(is_damaged, jobs.database_url)
+            rest = timedelta(seconds=time.monotonic() - began) * _REST_PER_READING
+            self._read_at = discord.utils.utcnow() + max(rest, _BETWEEN_READINGS)
+            if self._damaged:
+                log.error(DAMAGED)
+        self._stuck = await jobs.delivery.stuck()
+
     def problems(self, now: datetime) -> list[str]:
         found = []
         if self._awaited:
@@ -51,7 +80,15 @@ class Health:
                 found.append(f"Failed {job.failures} times in a row while {job.doing}.")
             elif (late := now - job.pass_at) > _LONGEST_PASS:
                 found.append(f"Stuck for {_minutes(late)} minutes while {job.doing}.")
-        return found
+        if self._stuck:
+            found.append(f"Posts are stuck for {counted(self._stuck, 'destination')}.")
+        if (jobs := getattr(self._bot, "jobs", None)) and jobs.registering.failures >= _MOST_FAILURES:
+            found.append(f"Failed {jobs.registering.failures} times in a row while registering the slash commands.")
+        if self._damaged:
+            alarms.add(DAMAGED)
+        while alarms:
+            self._alarms[alarms.pop()] = now
+        return found + sorted(alarm for alarm, at in self._alarms.items() if now - at < _ALARM_LASTS)
 
 
 def _minutes(span: timedelta) -> int:
@@ -77,12 +114,14 @@ async def reporting_health(bot: commands.Bot, path: Path) -> AsyncIterator[None]
         with suppress(OSError):
             await asyncio.to_thread(path.unlink)
 
+    looking = Job("checking the database", health.look, _BETWEEN_LOOKS)
+    looking.wake()
     refreshing = asyncio.create_task(refresh(), name="reporting health")
     try:
         yield
     finally:
         done.set()
-        await refreshing
+        await asyncio.gather(refreshing, looking.stop())
 
 
 def _write(path: Path, problems: list[str]) -> None:

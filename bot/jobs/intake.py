@@ -3,35 +3,20 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
-from http import HTTPStatus
 from weakref import WeakValueDictionary
 
-import aiohttp
 import discord
 
+from bot.jobs.errors import NETWORK_ERRORS as NETWORK_ERRORS
+from bot.jobs.errors import is_final as is_final
 from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
 from bot.services import Services
 from bot.services.inbox import Incoming
 
-NETWORK_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _DOWNLOAD_SECONDS = 20
 _SETTLE_SECONDS = _DOWNLOAD_SECONDS + 10
-_OPEN_SECONDS = 20
-"""With the send that follows, less than a lease, so that a letter never has two couriers."""
-_PASSING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
-_SLOW_DOWN = {20028, 20029, 40003}
-
-
-def is_final(error: Exception) -> bool:
-    """Whether Discord would answer the same however often it was asked."""
-    return (
-        isinstance(error, discord.HTTPException)
-        and error.status < HTTPStatus.INTERNAL_SERVER_ERROR
-        and error.status not in _PASSING
-        and error.code not in _SLOW_DOWN
-    )
 
 
 async def download(attachment: discord.Attachment, limit: int, *, will_retry: bool = False) -> str:
@@ -47,6 +32,7 @@ async def download_bytes(
 ) -> bytes:
     """A passing failure is a refusal too, unless the caller will try again."""
     try:
+        # A download is no API request and shares none of their rate limits, so it is safe to cancel.
         async with asyncio.timeout(seconds):
             return await attachment.read()
     except NETWORK_ERRORS as error:
@@ -66,8 +52,7 @@ class Intake:
         """Discord limits how fast a bot may open DMs, so each channel is opened once and remembered."""
         channel_id = await self._services.gaps.dm_channel(user_id)
         if channel_id is None:
-            async with asyncio.timeout(_OPEN_SECONDS):
-                channel_id = (await self._client.create_dm(discord.Object(user_id))).id
+            channel_id = (await self._client.create_dm(discord.Object(user_id))).id
             await self._services.gaps.remember_dm_channel(user_id, channel_id)
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 

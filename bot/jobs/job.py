@@ -54,6 +54,7 @@ class Job:
             self._alarm.cancel()
         if self._running:
             # It may be waiting for a Discord that does not answer. Whatever is cut off is still due at the next start.
+            # Only a stop may cancel a request: one that is cancelled in a global rate limit blocks all later ones.
             await asyncio.wait([self._running], timeout=_STOP_SECONDS)
             self._running.cancel()
             await asyncio.gather(self._running, return_exceptions=True)

@@ -7,7 +7,7 @@ from datetime import datetime
 import discord
 
 from bot.jobs.channels import fault_in
-from bot.jobs.intake import NETWORK_ERRORS
+from bot.jobs.errors import NETWORK_ERRORS
 from bot.jobs.job import LOCKED_PAUSE
 from bot.services import Services
 from bot.services.checkups import Home

@@ -21,6 +21,7 @@ OPTIONS_A_MENU = 25
 FILE_LIMIT = 8 * 1024 * 1024
 """Under Discord's 10 MiB, to leave room for the rest of the request."""
 _LONGEST_PIECE = 600
+_NO_UPLOADS = "-# Discord has limited file uploads in this server, so I had to leave out this message's files."
 
 _Item = TypeVar("_Item")
 
@@ -88,6 +89,16 @@ def posts(
     row_sets, file_sets = batched([row for row in rows if row], ROWS), _file_sets(files)
     result[-1] = replace(result[-1], rows=next(iter(row_sets), ()), files=next(iter(file_sets), ()))
     return result + [Post("", rows=more) for more in row_sets[1:]] + [Post("", files=more) for more in file_sets[1:]]
+
+
+def with_note(post: Post, note: str) -> list[Post]:
+    """Add a last line to a post, or a second post if it has no room."""
+    content = f"{post.content}\n{note}".strip()
+    return [replace(post, content=content)] if length(content) <= CONTENT_LIMIT else [post, Post(note)]
+
+
+def without_files(post: Post) -> list[Post]:
+    return with_note(replace(post, files=()), _NO_UPLOADS)
 
 
 def batched(items: Sequence[_Item], size: int) -> list[Sequence[_Item]]:

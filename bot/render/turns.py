@@ -9,7 +9,7 @@ from bot.render.guide import example_lines
 from bot.render.markup import bold, escape, mentions, unmarked
 from bot.render.parts import deadline_line, how_it_closes, players_of, quote_lines, turn_name, view_lines
 from bot.render.pictures import closing_charts, pictures
-from bot.render.post import Button, Post, posts, render, text_files
+from bot.render.post import Button, Post, posts, render, text_files, with_note
 from bot.rules.kind import Event
 from bot.rules.text import listed
 from bot.services.notices import (
@@ -51,6 +51,12 @@ def opening(notice: Opening) -> list[Post]:
     footer = [f"-# Dice seed hash `{notice.commitment}`"]
     files = pictures(notice.board.map if notice.board else None)
     return posts(lines, footer=footer, rows=[buttons], files=files, ping=players, most=2)
+
+
+def in_a_thread(opening: Sequence[Post]) -> list[Post]:
+    """Add to a turn's opening how to wake its thread, since Discord passes on nothing from an archived one."""
+    note = "-# If buttons and commands stop working here, Discord has archived this thread. Write in it to wake it."
+    return [*opening[:-1], *with_note(opening[-1], note)]
 
 
 @render.register

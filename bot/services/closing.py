@@ -1,6 +1,7 @@
 """The first of a close's two transactions: lock the window, and freeze its orders."""
 
 import secrets
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, exists, select
 
@@ -40,8 +41,11 @@ async def require_dms_read(game: Game) -> None:
         raise Refusal("I am still reading the DMs sent while I was away, so I changed nothing. Try again in a minute.")
 
 
-async def lock_if_due(game: Game) -> None:
-    """Every way of closing a turn comes through here, under the campaign's lock, so only one of them wins."""
+async def lock_if_due(game: Game, heard_at: datetime | None) -> None:
+    """Lock the window if it fell due by `heard_at`, the time up to which this process knows that no DM is missing.
+
+    Every way of closing a turn comes through here, under the campaign's lock, so only one of them wins.
+    """
     work, window, sheets = game.work, game.window, await game.sheets()
     if window.phase is not Phase.OPEN:
         return
@@ -50,10 +54,11 @@ async def lock_if_due(game: Game) -> None:
     if not due:
         await remind(game)
     schedule(game, sheets)
-    if due:
-        # The heartbeat is compared with this, so an unsent reminder must not make it earlier.
-        window.due_at = min(times.values())
-    if not due or await _must_wait(game, due):
+    if not due:
+        return
+    # Shard 0 must have been heard since this, so neither an unsent reminder nor a pause may make it earlier.
+    window.due_at = max(window.clock_set_at, *(times[closing] for closing in due))
+    if (sheets and (heard_at is None or heard_at < window.due_at)) or await _must_wait(game, due):
         return
     if game.campaign.moderator_resolves and Closing.MODERATOR not in due:
         window.told_all_in |= Closing.ALL_IN in due

@@ -10,11 +10,21 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.rules.errors import Refusal
 
+DAMAGED = "The database file is damaged. Stop the bot and restore a backup."
+alarms: set[str] = set()
+"""What has gone wrong that only the host can mend. The health check collects them from here."""
+
 
 def is_storage_fault(error: BaseException) -> bool:
     """Whether trying again later may work."""
     # asyncpg may not be installed, and some of its errors reach us unwrapped.
     return isinstance(error, SQLAlchemyError | OSError) or type(error).__module__.startswith("asyncpg.")
+
+
+def is_damage(error: BaseException) -> bool:
+    """Say whether SQLite found its file to be malformed."""
+    name = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+    return name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
 def _cause(error: BaseException) -> str:
@@ -35,6 +45,8 @@ def refusing_storage_faults(saying: str = "Cannot use the database") -> Iterator
 
 def log_fault(log: logging.Logger, doing: str, error: BaseException) -> None:
     """Log where it broke. An error's own message may quote orders, so only the database's is kept."""
+    if is_damage(error):
+        alarms.add(DAMAGED)
     cause = f": {_cause(error)}" if is_storage_fault(error) else ""
     stack = "".join([*traceback.format_tb(error.__traceback__), *getattr(error, "worker_stack", ())])
     log.error("Failed while %s\n%s%s%s", doing, stack, type(error).__name__, cause)

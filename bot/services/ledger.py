@@ -1,7 +1,7 @@
 """A transaction with the time it runs at, the notices it queues and the jobs it wakes."""
 
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -103,6 +103,8 @@ class Ledger:
         self.shares = Shares()
         self.hears_dms = True
         """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
+        self.hear_out: Callable[[], Awaitable[datetime | None]] = self._hear_nothing
+        """Waits for the DMs sent so far. Returns the time up to which none is missing, or None if it cannot tell."""
         self.reports_wait_until: datetime | None = None
         """Set while this process has a backlog of turns, which drawing would slow. Answers never wait."""
         upsert = database.insert(table_of(Destination))
@@ -113,6 +115,10 @@ class Ledger:
             set_={"due_at": due_at, "urgent": Destination.urgent | upsert.excluded.urgent},
         )
         self.wakers: dict[Duty, Callable[[], None]] = {}
+
+    async def _hear_nothing(self) -> datetime:
+        """Without a gateway, no DM can be on its way."""
+        return self.clock()
 
     def throwaway_dice(self) -> Dice:
         """Dice for a roll that is no part of any turn."""

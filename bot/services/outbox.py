@@ -1,5 +1,6 @@
 """The outbox: letters wait in the database until Discord has taken them, answers first and then the oldest."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -18,6 +19,10 @@ from bot.storage.models import Campaign, Destination, Letter, Seat, Seating, Win
 LEASE = timedelta(minutes=2)
 """Shorter than the time for which Discord remembers a nonce, so a send cut off by a crash is not posted twice."""
 _PARKED = (timedelta(minutes=15), timedelta(hours=6))
+_WHILE_FLAGGED = timedelta(minutes=15)
+"""Every player's DMs fail at once, and Discord bans a host that collects too many refusals."""
+STUCK = timedelta(minutes=10)
+_STUCK_FAILURES = 7
 
 _behind = aliased(Letter)
 _HAS_ANSWER = exists().where(_behind.address == bindparam("address"), _behind.campaign_id.is_(None))
@@ -53,8 +58,8 @@ class Outbox:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def next_due(self) -> datetime | None:
-        soonest = select(func.min(Destination.due_at))
+    async def next_due(self, besides: Collection[Address] = ()) -> datetime | None:
+        soonest = select(func.min(Destination.due_at)).where(Destination.address.not_in(list(map(str, besides))))
         async with self._ledger.reading() as work:
             due_at = await work.session.scalar(soonest)
             if due_at is None or (until := _reports_wait(work)) is None:
@@ -69,13 +74,27 @@ class Outbox:
                 leased = update(Destination).where(Destination.due_at > work.now, Destination.failures == 0)
                 await work.session.execute(leased.values(due_at=work.now))
 
-    async def claim(self, most: int) -> list[Parcel]:
+    async def stuck(self) -> int:
+        """Count the destinations whose letters are held up. A parked channel is left to its moderators."""
+        async with self._ledger.reading() as work:
+            late = (Destination.due_at < work.now - STUCK) | (Destination.due_at > work.now + STUCK)
+            held_up = ~Destination.parked & (late | (Destination.failures >= _STUCK_FAILURES))
+            return await work.session.scalar(select(func.count()).where(held_up)) or 0
+
+    async def claim(self, most: int, besides: Collection[Address] = ()) -> list[Parcel]:
+        """Lease due destinations. `besides` are those that the caller still holds, even if their leases ran out."""
         async with self._ledger.writing() as work:
-            due = select(Destination).where(Destination.due_at <= work.now)
+            free = Destination.address.not_in(list(map(str, besides)))
+            due = select(Destination).where(Destination.due_at <= work.now, free)
             due = due.where(Destination.urgent) if _reports_wait(work) else due
             first = due.order_by(Destination.urgent.desc(), Destination.due_at).limit(most)
             destinations = (await work.session.scalars(first.with_for_update(skip_locked=True))).all()
             return [parcel for destination in destinations if (parcel := await _lease_next(work, destination))]
+
+    async def renew(self, parcel: Parcel) -> None:
+        async with self._ledger.writing() as work:
+            if destination := await _destination(work, parcel):
+                destination.due_at = work.now + LEASE
 
     async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
         async with self._ledger.writing() as work:
@@ -108,6 +127,27 @@ class Outbox:
             if destination := await _destination(work, parcel):
                 destination.failures += 1
                 destination.due_at = work.now + max(back_off(destination.failures), at_least)
+
+    async def flagged(self, parcel: Parcel, now_id: int) -> None:
+        """Keep the letters while Discord takes the bot for a spammer, and let their player go on without them."""
+        waiting = select(Letter).where(Letter.address == str(parcel.address), Letter.briefs_seat.is_not(None))
+        async with self._ledger.writing() as work:
+            if self._ledger.database.is_shared:
+                owners = select(Campaign.id).where(Campaign.id.in_(waiting.with_only_columns(Letter.campaign_id)))
+                await work.session.execute(owners.order_by(Campaign.id).with_for_update(key_share=True))
+            newest = {each.briefs_seat: each for each in await work.session.scalars(waiting.order_by(Letter.id))}
+            if (destination := await _destination(work, parcel)) is None:
+                return
+            destination.failures += 1
+            destination.due_at = work.now + _WHILE_FLAGGED
+            # Only a briefing is made public, as in `_drop`.
+            for letter in newest.values():
+                seat = await _briefed(work, letter, now_id)
+                if not destination.reported and seat.seating is Seating.SEATED:
+                    text = "gets no DMs for now, because Discord is blocking mine. They can play with /orders here."
+                    campaign = await work.session.get_one(Campaign, seat.campaign_id)
+                    await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
+            destination.reported |= bool(newest)
 
     async def unreachable(self, parcel: Parcel, cause: str, now_id: int, *, gone: bool = False) -> None:
         """Discord will take nothing here until a person changes something. A user who is `gone` shares no server."""

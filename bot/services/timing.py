@@ -1,6 +1,6 @@
 """The clock of a campaign: moving a deadline, pausing, and giving back the time lost in an outage."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
@@ -74,13 +74,13 @@ async def announce_deadline(game: Game, why: str, by: int | None = None) -> None
     letter.opens_window = window.id
 
 
-async def beat(work: Work) -> None:
+async def beat(work: Work, heard_at: datetime) -> None:
     # An outage need not end in a restart: a connection can resume, and a host can wake from sleep.
     last = await work.session.scalar(select(Heartbeat.at))
     if last and work.now - last > _LONGEST_SILENCE:
         await give_back_lost_time(work)
-    insert = work.ledger.database.insert(Heartbeat).values(id=1, at=work.now)
-    await work.session.execute(insert.on_conflict_do_update(index_elements=[Heartbeat.id], set_={"at": work.now}))
+    insert = work.ledger.database.insert(Heartbeat).values(id=1, at=heard_at)
+    await work.session.execute(insert.on_conflict_do_update(index_elements=[Heartbeat.id], set_={"at": heard_at}))
 
 
 async def give_back_lost_time(work: Work) -> None:

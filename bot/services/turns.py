@@ -21,7 +21,7 @@ from bot.services.resolving import commit
 from bot.services.schedule import deadline_from
 from bot.services.sheets import take_back_ready
 from bot.services.timing import announce_deadline, beat
-from bot.storage.models import Phase, Window
+from bot.storage.models import Heartbeat, Phase, Window
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _HEAD_START = timedelta(seconds=5)
 """In a backlog, reports wait this long after each turn that is taken up, so they go on if resolving stops."""
 _RETRY = timedelta(minutes=1)
 _BETWEEN_BEATS = timedelta(minutes=1)
-_BETWEEN_SHARED_BEATS = timedelta(seconds=1)
+_WHILE_UNHEARD = timedelta(seconds=2)
 _ANNOUNCING = timedelta(minutes=1)
 
 
@@ -40,40 +40,61 @@ class Turns:
         self._last_beat: datetime | None = None
 
     async def beat(self) -> None:
-        """Note that the bot is listening, so that an outage can be measured."""
+        """Note that the bot is listening, if it is, for other processes and so that an outage can be measured."""
+        if heard_at := await self._ledger.hear_out():
+            await self._beat(heard_at)
+
+    async def _beat(self, heard_at: datetime) -> None:
         async with self._ledger.writing() as work:
-            await beat(work)
-        self._last_beat = work.now
+            await beat(work, heard_at)
+        self._last_beat = heard_at
+
+    def _owes_a_beat(self) -> bool:
+        last = self._last_beat
+        return self._ledger.hears_dms and (last is None or self._ledger.clock() - last >= _BETWEEN_BEATS)
+
+    async def _hear_out(self) -> datetime | None:
+        """Return the time up to which no DM is missing. A process without shard 0 goes by the heartbeat."""
+        if not self._ledger.hears_dms:
+            async with self._ledger.reading() as work:
+                return await work.session.scalar(select(Heartbeat.at))
+        return await self._ledger.hear_out()
 
     async def run_due(self) -> datetime | None:
         """Close and resolve what is due. Returns when to look again."""
-        # Other processes close nothing that fell due after the last beat, so they need one often.
-        between = _BETWEEN_SHARED_BEATS if self._ledger.database.is_shared else _BETWEEN_BEATS
-        if self._ledger.hears_dms and (self._last_beat is None or self._ledger.clock() - self._last_beat >= between):
-            await self.beat()
         async with self._ledger.reading() as work:
             waiting = (Window.phase == Phase.OPEN) & may_lack_orders(work)
-            query = select(Window.campaign_id, Window.id, Window.due_at).where(Window.due_at.is_not(None), ~waiting)
-            soonest = (await work.session.execute(query.order_by(Window.due_at).limit(_BATCH))).all()
-        due = [(campaign_id, window_id) for campaign_id, window_id, due_at in soonest if due_at and due_at <= work.now]
+            query = select(Window.campaign_id, Window.id, Window.due_at, Window.phase)
+            query = query.where(Window.due_at.is_not(None), ~waiting).order_by(Window.due_at)
+            soonest = (await work.session.execute(query.limit(_BATCH))).all()
+        due = [window for window in soonest if window.due_at <= work.now]
+        next_at, heard_at = soonest[0].due_at if soonest else None, None
+        if self._owes_a_beat() or any(window.phase is Phase.OPEN for window in due):
+            heard_at = await self._hear_out()
+            if heard_at is None:
+                due = [window for window in due if window.phase is not Phase.OPEN]
+                next_at = self._ledger.clock() + _WHILE_UNHEARD
+            # Other processes close nothing that fell due after the last beat.
+            elif self._owes_a_beat() or (self._ledger.hears_dms and self._ledger.database.is_shared):
+                await self._beat(heard_at)
         behind = len(due) == _BATCH
-        for campaign_id, window_id in due:
+        for campaign_id, window_id, *_ in due:
             self._ledger.reports_wait_until = self._ledger.clock() + _HEAD_START if behind else None
             try:
-                await self._advance(campaign_id, window_id)
+                await self._advance(campaign_id, window_id, heard_at)
             except Exception as error:
                 log_fault(log, f"closing a turn of campaign {campaign_id}", error)
                 async with self._ledger.writing() as work:
                     later = update(Window).where(Window.id == window_id, Window.due_at.is_not(None))
                     await work.session.execute(later.values(due_at=work.now + _RETRY))
-        return soonest[0].due_at if soonest else None
+        return next_at
 
-    async def _advance(self, campaign_id: int, window_id: int) -> None:
+    async def _advance(self, campaign_id: int, window_id: int, heard_at: datetime | None) -> None:
         async with self._ledger.writing() as work:
             game = await game_by_id(work, campaign_id)
             if game.window.id != window_id:
                 return
-            await lock_if_due(game)
+            await lock_if_due(game, heard_at)
             sheets = await game.sheets()
         if game.window.phase is not Phase.LOCKED:
             return
@@ -105,6 +126,8 @@ class Turns:
         self, actor: Actor, *, force: bool, campaign_id: int | None = None, window_id: int | None = None
     ) -> Said | NotAllIn | RulingDue:
         """The moderator's call to resolve now."""
+        called_at = self._ledger.clock()
+        heard_at = await self._hear_out()
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)
@@ -122,8 +145,8 @@ class Turns:
             waiting = tuple(side.name for side in await game.side_statuses() if side.state == "waiting")
             if waiting and not force:
                 return NotAllIn(turn=game.turn_ref, waiting=waiting)
-            window.called_by, window.called_at = actor.user_id, window.called_at or work.now
-            await lock_if_due(game)
+            window.called_by, window.called_at = actor.user_id, window.called_at or called_at
+            await lock_if_due(game, heard_at)
             if window.phase is Phase.OPEN:
                 return Said(text=f"Turn {window.turn} will resolve as soon as I have read every DM sent so far.")
             return Said(text=f"Resolving turn {window.turn}.")

@@ -1,14 +1,15 @@
 """What a host does with the database as a whole."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from bot.rules.errors import Refusal
-from bot.services.faults import refusing_storage_faults
+from bot.services.faults import is_damage, refusing_storage_faults
 from bot.storage.backup import back_up, backup_path
 from bot.storage.database import sqlite_path
 from bot.storage.migrate import require_usable, require_usable_postgresql
@@ -39,6 +40,23 @@ async def require_usable_server(database_url: str) -> None:
     if not sqlite_path(database_url):
         with refusing_storage_faults():
             await require_usable_postgresql(database_url)
+
+
+def is_damaged(database_url: str) -> bool:
+    """Read the whole of a SQLite file, and say whether it is malformed. PostgreSQL looks after its own files."""
+    path = sqlite_path(database_url)
+    if path is None:
+        return False
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=10)) as connection:
+            # A table at a time, because the log cannot be emptied while a read lasts.
+            tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+            check = "SELECT * FROM pragma_quick_check(?)"
+            return any(connection.execute(check, table).fetchall() != [("ok",)] for table in tables)
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        return True
 
 
 def backup(database_url: str, target: str | None) -> Path:
