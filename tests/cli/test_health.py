@@ -1,8 +1,11 @@
 import asyncio
 import json
+import logging
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from datetime import timedelta
 from weakref import WeakSet
 
@@ -13,6 +16,7 @@ from bot import cli
 from bot.client import create_bot
 from bot.jobs.health import Health, reporting_health
 from bot.jobs.job import Job
+from bot.services.faults import alarms, log_fault
 from tests.table import HOUR, MINUTE
 
 
@@ -20,6 +24,7 @@ from tests.table import HOUR, MINUTE
 def own_process(tmp_path, monkeypatch):
     monkeypatch.setenv("HEALTH_FILE", str(tmp_path / "health.json"))
     monkeypatch.setattr(Job, "live", WeakSet())
+    alarms.clear()
 
 
 @pytest.fixture
@@ -84,6 +89,16 @@ async def test_a_job_that_hangs_or_keeps_failing_is_named():
     await finish(None)
     assert "sheep" not in problems(health, minutes=59)
     await job.stop()
+
+
+@pytest.mark.expects_faults
+def test_damage_that_a_query_meets_is_reported_at_once(tmp_path):
+    health, path = Health(create_bot()), tmp_path / "war.db"
+    path.write_bytes(b"junk" * 1024)
+    with closing(sqlite3.connect(path)) as connection, pytest.raises(sqlite3.DatabaseError) as met:
+        connection.execute("SELECT * FROM campaigns")
+    log_fault(logging.getLogger(), "storing a DM", met.value)
+    assert "database file is damaged" in problems(health)
 
 
 async def test_the_command_reads_what_the_bot_writes_until_it_stops(ask, tmp_path):

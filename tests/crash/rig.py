@@ -22,7 +22,7 @@ from tests.table import seeds
 
 TOKEN = "not-a-real-token.0123456789"
 NOT_STORED = "could not store"
-_MODERATOR = 3
+MODERATOR = 3
 _PATIENCE = 90
 _SIDE = """
 [[sides]]
@@ -110,7 +110,7 @@ class Rig:
         services = Services(self.store.url, self.clock.now, seeds())
         await services.open()
         for channel in range(100, 100 * (count + 1), 100):
-            moderator = Actor(_MODERATOR, GUILD, channel, 1, self.clock.now())
+            moderator = Actor(MODERATOR, GUILD, channel, 1, self.clock.now())
             await services.campaigns.create(moderator, f"War {channel}", None, _SCENARIO)
             for side, name in enumerate(("North", "South")):
                 self.players.append(player := Player(self.discord, channel + side + 1, channel, side))
@@ -121,6 +121,10 @@ class Rig:
     def problems(self):
         """What `warturn health` finds wrong."""
         return " ".join(read_problems(self.folder / "health.json"))
+
+    async def until_health_says(self, words):
+        """With no words, until it finds nothing wrong."""
+        await self.until(lambda: words in self.problems() if words else not self.problems(), hurry=True)
 
     async def start(self, *, connected=True):
         await self.until(lambda: self.discord.socket is None)
@@ -160,10 +164,10 @@ class Rig:
             assert time.monotonic() < give_up, f"It never happened. The log ends:\n{self.log[-3000:].decode()}"
             await (self.wait(5) if hurry else asyncio.sleep(0.01))
 
-    async def wait(self, seconds):
+    async def wait(self, seconds, step=5):
         """Let this much of the bot's time go by, in steps that give it the chance to act."""
-        for _ in range(seconds // 5):
-            self.clock.skip(5)
+        for _ in range(seconds // step):
+            self.clock.skip(step)
             await self.discord.keep_alive()
             await (self.relay.quiet() if self.relay else asyncio.sleep(0.025))
 

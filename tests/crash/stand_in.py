@@ -74,6 +74,9 @@ class StandIn:
         self.fault = None
         self.requests = self.sending = self.repeats_dropped = 0
         self.sockets = {}
+        self.replies = []
+        self.heartbeats = 0
+        self._held = None
         self._last_id = 0
         self._nonces = {}
         self._sequence = itertools.count(1)
@@ -90,6 +93,8 @@ class StandIn:
         app.router.add_get("/api/channels/{id}/messages", self._history)
         app.router.add_get("/api/channels/{id}", self._channel)
         app.router.add_post("/api/users/@me/channels", self._open_dm)
+        app.router.add_post("/api/interactions/{id}/{token}/callback", self._acknowledge)
+        app.router.add_patch("/api/webhooks/{path:.*}", self._reply)
         app.router.add_route("*", "/api/{path:.*}", self._log_in)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
         await self._runner.setup()
@@ -109,20 +114,66 @@ class StandIn:
         await self._dispatch("MESSAGE_CREATE", message.json())
         return message
 
+    async def slash(self, user, channel, command, shard=0, **options):
+        group, name = command.split()
+        given = [
+            {"name": key, "type": 5 if isinstance(value, bool) else 3, "value": value} for key, value in options.items()
+        ]
+        data = {"id": "1", "type": 1, "name": group, "options": [{"type": 1, "name": name, "options": given}]}
+        await self._interact(user, channel, shard, 2, data)
+
+    async def press(self, user, channel, custom_id, shard=0):
+        await self._interact(user, channel, shard, 3, {"component_type": 2, "custom_id": custom_id})
+
+    async def _interact(self, user, channel, shard, kind, data):
+        event = {
+            "id": str(self._new_id()),
+            "application_id": str(BOT),
+            "type": kind,
+            "token": "token",
+            "version": 1,
+            "attachment_size_limit": 10 << 20,
+            "guild_id": str(GUILD),
+            "channel": {"id": str(channel), "type": 0, "name": "war", "position": 0},
+            "member": {"user": _user(user), "roles": [], "flags": 0, "permissions": "0"},
+            "data": data,
+        }
+        await self._dispatch("INTERACTION_CREATE", event, shard)
+
+    def fall_silent(self):
+        """Shard 0's connection stays open, but nothing comes through it. A new connection works."""
+        self._held = (self.socket, [])
+
+    async def speak_again(self):
+        socket, frames = self._held
+        while frames:
+            with suppress(ConnectionError):
+                await socket.send_json(frames.pop(0))
+        self._held = None
+
     async def keep_alive(self):
         """Heartbeats keep real time. Without this a skip would look like silence, and a new session wakes every job."""
         for shard in list(self.sockets):
             await self._dispatch("NOTHING", {}, shard)
 
-    def _add(self, channel, author, *parts):
+    def _new_id(self):
         self._last_id = max(self._last_id + 1, time_snowflake(self.clock.now()))
-        self.channels[channel].append(message := Message(self._last_id, channel, author, *parts))
+        return self._last_id
+
+    def _add(self, channel, author, *parts):
+        self.channels[channel].append(message := Message(self._new_id(), channel, author, *parts))
         return message
 
     async def _dispatch(self, event, data, shard=0):
         if (socket := self.sockets.get(shard)) is not None:
-            with suppress(ConnectionError):
-                await socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+            await self._send(socket, {"op": 0, "t": event, "s": next(self._sequence), "d": data})
+
+    async def _send(self, socket, frame):
+        if self._held and self._held[0] is socket:
+            self._held[1].append(frame)
+            return
+        with suppress(ConnectionError):
+            await socket.send_json(frame)
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
@@ -132,7 +183,8 @@ class StandIn:
             async for frame in socket:
                 asked = json.loads(frame.data)
                 if asked["op"] == 1:
-                    await socket.send_json({"op": 11})
+                    self.heartbeats += 1
+                    await self._send(socket, {"op": 11})
                 elif asked["op"] == 2:
                     shard = asked["d"].get("shard", [0, 1])
                     self.sockets[shard[0]] = socket
@@ -178,6 +230,14 @@ class StandIn:
             return _json(message.json())
         finally:
             self.sending -= 1
+
+    async def _acknowledge(self, request):
+        return _json({"interaction": {"id": request.match_info["id"], "type": 2}})
+
+    async def _reply(self, request):
+        body, _ = await _read(request)
+        self.replies.append(body["content"])
+        return _json(Message(self._new_id(), 0, BOT, body["content"]).json())
 
     async def _history(self, request):
         after = [each for each in self.channels[int(request.match_info["id"])] if each.id > int(request.query["after"])]

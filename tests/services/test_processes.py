@@ -11,12 +11,13 @@ import pytest
 
 from bot.rules.dice.parse import parse
 from bot.rules.errors import Refusal
+from bot.services.inbox import Incoming
 from bot.services.notices import Report
 from bot.services.rolls import Rolled
 from bot.settings import Settings
 from bot.shards import Shards
 from tests.databases import all_rows, needs_postgres
-from tests.services.club import ALICE, CHANNEL, MOD, Club
+from tests.services.club import ALICE, BOB, CHANNEL, MOD, Club
 
 
 @pytest.fixture
@@ -80,6 +81,29 @@ async def test_a_process_without_shard_0_waits_for_a_heartbeat_from_after_the_de
     await club.services.turns.beat()
     await other.services.turns.run_due()
     assert [notice.turn for _, notice in await other.deliver() if isinstance(notice, Report)] == [1]
+
+
+async def test_the_heartbeat_is_the_time_of_the_last_frame_and_a_resumed_turn_needs_a_new_one(club, other):
+    async def heard_a_minute_ago():
+        return club.now - timedelta(minutes=1)
+
+    async def reported():
+        other.now = club.now
+        for each in (club, other):
+            await each.services.turns.run_due()
+        return any(isinstance(notice, Report) for _, notice in await club.deliver())
+
+    await club.services.timing.pause(club.actor(MOD))
+    for player in (ALICE, BOB):
+        await club.services.inbox.receive(
+            Incoming(id=player, user_id=player, sent_at=club.now, edited_at=None, typed="ready")
+        )
+    club.now += timedelta(minutes=10)
+    club.services.ledger.hear_out = heard_a_minute_ago
+    await club.services.timing.resume(club.actor(MOD))
+    assert not await reported()
+    club.now += timedelta(minutes=1)
+    assert await reported()
 
 
 async def test_no_process_posts_a_public_roll_unless_its_reply_fails(club, other):
