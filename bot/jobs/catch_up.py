@@ -1,53 +1,124 @@
-"""Reading back the DMs that were sent or edited while the bot was not listening."""
+"""Reading back the DMs that the bot missed, and after a start, checking that its database is not behind its posts."""
 
 import asyncio
 import logging
-from datetime import datetime
+from collections import deque
+from collections.abc import AsyncIterator
+from datetime import datetime, timedelta
 
 import discord
 
 from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
-from bot.render.actions import Action, read_id
+from bot.render.actions import Action
+from bot.render.traces import traces_in, windows_named
 from bot.services import Services
 from bot.services.faults import log_fault
-from bot.services.gaps import Unread
+from bot.services.gaps import Unchecked, Unread
+from bot.services.restoring import Trace
 
 log = logging.getLogger(__name__)
+
+REQUESTS_A_SECOND = 25
+"""Half of what Discord allows a bot, which leaves the rest for receipts and reports."""
+_PAGE = 100
+_BETWEEN_PRUNINGS = timedelta(days=1)
 
 
 class CatchUp:
     def __init__(self, services: Services, intake: Intake) -> None:
+        self._client = intake._client
         self._gaps = services.gaps
         self._intake = intake
+        self._slots: deque[float] = deque(maxlen=REQUESTS_A_SECOND)
+        self._just_read: dict[Unread, list[discord.Message]] = {}
+        self._prune_at = discord.utils.utcnow()
 
     async def run(self) -> datetime | None:
-        due, soonest = await self._gaps.due()
-        await asyncio.gather(*map(self._read_back, due))
-        return soonest
+        """Check some campaigns, then read the DMs of players whose campaigns have all been checked."""
+        try:
+            unchecked, next_check = await self._gaps.unchecked()
+            await asyncio.gather(*map(self._check, unchecked))
+            due, next_read = await self._gaps.due()
+            await asyncio.gather(*map(self._read_back, due))
+        finally:
+            self._just_read.clear()
+        if next_check or next_read:
+            return min(filter(None, (next_check, next_read)))
+        if self._prune_at <= discord.utils.utcnow() and not await self._gaps.forget_old_dms():
+            self._prune_at = discord.utils.utcnow() + _BETWEEN_PRUNINGS
+        return self._prune_at
+
+    async def _check(self, campaign: Unchecked) -> None:
+        try:
+            traces = [trace for place in (*campaign.players, None) for trace in await self._traces(campaign, place)]
+            await self._gaps.checked(campaign, traces)
+        except Exception as error:
+            _log_failure("comparing a campaign with its posts", error)
+            await self._gaps.check_failed(campaign)
+
+    async def _traces(self, campaign: Unchecked, player: Unread | None) -> list[Trace]:
+        """What the bot's own messages show of the campaign, in a player's DMs or else in its channel."""
+        traces: list[Trace] = []
+        channel = self._client.get_partial_messageable(campaign.channel_id)
+        reader, latest = player.user_id if player else None, 0
+        try:
+            async for message in self._dms(player) if player else self._history(channel, campaign.since):
+                latest = message.id
+                if message.author == self._client.user:
+                    traces += traces_in(message, campaign.id, campaign.channel_id, reader)
+        except discord.HTTPException as error:
+            if not is_final(error):
+                raise
+        return [*traces, Trace(latest, reader)]
 
     async def _read_back(self, unread: Unread) -> None:
         try:
-            channel = await self._intake.dm_channel(unread.user_id)
-            async for message in channel.history(after=unread.since, limit=None):
-                if message.author.bot and (window_id := _window_offered(message)):
-                    await self._gaps.window_was_shown(unread.user_id, window_id, message.id)
+            async for message in self._dms(unread):
+                if message.author.bot and (shown := next(windows_named(message, Action.SAY), None)):
+                    await self._gaps.window_was_shown(unread.user_id, shown[1], message.id)
                 # The turn may close as soon as this is read, which leaves no time to send a file again.
                 await self._intake.take(message, will_retry=True)
         except Exception as error:
             if not is_final(error):
-                if isinstance(error, NETWORK_ERRORS):
-                    log.warning("Could not read back DMs (%s); trying again later.", type(error).__name__)
-                else:
-                    log_fault(log, "reading back DMs", error)
+                _log_failure("reading back DMs", error)
                 await self._gaps.failed(unread)
                 return
             log.info("A player's DMs are out of reach, so there is nothing to read back.")
         await self._gaps.caught_up(unread)
 
+    async def _dms(self, unread: Unread) -> AsyncIterator[discord.Message]:
+        """A short history is kept for the rest of the pass, so that checking it costs no second request."""
+        if unread in self._just_read:
+            for message in self._just_read[unread]:
+                yield message
+            return
+        kept: list[discord.Message] = []
+        async for message in self._history(await self._intake.dm_channel(unread.user_id), unread.since):
+            if len(kept) < _PAGE:
+                kept.append(message)
+            yield message
+        if len(kept) < _PAGE:
+            self._just_read[unread] = kept
 
-def _window_offered(message: discord.Message) -> int | None:
-    """The window whose Ready button is on one of the bot's own messages."""
-    # discord.py leaves the attribute unset when Discord leaves the field out.
-    buttons = (button for row in getattr(message, "components", ()) for button in getattr(row, "children", ()))
-    ids = filter(None, (read_id(button.custom_id or "") for button in buttons))
-    return next((int(arguments[1]) for action, arguments in ids if action == Action.SAY), None)
+    async def _history(self, channel: discord.PartialMessageable, since: datetime) -> AsyncIterator[discord.Message]:
+        after: datetime | discord.Message | None = since
+        while after:
+            await self._wait_for_slot()
+            page = [message async for message in channel.history(after=after, limit=_PAGE)]
+            for message in page:
+                yield message
+            after = page[-1] if len(page) == _PAGE else None
+
+    async def _wait_for_slot(self) -> None:
+        now = asyncio.get_running_loop().time()
+        slot = max(now, self._slots[0] + 1) if len(self._slots) == REQUESTS_A_SECOND else now
+        self._slots.append(slot)
+        if slot > now:
+            await asyncio.sleep(slot - now)
+
+
+def _log_failure(doing: str, error: Exception) -> None:
+    if isinstance(error, NETWORK_ERRORS):
+        log.warning("Failed at %s (%s); trying again later.", doing, type(error).__name__)
+    else:
+        log_fault(log, doing, error)

@@ -1,4 +1,4 @@
-"""Messages about a server that has changed: a lost channel, a move, a departure, a deletion."""
+"""Messages about a server that has changed: a lost channel, a move, a departure, a deletion, a restore."""
 
 from enum import auto
 
@@ -6,9 +6,12 @@ from discord import ButtonStyle
 
 from bot.render.actions import Action, Pressable
 from bot.render.markup import bold, escape, mentions
-from bot.render.post import Button, Post, posts, render
+from bot.render.post import BUTTONS_A_ROW, ROWS, Button, Post, batched, posts, render
 from bot.services.care import ConfirmDelete, Moved
 from bot.services.departures import Departed
+from bot.services.forgetting import DAYS_KEPT
+from bot.services.restoring import HeldFromLostTurn, Restored
+from bot.services.snowflakes import time_of
 from bot.services.trouble import CutOff
 
 
@@ -72,3 +75,53 @@ def confirm_delete(notice: ConfirmDelete) -> list[Post]:
     ]
     button = Button("Delete the campaign", CareAction.CARE_DELETE.id(notice.campaign.id), ButtonStyle.danger)
     return posts(lines, rows=[[button, Button("Cancel", Action.CANCEL.id())]])
+
+
+_AFTER_A_RESTORE = {
+    "lobby": ("It is back in its lobby.", "check the seats, then start it again with `/campaign start`"),
+    "open": (
+        "It is back in turn {turn}, and paused. That turn's orders and dice may be known by now, so it has a new seed, "
+        "and no side is in. Check your orders with `/orders`, change what you like, and say `ready` again.",
+        "make any lost changes again, then run `/turn resume`",
+    ),
+    "ruling": (
+        "It is back at the ruling on turn {turn}, and paused. The next turn will have a new seed.",
+        "make any lost rulings again, then run `/turn open` and `/turn resume`",
+    ),
+    "replay": (
+        "It is back at the replay of turn {turn}, and paused.",
+        "make any lost edits again, replay the turn, then run `/turn resume`",
+    ),
+}
+
+
+@render.register
+def restored(notice: Restored) -> list[Post]:
+    state, to_do = _AFTER_A_RESTORE[notice.stage]
+    lines = [
+        f"⚠️ **{escape(notice.campaign.name)} has been restored from a backup** (<#{notice.campaign.channel_id}>).",
+        "I have posted things that my database no longer holds, so later play, seats and settings are lost.",
+        state.format(turn=notice.turn),
+        "DMs written for later turns are held, each with a button to use it.",
+        f"{mentions(notice.moderators) or 'Moderator'}: {to_do}. "
+        "To keep the later turns instead, ask the host for a newer backup, or import a newer export.",
+    ]
+    return posts(lines, ping=notice.moderators)
+
+
+@render.register
+def held_from_lost_turn(notice: HeldFromLostTurn) -> list[Post]:
+    line = (
+        "**Not saved yet.** My database was restored from a backup, which lacks the turn that you wrote this for. "
+        f"I keep it for {DAYS_KEPT} days from when you wrote it. Press a button when the turn that you want is open."
+    )
+    sent = f"-# Your message of <t:{int(time_of(notice.message_id).timestamp())}:f>"
+    several = len({offer.campaign.id for offer in notice.offers}) > 1
+    buttons = [
+        Button(
+            f"Use for turn {offer.turn}" + f": {offer.side}, {offer.campaign.name}" * several,
+            Action.USE.id(offer.campaign.id, offer.turn, offer.step, notice.message_id),
+        )
+        for offer in notice.offers
+    ]
+    return posts([line, sent], rows=batched(buttons, BUTTONS_A_ROW)[:ROWS])

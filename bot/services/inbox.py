@@ -18,12 +18,15 @@ from bot.rules.text import fold, plain
 from bot.services import sheets
 from bot.services.actor import Actor
 from bot.services.faults import is_storage_fault, log_fault
+from bot.services.forgetting import DAYS_KEPT, is_forgotten
 from bot.services.game import Game, find_game, game_by_id, playing
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import Held, Notice, Receipt, Said
 from bot.services.orders import NOT_PLAYING, help_for, offer
+from bot.services.restoring import HeldFromLostTurn, held_from_lost_turn, in_lost_turn, restored_lobbies
 from bot.services.rolls import dm_rolls, only_rolls
 from bot.services.seats import set_muted
+from bot.services.snowflakes import time_of
 from bot.storage.database import table_of
 from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, Stage, Window
 
@@ -66,7 +69,9 @@ class Inbox:
         """An edit cannot change a file, so files that were applied or kept are not read again."""
         async with self._ledger.reading() as work:
             row = await work.session.get(DirectMessage, message.id)
-            return row is None or (row.window_id is None and not row.held and row.digest != message.digest)
+            if row is None:
+                return not await is_forgotten(work, message.sent_at)
+            return row.window_id is None and not row.held and row.digest != message.digest
 
     async def receive(self, message: Incoming) -> None:
         try:
@@ -93,12 +98,16 @@ class Inbox:
                     await work.answer(message.user_id, answer)
                 await _keep(work, row)
 
-    async def use_held(self, actor: Actor, message_id: int, campaign_id: int, turn: int, step: int) -> Receipt | Held:
+    async def use_held(
+        self, actor: Actor, message_id: int, campaign_id: int, turn: int, step: int
+    ) -> Receipt | Held | HeldFromLostTurn:
         async with self._ledger.writing() as work:
             await work.lock(f"dms:{actor.user_id}")
             game = await find_game(work, actor, campaign_id)
             game.require_live()
             row, seat = await work.session.get(DirectMessage, message_id), await game.seat_of(actor.user_id)
+            if row is None and await is_forgotten(work, time_of(message_id)):
+                raise Refusal(f"I keep a message for {DAYS_KEPT} days, and that one has expired. Send it again.")
             if row is None or row.user_id != actor.user_id or not row.held:
                 raise Refusal("That message has already been used.")
             if seat is None:
@@ -106,10 +115,14 @@ class Inbox:
             if (game.window.turn, game.window.step) < (turn, step):
                 what = f"Your part in turn {turn}" if step else f"Turn {turn}"
                 raise Refusal(f"{what} has not opened yet. Press again when you have its briefing.")
+            is_astray = in_lost_turn(game.campaign, row.id, row.written_at)
             if (game.window.turn, game.window.step) > (turn, step) or not game.awaits(seat):
+                if is_astray:
+                    return held_from_lost_turn(row.id, [(game, seat)])
                 return Held(message_id=row.id, offers=(offer(game, seat),))
             # Saying which campaign was meant does not make a message newer. Carrying it into a new turn does.
-            return await _apply(game, seat, row, row.written_at if _in_time(game, seat, row.id) else actor.sent_at)
+            in_time = _in_time(game, seat, row.id) and not is_astray
+            return await _apply(game, seat, row, row.written_at if in_time else actor.sent_at)
 
 
 async def _note(work: Work, message: Incoming, *, presume_new: bool = False) -> DirectMessage | None:
@@ -117,6 +130,8 @@ async def _note(work: Work, message: Incoming, *, presume_new: bool = False) -> 
     await work.lock(f"dms:{message.user_id}")
     row = None if presume_new else await work.session.get(DirectMessage, message.id)
     if row is None:
+        if not presume_new and await is_forgotten(work, message.written_at):
+            return None
         row = DirectMessage(id=message.id, user_id=message.user_id, typed="", attached="", unreadable=[], held=False)
     elif row.digest == message.digest or row.written_at > message.written_at:
         return None
@@ -133,6 +148,8 @@ async def _keep(work: Work, row: DirectMessage) -> None:
 
 async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[Notice]:
     """Lines that start with `roll` are dice, and the others are orders."""
+    if message.edited_at and not (row.window_id or row.held) and await is_forgotten(work, message.sent_at):
+        return [Said(text=f"That message is over {DAYS_KEPT} days old, so your edit changed nothing.", refusal=True)]
     if fold(message.typed) in ("mute", "unmute") and not message.attached:
         return [await set_muted(work, message.user_id, muted=fold(message.typed) == "mute")]
     games = await playing(work, message.user_id)
@@ -165,11 +182,16 @@ async def _answers_to_orders(
         text = "\n".join(filter(None, (message.typed, attached)))
         check_size("That message", len(text.encode()), limits.ORDERS_BYTES)
         asked = set() if unreadable else only_asks(text, free_text=_free_text(games))
-        if asked or not games:
+        lobbies = [] if games and message.is_fresh(work.now) else await restored_lobbies(work, message.user_id)
+        is_astray = any(in_lost_turn(game.campaign, message.id, message.written_at) for game, _ in games + lobbies)
+        if asked or not (games or is_astray):
             return await _inform(work, message.user_id, games, asked)
         if says_nothing(text, free_text=_free_text(games)) and not unreadable:
             raise Refusal("I found no orders in that. Type them, or send a text file. Say help for examples.")
         row.typed, row.attached, row.unreadable = message.typed, attached, unreadable
+        if is_astray:
+            row.held = True
+            return [held_from_lost_turn(row.id, games + lobbies)]
         if len(games) == 1 and _in_time(*games[0], message.id, message.sent_at):
             return [*_help_in(text, games), await _apply(*games[0], row, message.written_at)]
         row.held = True
@@ -212,6 +234,8 @@ async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: In
     game = await game_by_id(work, window.campaign_id)
     if window.phase is not Phase.OPEN:
         raise Refusal(f"That message was for turn {window.turn}, which has closed, so your edit changed nothing.")
+    if in_lost_turn(game.campaign, message.id, message.written_at):
+        raise Refusal(f"You edited that after turn {window.turn} had first closed, so your edit changed nothing.")
     seat = await game.seat_of(message.user_id)
     if seat is None:
         raise Refusal("You no longer hold that side, so your edit changed nothing.")

@@ -88,6 +88,12 @@ class Campaign(Base):
     """Set while the bot cannot post in the channel."""
     check_at: Mapped[datetime | None] = mapped_column(index=True)
     """When to ask Discord whether its channel and people are still there. None is as soon as may be."""
+    unchecked_since: Mapped[datetime | None]
+    """Set from a start until the bot's posts since this time have been compared with the database."""
+    compare_at: Mapped[datetime | None] = mapped_column(index=True)
+    """When to try that comparison next."""
+    loss: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """Set once the database has been found to lack turns that were played."""
     missed_turns: Mapped[int] = mapped_column(default=0)
     request: Mapped[dict[str, Any] | None]
     """What a moderator has asked the sides to agree to."""
@@ -294,6 +300,7 @@ class Heartbeat(Base):
 
     id: Mapped[Id]
     at: Mapped[datetime]
+    dms_forgotten_before: Mapped[datetime | None]
 
 
 class Player(Base):

@@ -1,4 +1,4 @@
-"""Invitations to a seat, requests of any kind for the sides' consent, and each campaign's own tables."""
+"""Invitations to a seat, requests of any kind for the sides' consent, each campaign's own tables, and restores."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,3 +23,9 @@ def upgrade() -> None:
         "UPDATE campaigns SET house_rows = "
         '(SELECT "rows" FROM house_tables WHERE house_tables.guild_id = campaigns.guild_id)'
     )
+
+    op.add_column("campaigns", sa.Column("unchecked_since", sa.DateTime(), nullable=True))
+    op.add_column("campaigns", sa.Column("compare_at", sa.DateTime(), nullable=True))
+    op.create_index("ix_campaigns_compare_at", "campaigns", ["compare_at"])
+    op.add_column("campaigns", sa.Column("loss", sa.JSON(), nullable=True))
+    op.add_column("heartbeat", sa.Column("dms_forgotten_before", sa.DateTime(), nullable=True))
