@@ -78,7 +78,7 @@ async def assert_verifies(table):
 async def test_later_orders_are_held_and_the_turn_is_played_again_with_new_dice(war, channel_readable):
     await war.bob.dm("ready")
     backup = await back_up(war)
-    await play_turn(war)
+    await war.alice.dm("U1 attack P7\nready")
     await war.alice.dm("U3 recover\nready")
     lost_briefing = next(message for message in war.alice.dms if "Crown, turn 2\n" in message.content)
     if not channel_readable:
