@@ -1,10 +1,8 @@
 """Input at ten times each stated limit, given to whatever first reads it."""
 
-import io
 import sys
 import time
 import tracemalloc
-import zipfile
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -16,11 +14,12 @@ import tomlkit
 
 from benchmarks.club import CHANNEL, CROWN, LEAGUE, MODERATOR, Club, open_club
 from benchmarks.figures import Figure, ms
+from benchmarks.hostile_files import zipped
 from bot.rules import files, limits
 from bot.rules.dice.parse import read
 from bot.rules.errors import Refusal
 from bot.rules.record.file import MOST_BYTES
-from bot.rules.record.packing import NAME, unpack
+from bot.rules.record.packing import unpack
 from bot.services.notices import Said
 
 TIMES = 10
@@ -41,14 +40,7 @@ def scenario(sides: int = 2, units: int = 2, elements: int = 2, points: int = 2,
 
 def bomb() -> bytes:
     """A zip that unpacks to 1 GiB."""
-    packed = io.BytesIO()
-    with (
-        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        archive.open(NAME, "w") as file,
-    ):
-        for _ in range(1024):
-            file.write(b" " * limits.MIB)
-    return packed.getvalue()
+    return zipped([b" " * limits.MIB] * 1024)
 
 
 def understated(packed: bytes) -> bytes:

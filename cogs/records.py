@@ -1,16 +1,23 @@
 """The record's commands, which /campaign and /mod take in."""
 
+from dataclasses import replace
+
 import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from bot.archive.departure import Departure
 from bot.jobs.channels import require_usable
 from bot.jobs.intake import download_bytes
+from bot.render import render
+from bot.render.chronicle import add_chronicle
+from bot.render.post import FILE_LIMIT, File, Post
 from bot.rules.files import check_size
+from bot.rules.limits import IMPORT_FILE_BYTES
 from bot.rules.record.file import MOST_BYTES
 from bot.services import Services
-from cogs.replies import actor_of, command, privately, reply
+from cogs.replies import actor_of, command, follow_up, privately, reply
 from cogs.suggestions import suggest
 
 _DOWNLOAD_SECONDS = 120
@@ -37,7 +44,16 @@ class RecordCommands(commands.Cog):
 
     @command("Get the campaign as a chronicle to read, and a record to check or import")
     async def export(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._services.records.export(await privately(interaction)))
+        async with self._services.records.export(await privately(interaction), FILE_LIMIT) as (notice, export):
+            await export.work_through(add_chronicle, FILE_LIMIT)
+
+            async def next_files() -> list[File]:
+                return [File(*named) for named in await export.call(Departure.next_files, FILE_LIMIT)]
+
+            [post] = render(notice)
+            await reply(interaction, replace(post, files=await next_files()))
+            while files := await next_files():
+                await follow_up(interaction, [Post("", files=files)])
 
 
 class ImportCommands(commands.Cog):
@@ -68,7 +84,9 @@ class ImportCommands(commands.Cog):
         parts = (file, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12)
         given = [part for part in parts if part]
         check_size("That record", sum(part.size for part in given), MOST_BYTES)
+        for part in given:
+            check_size(f"{part.filename}, which you can zip,", part.size, IMPORT_FILE_BYTES)
         await require_usable(interaction)
         await self._services.records.require_room(actor)
-        files = [(part.filename, await download_bytes(part, _DOWNLOAD_SECONDS)) for part in given]
+        files = ((part.filename, await download_bytes(part, _DOWNLOAD_SECONDS)) for part in given)
         await reply(interaction, await self._services.records.import_files(actor, files))

@@ -1,5 +1,10 @@
 """Short campaigns with one of everything in their records."""
 
+import io
+
+from bot.rules.record.packing import Span, pack
+from bot.rules.record.steps import finish
+from bot.rules.record.story import Story
 from tests.table import files
 
 
@@ -29,3 +34,14 @@ async def play_freeform(table, reveal="everyone"):
     await table.mod.slash("mod ruling", text="The ford is <script>held</script>.")
     await table.mod.slash("mod ruling", text="Your spy is caught.", side="Scarlet")
     await table.mod.press(table.posts(), "Open turn 2")
+
+
+def packed(data, limit):
+    return [(name, span.read()) for name, span in finish(pack(Span.rest(io.BytesIO(data)), limit, io.BytesIO()))]
+
+
+def story_of(record):
+    story = Story(record.head.kind)
+    for link in record.links():
+        story.follow(link)
+    return story

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,6 @@ import typer
 
 from bot.commands.common import AsJson
 from bot.rules.errors import Refusal
-from bot.rules.files import check_size
 from bot.rules.record import verify as checking
 from bot.rules.record.file import MOST_BYTES
 from bot.rules.record.packing import Named, unpack
@@ -25,26 +25,25 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check an exported campaign's hashes, and replay it. Exits 1 on a difference, and 3 if some cannot be replayed."""
-    record = unpack([_read(path) for path in file])
-    verdict, erased = checking.verify(record), record.erasures()
+    with ExitStack() as opened:
+        verdict = checking.verify(unpack([_open(path, opened) for path in file]))
     result = "different" if verdict.difference else "incomplete" if verdict.not_replayed else "verified"
     summary = {
         "result": result,
         "difference": verdict.difference,
         "not_replayed": verdict.not_replayed,
-        "erased": erased,
+        "erased": verdict.erased,
         "turns": [asdict(turn) for turn in verdict.turns],
         "chain": None if verdict.difference else verdict.chain,
     }
-    typer.echo(json.dumps(summary) if as_json else "\n".join(map(_printable, _lines(verdict, erased))))
+    typer.echo(json.dumps(summary) if as_json else "\n".join(map(_printable, _lines(verdict))))
     raise typer.Exit(_STATUSES[result])
 
 
-def _read(path: Path) -> Named:
+def _open(path: Path, opened: ExitStack) -> Named:
     try:
-        check_size(path.name, path.stat().st_size, MOST_BYTES)
-        with path.open("rb") as file:
-            return path.name, file.read(MOST_BYTES + 1)
+        file = opened.enter_context(path.open("rb"))
+        return path.name, file if file.seekable() else file.read(MOST_BYTES + 1)
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
 
@@ -63,7 +62,7 @@ def _briefly(gaps: list[checking.Gap]) -> Iterator[str]:
         yield from map(str, alike)
 
 
-def _lines(verdict: checking.Verdict, erased: int) -> Iterator[str]:
+def _lines(verdict: checking.Verdict) -> Iterator[str]:
     for turn in verdict.turns:
         yield str(checking.Position(turn.turn, turn.step)).capitalize() + (" (undone)" if turn.undone else "")
         yield from (f"  Dice seed hash {turn.seed_hash}", f"  Record         {turn.chain}")
@@ -76,6 +75,6 @@ def _lines(verdict: checking.Verdict, erased: int) -> Iterator[str]:
         yield from (f"  {line}" for line in _briefly(verdict.gaps))
     else:
         yield f"Verified: {counted(len(verdict.turns), 'report')} replayed, and every hash matches."
-    if erased:
-        yield f"The words of {counted(erased, 'message')} are erased. No roll or result depends on them."
+    if verdict.erased:
+        yield f"The words of {counted(verdict.erased, 'message')} are erased. No roll or result depends on them."
     yield "Compare these hashes with the ones that were posted in the channel."

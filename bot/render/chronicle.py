@@ -1,26 +1,31 @@
-"""A campaign's story as one web page that needs nothing but itself."""
+"""A campaign's story as a web page that needs nothing but itself. It is made in the worker, a chapter at a time."""
 
 import base64
 import io
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
-from typing import TYPE_CHECKING
+from typing import IO, Any
 
 from PIL import Image
 
+from bot.archive.departure import Departure
+from bot.render.file import File
 from bot.render.pictures import closing_charts, pictures
-from bot.render.post import File
-from bot.rules.record.packing import zipped
-from bot.rules.record.story import Chapter
+from bot.rules.record.file import Head
+from bot.rules.record.packing import Span, zip_onto
+from bot.rules.record.steps import Steps
+from bot.rules.record.story import Chapter, Story
 from bot.rules.text import capitalised
-from bot.services.record_notices import Export
-
-if TYPE_CHECKING:
-    from jinja2 import Template
 
 _WIDTH = 900
+_MOST_BOARDS = 250
+_MOST_PICTURES = 400
+_FRAME_BYTES = 4_000
+"""Room for a zip's own fields, and the top and bottom of a page."""
 
 
 @dataclass(frozen=True)
@@ -30,35 +35,70 @@ class _Picture:
     size: tuple[int, int]
 
 
-_Drawn = tuple[Chapter, list[_Picture]]
+@dataclass
+class _Volume:
+    contents: list[bytes] = field(default_factory=list)
+    body: list[Span] = field(default_factory=list)
+    zipped_size: int = _FRAME_BYTES
 
 
 @cache
-def _page() -> "Template":
+def _macros() -> Any:
     # Only an export needs it, so a bot without one is spared its memory.
     from jinja2 import Environment, StrictUndefined
 
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     pages.filters |= {"sentence": capitalised, "moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
-    return pages.from_string((resources.files(__package__) / "chronicle.html").read_text(encoding="utf-8"))
+    return pages.from_string((resources.files(__package__) / "chronicle.html").read_text(encoding="utf-8")).module
 
 
-def chronicle_files(export: Export, limit: int) -> list[File]:
-    """One page. If that is too large it is zipped, and if it still is, it is divided between turns."""
-    volumes = _volumes(export, [(chapter, _pictures(chapter)) for chapter in export.chapters], limit)
-    stems = [f"chronicle-{n}-of-{len(volumes)}" for n in range(1, len(volumes) + 1)] if volumes[1:] else ["chronicle"]
-    return [
-        File(f"{stem}.html", page) if len(page) <= limit else File(f"{stem}.zip", zipped(f"{stem}.html", page))
-        for stem, page in zip(stems, volumes, strict=True)
-    ]
+def add_chronicle(export: Departure, limit: int) -> Steps[None]:
+    export.files += yield from chronicle(export.head, export.story, limit, export.scratch)
 
 
-def _volumes(export: Export, chapters: Sequence[_Drawn], limit: int) -> list[bytes]:
-    page = _page().render(name=export.campaign.name, chain=export.chain, chapters=chapters).encode()
-    if len(page) <= limit or len(chapters) == 1 or len(zipped("chronicle-00-of-00.html", page)) <= limit:
-        return [page]
-    half = len(chapters) // 2
-    return _volumes(export, chapters[:half], limit) + _volumes(export, chapters[half:], limit)
+def chronicle(head: Head, story: Story, limit: int, onto: IO[bytes]) -> Steps[list[tuple[str, Span]]]:
+    """Write one page. If that is too large it is zipped, and if it still is, it is divided between turns."""
+    volumes = [_Volume()]
+    for line, text in _passages(story):
+        size = len(line) + len(zlib.compress(text))
+        if volumes[-1].body and volumes[-1].zipped_size + size > limit * 0.98:
+            volumes.append(_Volume())
+        volumes[-1].contents.append(line)
+        volumes[-1].body.append(Span(onto, onto.seek(0, os.SEEK_END), onto.write(text)))
+        volumes[-1].zipped_size += size
+        yield
+    files = []
+    for number, volume in enumerate(volumes, 1):
+        stem = f"chronicle-{number}-of-{len(volumes)}" if volumes[1:] else "chronicle"
+        if sum(map(len, _page(head, volume))) <= limit:
+            page = b"".join(_page(head, volume))
+            files.append((f"{stem}.html", Span(onto, onto.seek(0, os.SEEK_END), onto.write(page))))
+        else:
+            files.append((f"{stem}.zip", (yield from zip_onto(onto, f"{stem}.html", _page(head, volume)))))
+    return files
+
+
+def _page(head: Head, volume: _Volume) -> Iterator[bytes]:
+    yield _macros().top(head.name).encode()
+    yield from volume.contents
+    yield b"</nav>\n</header>\n"
+    for span in volume.body:
+        yield from span.chunks()
+    yield _macros().bottom(head.chain).encode()
+
+
+def _passages(story: Story) -> Iterator[tuple[bytes, bytes]]:
+    """Yield each passage's line in the table of contents, and its text. A long or large war has every nth board."""
+    macros, number, next_board = _macros(), 0, 0
+    for told in story:
+        if not isinstance(told, Chapter):
+            yield b"", macros.aside(told).encode()
+            continue
+        drawn = _pictures(told) if number >= next_board or number == story.chapters - 1 else []
+        if drawn:
+            next_board = number + max(-(-story.chapters // _MOST_BOARDS), story.chapters * len(drawn) // _MOST_PICTURES)
+        yield macros.contents(told, number).encode(), macros.section(told, number, drawn).encode()
+        number += 1
 
 
 def _pictures(chapter: Chapter) -> list[_Picture]:

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from bot.render.chronicle import chronicle_files
 from bot.render.markup import escape, mentions
 from bot.render.parts import quote_lines, refused_lines
-from bot.render.post import FILE_LIMIT, File, Post, posts, render
-from bot.rules.record.packing import pack
+from bot.render.post import Post, posts, render
 from bot.rules.text import capitalised, counted
 from bot.services.record_notices import Deeds, Export, ImportPosted, Submissions, Submitted
 
@@ -50,7 +48,6 @@ def deeds(notice: Deeds) -> list[Post]:
 
 @render.register
 def export(notice: Export) -> list[Post]:
-    record = [File(*named) for named in pack(notice.record, FILE_LIMIT)] if notice.record else []
     uses = (
         "`warturn verify` checks its hashes now, and replays it once the war is over."
         if notice.hides_state
@@ -60,12 +57,12 @@ def export(notice: Export) -> list[Post]:
         f"## {escape(notice.campaign.name)}, exported",
         "**The chronicle** is the story so far. Download it, and open it in a browser.",
         f"**The record** is the proof. {uses}"
-        if record
+        if notice.parts
         else "The record is past the limit of 100 MiB, so I could not attach it.",
-        *[f"It is in {len(record)} parts. Give them all together."] * (len(record) > 1),
+        *[f"It is in {notice.parts} parts. Give them all together."] * (notice.parts > 1),
         "Neither holds open orders or private results." + " This game's secrets are left out too." * notice.withholds,
     ]
-    return posts(lines, footer=[f"-# Record `{notice.chain}`"], files=[*record, *chronicle_files(notice, FILE_LIMIT)])
+    return posts(lines, footer=[f"-# Record `{notice.chain}`"])
 
 
 @render.register

@@ -7,6 +7,10 @@ from bot.rules.errors import Refusal
 from bot.rules.text import clean_name
 
 
+class Unplayable(Refusal):
+    """The state is sound, but too large to play a turn from."""
+
+
 def require(holds: bool, otherwise: str) -> None:
     if not holds:
         raise Refusal(otherwise)

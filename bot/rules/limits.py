@@ -12,6 +12,14 @@ FILE_DEPTH = 12
 FILE_TABLES = 20_000
 FILE_VALUES = 60_000
 
+LINKS = 100_000
+LINK_BYTES = 12 * MIB
+LINK_VALUES = 500_000
+"""For one link of a record without its submissions, and for each submission. Keys count as values."""
+SCENARIO_VALUES = 150_000
+RECORD_ROWS = 200_000
+IMPORT_FILE_BYTES = 16 * MIB
+
 SIDES = 20
 UNITS = 400
 ELEMENTS = 10_000

@@ -1,32 +1,36 @@
-"""From rows to a record. Only released rows are ever loaded, so no open order or unrevealed seed can get in."""
+"""Handing a campaign's rows to the worker. Only released rows are read, so no open order or unrevealed seed gets in."""
 
 import json
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Select, Text, cast, func, literal, select
 
+from bot.archive.departure import Departure
+from bot.pieces import Job, job
+from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE
-from bot.rules.kinds import KINDS
 from bot.rules.record import file
-from bot.rules.record.states import is_withheld
-from bot.services.drafts import Draft
-from bot.services.game import Game
+from bot.services.actor import Actor
+from bot.services.game import Game, find_game
+from bot.services.ledger import Ledger, Work
+from bot.services.record_notices import Export
 from bot.storage.models import Campaign, Event, RecordEntry, Sheet, Snapshot, Submission, Window
+from bot.worker import HEAVY
+
+_PAGE_IDS, _PAGE_BYTES = 100, 512 * limits.KIB
 
 
 @dataclass(frozen=True)
-class Rows:
-    campaign: Campaign
-    entries: Sequence[RecordEntry]
-    states: dict[int | None, str]
-    seeds: dict[int | None, bytes]
-    sheets: dict[int | None, list[Sheet]]
-    submissions: dict[tuple[int, int], list[Submission]]
-    events: dict[int | None, list[dict[str, Any]]]
+class _Source:
+    """The rows of one table. They are read in pages, each in a short transaction, by the values of `id`."""
+
+    table: str
+    rows: Select[*tuple[Any, ...]]
+    id: Any
+    size: Any
 
 
 async def entries_of(game: Game) -> Sequence[RecordEntry]:
@@ -35,99 +39,87 @@ async def entries_of(game: Game) -> Sequence[RecordEntry]:
     return (await game.work.session.scalars(query.order_by(RecordEntry.number))).all()
 
 
-async def public_rows(game: Game) -> Rows:
-    session, campaign, entries = game.work.session, game.campaign, await entries_of(game)
-    if not any(row.type == "start" for row in entries):
-        raise Refusal("The campaign has not started, so it has no record to export.")
-    rows = Rows(campaign, entries, {}, {}, defaultdict(list), defaultdict(list), defaultdict(list))
-    recorded = select(RecordEntry.snapshot_id).where(RecordEntry.campaign_id == campaign.id)
-    for snapshot in await session.scalars(select(Snapshot).where(Snapshot.id.in_(recorded))):
-        rows.states[snapshot.id] = snapshot.state
+@asynccontextmanager
+async def exported(ledger: Ledger, actor: Actor, limit: int) -> AsyncIterator[tuple[Export, Job[Departure]]]:
+    """Write the record of the actor's campaign, in files of at most `limit` bytes that wait in the worker."""
+    async with ledger.reading() as work:
+        game = await find_game(work, actor)
+        campaign = game.campaign
+        start = select(RecordEntry.number).where(RecordEntry.campaign_id == campaign.id, RecordEntry.type == "start")
+        if not await work.session.scalar(start.limit(1)):
+            raise Refusal("The campaign has not started, so it has no record to export.")
+        pages = [(source, ids) for source in _sources(campaign) for ids in await _pages(work, source)]
+    async with job(HEAVY, Departure, _head(campaign), json.dumps(campaign.scenario), campaign.secrets_published) as out:
+        for source, ids in pages:
+            async with ledger.reading() as work:
+                if not await work.session.scalar(select(Campaign.id).where(Campaign.id == campaign.id)):
+                    raise Refusal("That campaign no longer exists.")
+                found = await work.session.execute(source.rows.where(source.id.in_(ids)))
+                rows = [dict(row) for row in found.mappings()]
+            await out.call(Departure.receive, source.table, rows)
+        written = await out.work_through(Departure.write, limit)
+        yield Export(campaign=game.ref, chain=campaign.chain, **vars(written)), out
+
+
+def _head(campaign: Campaign) -> file.Head:
+    settings = file.Settings(
+        deadline=campaign.cadence,
+        time_zone=campaign.time_zone,
+        grace_seconds=campaign.grace_seconds,
+        moderator_resolves=campaign.moderator_resolves,
+    )
+    return file.Head(name=campaign.name, kind=campaign.kind, chain=campaign.chain, settings=settings)
+
+
+def _sources(campaign: Campaign) -> list[_Source]:
+    """JSON is read as text, so that only the worker parses it."""
+    entry, draft, reading, data = (
+        cast(column, Text).label(column.key)
+        for column in (RecordEntry.entry, Sheet.draft, Submission.reading, Event.data)
+    )
+    link, sent, size = RecordEntry, Submission, func.length
+    recorded = (link.campaign_id == campaign.id) & (link.number <= campaign.entries)
     ours = Window.campaign_id == campaign.id
-    for window in await session.scalars(select(Window).where(ours, Window.seed_released_at.is_not(None))):
-        rows.seeds[window.id] = window.seed
     released = ours & Sheet.released_at.is_not(None)
-    for sheet in await session.scalars(select(Sheet).join(Window).where(released).order_by(Sheet.side)):
-        rows.sheets[sheet.window_id].append(sheet)
-    its_sheet = (Sheet.window_id == Submission.window_id) & (Sheet.side == Submission.side)
-    sent = select(Submission).join(Sheet, its_sheet).join(Window, Window.id == Sheet.window_id).where(released)
-    for row in await session.scalars(sent.order_by(Submission.sent_at, Submission.id)):
-        rows.submissions[row.window_id, row.side].append(row)
-    events = select(Event).join(Window).where(ours, Event.released_at.is_not(None))
-    for event in await session.scalars(events.order_by(Event.id)):
-        rows.events[event.window_id].append(event.data)
-    return rows
-
-
-def record_of(rows: Rows) -> file.Record:
-    campaign = rows.campaign
-    # An import's states came from a file, and so are no secret.
-    imported = max((row.number for row in rows.entries if row.type == "import"), default=0)
-    published = campaign.entries if campaign.secrets_published else imported
-    links = [
-        file.Link(
-            entry=row.entry,
-            chain=row.chain,
-            by=_id(row.user_id),
-            words=row.words if row.audience == EVERYONE else None,
-            reveal=_reveal(rows, row) if row.type == "window" else None,
-            state=_public(campaign, rows.states[row.snapshot_id], published=row.number <= published)
-            if "state" in row.entry
-            else None,
-        )
-        for row in rows.entries
-    ]
-    start = next(link for link in links if link.entry["type"] == "start")
-    return file.Record(
-        name=campaign.name,
-        kind=campaign.kind,
-        chain=campaign.chain,
-        settings=file.Settings(
-            deadline=campaign.cadence,
-            time_zone=campaign.time_zone,
-            grace_seconds=campaign.grace_seconds,
-            moderator_resolves=campaign.moderator_resolves,
+    links = select(link.number.label("key"), entry, link.type, link.chain, link.user_id, link.words, link.audience)
+    links = links.add_columns(link.window_id, link.snapshot_id).where(recorded).order_by(link.number)
+    states = select(Snapshot.id.label("key"), Snapshot.state)
+    states = states.where(Snapshot.id.in_(select(link.snapshot_id).where(recorded)))
+    seeds = select(Window.id.label("key"), Window.seed).where(ours, Window.seed_released_at.is_not(None))
+    sheets = select(Sheet.window_id.label("key"), Sheet.side, Sheet.salt, draft).join(
+        Window, Window.id == Sheet.window_id
+    )
+    messages = (
+        select(sent.window_id.label("key"), sent.side, sent.user_id, sent.seat_id, sent.sent_at, sent.text, sent.digest)
+        .add_columns(reading)
+        .join(Sheet, (Sheet.window_id == sent.window_id) & (Sheet.side == sent.side))
+        .join(Window, Window.id == Sheet.window_id)
+    )
+    events = select(Event.window_id.label("key"), data).join(Window, Window.id == Event.window_id)
+    return [
+        _Source("record", links, link.number, size(entry) + func.coalesce(size(link.words), 0)),
+        _Source("snapshots", states, Snapshot.id, size(Snapshot.state)),
+        _Source("windows", seeds, Window.id, literal(0)),
+        _Source("sheets", sheets.where(released).order_by(Sheet.window_id, Sheet.side), Sheet.window_id, size(draft)),
+        _Source(
+            "submissions",
+            messages.where(released).order_by(sent.sent_at, sent.id),
+            sent.id,
+            size(sent.text) + size(reading),
         ),
-        scenario=None if start.state is None else campaign.scenario,
-        links=links,
-    )
-
-
-def _id(user_id: int | None) -> str | None:
-    return str(user_id) if user_id else None
-
-
-def _public(campaign: Campaign, stored: str, *, published: bool) -> Any:
-    kind, written = KINDS[campaign.kind], json.loads(stored)
-    return written if published or not is_withheld(kind, kind.load(written)) else None
-
-
-def _reveal(rows: Rows, link: RecordEntry) -> file.Reveal:
-    window_id, bundled = link.window_id, {each["side"] for each in link.entry["orders"] if "bundle" in each}
-    sheets = [
-        file.Sheet(
-            side=sheet.side,
-            salt=str(sheet.salt),
-            orders=[
-                file.Given(unit=order.unit, verb=order.verb, targets=list(order.targets), words=order.words)
-                for order in Draft.model_validate(sheet.draft).orders().values()
-            ],
-            submissions=[_message(row) for row in rows.submissions[sheet.window_id, sheet.side]],
-            bundled=[str(row.digest) for row in rows.submissions[sheet.window_id, sheet.side]]
-            if sheet.side in bundled
-            else None,
-        )
-        for sheet in rows.sheets[window_id]
+        _Source("events", events.where(ours, Event.released_at.is_not(None)).order_by(Event.id), Event.id, size(data)),
     ]
-    seed = rows.seeds.get(window_id)
-    return file.Reveal(seed=seed.hex() if seed else None, sheets=sheets, events=rows.events[window_id])
 
 
-def _message(row: Submission) -> file.Message:
-    return file.Message(
-        by=_id(row.user_id),
-        proxy=row.seat_id is None,
-        sent_at=row.sent_at.isoformat(),
-        text=row.text,
-        reading=file.Understood.model_validate(row.reading) if row.reading else None,
-    )
+async def _pages(work: Work, source: _Source) -> list[list[int]]:
+    pages: list[list[int]] = []
+    room = 0
+    sizes = await work.session.stream(source.rows.with_only_columns(source.id, source.size))
+    async for some in sizes.partitions(_PAGE_IDS):
+        for row_id, size in some:
+            if not pages or (row_id != pages[-1][-1] and (size > room or len(pages[-1]) >= _PAGE_IDS)):
+                pages.append([])
+                room = _PAGE_BYTES
+            pages[-1].append(row_id)
+            room -= size
+    return pages

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 from bot.rules.kind import Refused
-from bot.rules.record.story import Chapter
 from bot.services.notices import CampaignRef, Notice, Part
 
 
@@ -44,9 +43,8 @@ class Deeds(Notice):
 class Export(Notice):
     campaign: CampaignRef
     chain: str
-    record: bytes | None
-    """None if it is past the limit, so that nothing could read it."""
-    chapters: tuple[Chapter, ...]
+    parts: int
+    """How many files the record is in. 0 if it is past the limit, so that nothing could read it."""
     withholds: bool
     hides_state: bool = False
 

@@ -1,24 +1,23 @@
 """A campaign's record: reading, exporting and importing it."""
 
-import asyncio
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterable, AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import select
 
+from bot.archive.departure import Departure
+from bot.pieces import Job
 from bot.rules.errors import Refusal
 from bot.rules.kind import MODERATORS, Kind, Order, Refused
 from bot.rules.record.entries import deed, read_entry
-from bot.rules.record.file import MOST_BYTES, write_record
-from bot.rules.record.packing import Named
-from bot.rules.record.story import chapters
 from bot.services import exporting, importing
 from bot.services.actor import Actor
 from bot.services.game import Game, find_game, state_at
 from bot.services.ledger import Ledger
-from bot.services.notices import CampaignRef, Said
+from bot.services.notices import Said
 from bot.services.order_words import order_in_words
 from bot.services.record_notices import Deed, Deeds, Export, SideSubmissions, Submissions, Submitted
 from bot.services.reports import audience_of
@@ -55,37 +54,25 @@ class Records:
         deeds = tuple(Deed(by=row.user_id, at=row.at, text=text) for row, text in told if text)
         return Deeds(campaign=game.ref, deeds=deeds, chain=game.campaign.chain)
 
-    async def export(self, actor: Actor) -> Export:
-        """The same for everyone who asks, so that it is safe to pass on."""
-        async with self._ledger.reading() as work:
-            game = await find_game(work, actor)
-            rows = await exporting.public_rows(game)
-        return await asyncio.to_thread(_export, game.ref, rows)
+    @asynccontextmanager
+    async def export(self, actor: Actor, limit: int) -> AsyncIterator[tuple[Export, Job[Departure]]]:
+        """Give the notice, and the job that holds the files. They are the same for everyone, and so safe to pass on."""
+        async with self._ledger.shares.bulk(actor.user_id), exporting.exported(self._ledger, actor, limit) as export:
+            yield export
 
     async def require_room(self, actor: Actor) -> None:
         """Before a large download."""
         async with self._ledger.reading() as work:
             await importing.require_room(work, actor)
 
-    async def import_files(self, actor: Actor, files: Sequence[Named]) -> Said:
-        checked = await asyncio.to_thread(importing.check, files, self._ledger.throwaway_dice())
-        async with self._ledger.writing() as work:
-            return await importing.store(work, actor, checked)
+    async def import_files(self, actor: Actor, files: AsyncIterable[tuple[str, bytes]]) -> Said:
+        """Each file is asked for only when this import's turn has come, and the one before it is on disk."""
+        async with self._ledger.shares.bulk(actor.user_id):
+            await self.require_room(actor)
+            return await importing.import_files(self._ledger, actor, files)
 
-
-def _export(campaign: CampaignRef, rows: exporting.Rows) -> Export:
-    record = exporting.record_of(rows)
-    written = write_record(record)
-    hides_state = any(link.state is None for link in record.links if "state" in link.entry)
-    return Export(
-        campaign=campaign,
-        chain=record.chain,
-        record=written if len(written) <= MOST_BYTES else None,
-        chapters=tuple(chapters(record)),
-        hides_state=hides_state,
-        withholds=hides_state
-        or any(link.reveal and len(link.reveal.sheets) < len(link.entry["orders"]) for link in record.links),
-    )
+    async def discard_abandoned_imports(self) -> None:
+        await importing.discard_abandoned(self._ledger)
 
 
 async def _submitted_in(game: Game, window: Window, side: int | None, actor: Actor) -> list[SideSubmissions]:

@@ -8,22 +8,22 @@ import zipfile
 
 import pytest
 
+from benchmarks.hostile_files import zipped
 from bot import cli
-from bot.render.chronicle import chronicle_files
+from bot.archive.arrival import Arrival
+from bot.render.chronicle import chronicle
+from bot.render.file import File
 from bot.rules import limits, proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kinds import KINDS
 from bot.rules.record import bounds
 from bot.rules.record.file import MOST_BYTES
-from bot.rules.record.packing import pack, unpack, zipped
-from bot.rules.record.story import chapters
+from bot.rules.record.packing import unpack
+from bot.rules.record.steps import finish
 from bot.rules.record.verify import verify
 from bot.rules.tables import standard_tables
-from bot.services import importing
-from bot.services.notices import CampaignRef
-from bot.services.record_notices import Export
-from tests.exports import export, play_freeform, play_ground
+from tests.exports import export, packed, play_freeform, play_ground, story_of
 from tests.table import open_table
 
 NOT_COVERED = {"by", "proxy"}
@@ -55,6 +55,12 @@ def run(tmp_path, monkeypatch, capsys):
 
 def read(record):
     return unpack([("record.json", json.dumps(record).encode())])
+
+
+def checked(record):
+    arrival = Arrival()
+    arrival.receive(1, "record.json", json.dumps(record).encode())
+    return finish(arrival.check(b""))
 
 
 def fails(record):
@@ -187,16 +193,24 @@ def test_erased_words_still_verify(played, run):
     status, said = run(record)
     assert status == 0
     assert "5 messages are erased" in said
-    assert importing.check([("record.json", json.dumps(record).encode())], Dice(b"")).next == (2, 0)
+    assert checked(record).next == (2, 0)
 
 
 def test_a_record_reads_the_same_however_it_was_saved_or_packed(played, run):
     data = played["freeform"]
     pretty = json.dumps(json.loads(data), indent=2, sort_keys=True).replace("\n", "\r\n").encode("utf-8-sig")
-    parts = [part for _, part in pack(data, 1200)]
+    parts = [part for _, part in packed(data, 1200)]
     assert len(parts) > 1
     assert max(map(len, parts)) <= 1200
-    assert run(data) == run(pretty) == run(pack(data, len(data) - 1)[0][1]) == run(*reversed(parts))
+    assert run(data) == run(pretty) == run(packed(data, len(data) - 1)[0][1]) == run(*reversed(parts))
+
+
+@pytest.mark.parametrize("kind", ["ground", "freeform"])
+def test_a_large_link_is_taken_apart_and_reads_the_same(played, run, kind):
+    """Spaces make it large, wherever they can go."""
+    data = json.dumps(json.loads(played[kind]), separators=(",", ": ")).encode()
+    for key in (b'"sheets":', b'"submissions":', b'"proxy":', b'"links":'):
+        assert run(data.replace(key, key + b" " * 300_000)) == run(data)
 
 
 def test_what_is_not_a_record_is_refused_in_a_line(played, run):
@@ -210,8 +224,8 @@ def test_what_is_not_a_record_is_refused_in_a_line(played, run):
         ([json.dumps(record).encode("utf-16")], "UTF-8"),
         ([record | {"version": 2}], "newer Warturn"),
         ([record | {"links": [{}]}], "damaged"),
-        ([zipped("record.json", played["freeform"])[:-30]], "damaged or locked zip"),
-        ([zipped("chronicle.html", b"")], "should hold one record.json"),
+        ([zipped(played["freeform"])[:-30]], "damaged or locked zip"),
+        ([zipped(b"", "chronicle.html")], "should hold one record.json"),
         ([bomb.getvalue()], "the limit is 100 MiB"),
         ([record, record], "given twice"),
     ):
@@ -237,15 +251,19 @@ def test_an_import_refuses_made_up_and_withheld_states(played):
         record["links"] = [start] = of_type(record, "start")
         forge(start["state"]) if forge else start.pop("state")
         with pytest.raises(Refusal, match=cause):
-            importing.check([("record.json", json.dumps(rehashed(record)).encode())], Dice(b""))
+            checked(rehashed(record))
 
 
 def test_a_chronicle_too_large_is_divided_and_loses_no_turn(played):
-    told = chapters(read(json.loads(played["ground"])))
-    campaign = CampaignRef(id=1, name="Kessar", channel_id=1)
-    notice = Export(campaign=campaign, chain="", record=None, chapters=told, withholds=False)
-    [whole] = chronicle_files(notice, 10**7)
-    parts = chronicle_files(notice, limit := len(whole.data) // 2)
+    record = read(json.loads(played["ground"]))
+
+    def chronicle_files(limit):
+        written = finish(chronicle(record.head, story_of(record), limit, io.BytesIO()))
+        return [File(name, span.read()) for name, span in written]
+
+    [whole] = chronicle_files(10**7)
+    assert whole.data.count(b"This turn was undone") == 1
+    parts = chronicle_files(limit := len(whole.data) // 2)
     assert len(parts) > 1
     assert all(len(part.data) <= limit for part in parts)
     pages = [

@@ -6,8 +6,9 @@ import json
 import pytest
 
 from bot.rules import proof
-from bot.rules.record.story import chapters
+from bot.rules.record.story import Chapter
 from tests.cli.test_verify import changed, fails, leaves, of_type, read, run
+from tests.exports import story_of
 from tests.rebellions import edit, raise_the_net, record_of, resolve, second_month, surrender
 from tests.table import open_table
 
@@ -55,7 +56,7 @@ def test_it_is_incomplete_in_a_few_lines_until_the_end_and_then_verified(records
 
 
 def test_the_chronicle_has_the_nets_maps_during_the_war_and_whole_ones_after_it(records):
-    during, ended = ([chapter.board for chapter in chapters(read(record))] for record in records)
+    during, ended = ([told.board for told in story_of(read(record)) if isinstance(told, Chapter)] for record in records)
     assert all(board and board.map for board in during)
     assert len(during) == len(ended) - 1
     assert all(None in [square.guard for square in board.map.squares] for board in during)

@@ -3,10 +3,10 @@
 import json
 import re
 
-from bot.rules.record.packing import pack, unpack
+from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
 from tests.discord.test_invasion import staged
-from tests.exports import export, play_freeform, play_ground
+from tests.exports import export, packed, play_freeform, play_ground
 from tests.table import labels, open_table
 
 
@@ -58,7 +58,7 @@ async def test_a_war_is_read_exported_and_played_on_at_another_host(tmp_path):
         forged = record.replace(b'"verb":"attack"', b'"verb":"defend"', 1)
         assert "does not verify" in (await new.bob.slash("mod import", file=("record.json", forged))).text
         assert not new.posts()
-        first, *more = pack(record, 4000)
+        first, *more = packed(record, 4000)
         assert "Missing: 2" in (await new.bob.slash("mod import", file=first)).text
         parts = {f"part{number}": part for number, part in enumerate(reversed(more), 2)}
         assert "You are the moderator" in (await new.mod.slash("mod import", file=first, **parts)).text

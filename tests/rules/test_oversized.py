@@ -4,14 +4,19 @@ import tracemalloc
 
 import pytest
 
-from benchmarks.limits import understated
-from bot.rules import limits
+from benchmarks.hostile_files import RECORDS, TOML_FILES, zipped
+from benchmarks.limits import scenario, understated
+from bot.rules import kinds, limits
 from bot.rules.errors import Refusal
-from bot.rules.record.packing import NAME, unpack, zipped
+from bot.rules.files import read_toml
+from bot.rules.record.packing import unpack
+from bot.rules.record.scanning import count_values
+from bot.rules.record.verify import verify
+from bot.rules.tables import standard_tables
 
 
 def test_a_zip_that_understates_its_size_is_refused_without_being_unpacked():
-    packed = understated(zipped(NAME, b" " * 20 * limits.MIB))
+    packed = understated(zipped(b" " * 20 * limits.MIB))
     tracemalloc.start()
     try:
         with pytest.raises(Refusal, match="damaged"):
@@ -19,3 +24,43 @@ def test_a_zip_that_understates_its_size_is_refused_without_being_unpacked():
         assert tracemalloc.get_traced_memory()[1] < limits.MIB
     finally:
         tracemalloc.stop()
+
+
+def peak_of(attempt):
+    tracemalloc.start()
+    try:
+        attempt()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("name", TOML_FILES)
+def test_a_hostile_toml_file_is_refused_in_little_memory(name):
+    def attempt():
+        with pytest.raises(Refusal):
+            kinds.set_up(text, standard_tables())
+
+    text = TOML_FILES[name]().decode()
+    assert peak_of(attempt) < 40 * limits.MIB
+
+
+def test_the_largest_scenario_and_text_that_looks_like_keys_are_read():
+    assert kinds.set_up(scenario(limits.SIDES, limits.UNITS, limits.ELEMENTS, limits.POINTS), standard_tables())
+    prose = "Wait. [{" * 30
+    for written in (f'"{prose}"', f"'{prose}'", f'"""\n{prose}"""', f"'''{prose}''' # {prose}", f"“{prose}”"):
+        assert read_toml(f"about = {written}") == {"about": prose}
+
+
+@pytest.mark.parametrize("name", [name for name in RECORDS if "99 MiB of empty" not in name])
+def test_a_hostile_record_is_refused_in_little_memory(name):
+    def attempt():
+        with pytest.raises(Refusal):
+            raise Refusal(verify(unpack([("record.zip", packed)])).difference or pytest.fail("It verified."))
+
+    packed = RECORDS[name]()
+    assert peak_of(attempt) < 60 * limits.MIB
+
+
+def test_marks_inside_strings_are_not_counted_as_values():
+    assert count_values(rb'{"a\\":["[,\",:{' + b"," * limits.MIB + b'",2]}') == 5

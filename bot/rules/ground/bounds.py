@@ -7,6 +7,7 @@ from bot.rules.bounds import at_most, require, require_clean_names
 from bot.rules.ground.war import ORBIT, REAR, War
 
 _LARGEST_RATING = 1_000
+_MOST_ARROWS = 2 * (limits.UNITS + limits.SIDES * limits.POINTS)
 
 
 def check_state(war: War) -> None:
@@ -15,6 +16,7 @@ def check_state(war: War) -> None:
     at_most(sum(bool(unit.elements) for unit in units), limits.UNITS, "units")
     at_most(len(points), limits.POINTS, "points")
     at_most(len(elements), limits.ELEMENTS, "elements")
+    at_most(len(war.arrows), _MOST_ARROWS, "arrows")
     require_clean_names([*(unit.name for unit in units), *(point.name for point in points)])
     for code, unit in war.units.items():
         require(code == unit.code and bool(re.fullmatch(r"U[0-9]{1,5}", code)), "A unit has a bad code.")

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from typing import Any
 
-from bot.rules.bounds import at_most, require, require_clean_names
+from bot.rules.bounds import Unplayable, at_most, require, require_clean_names
 from bot.rules.rebellion.space import PLACES, REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Rebellion
 
 LARGEST = 5_000
 """Of anything in one fleet or colony."""
 _MOST_DICE = 100_000
+_MOST_THRUSTS = 2_000
 MOST_BASES = 3
 
 
@@ -21,16 +22,23 @@ def check_state(war: Rebellion) -> None:
     for side in (REBELS, GOVERNMENT):
         at_most(len(war.fleets_of(side)), MOST_FLEETS, "fleets a side")
     for code, fleet in war.fleets.items():
-        require(code == fleet.code and bool(re.fullmatch("[FG][0-9]{1,4}", code)), "A fleet has a bad code.")
+        require(code == fleet.code and bool(re.fullmatch("[FG][0-9]{1,6}", code)), "A fleet has a bad code.")
         require(fleet.at in (PLACES if fleet.side == REBELS else REGIONS), f"{code} is nowhere.")
     for code, region in war.regions.items():
         require(code == region.code and {region.holder, region.orbit} <= {REBELS, GOVERNMENT}, f"{code} has no holder.")
         at_most(len(region.bases), MOST_BASES, "starbases a colony")
+    at_most(len(war.thrusts), _MOST_THRUSTS, "arrows")
+    counts = forces_in(war)
+    require(min(counts) >= 0 and sum(counts) <= 100 * _MOST_DICE, "A force is out of all range.")
+    if sum(counts) > _MOST_DICE:
+        raise Unplayable(f"The limit is {_MOST_DICE:,} ships and troops in all.")
+
+
+def forces_in(war: Rebellion) -> list[int]:
     forces: list[Any] = [part for fleet in war.fleets.values() for part in (fleet.ships, fleet.army)]
     forces += [part for region in war.regions.values() for part in (region.guard, region.outpost, region.garrison)]
     counts = [*_numbers(forces + [prize.ships for prize in war.prizes]), war.picket_ships]
-    counts += [count for region in war.regions.values() for count in (region.cannon, region.platforms)]
-    require(min(counts) >= 0 and sum(counts) <= _MOST_DICE, "A force is out of all range.")
+    return counts + [count for region in war.regions.values() for count in (region.cannon, region.platforms)]
 
 
 def _numbers(forces: list[Any]) -> Iterator[int]:

@@ -1,6 +1,6 @@
 """A moderator's changes to a rebellion. Moderators play too, so no answer depends on what the rebels cannot see."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from bot.rules.names import check_names
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.battles.ships import PICKET, Ships
 from bot.rules.rebellion.battles.starbase import POINTS_A_PERCENT, Starbase
-from bot.rules.rebellion.bounds import LARGEST, MOST_BASES
+from bot.rules.rebellion.bounds import LARGEST, MOST_BASES, forces_in
 from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.scenario import LONGEST_WAR
 from bot.rules.rebellion.sight import known
@@ -24,6 +24,12 @@ from bot.rules.text import choose, clean_name, counted, fold
 Changed = tuple[Rebellion, str]
 Field = Callable[[Rebellion, str], Changed]
 _MOST_MODIFIER, _MOST_BUILT, _BEST_SKILL = 10, 100, 20
+ALLOWANCE = 50_000
+"""Of ships, troops and crews that all of a campaign's edits may give. Play adds too few to reach an import's limit."""
+_FORCES = {"pickets": PICKET} | dict.fromkeys(
+    ("ships", "troops", "new fleet", "crews", "garrison", "guard", "outpost", "cannon", "platforms"), 1
+)
+_A_NEW_HOLDER = 100
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,33 @@ def apply_edit(war: Rebellion, edit: Edit) -> Changed:
         raise Refusal("The war is over.")
     fields = _target(war, edit.target).fields
     return fields[choose(edit.field, fields, "field")](war, edit.value.strip())
+
+
+def check_allowance(before: Rebellion, after: Rebellion, edit: Edit, earlier: Iterable[Edit]) -> None:
+    """Refuse an edit past the allowance. It goes by the typed figures, which are public, and not by what is hidden."""
+    if not (given := _most_given(edit)) or sum(forces_in(known(after, None))) < sum(forces_in(known(before, None))):
+        return
+    if given > (left := max(0, ALLOWANCE - sum(map(_most_given, earlier)))):
+        raise Refusal(
+            f"A campaign's edits can give {ALLOWANCE:,} ships, troops and crews in all, and {left:,} are left. "
+            "You can still reduce a force that is in sight."
+        )
+
+
+def _most_given(edit: Edit) -> int:
+    """Bound what an accepted edit added. A word such as `new` counts as any field that has it."""
+    fields = [field for field in (*_FORCES, "holder") if _could_mean(edit.field, field)]
+    try:
+        return number(edit.value.strip(), 0, LARGEST) * max((_FORCES.get(field, 1) for field in fields), default=0)
+    except Refusal:
+        return _A_NEW_HOLDER * ("holder" in fields)
+
+
+def _could_mean(typed: str, field: str) -> bool:
+    try:
+        return bool(choose(typed, (field,), "field"))
+    except Refusal:
+        return False
 
 
 def _title(war: Rebellion, typed: str) -> Changed:

@@ -1,18 +1,34 @@
 """A file's states were made by nobody knows whom, so they meet the limits before any rule runs on them."""
 
 import json
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, get_type_hints
+
+from pydantic import TypeAdapter
+from pydantic_core import SchemaValidator
 
 from bot.rules import limits
-from bot.rules.bounds import at_most, require, require_clean_names
-from bot.rules.files import check_size
-from bot.rules.kind import Kind
+from bot.rules.bounds import Unplayable, at_most, require, require_clean_names
+from bot.rules.errors import Refusal
+from bot.rules.files import check_size, stop_at_first_fault
+from bot.rules.kind import Edit, Kind
+from bot.rules.rebellion import edits
+from bot.rules.rebellion.war import Rebellion
+from bot.rules.record.states import is_withheld
 
 _STATE_BYTES = 4 * limits.MIB
 
 
+@cache
+def _first_fault_finder(load: Callable[[Any], Any]) -> SchemaValidator:
+    """The kind's own loader would keep an error for each of a million faults."""
+    return SchemaValidator(stop_at_first_fault(TypeAdapter(get_type_hints(load)["return"]).core_schema))
+
+
 def load_state(kind: Kind[Any], stored: Any) -> Any:
     check_size("It", len(json.dumps(stored)), _STATE_BYTES)
+    _first_fault_finder(kind.load).validate_python(stored)
     state = kind.load(stored)
     sides = kind.sides(state)
     at_most(len(sides), limits.SIDES, "sides")
@@ -20,3 +36,28 @@ def load_state(kind: Kind[Any], stored: Any) -> Any:
     require_clean_names((kind.title(state), *sides))
     kind.check_state(state)
     return state
+
+
+def load_past_state(kind: Kind[Any], stored: Any) -> tuple[Any, bool]:
+    """Return the state, and whether a turn can be played from it. Edits in old records went past that, and back."""
+    try:
+        return load_state(kind, stored), True
+    except Unplayable:
+        return kind.load(stored), False
+
+
+def edit_within_limits(kind: Kind[Any], state: Any, edit: Edit, earlier: Iterable[Edit]) -> tuple[Any, str]:
+    """Make a new edit, unless an import would refuse what it leaves. `earlier` is the campaign's edits so far.
+
+    A replay calls `kind.edit` alone, since an edit that was once accepted must stay so.
+    """
+    after, change = kind.edit(state, edit)
+    if isinstance(state, Rebellion):
+        edits.check_allowance(state, after, edit, earlier)
+    # Checking a state with secrets would tell the moderator about them.
+    if not is_withheld(kind, after):
+        try:
+            load_state(kind, kind.dump(after))
+        except Refusal as refusal:
+            raise Refusal(f"That would take the campaign past a limit, so I changed nothing. {refusal}") from None
+    return after, change

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from bot.rules import limits
+from bot.rules.files import Untrusted
 
 Side = Annotated[int, Field(ge=0, lt=limits.SIDES)]
 Count = Annotated[int, Field(ge=0, le=100_000)]
@@ -13,7 +14,7 @@ Moment = Annotated[str, Field(pattern=r"^2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{6}
 Sentence = Annotated[str, Field(max_length=limits.ORDERS_BYTES)]
 
 
-class Strict(BaseModel):
+class Strict(Untrusted):
     model_config = ConfigDict(frozen=True, strict=True, hide_input_in_errors=True)
 
 

@@ -1,14 +1,15 @@
 """record.json. A value that is None, and so left out of the file, is withheld or erased."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
-from pydantic_core import from_json
+from pydantic import ConfigDict, Field, GetCoreSchemaHandler, TypeAdapter, ValidationError, model_validator
+from pydantic_core import CoreSchema, SchemaValidator, core_schema, to_json
 
-from bot.rules import files, limits
-from bot.rules.errors import Refusal
+from bot.rules import limits
+from bot.rules.files import stop_at_first_fault
 from bot.rules.kind import Event, Order
-from bot.rules.kinds import KINDS
 from bot.rules.record.entries import Hash, Sentence, Strict
 from bot.rules.text import quoted
 
@@ -18,11 +19,20 @@ MOST_BYTES = 100 * limits.MIB
 
 UserId = Annotated[str, Field(pattern=r"^[1-8]?[0-9]{1,18}$")]
 """As text, because many readers of JSON round a number this long."""
-_EVENTS = TypeAdapter(tuple[Event, ...])
+_EVENTS = SchemaValidator(stop_at_first_fault(TypeAdapter(tuple[Event, ...]).core_schema))
+_MOST_KEYS = 100
 
 
 class Part(Strict):
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_keys(cls, given: Any) -> Any:
+        """Each unknown key would cost an error of its own."""
+        if isinstance(given, dict) and len(given) > _MOST_KEYS:
+            raise ValueError("it has too many keys")
+        return given
 
 
 class Given(Part):
@@ -57,11 +67,28 @@ class Message(Part):
     reading: Understood | None = None
 
 
+class Messages(ABC):
+    """A side's submissions that stay on disk, and are read one by one."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Message]: ...
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_wrap_validator_function(
+            lambda given, validate: given if isinstance(given, cls) else validate(given),
+            handler.generate_schema(list[Message]),
+        )
+
+
 class Sheet(Part):
     side: int
     salt: str
-    orders: Annotated[list[Given], Field(max_length=2 * limits.UNITS)]
-    submissions: list[Message]
+    orders: Annotated[list[Given], Field(max_length=limits.ELEMENTS)]
+    submissions: Messages
     bundled: list[Hash] | None = None
     """The hashes of its submissions, if the entry has only their bundle."""
 
@@ -77,7 +104,7 @@ class Reveal(Part):
     events: list[dict[str, Any]]
 
     def report(self) -> tuple[Event, ...]:
-        return _EVENTS.validate_python(self.events)
+        return tuple(_EVENTS.validate_python(self.events))
 
 
 class Link(Part):
@@ -96,51 +123,45 @@ class Settings(Part):
     moderator_resolves: bool
 
 
-class Record(Part):
+class Head(Part):
+    """All of a record but its links."""
+
     format: str = FORMAT
     version: int = VERSION
-    name: str
+    name: Sentence
     kind: str
     chain: str
     settings: Settings
     scenario: dict[str, Any] | None = None
-    links: list[Link]
-
-    def erasures(self) -> int:
-        """How many submissions and public rulings are without their words."""
-        sheets = [sheet for link in self.links if link.reveal for sheet in link.reveal.sheets]
-        rulings = [link for link in self.links if link.entry.get("type") == "ruling" and link.entry.get("side") is None]
-        sent = [message for sheet in sheets for message in sheet.submissions]
-        return sum(message.reading is None for message in sent) + sum(link.words is None for link in rulings)
 
 
-def write_record(record: Record) -> bytes:
-    return record.model_dump_json(exclude_none=True).encode() + b"\n"
+def written(head: Head, links: Iterable[Link]) -> Iterator[bytes]:
+    """Yield the file, a little at a time."""
+    yield head.model_dump_json(exclude_none=True).encode().removesuffix(b"}") + b',"links":'
+    yield from _list(links)
+    yield b"}\n"
 
 
-def read_record(name: str, data: bytes) -> Record:
-    text = files.decode(name, data, MOST_BYTES)
-    not_one = f"{name} is not a campaign's record"
-    try:
-        written = from_json(text, allow_inf_nan=False)
-    except ValueError as error:
-        raise Refusal(f"{not_one}: it is not JSON ({error}). Use the record.json from /campaign export.") from None
-    if not isinstance(written, dict) or written.get("format") != FORMAT:
-        raise Refusal(f"{not_one}. Use the record.json from /campaign export.")
-    version = written.get("version")
-    if isinstance(version, int) and version > VERSION:
-        raise Refusal(f"{name} is from a newer Warturn: its format is version {version}, and I read {VERSION}.")
-    if version != VERSION:
-        raise Refusal(f"{not_one}: it has no version that I know.")
-    try:
-        record = Record.model_validate(written)
-    except ValidationError as error:
-        raise Refusal(f"{name} is damaged. {first_fault(error)}") from None
-    if record.kind not in KINDS:
-        raise Refusal(f"{name} is of a {quoted(record.kind)} campaign, which this version of Warturn does not have.")
-    return record
+def _list(parts: Iterable[Part]) -> Iterator[bytes]:
+    yield b"["
+    for number, part in enumerate(parts):
+        yield b"," * bool(number)
+        yield from _object(part)
+    yield b"]"
 
 
-def first_fault(error: ValidationError) -> str:
+def _object(part: Part) -> Iterator[bytes]:
+    for number, (key, value) in enumerate((key, value) for key, value in part if value is not None):
+        yield f'{"," if number else "{"}"{key}":'.encode()
+        if key in ("sheets", "submissions"):
+            yield from _list(value)
+        elif key == "reveal":
+            yield from _object(value)
+        else:
+            yield to_json(value, exclude_none=True)
+    yield b"}"
+
+
+def first_fault(error: ValidationError, *within: str | int) -> str:
     first = error.errors(include_url=False)[0]
-    return f"At {quoted('.'.join(map(str, first['loc'])))}: {' '.join(first['msg'].split())[:200]}."
+    return f"At {quoted('.'.join(map(str, (*within, *first['loc']))))}: {' '.join(first['msg'].split())[:200]}."

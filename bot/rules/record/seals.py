@@ -6,6 +6,7 @@ from bot.rules import proof
 from bot.rules.dice.stream import commitment
 from bot.rules.record.entries import Resolved, Sealed
 from bot.rules.record.file import Reveal, Sheet
+from bot.rules.record.steps import Steps
 
 
 class Difference(Exception):
@@ -17,7 +18,8 @@ def expect(holds: object, otherwise: str) -> None:
         raise Difference(otherwise)
 
 
-def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> None:
+def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> Steps[int]:
+    """Return how many submissions are erased."""
     if reveal.seed is not None:
         is_seed = re.fullmatch("[0-9a-f]{64}", reveal.seed)
         expect(is_seed and commitment(bytes.fromhex(reveal.seed)) == entry.commitment, "The seed is not as promised.")
@@ -26,12 +28,14 @@ def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> None
     expect([each.side for each in entry.orders] == sorted(sealed), "Its sides are out of order.")
     expect(all(side < len(names) for side in sealed), "It has orders from a side that does not exist.")
     expect(shown == sorted(set(shown) & set(sealed)), "The sides with orders are not those that were sealed.")
+    erased = 0
     for sheet in reveal.sheets:
-        _check_sheet(sheet, sealed[sheet.side], names[sheet.side])
+        erased += yield from _check_sheet(sheet, sealed[sheet.side], names[sheet.side])
+    return erased
 
 
-def _check_sheet(sheet: Sheet, sealed: Sealed, name: str) -> None:
-    orders = sheet.by_unit()
+def _check_sheet(sheet: Sheet, sealed: Sealed, name: str) -> Steps[int]:
+    orders, erased = sheet.by_unit(), 0
     matches = proof.orders_hash(sheet.salt, proof.orders_text(orders)) == sealed.hash
     expect(matches and len(orders) == len(sheet.orders), f"The orders of {name} do not match their hash.")
     for unit, order in orders.items():
@@ -46,3 +50,6 @@ def _check_sheet(sheet: Sheet, sealed: Sealed, name: str) -> None:
             reading = message.reading.model_dump() if message.reading else {}
             found = proof.submission_digest(sheet.salt, message.text, reading, message.sent_at)
             expect(found == digest, f"Submission {number} of {name} does not match its hash.")
+        erased += message.reading is None
+        yield
+    return erased

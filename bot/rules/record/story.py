@@ -1,11 +1,13 @@
 """A record as a story. It is told from the export alone, so it can hold no secret that the export does not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bot.rules.kind import Event, View
 from bot.rules.kinds import KINDS
 from bot.rules.record.entries import Resolved, Ruled, Start, Undone, deed, read_entry
-from bot.rules.record.file import Record
+from bot.rules.record.file import Link
+from bot.rules.record.steps import Shelf
 
 
 @dataclass(frozen=True)
@@ -27,27 +29,40 @@ class Chapter:
     words: dict[int, tuple[str, ...]] = field(default_factory=dict)
     hashes: dict[str, str] = field(default_factory=dict)
     undone: bool = False
-    afterwards: list[Aside] = field(default_factory=list)
 
 
-def chapters(record: Record) -> list[Chapter]:
-    kind, told = KINDS[record.kind], [Chapter(0, "", None)]
-    sides: tuple[str, ...] = ()
-    for link in record.links:
-        entry = read_entry(link.entry)
+class Story:
+    """Takes a record's links in order, and then gives its chapters, each followed by its asides."""
+
+    def __init__(self, kind: str) -> None:
+        self.chapters = 0
+        self._kind, self._shelf = KINDS[kind], Shelf[Chapter | Aside]()
+        self._places: list[int] = []
+        self._sides: tuple[str, ...] = ()
+        self._undone_before: dict[int, int] = {}
+
+    def __iter__(self) -> Iterator[Chapter | Aside]:
+        for number, place in enumerate(self._places):
+            told = self._shelf.get(place)
+            if isinstance(told, Chapter):
+                told.undone = number < self._undone_before.get(told.turn, 0)
+            yield told
+
+    def follow(self, link: Link) -> None:
+        kind, entry = self._kind, read_entry(link.entry)
         shown = link.entry.get("known") if link.state is None else link.state
         state = None if shown is None else kind.load(shown)
         board = None
         if state is not None and isinstance(entry, Start | Resolved):
             board = kind.view(state, None if link.state is None else kind.secrets(state).keeper)
         if state is not None:
-            sides = kind.sides(state)
+            self._sides = kind.sides(state)
         if isinstance(entry, Start):
-            told[0].at = entry.at
-            told[0].board = board
+            # What was done in the lobby is told in this chapter.
+            self._places.insert(0, self._shelf.put(Chapter(0, entry.at, board)))
+            self.chapters += 1
         if isinstance(entry, Undone):
-            for chapter in told:
-                chapter.undone |= chapter.turn == entry.turn
+            self._undone_before[entry.turn] = len(self._places)
         if isinstance(entry, Resolved) and link.reveal:
             events = link.reveal.report()
             words = {
@@ -55,9 +70,12 @@ def chapters(record: Record) -> list[Chapter]:
                 for sheet in link.reveal.sheets
             }
             hashes = {"Seed hash": entry.commitment, "Seed": link.reveal.seed or "withheld", "Record": link.chain}
-            told.append(Chapter(entry.turn, entry.at, board, events, words, hashes))
-        elif isinstance(entry, Ruled) and entry.side is not None and not sides:
-            told[-1].afterwards.append(Aside(entry.at, "sent a private result.", None))
-        elif done := deed(entry, sides):
-            told[-1].afterwards.append(Aside(entry.at, done, link.words))
-    return told
+            self._tell(Chapter(entry.turn, entry.at, board, events, words, hashes))
+            self.chapters += 1
+        elif isinstance(entry, Ruled) and entry.side is not None and not self._sides:
+            self._tell(Aside(entry.at, "sent a private result.", None))
+        elif done := deed(entry, self._sides):
+            self._tell(Aside(entry.at, done, link.words))
+
+    def _tell(self, told: Chapter | Aside) -> None:
+        self._places.append(self._shelf.put(told))

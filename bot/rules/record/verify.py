@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -15,9 +15,11 @@ from bot.rules.kind import EVERYONE, Edit, Event, Next
 from bot.rules.kinds import KINDS
 from bot.rules.record import bounds
 from bot.rules.record.entries import Act, Edited, Imported, Resolved, Ruled, Start, Stated, Undone, read_entry
-from bot.rules.record.file import Link, Record, Reveal, first_fault
+from bot.rules.record.file import Link, Reveal, first_fault
+from bot.rules.record.reading import Record, Unreadable
 from bot.rules.record.seals import Difference, check_seals, expect
 from bot.rules.record.states import public_part
+from bot.rules.record.steps import Steps, finish
 from bot.rules.text import listed, quoted
 
 
@@ -59,6 +61,10 @@ class Verdict:
     next: Position | None = None
     """The window that would open now. None if withheld state hides that."""
     over: bool = False
+    erased: int = 0
+    """How many submissions and public rulings are without their words."""
+    too_large: bool = False
+    """Whether a turn was played from a state that is too large to replay."""
 
     @property
     def not_replayed(self) -> list[str]:
@@ -66,23 +72,29 @@ class Verdict:
 
 
 class _Played(NamedTuple):
-    entry: Resolved
+    turn: int
+    seal: str
     before: str
     checkpoint: Checkpoint
 
 
 def verify(record: Record) -> Verdict:
+    return finish(verifying(record))
+
+
+def verifying(record: Record) -> Steps[Verdict]:
     walk = _Walk(record)
     where = "The record"
     try:
-        for number, link in enumerate(record.links, 1):
+        for number, link in enumerate(record.links(), 1):
             turn = link.entry.get("turn")
             where = f"Entry {number}" + (f" (turn {turn})" if isinstance(turn, int) and turn else "")
             with _as_difference("It cannot be read"):
-                walk.follow(link)
+                yield from walk.follow(link)
+            yield
         where = "The record"
         expect(walk.digest, "It has no start.")
-        expect(walk.verdict.chain == record.chain, "It does not end with the hash that it states.")
+        expect(walk.verdict.chain == record.head.chain, "It does not end with the hash that it states.")
     except Difference as difference:
         walk.verdict.difference = f"{where}: {difference}"
     return walk.verdict
@@ -93,7 +105,7 @@ def _as_difference(what: str) -> Iterator[None]:
     """The rules assume states of their own making, so a made-up one can break them in any way."""
     try:
         yield
-    except Difference:
+    except (Difference, Unreadable, MemoryError):
         raise
     except ValidationError as error:
         raise Difference(f"{what}. {first_fault(error)}") from None
@@ -103,25 +115,25 @@ def _as_difference(what: str) -> Iterator[None]:
 
 class _Walk:
     def __init__(self, record: Record) -> None:
-        self.record, self.kind, self.verdict = record, KINDS[record.kind], Verdict()
+        self.head, self.kind, self.verdict = record.head, KINDS[record.head.kind], Verdict()
         self.digest = ""
         self.state: Any = None
         """None while it is withheld, or is in the shape of other rules."""
         self.shown: Any = None
         """The state, or else what the public knows of it."""
         self.standing: list[_Played] = []
-        self.undone: list[Resolved] = []
+        self.undone: set[str] = set()
+        self.is_playable = True
         self.commitments: set[str] = set()
         self.must_replay = False
-        ours = self.kind.rules_version
-        self.has_other_rules = any(link.entry.get("rules_version", ours) != ours for link in record.links)
+        self.has_other_rules = bool(record.rules_versions - {self.kind.rules_version})
 
     @property
     def names(self) -> tuple[str, ...]:
         unnamed = tuple(f"side {side + 1}" for side in range(limits.SIDES))
         return unnamed if self.shown is None else self.kind.sides(self.shown)
 
-    def follow(self, link: Link) -> None:
+    def follow(self, link: Link) -> Steps[None]:
         chain = proof.chain(self.verdict.chain, link.entry)
         expect(chain == link.chain, "It does not match its link in the chain.")
         entry = read_entry(link.entry)
@@ -134,7 +146,7 @@ class _Walk:
             case Start():
                 self._start(entry, link)
             case Resolved():
-                self._window(entry, link)
+                yield from self._window(entry, link)
             case Edited():
                 self._edit(entry, link)
             case Undone():
@@ -144,14 +156,15 @@ class _Walk:
             case Ruled():
                 expect((entry.side or 0) < len(self.names), "It is for a side that does not exist.")
                 expect(link.words is None or proof.digest(["", link.words]) == entry.words, "The ruling has changed.")
+                self.verdict.erased += entry.side is None and link.words is None
         self.verdict.chain = chain
 
     def _take_state(self, entry: Stated, link: Link) -> None:
         expect(link.state is None or proof.digest(link.state) == entry.state, "The state does not match its hash.")
         before = self.shown
-        self.state = self._load(link.state)
+        self.state, self.is_playable = self._load(link.state)
         self.digest = entry.state
-        known = self._load(entry.known)
+        known, _ = self._load(entry.known)
         self.shown = known if self.state is None else self.state
         if self.state is not None and not self.has_other_rules:
             is_true = proof.digest(entry.known) == proof.digest(public_part(self.kind, self.state).get("known"))
@@ -159,14 +172,14 @@ class _Walk:
         if before is not None and self.shown is not None:
             expect(len(self.names) == len(self.kind.sides(before)), "The number of sides has changed.")
 
-    def _load(self, stored: Any) -> Any:
+    def _load(self, stored: Any) -> tuple[Any, bool]:
         try:
             with _as_difference("The state is not one that a campaign can have"):
-                return None if stored is None else bounds.load_state(self.kind, stored)
+                return (None, True) if stored is None else bounds.load_past_state(self.kind, stored)
         except Difference:
             if not self.has_other_rules:
                 raise
-        return None
+        return None, True
 
     def _can_replay(self, what: str, rules_version: int, withheld: Sequence[str] = ()) -> bool:
         if rules_version != self.kind.rules_version:
@@ -181,7 +194,7 @@ class _Walk:
         return False
 
     def _start(self, entry: Start, link: Link) -> None:
-        scenario = self.record.scenario
+        scenario = self.head.scenario
         expect(entry.kind == self.kind.name, "The kind of campaign has changed.")
         expect(scenario is None or proof.digest(scenario) == entry.scenario, "The scenario does not match its hash.")
         self._take_state(entry, link)
@@ -189,13 +202,13 @@ class _Walk:
             self.verdict.gaps.append(Gap("The start", "the record withholds it"))
         self.verdict.next = Position(1, 0)
 
-    def _window(self, entry: Resolved, link: Link) -> None:
+    def _window(self, entry: Resolved, link: Link) -> Steps[None]:
         verdict, reveal, position = self.verdict, link.reveal, Position(entry.turn, entry.step)
         if reveal is None:
             raise Difference("Its orders and events are missing.")
         expect(not verdict.over, "It comes after the end of the war.")
         expect(verdict.next in (None, position), f"It should be {verdict.next}.")
-        check_seals(entry, reveal, self.names)
+        verdict.erased += yield from check_seals(entry, reveal, self.names)
         self._check_seed_use(entry)
         before, following = self.digest, None
         shown = {sheet.side for sheet in reveal.sheets}
@@ -203,7 +216,10 @@ class _Walk:
         if reveal.seed is None:
             withheld.append("the seed")
         self._check_secrets(entry, reveal)
-        if self._can_replay(str(position).capitalize(), entry.rules_version, withheld):
+        if not self.is_playable:
+            verdict.too_large = True
+            verdict.gaps.append(Gap(str(position).capitalize(), "its forces are too large to replay"))
+        elif self._can_replay(str(position).capitalize(), entry.rules_version, withheld):
             following = self._replay(entry, reveal)
         elif not withheld and self.state is not None and not self.kind.secrets(self.state).orders:
             _check_report(entry, reveal, reveal.events)
@@ -222,14 +238,11 @@ class _Walk:
         else:
             verdict.next = Position(entry.turn + 1, 0)
         verdict.turns.append(Checkpoint(entry.turn, entry.step, entry.commitment, link.chain))
-        self.standing.append(_Played(entry, before, verdict.turns[-1]))
+        self.standing.append(_Played(entry.turn, _seal(entry), before, verdict.turns[-1]))
 
     def _check_seed_use(self, entry: Resolved) -> None:
-        def sealed(window: Resolved) -> object:
-            return window.turn, window.step, window.commitment, [(each.side, each.hash) for each in window.orders]
-
         if entry.replay:
-            is_same = sealed(entry) in map(sealed, self.undone)
+            is_same = _seal(entry) in self.undone
             expect(is_same and (self.must_replay or entry.step), "It is not a replay of the turn that was undone.")
         else:
             expect(not self.must_replay, "It should replay the turn that was undone.")
@@ -276,13 +289,13 @@ class _Walk:
         self._take_state(entry, link)
 
     def _undo(self, entry: Undone, link: Link) -> None:
-        expect(self.standing and self.standing[-1].entry.turn == entry.turn, "It undoes a turn that was not the last.")
-        taken = [played for played in self.standing if played.entry.turn == entry.turn]
-        expect(taken[0].before == entry.state, "It does not restore the state that the turn began with.")
+        expect(self.standing and self.standing[-1].turn == entry.turn, "It undoes a turn that was not the last.")
+        taken = list(takewhile(lambda played: played.turn == entry.turn, reversed(self.standing)))
+        expect(taken[-1].before == entry.state, "It does not restore the state that the turn began with.")
         for played in taken:
             played.checkpoint.undone = True
         del self.standing[-len(taken) :]
-        self.undone = [played.entry for played in taken]
+        self.undone = {played.seal for played in taken}
         self.must_replay = entry.replay
         self.verdict.next = Position(entry.turn, 0)
         self.verdict.over = False
@@ -293,6 +306,12 @@ class _Walk:
         expect(self.verdict.next in (None, (entry.turn, entry.step)), "The import changed the turn.")
         self.must_replay = False
         self._take_state(entry, link)
+
+
+def _seal(window: Resolved) -> str:
+    """Hash what a replay must have in common with the window that it replays."""
+    orders = [(each.side, each.hash) for each in window.orders]
+    return proof.digest([window.turn, window.step, window.commitment, orders])
 
 
 def _first_difference(written: Sequence[dict[str, Any]], expected: Sequence[Event]) -> str:

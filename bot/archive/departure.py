@@ -1,0 +1,141 @@
+"""An export: it takes a campaign's rows, writes the record link by link, and keeps the files until they are sent."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bot.rules.kind import EVERYONE
+from bot.rules.kinds import KINDS
+from bot.rules.record import file
+from bot.rules.record.packing import Span, pack
+from bot.rules.record.states import is_withheld
+from bot.rules.record.steps import Shelf, Steps, scratch_file
+from bot.rules.record.story import Story
+
+Row = dict[str, Any]
+"""Its JSON is still text, and its `key` is the id by which it is looked for."""
+_FILES_A_MESSAGE = 10
+
+
+@dataclass(frozen=True)
+class Written:
+    parts: int
+    """How many files the record is in. 0 if it is past the limit, so that nothing could read it."""
+    withholds: bool
+    hides_state: bool
+
+
+class Departure:
+    def __init__(self, head: file.Head, scenario: str, secrets_published: bool) -> None:
+        self.head, self.story = head, Story(head.kind)
+        self.files: list[tuple[str, Span]] = []
+        self.scratch = scratch_file(self)
+        self._scenario, self._secrets_published = scenario, secrets_published
+        self._shelf = Shelf[Row]()
+        self._places: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._start = self._imported = 0
+        self._hides_state = self._hides_orders = False
+
+    def receive(self, table: str, rows: Sequence[Row]) -> None:
+        """Take rows that are released, in the order in which the record has them."""
+        for row in rows:
+            self._places[table][row["key"]].append(self._shelf.put(row))
+            if row.get("type") == "start":
+                self._start = row["key"]
+            elif row.get("type") == "import":
+                self._imported = row["key"]
+
+    def write(self, limit: int) -> Steps[Written]:
+        """Write the record as files of at most `limit` bytes, and gather its story."""
+        [start] = self._rows("record", self._start)
+        scenario = None if self._state(start) is None else json.loads(self._scenario)
+        whole = scratch_file(self)
+        for chunk in file.written(self.head.model_copy(update={"scenario": scenario}), self._links()):
+            if whole.tell() <= file.MOST_BYTES:
+                whole.write(chunk)
+            yield
+        if whole.tell() <= file.MOST_BYTES:
+            self.files += yield from pack(Span.rest(whole), limit, self.scratch)
+        return Written(len(self.files), self._hides_state or self._hides_orders, self._hides_state)
+
+    def next_files(self, limit: int) -> list[tuple[str, bytes]]:
+        """Return the files for one message, or none when all have been given."""
+        count = min(len(self.files), _FILES_A_MESSAGE)
+        while count > 1 and sum(span.size for _, span in self.files[:count]) > limit:
+            count -= 1
+        taken, self.files = self.files[:count], self.files[count:]
+        return [(name, span.read()) for name, span in taken]
+
+    def _rows(self, table: str, key: int) -> Iterator[Row]:
+        return map(self._shelf.get, self._places[table].get(key, ()))
+
+    def _links(self) -> Iterator[file.Link]:
+        for number in self._places["record"]:
+            [row] = self._rows("record", number)
+            entry = json.loads(row["entry"])
+            link = file.Link(
+                entry=entry,
+                chain=row["chain"],
+                by=_id(row["user_id"]),
+                words=row["words"] if row["audience"] == EVERYONE else None,
+                reveal=self._reveal(row["window_id"], entry) if row["type"] == "window" else None,
+                state=self._state(row) if "state" in entry else None,
+            )
+            self._hides_state |= "state" in entry and link.state is None
+            self._hides_orders |= bool(link.reveal and len(link.reveal.sheets) < len(entry["orders"]))
+            self.story.follow(link)
+            yield link
+
+    def _state(self, link: Row) -> Any:
+        [snapshot] = self._rows("snapshots", link["snapshot_id"])
+        kind, written = KINDS[self.head.kind], json.loads(snapshot["state"])
+        # An import's states came from a file, and so are no secret.
+        is_published = self._secrets_published or link["key"] <= self._imported
+        return written if is_published or not is_withheld(kind, kind.load(written)) else None
+
+    def _reveal(self, window_id: int, entry: dict[str, Any]) -> file.Reveal:
+        bundled = {each["side"] for each in entry["orders"] if "bundle" in each}
+        places, digests = defaultdict(list), defaultdict(list)
+        for place in self._places["submissions"].get(window_id, ()):
+            row = self._shelf.get(place)
+            places[row["side"]].append(place)
+            digests[row["side"]].append(str(row["digest"]))
+        sheets = [
+            file.Sheet(
+                side=row["side"],
+                salt=str(row["salt"]),
+                orders=[file.Given(**each["order"]) for each in json.loads(row["draft"]).get("entries", {}).values()],
+                submissions=_Messages(self._shelf, places[row["side"]]),
+                bundled=digests[row["side"]] if row["side"] in bundled else None,
+            )
+            for row in self._rows("sheets", window_id)
+        ]
+        seed = next((row["seed"].hex() for row in self._rows("windows", window_id)), None)
+        events = [json.loads(row["data"]) for row in self._rows("events", window_id)]
+        return file.Reveal(seed=seed, sheets=sheets, events=events)
+
+
+@dataclass
+class _Messages(file.Messages):
+    shelf: Shelf[Row]
+    places: list[int]
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __iter__(self) -> Iterator[file.Message]:
+        for row in map(self.shelf.get, self.places):
+            reading = json.loads(row["reading"])
+            yield file.Message(
+                by=_id(row["user_id"]),
+                proxy=row["seat_id"] is None,
+                sent_at=row["sent_at"].isoformat(),
+                text=row["text"],
+                reading=file.Understood.model_validate(reading) if reading else None,
+            )
+
+
+def _id(user_id: int | None) -> str | None:
+    return str(user_id) if user_id else None

@@ -1,0 +1,169 @@
+"""Reading record.json. The file stays on disk, and a link is parsed only while it is needed."""
+
+import codecs
+import re
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from typing import IO, Any
+
+from pydantic import ValidationError
+
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from bot.rules.kinds import KINDS
+from bot.rules.record.file import FORMAT, VERSION, Head, Link, Message, Messages, first_fault
+from bot.rules.record.scanning import Cursor, NotJson, Room, Shape, TooMuch, parse
+from bot.rules.record.steps import Steps
+from bot.rules.text import quoted
+
+# A turn's submissions have no limit as a whole, so they are read one by one.
+_SUBMISSIONS: Shape = [None]
+_LINK: Shape = {"reveal": {"sheets": [{"submissions": _SUBMISSIONS}]}}
+_RULES_VERSION = re.compile(rb'"rules_version"\s*+:\s*+(\d{1,6})')
+_USE = "Use the record.json from /campaign export."
+_MOST_KEYS = 100
+
+
+class Unreadable(Refusal):
+    """The file is not a record that can be read, which is another matter than a difference in one."""
+
+
+@dataclass
+class Record:
+    head: Head
+    name: str
+    """Of its file."""
+    file: IO[bytes]
+    places: Sequence[int]
+    rules_versions: set[int]
+
+    def links(self) -> Iterator[Link]:
+        """Read them afresh. A damaged one raises `Unreadable` when it is reached."""
+        cursor = Cursor(self.file)
+        for number, place in enumerate(self.places):
+            cursor.place = place
+            yield self._link(cursor, number)
+
+    def _link(self, cursor: Cursor, number: int) -> Link:
+        with _reading(self.name, "links", number):
+            return Link.model_validate(self._value(cursor, _LINK, Room(), number))
+
+    def _value(self, cursor: Cursor, shape: Shape, room: Room, number: int) -> Any:
+        if shape is _SUBMISSIONS and cursor.peek() == b"[":
+            places = []
+            for place in cursor.items():
+                room.take(0, 1)
+                places.append(place)
+                cursor.raw()
+            return _Messages(self, number, places)
+        if found := cursor.small():
+            return parse(found, room)
+        if isinstance(shape, list) and cursor.peek() == b"[":
+            return [self._value(cursor, shape[0], room, number) for _ in cursor.items()]
+        if isinstance(shape, Mapping) and cursor.peek() == b"{":
+            return {key: self._value(cursor, shape.get(key), room, number) for key in _keys(cursor)}
+        return parse(cursor.raw(), room)
+
+
+@dataclass
+class _Messages(Messages):
+    record: Record
+    link: int
+    places: list[int]
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __iter__(self) -> Iterator[Message]:
+        cursor = Cursor(self.record.file)
+        for number, place in enumerate(self.places):
+            cursor.place = place
+            with _reading(self.record.name, "links", self.link, "submissions", number):
+                message = Message.model_validate(parse(cursor.raw(), Room()))
+            yield message
+
+
+@dataclass
+class _Outline:
+    written: dict[str, Any] = field(default_factory=dict)
+    places: "array[int] | None" = None
+    rules_versions: set[int] = field(default_factory=set)
+
+
+def read_record(name: str, file: IO[bytes]) -> Steps[Record]:
+    """Check all but the links, and find where each of those starts."""
+    not_one, outline = f"{name} is not a campaign's record", _Outline()
+    with _reading(name):
+        yield from _scan(_at_start(name, file), outline)
+    if outline.written.get("format") != FORMAT:
+        raise Unreadable(f"{not_one}. {_USE}")
+    version = outline.written.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise Unreadable(f"{name} is from a newer Warturn: its format is version {version}, and I read {VERSION}.")
+    if version != VERSION:
+        raise Unreadable(f"{not_one}: it has no version that I know.")
+    with _reading(name):
+        head = Head.model_validate(outline.written)
+    if outline.places is None:
+        raise Unreadable(f"{name} is damaged. It has no links.")
+    if head.kind not in KINDS:
+        raise Unreadable(f"{name} is of a {quoted(head.kind)} campaign, which this version of Warturn does not have.")
+    return Record(head, name, file, outline.places, outline.rules_versions)
+
+
+def _at_start(name: str, file: IO[bytes]) -> Cursor:
+    file.seek(0)
+    start = file.read(limits.KIB)
+    if b"\0" in start:
+        raise Unreadable(f"{name} is not UTF-8 text. Save it as plain text in UTF-8 and try again.")
+    return Cursor(file, len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
+
+
+def _scan(cursor: Cursor, outline: _Outline) -> Steps[None]:
+    room = Room(values=limits.SCENARIO_VALUES)
+    if cursor.peek() != b"{":
+        parse(cursor.raw(), room)
+        return
+    for key in _keys(cursor):
+        if key == "links" and cursor.peek() == b"[" and outline.places is None:
+            yield from _scan_links(cursor, outline)
+        else:
+            outline.written[key] = parse(cursor.raw(), room)
+    if cursor.peek():
+        raise NotJson(f"there is more after its end, at byte {cursor.place:,}")
+
+
+def _scan_links(cursor: Cursor, outline: _Outline) -> Steps[None]:
+    outline.places, pieces = array("L"), count()
+    for place in cursor.items():
+        outline.places.append(place)
+        if len(outline.places) > limits.LINKS:
+            raise Unreadable(f"That record is too long: the limit is {limits.LINKS:,} entries.")
+        for piece in cursor.pieces(_LINK):
+            if next(pieces) > limits.RECORD_ROWS:
+                raise Unreadable(f"That record has more than {limits.RECORD_ROWS:,} entries and submissions.")
+            outline.rules_versions.update(map(int, _RULES_VERSION.findall(piece)[:1]))
+            yield
+
+
+def _keys(cursor: Cursor) -> Iterator[str]:
+    for number, key in enumerate(cursor.members()):
+        if number > _MOST_KEYS:
+            raise TooMuch
+        yield key
+
+
+@contextmanager
+def _reading(name: str, *where: str | int) -> Iterator[None]:
+    try:
+        yield
+    except NotJson as error:
+        raise Unreadable(f"{name} is not a campaign's record: it is not JSON ({error}). {_USE}") from None
+    except TooMuch:
+        most = f"{limits.LINK_BYTES // limits.MIB} MiB and {limits.LINK_VALUES:,} values"
+        raise Unreadable(f"{name} has a part that is larger than a campaign makes. The limit is {most}.") from None
+    except ValidationError as error:
+        raise Unreadable(f"{name} is damaged. {first_fault(error, *where)}") from None
