@@ -15,6 +15,8 @@ services:
     environment:
       DISCORD_TOKEN: ${DISCORD_TOKEN:?Put DISCORD_TOKEN in .env}
       DATABASE_URL: ${DATABASE_URL:-sqlite:////data/warturn.db}
+      PRIVACY_POLICY_URL: ${PRIVACY_POLICY_URL:-}
+      HOST_CONTACT: ${HOST_CONTACT:-}
       SHARD_COUNT: ${SHARD_COUNT:-}
       SHARD_IDS: ${SHARD_IDS:-}
       POLL_SECONDS: ${POLL_SECONDS:-}

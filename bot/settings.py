@@ -1,5 +1,6 @@
 """Settings, from the environment and `.env`."""
 
+import re
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +11,7 @@ from bot.rules.errors import Refusal
 from bot.shards import Shards, read_shards
 
 _LONGEST_POLL = 3600
+_LONGEST_SHOWN = 300
 
 
 class Settings(BaseSettings):
@@ -24,6 +26,8 @@ class Settings(BaseSettings):
     shard_count: str | None = None
     poll_seconds: int = 3
     """How often to look in PostgreSQL for what other processes have left to do."""
+    privacy_policy_url: str | None = None
+    host_contact: str | None = None
 
     @property
     def shards(self) -> Shards:
@@ -36,6 +40,22 @@ class Settings(BaseSettings):
         if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= _LONGEST_POLL):
             raise Refusal(f"POLL_SECONDS must be a whole number from 1 to {_LONGEST_POLL}.")
         return int(text)
+
+    @field_validator("privacy_policy_url")
+    @classmethod
+    def _web_address(cls, given: str | None) -> str | None:
+        text = (given or "").strip().strip("<>")
+        if text and not (re.fullmatch(r"https?://[^\s<>]+", text, re.IGNORECASE) and len(text) <= _LONGEST_SHOWN):
+            raise Refusal(f"PRIVACY_POLICY_URL must start with https:// and have at most {_LONGEST_SHOWN} characters.")
+        return text or None
+
+    @field_validator("host_contact")
+    @classmethod
+    def _one_line(cls, given: str | None) -> str | None:
+        text = " ".join((given or "").split())
+        if len(text) > _LONGEST_SHOWN:
+            raise Refusal(f"HOST_CONTACT can have at most {_LONGEST_SHOWN} characters.")
+        return text or None
 
     @model_validator(mode="after")
     def _can_share(self) -> Self:

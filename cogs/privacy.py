@@ -1,6 +1,6 @@
-"""/privacy."""
+"""/privacy, and noting which servers have removed the bot, so that the host can delete their data."""
 
-from discord import Interaction
+from discord import Guild, Interaction
 from discord.ext import commands
 
 from bot.render.privacy import PrivacyAction
@@ -14,10 +14,15 @@ class PrivacyCog(commands.Cog):
     def __init__(self, services: Services, settings: Settings) -> None:
         self._settings = settings
         self._privacy = services.privacy
+        self._servers = services.servers
+        self._present: set[int] = set()
 
     @command("See what I store about you, or erase it")
     async def privacy(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._privacy.holdings((await privately(interaction)).user_id))
+        actor, host = await privately(interaction), self._settings
+        await reply(
+            interaction, await self._privacy.holdings(actor.user_id, host.privacy_policy_url, host.host_contact)
+        )
 
     @on(PrivacyAction.PRIVACY_ASK)
     async def ask(self, interaction: Interaction) -> None:
@@ -26,3 +31,18 @@ class PrivacyCog(commands.Cog):
     @on(PrivacyAction.PRIVACY_ERASE)
     async def erase(self, interaction: Interaction) -> None:
         await reply(interaction, await self._privacy.erase((await in_place(interaction)).user_id))
+
+    @commands.Cog.listener("on_guild_available")
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: Guild) -> None:
+        self._present.add(guild.id)
+        await self._servers.joined(guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: Guild) -> None:
+        self._present.discard(guild.id)
+        await self._servers.left(guild.id)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        await self._servers.only_in(self._present, self._settings.shards)

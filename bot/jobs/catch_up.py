@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 REQUESTS_A_SECOND = 25
 """Half of what Discord allows a bot, which leaves the rest for receipts and reports."""
 _PAGE = 100
-_BETWEEN_PRUNINGS = timedelta(days=1)
+_BETWEEN_PRUNINGS = timedelta(hours=6)
 
 
 class CatchUp:
@@ -42,11 +42,17 @@ class CatchUp:
             await asyncio.gather(*map(self._read_back, due))
         finally:
             self._just_read.clear()
-        if next_check or next_read:
-            return min(filter(None, (next_check, next_read)))
-        if self._prune_at <= discord.utils.utcnow() and not await self._gaps.forget_old_dms():
-            self._prune_at = discord.utils.utcnow() + _BETWEEN_PRUNINGS
-        return self._prune_at
+        times = [each for each in (next_check, next_read) if each]
+        if not (unchecked or due):
+            times += await self._tidy(all_read=not times)
+        return min(times)
+
+    async def _tidy(self, *, all_read: bool) -> list[datetime]:
+        """With nothing to read just now, forget old DMs and finish any scrub. Returns when each is next due."""
+        now = discord.utils.utcnow()
+        if self._prune_at <= now and not (all_read and await self._gaps.forget_old_dms()):
+            self._prune_at = now + _BETWEEN_PRUNINGS
+        return [each for each in (self._prune_at, await self._gaps.finish_scrubbing()) if each]
 
     async def _check(self, campaign: Unchecked) -> None:
         try:

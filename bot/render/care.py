@@ -8,7 +8,7 @@ from bot.render.actions import Action, Pressable
 from bot.render.markup import bold, escape, mentions
 from bot.render.post import BUTTONS_A_ROW, ROWS, Button, Post, batched, posts, render
 from bot.services.care import ConfirmDelete, Moved
-from bot.services.departures import Departed
+from bot.services.departures import WORDS_GONE, Departed
 from bot.services.forgetting import DAYS_KEPT
 from bot.services.restoring import HeldFromLostTurn, Restored
 from bot.services.snowflakes import time_of
@@ -48,7 +48,9 @@ def departed(notice: Departed) -> list[Post]:
         if notice.who
         else f"Someone who {roles} has had their data erased, and is out of the campaign."
     ]
-    if notice.side and notice.running:
+    if notice.words_gone:
+        lines.append(WORDS_GONE)
+    elif notice.side and notice.running:
         lines.append("Any orders saved for the side still stand.")
     if notice.side_is_empty:
         computer = " or the computer" * notice.has_computer

@@ -5,9 +5,10 @@ from enum import auto
 from discord import ButtonStyle
 
 from bot.render.actions import Action, Pressable
-from bot.render.markup import bold
+from bot.render.markup import bold, escape
 from bot.render.post import Button, Post, posts, render
 from bot.rules.text import counted, listed
+from bot.services.forgetting import DAYS_KEPT
 from bot.services.privacy import ConfirmErase, Erased, Holdings
 
 
@@ -31,7 +32,7 @@ def holdings(notice: Holdings) -> list[Post]:
         "**What I store**",
         "- Your Discord id, the sides you play and what you moderate, to know who may do what.",
         "- Your orders and rulings, with their times, to run turns and settle disputes.",
-        "- Which of your DMs I have read, so that none counts twice.",
+        f"- Which of your DMs I have read, so that none counts twice. I forget that after {DAYS_KEPT} days.",
         "- Your armies, marker draws, and rolls in a campaign's channel.",
         "",
         "I store no name or avatar, and read no chat in servers.",
@@ -45,6 +46,10 @@ def holdings(notice: Holdings) -> list[Post]:
         "",
         f"Under your id I have {yours}.",
     ]
+    if notice.policy_url:
+        lines.append(f"The host's privacy policy: <{notice.policy_url}>")
+    if notice.contact:
+        lines.append(f"To reach the host: {escape(notice.contact)}")
     return posts(lines, rows=[[Button("Erase my data…", PrivacyAction.PRIVACY_ASK.id())]])
 
 
@@ -70,4 +75,9 @@ def confirm_erase(notice: ConfirmErase) -> list[Post]:
 
 @render.register
 def erased(notice: Erased) -> list[Post]:
-    return posts(["Your data is erased. If you play or DM me again, I start storing it afresh."])
+    lines = ["Your data is erased. If you play or DM me again, I start storing it afresh."]
+    if at := notice.off_the_disk_at:
+        lines.append(
+            f"-# Any traces in unused parts of my database's file are overwritten <t:{int(at.timestamp())}:R>."
+        )
+    return posts(lines)

@@ -22,6 +22,7 @@ from bot.services.reports import Reports
 from bot.services.rolls import Rolls
 from bot.services.rulings import Rulings
 from bot.services.seats import Seats
+from bot.services.servers import Servers
 from bot.services.timing import Timing
 from bot.services.turns import Turns
 from bot.services.undo import Undo
@@ -49,6 +50,7 @@ class Services:
         self.care = Care(ledger)
         self.checkups = Checkups(ledger)
         self.privacy = Privacy(ledger)
+        self.servers = Servers(ledger)
         self.outbox = Outbox(ledger)
         self.gaps = Gaps(ledger)
         self.rolls = Rolls(ledger)

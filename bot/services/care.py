@@ -9,6 +9,7 @@ from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
 from bot.services.actor import Actor
 from bot.services.campaigns import lobby_of, lock_channels
+from bot.services.erasing import scrub
 from bot.services.game import Game, find_game, game_by_id, game_in, moderated_game
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import (
@@ -25,7 +26,6 @@ from bot.services.notices import (
 from bot.services.trouble import reconnect
 from bot.services.undo import waiting_request
 from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
-from bot.storage.scrub import scrub
 
 
 class Moved(Notice):
@@ -96,7 +96,7 @@ class Care:
             name = game.campaign.name
             await _last_word(game, Said(text=f"deleted {name}, with all its orders and history.", about=actor.user_id))
             await delete_campaign(work, campaign_id)
-        await scrub(self._ledger.database)
+        await scrub(self._ledger)
         return Said(text=f"{name} is deleted. What I have already posted stays in Discord.")
 
 
@@ -106,6 +106,7 @@ async def delete_campaign(work: Work, campaign_id: int) -> None:
     seen = update(DirectMessage).where(DirectMessage.window_id.in_(windows))
     await work.session.execute(seen.values(window_id=None, typed="", attached="", unreadable=[]))
     await work.session.execute(delete(Campaign).where(Campaign.id == campaign_id))
+    await work.ledger.database.scrubber.owe(work.session)
 
 
 async def _moderated(work: Work, actor: Actor) -> dict[str, int]:

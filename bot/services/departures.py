@@ -4,10 +4,13 @@ from sqlalchemy import delete, update
 
 from bot.rules.text import listed
 from bot.services.game import Game
-from bot.services.notices import CampaignRef, Notice
+from bot.services.notices import CampaignRef, Notice, Said
+from bot.services.schedule import schedule
 from bot.services.seats import vacate
 from bot.services.trouble import tell_players
 from bot.storage.models import Moderator, Seat, Seating, Stage
+
+WORDS_GONE = "Anything that they wrote for this turn is gone, so the side is not in until it says ready."
 
 
 class Departed(Notice):
@@ -21,16 +24,23 @@ class Departed(Notice):
     moderated: bool
     moderators: tuple[int, ...]
     players: tuple[int, ...]
+    words_gone: bool = False
+    """Whether whatever they may have written for the open turn went with them."""
 
 
 async def depart(game: Game, user_id: int, *, erased: bool) -> None:
-    """What is posted is the same whether or not they had sent orders, and any that they sent still stand."""
+    """Take someone out of a campaign. What others can see is the same whether or not they had sent orders."""
     work, campaign = game.work, game.campaign
     own = [seat for seat in await game.seats(*Seating.live()) if seat.user_id == user_id]
     held = next(
         (seat.side for seating in (Seating.SEATED, Seating.NEXT_TURN) for seat in own if seat.seating is seating), None
     )
     moderated = user_id in await game.moderators()
+    words_gone = erased and game.free_text and game.is_open
+    emptied = await _take_sides_out(game, user_id) if words_gone else set()
+    for former in sorted(emptied - {held}):
+        text = f"Someone who played {game.sides[former]} this turn has had their data erased. {WORDS_GONE}"
+        await work.announce(campaign, Said(text=text))
     for seat in own:
         vacate(game, seat)
     await work.session.execute(
@@ -57,7 +67,23 @@ async def depart(game: Game, user_id: int, *, erased: bool) -> None:
         moderated=moderated,
         moderators=moderators,
         players=tuple(seat.user_id for seat in seats),
+        words_gone=held in emptied,
     )
     await work.announce(campaign, departed)
     if not moderators:
         await tell_players(game)
+
+
+async def _take_sides_out(game: Game, user_id: int) -> set[int]:
+    """Take out each side that the person has played in this turn, and return those sides."""
+    played = {
+        seat.side
+        for seat in await game.seats(Seating.SEATED, Seating.LEFT)
+        if seat.user_id == user_id and (seat.seating is Seating.SEATED or seat.left_in_turn == game.window.turn)
+    }
+    sheets, out = await game.sheets(), {"stance": None, "in_at": None}
+    for sheet in sheets:
+        if sheet.side in played:
+            sheet.draft, sheet.in_at, game.window.told_all_in = sheet.draft | out, None, False
+    schedule(game, sheets)
+    return played & {sheet.side for sheet in sheets}

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Text, cast, delete, func, select
@@ -13,7 +14,7 @@ from bot.rules.submission import Word
 from bot.services.army_store import lock_armies
 from bot.services.drafts import Draft
 from bot.services.game import Game, game_by_id
-from bot.services.ledger import Address, Work
+from bot.services.ledger import Address, Duty, Ledger, Work
 from bot.services.notices import JoinRequest, Receipt, Reminder, Report, Ruling, Said, Standing
 from bot.services.rolls import Rolled
 from bot.services.trouble import CutOff, notice_ended
@@ -26,6 +27,14 @@ _DIGEST = len(proof.words_digest(""))
 
 _Authors = dict[tuple[int, str], dict[int, set[int | None]]]
 """For a side and the digest of some words: who wrote them, in each turn that someone did."""
+
+
+async def scrub(ledger: Ledger) -> datetime | None:
+    """Clear what was just erased from the database's files. Returns when that will be, if it has to wait."""
+    later = await ledger.database.scrubber.scrub(ledger.clock())
+    if later and (wake := ledger.wakers.get(Duty.CATCH_UP)):
+        wake()
+    return later
 
 
 async def erase_words(game: Game, user_id: int) -> set[str]:

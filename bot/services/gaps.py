@@ -125,6 +125,10 @@ class Gaps:
             ]
             return due, rows[0][0].catch_up_at if rows else None
 
+    async def finish_scrubbing(self) -> datetime | None:
+        """Clear erased rows from the database's files, if that is still owed. Returns when to try again."""
+        return await self._ledger.database.scrubber.scrub(self._ledger.clock())
+
     async def forget_old_dms(self) -> bool:
         """Delete some old DMs, and return whether there are more."""
         async with self._ledger.writing() as work:

@@ -7,7 +7,7 @@ from sqlalchemy import Text, cast, delete, exists, func, select, union, update
 from sqlalchemy.orm import InstrumentedAttribute
 
 from bot.services.departures import depart
-from bot.services.erasing import NOBODY, erase_from_outbox, erase_from_tools, erase_words
+from bot.services.erasing import NOBODY, erase_from_outbox, erase_from_tools, erase_words, scrub
 from bot.services.game import game_by_id
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import Notice
@@ -23,7 +23,6 @@ from bot.storage.models import (
     Submission,
     Window,
 )
-from bot.storage.scrub import scrub
 from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 
 _NEVER_AGAIN = datetime(9999, 1, 1, tzinfo=UTC)
@@ -36,6 +35,8 @@ class Holdings(Notice):
     rolls: int
     armies: int
     draws: int
+    policy_url: str | None
+    contact: str | None
 
 
 class ConfirmErase(Notice):
@@ -43,14 +44,15 @@ class ConfirmErase(Notice):
 
 
 class Erased(Notice):
-    pass
+    off_the_disk_at: datetime | None
+    """Set if stray copies in the database's file are still to be overwritten."""
 
 
 class Privacy:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    async def holdings(self, user_id: int) -> Holdings:
+    async def holdings(self, user_id: int, policy_url: str | None = None, contact: str | None = None) -> Holdings:
         async with self._ledger.reading() as work:
 
             async def count(column: InstrumentedAttribute[Any]) -> int:
@@ -62,6 +64,8 @@ class Privacy:
                 rolls=await count(CampaignRoll.user_id),
                 armies=await count(SavedArmy.owner_id),
                 draws=await count(MarkerDraw.user_id),
+                policy_url=policy_url,
+                contact=contact,
             )
 
     async def ask_to_erase(self, user_id: int) -> ConfirmErase:
@@ -84,8 +88,8 @@ class Privacy:
             await _erase_id(work, user_id, list(words))
             await erase_from_tools(work, user_id)
             await erase_from_outbox(work, user_id, words)
-        await scrub(self._ledger.database)
-        return Erased()
+            await self._ledger.database.scrubber.owe(work.session)
+        return Erased(off_the_disk_at=await scrub(self._ledger))
 
 
 async def _campaigns(work: Work, user_id: int) -> list[int]:

@@ -19,8 +19,10 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker, create_async_engine
 
 from bot.rules.errors import Refusal
+from bot.storage.libpq import for_asyncpg
 from bot.storage.models import Base
 from bot.storage.postgres_text import keep_any_text
+from bot.storage.scrub import Scrubber
 
 _PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 END_ABANDONED = {"idle_in_transaction_session_timeout": "2min"}
@@ -40,7 +42,7 @@ def read_url(url: str) -> URL:
     if backend in ("postgresql", "postgres"):
         if not find_spec("asyncpg"):
             raise Refusal("DATABASE_URL names PostgreSQL, which needs Warturn's postgres extra.")
-        return parsed.set(drivername="postgresql+asyncpg")
+        return for_asyncpg(parsed)
     if backend != "sqlite" or parsed.database in (None, "", ":memory:"):
         raise Refusal(f"DATABASE_URL must name a SQLite file or a PostgreSQL database, like {_EXAMPLES}.")
     return parsed.set(drivername="sqlite+aiosqlite")
@@ -98,6 +100,7 @@ class Database:
         self.is_shared = sqlite_path(url) is None
         """Whether other processes may be using it too."""
         self._one_writer: AbstractAsyncContextManager[Any] = nullcontext() if self.is_shared else asyncio.Lock()
+        self.scrubber = Scrubber(sqlite_path(url), self._one_writer)
         if self.is_shared:
             patience = {"timeout": 10, "command_timeout": 60, "server_settings": END_ABANDONED}
             self._writer = make_engine(url, pool_size=8, max_overflow=0, pool_pre_ping=True, connect_args=patience)

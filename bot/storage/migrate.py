@@ -17,6 +17,7 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, func, select
 from bot.rules.errors import Refusal
 from bot.storage.backup import back_up, backup_path
 from bot.storage.database import END_ABANDONED, configure, lock_number, make_engine, make_private, sqlite_path
+from bot.storage.scrub import OWE_A_REWRITE
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,21 @@ async def migrate(url: str) -> None:
 async def require_usable_postgresql(url: str) -> None:
     """Refuse a database that this version could not migrate, without changing it."""
     await _alone_on_postgresql(url, _postgresql_version)
+
+
+async def require_current(url: str) -> None:
+    """Refuse a database that the bot has not yet made or brought up to this version."""
+    if path := sqlite_path(url):
+        if not path.exists():
+            raise Refusal(f"There is no database at {path.absolute()}.")
+        _refuse_if_behind(_sqlite_version(path))
+    else:
+        await _alone_on_postgresql(url, lambda connection: _refuse_if_behind(_postgresql_version(connection)))
+
+
+def _refuse_if_behind(version: str | None) -> None:
+    if _is_behind(version):
+        raise Refusal("The database is not yet in this version's format. Start the bot once, and try again.")
 
 
 async def _alone_on_postgresql(url: str, work: Callable[[Connection], object]) -> None:
@@ -95,6 +111,9 @@ def _migrate_sqlite(path: Path) -> None:
     configure(engine, "BEGIN IMMEDIATE", "foreign_keys=OFF")
     with engine.begin() as connection:
         command.upgrade(alembic_config(connection), "head")
+        if version:
+            # It may hold copies of rows that an older release erased.
+            connection.exec_driver_sql(OWE_A_REWRITE)
         if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise RuntimeError(f"Migrating would leave a row of {broken[0]} without its parent.")
 

@@ -62,3 +62,12 @@ class MarkerDraw(Base):
     draw: Mapped[dict[str, Any]]
     revision: Mapped[int] = mapped_column(default=0)
     drawn_at: Mapped[datetime]
+
+
+class DepartedServer(Base):
+    """A server that has removed the bot, and still has something stored."""
+
+    __tablename__ = "departed_servers"
+
+    guild_id: Mapped[Snowflake] = mapped_column(primary_key=True, autoincrement=False)
+    left_at: Mapped[datetime]

@@ -29,3 +29,9 @@ def upgrade() -> None:
     op.create_index("ix_campaigns_compare_at", "campaigns", ["compare_at"])
     op.add_column("campaigns", sa.Column("loss", sa.JSON(), nullable=True))
     op.add_column("heartbeat", sa.Column("dms_forgotten_before", sa.DateTime(), nullable=True))
+    op.create_table(
+        "departed_servers",
+        sa.Column("guild_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("left_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("guild_id", name=op.f("pk_departed_servers")),
+    )

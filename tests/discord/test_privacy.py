@@ -12,9 +12,11 @@ import discord
 import pytest
 
 from bot.rules import proof
+from bot.rules.errors import Refusal
 from bot.services.drafts import Draft
 from bot.services.inbox import Incoming
-from tests.table import HOUR
+from bot.settings import Settings
+from tests.table import HOUR, table_with
 
 
 def database(table):
@@ -151,3 +153,31 @@ async def test_erasing_is_no_way_to_change_sides_within_a_turn(war, leaves_first
     assert "now plays League" in war.text()
     await war.mod.slash("mod seat", side="League", player=war.bob.member, teammate=True)
     assert war.posts()[-1].content.endswith("plays League.")
+
+
+@pytest.mark.parametrize("leaves_first", [False, True])
+async def test_erasing_in_a_freeform_game_takes_the_side_out_and_shows_nothing(table, leaves_first):
+    players = (table.alice, table.bob, table.spectator)
+    await table.start(kind="freeform", sides=("Crown", "League", "Guild"), players=players)
+    await table.alice.dm("zebra charge\nready")
+    await table.bob.dm("ready")
+    for player in players[:2] * leaves_first:
+        await player.slash("campaign leave")
+    before = len(table.posts())
+    await erase(table.alice)
+    await erase(table.bob)
+    sent_orders, sent_none = (post.content.replace("League", "Crown") for post in table.posts()[before:])
+    assert sent_orders == sent_none
+    assert "is gone, so the side is not in" in sent_orders
+    assert "still stand" not in sent_orders
+    assert [sheet["in_at"] for sheet in rows(table)["sheets"]] == [None] * 3
+
+
+async def test_privacy_shows_the_hosts_policy_and_contact(tmp_path):
+    host = {"privacy_policy_url": " https://example.org/a_b ", "host_contact": "Sam,\n@everyone"}
+    async with table_with(Settings(database_url=f"sqlite:///{tmp_path}/warturn.db", **host)) as table:
+        shown = (await table.alice.slash("privacy")).text
+    assert "privacy policy: <https://example.org/a_b>" in shown
+    assert "To reach the host: Sam, " in shown
+    with pytest.raises(Refusal, match="PRIVACY_POLICY_URL"):
+        Settings(privacy_policy_url="example.org")

@@ -1,11 +1,14 @@
 """A database that is older than what the bot has posted, and one that has forgotten old DMs."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 
+import discord
 import pytest
 from sqlalchemy import NullPool
 
+from bot.jobs import catch_up
 from bot.rules.record.file import read_record
 from bot.rules.record.verify import verify
 from bot.storage.database import make_engine
@@ -227,3 +230,20 @@ async def test_old_dms_are_forgotten_and_never_taken_again(war):
     assert len(war.alice.dms) == before + 1
     assert "✅ `U3`" in await war.alice.edit(standing, "U2 recover\nU3 recover")
     assert "has expired" in (await war.bob.press(asked, components(asked)[0]["label"])).text
+
+
+async def test_catching_up_is_paced(war, monkeypatch):
+    monkeypatch.setattr(catch_up, "REQUESTS_A_SECOND", 1)
+    times, history = [], discord.PartialMessageable.history
+
+    def timed(channel, **options):
+        times.append(asyncio.get_running_loop().time())
+        return history(channel, **options)
+
+    monkeypatch.setattr(discord.PartialMessageable, "history", timed)
+    async with war.bot_down():
+        await war.alice.send("U1 attack P7")
+    await war.wait(10)
+    assert "**attack Saltmarsh**" in war.alice.dms[-1].content
+    assert len(times) == 3
+    assert times[-1] - times[0] > 1.5

@@ -104,3 +104,16 @@ async def test_a_refused_row_is_not_quoted_in_the_log(club, database_url, caplog
     log_fault(logging.getLogger(__name__), "storing", refused.value)
     assert "check constraint" in caplog.text
     assert order not in caplog.text
+
+
+@needs_postgres
+async def test_a_providers_url_works_with_libpqs_options(database_url):
+    options = (
+        "sslmode=prefer&channel_binding=require&connect_timeout=5&application_name=war&options=-c%20work_mem%3D7MB"
+    )
+    await migrate(f"{database_url}?{options}")
+    asked = "SELECT current_setting('application_name'), current_setting('work_mem')"
+    assert await run_sql(f"{database_url}?{options}", asked) == [("war", "7MB")]
+    # The test server has no TLS, so this shows that the demand for it is passed on.
+    with pytest.raises(Refusal, match="rejected SSL"):
+        await migrate(f"{database_url}?sslmode=require")
