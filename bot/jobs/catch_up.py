@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 
 import discord
 
-from bot.jobs.intake import NETWORK_ERRORS, Intake, is_final
+from bot.jobs.errors import NETWORK_ERRORS, is_final
+from bot.jobs.intake import Intake
 from bot.render.actions import Action
 from bot.render.traces import traces_in, windows_named
 from bot.services import Services

@@ -1,5 +1,6 @@
 """Moving a campaign to another channel, taking it over, and deleting it."""
 
+import json
 from collections import Counter
 
 from sqlalchemy import delete, select, update
@@ -17,9 +18,11 @@ from bot.services.notices import (
     JoinRequest,
     Notice,
     Opening,
+    Receipt,
     ReplayWaiting,
     RulingDue,
     Said,
+    Standing,
     TurnFailed,
     UndoRequest,
 )
@@ -105,6 +108,12 @@ async def delete_campaign(work: Work, campaign_id: int) -> None:
     windows = select(Window.id).where(Window.campaign_id == campaign_id)
     seen = update(DirectMessage).where(DirectMessage.window_id.in_(windows))
     await work.session.execute(seen.values(window_id=None, typed="", attached="", unreadable=[]))
+    # Receipts that wait to be sent quote its orders, though they belong to no campaign.
+    receipts = Letter.campaign_id.is_(None) & Letter.type.in_((Receipt.__name__, Standing.__name__))
+    for letter in (await work.session.scalars(select(Letter).where(receipts).order_by(Letter.id))).all():
+        notice = json.loads(letter.notice)
+        if notice.get("standing", notice)["turn"]["campaign"]["id"] == campaign_id:
+            await work.session.execute(delete(Letter).where(Letter.id == letter.id))
     await work.session.execute(delete(Campaign).where(Campaign.id == campaign_id))
     await work.ledger.database.scrubber.owe(work.session)
 

@@ -1,6 +1,7 @@
 """A database that is older than what the bot has posted, and one that has forgotten old DMs."""
 
 import asyncio
+import io
 import re
 from contextlib import asynccontextmanager
 
@@ -9,7 +10,8 @@ import pytest
 from sqlalchemy import NullPool
 
 from bot.jobs import catch_up
-from bot.rules.record.file import read_record
+from bot.rules.record.reading import read_record
+from bot.rules.record.steps import finish
 from bot.rules.record.verify import verify
 from bot.storage.database import make_engine
 from bot.storage.models import Base
@@ -73,7 +75,7 @@ def seeds_shown(table):
 
 async def assert_verifies(table):
     [data] = [data for name, data in (await export(table)).items() if not name.endswith(".html")]
-    verdict = verify(read_record("record", data))
+    verdict = verify(finish(read_record("record", io.BytesIO(data))))
     assert (verdict.difference, verdict.gaps) == (None, [])
 
 

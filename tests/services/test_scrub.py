@@ -1,6 +1,5 @@
 """What is erased leaves the SQLite file's bytes, and nobody can stall the bot by erasing."""
 
-import os
 import random
 import sqlite3
 import subprocess
@@ -32,10 +31,10 @@ def traces_of(user):
     return f"zebra{user % 99991}x".encode(), str(user).encode(), user.to_bytes(8)
 
 
-@pytest.fixture
-async def club(tmp_path):
+@pytest.fixture(params=[1])
+async def club(tmp_path, request):
     """Six freeform games whose messages, of all sizes, have made SQLite move rows between pages."""
-    club, dice = Club(f"sqlite:///{tmp_path}/warturn.db"), random.Random(os.environ.get("SCRUB_SEED", "1"))
+    club, dice = Club(f"sqlite:///{tmp_path}/warturn.db"), random.Random(request.param)
     services = club.services
     await services.open()
     for channel in range(1, 7):
