@@ -15,7 +15,6 @@ class PrivacyCog(commands.Cog):
         self._settings = settings
         self._privacy = services.privacy
         self._servers = services.servers
-        self._present: set[int] = set()
 
     @command("See what I store about you, or erase it")
     async def privacy(self, interaction: Interaction) -> None:
@@ -35,14 +34,8 @@ class PrivacyCog(commands.Cog):
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener()
     async def on_guild_join(self, guild: Guild) -> None:
-        self._present.add(guild.id)
         await self._servers.joined(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: Guild) -> None:
-        self._present.discard(guild.id)
         await self._servers.left(guild.id)
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        await self._servers.only_in(self._present, self._settings.shards)

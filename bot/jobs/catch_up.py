@@ -16,6 +16,7 @@ from bot.services import Services
 from bot.services.faults import log_fault
 from bot.services.gaps import Unchecked, Unread
 from bot.services.restoring import Trace
+from bot.shards import Shards
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,8 @@ class CatchUp:
     def __init__(self, services: Services, intake: Intake) -> None:
         self._client = intake._client
         self._gaps = services.gaps
+        self._servers = services.servers
+        self._counted_servers = False
         self._intake = intake
         self._slots: deque[float] = deque(maxlen=REQUESTS_A_SECOND)
         self._just_read: dict[Unread, list[discord.Message]] = {}
@@ -49,8 +52,13 @@ class CatchUp:
         return min(times)
 
     async def _tidy(self, *, all_read: bool) -> list[datetime]:
-        """With nothing to read just now, forget old DMs and finish any scrub. Returns when each is next due."""
-        now = discord.utils.utcnow()
+        """With nothing to read just now, note departed servers, forget old DMs and scrub. Returns when to do more."""
+        now, client = discord.utils.utcnow(), self._client
+        if client.is_ready() and not self._counted_servers:
+            count = client.shard_count or 1
+            shards = Shards(tuple(getattr(client, "shard_ids", None) or range(count)), count)
+            await self._servers.only_in({guild.id for guild in client.guilds}, shards)
+            self._counted_servers = True
         if self._prune_at <= now and not (all_read and await self._gaps.forget_old_dms()):
             self._prune_at = now + _BETWEEN_PRUNINGS
         return [each for each in (self._prune_at, await self._gaps.finish_scrubbing()) if each]

@@ -52,9 +52,11 @@ class Servers:
                 await work.session.execute(delete(DepartedServer).where(DepartedServer.guild_id == guild_id))
 
     async def only_in(self, present: Collection[int], shards: Shards) -> None:
-        """Note the servers of these shards that removed the bot while it was away."""
+        """Note the servers of these shards that removed the bot, or took it back, while it was away."""
         for server in await self.stored():
-            if not server.left_at and server.id not in present and (server.id >> 22) % shards.count in shards.ids:
+            if server.left_at and server.id in present:
+                await self.joined(server.id)
+            elif not server.left_at and server.id not in present and (server.id >> 22) % shards.count in shards.ids:
                 await self.left(server.id)
 
     async def delete(self, guild_id: int) -> bool:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from tests.databases import all_rows
+from tests.table import HOUR
 
 
 def warturn(table, *arguments):
@@ -25,6 +26,7 @@ async def test_a_departed_servers_data_is_listed_and_deleted(war):
     other = war.env.create_guild("Other")
     await other.add_member(war.mod.member.user).slash(other.create_text_channel("war"), "campaign create", name="Kept")
     await war.restart()
+    await war.wait(HOUR)
     assert not await gone(war)
     guild = war.bot.get_guild(war.guild.id)
     for event, expected in (("guild_remove", [guild.id]), ("guild_join", []), ("guild_remove", [guild.id])):
@@ -47,4 +49,5 @@ async def test_a_server_that_left_while_the_bot_was_away_is_noticed(war):
     await war.bot.services.servers.only_in([], war.settings.shards)
     assert await gone(war) == [war.guild.id]
     await war.restart()
+    await war.wait(HOUR)
     assert not await gone(war)

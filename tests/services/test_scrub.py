@@ -31,10 +31,10 @@ def traces_of(user):
     return f"zebra{user % 99991}x".encode(), str(user).encode(), user.to_bytes(8)
 
 
-@pytest.fixture(params=[1])
-async def club(tmp_path, request):
+@pytest.fixture
+async def club(tmp_path):
     """Six freeform games whose messages, of all sizes, have made SQLite move rows between pages."""
-    club, dice = Club(f"sqlite:///{tmp_path}/warturn.db"), random.Random(request.param)
+    club, dice = Club(f"sqlite:///{tmp_path}/warturn.db"), random.Random(1)
     services = club.services
     await services.open()
     for channel in range(1, 7):
