@@ -249,3 +249,28 @@ async def test_catching_up_is_paced(war, monkeypatch):
     assert "**attack Saltmarsh**" in war.alice.dms[-1].content
     assert len(times) == 3
     assert times[-1] - times[0] > 1.5
+
+
+async def test_a_replay_keeps_its_dice_and_waits(war):
+    await play_turn(war)
+    await war.mod.press(await war.mod.slash("turn undo"), "Replay")
+    backup = await back_up(war)
+    await war.mod.press(war.posts(), "Replay now")
+    await restore(war, backup)
+    assert "back at the replay" in war.text()
+    await war.mod.press(war.posts(), "Replay now")
+    await assert_verifies(war)
+
+
+async def test_an_end_that_only_the_dms_show(war):
+    while "The end of the war" not in war.text():
+        backup = await back_up(war)
+        await war.mod.slash("turn resolve", force=True)
+    war.fail("GET", messages_of(war.channel), 403, 50001)
+    await restore(war, backup)
+    assert RESTORED in war.text()
+    await war.mod.slash("turn resolve", force=True)
+    await war.mod.press(await war.mod.slash("turn undo"), "Reopen")
+    war.stop_failing()
+    await war.restart()
+    assert war.text().count(RESTORED) == 1
