@@ -19,7 +19,19 @@ from bot.services.orders import offer
 from bot.services.schedule import deadline_from
 from bot.services.snowflakes import first_id_at, time_of
 from bot.storage.ids import skip_ids
-from bot.storage.models import Campaign, DirectMessage, Letter, Phase, Seat, Seating, Sheet, Stage, Submission, Window
+from bot.storage.models import (
+    Campaign,
+    DirectMessage,
+    Letter,
+    Phase,
+    RecordEntry,
+    Seat,
+    Seating,
+    Sheet,
+    Stage,
+    Submission,
+    Window,
+)
 
 
 @dataclass(frozen=True)
@@ -93,11 +105,13 @@ async def unexplained(work: Work, campaign: Campaign, traces: Sequence[Trace]) -
     if not any(trace.window_id or trace.digest or trace.is_end for trace in traces):
         return []
     # The last posts of the channel's previous campaign can come late.
-    here = select(Window.id, Window.campaign_id, Window.seed, Window.chain).join(Campaign)
+    here = select(Window.id, Window.campaign_id, Window.seed).join(Campaign)
     windows = (await work.session.execute(here.where(Campaign.channel_id == campaign.channel_id))).all()
     ids = {None, *(window.id for window in windows if window.campaign_id == campaign.id)}
     digests = {None, loss.old_commitment if loss else None}
-    digests.update(digest for window in windows for digest in (commitment(window.seed), window.chain))
+    digests.update(commitment(window.seed) for window in windows)
+    links = select(RecordEntry.chain).join(Campaign).where(Campaign.channel_id == campaign.channel_id)
+    digests.update(await work.session.scalars(links))
     opened = await _openings(work, campaign)
     return [
         trace

@@ -274,3 +274,14 @@ async def test_an_end_that_only_the_dms_show(war):
     war.stop_failing()
     await war.restart()
     assert war.text().count(RESTORED) == 1
+
+
+async def test_an_imports_post_raises_no_alarm(war):
+    await war.mod.slash("turn resolve", force=True)
+    await war.mod.slash("turn pause")
+    [record] = [(name, data) for name, data in (await export(war)).items() if not name.endswith(".html")]
+    other = war.guild.create_text_channel("other")
+    await war.mod.slash("mod import", other, file=record)
+    assert "-# Record" in war.text(other)
+    await war.restart()
+    assert RESTORED not in war.text(other)
