@@ -76,18 +76,21 @@ def _repeated(start: bytes, item: bytes, end: bytes, size: int = MOST_BYTES - li
     return zipped([_head(), start, *[block] * (size // len(block)), end, b"]}"])
 
 
-def _chained(kind: str, state: object, *later: dict) -> bytes:
-    """A record with true hashes, as a forger would make it."""
-    start = {"type": "start", "at": _AT, "kind": kind, "scenario": proof.digest({}), "state": proof.digest(state)}
+def chained(kind: str, state: object, *later: dict, known: object = None, scenario: object = None) -> bytes:
+    """Make a record's zip with true hashes, as a forger would."""
+    start = {"type": "start", "at": _AT, "kind": kind, "scenario": proof.digest(scenario or {})}
+    start |= {"state": proof.digest(state)} | ({"known": known} if known else {})
     links, last = [{"entry": start, "state": state}, *later], ""
     for link in links:
         link["chain"] = last = proof.chain(last, link["entry"])
-    return zipped(_head(kind, chain=last, scenario={}) + json.dumps(links, separators=",:").encode()[1:] + b"}")
+    return zipped(
+        _head(kind, chain=last, scenario=scenario or {}) + json.dumps(links, separators=",:").encode()[1:] + b"}"
+    )
 
 
 def _empty_units() -> bytes:
     kind, war = kinds.set_up(None, standard_tables())
-    return _chained(kind.name, kind.dump(war) | {"units": {f"U{n}": {} for n in range(limits.LINK_VALUES // 4)}})
+    return chained(kind.name, kind.dump(war) | {"units": {f"U{n}": {} for n in range(limits.LINK_VALUES // 4)}})
 
 
 def endless_dice() -> bytes:
@@ -99,9 +102,7 @@ def endless_dice() -> bytes:
     entry |= {"rules_version": 1, "commitment": commitment(seed), "events": "0" * 64, "state": "0" * 64}
     entry["orders"] = [{"side": 0, "hash": proof.orders_hash(salt, text), "submissions": []}]
     sheet = {"side": 0, "salt": salt, "orders": orders, "submissions": []}
-    return _chained(
-        "freeform", state, {"entry": entry, "reveal": {"seed": seed.hex(), "sheets": [sheet], "events": []}}
-    )
+    return chained("freeform", state, {"entry": entry, "reveal": {"seed": seed.hex(), "sheets": [sheet], "events": []}})
 
 
 def _many_members() -> bytes:

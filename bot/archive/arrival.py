@@ -202,7 +202,7 @@ def _submitted(sheet: file.Sheet, digests: list[str]) -> Iterator[Row]:
             "source_id": 0,
             "text": message.text,
             "unreadable": "[]",
-            "reading": json.dumps(message.reading.model_dump() if message.reading else {}),
+            "reading": json.dumps(dict(message.reading) if message.reading else {}),
             "readers": "[]",
             "sent_at": at,
             "received_at": at,

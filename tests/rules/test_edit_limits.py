@@ -3,16 +3,20 @@
 import json
 import random
 from contextlib import suppress
+from dataclasses import asdict
 
 import pytest
 
+from benchmarks.hostile_files import chained
+from bot.archive.arrival import Arrival
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.rules.rebellion.battles.ships import Ships
 from bot.rules.record.bounds import edit_within_limits, load_state
-from bot.rules.record.states import public_part
+from bot.rules.record.states import public_part, state_fields
+from bot.rules.record.steps import finish
 from bot.rules.tables import standard_tables
 
 VALUES = (
@@ -68,3 +72,25 @@ def test_edits_give_a_rebellion_only_so_much_and_can_always_take_away():
         assert edit_within_limits(kind, state, Edit(fleet, "ships", "1999"), made)
     [refusal] = refusals
     assert "50,000" in refusal
+
+
+def test_an_old_record_whose_edits_went_past_the_limit_imports_if_they_came_back():
+    kind, start = rebellion()
+    fleets = [f"F{number}" for number in range(1, 22)]
+    raised = [Edit("Side: Rebels", "new fleet", "1")] * 21 + [Edit(fleet, "ships", "5000") for fleet in fleets]
+
+    def imported(edits):
+        war, links = start, []
+        for edit in edits:
+            war, act = kind.edit(war, edit)
+            entry = {"type": "edit", "at": "2030-01-01T00:00:00+00:00", "edit": asdict(edit), "act": act}
+            links.append({"entry": entry | {"rules_version": 1} | state_fields(kind, war), "state": kind.dump(war)})
+        scenario = kind.settle({}, standard_tables(), Dice(b""))
+        record = chained(kind.name, kind.dump(start), *links, scenario=scenario, **public_part(kind, start))
+        arrival = Arrival()
+        arrival.receive(1, "record.zip", record)
+        return finish(arrival.check(b""))
+
+    assert imported([*raised, *(Edit(fleet, "ships", "10") for fleet in fleets)]).not_replayed == 0
+    with pytest.raises(Refusal, match="100,000 ships and troops"):
+        imported(raised)

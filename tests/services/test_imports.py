@@ -11,9 +11,12 @@ from benchmarks.hostile_files import endless_dice, honest_record
 from bot.archive.departure import Departure
 from bot.rules import limits
 from bot.rules.errors import Refusal
+from bot.rules.kind import Edit
 from bot.services import importing
+from bot.services.game import find_game
+from bot.services.past_edits import past_edits
 from bot.storage.models import Campaign, RecordEntry, Snapshot, Window
-from tests.services.club import Club
+from tests.services.club import MOD, Club
 
 IMPORTER, PLAYER = 77, 2
 
@@ -89,3 +92,13 @@ async def test_a_replay_that_costs_too_much_is_stopped(club, monkeypatch):
     monkeypatch.setattr(importing, "ALLOWANCE", replace(importing.ALLOWANCE, seconds_a_piece=0.5))
     with pytest.raises(Refusal, match="more time or memory"):
         await club.services.records.import_files(club.actor(IMPORTER), given([("record.zip", endless_dice())]))
+
+
+async def test_a_campaigns_edits_come_along_and_still_count(club):
+    await club.start()
+    await club.services.corrections.edit(club.actor(MOD), edit := Edit("U1", "name", "Les Épées"))
+    async with club.services.records.export(club.actor(MOD), limits.MIB) as (_, export):
+        record = await export.call(Departure.next_files, limits.MIB)
+    await club.services.records.import_files(there := club.actor(IMPORTER, 10), given(record))
+    async with club.services.ledger.reading() as work:
+        assert await past_edits(await find_game(work, there)) == [edit]

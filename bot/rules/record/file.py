@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, GetCoreSchemaHandler, TypeAdapter, ValidationError, model_validator
 from pydantic_core import CoreSchema, SchemaValidator, core_schema, to_json
@@ -46,9 +46,8 @@ class Given(Part):
         return Order(self.unit, self.verb, tuple(self.targets), self.words)
 
 
-class NotTaken(Part):
-    line: str
-    reason: str
+# Not a model, which for the thousands of lines that one message can have would take several times the memory.
+NotTaken = Annotated[dict[Literal["line", "reason"], str], Field(min_length=2)]
 
 
 class Understood(Part):

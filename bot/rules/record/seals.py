@@ -47,7 +47,7 @@ def _check_sheet(sheet: Sheet, sealed: Sealed, name: str) -> Steps[int]:
     expect(len(sheet.submissions) == len(digests), f"A submission of {name} was added or removed.")
     for number, (message, digest) in enumerate(zip(sheet.submissions, digests, strict=True), 1):
         if message.text or message.reading:
-            reading = message.reading.model_dump() if message.reading else {}
+            reading = dict(message.reading) if message.reading else {}
             found = proof.submission_digest(sheet.salt, message.text, reading, message.sent_at)
             expect(found == digest, f"Submission {number} of {name} does not match its hash.")
         erased += message.reading is None
