@@ -71,8 +71,11 @@ def chronicle(head: Head, story: Story, limit: int, onto: IO[bytes]) -> Steps[li
     for number, volume in enumerate(volumes, 1):
         stem = f"chronicle-{number}-of-{len(volumes)}" if volumes[1:] else "chronicle"
         if sum(map(len, _page(head, volume))) <= limit:
-            page = b"".join(_page(head, volume))
-            files.append((f"{stem}.html", Span(onto, onto.seek(0, os.SEEK_END), onto.write(page))))
+            start = onto.seek(0, os.SEEK_END)
+            for chunk in _page(head, volume):
+                onto.seek(0, os.SEEK_END)
+                onto.write(chunk)
+            files.append((f"{stem}.html", Span.rest(onto, start)))
         else:
             files.append((f"{stem}.zip", (yield from zip_onto(onto, f"{stem}.html", _page(head, volume)))))
     return files

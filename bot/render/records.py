@@ -9,6 +9,8 @@ from bot.render.post import Post, posts, render
 from bot.rules.text import capitalised, counted
 from bot.services.record_notices import Deeds, Export, ImportPosted, Submissions, Submitted
 
+_HAS_MORE = "There is more than I can list. `/campaign export` has all of it that is public."
+
 
 def _time(moment: datetime) -> str:
     return f"<t:{int(moment.timestamp())}:F>"
@@ -19,11 +21,11 @@ def submissions(notice: Submissions) -> list[Post]:
     lines = [f"## What was sent in turn {notice.turn}"]
     for side in notice.sides:
         lines.append(f"### {escape(side.side)}" + (f" ({escape(side.note)})" if side.note else ""))
-        if not side.submissions:
+        if not (side.submissions or side.left_out):
             lines.append("These orders are not public." if side.submissions is None else "Nothing was sent.")
         for index, each in enumerate(side.submissions or ()):
             lines += [*[""] * bool(index), *_submitted(each)]
-    return posts(lines)
+    return posts(lines, footer=[_HAS_MORE] * notice.has_more)
 
 
 def _submitted(sent: Submitted) -> Iterator[str]:
@@ -43,7 +45,7 @@ def deeds(notice: Deeds) -> list[Post]:
     for deed in reversed(notice.deeds):
         lines.append(f"{mentions([deed.by])} {escape(deed.text)}" if deed.by else escape(capitalised(deed.text)))
         lines.append(f"-# {_time(deed.at)}")
-    return posts(lines, footer=[f"-# Record `{notice.chain}`"] * bool(notice.chain))
+    return posts(lines, footer=[_HAS_MORE] * notice.has_more + [f"-# Record `{notice.chain}`"] * bool(notice.chain))
 
 
 @render.register

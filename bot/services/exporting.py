@@ -1,20 +1,20 @@
 """Handing a campaign's rows to the worker. Only released rows are read, so no open order or unrevealed seed gets in."""
 
 import json
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Select, Text, cast, func, literal, select
 
-from bot.archive.departure import Departure
+from bot.archive.departure import Departure, Row
 from bot.pieces import Job, job
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.record import file
 from bot.services.actor import Actor
-from bot.services.game import Game, find_game
+from bot.services.game import find_game
 from bot.services.ledger import Ledger, Work
 from bot.services.record_notices import Export
 from bot.storage.models import Campaign, Event, RecordEntry, Sheet, Snapshot, Submission, Window
@@ -33,10 +33,13 @@ class _Source:
     size: Any
 
 
-async def entries_of(game: Game) -> Sequence[RecordEntry]:
-    campaign = game.campaign
-    query = select(RecordEntry).where(RecordEntry.campaign_id == campaign.id, RecordEntry.number <= campaign.entries)
-    return (await game.work.session.scalars(query.order_by(RecordEntry.number))).all()
+async def newest_entries(ledger: Ledger, campaign: Campaign) -> AsyncIterator[list[Row]]:
+    """Yield the record's rows a page at a time, newest first."""
+    source = _sources(campaign)[0]
+    async with ledger.reading() as work:
+        pages = await _pages(work, source)
+    for ids in reversed(pages):
+        yield (await _read(ledger, campaign, source, ids))[::-1]
 
 
 @asynccontextmanager
@@ -51,14 +54,17 @@ async def exported(ledger: Ledger, actor: Actor, limit: int) -> AsyncIterator[tu
         pages = [(source, ids) for source in _sources(campaign) for ids in await _pages(work, source)]
     async with job(HEAVY, Departure, _head(campaign), json.dumps(campaign.scenario), campaign.secrets_published) as out:
         for source, ids in pages:
-            async with ledger.reading() as work:
-                if not await work.session.scalar(select(Campaign.id).where(Campaign.id == campaign.id)):
-                    raise Refusal("That campaign no longer exists.")
-                found = await work.session.execute(source.rows.where(source.id.in_(ids)))
-                rows = [dict(row) for row in found.mappings()]
-            await out.call(Departure.receive, source.table, rows)
+            await out.call(Departure.receive, source.table, await _read(ledger, campaign, source, ids))
         written = await out.work_through(Departure.write, limit)
         yield Export(campaign=game.ref, chain=campaign.chain, **vars(written)), out
+
+
+async def _read(ledger: Ledger, campaign: Campaign, source: _Source, ids: list[int]) -> list[Row]:
+    async with ledger.reading() as work:
+        if not await work.session.scalar(select(Campaign.id).where(Campaign.id == campaign.id)):
+            raise Refusal("That campaign no longer exists.")
+        found = await work.session.execute(source.rows.where(source.id.in_(ids)))
+        return [dict(row) for row in found.mappings()]
 
 
 def _head(campaign: Campaign) -> file.Head:
@@ -82,7 +88,7 @@ def _sources(campaign: Campaign) -> list[_Source]:
     ours = Window.campaign_id == campaign.id
     released = ours & Sheet.released_at.is_not(None)
     links = select(link.number.label("key"), entry, link.type, link.chain, link.user_id, link.words, link.audience)
-    links = links.add_columns(link.window_id, link.snapshot_id).where(recorded).order_by(link.number)
+    links = links.add_columns(link.at, link.window_id, link.snapshot_id).where(recorded).order_by(link.number)
     states = select(Snapshot.id.label("key"), Snapshot.state)
     states = states.where(Snapshot.id.in_(select(link.snapshot_id).where(recorded)))
     seeds = select(Window.id.label("key"), Window.seed).where(ours, Window.seed_released_at.is_not(None))

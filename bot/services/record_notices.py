@@ -21,11 +21,13 @@ class SideSubmissions(Part):
     note: str
     submissions: tuple[Submitted, ...] | None
     """None if they are not this viewer's to see."""
+    left_out: bool = False
 
 
 class Submissions(Notice):
     turn: int
     sides: tuple[SideSubmissions, ...]
+    has_more: bool = False
 
 
 class Deed(Part):
@@ -38,6 +40,7 @@ class Deeds(Notice):
     campaign: CampaignRef
     deeds: tuple[Deed, ...]
     chain: str
+    has_more: bool = False
 
 
 class Export(Notice):

@@ -5,6 +5,7 @@ import re
 
 from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
+from bot.services import records
 from tests.discord.test_invasion import staged
 from tests.exports import export, packed, play_freeform, play_ground
 from tests.table import labels, open_table
@@ -130,3 +131,17 @@ async def test_a_won_war_arrives_finished_and_can_still_be_undone(war):
     await war.mod.press(await war.mod.slash("turn undo", there), "Reopen")
     assert "Turn 1 is open" in war.text(there)
     assert not verdict_on((await export(war, there))["record.json"]).over
+
+
+async def test_a_listing_that_is_too_long_gives_the_newest_and_says_so(war, monkeypatch):
+    for unit in ("U1", "U2", "U3"):
+        await war.alice.dm(f"{unit} defend")
+    await war.mod.slash("mod edit", target="U1", field="name", value="Old Guard")
+    await war.mod.slash("turn resolve", force=True)
+    assert "more than I can list" not in (await war.bob.slash("campaign submissions", turn=1)).text
+    monkeypatch.setattr(records, "_LISTED_BYTES", 1300)
+    sent = (await war.bob.slash("campaign submissions", turn=1, side="Crown")).text
+    assert re.findall(r"> (U\d) defend", sent) == ["U2", "U3"]
+    acts = (await war.bob.slash("campaign record")).text
+    assert "Old Guard" in acts and "started" not in acts
+    assert all("more than I can list" in text for text in (sent, acts))

@@ -1,5 +1,6 @@
 """What each type of chained entry holds. The hash is of the entry as written, so these only read it."""
 
+import json
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter
@@ -101,6 +102,11 @@ _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="t
 
 def read_entry(written: dict[str, Any]) -> Entry:
     return _ENTRY.validate_python(written)
+
+
+def deeds_in(stored: list[str], sides: tuple[str, ...]) -> list[str | None]:
+    """Give the `deed` of each entry, from its JSON."""
+    return [deed(read_entry(json.loads(entry)), sides) for entry in stored]
 
 
 def deed(entry: Entry, sides: tuple[str, ...]) -> str | None:
