@@ -1,0 +1,50 @@
+"""What has happened in each campaign, read from the rows. Nothing here asks the bot who may see what."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bot.services.game import game_by_id
+from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage, Submission, Window
+
+_CAMPAIGNS = select(Campaign.id, Campaign.channel_id, Campaign.kind, Campaign.stage, Campaign.window_id)
+_WINDOWS = select(Window.id, Window.campaign_id, Window.turn, Window.phase, Window.seed)
+_SEATS = select(Seat.id, Seat.campaign_id, Seat.user_id, Seat.side, Seat.seating)
+_MODERATORS = select(Moderator.campaign_id, Moderator.user_id)
+_SUBMISSIONS = select(Submission.id, Submission.window_id, Submission.side, Submission.seat_id, Submission.text)
+
+
+@dataclass(frozen=True)
+class Facts:
+    campaigns: dict
+    windows: dict
+    seats: dict
+    moderators: list
+    submissions: set
+
+    def live_in(self, channel_id):
+        here = (each for each in self.campaigns.values() if each.channel_id == channel_id)
+        return next((each for each in here if each.stage is not Stage.ENDED), None)
+
+    def seated(self, campaign_id):
+        return [s for s in self.seats.values() if s.campaign_id == campaign_id and s.seating is Seating.SEATED]
+
+    def moderating(self, campaign_id):
+        return {row.user_id for row in self.moderators if row.campaign_id == campaign_id}
+
+    def turn_of(self, campaign_id):
+        return self.windows[self.campaigns[campaign_id].window_id].turn
+
+
+async def read_facts(table):
+    async with table.bot.services.ledger.reading() as work:
+        run = work.session.execute
+        by_id = [{row.id: row for row in await run(query.order_by("id"))} for query in (_CAMPAIGNS, _WINDOWS, _SEATS)]
+        return Facts(*by_id, list(await run(_MODERATORS)), set(await run(_SUBMISSIONS)))
+
+
+async def read_game(table, campaign_id):
+    """Give a campaign's kind, state and scenario."""
+    async with table.bot.services.ledger.reading() as work:
+        game = await game_by_id(work, campaign_id)
+        return game.kind, game.state, game.campaign.scenario

@@ -1,0 +1,87 @@
+"""Who may read each marked piece of order text, judged from what people did and agreed to.
+
+A seat counts only if its holder's own act moved it, and an act of someone who already held that side. A mark may be
+read by its author, by those whose seats counted when it was handed in, and by others once the rules reveal it.
+"""
+
+import re
+from collections import defaultdict
+
+from bot.storage.models import Phase, Seating, Stage
+from tests.random_play.facts import read_game
+
+_MARK = re.compile(r"zqmarked\d+x")
+_HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
+_GOVERNMENT = 1
+
+
+class Secrecy:
+    def __init__(self, table, people):
+        self._table, self._everyone = table, {person.id for person in people}
+        self.readers = {}
+        self.sightings = 0
+        self._movers, self._agreed = defaultdict(set), {}
+        self._moderators_at_opening = {}
+        self._sealed = set()
+
+    def mark(self, author):
+        mark = f"zqmarked{len(self.readers)}x"
+        self.readers[mark] = {author.id}
+        return mark
+
+    def leaks(self, text, viewers):
+        marks = set(_MARK.findall(text.lower()))
+        self.sightings += len(marks)
+        return sorted(
+            (mark, each.member.name) for mark in marks for each in viewers if each.id not in self.readers[mark]
+        )
+
+    async def follow(self, before, after, actor):
+        """Take in what one person's act, or the passing of time, has changed."""
+        for row in after.submissions - before.submissions:
+            self._hand_in(row, before, after)
+        self._follow_seats(before, after, actor)
+        for window in after.windows.values():
+            self._moderators_at_opening.setdefault(window.seed, after.moderating(window.campaign_id))
+        for sealed in list(self._sealed):
+            await self._reveal(sealed, after)
+
+    def _hand_in(self, row, before, after):
+        window = after.windows[row.window_id]
+        side = [seat for seat in before.seated(window.campaign_id) if seat.side == row.side and self._agreed[seat.id]]
+        is_proxy = row.seat_id is None
+        for mark in _MARK.findall(row.text):
+            if is_proxy or self._agreed[row.seat_id]:
+                self.readers[mark] |= {seat.user_id for seat in side}
+            self._sealed.add((mark, window.id, window.seed, row.side))
+
+    def _follow_seats(self, before, after, actor):
+        for gone in before.seats.keys() - after.seats.keys():
+            self._movers.pop(gone, None)
+            self._agreed.pop(gone, None)
+        for seat in after.seats.values():
+            if actor and before.seats.get(seat.id) != seat:
+                self._movers[seat.id].add(actor.id)
+            if seat.seating in _HOLDING and seat.id not in self._agreed:
+                holders = {
+                    other.user_id
+                    for other in after.seats.values()
+                    if (other.campaign_id, other.side) == (seat.campaign_id, seat.side)
+                    if other.seating in _HOLDING and other.id != seat.id
+                }
+                movers = self._movers[seat.id]
+                self._agreed[seat.id] = seat.user_id in movers and (not holders or bool(holders & movers))
+
+    async def _reveal(self, sealed, facts):
+        mark, window_id, seed, side = sealed
+        window = facts.windows.get(window_id)
+        if window is None or window.seed != seed:
+            self._sealed.remove(sealed)
+            return
+        campaign = facts.campaigns[window.campaign_id]
+        is_kept = campaign.kind == "rebellion" and side == _GOVERNMENT and campaign.stage is not Stage.ENDED
+        if window.phase in (Phase.RESOLVED, Phase.UNDONE) and not is_kept:
+            *_, scenario = await read_game(self._table, campaign.id)
+            is_private = scenario.get("reveal") == "moderators"
+            self.readers[mark] |= self._moderators_at_opening[seed] if is_private else self._everyone
+            self._sealed.remove(sealed)
