@@ -38,15 +38,16 @@ def without_samples(commands):
 async def fill(club, person, channel, command):
     """Choose the required options and a few others, asking for suggestions as a phone would."""
     chance, given = club.chance, {}
-    optional = [option for option in command.parameters if not option.required and _can_fill(command, option)]
+    optional = [option.name for option in command.parameters if not option.required and _can_fill(command, option)]
     usual = USUAL.get(command.qualified_name, ())
     for option in command.parameters:
         likelihood = 0.9 if option.display_name in usual else min(0.5, (0.7 if usual else 1.5) / max(1, len(optional)))
-        if option.required or (option in optional and chance.random() < likelihood):
+        if option.required or (option.name in optional and chance.random() < likelihood):
             value = await _value(club, person, channel, command, option, given)
             if value is ORDERS:
                 value = await club.orders_of(person, channel, given.get("side"))
             given[option.display_name] = value
+    club.tally["optional options given"] += sum(name in optional for name in given)
     return given
 
 

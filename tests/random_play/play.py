@@ -51,10 +51,10 @@ class RandomPlay:
             self.meddle: 10,
             self.press_something: 16,
             self.send_a_dm: 6,
-            self.edit_a_dm: 3,
+            self.edit_a_dm: 4,
             self.send_an_old_modal: 2,
             self.let_time_pass: 4,
-            self.restart: 1,
+            self.restart: 1.5,
         }
         for step in range(1, steps + 1):
             await self.chance.choices(list(weights), list(weights.values()))[0]()

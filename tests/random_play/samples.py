@@ -36,7 +36,7 @@ SAMPLES = {
     "battle boarding attacker": _TROOPS[1:],
     "campaign create file": (("kessar.toml", _KESSAR),),
     "army import file": (("kessar.toml", _KESSAR),),
-    "army import side": ("Crown",),
+    "army import side": ("Crown", "League"),
     "tables upload file": (("tables.toml", _WALKERS),),
     "mod ruling file": (("ruling.txt", b"The siege goes on."),),
     "mod import file": (("record.json", b"{}"),),
@@ -48,6 +48,7 @@ USUAL = {
     "markers draw": ("squads", "size"),
     "army allow": ("units",),
     "army field": ("side",),
+    "army import": ("name",),
 }
 """Options that can be left out, but seldom are."""
 

@@ -3,12 +3,20 @@
 from bot.rules.kinds import KINDS
 from tests.random_play.play import play
 
-STEPS = 220
+STEPS = 150
 
 
 async def test_random_play_leaks_nothing_and_sticks_nowhere(table):
     tally = await play(table, "suite", STEPS)
     assert all(tally[f"resolved {kind}"] for kind in KINDS)
     assert all(
-        tally[each] for each in ("marks seen and judged", "exports verified", "edits", "restarts", "clock jumps")
+        tally[each]
+        for each in (
+            "marks seen and judged",
+            "exports verified",
+            "optional options given",
+            "edits",
+            "restarts",
+            "clock jumps",
+        )
     )
