@@ -3,6 +3,7 @@
 import itertools
 import logging
 
+from bot.rules.kinds import KINDS
 from bot.storage.models import Stage
 from tests.random_play.club import Club, Errors
 from tests.random_play.commands import commands_of, fill, without_samples, works_in_dms
@@ -14,6 +15,7 @@ _FOR_MODERATORS = ("mod", "turn")
 _STEPS_BETWEEN_AUDITS = 500
 _WINDOWS_A_TURN = 4
 _TRIES = 3
+_STEPS_TO_PLAY_EACH_KIND = 150
 
 
 async def play(table, seed, steps, story=None):
@@ -45,6 +47,7 @@ class RandomPlay:
         await club.observe()
         for name, given in FIRST:
             await club.slash(club.manager, club.channels[0], name, **given)
+        await self.play_each_kind()
         weights = {
             self.move_a_campaign_on: 36,
             self.run_next_command: 22,
@@ -54,21 +57,36 @@ class RandomPlay:
             self.edit_a_dm: 4,
             self.send_an_old_modal: 2,
             self.let_time_pass: 4,
-            self.restart: 1.5,
+            self.restart: 2,
         }
+        # Dealt like cards, so that even a short play has some of each.
+        cards = [step for step, weight in weights.items() for _ in range(weight)]
+        dealt = itertools.chain.from_iterable(self.chance.sample(cards, len(cards)) for _ in itertools.count())
         for step in range(1, steps + 1):
-            await self.chance.choices(list(weights), list(weights.values()))[0]()
+            await next(dealt)()
             if step % _STEPS_BETWEEN_AUDITS == 0:
                 await self.audit()
         await self.use_the_rest()
         await self.audit()
 
+    async def play_each_kind(self):
+        """Play in earnest until a turn of every kind has been resolved."""
+        for _ in range(_STEPS_TO_PLAY_EACH_KIND):
+            if all(self.club.tally[f"resolved {kind}"] for kind in KINDS):
+                return
+            waiting = [each for each in self.channels(taken=True) if not self.has_resolved(each)]
+            await self.move_a_campaign_on(*waiting[:1] or self.channels(taken=False)[:1])
+        self.club.require(False, "A kind was never played. Is it among the campaigns in tests/random_play/samples.py?")
+
+    def has_resolved(self, channel):
+        return self.club.tally[f"resolved {self.club.facts.live_in(channel.id).kind}"]
+
     # Steps
 
-    async def move_a_campaign_on(self):
+    async def move_a_campaign_on(self, channel=None):
         club, chance = self.club, self.chance
         # One channel is left free, for a campaign that is moved or imported.
-        channel = chance.choice(self.channels(taken=True) + self.channels(taken=False)[:-1])
+        channel = channel or chance.choice(self.channels(taken=True) + self.channels(taken=False)[:-1])
         campaign = club.facts.live_in(channel.id)
         if campaign is None:
             given = {"name": chance.choice(NAMES)} | next(self._campaigns)
