@@ -51,7 +51,7 @@ class Secrecy:
         side = [seat for seat in before.seated(window.campaign_id) if seat.side == row.side and self._agreed[seat.id]]
         is_proxy = row.seat_id is None
         for mark in _MARK.findall(row.text):
-            if is_proxy or self._agreed[row.seat_id]:
+            if is_proxy or self._agreed.get(row.seat_id):
                 self.readers[mark] |= {seat.user_id for seat in side}
             self._sealed.add((mark, window.id, window.seed, row.side))
 
