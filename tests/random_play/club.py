@@ -49,7 +49,7 @@ class Club:
     async def observe(self, actor=None):
         """Check all that the bot has done since the last look."""
         before, self.facts = self.facts, await read_facts(self.table)
-        self.require(not self._errors.logged, f"The bot logged an error: {self._errors.logged}")
+        self.require(not self._errors.logged, "\n".join(("The bot logged an error:", *self._errors.logged)))
         self.require(not self.table.env.error_cursor, f"The bot raised an error: {self.table.env.errors}")
         if before:
             await self.secrecy.follow(before, self.facts, actor)

@@ -303,8 +303,8 @@ class RandomPlay:
     async def use_the_rest(self):
         """Press each kind of control that was shown and never pressed, and see that every command has run."""
         club = self.club
-        while self._deck:
-            if not club.tally[f"/{(name := self._deck.pop())}"]:
+        for name in self.commands:
+            if not club.tally[f"/{name}"]:
                 await self.try_command(name)
         while True:
             if club.modals:
@@ -314,4 +314,4 @@ class RandomPlay:
             else:
                 break
         never = [name for name in self.commands if not club.tally[f"/{name}"]]
-        club.require(not never, f"These commands never ran, so the play needs more steps: {never}")
+        club.require(not never, f"These commands never ran: {never}")
