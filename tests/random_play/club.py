@@ -62,6 +62,8 @@ class Club:
             self._keep_secrets(shown.text, shown.viewers)
             self.controls += shown.controls
             self._verify({name: data for name, data in shown.files.items() if name.startswith("record")})
+        echoes = before and self.secrecy.echoes(before, self.facts, actor, self.news)
+        self.require(not echoes, f"Orders leaked: {echoes}")
 
     def _keep_secrets(self, text, viewers):
         leaks = self.secrecy.leaks(text, viewers)

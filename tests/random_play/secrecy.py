@@ -11,6 +11,7 @@ from bot.storage.models import Phase, Seating, Stage
 from tests.random_play.facts import read_game
 
 _MARK = re.compile(r"zqmarked\d+x")
+_SAVED_ORDER = re.compile(r"^✅ (`.+)$", re.MULTILINE)
 _HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
 _GOVERNMENT = 1
 
@@ -36,6 +37,21 @@ class Secrecy:
             (mark, each.member.name) for mark in marks for each in viewers if each.id not in self.readers[mark]
         )
 
+    def echoes(self, before, after, actor, news):
+        """Find lines of the actor's receipt that an outsider got too, since a unit's order carries no mark."""
+        handed = after.submissions - before.submissions
+        if not actor or not handed or before.windows != after.windows:
+            return []
+        insiders = {actor.id}.union(*(self._side_of(row, before, after) for row in handed))
+        saved = {line for shown in news if shown.viewers == (actor,) for line in _SAVED_ORDER.findall(shown.content)}
+        return [
+            (line, each.member.name)
+            for shown in news
+            for line in saved
+            for each in shown.viewers
+            if each.id not in insiders and line in shown.content
+        ]
+
     async def follow(self, before, after, actor):
         """Take in what one person's act, or the passing of time, has changed."""
         for row in after.submissions - before.submissions:
@@ -48,12 +64,16 @@ class Secrecy:
 
     def _hand_in(self, row, before, after):
         window = after.windows[row.window_id]
-        side = [seat for seat in before.seated(window.campaign_id) if seat.side == row.side and self._agreed[seat.id]]
-        is_proxy = row.seat_id is None
         for mark in _MARK.findall(row.text):
-            if is_proxy or self._agreed.get(row.seat_id):
-                self.readers[mark] |= {seat.user_id for seat in side}
+            self.readers[mark] |= self._side_of(row, before, after)
             self._sealed.add((mark, window.id, window.seed, row.side))
+
+    def _side_of(self, row, before, after):
+        """Say whom a submission was written for. One with no seat is a moderator's proxy."""
+        if row.seat_id is not None and not self._agreed.get(row.seat_id):
+            return set()
+        seats = before.seated(after.windows[row.window_id].campaign_id)
+        return {seat.user_id for seat in seats if seat.side == row.side and self._agreed[seat.id]}
 
     def _follow_seats(self, before, after, actor):
         for gone in before.seats.keys() - after.seats.keys():
