@@ -63,7 +63,7 @@ async def _value(club, person, channel, command, option, given):
         low, high = option.min_value or 0, 20 if option.max_value is None else option.max_value
         return high if chance.random() < 0.05 else chance.randint(low, min(high, low + chance.choice((1, 8))))
     if option.type is Type.attachment:
-        return chance.choice(club.downloads[DOWNLOADS.get(name)][-3:] or _samples(command, option))
+        return chance.choice(club.downloads[DOWNLOADS.get(name)][-6:] or _samples(command, option))
     offered = await club.suggestions(person, channel, name, option.display_name, given) if option.autocomplete else ()
     if option.type is Type.integer:
         return chance.choice(offered or [option.min_value or 1])

@@ -64,10 +64,11 @@ class RandomPlay:
         dealt = itertools.chain.from_iterable(self.chance.sample(cards, len(cards)) for _ in itertools.count())
         for step in range(1, steps + 1):
             await next(dealt)()
-            if step % _STEPS_BETWEEN_AUDITS == 0:
+            if step % _STEPS_BETWEEN_AUDITS == 0 and step < steps:
                 await self.audit()
-        await self.use_the_rest()
         await self.audit()
+        # This comes last, since it ends or deletes a campaign if nobody has yet.
+        await self.use_the_rest()
 
     async def play_each_kind(self):
         """Play in earnest until a turn of every kind has been resolved."""
@@ -275,10 +276,11 @@ class RandomPlay:
         """Do what a moderator would, to get past the present window."""
         club, moderator = self.club, self.moderator_in(channel)
         before = club.facts.live_in(channel.id)
-        for name, given in (("turn resolve", {"force": True}), ("turn open", {}), ("turn resume", {})):
+        for name, given in (("turn resolve", {"force": True}), ("turn open", {}), ("turn resume", {})) * 2:
             await club.slash(moderator, channel, name, **given)
             if club.facts.live_in(channel.id) != before:
                 return
+        club.require(False, f"The campaign in {channel.name} is stuck: its moderator cannot get past this window.")
 
     async def audit(self):
         """Bring each running campaign to its next turn, and have each campaign exported."""

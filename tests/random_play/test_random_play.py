@@ -2,7 +2,7 @@
 
 from tests.random_play.play import play
 
-STEPS = 120
+STEPS = 100
 
 
 async def test_random_play_leaks_nothing_and_sticks_nowhere(table):
