@@ -1,4 +1,4 @@
-"""A group at play: the real bot in a simulated server. Only this module knows simcord."""
+"""A group at play: the real bot in a simulated server. Only this and random play's screen know simcord."""
 
 import hashlib
 import itertools
@@ -14,6 +14,15 @@ from tests.databases import fresh_database
 
 # Each action otherwise waits out a 50 ms idle poll.
 simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
+_settle = simcord.Env._settle_internal
+
+
+async def _settle_patiently(env, timeout=None, **more):
+    """Give a starting bot as long as any action. simcord allows it 5 s, too little to catch up on a busy machine."""
+    await _settle(env, timeout=max(timeout or 0, env.settle_timeout), **more)
+
+
+simcord.Env._settle_internal = _settle_patiently
 
 MINUTE, HOUR = 60, 3600
 
