@@ -83,10 +83,19 @@ class CampaignCog(
         dms_open: bool | None = True
         try:
             channel = await self._intake.dm_channel(interaction.user.id)
-            await channel.send(**to_send(render.campaign.welcome(joined)))
+            await channel.send(**to_send(render.seats.welcome(joined)))
         except NETWORK_ERRORS as error:
             dms_open = False if isinstance(error, discord.Forbidden) else None
-        await reply(interaction, render.campaign.joined(joined, dms_open=dms_open))
+        await reply(interaction, render.seats.joined(joined, dms_open=dms_open))
+
+    @on(Action.ACCEPT)
+    async def accept(self, interaction: Interaction, campaign: int, seat: int) -> None:
+        actor = await privately(interaction)
+        await self._welcome(interaction, await self._services.invitations.accept(actor, campaign, seat))
+
+    @on(Action.PASS)
+    async def decline_invitation(self, interaction: Interaction, campaign: int, seat: int) -> None:
+        await reply(interaction, await self._services.invitations.decline(await privately(interaction), campaign, seat))
 
     @on(Action.ADMIT)
     async def admit(self, interaction: Interaction, campaign: int, seat: int) -> None:
@@ -101,6 +110,10 @@ class CampaignCog(
     @command("Give up your side")
     async def leave(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.seats.leave(await privately(interaction)))
+
+    @on(Action.LEAVE)
+    async def leave_pressed(self, interaction: Interaction, campaign: int) -> None:
+        await reply(interaction, await self._services.seats.leave(await in_place(interaction), campaign))
 
     @command("Turn your deadline reminders on or off")
     @app_commands.describe(enabled="Whether you want reminders")

@@ -72,12 +72,12 @@ class ModCog(
     async def _time_zones(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         return suggest((name for name in time_zones().values() if not name.startswith("Etc/")), typed)
 
-    @command("Put a player, or the computer, on a side")
+    @command("Invite a player to a side, or hand it to the computer")
     @app_commands.describe(
         side="The side",
-        player="Who plays it from now on",
+        player="Whom to invite. They play once they accept",
         computer="Hand the side to the computer",
-        teammate="Add the player beside those already there, and not in their place",
+        teammate="Invite them to play beside those already there, who must agree, and not in their place",
     )
     async def seat(
         self,
@@ -87,13 +87,13 @@ class ModCog(
         computer: bool = False,
         teammate: bool = False,
     ) -> None:
-        actor, seats = await privately(interaction), self._services.seats
+        actor, invitations = await privately(interaction), self._services.invitations
         if computer == bool(player) or (player and player.bot):
             raise Refusal("Name a person as player, or set computer to True.")
         if player:
-            await reply(interaction, await seats.seat_player(actor, side, player.id, teammate=teammate))
+            await reply(interaction, await invitations.invite(actor, side, player.id, teammate=teammate))
         else:
-            await reply(interaction, await seats.seat_computer(actor, side))
+            await reply(interaction, await invitations.seat_computer(actor, side))
 
     @command("Enter orders for a side, in place of any that it has")
     @app_commands.describe(side="The side", orders="Its orders, with ; between them. Left out, a text box opens")

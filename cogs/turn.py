@@ -89,6 +89,6 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
         )
 
     @on(Action.CONSENT)
-    async def undo_answered(self, interaction: Interaction, campaign: int, request: int, agree: int) -> None:
+    async def request_answered(self, interaction: Interaction, campaign: int, request: int, agree: int) -> None:
         actor = await privately(interaction)
-        await reply(interaction, await self._services.undo.answer(actor, campaign, request, agree=bool(agree)))
+        await reply(interaction, await self._services.agreeing.answer(actor, campaign, request, agree=bool(agree)))

@@ -193,6 +193,12 @@ class Table:
         assert "has started" in (await self.mod.slash("campaign start", channel)).text
         return self
 
+    async def seat(self, side, person, *, let_in_by=None):
+        """The moderator invites someone, who accepts. With `let_in_by`, they join that player as a teammate."""
+        await self.mod.slash("mod seat", side=side, player=person.member, teammate=bool(let_in_by))
+        accepted = await person.press(self.posts(), "Accept")
+        return await let_in_by.press(self.posts(), "Let them in") if let_in_by else accepted
+
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 

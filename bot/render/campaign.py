@@ -16,8 +16,6 @@ from bot.services.notices import (
     ConfirmEnd,
     EmptySides,
     History,
-    Joined,
-    JoinRequest,
     Lobby,
     Said,
     SideStatus,
@@ -73,44 +71,6 @@ def _lobby_rows(campaign: CampaignRef, sides: tuple[SideStatus, ...], *more: But
     return [*batched(joins, BUTTONS_A_ROW), [Button("Start", Action.START.id(campaign.id), ButtonStyle.success), *more]]
 
 
-def welcome(notice: Joined) -> Post:
-    """The DM that shows whether a new player can be reached."""
-    return Post(
-        f"This is where I will brief you on {bold(notice.campaign.name)} (<#{notice.campaign.channel_id}>), "
-        "and where you can send me secret orders. Say `help` at any time."
-    )
-
-
-def joined(notice: Joined, *, dms_open: bool | None) -> list[Post]:
-    side = bold(notice.side)
-    lines = {
-        "seated": [f"You play {side}."],
-        "next turn": [f"You will play {side} from the next turn. Nobody may hold two sides in one turn."],
-        "asking": [f"{side} already has a player, so I have asked them to let you in."],
-    }[notice.seating]
-    if dms_open:
-        lines.append("I have sent you a DM: that is where your briefings will come.")
-    elif dms_open is None:
-        lines.append("Discord did not let me check your DMs just now. If no briefing comes, use `/orders` here.")
-    else:
-        lines.append(
-            "⚠️ **Your DMs are closed, so I cannot brief you.** To open them, tap this server's name, then "
-            "Privacy Settings, and allow direct messages. Or leave them closed, and play with `/orders` here."
-        )
-    return posts(lines)
-
-
-@render.register
-def join_request(notice: JoinRequest) -> list[Post]:
-    ids = (notice.campaign.id, notice.seat_id)
-    line = (
-        f"{mentions(notice.side.players)}: {mentions([notice.user_id])} asks to join {bold(notice.side.name)}. "
-        "They would share the side's orders from then on."
-    )
-    buttons = [Button("Let them in", Action.ADMIT.id(*ids), ButtonStyle.success), Button("No", Action.DECLINE.id(*ids))]
-    return posts([line], rows=[buttons], ping=notice.side.players)
-
-
 @render.register
 def status(notice: Status) -> list[Post]:
     turn, campaign = notice.turn, notice.campaign
@@ -164,9 +124,13 @@ def campaign_list(notice: CampaignList) -> list[Post]:
 
 @render.register
 def confirm_end(notice: ConfirmEnd) -> list[Post]:
-    line = f"End {bold(notice.campaign.name)} for good? Open orders are discarded unread. Its history stays."
+    line = f"End {bold(notice.campaign.name)}? Open orders are discarded unread. Its history stays."
     if notice.publishes:
         line += " **The secret orders, hidden forces and seeds of past turns are published**, so it cannot be undone."
+    elif notice.can_undo:
+        line += " To play on later, `/turn undo` brings it back, at the start of its last resolved turn."
+    else:
+        line += " No turn has been resolved, so it cannot be brought back."
     end = Button("End the campaign", Action.END.id(notice.campaign.id), ButtonStyle.danger)
     return posts([line], rows=[[end, Button("Cancel", Action.CANCEL.id())]])
 

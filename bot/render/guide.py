@@ -15,6 +15,7 @@ _WORDS = (
     "`clear` drop them all",
     "`same` last turn's orders",
     "`mute`, `unmute` reminders, as a DM of its own",
+    "`leave` give up a side, as a DM of its own",
 )
 _COMMANDS = (
     "### In the campaign's channel",

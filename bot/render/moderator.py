@@ -8,6 +8,7 @@ from bot.render.parts import quote_lines, refused_lines
 from bot.render.pictures import pictures
 from bot.render.post import Button, Post, posts, render, text_files
 from bot.render.turns import event_lines, event_log
+from bot.services.consent import ConsentAsked
 from bot.services.notices import (
     ConfirmUndo,
     Edited,
@@ -19,7 +20,6 @@ from bot.services.notices import (
     RulingSent,
     SettingsShown,
     TurnRef,
-    UndoRequest,
 )
 
 
@@ -45,7 +45,15 @@ def ruling_due(notice: RulingDue) -> list[Post]:
 def ruling(notice: Ruling) -> list[Post]:
     title = f"Private result for {escape(notice.side)}" if notice.side else "Ruling"
     where = [f"-# {escape(notice.campaign.name)}"] * bool(notice.side)
-    return posts([f"## {title}, turn {notice.turn}", *where, *map(escape, notice.text.splitlines())], most=5)
+    where += ["-# **Undone.** This was for a turn that has since been taken back."] * notice.undone
+    return posts(
+        [
+            f"## {title}, turn {notice.turn}{' (undone)' * notice.undone}",
+            *where,
+            *map(escape, notice.text.splitlines()),
+        ],
+        most=5,
+    )
 
 
 @render.register
@@ -85,6 +93,7 @@ def preview(notice: Preview) -> list[Post]:
 def confirm_undo(notice: ConfirmUndo) -> list[Post]:
     lines = [
         f"**Undo turn {notice.turn}?** It and any later edits are taken back. Open orders are discarded unread.",
+        *["**This campaign is over. An undo brings it back**, and play goes on."] * notice.revives,
         "**Reopen** starts the turn again, with new dice and no orders.",
         "**Replay** keeps its orders and dice, and waits while you use `/mod edit`.",
         *["What the turn showed of hidden forces cannot be unlearned. The rest stays secret."] * notice.has_secrets,
@@ -98,13 +107,10 @@ def confirm_undo(notice: ConfirmUndo) -> list[Post]:
 
 
 @render.register
-def undo_request(notice: UndoRequest) -> list[Post]:
-    how = (
-        "replay it with the same orders and dice after an edit" if notice.same_orders else "play it again with new dice"
-    )
+def consent_asked(notice: ConsentAsked) -> list[Post]:
     lines = [
-        f"{mentions([notice.by])} wants to undo turn {notice.turn}, and {how}.",
-        "A moderator has played in this campaign, so these sides must agree:",
+        f"{mentions([notice.by])} wants to {escape(notice.wants)}",
+        f"{escape(notice.why)}, so these sides must agree:",
         *(f"{bold(side.name)} {mentions(side.players)}" for side in notice.sides),
     ]
     ids = (notice.campaign.id, notice.number)

@@ -6,9 +6,8 @@ from discord import ButtonStyle
 
 from bot.render.actions import Action
 from bot.render.markup import bold, escape, how_soon, mentions, tagged
-from bot.render.parts import deadline_line, quote_lines, refused_lines, turn_name, view_lines
+from bot.render.parts import campaign_choice, deadline_line, quote_lines, refused_lines, turn_name, view_lines
 from bot.render.post import (
-    BUTTONS_A_ROW,
     OPTIONS_A_MENU,
     ROWS,
     Button,
@@ -21,7 +20,7 @@ from bot.render.post import (
     render,
 )
 from bot.rules.text import counted, listed
-from bot.services.notices import Choices, Held, Odds, OrderLine, Receipt, Standing, WhichCampaign
+from bot.services.notices import Choices, Held, Odds, Offer, OrderLine, Receipt, Standing, WhichCampaign
 from bot.services.orders import REST
 
 UNITS_A_PAGE = 10
@@ -227,29 +226,28 @@ def _stance_buttons(sheet: Standing, action: str) -> Iterator[Button]:
 
 @render.register
 def held(notice: Held) -> list[Post]:
-    if len(notice.offers) == 1:
-        offer = notice.offers[0]
-        line = (
-            f"**Not saved yet.** Turn {offer.turn - 1} had closed when that reached me, and you had no briefing for "
-            f"turn {offer.turn}. I have kept it, in case you want it for turn {offer.turn}."
-            if offer.turn > 1
-            else "**Not saved yet.** You sent that before the campaign started. I have kept it."
-        )
-        if offer.early:
-            line = "**Not saved yet.** Your side has nothing to order until I brief you. I have kept it."
-        elif offer.step:
-            line = (
-                f"**Not saved yet.** Turn {offer.turn}'s first orders had closed when that reached me. I have kept it."
-            )
-        labels = [f"Use for turn {offer.turn}?"]
-    else:
-        line = "**Not saved yet.** You play in several campaigns. Which is that for?"
-        labels = [f"{offer.campaign.name}: {offer.side}, turn {offer.turn}" for offer in notice.offers]
-    buttons = [
-        Button(label, Action.USE.id(offer.campaign.id, offer.turn, offer.step, notice.message_id), ButtonStyle.primary)
-        for label, offer in zip(labels, notice.offers, strict=True)
-    ]
-    return posts([line], rows=batched(buttons, BUTTONS_A_ROW))
+    def use(offer: Offer, label: str) -> Button:
+        ids = (offer.campaign.id, offer.turn, offer.step, notice.message_id)
+        return Button(label, Action.USE.id(*ids), ButtonStyle.primary)
+
+    if len(notice.offers) > 1:
+        buttons = [use(offer, f"{offer.campaign.name}: {offer.side}, turn {offer.turn}") for offer in notice.offers]
+        return _choice("**Not saved yet.** You play in several campaigns. Which is that for?", notice.offers, buttons)
+    [offer] = notice.offers
+    return posts([f"**Not saved yet.** {_why_held(offer)}"], rows=[[use(offer, f"Use for turn {offer.turn}?")]])
+
+
+def _why_held(offer: Offer) -> str:
+    if offer.early:
+        return "Your side has nothing to order until I brief you. I have kept it."
+    if offer.step:
+        return f"Turn {offer.turn}'s first orders had closed when that reached me. I have kept it."
+    if offer.turn == 1:
+        return "You sent that before the campaign started. I have kept it."
+    return (
+        f"Turn {offer.turn - 1} had closed when that reached me, and you had no briefing for "
+        f"turn {offer.turn}. I have kept it, in case you want it for turn {offer.turn}."
+    )
 
 
 @render.register
@@ -258,4 +256,10 @@ def which_campaign(notice: WhichCampaign) -> list[Post]:
         Button(f"{offer.campaign.name}: {offer.side}", Action.PANEL.id(offer.campaign.id), ButtonStyle.primary)
         for offer in notice.offers
     ]
-    return posts(["You play in several campaigns. Which one?"], rows=batched(buttons, BUTTONS_A_ROW))
+    return _choice("You play in several campaigns. Which one?", notice.offers, buttons)
+
+
+def _choice(question: str, offers: Sequence[Offer], buttons: Sequence[Button]) -> list[Post]:
+    shared = [f", shared with {mentions(offer.teammates)}" * bool(offer.teammates) for offer in offers]
+    lines, rows = campaign_choice(list(zip((offer.campaign for offer in offers), shared, buttons, strict=True)))
+    return posts([question, *lines], footer=["-# To give one up, say `leave`."], rows=rows)

@@ -1,12 +1,15 @@
 """Lines that several messages share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from bot.render.markup import bold, escape, mentions, tagged, when
+from bot.render.post import BUTTONS_A_ROW, Button, Row, batched
 from bot.rules.kind import Refused, View
-from bot.rules.text import quoted
-from bot.services.notices import SideStatus, TurnRef
+from bot.rules.text import nearest, quoted
+from bot.services.notices import CampaignRef, SideStatus, TurnRef
 
+_SEEN_ON_A_PHONE = 20
 _STATES = {"in": "✅ {} is in", "waiting": "⏳ {} is not in yet", None: "{}"}
 
 
@@ -62,3 +65,18 @@ def refused_lines(refusals: Iterable[Refused]) -> Iterator[str]:
     for refused in refusals:
         yield f"❌ Not taken: {escape(quoted(refused.line))}"
         yield f"↳ {escape(refused.reason)}"
+
+
+def campaign_choice(choices: Sequence[tuple[CampaignRef, str, Button]]) -> tuple[list[str], list[Row]]:
+    """Give each campaign a line that says where it is, and a button. Names that could be mistaken get numbers."""
+    names = [campaign.name[:_SEEN_ON_A_PHONE] for campaign, _, _ in choices]
+    # Other alphabets have letters that look just like these.
+    is_unclear = any(
+        nearest(name, names[:at]) or not (name + names[0]).isascii() for at, name in enumerate(names) if at
+    )
+    lines, buttons = [], []
+    for number, (campaign, more, button) in enumerate(choices, 1):
+        mark = f"{number}. " * is_unclear
+        lines.append(f"{mark}{bold(campaign.name)} in <#{campaign.channel_id}>{more}")
+        buttons.append(replace(button, label=mark + button.label))
+    return lines, [*batched(buttons, BUTTONS_A_ROW)]

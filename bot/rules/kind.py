@@ -302,6 +302,10 @@ class Kind(Protocol[State]):
         """The state without anything hidden from a side, or from the public. Open orders are never in a state."""
         return state
 
+    def sight(self, state: State, side: int | None, /) -> frozenset[str]:
+        """Name what lets a viewer see hidden things. It must depend only on what they know."""
+        return frozenset()
+
     def view(self, state: State, side: int | None, /) -> View:
         """The board as a side knows it, or as the public does."""
         ...

@@ -1,5 +1,6 @@
 """Use cases: authorise, load, call the rules, store, and queue notices."""
 
+from bot.services.agreeing import Agreeing
 from bot.services.armies import Armies
 from bot.services.battles import Battles
 from bot.services.campaigns import Campaigns
@@ -9,6 +10,7 @@ from bot.services.corrections import Corrections
 from bot.services.gaps import Gaps
 from bot.services.house_tables import HouseRules
 from bot.services.inbox import Inbox
+from bot.services.invitations import Invitations
 from bot.services.ledger import Clock, Ledger, Seeds
 from bot.services.markers import Markers
 from bot.services.moderation import Moderation
@@ -36,6 +38,8 @@ class Services:
         self.ledger = ledger = Ledger(Database(database_url), clock, seeds)
         self.campaigns = Campaigns(ledger)
         self.seats = Seats(ledger)
+        self.invitations = Invitations(ledger)
+        self.agreeing = Agreeing(ledger)
         self.orders = OrderDesk(ledger)
         self.inbox = Inbox(ledger)
         self.turns = Turns(ledger)

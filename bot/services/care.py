@@ -8,10 +8,12 @@ from sqlalchemy import delete, select, update
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
+from bot.services import consent
 from bot.services.actor import Actor
 from bot.services.campaigns import lobby_of, lock_channels
 from bot.services.erasing import scrub
 from bot.services.game import Game, find_game, game_by_id, game_in, moderated_game
+from bot.services.invitations import Invitation, invitation
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import (
     CampaignRef,
@@ -24,10 +26,9 @@ from bot.services.notices import (
     Said,
     Standing,
     TurnFailed,
-    UndoRequest,
 )
+from bot.services.seating import join_request
 from bot.services.trouble import reconnect
-from bot.services.undo import waiting_request
 from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
 
 
@@ -156,17 +157,17 @@ async def _send_again(game: Game, old: Letter) -> None:
 
 
 def _subject(notice: Notice) -> tuple[type[Notice], int | None]:
-    """One person's request, waiting to be posted, does not stand for another's."""
-    if isinstance(notice, JoinRequest):
-        return JoinRequest, notice.seat_id
-    return type(notice), notice.number if isinstance(notice, UndoRequest) else None
+    """Say what a post is about, so that one person's request does not stand for another's."""
+    if isinstance(notice, JoinRequest | Invitation):
+        return type(notice), notice.seat_id
+    return type(notice), notice.number if isinstance(notice, consent.ConsentAsked) else None
 
 
 async def _what_players_need(game: Game) -> list[Notice]:
     """The posts whose buttons are still wanted. Even a war that is over can be undone."""
     needed = [] if game.campaign.stage is Stage.ENDED else await _state_of_play(game)
-    if request := await waiting_request(game):
-        needed.append(request)
+    if request := consent.open_request(game):
+        needed.append(await consent.asking(game, request))
     return needed
 
 
@@ -186,6 +187,8 @@ async def _state_of_play(game: Game) -> list[Notice]:
         needed.append(ReplayWaiting(turn=game.turn_ref, moderators=moderators))
     elif game.window.phase is Phase.FAILED:
         needed.append(TurnFailed(turn=game.turn_ref, moderators=moderators))
-    for seat in await game.seats(Seating.ASKING):
-        needed.append(JoinRequest(campaign=game.ref, seat_id=seat.id, user_id=seat.user_id, side=sides[seat.side]))
+    seats = await game.seats(*Seating.live())
+    for seat in seats:
+        if seat.seating in (Seating.ASKING, Seating.INVITED):
+            needed.append((join_request if seat.seating is Seating.ASKING else invitation)(game, seat, seats))
     return needed

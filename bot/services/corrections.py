@@ -12,10 +12,11 @@ from bot.rules.kind import EVERYONE, MODERATORS, Edit, Event, Kind, Next, Orders
 from bot.rules.record.states import state_fields
 from bot.rules.submission import read_submission
 from bot.rules.text import fold
-from bot.services import sheets
+from bot.services import consent, sheets
 from bot.services.actor import Actor
 from bot.services.closing import require_dms_read
 from bot.services.drafts import Draft
+from bot.services.erasing import NOBODY
 from bot.services.game import Game, game_in, moderated_game
 from bot.services.ledger import Ledger
 from bot.services.notices import Edited, Preview, Receipt, Said
@@ -39,19 +40,15 @@ class Corrections:
     async def edit(self, actor: Actor, edit: Edit) -> Said:
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor)
-            game.require_current(None)
-            if game.window.phase is Phase.LOCKED:
-                raise Refusal("A turn is being resolved. Try again when its report is posted.")
-            await require_dms_read(game)
-            before = game.state
-            state, change = await asyncio.to_thread(game.kind.edit, before, edit)
-            await game.store(state)
-            sealed = state_fields(game.kind, state)
-            entry = game.append("edit", edit=asdict(edit), act=change, rules_version=game.kind.rules_version, **sealed)
-            entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
-            await work.announce(game.campaign, Edited(by=actor.user_id, change=change, mid_turn=game.is_open))
-            if game.is_open:
-                await _hand_back_orders(game, before, change)
+            state, change = await _edited(game, edit)
+            seat = await game.seat_of(actor.user_id)
+            side = seat.side if seat else None
+            shows_more = game.kind.sight(state, side) - game.kind.sight(game.state, side)
+            if shows_more and (keepers := await consent.keepers_of_secrets(game, actor.user_id)):
+                wants = f"make a change that would show more of the hidden forces. {change}"
+                await consent.ask(game, actor.user_id, consent.ToEdit(edit=edit, change=change), wants, *keepers)
+                return Said(text="That would show you more of the hidden forces, so I have asked the sides to agree.")
+            await _make(game, actor.user_id, edit, state, change)
         return Said(text=f"Done. {change}")
 
     async def preview(self, actor: Actor, text: str) -> Preview:
@@ -66,6 +63,32 @@ class Corrections:
         audiences = (EVERYONE, side_audience(seat.side)) if seat else (EVERYONE, MODERATORS)
         events = tuple(event for event in happened if event.audience in audiences)
         return Preview(events=events, refused=tuple(refused), board=kind.view(after, seat.side if seat else None))
+
+
+async def edit_as_agreed(game: Game, by: int | None, wish: consent.ToEdit) -> None:
+    state, change = await _edited(game, wish.edit)
+    if change != wish.change:
+        raise Refusal("The board has changed since that was asked, so I changed nothing.")
+    await _make(game, by, wish.edit, state, change)
+
+
+async def _edited(game: Game, edit: Edit) -> tuple[Any, str]:
+    game.require_current(None)
+    if game.window.phase is Phase.LOCKED:
+        raise Refusal("A turn is being resolved. Try again when its report is posted.")
+    await require_dms_read(game)
+    return await asyncio.to_thread(game.kind.edit, game.state, edit)
+
+
+async def _make(game: Game, by: int | None, edit: Edit, state: Any, change: str) -> None:
+    before = game.state
+    await game.store(state)
+    sealed = state_fields(game.kind, state)
+    entry = game.append("edit", edit=asdict(edit), act=change, rules_version=game.kind.rules_version, **sealed)
+    entry.user_id, entry.snapshot_id = by, game.campaign.snapshot_id
+    await game.work.announce(game.campaign, Edited(by=by or NOBODY, change=change, mid_turn=game.is_open))
+    if game.is_open:
+        await _hand_back_orders(game, before, change)
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:

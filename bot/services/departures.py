@@ -6,7 +6,7 @@ from bot.rules.text import listed
 from bot.services.game import Game
 from bot.services.notices import CampaignRef, Notice, Said
 from bot.services.schedule import schedule
-from bot.services.seats import vacate
+from bot.services.seating import vacate
 from bot.services.trouble import tell_players
 from bot.storage.models import Moderator, Seat, Seating, Stage
 

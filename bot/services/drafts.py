@@ -71,8 +71,10 @@ def amend(
         entries |= {unit: Entry(order=order, readers=sent.readers) for unit, order in reading.orders.items()}
 
     stance, in_at = (draft.stance, draft.in_at) if sent.seat_id in draft.readers else (None, None)
-    if changed:
+    if changed or reading.refused or reading.question:
         in_at = None
+        if stance is Word.READY and not changed and not submission.stance:
+            reading.remarks.append("You were in. I have taken that back, so that the turn waits for you.")
         if stance is Word.READY:
             stance = None
     if sent.before_a_change and submission.stance is Word.READY:

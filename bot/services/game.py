@@ -289,9 +289,13 @@ async def game_in(work: Work, channel_id: int) -> Game | None:
 async def find_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:
     """The campaign that a button names, or else the one in the actor's channel."""
     if campaign_id is not None:
-        return await game_by_id(work, campaign_id)
-    if game := await game_in(work, actor.channel_id):
+        game = await game_by_id(work, campaign_id)
+        # After a restore, an old button can carry an id that has been given out again.
+        if actor.guild_id not in (None, game.campaign.guild_id) and not await game.seat_of(actor.user_id):
+            raise Refusal("That campaign is not in this server.")
         return game
+    if here := await game_in(work, actor.channel_id):
+        return here
     raise Refusal("There is no campaign in this channel. Make one with /campaign create, or see /campaign list.")
 
 

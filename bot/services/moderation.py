@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlalchemy import delete
+from sqlalchemy import delete, exists, select
 
 from bot.rules.errors import Refusal
 from bot.services.actor import Actor
@@ -15,7 +15,7 @@ from bot.services.ledger import Ledger
 from bot.services.notices import ConfirmEnd, Said, SettingsShown
 from bot.services.publishing import publish_secrets
 from bot.services.schedule import reschedule
-from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage
+from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage, Window
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,9 @@ class Moderation:
         async with self._ledger.reading() as work:
             game = await moderated_game(work, actor)
             game.require_live()
-            return ConfirmEnd(campaign=game.ref, publishes=_keeps_secrets(game))
+            resolved = exists().where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
+            can_undo = bool(await work.session.scalar(select(resolved)))
+            return ConfirmEnd(campaign=game.ref, publishes=_keeps_secrets(game), can_undo=can_undo)
 
     async def end(self, actor: Actor, campaign_id: int) -> Said:
         async with self._ledger.writing() as work:

@@ -85,6 +85,12 @@ class JoinRequest(Notice):
     side: SideStatus
 
 
+class Teammates(Notice):
+    campaign: CampaignRef
+    side: str
+    others: tuple[int, ...]
+
+
 class Opening(Notice):
     turn: TurnRef
     sides: tuple[SideStatus, ...]
@@ -161,6 +167,7 @@ class Offer(Part):
     step: int
     early: bool = False
     """Whether the side's part in this turn has yet to begin."""
+    teammates: tuple[int, ...] = ()
 
 
 class Held(Notice):
@@ -209,6 +216,7 @@ class Ruling(Notice):
     turn: int
     side: str | None
     text: str
+    undone: bool = False
 
 
 class TurnReports(Notice):
@@ -281,6 +289,7 @@ class NewDeadline(Notice):
 class ConfirmEnd(Notice):
     campaign: CampaignRef
     publishes: bool
+    can_undo: bool
 
 
 class ChannelTrouble(Notice):
@@ -335,15 +344,7 @@ class ConfirmUndo(Notice):
     window_id: int
     turn: int
     has_secrets: bool
-
-
-class UndoRequest(Notice):
-    campaign: CampaignRef
-    number: int
-    turn: int
-    same_orders: bool
-    by: int
-    sides: tuple[SideStatus, ...]
+    revives: bool
 
 
 class ReplayWaiting(Notice):

@@ -10,7 +10,7 @@ from bot.rules.text import listed
 from bot.services.computer import put_computer_in
 from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
-from bot.services.notices import Briefing, NewDeadline, Opening, Said
+from bot.services.notices import Briefing, NewDeadline, Opening, Said, Teammates
 from bot.services.schedule import deadline_from, is_brief, reschedule, schedule
 from bot.services.sheets import can_repeat, last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
@@ -96,7 +96,7 @@ async def _change_sides(game: Game) -> None:
 
 
 async def announce_seat(game: Game, seat: Seat, text: str) -> None:
-    """Where it gives someone secrets, or carries them over, it goes in the record too: a post can be deleted."""
+    """Tell the channel and the side. A seat that gives or carries secrets is recorded too, as a post can be deleted."""
     secrets = game.kind.secrets(game.state)
     left = await game.seats(Seating.LEFT)
     held = {old.side for old in left if old.user_id == seat.user_id and old.left_in_turn} - {seat.side}
@@ -106,6 +106,10 @@ async def announce_seat(game: Game, seat: Seat, text: str) -> None:
     if warning:
         game.note(text + warning).user_id = seat.user_id
     await game.work.announce(game.campaign, Said(text=text + warning, about=seat.user_id))
+    if mates := [other.user_id for other in await game.seats() if other.side == seat.side and other is not seat]:
+        for reader, others in ((seat.user_id, mates), *((mate, [seat.user_id]) for mate in mates)):
+            news = Teammates(campaign=game.ref, side=game.sides[seat.side], others=tuple(others))
+            await game.work.tell(reader, news, game.campaign)
 
 
 async def opening_delivered(work: Work, window_id: int, message_id: int) -> None:

@@ -31,7 +31,7 @@ class OrderDesk:
                 return await sheets.standing(*await _seated(work, actor, (here or games[0][0]).campaign.id, None))
             if not games:
                 raise Refusal(NOT_PLAYING)
-            return WhichCampaign(offers=tuple(offer(game, seat) for game, seat in games))
+            return WhichCampaign(offers=await offers(games))
 
     async def standing(self, actor: Actor, campaign_id: int, window_id: int | None) -> Standing:
         async with self._ledger.reading() as work:
@@ -87,6 +87,15 @@ def offer(game: Game, seat: Seat) -> Offer:
     else:
         turn, step = window.turn + 1, 0
     return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step, early=early)
+
+
+async def offers(games: list[tuple[Game, Seat]]) -> tuple[Offer, ...]:
+    """List a player's campaigns to choose from, each with whoever else would see orders sent to it."""
+    found = []
+    for game, seat in games:
+        mates = tuple(other.user_id for other in await game.seats() if other.side == seat.side and other is not seat)
+        found.append(offer(game, seat).model_copy(update={"teammates": mates}))
+    return tuple(found)
 
 
 async def _picked(game: Game, seat: Seat, picked: list[str]) -> tuple[OrderLine, ...]:

@@ -125,17 +125,17 @@ async def audience_of(game: Game, window: Window, actor: Actor) -> str:
 
 async def _rulings(game: Game, turn: int, actor: Actor) -> tuple[Ruling, ...]:
     seat = await game.seat_of(actor.user_id)
-    rows = await game.work.session.scalars(
-        select(RecordEntry)
-        .where(RecordEntry.campaign_id == game.campaign.id, RecordEntry.type == "ruling")
-        .order_by(RecordEntry.number)
-    )
+    ours = (RecordEntry.campaign_id == game.campaign.id) & RecordEntry.type.in_(("ruling", "undo"))
+    rows = (await game.work.session.scalars(select(RecordEntry).where(ours).order_by(RecordEntry.number))).all()
+    # Undoing an earlier turn takes this one back too, even if it was still open.
+    last_undo = max((row.number for row in rows if row.type == "undo" and row.entry["turn"] <= turn), default=0)
     return tuple(
         Ruling(
             campaign=game.ref,
             turn=turn,
             side=None if row.audience == EVERYONE else game.sides[row.entry["side"]],
             text=row.words,
+            undone=row.number < last_undo,
         )
         for row in rows
         if row.entry["turn"] == turn and row.words

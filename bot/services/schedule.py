@@ -21,9 +21,14 @@ def is_brief(campaign: Campaign, window: Window) -> bool:
     return bool(window.step) and KINDS[campaign.kind].later_windows_are_brief
 
 
+def turn_length(now: datetime, campaign: Campaign) -> timedelta:
+    """Say how long a turn would last if it opened now."""
+    return Cadence.read(campaign.cadence).after(now, ZoneInfo(campaign.time_zone)) - now
+
+
 def deadline_from(now: datetime, campaign: Campaign, window: Window) -> datetime:
     """The deadline that the window would have if it opened now."""
-    whole = Cadence.read(campaign.cadence).after(now, ZoneInfo(campaign.time_zone)) - now
+    whole = turn_length(now, campaign)
     brief = min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW))
     return now + (brief if is_brief(campaign, window) else whole)
 

@@ -1,20 +1,21 @@
-"""Taking and leaving a side. No way of doing either shows anyone orders that were not written for them."""
+"""A player's own choices: taking a side, letting a teammate in, leaving, and muting reminders."""
 
-from collections.abc import Sequence
+from sqlalchemy import select
 
 from bot.rules.errors import Refusal
 from bot.rules.text import fold
 from bot.services.actor import Actor
 from bot.services.campaigns import set_scenario
-from bot.services.computer import set_computer
-from bot.services.erasing import NOBODY
-from bot.services.game import Game, find_game, game_in, moderated_game
-from bot.services.ledger import Duty, Ledger, Work
-from bot.services.notices import Joined, JoinRequest, Said, SideStatus
-from bot.services.opening import announce_seat, brief
-from bot.storage.models import Player, Seat, Seating, Stage
+from bot.services.consent import keepers_of_secrets, open_request
+from bot.services.game import Game, campaign_ref, find_game, game_in
+from bot.services.ledger import Ledger, Work
+from bot.services.notices import CampaignRef, Joined, Notice, Said
+from bot.services.seating import admit, new_seat, teammates_for, turn_away, vacate
+from bot.storage.models import Campaign, Player, Seat, Seating, Stage
 
-_HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
+
+class WhichToLeave(Notice):
+    campaigns: tuple[CampaignRef, ...]
 
 
 class Seats:
@@ -31,76 +32,44 @@ class Seats:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
             index = side if isinstance(side, int) else await _named_or_founded(game, side)
-            _require_open_to_players(game, index)
-            seats = await game.seats(*Seating)
-            own = [seat for seat in seats if seat.user_id == actor.user_id and seat.seating is not Seating.LEFT]
+            own = [seat for seat in await game.seats(*Seating.live()) if seat.user_id == actor.user_id]
             seat = next((seat for seat in own if seat.side == index), None)
+            if seat is None or seat.seating is Seating.INVITED or await _has_lapsed(game, seat):
+                await admit(game, seat := seat or await new_seat(game, actor.user_id, index))
             for other in own:
                 if other is not seat and other.seating is not Seating.SEATED:
-                    other.seating = Seating.LEFT
-            if seat is None:
-                seat = await _ask_for_seat(game, actor.user_id, index, seats)
-            return Joined.model_validate(
-                {"campaign": game.ref, "side": game.sides[index], "seating": seat.seating, "running": bool(game.latest)}
-            )
+                    vacate(game, other)
+            return joined(game, seat)
 
     async def answer_request(self, actor: Actor, campaign_id: int, seat_id: int, *, welcome: bool) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
-            seats = await game.seats(*Seating)
+            seats = await game.seats(*Seating.live())
             asking = next((seat for seat in seats if seat.id == seat_id and seat.seating is Seating.ASKING), None)
             if asking is None:
                 raise Refusal("That request has been answered or withdrawn.")
             side = game.sides[asking.side]
-            holders = _holders(seats, asking.side)
-            if holders and actor.user_id not in holders:
+            players = [seat.user_id for seat in teammates_for(asking, seats)]
+            if players and actor.user_id not in players:
                 raise Refusal(f"Only a player of {side} can answer that.")
-            if not holders and actor.user_id != asking.user_id:
+            if not players and actor.user_id != asking.user_id:
                 raise Refusal(f"Nobody plays {side} now, so whoever asked can press this themselves.")
-            if welcome:
-                await take_seat(game, asking, seats)
-            else:
-                asking.seating = Seating.LEFT
-                declined = Said(text=f"was not let into {side}.", about=asking.user_id, ping=(asking.user_id,))
-                await work.announce(game.campaign, declined)
-        return Said(text=f"They are on {side}." if welcome else "You declined.")
-
-    async def seat_player(self, actor: Actor, side_name: str, user_id: int, *, teammate: bool) -> Said:
-        """The moderator puts someone on a side: beside its players, or in their place."""
-        async with self._ledger.writing() as work:
-            game, side = await _moderated_side(work, actor, side_name)
-            seats = await game.seats(*Seating)
-            own = [seat for seat in seats if seat.user_id == user_id and seat.seating is not Seating.LEFT]
-            held = next((seat for seat in own if seat.side == side and seat.seating in _HOLDING), None)
-            await game.record(actor, f"changed who plays {game.sides[side]}.")
-            await set_computer(game, side, plays=False)
-            if not teammate:
-                await _unseat(game, [seat for seat in seats if seat.side == side and seat is not held])
-            for seat in own:
-                if seat is not held and seat.seating is not Seating.SEATED:
-                    vacate(game, seat)
-            if held is None:
-                await take_seat(game, await _new_seat(game, user_id, side), seats)
+            if not welcome:
+                await turn_away(game, seat_id)
+                return Said(text="You declined.")
+            await admit(game, asking, welcomed=True)
         return Said(
-            text="Done. A new player never sees orders from before they were seated; those stand until replaced."
+            text="The other sides must agree too." if asking.seating is Seating.ASKING else f"They are on {side}."
         )
-
-    async def seat_computer(self, actor: Actor, side_name: str) -> Said:
-        async with self._ledger.writing() as work:
-            game, side = await _moderated_side(work, actor, side_name)
-            await game.record(actor, f"handed {game.sides[side]} to the computer.")
-            await _unseat(game, [seat for seat in await game.seats(*Seating) if seat.side == side])
-            await set_computer(game, side, plays=True)
-        return Said(text=f"The computer plays {game.sides[side]}. It sees no more than a player would.")
 
     async def mute(self, user_id: int, *, muted: bool) -> Said:
         async with self._ledger.writing() as work:
             return await set_muted(work, user_id, muted=muted)
 
-    async def leave(self, actor: Actor) -> Said:
+    async def leave(self, actor: Actor, campaign_id: int | None = None) -> Said:
         async with self._ledger.writing() as work:
-            game = await find_game(work, actor)
+            game = await find_game(work, actor, campaign_id)
             game.require_live()
             own = [seat for seat in await game.seats(*Seating.live()) if seat.user_id == actor.user_id]
             if not own:
@@ -114,20 +83,19 @@ class Seats:
             return Said(text=f"You have left {game.campaign.name}.{stands}")
 
 
-async def _moderated_side(work: Work, actor: Actor, side_name: str) -> tuple[Game, int]:
-    game = await moderated_game(work, actor)
-    game.require_live()
-    side = game.side_named(side_name)
-    _require_playing(game, side)
-    return game, side
+def joined(game: Game, seat: Seat) -> Joined:
+    return Joined.model_validate(
+        {"campaign": game.ref, "side": game.sides[seat.side], "seating": seat.seating, "running": bool(game.latest)}
+    )
 
 
-async def _unseat(game: Game, seats: Sequence[Seat]) -> None:
-    for seat in seats:
-        if seat.seating in _HOLDING:
-            gone = Said(text=f"no longer plays {game.sides[seat.side]}.", about=seat.user_id, ping=(seat.user_id,))
-            await game.work.announce(game.campaign, gone)
-        vacate(game, seat)
+async def which_to_leave(work: Work, user_id: int) -> WhichToLeave:
+    """List the campaigns that a person could leave, whether or not they can still see their channels."""
+    theirs = (Seat.user_id == user_id) & Seat.seating.in_(Seating.live()) & (Seat.seating != Seating.INVITED)
+    query = select(Campaign).where(
+        Campaign.id.in_(select(Seat.campaign_id).where(theirs)), Campaign.stage != Stage.ENDED
+    )
+    return WhichToLeave(campaigns=tuple(map(campaign_ref, await work.session.scalars(query.order_by(Campaign.id)))))
 
 
 async def set_muted(work: Work, user_id: int, *, muted: bool) -> Said:
@@ -137,16 +105,11 @@ async def set_muted(work: Work, user_id: int, *, muted: bool) -> Said:
     return Said(text=off if muted else "Reminders are on.")
 
 
-def vacate(game: Game, seat: Seat) -> None:
-    if seat.seating is Seating.SEATED:
-        seat.left_in_turn = game.latest.turn if game.latest else None
-    seat.seating = Seating.LEFT
-    # The turn may have been waiting for this player's unread DMs.
-    game.work.wakes.add(Duty.TURNS)
-
-
-def _holders(seats: Sequence[Seat], side: int) -> tuple[int, ...]:
-    return tuple(seat.user_id for seat in seats if seat.side == side and seat.seating in _HOLDING)
+async def _has_lapsed(game: Game, seat: Seat) -> bool:
+    """Say whether a seat waits for the sides' consent to a request that is no longer open."""
+    if seat.seating is not Seating.ASKING or open_request(game):
+        return False
+    return bool(await keepers_of_secrets(game, seat.user_id, seat.side))
 
 
 async def _named_or_founded(game: Game, name: str) -> int:
@@ -154,78 +117,3 @@ async def _named_or_founded(game: Game, name: str) -> int:
     if is_new and (more := game.kind.with_side(game.campaign.scenario, name)):
         await set_scenario(game, more)
     return game.side_named(name)
-
-
-def _require_open_to_players(game: Game, side: int) -> None:
-    _require_playing(game, side)
-    if side in game.campaign.computer_sides:
-        raise Refusal(f"The computer plays {game.sides[side]}. A moderator can seat a player with /mod seat.")
-
-
-def _require_playing(game: Game, side: int) -> None:
-    if side not in game.kind.playing(game.state):
-        raise Refusal(f"{game.sides[side]} is out of the war.")
-
-
-async def _new_seat(game: Game, user_id: int, side: int) -> Seat:
-    work = game.work
-    if game.moderators_see_secrets and user_id in await game.moderators():
-        raise Refusal("This campaign's moderators read secret orders, so they cannot hold a side.")
-    await work.session.execute(work.ledger.database.insert(Player).values(user_id=user_id).on_conflict_do_nothing())
-    seat = Seat(campaign_id=game.campaign.id, user_id=user_id, side=side, seating=Seating.ASKING, since=work.now)
-    work.session.add(seat)
-    await work.session.flush()
-    return seat
-
-
-async def _ask_for_seat(game: Game, user_id: int, side: int, seats: Sequence[Seat]) -> Seat:
-    work, seat = game.work, await _new_seat(game, user_id, side)
-    if holders := _holders(seats, side):
-        status = SideStatus(name=game.sides[side], players=holders)
-        await work.announce(
-            game.campaign, JoinRequest(campaign=game.ref, seat_id=seat.id, user_id=user_id, side=status)
-        )
-    else:
-        await take_seat(game, seat, seats)
-    return seat
-
-
-async def take_seat(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
-    """Seat someone now, or next turn if they may have held another side in this one."""
-    _require_open_to_players(game, seat.side)
-    work, campaign, name = game.work, game.campaign, game.sides[seat.side]
-    other_sides = [
-        other
-        for other in seats
-        if other.user_id == seat.user_id
-        and other.side != seat.side
-        and (other.seating is Seating.SEATED or _left_this_turn(game, other))
-    ]
-    if campaign.stage is Stage.RUNNING and (other_sides or _may_be_erased_opponent(game, seat, seats)):
-        seat.seating = Seating.NEXT_TURN
-        why = "" if other_sides else " Another side's player erased their data this turn, and I cannot tell who it was."
-        await work.announce(campaign, Said(text=f"will play {name} from the next turn.{why}", about=seat.user_id))
-        return
-    for other in other_sides:
-        vacate(game, other)
-    seat.seating, seat.since, seat.joined_in_window = Seating.SEATED, work.now, campaign.window_id
-    text = f"plays {name}."
-    if (
-        game.latest is None
-        and len(game.sides) > 1
-        and all(side.players or side.computer for side in await game.side_statuses())
-    ):
-        text += " Every side has a player, so the moderator can start."
-    await announce_seat(game, seat, text)
-    if game.latest:
-        await brief(game, seat)
-
-
-def _left_this_turn(game: Game, seat: Seat) -> bool:
-    """Or in a later one, which has been undone."""
-    return game.latest is not None and (seat.left_in_turn or 0) >= game.latest.turn
-
-
-def _may_be_erased_opponent(game: Game, seat: Seat, seats: Sequence[Seat]) -> bool:
-    """An erasure keeps nothing to know its person by, so whoever asks for a seat might be them."""
-    return any(other.user_id == NOBODY and other.side != seat.side and _left_this_turn(game, other) for other in seats)

@@ -89,8 +89,8 @@ async def submit(
         for mate in teammates:
             to_repeat = {} if draft.seen_by(mate.id) else await last_turns_orders(game, mate.side, mate.id)
             theirs = _standing(game, mate, draft, seats, sheets, to_repeat, new)
-            only_stance = not cleared and before.seen_by(mate.id) == draft.seen_by(mate.id) and understood.stance
-            told = Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id, only_stance=bool(only_stance))
+            only_stance = not cleared and before.seen_by(mate.id) == draft.seen_by(mate.id)
+            told = Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id, only_stance=only_stance)
             await game.work.tell(mate.user_id, told, game.campaign)
     if overtaken := [unit for unit in reading.orders if unit not in new]:
         what = "this" if game.free_text else listed(overtaken)
@@ -138,6 +138,18 @@ async def take_back_ready(game: Game) -> None:
     game.window.told_all_in = False
     put_computer_in(game, list(sheets.values()))
     schedule(game, list(sheets.values()))
+
+
+async def take_side_out(game: Game, side: int) -> bool:
+    """Make a side say ready again, and keep its orders. Returns whether it was in, or about to be."""
+    sheets = await game.sheets()
+    sheet = _sheet_of(sheets, side)
+    draft, was_in = Draft.model_validate(sheet.draft), sheet.in_at is not None
+    if was_in:
+        sheet.draft = draft.model_copy(update={"stance": None, "in_at": None}).model_dump(mode="json")
+        sheet.in_at, game.window.told_all_in = None, False
+        schedule(game, sheets)
+    return was_in
 
 
 async def _start_afresh(game: Game, sheet: Sheet, draft: Draft) -> None:

@@ -1,7 +1,6 @@
 """Taking back a resolved turn. It is never quiet, and a moderator who plays cannot do it alone."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import Select, exists, select
 
@@ -9,15 +8,16 @@ from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.kind import side_audience
 from bot.rules.record.states import state_fields
+from bot.services import consent
 from bot.services.actor import Actor
-from bot.services.erasing import NOBODY
-from bot.services.game import Game, find_game, moderated_game, state_at
+from bot.services.game import Game, moderated_game, state_at
 from bot.services.ledger import Duty, Ledger
-from bot.services.notices import ConfirmUndo, ReplayWaiting, Said, SideStatus, UndoRequest
+from bot.services.notices import ConfirmUndo, ReplayWaiting, Said
 from bot.services.opening import open_window
-from bot.storage.models import Phase, Seat, Seating, Sheet, Stage, Window
+from bot.storage.models import Phase, Seating, Sheet, Stage, Window
 
 _MOVED_ON = "The campaign has moved on since then, so I undid nothing."
+_REVIVES = " That brings the campaign back from its end."
 
 
 class Undo:
@@ -33,6 +33,7 @@ class Undo:
                 window_id=game.window.id,
                 turn=first.turn,
                 has_secrets=game.kind.secrets(game.state).until_the_end,
+                revives=game.campaign.stage is Stage.ENDED,
             )
 
     async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, *, same_orders: bool) -> Said:
@@ -47,62 +48,21 @@ class Undo:
                 raise Refusal(
                     "That turn was imported without its secret orders, so it can be reopened but not replayed."
                 )
-            voters = await _voters(game, actor.user_id, windows)
-            if not voters:
-                return await _undo(game, actor, windows, same_orders=same_orders)
-            entry = await game.record(actor, f"asked to undo turn {windows[0].turn}.", post=False)
-            game.campaign.request = request = {
-                "number": entry.number,
-                "window": window_id,
-                "phase": game.window.phase,
-                "wish": {"what": "undo", "same_orders": same_orders},
-                "waiting": [[side, [seat.id for seat in seats]] for side, seats in voters.items()],
-            }
-            await work.announce(game.campaign, await _asking(game, request))
-        return Said(text="A moderator plays in this campaign, so I have asked every other side to agree.")
-
-    async def answer(self, actor: Actor, campaign_id: int, number: int, *, agree: bool) -> Said:
-        async with self._ledger.writing() as work:
-            game = await find_game(work, actor, campaign_id)
-            request = game.campaign.request
-            if not request or request["number"] != number or request["phase"] != game.window.phase:
-                raise Refusal("That request has been settled, or the campaign has moved on.")
-            _require_unchanged(game, request["window"])
-            own = {seat.id for seat in await game.seats(*Seating) if seat.user_id == actor.user_id}
-            side = next((side for side, seats in request["waiting"] if own.intersection(seats)), None)
-            if side is None:
-                raise Refusal("Only a player who was asked, and whose side has not answered, can answer.")
-            waiting = [asked for asked in request["waiting"] if asked[0] != side]
-            game.campaign.request = request | {"waiting": waiting} if agree and waiting else None
-            await game.record(actor, f"{'agreed to' if agree else 'refused'} the undo, for {game.sides[side]}.")
-            if agree and not waiting:
-                await _undo(
-                    game, actor, await _last_turn(game), same_orders=request["wish"]["same_orders"], agreed=True
-                )
-        return Said(text="You agreed." if agree else "The turn stands.")
+            why, voters = await _voters(game, actor.user_id, windows)
+            if not why or not voters:
+                return await _undo(game, actor.user_id, windows, same_orders=same_orders)
+            how = (
+                "replay it with the same orders and dice after an edit"
+                if same_orders
+                else "play it again with new dice"
+            )
+            wants = f"undo turn {turn}, and {how}.{_REVIVES * (game.campaign.stage is Stage.ENDED)}"
+            await consent.ask(game, actor.user_id, consent.ToUndo(same_orders=same_orders), wants, why, voters)
+        return Said(text=f"{why}, so I have asked every other side to agree.")
 
 
-async def waiting_request(game: Game) -> UndoRequest | None:
-    """The request that can still be answered, for the sides that have not."""
-    request = game.campaign.request
-    if request and (request["window"], request["phase"]) == (game.window.id, game.window.phase):
-        return await _asking(game, request)
-    return None
-
-
-async def _asking(game: Game, request: dict[str, Any]) -> UndoRequest:
-    people = {seat.id: seat.user_id for seat in await game.seats(*Seating) if not seat.gone}
-    return UndoRequest(
-        campaign=game.ref,
-        number=request["number"],
-        turn=(await _latest_resolved(game)).turn,
-        same_orders=request["wish"]["same_orders"],
-        by=(await game.entry(request["number"])).user_id or NOBODY,
-        sides=tuple(
-            SideStatus(name=game.sides[side], players=tuple(dict.fromkeys(filter(None, map(people.get, seats)))))
-            for side, seats in request["waiting"]
-        ),
-    )
+async def undo_as_agreed(game: Game, *, same_orders: bool) -> None:
+    await _undo(game, None, await _last_turn(game), same_orders=same_orders)
 
 
 def _require_unchanged(game: Game, window_id: int) -> None:
@@ -134,18 +94,11 @@ def _resolved(game: Game) -> Select[Window]:
     return select(Window).where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
 
 
-async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> dict[int, list[Seat]]:
-    """Who can agree for each side that must. It is those who played the turn, so changing seats gets round nothing."""
+async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> tuple[str | None, consent.Voters]:
+    """Say why the sides must agree, and who answers for each. Those who played the turn do, even if replaced since."""
     played = await game.original_of(windows[0])
-    held = [
-        seat
-        for seat in await game.seats(*Seating)
-        if seat.seating is Seating.SEATED or (seat.left_in_turn or 0) >= played.turn
-    ]
-    # Someone who had their data erased may have been a moderator, or be one now.
-    moderators = {NOBODY, *await game.moderators(), *played.moderators, *game.window.moderators}
-    if not any(seat.user_id in moderators for seat in held):
-        return {}
+    why = await consent.stake_of(game, {*await game.moderators(), *played.moderators, *game.window.moderators})
+    held = await consent.held_since(game, played.turn)
     closed_at = played.closed_at or played.opened_at
     then = [
         seat for seat in held if not seat.gone and seat.since <= closed_at and (seat.joined_in_window or 0) <= played.id
@@ -156,17 +109,16 @@ async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> dict[i
         seats = [seat for seat in then if seat.side == side] or [seat for seat in now if seat.side == side]
         if seats and all(seat.user_id != user_id for seat in seats):
             voters[side] = seats
-    return voters
+    return why, voters
 
 
-async def _undo(
-    game: Game, actor: Actor, windows: Sequence[Window], *, same_orders: bool, agreed: bool = False
-) -> Said:
+async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_orders: bool) -> Said:
+    """Take the windows back. `by` is None when the sides have agreed to it."""
     campaign, first, latest = game.campaign, windows[0], game.window
     starts = [*(window.before_id for window in windows[1:]), campaign.snapshot_id]
     was_edited = starts != [window.after_id for window in windows]
     had_orders = latest.phase in (Phase.OPEN, Phase.FAILED)
-    campaign.request = None
+    was_over, campaign.request = campaign.stage is Stage.ENDED, None
     discarded = None
     if latest.phase is not Phase.RESOLVED:
         latest.phase, latest.due_at = Phase.DISCARDED, None
@@ -177,7 +129,6 @@ async def _undo(
     game.state = await state_at(game.work, campaign, first.before_id)
     sealed = state_fields(game.kind, game.state)
     entry = game.append("undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
-    by = None if agreed else actor.user_id
     entry.snapshot_id, entry.user_id = first.before_id, by
 
     how = (
@@ -188,7 +139,7 @@ async def _undo(
     lost = f" Orders saved for turn {latest.turn} are discarded unread." if had_orders else ""
     if was_edited:
         lost += " Edits made since its first orders closed are undone too."
-    what = f"Turn {first.turn} is undone." if agreed else f"undid turn {first.turn}."
+    what = (f"undid turn {first.turn}." if by else f"Turn {first.turn} is undone.") + _REVIVES * was_over
     players = tuple(seat.user_id for seat in await game.seats())
     await game.work.announce(campaign, Said(text=f"{what} {how}{lost}", about=by, ping=players))
     if same_orders:

@@ -94,7 +94,7 @@ async def test_proxy_orders_replace_the_set_and_can_be_overwritten(war):
 
 async def test_a_substitute_is_briefed_and_sees_no_earlier_order(war):
     carol, sent = war.person("carol"), await war.alice.send("U1 attack Widow's Ridge\nU2 recover")
-    await war.mod.slash("mod seat", side="Crown", player=carol.member)
+    await war.seat("Crown", carol)
     assert "Crown, turn 1" in carol.dms_since(0)
     assert "not playing" in await war.alice.dm("status")
     assert "no longer hold" in await war.alice.edit(sent, "U1 recover")

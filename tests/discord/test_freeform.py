@@ -56,7 +56,7 @@ async def test_five_sides_play_a_turn_and_get_a_ruling(table):
     await mod.member.submit_modal(opened.result, {"text": "You find gold."})
     assert "The ford is held" in table.text() and "gold" not in table.text()
     assert "You find gold" in (await erin.slash("campaign history", turn=1)).text
-    await mod.slash("mod seat", side="Isles", player=table.spectator.member)
+    await table.seat("Isles", table.spectator)
     for outsider in (alice, table.spectator):
         assert "gold" not in await all_in((await outsider.slash("campaign history", turn=1)).messages)
     assert "moderators can" in (await alice.press(table.posts(), "Open turn 2")).text
@@ -83,7 +83,7 @@ async def test_orders_for_the_moderators_reach_only_those_who_moderated_at_the_o
     assert "cannot be one" in (await mod.slash("mod settings", add_moderator=alice.member)).text
     await mod.slash("campaign start")
     early = await alice.send("Poison the well [[1d20 hemlock]]")
-    await mod.slash("mod seat", side="North", player=mate.member, teammate=True)
+    await table.seat("North", mate, let_in_by=alice)
     await alice.edit(early, "Poison the wells [[1d20 hemlock]]")
     await alice.dm("Feast")
     assert "> Feast" in mate.dms_since(0)

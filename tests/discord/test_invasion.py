@@ -66,7 +66,7 @@ async def test_a_side_goes_to_the_computer_and_back_in_mid_turn(war):
     assert "not playing" in await war.bob.dm("all recover")
     assert "The computer plays" in (await war.bob.slash("campaign join", side="League")).text
 
-    await war.mod.slash("mod seat", side="League", player=war.spectator.member)
+    await war.seat("League", war.spectator)
     assert "League, turn 1" in war.spectator.dms[-1].content
     await war.alice.dm("ready")
     assert not war.reports()

@@ -146,7 +146,7 @@ async def test_splits_and_pickets_are_told_in_the_players_words_wherever_they_sh
 async def test_a_teammate_who_only_says_ready_is_not_said_to_have_changed_the_orders(table):
     await rising(table, government=True)
     mate = table.spectator
-    await table.mod.slash("mod seat", side="Rebels", player=mate.member, teammate=True)
+    await table.seat("Rebels", mate, let_in_by=table.alice)
     await table.alice.dm("ready")
     for text, told in (
         ("F1 move Edge\nready", "changed your side's orders"),

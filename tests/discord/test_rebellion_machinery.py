@@ -91,12 +91,13 @@ async def test_a_proxy_can_order_only_the_fleets_that_its_moderator_knows_of(ris
 
 async def test_a_peek_at_the_government_is_posted_recorded_and_waited_for(table):
     await second_month(table, computer=True)
-    await table.mod.slash("mod seat", side="Government", player=table.mod.member)
+    await table.seat("Government", table.mod)
     assert f"{table.mod.mention} plays Government. They can see its secrets." in table.text()
     await table.mod.slash("campaign leave")
     assert "Strike Fleet" not in (await table.mod.slash("campaign board")).text
     await table.mod.slash("mod seat", side="Government", computer=True)
-    await table.mod.slash("mod seat", side="Rebels", player=table.mod.member)
+    await table.seat("Rebels", table.mod)
+    await table.alice.press(table.posts(), "Agree")
     assert "will play Rebels from the next turn" in table.text()
     assert "You hold no side" in (await table.mod.slash("orders")).text
     await resolve(table)
@@ -109,10 +110,10 @@ async def test_a_peek_at_the_government_is_posted_recorded_and_waited_for(table)
 @pytest.mark.parametrize("asks_first", [True, False])
 async def test_an_undo_is_no_way_round_the_wait(table, asks_first):
     async def ask():
-        await table.mod.slash("mod seat", side="Rebels", player=table.spectator.member, teammate=True)
+        await table.seat("Rebels", table.spectator, let_in_by=table.alice)
 
     await second_month(table, computer=True)
-    await table.mod.slash("mod seat", side="Government", player=table.spectator.member)
+    await table.seat("Government", table.spectator)
     await table.spectator.slash("campaign leave")
     if asks_first:
         await ask()

@@ -147,7 +147,7 @@ async def pry(table):
     await table.bob.pick(await table.bob.press(menu, "Odds first"), "Attack Highcourt")
     # The edit makes some of the orders that Crown may have given illegal.
     await table.mod.slash("mod edit", target="P5", field="holder", value="Crown")
-    await table.mod.slash("mod seat", side="Crown", player=table.spectator.member, teammate=True)
+    await table.seat("Crown", table.spectator, let_in_by=table.alice)
     await table.spectator.dm("status")
     await table.spectator.slash("campaign leave")
 

@@ -39,7 +39,7 @@ async def test_a_moderators_six_weeks(table):
     assert await deadline(table) == datetime(2026, 3, 30, 19, tzinfo=UTC)
 
     # Carol takes his place. Their turn ends early, and the schedule does not drift.
-    await mod.slash("mod seat", side="League", player=carol.member)
+    await table.seat("League", carol)
     assert "League, turn 2" in carol.dms[-1].content
     assert "hold no side" in (await bob.slash("orders")).text
     board = (await alice.slash("campaign board")).text

@@ -118,8 +118,8 @@ async def test_a_playing_moderator_needs_the_consent_of_those_who_played(table):
     await table.bob.press(request, "Refuse")
     assert "settled" in (await table.bob.press(request, "Agree")).text
 
-    for seating in ({"computer": True}, {"player": table.alice.member}):
-        await table.mod.slash("mod seat", side="League", **seating)
+    for player in (None, table.alice):
+        await (table.seat("League", player) if player else table.mod.slash("mod seat", side="League", computer=True))
         assert "asked every other side" in (await undo(table)).text
         assert "Only a player who was asked" in (await table.alice.press(table.posts(), "Agree")).text
     await table.mod.slash("campaign leave")

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from benchmarks.club import CHANNEL, CROWN, LEAGUE, MODERATOR, STRIDE, open_club, populate
+from benchmarks.club import CROWN, LEAGUE, MODERATOR, STRIDE, open_club, populate
 from bot.services.notices import Briefing
 from bot.storage.models import Heartbeat
 
@@ -48,7 +48,8 @@ async def test_a_courier_leaves_its_reports_for_an_answer(backlog):
 async def test_an_answer_never_passes_a_teammates_older_receipt(tmp_path):
     async with open_club(tmp_path / "war.db") as club:
         await club.start()
-        await club.services.seats.seat_player(club.actor(MODERATOR, CHANNEL), "Crown", 9, teammate=True)
+        await club.services.seats.join(club.actor(9), "Crown")
+        await club.services.seats.answer_request(club.actor(CROWN), 1, 3, welcome=True)
         await club.deliver()
         await club.dm(9, "U1 recover")
         await club.dm(CROWN, "U1 reserve")

@@ -27,7 +27,8 @@ async def club(database_url):
     await services.turns.call(club.actor(MOD), force=True)
     await services.turns.run_due()
     await services.rulings.open_next(club.actor(MOD))
-    await services.seats.seat_player(club.actor(MOD), "Red", CAROL, teammate=True)
+    await services.seats.join(club.actor(CAROL), "Red")
+    await services.seats.answer_request(club.actor(ALICE), 1, 3, welcome=True)
     await club.deliver()
     yield club
     await services.close()

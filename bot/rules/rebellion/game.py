@@ -38,7 +38,8 @@ from bot.rules.rebellion import (
     wording,
 )
 from bot.rules.rebellion.account import account
-from bot.rules.rebellion.sight import known
+from bot.rules.rebellion.border import has_net
+from bot.rules.rebellion.sight import known, places_in_sight
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion, in_code_order
 from bot.rules.tables import Tables
 
@@ -124,6 +125,9 @@ class RebellionWar(Kind[Rebellion]):
 
     def known(self, war: Rebellion, side: int | None) -> Rebellion:
         return known(war, side)
+
+    def sight(self, war: Rebellion, side: int | None) -> frozenset[str]:
+        return frozenset() if side == GOVERNMENT else frozenset({*places_in_sight(war), *["net"] * has_net(war)})
 
     def view(self, war: Rebellion, side: int | None) -> View:
         return board.board(known(war, side), side)

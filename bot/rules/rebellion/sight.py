@@ -12,10 +12,7 @@ _NO_FLEETS_NUMBER = 9_000
 def known(war: Rebellion, side: int | None) -> Rebellion:
     if side == GOVERNMENT or war.ending:
         return war
-    net = has_net(war)
-    in_sight = {*war.held_by(REBELS), *(fleet.at for fleet in war.fleets_of(REBELS))}
-    if net:
-        in_sight |= {other for place in (RIM, *in_sight) if war.owner(place) == REBELS for other in WAYS[place]}
+    net, in_sight = has_net(war), places_in_sight(war)
     seen = [fleet for fleet in war.fleets_of(GOVERNMENT) if net or fleet.at in in_sight]
     enemies = [Fleet(fleet.code, fleet.at, fleet.ships, mustered=fleet.ships.count) for fleet in seen]
     if not net:
@@ -32,6 +29,13 @@ def known(war: Rebellion, side: int | None) -> Rebellion:
         thrusts=tuple(thrust for thrust in war.thrusts if thrust.rebel or net),
         veil="",
     )
+
+
+def places_in_sight(war: Rebellion) -> set[str]:
+    own = {*war.held_by(REBELS), *(fleet.at for fleet in war.fleets_of(REBELS))}
+    if not has_net(war):
+        return own
+    return own | {other for place in (RIM, *own) if war.owner(place) == REBELS for other in WAYS[place]}
 
 
 def _unseen(region: Region) -> Region:

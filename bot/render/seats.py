@@ -1,0 +1,81 @@
+"""Messages about who plays: joining, invitations, teammates and leaving."""
+
+from discord import ButtonStyle
+
+from bot.render.actions import Action
+from bot.render.markup import bold, mentions
+from bot.render.parts import campaign_choice
+from bot.render.post import Button, Post, posts, render
+from bot.services.invitations import Invitation
+from bot.services.notices import Joined, JoinRequest, Teammates
+from bot.services.seats import WhichToLeave
+
+
+def welcome(notice: Joined) -> Post:
+    """Write the DM that shows whether a new player can be reached."""
+    return Post(
+        f"This is where I will brief you on {bold(notice.campaign.name)} (<#{notice.campaign.channel_id}>), "
+        "and where you can send me secret orders. Say `help` at any time."
+    )
+
+
+def joined(notice: Joined, *, dms_open: bool | None) -> list[Post]:
+    side = bold(notice.side)
+    lines = {
+        "seated": [f"You play {side}."],
+        "next turn": [f"You will play {side} from the next turn. Nobody may hold two sides in one turn."],
+        "asking": [f"Others must agree before you play {side}, so I have asked them to let you in."],
+    }[notice.seating]
+    if dms_open:
+        lines.append("I have sent you a DM: that is where your briefings will come.")
+    elif dms_open is None:
+        lines.append("Discord did not let me check your DMs just now. If no briefing comes, use `/orders` here.")
+    else:
+        lines.append(
+            "⚠️ **Your DMs are closed, so I cannot brief you.** To open them, tap this server's name, then "
+            "Privacy Settings, and allow direct messages. Or leave them closed, and play with `/orders` here."
+        )
+    return posts(lines)
+
+
+@render.register
+def join_request(notice: JoinRequest) -> list[Post]:
+    ids = (notice.campaign.id, notice.seat_id)
+    line = (
+        f"{mentions(notice.side.players)}: {mentions([notice.user_id])} asks to join {bold(notice.side.name)}. "
+        "They would share the side's orders from then on."
+    )
+    buttons = [Button("Let them in", Action.ADMIT.id(*ids), ButtonStyle.success), Button("No", Action.DECLINE.id(*ids))]
+    return posts([line], rows=[buttons], ping=notice.side.players)
+
+
+@render.register
+def invitation(notice: Invitation) -> list[Post]:
+    line = f"{mentions([notice.user_id])}: a moderator invites you to play {bold(notice.side)}"
+    if notice.in_place_of:
+        line += f", in place of {mentions(notice.in_place_of)}"
+    if notice.beside:
+        line += f", beside {mentions(notice.beside)}, who would see your orders"
+    ids = (notice.campaign.id, notice.seat_id)
+    buttons = [Button("Accept", Action.ACCEPT.id(*ids), ButtonStyle.success), Button("Decline", Action.PASS.id(*ids))]
+    return posts([f"{line}."], rows=[buttons], ping=[notice.user_id])
+
+
+@render.register
+def teammates(notice: Teammates) -> list[Post]:
+    where = f"{bold(notice.side)} in {bold(notice.campaign.name)} (<#{notice.campaign.channel_id}>)"
+    return posts([f"👥 You now share {where} with {mentions(notice.others)}. Teammates see each other's new orders."])
+
+
+@render.register
+def which_to_leave(notice: WhichToLeave) -> list[Post]:
+    if not notice.campaigns:
+        return posts(["You hold no side in any campaign, so there is nothing to leave."])
+    lines, rows = campaign_choice(
+        [
+            (each, "", Button(f"Leave {each.name}", Action.LEAVE.id(each.id), ButtonStyle.danger))
+            for each in notice.campaigns
+        ]
+    )
+    title = "**Give up your side?** Nothing changes until you press a button."
+    return posts([title, *lines], rows=[*rows, [Button("Cancel", Action.CANCEL.id())]])
