@@ -26,7 +26,7 @@ def make_cogs(services: Services, jobs: Jobs, settings: Settings) -> list[comman
     roots = [
         CampaignCog(services, jobs.intake),
         OrdersCog(services),
-        TurnCog(services, jobs.intake),
+        TurnCog(services),
         ModCog(services),
         HelpCog(services),
         PrivacyCog(services, settings),

@@ -5,11 +5,11 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from bot import render
 from bot.jobs.channels import require_usable
-from bot.jobs.intake import NETWORK_ERRORS, Intake, download
+from bot.jobs.intake import Intake, download
+from bot.jobs.sending import try_dm
+from bot.render import seats
 from bot.render.actions import Action
-from bot.render.wire import to_send
 from bot.rules import kinds, limits
 from bot.rules.errors import Refusal
 from bot.services import Services
@@ -80,13 +80,8 @@ class CampaignCog(
 
     async def _welcome(self, interaction: Interaction, joined: Joined) -> None:
         """Only a DM that arrives proves that DMs are open."""
-        dms_open: bool | None = True
-        try:
-            channel = await self._intake.dm_channel(interaction.user.id)
-            await channel.send(**to_send(render.seats.welcome(joined)))
-        except NETWORK_ERRORS as error:
-            dms_open = False if isinstance(error, discord.Forbidden) else None
-        await reply(interaction, render.seats.joined(joined, dms_open=dms_open))
+        reach = await try_dm(self._intake, interaction.user.id, seats.welcome(joined))
+        await reply(interaction, seats.joined(joined, reach))
 
     @on(Action.ACCEPT)
     async def accept(self, interaction: Interaction, campaign: int, seat: int) -> None:

@@ -14,7 +14,6 @@ from bot.render import render
 from bot.render.markers import MarkerAction, squad_choices
 from bot.render.markup import clip
 from bot.render.post import OPTIONS_A_MENU
-from bot.render.wire import to_send
 from bot.rules.stargrunt import lookup
 from bot.rules.stargrunt.morale import MOST_THREAT, CheckKind, Confidence
 from bot.rules.stargrunt.muster import LARGEST_SQUAD, MOST_SQUADS, Request
@@ -22,7 +21,7 @@ from bot.rules.text import choose, fold
 from bot.services import Services
 from bot.services.markers import DrawSheet, Step
 from cogs.components import on, picked
-from cogs.replies import actor_of, begin, command, in_place, privately, publicly, reply
+from cogs.replies import actor_of, begin, command, follow_up, in_place, privately, publicly, reply
 from cogs.suggestions import suggest
 
 _SQUAD = "One of your squads or specialists in this channel"
@@ -78,8 +77,7 @@ class MarkersCog(commands.GroupCog, group_name="markers", group_description="Dra
         answer = await asyncio.to_thread(render, sheet)
         # The stub goes first, so that the channel learns of a draw before its owner can judge it.
         await reply(interaction, sheet.stub)
-        for post in answer:
-            await interaction.followup.send(**to_send(post), ephemeral=True)
+        await follow_up(interaction, answer, private=True)
 
     @command("Show a draw as it stands now")
     @app_commands.describe(number="The draw's number (default: your latest here)")

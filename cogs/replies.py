@@ -1,11 +1,10 @@
 """Answering an interaction, and the one boundary where errors become answers."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial, wraps
-from typing import Any
+from typing import Any, cast
 
 import discord
 from discord import Interaction, app_commands
@@ -15,9 +14,11 @@ from bot.jobs.channels import NotInvited
 from bot.jobs.errors import report_if_flagged
 from bot.jobs.sending import send_post
 from bot.render import render
+from bot.render.drawn import drawn
 from bot.render.post import File, Post, with_note
 from bot.render.wire import to_edit, to_send
 from bot.rules.errors import Refusal
+from bot.services import Services
 from bot.services.actor import Actor
 from bot.services.faults import log_fault
 from bot.services.notices import Notice, Said
@@ -85,7 +86,8 @@ async def in_place(interaction: Interaction) -> Actor:
 
 async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]) -> None:
     if isinstance(answer, Notice):
-        answer = await asyncio.to_thread(render, answer)
+        services: Services = cast(Any, interaction.client).services
+        answer = await drawn(answer, partial(services.ledger.shares.run, interaction.user.id))
     first, *more = [answer] if isinstance(answer, Post) else answer
     await send_post(
         first, lambda post: interaction.edit_original_response(**to_edit(post)), partial(_send_more, interaction)
@@ -93,14 +95,14 @@ async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]
     await follow_up(interaction, more)
 
 
-async def follow_up(interaction: Interaction, posts: Sequence[Post]) -> None:
-    send = partial(_send_more, interaction)
+async def follow_up(interaction: Interaction, posts: Sequence[Post], *, private: bool = False) -> None:
+    send = partial(_send_more, interaction, private=private)
     for post in posts:
         await send_post(post, send, send)
 
 
-async def _send_more(interaction: Interaction, post: Post) -> None:
-    private = _in_server(interaction) and "public" not in interaction.extras
+async def _send_more(interaction: Interaction, post: Post, *, private: bool = False) -> None:
+    private = private or (_in_server(interaction) and "public" not in interaction.extras)
     await interaction.followup.send(**to_send(post), ephemeral=private)
 
 

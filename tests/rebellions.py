@@ -39,7 +39,7 @@ async def secretly(table, change):
     """Change the state with no post, as no moderator can."""
     async with table.bot.services.ledger.writing() as work:
         game = await game_in(work, table.channel.id)
-        await game.store(change(game.state))
+        await game.store(json.dumps(game.kind.dump(change(game.state))))
 
 
 async def surrender(table):

@@ -1,9 +1,11 @@
 """warturn run."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
+import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -43,6 +45,14 @@ def start_logging(level: int) -> None:
         logging.getLogger(name).addFilter(_in_one_line)
 
 
+def keep_responsive() -> None:
+    """Shorten the interpreter's own pauses. Call it once the bot's modules are imported."""
+    # A full collection would otherwise walk all the imported code, and stop everything meanwhile.
+    gc.freeze()
+    # The event loop waits this long for a busy thread, at each step of each query.
+    sys.setswitchinterval(0.0002)
+
+
 def _in_one_line(record: logging.LogRecord) -> bool:
     """Give the cause of a failed connection in place of discord.py's traceback."""
     if record.exc_info and str(record.msg).startswith(("Attempting a reconnect", "Failed to connect")):
@@ -62,6 +72,7 @@ async def _serve(settings: Settings, token: str) -> None:
 
     await require_usable_server(settings.database_url)
     start_logging(logging.INFO)
+    keep_responsive()
     async with create_bot(settings) as bot, reporting_health(bot, settings.health_file):
         serving = asyncio.create_task(_log_in_and_listen(bot, token))
         with suppress(NotImplementedError):  # Windows has no such handlers

@@ -15,6 +15,7 @@ from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
 from bot.jobs.sending import send_post
 from bot.render import render
+from bot.render.drawn import drawn
 from bot.render.post import Post
 from bot.render.turns import in_a_thread
 from bot.render.wire import to_send
@@ -23,11 +24,14 @@ from bot.services.faults import is_storage_fault, log_fault
 from bot.services.ledger import Address, Duty
 from bot.services.notices import Opening
 from bot.services.outbox import LEASE, STUCK, Parcel
+from bot.worker import HEAVY
 
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 8
 _RENEW_SECONDS = LEASE.total_seconds() / 4
+_LARGE_NOTICE = 32_000
+"""In characters as stored. The board in a larger one is drawn by the worker."""
 _STOP_SECONDS = 3
 _UNKNOWN_MESSAGE = 10008
 _GONE = (10013, 50278)
@@ -120,8 +124,7 @@ class Delivery:
         return sending.result()
 
     async def _send(self, parcel: Parcel) -> int:
-        threads = None if parcel.is_answer else _DRAWING
-        chunks = await asyncio.get_running_loop().run_in_executor(threads, lambda: render(parcel.notice()))
+        chunks = await _rendered(parcel)
         if parcel.address.is_user:
             channel = await self._intake.dm_channel(parcel.address.id)
         else:
@@ -154,6 +157,13 @@ class Delivery:
         else:
             log_fault(log, f"sending a {parcel.type}", error)
             await self._outbox.rejected(parcel, "I hit an error while writing a post.", _id_of_now())
+
+
+async def _rendered(parcel: Parcel) -> list[Post]:
+    if len(parcel.stored) > _LARGE_NOTICE:
+        return await drawn(await asyncio.to_thread(parcel.notice), HEAVY.run)
+    threads = None if parcel.is_answer else _DRAWING
+    return await asyncio.get_running_loop().run_in_executor(threads, lambda: render(parcel.notice()))
 
 
 def _id_of_now() -> int:

@@ -7,8 +7,7 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.jobs.errors import NETWORK_ERRORS as NETWORK_ERRORS
-from bot.jobs.errors import is_final as is_final
+from bot.jobs.errors import NETWORK_ERRORS, is_final
 from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused

@@ -1,16 +1,16 @@
 """Rendering a notice while a worker draws its pictures."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 
 from bot.render.pictures import Drawings, Undrawn, taken_from
-from bot.render.post import Post
+from bot.render.post import File, Post
 from bot.render.renderers import render
 from bot.services.notices import Notice
-from bot.worker import Worker
 
 
-async def drawn(notice: Notice, worker: Worker) -> list[Post]:
-    """Return what `render` would. No thread waits for the worker, and a notice with no picture never uses it."""
+async def drawn(notice: Notice, run: Callable[..., Awaitable[Sequence[File]]]) -> list[Post]:
+    """Return what `render` would. `run` hands a picture to a worker, so a notice without one never waits for it."""
     ready: Drawings = {}
     with taken_from(ready):
         while True:
@@ -18,4 +18,4 @@ async def drawn(notice: Notice, worker: Worker) -> list[Post]:
                 return await asyncio.to_thread(render, notice)
             except Undrawn as wanted:
                 job = wanted.args
-            ready[job] = await worker.run(*job)
+            ready[job] = await run(*job)

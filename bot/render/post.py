@@ -85,7 +85,9 @@ def posts(
         while last and length("\n".join(last + tail)) > CONTENT_LIMIT:
             last.pop()
         chunks = _pack([line for chunk in (*whole, last, tail) for line in chunk])
-    result = [Post(chunk, ping=[user for user in ping if f"<@{user}>" in chunk][:100]) for chunk in chunks]
+    result = [
+        Post(chunk, ping=[user for user in dict.fromkeys(ping) if f"<@{user}>" in chunk][:100]) for chunk in chunks
+    ]
     row_sets, file_sets = batched([row for row in rows if row], ROWS), _file_sets(files)
     result[-1] = replace(result[-1], rows=next(iter(row_sets), ()), files=next(iter(file_sets), ()))
     return result + [Post("", rows=more) for more in row_sets[1:]] + [Post("", files=more) for more in file_sets[1:]]

@@ -14,6 +14,7 @@ from bot.render import (
     privacy,
     records,
     rolls,
+    seats,
     turns,
 )
 from bot.render.post import render
@@ -32,5 +33,6 @@ __all__ = [
     "records",
     "render",
     "rolls",
+    "seats",
     "turns",
 ]

@@ -10,6 +10,14 @@ from bot.services.invitations import Invitation
 from bot.services.notices import Joined, JoinRequest, Teammates
 from bot.services.seats import WhichToLeave
 
+_REACH = {
+    "open": "I have sent you a DM: that is where your briefings will come.",
+    "unknown": "Discord did not let me check your DMs just now. If no briefing comes, use `/orders` here.",
+    "flagged": "Discord is blocking my DMs for now, which is not your doing. Play with `/orders` here.",
+    "closed": "⚠️ **Your DMs are closed, so I cannot brief you.** To open them, tap this server's name, then "
+    "Privacy Settings, and allow direct messages. Or leave them closed, and play with `/orders` here.",
+}
+
 
 def welcome(notice: Joined) -> Post:
     """Write the DM that shows whether a new player can be reached."""
@@ -19,23 +27,14 @@ def welcome(notice: Joined) -> Post:
     )
 
 
-def joined(notice: Joined, *, dms_open: bool | None) -> list[Post]:
+def joined(notice: Joined, reach: str) -> list[Post]:
     side = bold(notice.side)
     lines = {
         "seated": [f"You play {side}."],
         "next turn": [f"You will play {side} from the next turn. Nobody may hold two sides in one turn."],
         "asking": [f"Others must agree before you play {side}, so I have asked them to let you in."],
     }[notice.seating]
-    if dms_open:
-        lines.append("I have sent you a DM: that is where your briefings will come.")
-    elif dms_open is None:
-        lines.append("Discord did not let me check your DMs just now. If no briefing comes, use `/orders` here.")
-    else:
-        lines.append(
-            "⚠️ **Your DMs are closed, so I cannot brief you.** To open them, tap this server's name, then "
-            "Privacy Settings, and allow direct messages. Or leave them closed, and play with `/orders` here."
-        )
-    return posts(lines)
+    return posts([*lines, _REACH[reach]])
 
 
 @render.register

@@ -1,5 +1,6 @@
 """Setting a campaign up, and setting it up again before its start, always from the tables that it was made with."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from bot.rules.forces.army import Army
 from bot.rules.forces.building import with_officers_to_roll
 from bot.rules.forces.sheet import Allowance, Sheet, sheet_of
 from bot.rules.kind import Kind, View
+from bot.rules.states import parsed
 from bot.rules.tables import Tables, differences, standard_tables
 from bot.rules.text import fold, listed
 
@@ -24,11 +26,15 @@ class SetUp:
     kind_name: str
     tables: Tables
     scenario: dict[str, Any]
-    state: Any
+    stored: str
 
     @property
     def kind(self) -> Kind[Any]:
         return kinds.KINDS[self.kind_name]
+
+    @property
+    def state(self) -> Any:
+        return parsed(self.kind_name, self.stored)
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,7 @@ def scenarios_of(kind_name: str) -> list[str]:
 
 
 def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any]) -> SetUp:
-    return SetUp(kind.name, tables, settled, kind.set_up(settled, tables))
+    return SetUp(kind.name, tables, settled, json.dumps(kind.dump(kind.set_up(settled, tables))))
 
 
 def _own_tables(old: SetUp) -> Tables:

@@ -9,7 +9,7 @@ from enum import StrEnum
 from bot.rules.hedges import DOUBTING_MARKS, lines_of, struck
 from bot.rules.kind import Kind, Order, Orders, Reading, Refused, State
 from bot.rules.proof import words_digest
-from bot.rules.text import fold, plain
+from bot.rules.text import counted, fold, plain
 
 
 class Word(StrEnum):
@@ -24,6 +24,8 @@ class Word(StrEnum):
 _WORDS = {word.value: word for word in Word} | {"not ready": Word.UNREADY, "un ready": Word.UNREADY}
 QUESTIONS = frozenset({Word.STATUS, Word.HELP})
 """The words that ask, and change nothing."""
+MOST_REFUSALS = 100
+"""How many of a message's refused lines are listed, and kept in the record."""
 _BARE_WORD = re.compile(r"[\s*_`|/\"“”]*[a-z ]+[\s*_`|\"“”.!?✅👍]*")
 
 
@@ -61,6 +63,22 @@ def only_asks(text: str, *, free_text: bool = False) -> set[Word]:
         elif word or not says_nothing(line, free_text=free_text):
             return set()
     return asked
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What can be told of a message without reading its orders."""
+
+    asks: set[Word]
+    """Its questions, if it holds nothing else."""
+    is_empty: bool
+    wants_help: bool
+
+
+def glance(text: str, free_text: bool) -> Glance:
+    may_want_help = Word.HELP in plain(text) or "?" in text
+    wants_help = may_want_help and any(word_of(line, free_text=free_text) is Word.HELP for line in text.splitlines())
+    return Glance(only_asks(text, free_text=free_text), says_nothing(text, free_text=free_text), wants_help)
 
 
 def changed_lines(before: str, after: str) -> str:
@@ -123,6 +141,9 @@ def read_submission(
         elif word in (Word.READY, Word.UNREADY):
             stance = word
         words.add(word)
+    if len(whole.refused) > MOST_REFUSALS:
+        whole.remarks.append(f"I did not take {counted(len(whole.refused) - MOST_REFUSALS, 'more line')} either.")
+        del whole.refused[MOST_REFUSALS:]
     if stance is Word.READY and (whole.refused or whole.question):
         # Otherwise a typo could end the turn before its author has read the receipt.
         whole.remarks.append("I did not take your ready, as part of this message still needs you. Say it again.")

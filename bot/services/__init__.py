@@ -30,7 +30,7 @@ from bot.services.turns import Turns
 from bot.services.undo import Undo
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
-from bot.worker import HEAVY, PLAY
+from bot.worker import HEAVY
 
 
 class Services:
@@ -69,5 +69,5 @@ class Services:
 
     async def close(self) -> None:
         HEAVY.interrupt()
-        PLAY.interrupt()
+        await self.turns.stop()
         await self.ledger.database.close()

@@ -12,6 +12,7 @@ from bot.services.schedule import reminder_times
 from bot.storage.models import Player, Sheet
 
 _MISSES_BEFORE_PAUSE = 2
+_UNWATCHED_TURNS = 30
 
 
 async def remind(game: Game) -> None:
@@ -49,17 +50,24 @@ async def grant_grace(game: Game) -> bool:
 
 
 async def count_misses(game: Game, sheets: Sequence[Sheet]) -> None:
-    """After any window that is not brief. Saved orders are no miss, and nor is Ready with none."""
+    """Pause a campaign that nobody is playing. Saved orders are no miss, and nor is Ready with none."""
     campaign, window = game.campaign, game.window
     if window.replays_id:
         return
     drafts = [Draft.model_validate(sheet.draft) for sheet in sheets if sheet.side not in campaign.computer_sides]
-    if not drafts or any(draft.entries or draft.said_ready for draft in drafts):
+    if not drafts:
+        campaign.missed_turns += not campaign.paused_at
+    elif any(draft.entries or draft.said_ready for draft in drafts):
         campaign.missed_turns = 0
     elif not campaign.paused_at and window.closed_at and window.closed_at >= window.deadline:
         campaign.missed_turns += 1
-    if campaign.missed_turns >= _MISSES_BEFORE_PAUSE:
+    if campaign.missed_turns >= (_MISSES_BEFORE_PAUSE if drafts else _UNWATCHED_TURNS):
         campaign.missed_turns, campaign.paused_at = 0, game.work.now
-        text = "Nobody has sent orders for two turns, so I have paused the campaign. A moderator can /turn resume it."
+        why = (
+            "Nobody has sent orders for two turns"
+            if drafts
+            else f"The computer has played {_UNWATCHED_TURNS} turns alone"
+        )
+        text = f"{why}, so I have paused the campaign. A moderator can /turn resume it."
         game.note(text)
         await game.work.announce(campaign, Said(text=text, ping=await game.moderators()))

@@ -6,6 +6,7 @@ from bot.services.actor import Actor
 from bot.services.consent import Request, ToEdit, ToSit, ToUndo, open_request
 from bot.services.corrections import edit_as_agreed
 from bot.services.game import Game, find_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger
 from bot.services.notices import Said
 from bot.services.seating import admit_as_agreed, turn_away
@@ -19,6 +20,7 @@ class Agreeing:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
+    @gives_way
     async def answer(self, actor: Actor, campaign_id: int, number: int, *, agree: bool) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)

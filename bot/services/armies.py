@@ -120,7 +120,9 @@ class Armies:
         return Said(text=f"{kept.army.name} {limit}.")
 
     async def field(self, actor: Actor, name: str, side: str | None, *, keep_officers: bool) -> Said:
-        return await fielding.field(self._ledger, actor, name, side, keep_officers=keep_officers)
+        return await fielding.field(
+            self._ledger, actor, name, side, self._ledger.throwaway_dice(), keep_officers=keep_officers
+        )
 
     async def tables(self, actor: Actor) -> Tables:
         async with self._ledger.reading() as work:

@@ -7,6 +7,7 @@ import tomlkit
 from sqlalchemy import select
 
 from bot.rules import kinds, proof, set_up
+from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.record.states import state_fields
 from bot.rules.set_up import SetUp
@@ -15,15 +16,12 @@ from bot.rules.text import clean_name, listed
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, game_in, moderated_game
+from bot.services.giving_way import gives_way, worked_out
 from bot.services.house_tables import rows_in, tables_from
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import EmptySides, Lobby, Said
 from bot.services.opening import open_window
 from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
-
-TRIES = 3
-"""How often a lobby is set up again, if others keep changing it before the result can be stored."""
-LOBBY_BUSY = "Others kept changing this campaign while I worked on that, so I did nothing. Try again."
 
 
 class Campaigns:
@@ -41,6 +39,10 @@ class Campaigns:
             rows = await rows_in(work, actor.guild_id)
         tables, dice = tables_from(rows), self._ledger.throwaway_dice()
         made = await self._ledger.shares.run(actor.user_id, set_up.first, kind_name, scenario, sides, tables, dice)
+        return await self._found(actor, name, made, rows, is_random=scenario == kinds.RANDOM)
+
+    @gives_way
+    async def _found(self, actor: Actor, name: str, made: SetUp, rows: str | None, *, is_random: bool) -> Said:
         async with self._ledger.writing() as work:
             await require_free_channel(work, actor)
             campaign = Campaign(
@@ -51,14 +53,14 @@ class Campaigns:
                 kind=made.kind_name,
                 scenario=made.scenario,
                 house_rows=rows,
-                is_random=scenario == kinds.RANDOM,
+                is_random=is_random,
                 created_at=work.now,
             )
             work.session.add(campaign)
             await work.session.flush()
             work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
-            game = Game(work, campaign, made.state, None)
-            await game.store(made.state)
+            game = Game(work, campaign, made.stored, None)
+            await game.store(made.stored)
             await work.announce(game.campaign, await lobby_of(game))
         return Said(
             text=f"You are the moderator of {name}. "
@@ -81,26 +83,19 @@ class Campaigns:
         return await asyncio.to_thread(set_up.scenarios_of, kind.name)
 
     async def reroll(self, actor: Actor, campaign_id: int) -> Said:
-        async def lobby(work: Work) -> Game:
+        return await self._reroll(actor, campaign_id, self._ledger.throwaway_dice())
+
+    @gives_way
+    async def _reroll(self, actor: Actor, campaign_id: int, dice: Dice) -> Said:
+        async with self._ledger.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             game.require_lobby("A war can be rerolled")
-            return game
+            await store_set_up(game, await worked_out(work, set_up.rerolled, await set_up_of(game), dice, slow=True))
+            await game.record(actor, "rerolled the war. Everyone keeps their side.")
+            await work.announce(game.campaign, await lobby_of(game))
+        return Said(text="Here is a new war.")
 
-        for _ in range(TRIES):
-            async with self._ledger.reading() as work:
-                game = await lobby(work)
-                old, seen = await set_up_of(game), game.campaign.snapshot_id
-            new = await self._ledger.shares.run(actor.user_id, set_up.rerolled, old, self._ledger.throwaway_dice())
-            async with self._ledger.writing() as work:
-                game = await lobby(work)
-                if game.campaign.snapshot_id != seen:
-                    continue
-                await store_set_up(game, new)
-                await game.record(actor, "rerolled the war. Everyone keeps their side.")
-                await work.announce(game.campaign, await lobby_of(game))
-            return Said(text="Here is a new war.")
-        raise Refusal(LOBBY_BUSY)
-
+    @gives_way
     async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
         """With `computer`, the computer takes every side that has no player."""
         async with self._ledger.writing() as work:
@@ -125,7 +120,7 @@ class Campaigns:
                 await game.record(actor, "started the campaign again.", post=False)
                 await open_window(game, imported.entry["turn"], imported.entry["step"])
                 return Said(text="The campaign has started again. Sides are briefed by DM.")
-            state, scenario = state_fields(game.kind, game.state), proof.digest(game.campaign.scenario)
+            state, scenario = await game.ask(state_fields), proof.digest(game.campaign.scenario)
             entry = game.append("start", kind=game.kind.name, scenario=scenario, **state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
@@ -159,17 +154,19 @@ async def set_up_of(game: Game) -> SetUp:
     if await _last_import(game):
         raise Refusal(f"This campaign was imported, so its armies and sides are settled: {listed(game.sides)}.")
     rows = await game.work.session.scalar(select(Campaign.house_rows).where(Campaign.id == campaign.id))
-    return SetUp(campaign.kind, tables_from(rows), campaign.scenario, game.state)
+    return SetUp(campaign.kind, tables_from(rows), campaign.scenario, game.stored)
 
 
 async def store_set_up(game: Game, new: SetUp) -> None:
-    await game.store(new.state)
+    await game.store(new.stored)
     game.campaign.scenario = new.scenario
 
 
 async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
     """Set the campaign up again, before its start."""
-    await store_set_up(game, await asyncio.to_thread(set_up.changed, await set_up_of(game), settled))
+    await store_set_up(
+        game, await worked_out(game.work, set_up.changed, await set_up_of(game), settled, slow=game.is_large)
+    )
 
 
 async def lobby_of(game: Game) -> Lobby:
@@ -179,7 +176,7 @@ async def lobby_of(game: Game) -> Lobby:
         title=game.kind.title(game.state),
         moderators=await game.moderators(),
         sides=await game.side_statuses(),
-        board=game.kind.view(game.state, None),
+        board=(await game.outlook(None)).board,
         facts=game.kind.facts(campaign.scenario),
         rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
     )

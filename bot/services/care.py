@@ -13,6 +13,7 @@ from bot.services.actor import Actor
 from bot.services.campaigns import lobby_of, lock_channels
 from bot.services.erasing import scrub
 from bot.services.game import Game, find_game, game_by_id, game_in, moderated_game
+from bot.services.giving_way import gives_way
 from bot.services.invitations import Invitation, invitation
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import (
@@ -50,6 +51,7 @@ class Care:
         async with self._ledger.reading() as work:
             return list(await _moderated(work, actor))
 
+    @gives_way
     async def move(self, actor: Actor, name: str) -> Said:
         """To the actor's channel."""
         async with self._ledger.writing() as work:
@@ -177,7 +179,7 @@ async def _state_of_play(game: Game) -> list[Notice]:
     if game.latest is None:
         needed.append(await lobby_of(game))
     elif game.window.phase is Phase.OPEN:
-        board, seal = game.kind.view(game.state, None), commitment(game.window.seed)
+        board, seal = (await game.outlook(None)).board, commitment(game.window.seed)
         needed.append(
             Opening(turn=game.turn_ref, sides=sides, board=board, has_board=bool(board.sections), commitment=seal)
         )

@@ -1,12 +1,12 @@
 """The computer's seat. Its orders follow from its side's view and the sealed seed, and from nothing else."""
 
-import asyncio
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.rules.dice.stream import Dice
+from bot.rules import states
 from bot.rules.errors import Refusal
-from bot.services.drafts import Draft, Entry
+from bot.rules.merging import Entry
+from bot.services.drafts import Draft
 from bot.services.game import Game
 from bot.services.schedule import is_brief, schedule
 from bot.storage.models import Sheet
@@ -29,6 +29,7 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
     if plays == (side in before):
         return
     game.campaign.computer_sides = sorted(before ^ {side})
+    game.campaign.missed_turns = 0
     if game.is_open:
         sheets = await game.sheets()
         for sheet in sheets:
@@ -39,10 +40,9 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
 
 
 async def write_computer_orders(game: Game, sheets: Sequence[Sheet]) -> None:
-    """Done as the window locks, so that until then there is nothing to leak. It never reads another sheet."""
-    for sheet in sheets:
-        if sheet.side in game.campaign.computer_sides:
-            known, dice = game.kind.known(game.state, sheet.side), Dice(game.window.seed, ["computer"])
-            orders = await asyncio.to_thread(game.kind.computer, known, sheet.side, dice)
-            entries = {unit: Entry(order=order, readers=()) for unit, order in orders.items()}
-            sheet.draft = Draft(entries=entries).model_dump(mode="json")
+    """Make the computer's orders as the window locks, so that until then there is nothing to leak."""
+    own = {sheet.side: sheet for sheet in sheets if sheet.side in game.campaign.computer_sides}
+    made = await game.ask(states.computer_orders, tuple(own), game.window.seed) if own else {}
+    for side, orders in made.items():
+        entries = {unit: Entry(order, readers=()) for unit, order in orders.items()}
+        own[side].draft = Draft(entries=entries).model_dump(mode="json")

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from pydantic import Field
 
-from bot.rules.kind import Kind, Order, Orders, Refused, Row
-from bot.rules.submission import Submission, Word, numbered, read_submission
+from bot.rules import merging
+from bot.rules.kind import Orders
+from bot.rules.merging import Entry, Merged, Message
+from bot.rules.submission import Glance, Submission, Word, glance
+from bot.services.game import Game
+from bot.services.giving_way import worked_out
+from bot.services.ledger import Work
 from bot.services.notices import Part
 
 QUIET_TIME = timedelta(minutes=10)
 """How long after its last change a side with a full set of orders counts as in."""
-
-
-class Entry(Part):
-    order: Order
-    readers: tuple[int, ...]
-    """The seats that the side had when this was written. No later seat may see it."""
-    source: int | None = None
-    """For free text: the message that it came in, whose edit replaces it."""
+TAKEN_OUT = "I have taken your side out, so that the turn waits for you. Say ready again when you are done."
+_QUICK_TO_READ = 1_000
+"""In characters, with more counted for each line."""
+_A_LINE = 20
 
 
 class Draft(Part):
@@ -36,79 +36,63 @@ class Draft(Part):
         return {unit: entry.order for unit, entry in self.entries.items()}
 
     def seen_by(self, seat_id: int) -> Orders:
-        return {unit: entry.order for unit, entry in self.entries.items() if seat_id in entry.readers}
+        return merging.seen_by(self.entries, seat_id)
 
 
 @dataclass(frozen=True)
 class Sent:
-    seat_id: int
-    readers: tuple[int, ...]
-    text: str
-    unreadable: Sequence[Refused]
+    message: Message
     received_at: datetime
-    source: int | None = None
     before_a_change: bool = False
     """Sent before the moderator's last change, so its Ready was for a board that is gone."""
 
 
-def amend(
-    draft: Draft, sent: Sent, kind: Kind[Any], state: Any, side: int, roster: Sequence[Row], last_turn: Orders
-) -> tuple[Draft, Submission]:
-    """Apply one submission. What its writer can learn from the result never depends on orders hidden from them."""
-    free_text = kind.free_text
-    edited = [unit for unit, entry in draft.entries.items() if entry.source and entry.source == sent.source]
-    known = {unit: order for unit, order in draft.seen_by(sent.seat_id).items() if unit not in edited}
-    submission = read_submission(kind, state, side, sent.text, known, last_turn, sent.unreadable)
-    reading, cleared = submission.reading, Word.CLEAR in submission.words
-    entries = {} if cleared else dict(draft.entries)
-    if free_text:
-        # An edit that is refused leaves the message as it was.
-        replaced = [] if cleared or reading.refused else edited
-        changed = cleared or bool(replaced or reading.orders)
-        entries = _add_messages(entries, replaced, sent, submission, last_turn)
-    else:
-        changed = cleared or any(known.get(unit) != order for unit, order in reading.orders.items())
-        entries |= {unit: Entry(order=order, readers=sent.readers) for unit, order in reading.orders.items()}
+@dataclass(frozen=True)
+class Taken:
+    submission: Submission
+    remarks: tuple[str, ...]
 
-    stance, in_at = (draft.stance, draft.in_at) if sent.seat_id in draft.readers else (None, None)
-    if changed or reading.refused or reading.question:
-        in_at = None
-        if stance is Word.READY and not changed and not submission.stance:
-            reading.remarks.append("You were in. I have taken that back, so that the turn waits for you.")
-        if stance is Word.READY:
-            stance = None
-    if sent.before_a_change and submission.stance is Word.READY:
-        reading.remarks.append("The moderator has changed something since you sent that, so say ready again.")
+
+def is_long(*texts: str) -> bool:
+    return sum(len(text) + _A_LINE * (text.count("\n") + text.count(";") + 1) for text in texts) > _QUICK_TO_READ
+
+
+async def glanced(work: Work, text: str, *, free_text: bool) -> Glance:
+    return await worked_out(work, glance, text, free_text, slow=True) if is_long(text) else glance(text, free_text)
+
+
+async def amend(game: Game, side: int, draft: Draft, sent: Sequence[Sent]) -> tuple[Draft, list[Taken]]:
+    """Apply submissions in order, and say how each was taken."""
+    units = [unit.code for unit in game.blank_sheet(side)[0] if not unit.optional]
+    messages = [each.message for each in sent]
+    slow = is_long(*(each.text for each in messages))
+    entries, merged = await game.ask(merging.merge, side, units, draft.entries, messages, slow=slow)
+    draft, taken = draft.model_copy(update={"entries": entries}), []
+    for each, result in zip(sent, merged, strict=True):
+        draft, remark = _with_stance(draft, each, result)
+        taken.append(Taken(result.submission, (*result.submission.reading.remarks, *filter(None, [remark]))))
+    return draft, taken
+
+
+def _with_stance(draft: Draft, sent: Sent, merged: Merged) -> tuple[Draft, str | None]:
+    """Work out whether the side is in after one message, with a remark if that may surprise its writer."""
+    said, reading, remark = merged.submission.stance, merged.submission.reading, None
+    needs_writer = bool(reading.refused or reading.question)
+    stance, in_at = (draft.stance, draft.in_at) if sent.message.seat_id in draft.readers else (None, None)
+    if merged.changed or needs_writer:
+        if stance is Word.READY and not merged.changed and not said:
+            remark = TAKEN_OUT
+        stance, in_at = None if stance is Word.READY else stance, None
+    if sent.before_a_change and said is Word.READY:
+        remark = "The moderator has changed something since you sent that, so say ready again."
     else:
-        stance = submission.stance or stance
-    units = [unit.code for unit in roster if not unit.optional]
-    complete = bool(units) and all(unit in entries and sent.seat_id in entries[unit].readers for unit in units)
+        stance = said or stance
     if stance is Word.READY:
         in_at = min(in_at or sent.received_at, sent.received_at)
-    elif stance is Word.UNREADY or reading.refused or reading.question or not complete:
+    elif stance is Word.UNREADY or needs_writer or not merged.complete:
         in_at = None
     else:
         in_at = in_at or sent.received_at + QUIET_TIME
     said_ready = draft.said_ready or stance is Word.READY
-    return Draft(entries=entries, stance=stance, said_ready=said_ready, in_at=in_at, readers=sent.readers), submission
-
-
-def _add_messages(
-    entries: dict[str, Entry], replaced: Sequence[str], sent: Sent, submission: Submission, last_turn: Orders
-) -> dict[str, Entry]:
-    """New messages go last, and an edited one keeps its place and its readers. The reading gets their final names."""
-    repeated = {order.words for order in last_turn.values()} if Word.SAME in submission.words else set()
-    readers = entries[replaced[0]].readers if replaced else sent.readers
-    new = [
-        Entry(order=order, readers=readers, source=None if order.words in repeated else sent.source)
-        for order in submission.reading.orders.values()
-    ]
-    units = sorted(entries)
-    place = units.index(min(replaced)) if replaced else len(units)
-    kept = [entries[unit] for unit in units if unit not in replaced]
-    whole = [
-        entry.model_copy(update={"order": numbered(entry.order, number)}) if entry.order.words else entry
-        for number, entry in enumerate((*kept[:place], *new, *kept[place:]), 1)
-    ]
-    submission.reading.orders = {entry.order.unit: entry.order for entry in whole[place : place + len(new)]}
-    return {entry.order.unit: entry for entry in whole}
+    changes = {"stance": stance, "said_ready": said_ready, "in_at": in_at, "readers": sent.message.readers}
+    return draft.model_copy(update=changes), remark

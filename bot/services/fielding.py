@@ -1,75 +1,54 @@
 """Putting a saved army in the place of a side's own, before the campaign starts."""
 
-from dataclasses import dataclass
-
 from bot.rules import set_up
+from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.forces.army import Army
 from bot.rules.forces.sheet import Allowance
 from bot.rules.tables import replaced
 from bot.services.actor import Actor
 from bot.services.army_notices import Fielded
 from bot.services.army_store import Grant, find_army, kept_in
-from bot.services.campaigns import LOBBY_BUSY, TRIES, set_up_of, store_set_up
+from bot.services.campaigns import set_up_of, store_set_up
 from bot.services.game import Game, find_game
+from bot.services.giving_way import gives_way, worked_out
 from bot.services.house_tables import tables_of
-from bot.services.ledger import Ledger, Work
+from bot.services.ledger import Ledger
 from bot.services.notices import Said
 
 
-@dataclass(frozen=True)
-class _Request:
-    """All that a fielding is worked out from, which must be the same when it is stored."""
-
-    snapshot_id: int | None
-    side: int
-    army: Army
-    grant: Grant | None
-
-
-async def field(ledger: Ledger, actor: Actor, name: str, side_name: str | None, *, keep_officers: bool) -> Said:
-    for _ in range(TRIES):
-        async with ledger.reading() as work:
-            game, asked = await _request(work, actor, name, side_name, keep_officers)
-            old, servers = await set_up_of(game), await tables_of(work, actor.guild_id)
-        army, side, grant, dice = asked.army, asked.side, asked.grant, ledger.throwaway_dice()
+@gives_way
+async def field(
+    ledger: Ledger, actor: Actor, name: str, side_name: str | None, dice: Dice, *, keep_officers: bool
+) -> Said:
+    async with ledger.writing() as work:
+        game = await find_game(work, actor)
+        game.require_lobby("An army can be fielded")
+        side = await _side(game, actor, side_name)
+        if keep_officers:
+            await game.require_moderator(actor)
+        kept = kept_in(await find_army(work, actor, name))
+        army, grant = kept.army, await _honoured(game, kept.grant)
+        if not army.units:
+            raise Refusal(f"{army.name} has no units yet. Add one with /army add.")
+        old, servers = await set_up_of(game), await tables_of(work, actor.guild_id)
         allowance = grant.allowance if grant else Allowance()
-        done = await ledger.shares.run(
-            actor.user_id, set_up.fielded, old, side, army, allowance, keep_officers, servers, dice
+        done = await worked_out(
+            work, set_up.fielded, old, side, army, allowance, keep_officers, servers, dice, slow=True
         )
-        async with ledger.writing() as work:
-            game, now = await _request(work, actor, name, side_name, keep_officers)
-            if now != asked:
-                continue
-            await store_set_up(game, done.set_up)
-            await game.record(actor, f"fielded {army.name} as {game.sides[side]}.", post=False)
-            fielded = Fielded(
-                user_id=actor.user_id,
-                army=army.name,
-                side=game.sides[side],
-                sheet=done.sheet,
-                kept_officers=keep_officers,
-                allowed_by=grant.by if grant and done.needs_allowance else None,
-                board=done.board,
-                replaced=tuple(replaced(done.set_up.tables)),
-            )
-            await work.announce(game.campaign, fielded)
-        return Said(text=f"{army.name} now fights as {game.sides[side]}. If you change the saved army, field it again.")
-    raise Refusal(LOBBY_BUSY)
-
-
-async def _request(
-    work: Work, actor: Actor, name: str, side_name: str | None, keep_officers: bool
-) -> tuple[Game, _Request]:
-    game = await find_game(work, actor)
-    game.require_lobby("An army can be fielded")
-    side = await _side(game, actor, side_name)
-    if keep_officers:
-        await game.require_moderator(actor)
-    kept = kept_in(await find_army(work, actor, name))
-    if not kept.army.units:
-        raise Refusal(f"{kept.army.name} has no units yet. Add one with /army add.")
-    return game, _Request(game.campaign.snapshot_id, side, kept.army, await _honoured(game, kept.grant))
+        await store_set_up(game, done.set_up)
+        await game.record(actor, f"fielded {army.name} as {game.sides[side]}.", post=False)
+        fielded = Fielded(
+            user_id=actor.user_id,
+            army=army.name,
+            side=game.sides[side],
+            sheet=done.sheet,
+            kept_officers=keep_officers,
+            allowed_by=grant.by if grant and done.needs_allowance else None,
+            board=done.board,
+            replaced=tuple(replaced(done.set_up.tables)),
+        )
+        await work.announce(game.campaign, fielded)
+    return Said(text=f"{army.name} now fights as {game.sides[side]}. If you change the saved army, field it again.")
 
 
 async def _side(game: Game, actor: Actor, typed: str | None) -> int:

@@ -1,21 +1,21 @@
 """A campaign as loaded for one transaction, and the questions that every service asks of it."""
 
-import asyncio
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import undefer
 
-from bot.rules import proof
+from bot.rules import proof, states
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind, Orders, Row
 from bot.rules.kinds import KINDS
 from bot.rules.text import choose
 from bot.services.actor import Actor
+from bot.services.giving_way import worked_out
 from bot.services.ledger import Work
 from bot.services.notices import CampaignRef, Said, SideStatus, TurnRef
 from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Snapshot, Stage, Window
@@ -37,27 +37,17 @@ _LOCK_PLAYED = (
 )
 
 
-@lru_cache(maxsize=16)
-def _parse(kind: str, stored: str) -> Any:
-    return KINDS[kind].load(json.loads(stored))
+_LARGE_STATE = 64_000
+"""In characters as stored. The rules take long enough on a larger one to slow other campaigns, even from a thread."""
 
-
-@dataclass(frozen=True, eq=False)
-class _Same:
-    """A state as the key of a cache. States never change, but hold dicts, so they are told apart by identity."""
-
-    state: Any
-
-    def __hash__(self) -> int:
-        return id(self.state)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.state is self.state
+_Result = TypeVar("_Result")
+_Arguments = TypeVarTuple("_Arguments")
 
 
 @lru_cache(maxsize=8)
-def _blank_sheet(kind: str, key: _Same, side: int) -> tuple[tuple[Row, ...], Orders]:
-    return KINDS[kind].roster(key.state, side), KINDS[kind].defaults(key.state, side)
+def _blank_sheet(kind: str, stored: str, side: int) -> tuple[tuple[Row, ...], Orders]:
+    state = states.parsed(kind, stored)
+    return KINDS[kind].roster(state, side), KINDS[kind].defaults(state, side)
 
 
 def campaign_ref(campaign: Campaign) -> CampaignRef:
@@ -68,8 +58,27 @@ def campaign_ref(campaign: Campaign) -> CampaignRef:
 class Game:
     work: Work
     campaign: Campaign
-    state: Any
+    stored: str
+    """The state, as the text of its snapshot."""
     latest: Window | None
+
+    @property
+    def state(self) -> Any:
+        return states.parsed(self.campaign.kind, self.stored)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.stored) > _LARGE_STATE
+
+    async def ask(
+        self, rule: Callable[[Kind[Any], Any, *_Arguments], _Result], *arguments: *_Arguments, slow: bool = False
+    ) -> _Result:
+        """Run a rule on the state, so that it holds nobody up. The request must be one that `gives_way`."""
+        job: tuple[Any, ...] = (rule, self.campaign.kind, self.stored, *arguments)
+        return cast(_Result, await worked_out(self.work, states.applied, *job, slow=slow or self.is_large))
+
+    async def outlook(self, side: int | None) -> states.Outlook:
+        return await self.ask(states.outlook, side)
 
     @property
     def kind(self) -> Kind[Any]:
@@ -116,7 +125,7 @@ class Game:
 
     def blank_sheet(self, side: int) -> tuple[tuple[Row, ...], Orders]:
         """The side's units and their default orders, which every message and every press of a panel needs."""
-        return _blank_sheet(self.campaign.kind, _Same(self.state), side)
+        return _blank_sheet(self.campaign.kind, self.stored, side)
 
     def awaits(self, seat: Seat) -> bool:
         """Whether the seat can give orders now."""
@@ -200,12 +209,11 @@ class Game:
     async def entry(self, number: int) -> RecordEntry:
         return await self.work.session.get_one(RecordEntry, (self.campaign.id, number))
 
-    async def store(self, state: Any) -> None:
-        stored = await asyncio.to_thread(lambda: json.dumps(self.kind.dump(state)))
+    async def store(self, stored: str) -> None:
         snapshot = Snapshot(campaign_id=self.campaign.id, state=stored)
         self.work.session.add(snapshot)
         await self.work.session.flush()
-        self.campaign.snapshot_id, self.state = snapshot.id, state
+        self.campaign.snapshot_id, self.stored = snapshot.id, stored
 
     async def original_of(self, window: Window) -> Window:
         """The window in which the orders were given, however often it has been replayed since."""
@@ -228,10 +236,20 @@ class Game:
     async def seat_of(self, user_id: int) -> Seat | None:
         return next((seat for seat in await self.seats() if seat.user_id == user_id), None)
 
-    async def known_to(self, user_id: int) -> Any:
-        """The state without what is hidden from this person's side, or from the public if they hold none."""
+    async def side_of(self, user_id: int) -> int | None:
         seat = await self.seat_of(user_id)
-        return self.kind.known(self.state, seat.side if seat else None)
+        return seat.side if seat else None
+
+    async def known_to(self, user_id: int) -> "Game":
+        """Leave out of the state what is hidden from this person's side, or from the public if they hold none."""
+        known = self.kind.known(self.state, await self.side_of(user_id))
+        return self if known is self.state else replace(self, stored=json.dumps(self.kind.dump(known)))
+
+    async def at(self, snapshot_id: int) -> "Game":
+        """Load the campaign with one of its earlier states."""
+        if snapshot_id == self.campaign.snapshot_id:
+            return self
+        return replace(self, stored=(await self.work.session.get_one(Snapshot, snapshot_id)).state)
 
     async def sheets(self) -> Sequence[Sheet]:
         return (await self.work.session.scalars(_SHEETS, {"window": self.window.id})).all()
@@ -259,10 +277,6 @@ async def moderators_of(work: Work, campaign: Campaign) -> tuple[int, ...]:
     return tuple(await work.session.scalars(query))
 
 
-async def state_at(work: Work, campaign: Campaign, snapshot_id: int) -> Any:
-    return _parse(campaign.kind, (await work.session.get_one(Snapshot, snapshot_id)).state)
-
-
 async def _load(work: Work, campaign_id: int) -> Game | None:
     # Every change to a campaign locks its row first, so changes to one campaign never interleave. The lock has a
     # statement of its own, because one that waited for it would see the joined rows as they were before the wait.
@@ -275,7 +289,7 @@ async def _load(work: Work, campaign_id: int) -> Game | None:
     if (row := found.first()) is None:
         return None
     campaign, window, stored = row
-    return Game(work, campaign, _parse(campaign.kind, stored), window)
+    return Game(work, campaign, stored, window)
 
 
 async def game_in(work: Work, channel_id: int) -> Game | None:
@@ -319,7 +333,7 @@ async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
         locked = set(await work.session.scalars(_LOCK_PLAYED, whose))
     found = await work.session.execute(_PLAYED, whose, execution_options={"populate_existing": work.writes})
     games = [
-        (Game(work, campaign, _parse(campaign.kind, stored), window), seat)
+        (Game(work, campaign, stored, window), seat)
         for campaign, window, stored, seat in found
         # One that started between the two statements is not locked, and so must not be changed.
         if locked is None or campaign.id in locked

@@ -14,6 +14,7 @@ from sqlalchemy import exists, func, select, update
 
 from bot.services.forgetting import forget_old_dms
 from bot.services.game import game_by_id
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Duty, Ledger, Work
 from bot.services.restoring import Trace, go_on_from_backup, unexplained
 from bot.services.retry import back_off
@@ -89,6 +90,7 @@ class Gaps:
                     due.append(Unchecked(campaign.id, campaign.channel_id, since, players))
             return due, campaigns[0].compare_at if campaigns else None
 
+    @gives_way
     async def checked(self, unchecked: Unchecked, traces: Sequence[Trace]) -> None:
         """Let the campaign go on, from the backup if the traces show that it is one."""
         async with self._ledger.writing() as work:

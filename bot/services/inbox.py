@@ -2,30 +2,33 @@
 
 import hashlib
 import logging
+import re
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache
 
-from sqlalchemy import insert, select
+from sqlalchemy import func, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import Refused
-from bot.rules.submission import Word, changed_lines, only_asks, rewritten, says_nothing, word_of
-from bot.rules.text import fold, plain
+from bot.rules.submission import Word, changed_lines, rewritten
+from bot.rules.text import fold
 from bot.services import sheets
 from bot.services.actor import Actor
+from bot.services.drafts import glanced
 from bot.services.faults import is_storage_fault, log_fault
 from bot.services.forgetting import DAYS_KEPT, is_forgotten
 from bot.services.game import Game, find_game, game_by_id, playing
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import Held, Notice, Receipt, Said
-from bot.services.orders import NOT_PLAYING, help_for, offer
+from bot.services.orders import NOT_PLAYING, help_for, offer, offers
 from bot.services.restoring import HeldFromLostTurn, held_from_lost_turn, in_lost_turn, restored_lobbies
 from bot.services.rolls import dm_rolls, only_rolls
-from bot.services.seats import set_muted
+from bot.services.seats import set_muted, which_to_leave
 from bot.services.snowflakes import time_of
 from bot.storage.database import table_of
 from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, Stage, Window
@@ -33,6 +36,9 @@ from bot.storage.models import Campaign, DirectMessage, Phase, Seat, Seating, St
 log = logging.getLogger(__name__)
 
 _FRESH = timedelta(minutes=1)
+_LEAVE = re.compile(r"(?:campaign )?leave(?: (?:the |this )?(?:campaign|game)| (.+))?")
+_LONGEST_LEAVE = 2 * limits.NAME_LENGTH
+_MOST_HELD = limits.MIB
 _NEW_MESSAGE = insert(table_of(DirectMessage))
 
 
@@ -91,6 +97,7 @@ class Inbox:
                     fault = "Something broke on my side, and nothing in that message was saved. Try /orders instead."
                     await work.answer(message.user_id, Said(text=fault, refusal=True))
 
+    @gives_way
     async def _take(self, message: Incoming, *, presume_new: bool) -> None:
         async with self._ledger.writing() as work:
             if row := await _note(work, message, presume_new=presume_new):
@@ -98,6 +105,7 @@ class Inbox:
                     await work.answer(message.user_id, answer)
                 await _keep(work, row)
 
+    @gives_way
     async def use_held(
         self, actor: Actor, message_id: int, campaign_id: int, turn: int, step: int
     ) -> Receipt | Held | HeldFromLostTurn:
@@ -152,6 +160,8 @@ async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[No
         return [Said(text=f"That message is over {DAYS_KEPT} days old, so your edit changed nothing.", refusal=True)]
     if fold(message.typed) in ("mute", "unmute") and not message.attached:
         return [await set_muted(work, message.user_id, muted=fold(message.typed) == "mute")]
+    if not (message.attached or row.window_id) and (leaving := await _leaving(work, message)):
+        return [leaving]
     games = await playing(work, message.user_id)
     if _free_text(games) and (message.attached or row.window_id or not only_rolls(message.typed)):
         return await _answers_to_orders(work, row, message, games)
@@ -164,6 +174,14 @@ async def _answers(work: Work, row: DirectMessage, message: Incoming) -> list[No
     if message.edited_at and (row.held or row.window_id):
         rolled = []
     return [*rolled, *await _answers_to_orders(work, row, replace(message, typed=typed), games)]
+
+
+async def _leaving(work: Work, message: Incoming) -> Notice | None:
+    """Offer to give a side up, if the whole DM is `leave`, alone or with the name of one of its writer's campaigns."""
+    if (asked := _LEAVE.fullmatch(fold(message.typed[:_LONGEST_LEAVE]))) is None:
+        return None
+    choice = await which_to_leave(work, message.user_id)
+    return choice if asked[1] in (None, *(fold(campaign.name) for campaign in choice.campaigns)) else None
 
 
 def _free_text(games: list[tuple[Game, Seat]]) -> bool:
@@ -181,31 +199,44 @@ async def _answers_to_orders(
         row.held = False
         text = "\n".join(filter(None, (message.typed, attached)))
         check_size("That message", len(text.encode()), limits.ORDERS_BYTES)
-        asked = set() if unreadable else only_asks(text, free_text=_free_text(games))
+        seen = await glanced(work, text, free_text=_free_text(games))
+        asked, helped = set() if unreadable else seen.asks, [help_for(games)] if seen.wants_help else []
         lobbies = [] if games and message.is_fresh(work.now) else await restored_lobbies(work, message.user_id)
         is_astray = any(in_lost_turn(game.campaign, message.id, message.written_at) for game, _ in games + lobbies)
         if asked or not (games or is_astray):
             return await _inform(work, message.user_id, games, asked)
-        if says_nothing(text, free_text=_free_text(games)) and not unreadable:
-            raise Refusal("I found no orders in that. Type them, or send a text file. Say help for examples.")
+        if seen.is_empty and not unreadable:
+            hint = "I found no orders in that. Type them, or send a text file. Say help for examples."
+            return [Said(text=hint, refusal=True)]
+        is_in_time = len(games) == 1 and not is_astray and _in_time(*games[0], message.id, message.sent_at)
+        if not is_in_time:
+            await _require_room_to_hold(work, message, len(text))
         row.typed, row.attached, row.unreadable = message.typed, attached, unreadable
         if is_astray:
             row.held = True
             return [held_from_lost_turn(row.id, games + lobbies)]
-        if len(games) == 1 and _in_time(*games[0], message.id, message.sent_at):
-            return [*_help_in(text, games), await _apply(*games[0], row, message.written_at)]
+        if is_in_time:
+            return [*helped, await _apply(*games[0], row, message.written_at)]
         row.held = True
-        return [*_help_in(text, games), Held(message_id=row.id, offers=tuple(offer(*pair) for pair in games))]
+        return [*helped, Held(message_id=row.id, offers=await offers(games))]
     except Refusal as refusal:
-        return [Said(text=str(refusal), refusal=True)]
+        if row.window_id is None:
+            row.typed = row.attached = ""
+        meant_for = [pair for pair in games if row.window_id in (None, pair[0].window.id)]
+        why = await sheets.refused_whole(meant_for if len(meant_for) == 1 else (), refusal)
+        return [Said(text=why, refusal=True)]
 
 
-def _help_in(text: str, games: list[tuple[Game, Seat]]) -> list[Notice]:
-    """A receipt already answers a status among the orders, but not a help."""
-    if Word.HELP not in plain(text) and "?" not in text:
-        return []
-    words = {word_of(line, free_text=_free_text(games)) for line in text.splitlines()}
-    return [help_for(games)] if Word.HELP in words else []
+async def _require_room_to_hold(work: Work, message: Incoming, size: int) -> None:
+    others = (DirectMessage.user_id == message.user_id) & DirectMessage.held & (DirectMessage.id != message.id)
+    recent = DirectMessage.written_at.between(message.written_at - timedelta(seconds=59.999), message.written_at)
+    length = func.length(DirectMessage.typed) + func.length(DirectMessage.attached)
+    count, held = (
+        await work.session.execute(select(func.count().filter(recent), func.sum(length)).where(others))
+    ).one()
+    sheets.require_pace(count)
+    if (held or 0) + size > _MOST_HELD:
+        raise Refusal("That was not kept: I hold too many of your messages already. Use /orders, or their buttons.")
 
 
 def _in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None = None) -> bool:
@@ -242,16 +273,17 @@ async def _take_edit(work: Work, row: DirectMessage, window_id: int, message: In
     if game.free_text:
         return [await _rewrite(game, seat, row, message)]
     changed = changed_lines(row.typed, message.typed)
-    if asked := only_asks(changed):
+    seen = await glanced(work, changed, free_text=False)
+    if seen.asks:
         row.typed = message.typed
-        return await _inform(work, message.user_id, [(game, seat)], asked)
-    if not fold(changed):
+        return await _inform(work, message.user_id, [(game, seat)], seen.asks)
+    if seen.is_empty:
         row.typed = message.typed
         return [Said(text="Taking a line out of a message changes nothing. Send a new order, or say clear.")]
     remark = "I read only the lines that your edit changed."
     receipt = await sheets.submit(game, seat, changed, row.id, message.written_at, remarks=[remark])
     row.typed = message.typed
-    return [*_help_in(changed, [(game, seat)]), receipt]
+    return [help_for([(game, seat)]), receipt] if seen.wants_help else [receipt]
 
 
 async def _rewrite(game: Game, seat: Seat, row: DirectMessage, message: Incoming) -> Receipt:

@@ -6,6 +6,7 @@ from bot.rules.errors import Refusal
 from bot.services.actor import Actor
 from bot.services.computer import set_computer
 from bot.services.game import Game, find_game, moderated_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import CampaignRef, Joined, Notice, Said
 from bot.services.seating import admit, holders, new_seat, require_playing, teammates_for, unseat, vacate
@@ -48,6 +49,7 @@ class Invitations:
         then = f", and a player of {name} lets them in" if teammate and others else ""
         return Said(text=f"I have invited them, in this channel. Nothing changes until they press Accept{then}.")
 
+    @gives_way
     async def accept(self, actor: Actor, campaign_id: int, seat_id: int) -> Joined:
         async with self._ledger.writing() as work:
             game, seat = await _invited(work, actor, campaign_id, seat_id)

@@ -101,6 +101,8 @@ class Ledger:
         self.clock = clock
         self.seeds = seeds
         self.shares = Shares()
+        self.play_shares = Shares()
+        """A queue of its own, so that nobody's orders wait behind their export."""
         self.hears_dms = True
         """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
         self.hear_out: Callable[[], Awaitable[datetime | None]] = self._hear_nothing

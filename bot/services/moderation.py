@@ -11,6 +11,7 @@ from bot.services.actor import Actor
 from bot.services.campaigns import set_scenario
 from bot.services.deadlines import Cadence, in_words, read_length, read_time_zone
 from bot.services.game import Game, moderated_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger
 from bot.services.notices import ConfirmEnd, Said, SettingsShown
 from bot.services.publishing import publish_secrets
@@ -33,6 +34,7 @@ class Moderation:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
+    @gives_way
     async def settings(self, actor: Actor, changes: Changes) -> SettingsShown:
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor)

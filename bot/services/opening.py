@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import side_audience
@@ -12,7 +12,7 @@ from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, NewDeadline, Opening, Said, Teammates
 from bot.services.schedule import deadline_from, is_brief, reschedule, schedule
-from bot.services.sheets import can_repeat, last_turns_orders
+from bot.services.sheets import ALLOWANCE_A_TURN, can_repeat, last_turns_orders
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
 _NOTICEABLY_LATE = timedelta(minutes=10)
@@ -41,12 +41,16 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     await work.session.flush()
     campaign.window_id, game.latest = window.id, window
     awaited = game.kind.awaited(game.state)
-    sheets = [Sheet(window_id=window.id, side=side, audience=side_audience(side)) for side in awaited]
+    spent = await _still_spent(game) if previous else {}
+    sheets = [
+        Sheet(window_id=window.id, side=side, audience=side_audience(side), spent=spent.get(side, 0))
+        for side in awaited
+    ]
     work.session.add_all(sheets)
     put_computer_in(game, sheets)
     schedule(game, sheets)
 
-    board = game.kind.view(game.state, None)
+    board = (await game.outlook(None)).board
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),
@@ -65,17 +69,25 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
         return
     last_turn = await last_turns_orders(game, seat.side, seat.id)
     is_new = not last_turn or seat.briefed_for_window is None
+    outlook = await game.outlook(seat.side)
     briefing = Briefing(
         turn=game.turn_ref,
         side=game.sides[seat.side],
         news=news,
-        view=game.kind.briefing(game.state, seat.side),
-        map=game.kind.view(game.state, seat.side).map,
-        guide=game.kind.guide(game.state, seat.side) if is_new else None,
+        view=outlook.briefing or outlook.board,
+        map=outlook.board.map,
+        guide=outlook.guide if is_new else None,
         can_repeat=can_repeat(game, seat.side, last_turn),
     )
     letter = await game.work.tell(seat.user_id, briefing, game.campaign)
     letter.opens_window, letter.briefs_seat = game.window.id, seat.id
+
+
+async def _still_spent(game: Game) -> dict[int, int]:
+    """Say how much of each side's allowance is still used up, once this window has given some back."""
+    recent = (Window.campaign_id == game.campaign.id) & (Window.turn >= game.window.turn - 1)
+    spent = select(Sheet.side, func.max(Sheet.spent)).join(Window).where(recent).group_by(Sheet.side)
+    return {side: max(0, most - ALLOWANCE_A_TURN) for side, most in await game.work.session.execute(spent)}
 
 
 async def _has_shown_secrets(game: Game, turn: int) -> bool:

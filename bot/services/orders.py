@@ -1,14 +1,14 @@
 """Orders given through the private panel and buttons."""
 
-import asyncio
-
 from sqlalchemy import exists, select
 
+from bot.rules import preview, states
 from bot.rules.errors import Refusal
-from bot.rules.submission import only_asks, says_nothing
 from bot.services import sheets
 from bot.services.actor import Actor
+from bot.services.drafts import glanced
 from bot.services.game import Game, find_game, game_in, playing
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import Choices, Help, Odds, Offer, OrderLine, Receipt, Standing, WhichCampaign
 from bot.storage.models import Phase, Seat, Submission
@@ -37,12 +37,13 @@ class OrderDesk:
         async with self._ledger.reading() as work:
             return await sheets.standing(*await _seated(work, actor, campaign_id, window_id))
 
+    @gives_way
     async def choices(self, actor: Actor, campaign_id: int, window_id: int, picked: list[str]) -> Choices:
         async with self._ledger.reading() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             units = await _picked(game, seat, picked)
             known = await sheets.visible_orders(game, seat)
-            choices = game.kind.choices(game.state, seat.side, tuple(unit.code for unit in units), known)
+            choices = await game.ask(states.choices, seat.side, tuple(unit.code for unit in units), known)
             if not choices:
                 raise Refusal("No one order suits all of those. Choose fewer at a time.")
             return Choices(turn=game.turn_ref, units=units, choices=choices)
@@ -52,18 +53,24 @@ class OrderDesk:
         async with self._ledger.reading() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             saved = await sheets.visible_orders(game, seat)
-        kind, known, dice = game.kind, game.kind.known(game.state, seat.side), self._ledger.throwaway_dice()
-        orders = {**saved, **kind.read(known, seat.side, text, saved).orders}
-        return Odds(turn=game.turn_ref, view=await asyncio.to_thread(kind.odds, known, seat.side, orders, dice))
+            known = await game.known_to(actor.user_id)
+        job = (preview.odds, game.campaign.kind, known.stored, seat.side, saved, text, self._ledger.throwaway_dice())
+        return Odds(turn=game.turn_ref, view=await self._ledger.shares.run(actor.user_id, states.applied, *job))
 
+    @gives_way
     async def submit(self, actor: Actor, campaign_id: int, window_id: int, text: str) -> Receipt | Standing:
         async with self._ledger.writing() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             again = exists().where(Submission.window_id == window_id, Submission.source_id == actor.request_id)
-            idle = says_nothing(text, free_text=game.free_text) or only_asks(text, free_text=game.free_text)
-            if idle or await work.session.scalar(select(again)):
+            seen = await glanced(work, text, free_text=game.free_text)
+            if seen.is_empty or seen.asks or await work.session.scalar(select(again)):
                 return await sheets.standing(game, seat)
-            return await sheets.submit(game, seat, text, actor.request_id, actor.sent_at)
+            try:
+                return await sheets.submit(game, seat, text, actor.request_id, actor.sent_at)
+            except Refusal as refusal:
+                why = await sheets.refused_whole([(game, seat)], refusal)
+        # Only now, so that taking the side out is kept.
+        raise Refusal(why)
 
     async def help(self, actor: Actor) -> Help:
         async with self._ledger.reading() as work:

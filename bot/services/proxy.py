@@ -1,7 +1,5 @@
 """Orders that a moderator enters for a side. The moderator learns nothing from doing so."""
 
-from dataclasses import replace
-
 from bot.rules.errors import Refusal
 from bot.rules.hedges import lines_of
 from bot.rules.submission import word_of
@@ -9,6 +7,7 @@ from bot.services import sheets
 from bot.services.actor import Actor
 from bot.services.closing import require_dms_read
 from bot.services.game import moderated_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger
 from bot.services.notices import ProxyReceipt, Receipt
 from bot.services.order_words import order_in_words
@@ -25,6 +24,7 @@ class Proxy:
             game.require_open(None)
             return game.campaign.id, game.window.id, game.side_named(side_name)
 
+    @gives_way
     async def submit(self, actor: Actor, campaign_id: int, window_id: int, side: int, text: str) -> ProxyReceipt:
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
@@ -36,7 +36,7 @@ class Proxy:
                 raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
             await require_dms_read(game)
             # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
-            seen = replace(game, state=await game.known_to(actor.user_id))
+            seen = await game.known_to(actor.user_id)
             reading = await sheets.submit_by_proxy(seen, side, text, actor)
             saved = tuple(order_in_words(game.kind, seen.state, side, order) for order in reading.orders.values())
             if saved:

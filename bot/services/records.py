@@ -16,7 +16,7 @@ from bot.rules.kind import MODERATORS, Kind, Order, Refused
 from bot.rules.record.entries import deeds_in
 from bot.services import exporting, importing
 from bot.services.actor import Actor
-from bot.services.game import Game, find_game, state_at
+from bot.services.game import Game, find_game
 from bot.services.ledger import Ledger
 from bot.services.notices import Said
 from bot.services.order_words import order_in_words
@@ -93,7 +93,7 @@ class Records:
 async def _submitted_in(game: Game, window: Window, side: int | None, actor: Actor, room: int) -> list[SideSubmissions]:
     session = game.work.session
     audience, seat = await audience_of(game, window, actor), await game.seat_of(actor.user_id)
-    state = await state_at(game.work, game.campaign, window.before_id)
+    state = (await game.at(window.before_id)).state
     notes = [game.kind.stage(state)]
     if window.phase is Phase.UNDONE:
         was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))

@@ -11,7 +11,8 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, MODERATORS, Event, View, side_audience
 from bot.services.actor import Actor
 from bot.services.drafts import Draft
-from bot.services.game import Game, campaign_ref, find_game, state_at
+from bot.services.game import Game, campaign_ref, find_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger
 from bot.services.notices import Board, CampaignList, History, Listing, Report, Ruling, Seal, Status, TurnReports
 from bot.storage import models
@@ -48,13 +49,14 @@ class Reports:
                 news=f"Turn {last.turn}: {last.data['title']}" if last else None,
             )
 
+    @gives_way
     async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:
         async with self._ledger.reading() as work:
             game = await find_game(work, actor, campaign_id)
-            seat = await game.seat_of(actor.user_id)
-            view = _board(game, game.state, seat.side if seat else None)
+            view = await _board(game, await game.side_of(actor.user_id))
             return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
 
+    @gives_way
     async def history(self, actor: Actor, turn: int | None, campaign_id: int | None = None) -> History | TurnReports:
         async with self._ledger.reading() as work:
             game = await find_game(work, actor, campaign_id)
@@ -92,9 +94,9 @@ class Reports:
             )
 
 
-def _board(game: Game, state: Any, side: int | None) -> View:
-    """Once the secrets are published, everyone sees what the side that kept them saw."""
-    return game.kind.view(state, game.kind.secrets(state).keeper if game.campaign.secrets_published else side)
+async def _board(game: Game, side: int | None) -> View:
+    """Give a side's board. Once the secrets are published, everyone sees what the side that kept them saw."""
+    return (await game.outlook(game.kind.secrets(game.state).keeper if game.campaign.secrets_published else side)).board
 
 
 def _idle_stage(game: Game) -> Literal["lobby", "ended"]:
@@ -144,7 +146,8 @@ async def _rulings(game: Game, turn: int, actor: Actor) -> tuple[Ruling, ...]:
 
 
 async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Report:
-    session = game.work.session
+    side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
+    session, board = game.work.session, await _board(await game.at(window.after_id or window.before_id), side)
     rows = await session.scalars(
         select(models.Event).where(models.Event.window_id == window.id).order_by(models.Event.id)
     )
@@ -158,9 +161,6 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
             seal = seal.model_copy(update={"salt": sheet.salt, "orders": proof.orders_text(orders)})
             words[sheet.side] = game.kind.words(orders, [event for event in events if event.side == sheet.side])
         seals.append(seal)
-    side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
-    shown = window.after_id or window.before_id
-    state = game.state if shown == game.campaign.snapshot_id else await state_at(game.work, game.campaign, shown)
     is_last = game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id
     return Report(
         campaign=game.ref,
@@ -172,7 +172,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         commitment=commitment(window.seed),
         seals=tuple(seals),
         chain=str(window.chain),
-        board=_board(game, state, side),
+        board=board,
         is_last=is_last,
         words=words,
         private=any(row.released_at is None for row in visible),

@@ -1,17 +1,17 @@
 """The second of a close's two transactions: the state, events, record and notices go in together, or not at all."""
 
-import asyncio
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import insert, select
 
-from bot.rules import proof
+from bot.rules import proof, states
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import EVERYONE, MODERATORS, Kind, Next, Resolution, Secrets, side_audience
-from bot.rules.record.states import state_fields
+from bot.rules.kind import EVERYONE, MODERATORS, Next, Secrets, side_audience
+from bot.rules.states import Outcome
 from bot.services.absences import count_misses
+from bot.services.drafts import Draft
 from bot.services.game import Game
 from bot.services.notices import Report, RulingDue, WarOver
 from bot.services.opening import open_window
@@ -22,19 +22,25 @@ from bot.services.undo import replay
 from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
 
 
-async def commit(game: Game, resolution: Resolution[Any]) -> None:
+async def resolve(game: Game) -> None:
     work, campaign, window, sheets = game.work, game.campaign, game.window, await game.sheets()
     secrets = game.kind.secrets(game.state)
-    await game.store(resolution.state)
+    orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
+    hashes, salts = [str(sheet.hash) for sheet in sheets], [str(sheet.salt) for sheet in sheets]
+    outcome = await game.ask(states.outcome, orders, window.seed, hashes, salts)
+    # These come before any write, so that giving way for them throws little away.
+    for side in (None, *sorted({seat.side for seat in await game.seats()})):
+        await replace(game, stored=outcome.state.stored).outlook(side)
+    await game.store(outcome.state.stored)
     events = [
         {
             "window_id": window.id,
-            "kind": event.kind,
-            "data": asdict(event),
-            "audience": event.audience,
-            "released_at": work.now if event.audience == EVERYONE else None,
+            "kind": event["kind"],
+            "data": event,
+            "audience": event["audience"],
+            "released_at": work.now if event["audience"] == EVERYONE else None,
         }
-        for event in resolution.events
+        for event in outcome.events
     ]
     await work.session.execute(insert(Event), events)
     for sheet in sheets:
@@ -44,21 +50,21 @@ async def commit(game: Game, resolution: Resolution[Any]) -> None:
         window.seed_audience, window.seed_released_at = EVERYONE, work.now
     window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
     window.rules_version = game.kind.rules_version
-    await _add_to_record(game, sheets, resolution, secrets)
+    await _add_to_record(game, sheets, outcome, secrets)
 
-    if resolution.next is Next.END:
+    if outcome.next is Next.END:
         campaign.stage = Stage.ENDED
         if secrets.until_the_end:
             await publish_secrets(game)
     report = await report_of(game, window)
     await work.announce(campaign, report)
-    await _send_secrets(game, {event.audience for event in resolution.events if event.audience != EVERYONE})
-    if resolution.next is not Next.END and not is_brief(campaign, window):
+    await _send_secrets(game, {event["audience"] for event in outcome.events} - {EVERYONE})
+    if outcome.next is not Next.END and not is_brief(campaign, window):
         await count_misses(game, sheets)
-    await _go_on(game, resolution.next, report)
+    await _go_on(game, outcome.next, report)
 
 
-async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolution[Any], secrets: Secrets) -> None:
+async def _add_to_record(game: Game, sheets: Sequence[Sheet], outcome: Outcome, secrets: Secrets) -> None:
     window = game.window
     query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
     submissions = (await game.work.session.scalars(query)).all()
@@ -66,7 +72,6 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolu
     for row in submissions:
         if row.side in salts:
             row.digest = proof.submission_digest(salts[row.side], row.text, row.reading, row.sent_at.isoformat())
-    report_and_state = await asyncio.to_thread(_seal_outcome, game.kind, resolution, list(salts.values()))
     orders = [
         _seal_sheet(sheet, [str(row.digest) for row in submissions if row.side == sheet.side], secrets)
         for sheet in sheets
@@ -80,15 +85,10 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], resolution: Resolu
         rules_version=window.rules_version,
         commitment=commitment(window.seed),
         orders=orders,
-        **report_and_state,
+        **outcome.digests,
+        **outcome.state.fields,
     )
     entry.user_id, entry.snapshot_id, window.chain = window.called_by, window.after_id, entry.chain
-
-
-def _seal_outcome(kind: Kind[Any], resolution: Resolution[Any], salts: list[str]) -> dict[str, Any]:
-    events = proof.as_json(resolution.events)
-    fields = {"events": proof.report_digest(salts, events), **state_fields(kind, resolution.state)}
-    return fields | ({"told": proof.told_digest(events)} if "known" in fields else {})
 
 
 def _seal_sheet(sheet: Sheet, submissions: list[str], secrets: Secrets) -> dict[str, Any]:

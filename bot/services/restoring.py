@@ -10,7 +10,7 @@ from sqlalchemy import delete, func, select
 from bot.rules.dice.stream import commitment
 from bot.rules.submission import Word
 from bot.services import sheets
-from bot.services.drafts import Draft, Sent, amend
+from bot.services.drafts import Draft, amend
 from bot.services.game import Game, game_by_id, statuses
 from bot.services.ledger import Work
 from bot.services.notices import Briefing, CampaignRef, Notice, Offer, Opening, Part, ReplayWaiting
@@ -184,7 +184,7 @@ async def _open_again(game: Game) -> None:
 
     stale = Letter.type.in_((Opening.__name__, Briefing.__name__)) & (Letter.campaign_id == game.campaign.id)
     await work.session.execute(delete(Letter).where(stale))
-    board = game.kind.view(game.state, None)
+    board = (await game.outlook(None)).board
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, open_sheets),
@@ -206,7 +206,7 @@ async def _take_back_early_dms(game: Game, sheet: Sheet) -> None:
     rows = (await session.execute(since_base)).all()
     if not any(message and in_lost_turn(game.campaign, message.id, row.sent_at) for row, message in rows):
         return
-    draft, (roster, _) = Draft.model_validate(sheet.base), game.blank_sheet(sheet.side)
+    kept = []
     for row, message in rows:
         seat_id = row.seat_id or 0
         if message and in_lost_turn(game.campaign, message.id, row.sent_at):
@@ -214,7 +214,6 @@ async def _take_back_early_dms(game: Game, sheet: Sheet) -> None:
             await game.work.answer(message.user_id, held_from_lost_turn(message.id, [(game, seats[seat_id])]))
             await session.delete(row)
         else:
-            sent = Sent(seat_id, tuple(row.readers), row.text, (), row.received_at, row.source_id)
-            last_turn = await sheets.last_turns_orders(game, sheet.side, seat_id)
-            draft, _ = amend(draft, sent, game.kind, game.state, sheet.side, roster, last_turn)
+            kept.append(row)
+    draft, _ = await amend(game, sheet.side, Draft.model_validate(sheet.base), await sheets.as_sent(game, sheet, kept))
     sheet.draft = draft.model_dump(mode="json")

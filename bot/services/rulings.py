@@ -8,6 +8,7 @@ from bot.rules.files import check_size
 from bot.rules.kind import EVERYONE, side_audience
 from bot.services.actor import Actor
 from bot.services.game import Game, moderated_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger
 from bot.services.notices import Ruling, RulingSent, Said
 from bot.services.opening import open_window
@@ -52,6 +53,7 @@ class Rulings:
                 await work.announce(game.campaign, ruling)
             return RulingSent(turn=game.turn_ref, side=name, can_open=_awaits_ruling(game))
 
+    @gives_way
     async def open_next(self, actor: Actor, campaign_id: int | None = None, window_id: int | None = None) -> Said:
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor, campaign_id)

@@ -8,6 +8,7 @@ from bot.services.actor import Actor
 from bot.services.campaigns import set_scenario
 from bot.services.consent import keepers_of_secrets, open_request
 from bot.services.game import Game, campaign_ref, find_game, game_in
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Ledger, Work
 from bot.services.notices import CampaignRef, Joined, Notice, Said
 from bot.services.seating import admit, new_seat, teammates_for, turn_away, vacate
@@ -27,6 +28,7 @@ class Seats:
             game = await game_in(work, actor.channel_id)
             return game.sides if game else ()
 
+    @gives_way
     async def join(self, actor: Actor, side: str | int, campaign_id: int | None = None) -> Joined:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)
@@ -41,6 +43,7 @@ class Seats:
                     vacate(game, other)
             return joined(game, seat)
 
+    @gives_way
     async def answer_request(self, actor: Actor, campaign_id: int, seat_id: int, *, welcome: bool) -> Said:
         async with self._ledger.writing() as work:
             game = await find_game(work, actor, campaign_id)

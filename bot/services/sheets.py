@@ -1,30 +1,37 @@
 """Taking a submission into a side's sheet, and showing that sheet to one of its players."""
 
-import asyncio
+import json
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import Boolean, bindparam, func, insert, or_, select, update
+from sqlalchemy.orm import defer
 from sqlalchemy.orm.attributes import set_committed_value
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import WHOLE_SIDE, Orders, Reading, Refused, side_audience
+from bot.rules.merging import Message
 from bot.rules.submission import Submission as Understood
 from bot.rules.submission import Word
 from bot.rules.text import listed, plain
 from bot.services.actor import Actor
 from bot.services.computer import put_computer_in
-from bot.services.drafts import Draft, Sent, amend
+from bot.services.drafts import TAKEN_OUT, Draft, Sent, Taken, amend, is_long
 from bot.services.game import Game, statuses
 from bot.services.notices import OrderLine, Receipt, Standing
 from bot.services.schedule import is_brief, schedule
 from bot.storage.database import table_of
 from bot.storage.models import Phase, Seat, Seating, Sheet, Submission, Window
 
+ALLOWANCE, ALLOWANCE_A_TURN = 2 * limits.MIB, 160 * limits.KIB
+"""How much a side can add to the record at once, and how much of that it gets back each turn."""
+_BESIDE_THE_TEXT = 250
+_MOST_READ_AGAIN, _MOST_BYTES_READ_AGAIN = 100, 256 * limits.KIB
 _BY_PROXY = 0
 """Stands for the seat in orders that a moderator entered."""
 _RESOLVED_DRAFT = (
@@ -68,17 +75,17 @@ async def submit(
     sheet = _sheet_of(sheets, seat.side)
     teammates = [other for other in seats if other.side == seat.side and other.since <= sent_at and other is not seat]
     readers = tuple(sorted(each.id for each in (seat, *teammates)))
-    sent = Sent(seat.id, readers, text, unreadable, game.work.now, source_id, _before_a_change(sheet, sent_at))
     before = Draft.model_validate(sheet.draft)
     # Most messages neither repeat last turn's orders nor leave an empty sheet, on which the receipt offers to.
-    typed = plain(text)
-    is_overtaken = latest is not None and latest > sent_at
-    may_repeat = is_overtaken or not before.seen_by(seat.id) or Word.SAME in typed or Word.CLEAR in typed
+    may_repeat = is_long(text) or not before.seen_by(seat.id) or re.search("same|clear", plain(text))
     last_turn = await last_turns_orders(game, seat.side, seat.id) if may_repeat else {}
-    if is_overtaken:
-        draft, understood = await _work_out_again(game, sheet, sent, sent_at)
+    message = Message(seat.id, readers, text, unreadable, source_id, last_turn)
+    sent = Sent(message, game.work.now, _before_a_change(sheet, sent_at))
+    if latest is not None and latest > sent_at:
+        draft, taken = await _work_out_again(game, sheet, sent, sent_at)
     else:
-        draft, understood = await _amended(game, seat.side, before, sent, last_turn)
+        draft, [taken] = await amend(game, seat.side, before, [sent])
+    understood = taken.submission
     await _store(game, sheet, draft, sent, understood, seat.user_id, source_id, sent_at)
     schedule(game, sheets)
 
@@ -98,7 +105,7 @@ async def submit(
     return Receipt(
         standing=_standing(game, seat, draft, seats, sheets, last_turn, new),
         refused=tuple(reading.refused),
-        remarks=(*reading.remarks, *remarks),
+        remarks=(*taken.remarks, *remarks),
         question=reading.question,
         cleared=cleared,
     )
@@ -110,8 +117,9 @@ async def submit_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Rea
     sheets = await game.sheets()
     sheet = _sheet_of(sheets, side)
     readers = (_BY_PROXY, *(seat.id for seat in await game.seats() if seat.side == side))
-    sent = Sent(_BY_PROXY, readers, text, (), game.work.now)
-    draft, understood = await _amended(game, side, Draft(), sent, {})
+    sent = Sent(Message(_BY_PROXY, readers, text, (), None, {}), game.work.now)
+    draft, [taken] = await amend(game, side, Draft(), [sent])
+    understood = taken.submission
     if understood.reading.orders:
         await _store(game, sheet, draft, sent, understood, actor.user_id, actor.request_id, actor.sent_at)
         await _start_afresh(game, sheet, draft)
@@ -127,7 +135,7 @@ async def take_back_ready(game: Game) -> None:
         await work.session.delete(sheets.pop(side))
     for side in awaited:
         sheet = sheets.setdefault(
-            side, Sheet(window_id=game.window.id, side=side, draft={}, audience=side_audience(side))
+            side, Sheet(window_id=game.window.id, side=side, draft={}, spent=0, audience=side_audience(side))
         )
         work.session.add(sheet)
         old = Draft.model_validate(sheet.draft)
@@ -152,6 +160,12 @@ async def take_side_out(game: Game, side: int) -> bool:
     return was_in
 
 
+async def refused_whole(games: Sequence[tuple[Game, Seat]], refusal: Refusal) -> str:
+    """Take a writer's side out after a message that could not be read at all, and return what to tell them."""
+    taken_out = [await take_side_out(game, seat.side) for game, seat in games if game.awaits(seat)]
+    return f"{refusal} {TAKEN_OUT}" if any(taken_out) else str(refusal)
+
+
 async def _start_afresh(game: Game, sheet: Sheet, draft: Draft) -> None:
     latest = select(func.max(Submission.id)).where(Submission.window_id == sheet.window_id)
     sheet.base_submission_id = await game.work.session.scalar(latest) or 0
@@ -163,31 +177,21 @@ def _before_a_change(sheet: Sheet, sent_at: datetime) -> bool:
     return sheet.base_at is not None and sent_at < sheet.base_at
 
 
-async def _amended(game: Game, side: int, draft: Draft, sent: Sent, last_turn: Orders) -> tuple[Draft, Understood]:
-    roster, _ = game.blank_sheet(side)
-    return await asyncio.to_thread(amend, draft, sent, game.kind, game.state, side, roster, last_turn)
-
-
-async def _work_out_again(game: Game, sheet: Sheet, late: Sent, sent_at: datetime) -> tuple[Draft, Understood]:
-    """A submission was overtaken on its way, so all are applied again in the order of Discord's timestamps."""
+async def _work_out_again(game: Game, sheet: Sheet, late: Sent, sent_at: datetime) -> tuple[Draft, Taken]:
+    """Apply all of a side's submissions again, in the order of Discord's timestamps, since one was overtaken."""
     since_base = select(Submission).where(
         Submission.window_id == sheet.window_id,
         Submission.side == sheet.side,
         Submission.id > sheet.base_submission_id,
     )
-    rows = (await game.work.session.scalars(since_base.order_by(Submission.sent_at, Submission.id))).all()
-    in_order = [_sent(row, sheet) for row in rows]
-    place = sum(row.sent_at <= sent_at for row in rows)
-    in_order.insert(place, late)
-    # Teammates need not know the same of last turn, so each `same` repeats what its own writer knows.
-    writers = {each.seat_id for each in in_order}
-    last_turns = {seat_id: await last_turns_orders(game, sheet.side, seat_id) for seat_id in writers}
-
-    draft, readings = Draft.model_validate(sheet.base), []
-    for each in in_order:
-        draft, understood = await _amended(game, sheet.side, draft, each, last_turns[each.seat_id])
-        readings.append(understood)
-    return draft, readings[place]
+    in_order = since_base.order_by(Submission.sent_at, Submission.id).limit(_MOST_READ_AGAIN + 1)
+    rows = (await game.work.session.scalars(in_order.options(defer(Submission.reading)))).all()
+    if len(rows) > _MOST_READ_AGAIN or sum(len(row.text) for row in rows) > _MOST_BYTES_READ_AGAIN:
+        raise Refusal("That was not saved: your side has sent too much since for me to put it in order. Send it again.")
+    sent = await as_sent(game, sheet, rows)
+    sent.insert(place := sum(row.sent_at <= sent_at for row in rows), late)
+    draft, taken = await amend(game, sheet.side, Draft.model_validate(sheet.base), sent)
+    return draft, taken[place]
 
 
 async def _store(
@@ -205,24 +209,36 @@ async def _store(
         "refused": [asdict(refused) for refused in understood.reading.refused],
         "words": sorted(understood.words),
     }
+    spent = sheet.spent + _cost(sent.message.text, reading, understood.reading.orders)
+    if spent > ALLOWANCE:
+        raise Refusal(
+            "That was not saved: your side has sent more than I can keep for one turn. Your saved orders stand. "
+            f"You get room for another {ALLOWANCE_A_TURN // limits.KIB} KiB each turn."
+        )
     submission = {
         "window_id": sheet.window_id,
         "side": sheet.side,
-        "seat_id": sent.seat_id or None,
+        "seat_id": sent.message.seat_id or None,
         "user_id": user_id,
         "source_id": source_id,
-        "text": sent.text,
-        "unreadable": [asdict(refused) for refused in sent.unreadable],
+        "text": sent.message.text,
+        "unreadable": [asdict(refused) for refused in sent.message.unreadable],
         "reading": reading,
-        "readers": list(sent.readers),
+        "readers": list(sent.message.readers),
         "sent_at": sent_at,
         "received_at": sent.received_at,
     }
     await game.work.session.execute(_NEW_SUBMISSION, submission)
-    changes = {"draft": draft.model_dump(mode="json"), "in_at": draft.in_at}
+    changes = {"draft": draft.model_dump(mode="json"), "in_at": draft.in_at, "spent": spent}
     await game.work.session.execute(_NEW_DRAFT, {"window": sheet.window_id, "of_side": sheet.side, **changes})
     for name, value in changes.items():
         set_committed_value(sheet, name, value)
+
+
+def _cost(text: str, reading: dict[str, Any], orders: Orders) -> int:
+    """Count the bytes that a submission adds to the campaign's record."""
+    written = json.dumps([text, reading, *(order.words for order in orders.values())], ensure_ascii=False)
+    return len(written.encode()) + _BESIDE_THE_TEXT
 
 
 async def standing(game: Game, seat: Seat) -> Standing:
@@ -263,6 +279,14 @@ def _sheet_of(sheets: Sequence[Sheet], side: int) -> Sheet:
     raise Refusal("That side has nothing to order just now.")
 
 
+def require_pace(in_the_last_minute: int) -> None:
+    if in_the_last_minute >= limits.SUBMISSIONS_A_MINUTE:
+        raise Refusal(
+            f"That was not saved: the limit is {limits.SUBMISSIONS_A_MINUTE} submissions a minute. "
+            "Wait a moment, then send it again. One message can hold many orders."
+        )
+
+
 async def _load_and_check_pace(
     game: Game, seat: Seat, sent_at: datetime
 ) -> tuple[list[Sheet], list[Seat], datetime | None]:
@@ -271,24 +295,20 @@ async def _load_and_check_pace(
     minute = {"since": sent_at - timedelta(seconds=59.999), "until": sent_at}
     rows = (await game.work.session.execute(_SHEETS_SEATS_AND_PACE, whose | minute)).all()
     count, latest = rows[0][2:] if rows else (0, None)
-    if count >= limits.SUBMISSIONS_A_MINUTE:
-        raise Refusal(
-            f"That was not saved: the limit is {limits.SUBMISSIONS_A_MINUTE} submissions a minute. "
-            "Wait a moment, then send it again. One message can hold many orders."
-        )
+    require_pace(count)
     return list(dict.fromkeys(row.Sheet for row in rows)), [row.Seat for row in rows if row.Seat], latest
 
 
-def _sent(row: Submission, sheet: Sheet) -> Sent:
-    return Sent(
-        seat_id=row.seat_id or _BY_PROXY,
-        readers=tuple(row.readers),
-        text=row.text,
-        unreadable=[Refused(**refused) for refused in row.unreadable],
-        received_at=row.received_at,
-        source=row.source_id,
-        before_a_change=_before_a_change(sheet, row.sent_at),
-    )
+async def as_sent(game: Game, sheet: Sheet, rows: Sequence[Submission]) -> list[Sent]:
+    """Make stored submissions ready to be applied again. Each `same` repeats what its own writer knows."""
+    writers = {row.seat_id or _BY_PROXY for row in rows}
+    last_turns = {seat_id: await last_turns_orders(game, sheet.side, seat_id) for seat_id in writers}
+    sent = []
+    for row in rows:
+        writer, unreadable = row.seat_id or _BY_PROXY, [Refused(**refused) for refused in row.unreadable]
+        message = Message(writer, tuple(row.readers), row.text, unreadable, row.source_id, last_turns[writer])
+        sent.append(Sent(message, row.received_at, _before_a_change(sheet, row.sent_at)))
+    return sent
 
 
 def _standing(

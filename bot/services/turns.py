@@ -3,21 +3,18 @@
 import asyncio
 import logging
 from datetime import datetime, timedelta
-from typing import Any
 
 from sqlalchemy import select, update
 
-from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.kind import Resolution
 from bot.services.actor import Actor
 from bot.services.closing import lock_if_due, may_lack_orders
-from bot.services.drafts import Draft
 from bot.services.faults import is_storage_fault, log_fault
 from bot.services.game import Game, game_by_id, moderated_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Duty, Ledger
 from bot.services.notices import NotAllIn, RulingDue, Said, TurnFailed
-from bot.services.resolving import commit
+from bot.services.resolving import resolve
 from bot.services.schedule import deadline_from
 from bot.services.sheets import take_back_ready
 from bot.services.timing import announce_deadline, beat
@@ -38,6 +35,7 @@ class Turns:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._last_beat: datetime | None = None
+        self._aside: dict[int, asyncio.Task[None]] = {}
 
     async def beat(self) -> None:
         """Note that the bot is listening, if it is, for other processes and so that an outage can be measured."""
@@ -66,6 +64,7 @@ class Turns:
             waiting = (Window.phase == Phase.OPEN) & may_lack_orders(work)
             query = select(Window.campaign_id, Window.id, Window.due_at, Window.phase)
             query = query.where(Window.due_at.is_not(None), ~waiting).order_by(Window.due_at)
+            query = query.where(Window.campaign_id.not_in(self._aside)) if self._aside else query
             soonest = (await work.session.execute(query.limit(_BATCH))).all()
         due = [window for window in soonest if window.due_at <= work.now]
         next_at, heard_at = soonest[0].due_at if soonest else None, None
@@ -80,40 +79,64 @@ class Turns:
         behind = len(due) == _BATCH
         for campaign_id, window_id, *_ in due:
             self._ledger.reports_wait_until = self._ledger.clock() + _HEAD_START if behind else None
-            try:
-                await self._advance(campaign_id, window_id, heard_at)
-            except Exception as error:
-                log_fault(log, f"closing a turn of campaign {campaign_id}", error)
-                async with self._ledger.writing() as work:
-                    later = update(Window).where(Window.id == window_id, Window.due_at.is_not(None))
-                    await work.session.execute(later.values(due_at=work.now + _RETRY))
+            await self._advance(campaign_id, window_id, heard_at)
         return next_at
 
+    async def stop(self) -> None:
+        """Drop the large turns that are under way. They stay due."""
+        for task in self._aside.values():
+            task.cancel()
+        await asyncio.gather(*self._aside.values(), return_exceptions=True)
+
     async def _advance(self, campaign_id: int, window_id: int, heard_at: datetime | None) -> None:
+        """Lock and resolve a window. A large war takes seconds, so it goes on beside the others."""
+        try:
+            if locked := await self._lock(campaign_id, window_id, heard_at):
+                await self._resolve(locked)
+        except Exception as error:
+            log_fault(log, f"closing a turn of campaign {campaign_id}", error)
+            async with self._ledger.writing() as work:
+                later = update(Window).where(Window.id == window_id, Window.due_at.is_not(None))
+                await work.session.execute(later.values(due_at=work.now + _RETRY))
+
+    def _set_aside(self, campaign_id: int, window_id: int, heard_at: datetime | None) -> None:
+        def done(task: asyncio.Task[None]) -> None:
+            del self._aside[campaign_id]
+            if not task.cancelled() and (error := task.exception()):
+                log_fault(log, f"closing a turn of campaign {campaign_id}", error)
+            if wake := self._ledger.wakers.get(Duty.TURNS):
+                wake()
+
+        self._aside[campaign_id] = asyncio.create_task(self._advance(campaign_id, window_id, heard_at))
+        self._aside[campaign_id].add_done_callback(done)
+
+    @gives_way
+    async def _lock(self, campaign_id: int, window_id: int, heard_at: datetime | None) -> Window | None:
         async with self._ledger.writing() as work:
             game = await game_by_id(work, campaign_id)
             if game.window.id != window_id:
-                return
+                return None
+            if game.is_large and campaign_id not in self._aside:
+                self._set_aside(campaign_id, window_id, heard_at)
+                return None
             await lock_if_due(game, heard_at)
-            sheets = await game.sheets()
-        if game.window.phase is not Phase.LOCKED:
-            return
-        orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
-        dice = Dice(game.window.seed, [str(sheet.hash) for sheet in sheets])
+        return game.window if game.window.phase is Phase.LOCKED else None
+
+    async def _resolve(self, locked: Window) -> None:
         try:
-            resolution = await asyncio.to_thread(game.kind.resolve, game.state, orders, dice)
-            await self._commit(game.window, resolution)
+            await self._commit(locked)
         except Exception as error:
             if is_storage_fault(error):
                 raise
-            log_fault(log, f"resolving turn {game.window.turn} of campaign {campaign_id}", error)
-            await self._park(game.window)
+            log_fault(log, f"resolving turn {locked.turn} of campaign {locked.campaign_id}", error)
+            await self._park(locked)
 
-    async def _commit(self, locked: Window, resolution: Resolution[Any]) -> None:
+    @gives_way
+    async def _commit(self, locked: Window) -> None:
         async with self._ledger.writing() as work:
             game = await game_by_id(work, locked.campaign_id)
             if _still_locked(game, locked):
-                await commit(game, resolution)
+                await resolve(game)
 
     async def _park(self, locked: Window) -> None:
         async with self._ledger.writing() as work:
@@ -127,7 +150,18 @@ class Turns:
     ) -> Said | NotAllIn | RulingDue:
         """The moderator's call to resolve now."""
         called_at = self._ledger.clock()
-        heard_at = await self._hear_out()
+        return await self._call(actor, force, campaign_id, window_id, called_at, await self._hear_out())
+
+    @gives_way
+    async def _call(
+        self,
+        actor: Actor,
+        force: bool,
+        campaign_id: int | None,
+        window_id: int | None,
+        called_at: datetime,
+        heard_at: datetime | None,
+    ) -> Said | NotAllIn | RulingDue:
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)

@@ -10,7 +10,8 @@ from bot.rules.kind import side_audience
 from bot.rules.record.states import state_fields
 from bot.services import consent
 from bot.services.actor import Actor
-from bot.services.game import Game, moderated_game, state_at
+from bot.services.game import Game, moderated_game
+from bot.services.giving_way import gives_way
 from bot.services.ledger import Duty, Ledger
 from bot.services.notices import ConfirmUndo, ReplayWaiting, Said
 from bot.services.opening import open_window
@@ -36,6 +37,7 @@ class Undo:
                 revives=game.campaign.stage is Stage.ENDED,
             )
 
+    @gives_way
     async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, *, same_orders: bool) -> Said:
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
@@ -125,9 +127,9 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_o
         discarded = commitment(latest.seed)
     for window in windows:
         window.phase = Phase.UNDONE
+    game.stored = (await game.at(first.before_id)).stored
     campaign.stage, campaign.snapshot_id, campaign.missed_turns = Stage.RUNNING, first.before_id, 0
-    game.state = await state_at(game.work, campaign, first.before_id)
-    sealed = state_fields(game.kind, game.state)
+    sealed = await game.ask(state_fields)
     entry = game.append("undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
     entry.snapshot_id, entry.user_id = first.before_id, by
 

@@ -101,6 +101,8 @@ class Database:
         """Whether other processes may be using it too."""
         self._one_writer: AbstractAsyncContextManager[Any] = nullcontext() if self.is_shared else asyncio.Lock()
         self.scrubber = Scrubber(sqlite_path(url), self._one_writer)
+        self._writers = 0
+        self._wanted: asyncio.Future[None] | None = None
         if self.is_shared:
             patience = {"timeout": 10, "command_timeout": 60, "server_settings": END_ABANDONED}
             self._writer = make_engine(url, pool_size=8, max_overflow=0, pool_pre_ping=True, connect_args=patience)
@@ -123,8 +125,21 @@ class Database:
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncSession]:
         """A transaction that commits on leaving. Nesting one in another waits forever."""
-        async with self._one_writer, self._writes.begin() as session:
-            yield session
+        self._writers += 1
+        if self._wanted and not self._wanted.done():
+            self._wanted.set_result(None)
+        try:
+            async with self._one_writer, self._writes.begin() as session:
+                yield session
+        finally:
+            self._writers -= 1
+
+    def wanted(self) -> asyncio.Future[None]:
+        """Return a future that is done once someone else may be waiting for the caller's write transaction to end."""
+        self._wanted = asyncio.get_running_loop().create_future()
+        if self.is_shared or self._writers > 1:
+            self._wanted.set_result(None)
+        return self._wanted
 
     def reading(self) -> AsyncSession:
         return self._reads()

@@ -229,6 +229,8 @@ class Sheet(Base):
     base_submission_id: Mapped[int] = mapped_column(default=0)
     """Only later submissions are ever read again."""
     in_at: Mapped[datetime | None]
+    spent: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How many bytes of its allowance the side has used."""
     salt: Mapped[str | None]
     hash: Mapped[str | None]
     audience: Mapped[str]

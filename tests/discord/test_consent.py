@@ -61,7 +61,7 @@ async def test_an_edit_that_would_show_a_playing_moderator_more_waits_for_the_ot
     await playing_the_rebels(table)
     for field, value in (("crews", "5"), ("comms", "no"), ("pickets", "1"), ("comms", "yes")):
         reply = await table.mod.slash("mod edit", target="Side: Rebels", field=field, value=value)
-        assert ("asked the sides" if field == "comms" else "Done") in reply.text
+        assert ("asked the sides" if value == "yes" else "Done") in reply.text
     assert "G1" not in (await table.mod.slash("campaign board")).text
     await table.bob.press(table.posts(), answer)
     assert ("G1" in (await table.mod.slash("campaign board")).text) == (answer == "Agree")

@@ -1,0 +1,64 @@
+"""Trying orders out on throwaway dice, from what one viewer knows."""
+
+from typing import Any
+
+from bot.rules import limits
+from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
+from bot.rules.kind import EVERYONE, MODERATORS, Event, Kind, Next, Orders, Refused, View, side_audience
+from bot.rules.submission import read_submission
+from bot.rules.text import fold
+
+
+def odds(kind: Kind[Any], known: Any, side: int, saved: Orders, text: str, dice: Dice) -> View:
+    """Weigh a side's saved orders, as they would be with `text` added."""
+    return kind.odds(known, side, {**saved, **kind.read(known, side, text, saved).orders}, dice)
+
+
+def preview(
+    kind: Kind[Any], known: Any, side: int | None, text: str, dice: Dice
+) -> tuple[list[Event], list[Refused], View]:
+    """Play a turn with typed orders for any sides. Returns its events, the refused lines and the board afterwards."""
+    orders, refused = _read_for_any_side(kind, known, text)
+    after, happened = _play_turn(kind, known, orders, dice)
+    audiences = (EVERYONE, MODERATORS if side is None else side_audience(side))
+    return [event for event in happened if event.audience in audiences], refused, kind.view(after, side)
+
+
+def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:
+    """To the end of the turn, with defaults in any brief later window. The last window's outcome comes first."""
+    resolution, earlier = kind.resolve(state, orders, dice), list[Event]()
+    while resolution.next is Next.WINDOW and kind.later_windows_are_brief:
+        earlier += resolution.events[1:]
+        resolution = kind.resolve(resolution.state, {}, dice)
+    outcome, *rest = resolution.events
+    ordered = {event.title for event in earlier if event.kind == "orders"}
+    return resolution.state, [outcome, *earlier, *(e for e in rest if e.kind != "orders" or e.title not in ordered)]
+
+
+def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int, Orders], list[Refused]]:
+    """A line is for the side named before its colon, or else for the only side that it can be for."""
+    names, awaited = {fold(name): side for side, name in enumerate(kind.sides(state))}, kind.awaited(state)
+    orders: dict[int, Orders] = {side: {} for side in awaited}
+    refused = []
+    lines = [line for line in text.replace(";", "\n").splitlines() if fold(line)]
+    if len(lines) > limits.UNITS:
+        raise Refusal(f"A preview can have at most {limits.UNITS} lines.")
+    for line in lines:
+        name, _, rest = line.partition(":")
+        named = names.get(fold(name))
+        tried = {
+            side: read_submission(kind, state, side, line if named is None else rest, orders[side], {}).reading
+            for side in awaited
+            if named in (None, side)
+        }
+        fitting = [side for side, reading in tried.items() if reading.orders and not reading.refused]
+        if len(fitting) == 1:
+            orders[fitting[0]] = {**orders[fitting[0]], **tried[fitting[0]].orders}
+            continue
+        words = fold(line).split()
+        owners = [side for side in tried if any(fold(unit.code) in words for unit in kind.roster(state, side))]
+        reasons = dict.fromkeys(each.reason for side in owners or tried for each in tried[side].refused[:1])
+        whose = "Several sides could give this. Start the line with the side's name and a colon."
+        refused.append(Refused(line, whose if fitting else " ".join(list(reasons)[:2]) or "I found no order in this."))
+    return orders, refused
