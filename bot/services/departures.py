@@ -5,8 +5,8 @@ from sqlalchemy import delete, update
 from bot.rules.text import listed
 from bot.services.game import Game
 from bot.services.notices import CampaignRef, Notice, Said
-from bot.services.schedule import schedule
 from bot.services.seating import vacate
+from bot.services.sheets import take_side_out
 from bot.services.trouble import tell_players
 from bot.storage.models import Moderator, Seat, Seating, Stage
 
@@ -81,9 +81,7 @@ async def _take_sides_out(game: Game, user_id: int) -> set[int]:
         for seat in await game.seats(Seating.SEATED, Seating.LEFT)
         if seat.user_id == user_id and (seat.seating is Seating.SEATED or seat.left_in_turn == game.window.turn)
     }
-    sheets, out = await game.sheets(), {"stance": None, "in_at": None}
-    for sheet in sheets:
-        if sheet.side in played:
-            sheet.draft, sheet.in_at, game.window.told_all_in = sheet.draft | out, None, False
-    schedule(game, sheets)
-    return played & {sheet.side for sheet in sheets}
+    awaited = played & {sheet.side for sheet in await game.sheets()}
+    for side in awaited:
+        await take_side_out(game, side)
+    return awaited

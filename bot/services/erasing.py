@@ -169,7 +169,7 @@ async def erase_from_outbox(work: Work, user_id: int, words: Mapping[int, set[st
 
 
 def _is_only_about(kind: str, notice: dict[str, Any], user_id: int) -> bool:
-    key = {JoinRequest.__name__: "user_id", Reminder.__name__: "ping"}.get(kind)
+    key = {JoinRequest.__name__: "user_id", "Invitation": "user_id", Reminder.__name__: "ping"}.get(kind)
     return key is not None and notice[key] == user_id
 
 

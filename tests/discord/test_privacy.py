@@ -57,7 +57,7 @@ async def erase(person):
 async def test_erasing_leaves_no_id_and_no_words_anywhere(table):
     mod, alice, carol = table.mod, table.alice, table.person("carol")
     await table.start(kind="freeform")
-    await mod.slash("mod seat", side="Crown", player=carol.member, teammate=True)
+    await table.seat("Crown", carol, let_in_by=alice)
     await alice.slash("roll", dice="2d6 # zebra label")
     await alice.slash("army new", name="Zebra Host")
     await carol.slash("army new", name="Carol's Own")
@@ -109,7 +109,7 @@ async def test_erased_words_leave_the_files_too(table):
 
 async def test_erasing_in_mid_turn_keeps_orders_and_never_reads_old_dms_again(war):
     alice, carol = war.alice, war.person("carol")
-    await war.mod.slash("mod seat", side="Crown", player=carol.member, teammate=True)
+    await war.seat("Crown", carol, let_in_by=alice)
     await war.wait(60)
     await alice.dm("U1 attack P7\nzebra")
     await carol.dm("U3 attack P6")
@@ -144,14 +144,14 @@ async def test_erasing_is_no_way_to_change_sides_within_a_turn(war, leaves_first
     assert "from the next turn" in (await alice.slash("campaign join", side="League")).text
     assert "erased their data this turn" in war.posts()[-1].content
     await alice.slash("campaign leave")
-    await war.mod.slash("mod seat", side="League", player=alice.member)
+    await war.seat("League", alice)
     await alice.dm("U7 attack P2")
     assert len(rows(war)["submissions"]) == 1
     assert "You play" in (await war.spectator.slash("campaign join", side="Crown")).text
 
     await war.mod.slash("turn resolve", force=True)
     assert "now plays League" in war.text()
-    await war.mod.slash("mod seat", side="League", player=war.bob.member, teammate=True)
+    await war.seat("League", war.bob, let_in_by=alice)
     assert war.posts()[-1].content.endswith("plays League.")
 
 
