@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import crowds, limits, orders
+from benchmarks import crowds, limits, orders, shares
 
 ROWS = {
     "order": orders.order,
@@ -18,12 +18,14 @@ ROWS = {
     "late": orders.late,
     "memory": crowds.memory,
     "limits": limits.oversized,
+    "shares": shares.one_against_all,
 }
 OTHERS = {
     "dice": "our dice against d20",
     "wars": "what turns and the computer's choices cost",
     "balance": "win rates",
     "rebellion": "how each of the rebels' plans fares",
+    "random_play": "random play, for longer than in the tests",
     "crashes": "killing the bot at random moments",
 }
 _HEADING = "| work | goal | measured | |\n| --- | --- | --- | --- |\n"
@@ -31,8 +33,8 @@ _PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 
 
 def listing() -> str:
-    rows = [f"  {name:<11}{row.__doc__}" for name, row in ROWS.items()]
-    others = [f"  {name:<11}{about}" for name, about in OTHERS.items()]
+    rows = [f"  {name:<13}{row.__doc__}" for name, row in ROWS.items()]
+    others = [f"  {name:<13}{about}" for name, about in OTHERS.items()]
     return "\n".join(["rows, all by default:", *rows, "others, as python -m benchmarks.NAME:", *others])
 
 

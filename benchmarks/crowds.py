@@ -64,7 +64,7 @@ async def meanwhile(discord: StandIn, senders: Iterator[int], goes_on: Callable[
         await asyncio.sleep(due - time.perf_counter())
         if watching.done():
             break
-        acknowledged, answered = discord.slash(number * 7 % BURST, CROWN, "status")
+        acknowledged, answered = discord.slash(number * 7 % BURST, CROWN, "campaign status")
         pending += [note(waits.acknowledged, due, acknowledged), note(waits.answered, due, answered)]
         if number % _COMMANDS_A_DM == 0:
             pending.append(note(waits.receipted, due, discord.dm(next(senders), LEAGUE, f"{ORDERS[LEAGUE]}\nunready")))
@@ -139,7 +139,7 @@ async def memory(folder: Path) -> list[Figure]:
         await asyncio.sleep(3)
         await discord.skip_catching_up()
         for campaign in range(0, MANY, 50):
-            await asyncio.gather(*discord.slash(campaign, CROWN, "status"))
+            await asyncio.gather(*discord.slash(campaign, CROWN, "campaign status"))
         await discord.fall_due(30)
         while await discord.count("windows WHERE turn = 2 AND opening_message_id IS NOT NULL") < 30:  # noqa: ASYNC110
             await asyncio.sleep(0.25)

@@ -18,11 +18,15 @@ from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from benchmarks.club import CAMPAIGNS_A_SERVER, CHANNEL, FIRST_SERVER, STRIDE, url_of
 from bot.client import Warturn, create_bot
+from bot.commands.run import keep_responsive
 from bot.jobs.channels import PERMISSIONS
 from bot.settings import Settings
 
 _BOT = 10**12
 _CHANNELS_A_SERVER = 20
+_OPTION_TYPES = {str: 3, int: 4, bool: 5, bytes: 11}
+Answer = tuple[asyncio.Future[float], asyncio.Future[float]]
+"""When an interaction was acknowledged, and when it was answered."""
 _counter = itertools.count()
 
 
@@ -65,6 +69,8 @@ class StandIn(AsyncWebhookAdapter):
         self.bot = bot
         self.path = path
         self.posts = 0
+        self.last_dm: dict[str, Any] = {}
+        self._files: dict[str, bytes] = {}
         self._catching_up = asyncio.Event()
         self._awaited: dict[object, asyncio.Future[float]] = {}
 
@@ -102,29 +108,55 @@ class StandIn(AsyncWebhookAdapter):
     def _expect(self, key: object) -> asyncio.Future[float]:
         return self._awaited.setdefault(key, asyncio.get_running_loop().create_future())
 
-    def slash(self, campaign: int, user: int, subcommand: str) -> tuple[asyncio.Future[float], asyncio.Future[float]]:
-        """Type /campaign `subcommand`. Returns when it was acknowledged, and when it was answered."""
-        request_id, options = _new_id(), [{"type": 1, "name": subcommand}]
+    def slash(self, campaign: int, user: int, name: str, /, **given: Any) -> Answer:
+        """Type a command. A bytes option is a file."""
+        files = {key: self._attach(value) for key, value in given.items() if isinstance(value, bytes)}
+        options = [
+            {"type": _OPTION_TYPES[type(value)], "name": key, "value": files[key]["id"] if key in files else value}
+            for key, value in given.items()
+        ]
+        root, *inner = name.split()
+        options = [{"type": 1, "name": inner[0], "options": options}] if inner else options
+        resolved = {"attachments": {file["id"]: file for file in files.values()}}
+        return self._interact(
+            campaign, user, 2, {"id": 1, "type": 1, "name": root, "options": options, "resolved": resolved}
+        )
+
+    def press(self, campaign: int, user: int, custom_id: str) -> Answer:
+        return self._interact(campaign, user, 3, {"component_type": 2, "custom_id": custom_id})
+
+    def _interact(self, campaign: int, user: int, kind: int, data: dict[str, Any]) -> Answer:
+        request_id = _new_id()
         event = {
             "id": request_id,
             "application_id": _BOT,
-            "type": 2,
+            "type": kind,
             "token": str(request_id),
             "version": 1,
             "attachment_size_limit": 10**7,
+            "app_permissions": PERMISSIONS.value,
             "guild_id": FIRST_SERVER + campaign // CAMPAIGNS_A_SERVER,
             "channel": _channel(CHANNEL + STRIDE * campaign),
-            "member": _member(user + STRIDE * campaign),
-            "data": {"id": 1, "type": 1, "name": "campaign", "options": options},
+            "member": _member(user),
+            "data": data,
         }
         self.bot._connection.parse_interaction_create(event)
         return self._expect(request_id), self._expect(str(request_id))
 
-    def dm(self, campaign: int, user: int, text: str) -> asyncio.Future[float]:
+    def dm(self, campaign: int, user: int, text: str, file: bytes | None = None) -> asyncio.Future[float]:
         """Send orders. Returns when the next message to that player was posted."""
         user += STRIDE * campaign
-        self.bot._connection.parse_message_create(_message(user + STRIDE // 2, user, text))
+        self.last_dm = _message(user + STRIDE // 2, user, text) | {"attachments": [self._attach(file)] if file else []}
+        self.bot._connection.parse_message_create(self.last_dm)
         return self._expect(user + STRIDE // 2)
+
+    def _attach(self, data: bytes) -> dict[str, Any]:
+        name = str(_new_id())
+        self._files[name] = data
+        return {"id": name, "filename": "file", "size": len(data), "url": name, "proxy_url": name}
+
+    async def download(self, url: str) -> bytes:
+        return bytes(bytearray(self._files.pop(url)))
 
     async def sql(self, statement: str, *values: object) -> list[Any]:
         def run() -> list[Any]:
@@ -150,9 +182,10 @@ class StandIn(AsyncWebhookAdapter):
 
 @asynccontextmanager
 async def running(path: Path, campaigns: int) -> AsyncIterator[StandIn]:
+    keep_responsive()
     async with create_bot(Settings(database_url=url_of(path))) as bot:
         stand_in = StandIn(bot, path)
-        bot.http.request = stand_in.request
+        bot.http.request, bot.http.get_from_cdn = stand_in.request, stand_in.download
         async_context.set(stand_in)
         await bot.login("no token")
         for number in range(-(-campaigns // CAMPAIGNS_A_SERVER)):

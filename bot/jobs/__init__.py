@@ -42,7 +42,7 @@ class Jobs:
         self._gaps_seen, self._gaps_noted = 1, 0
         self.intake = Intake(client, services)
         self.delivery = Delivery(client, services, self.intake)
-        self._catch_up = CatchUp(services, self.intake)
+        self._catch_up = CatchUp(client, services, self.intake)
         self._jobs = {
             Duty.TURNS: Job("resolving turns", self._run_turns, sleep),
             Duty.DELIVERY: Job("delivering the outbox", self.delivery.run, sleep),

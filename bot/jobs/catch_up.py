@@ -27,9 +27,9 @@ _BETWEEN_PRUNINGS = timedelta(hours=6)
 
 
 class CatchUp:
-    def __init__(self, services: Services, intake: Intake) -> None:
-        self._client = intake._client
-        self._gaps = services.gaps
+    def __init__(self, client: discord.Client, services: Services, intake: Intake) -> None:
+        self._client = client
+        self._gaps, self._records = services.gaps, services.records
         self._servers = services.servers
         self._counted_servers = False
         self._intake = intake

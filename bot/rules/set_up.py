@@ -10,10 +10,12 @@ from typing import Any
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
+from bot.rules.files import check_size
 from bot.rules.forces.army import Army
 from bot.rules.forces.building import with_officers_to_roll
 from bot.rules.forces.sheet import Allowance, Sheet, sheet_of
 from bot.rules.kind import Kind, View
+from bot.rules.record.bounds import MOST_STATE_BYTES
 from bot.rules.states import parsed
 from bot.rules.tables import Tables, differences, standard_tables
 from bot.rules.text import fold, listed
@@ -112,7 +114,9 @@ def scenarios_of(kind_name: str) -> list[str]:
 
 
 def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any]) -> SetUp:
-    return SetUp(kind.name, tables, settled, json.dumps(kind.dump(kind.set_up(settled, tables))))
+    written = json.dumps(kind.dump(kind.set_up(settled, tables)))
+    check_size("That campaign's state", len(written), MOST_STATE_BYTES // 2)
+    return SetUp(kind.name, tables, settled, written)
 
 
 def _own_tables(old: SetUp) -> Tables:

@@ -10,6 +10,7 @@ from bot.rules import proof
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import Choice, Edit, Guide, Kind, Next, Orders, View
 from bot.rules.kinds import KINDS
+from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
 
 
@@ -89,6 +90,6 @@ class Correction:
     """Whether it lets the side that was asked about see more that is hidden."""
 
 
-def correction(kind: Kind[Any], state: Any, edit: Edit, side: int | None) -> Correction:
-    after, change = kind.edit(state, edit)
+def correction(kind: Kind[Any], state: Any, edit: Edit, earlier: list[Edit], side: int | None) -> Correction:
+    after, change = edit_within_limits(kind, state, edit, earlier)
     return Correction(sealed(kind, after), change, bool(kind.sight(after, side) - kind.sight(state, side)))

@@ -102,6 +102,7 @@ class Campaigns:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
             await game.require_moderator(actor)
+            game.require_compared()
             if game.campaign.stage is Stage.RUNNING:
                 raise Refusal(f"The campaign has already started. It is turn {game.window.turn}.")
             sides = enumerate(await game.side_statuses())

@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from sqlalchemy import select
+
 from bot.rules import limits, preview, states
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
@@ -18,7 +20,7 @@ from bot.services.ledger import Ledger
 from bot.services.notices import Edited, Preview, Receipt, Said
 from bot.services.opening import brief
 from bot.services.order_words import order_in_words
-from bot.storage.models import Phase
+from bot.storage.models import Phase, RecordEntry
 
 
 class Corrections:
@@ -69,7 +71,14 @@ async def _edited(game: Game, edit: Edit, side: int | None) -> states.Correction
     if game.window.phase is Phase.LOCKED:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
     await require_dms_read(game)
-    return await game.ask(states.correction, edit, side)
+    return await game.ask(states.correction, edit, await _past_edits(game), side)
+
+
+async def _past_edits(game: Game) -> list[Edit]:
+    """List the campaign's edits as they were typed, undone or not. The limit for the next one depends on them."""
+    ours = (RecordEntry.campaign_id == game.campaign.id) & (RecordEntry.type == "edit")
+    typed = select(RecordEntry.entry["edit"]).where(ours).order_by(RecordEntry.number)
+    return [Edit(each["target"], each["field"], each["value"]) for each in await game.work.session.scalars(typed)]
 
 
 async def _make(game: Game, by: int | None, edit: Edit, made: states.Correction) -> None:

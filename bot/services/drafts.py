@@ -84,7 +84,7 @@ def _with_stance(draft: Draft, sent: Sent, merged: Merged) -> tuple[Draft, str |
             remark = TAKEN_OUT
         stance, in_at = None if stance is Word.READY else stance, None
     if sent.before_a_change and said is Word.READY:
-        remark = "The moderator has changed something since you sent that, so say ready again."
+        remark = "Something has changed since you sent that, so say ready again."
     else:
         stance = said or stance
     if stance is Word.READY:

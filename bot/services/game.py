@@ -140,6 +140,11 @@ class Game:
         if self.campaign.stage is Stage.ENDED:
             raise Refusal(f"{self.campaign.name} is over. /campaign history tells its story.")
 
+    def require_compared(self) -> None:
+        """Refuse to open a window until it is known that the database is not a restored one."""
+        if self.campaign.compare_at:
+            raise Refusal("I have only just started, and am checking this campaign. Try again in a minute.")
+
     def require_current(self, window_id: int | None) -> None:
         """Refuse a button that was made for an earlier window."""
         self.require_live()

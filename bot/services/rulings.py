@@ -58,6 +58,7 @@ class Rulings:
         async with self._ledger.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)
+            game.require_compared()
             if not _awaits_ruling(game):
                 raise Refusal(f"Turn {game.window.turn} has not been resolved. The next one opens after it.")
             turn = game.window.turn + 1

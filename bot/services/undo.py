@@ -75,6 +75,7 @@ def _require_unchanged(game: Game, window_id: int) -> None:
 async def _last_turn(game: Game) -> Sequence[Window]:
     """The resolved windows of the latest turn that has any."""
     campaign = game.campaign
+    game.require_compared()
     if campaign.secrets_published:
         raise Refusal("This campaign's secrets have been published, and nobody can unlearn them. It cannot be undone.")
     if game.window.phase is Phase.LOCKED:

@@ -1,10 +1,13 @@
 """What one member can make the bot keep, or go on doing."""
 
+import re
+
 import pytest
 
 from bot.rules import limits
 from bot.rules.submission import MOST_REFUSALS
 from tests.exports import export
+from tests.rebellions import second_month
 from tests.table import MINUTE
 
 JUNK = [("junk.txt", b"x y\n" * (limits.ORDERS_BYTES // 4 - 1))]
@@ -70,3 +73,15 @@ async def test_the_computer_does_not_play_on_alone_for_ever(table, monkeypatch):
     await table.mod.slash("turn resume")
     await table.wait(MINUTE + 1)
     assert len(table.reports()) > 3
+
+
+async def test_edits_cannot_take_a_war_past_what_its_record_can_hold(table):
+    await second_month(table, computer=True)
+    replies = []
+    for _ in range(11):
+        added = await table.mod.slash("mod edit", target="Side: Rebels", field="new fleet", value="1")
+        fleet = re.search(r"F\d+", added.text)[0]
+        replies.append((await table.mod.slash("mod edit", target=fleet, field="ships", value="5000")).text)
+        if "Done" not in replies[-1]:
+            break
+    assert "Done" in replies[0] and "50,000" in replies[-1]

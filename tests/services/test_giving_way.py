@@ -66,9 +66,8 @@ async def test_an_order_that_gave_way_is_read_again_against_what_changed_meanwhi
 
 async def test_a_large_war_is_resolved_beside_the_others_and_only_once(club):
     services = club.services
-    await services.campaigns.create(club.actor(MOD, 10), "Large", None, scenario(units=100, elements=2000))
+    await services.campaigns.create(club.actor(MOD, 10), "Large", None, scenario(units=100, elements=2000, points=40))
     await services.campaigns.start(club.actor(MOD, 10), computer=True)
-    services.ledger.wakers = {}
     for channel in (10, 9):
         await services.turns.call(club.actor(MOD, channel), force=True)
     for _ in range(2):

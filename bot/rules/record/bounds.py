@@ -17,7 +17,7 @@ from bot.rules.rebellion import edits
 from bot.rules.rebellion.war import Rebellion
 from bot.rules.record.states import is_withheld
 
-_STATE_BYTES = 4 * limits.MIB
+MOST_STATE_BYTES = 4 * limits.MIB
 
 
 @cache
@@ -27,7 +27,7 @@ def _first_fault_finder(load: Callable[[Any], Any]) -> SchemaValidator:
 
 
 def load_state(kind: Kind[Any], stored: Any) -> Any:
-    check_size("It", len(json.dumps(stored)), _STATE_BYTES)
+    check_size("It", len(json.dumps(stored)), MOST_STATE_BYTES)
     _first_fault_finder(kind.load).validate_python(stored)
     state = kind.load(stored)
     sides = kind.sides(state)
