@@ -62,8 +62,10 @@ class Club:
             self._keep_secrets(shown.text, shown.viewers)
             self.controls += shown.controls
             self._verify({name: data for name, data in shown.files.items() if name.startswith("record")})
-        echoes = before and self.secrecy.echoes(before, self.facts, actor, self.news)
-        self.require(not echoes, f"Orders leaked: {echoes}")
+        if before:
+            self.secrecy.note_requests(before, self.facts, self.news)
+            echoes = self.secrecy.echoes(before, self.facts, actor, self.news)
+            self.require(not echoes, f"Orders leaked: {echoes}")
 
     def _keep_secrets(self, text, viewers):
         leaks = self.secrecy.leaks(text, viewers)
@@ -115,6 +117,8 @@ class Club:
         values = offered and self.chance.sample(offered, self.chance.randint(1, min(3, control.part["max_values"])))
         doing, told = self.screen.press(person, control, values), f"presses {control} {values or ''}"
         await self._interact(person, f"press {control.action}", told, doing, control.shown.stored.channel_id)
+        if not self.was_refused:
+            self.secrecy.note_answer(person, control.shown)
 
     async def submit(self, person, channel_id, opened):
         modal, values = opened.modal, {}

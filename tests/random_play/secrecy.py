@@ -24,6 +24,7 @@ class Secrecy:
         self._movers, self._agreed = defaultdict(set), {}
         self._moderators_at_opening = {}
         self._sealed = set()
+        self._requests = {}
 
     def mark(self, author):
         mark = f"zqmarked{len(self.readers)}x"
@@ -51,6 +52,17 @@ class Secrecy:
             for each in shown.viewers
             if each.id not in insiders and line in shown.content
         ]
+
+    def note_requests(self, before, after, news):
+        """Remember the posts that came with a wish for a seat. Where several must agree, only the last moves it."""
+        for seat in after.seats.values():
+            if seat.seating is Seating.ASKING and before.seats.get(seat.id) != seat:
+                self._requests |= {shown.stored.id: seat.id for shown in news}
+
+    def note_answer(self, person, shown):
+        """Count a press that was taken as agreement. One that refuses ends the request, so no seat comes of it."""
+        if seat_id := self._requests.get(shown.stored.id):
+            self._movers[seat_id].add(person.id)
 
     async def follow(self, before, after, actor):
         """Take in what one person's act, or the passing of time, has changed."""
