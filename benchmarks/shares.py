@@ -144,11 +144,11 @@ def _kilobytes(pid: int, name: str) -> int:
     return int(re.findall(rf"{name}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
 
 
-def _peak() -> float:
-    """Add up the peaks of the bot and its workers, in MB. The workers' libraries are the bot's, so count once."""
+def _peaks() -> list[float]:
+    """Give the peak memory of the bot and of each worker, in MB. A worker's libraries are the bot's, so count once."""
     workers = [worker._process.pid for worker in (HEAVY, PLAY) if worker._process and worker._process.poll() is None]
-    peaks = sum(_kilobytes(pid, "VmHWM") - _kilobytes(pid, "RssFile") for pid in workers)
-    return (_kilobytes(os.getpid(), "VmHWM") + peaks) * 1024 / 1e6
+    peaks = [_kilobytes(pid, "VmHWM") - _kilobytes(pid, "RssFile") for pid in workers]
+    return [kilobytes * 1024 / 1e6 for kilobytes in (_kilobytes(os.getpid(), "VmHWM"), *peaks)]
 
 
 async def _watch(discord: StandIn, case: Callable[[], Awaitable[None]]) -> Seen:
@@ -162,9 +162,9 @@ async def _watch(discord: StandIn, case: Callable[[], Awaitable[None]]) -> Seen:
         text = f"{ORDERS[LEAGUE]}\nunready"
         pending.append((due, discord.dm(2 + number % (CAMPAIGNS - 2), LEAGUE, text)))
     await doing
-    seen = Seen(str(case.__doc__), [await receipt - due for due, receipt in pending], _peak())
+    seen = Seen(str(case.__doc__), [await receipt - due for due, receipt in pending], sum(_peaks()))
     figures = "".join(f"{ms(percentile(seen.waits, share)):>10}" for share in (0.5, 0.95, 1))
-    print(f"  {seen.case:<56}{figures}{seen.megabytes:>6.0f} MB{time.perf_counter() - start:>5.0f} s", file=sys.stderr)
+    print(f"  {seen.case:<56}{figures}  {' + '.join(f'{peak:.0f}' for peak in _peaks())} MB", file=sys.stderr)
     return seen
 
 

@@ -172,6 +172,7 @@ class StandIn(AsyncWebhookAdapter):
         """A start reads every player's DMs back before any turn closes. There are none to read."""
         await self._catching_up.wait()
         await self.sql("UPDATE players SET catch_up_at = NULL")
+        await self.sql("UPDATE campaigns SET compare_at = NULL, unchecked_since = NULL")
 
     async def fall_due(self, campaigns: int) -> None:
         """The deadline of the first so many campaigns is now."""

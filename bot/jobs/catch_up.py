@@ -60,6 +60,7 @@ class CatchUp:
             await self._servers.only_in({guild.id for guild in client.guilds}, shards)
             self._counted_servers = True
         if self._prune_at <= now and not (all_read and await self._gaps.forget_old_dms()):
+            await self._records.discard_abandoned_imports()
             self._prune_at = now + _BETWEEN_PRUNINGS
         return [each for each in (self._prune_at, await self._gaps.finish_scrubbing()) if each]
 

@@ -7,7 +7,7 @@ from bot.rules.errors import Refusal
 from bot.rules.text import listed
 
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True, read_message_history=True
 )
 REMOVED = "I am no longer in that server. Invite me back, and the campaign goes on."
 NEEDS = "I need View Channel, Send Messages (in threads too) and Attach Files there, and Connect in a voice channel."

@@ -14,9 +14,19 @@ from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
 
 
-@lru_cache(maxsize=16)
-def parsed(kind_name: str, stored: str) -> Any:
+LARGE = 64_000
+"""In characters as stored. The rules take long enough on a larger state to slow other campaigns, even from a thread."""
+
+
+def _parse(kind_name: str, stored: str) -> Any:
     return KINDS[kind_name].load(json.loads(stored))
+
+
+_small, _large = lru_cache(maxsize=16)(_parse), lru_cache(maxsize=3)(_parse)
+
+
+def parsed(kind_name: str, stored: str) -> Any:
+    return (_large if len(stored) > LARGE else _small)(kind_name, stored)
 
 
 def applied(rule: Callable[..., Any], kind_name: str, stored: str, *arguments: Any) -> Any:

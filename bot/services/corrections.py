@@ -71,10 +71,10 @@ async def _edited(game: Game, edit: Edit, side: int | None) -> states.Correction
     if game.window.phase is Phase.LOCKED:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
     await require_dms_read(game)
-    return await game.ask(states.correction, edit, await _past_edits(game), side)
+    return await game.ask(states.correction, edit, await past_edits(game), side)
 
 
-async def _past_edits(game: Game) -> list[Edit]:
+async def past_edits(game: Game) -> list[Edit]:
     """List the campaign's edits as they were typed, undone or not. The limit for the next one depends on them."""
     ours = (RecordEntry.campaign_id == game.campaign.id) & (RecordEntry.type == "edit")
     typed = select(RecordEntry.entry["edit"]).where(ours).order_by(RecordEntry.number)

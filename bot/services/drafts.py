@@ -18,7 +18,7 @@ from bot.services.notices import Part
 QUIET_TIME = timedelta(minutes=10)
 """How long after its last change a side with a full set of orders counts as in."""
 TAKEN_OUT = "I have taken your side out, so that the turn waits for you. Say ready again when you are done."
-_QUICK_TO_READ = 1_000
+_QUICK_TO_READ = 3_000
 """In characters, with more counted for each line."""
 _A_LINE = 20
 

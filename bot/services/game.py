@@ -37,9 +37,6 @@ _LOCK_PLAYED = (
 )
 
 
-_LARGE_STATE = 64_000
-"""In characters as stored. The rules take long enough on a larger one to slow other campaigns, even from a thread."""
-
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
@@ -68,7 +65,7 @@ class Game:
 
     @property
     def is_large(self) -> bool:
-        return len(self.stored) > _LARGE_STATE
+        return len(self.stored) > states.LARGE
 
     async def ask(
         self, rule: Callable[[Kind[Any], Any, *_Arguments], _Result], *arguments: *_Arguments, slow: bool = False

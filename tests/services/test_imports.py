@@ -14,7 +14,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.services import importing
 from bot.services.game import find_game
-from bot.services.past_edits import past_edits
+from bot.services.corrections import past_edits
 from bot.storage.models import Campaign, RecordEntry, Snapshot, Window
 from tests.services.club import MOD, Club
 
