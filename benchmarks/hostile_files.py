@@ -93,10 +93,10 @@ def _empty_units() -> bytes:
     return chained(kind.name, kind.dump(war) | {"units": {f"U{n}": {} for n in range(limits.LINK_VALUES // 4)}})
 
 
-def endless_dice() -> bytes:
-    """A turn that is sealed as it should be, and whose replay would roll ten million dice."""
+def endless_dice(messages: int = 10_000) -> bytes:
+    """A turn that is sealed as it should be, and whose replay would roll a thousand dice for each message."""
     state, seed = {"title": "War", "sides": ["Red", "Blue"], "reveal": "everyone", "turn": 1}, bytes(32)
-    orders = [{"unit": f"{n:05}", "verb": "says", "targets": ["1000d1000000"], "words": ""} for n in range(10_000)]
+    orders = [{"unit": f"{n:05}", "verb": "says", "targets": ["1000d1000000"], "words": ""} for n in range(messages)]
     salt, text = proof.orders_salt(seed, 0), "; ".join(f"{order['unit']} says 1000d1000000" for order in orders)
     entry = {"type": "window", "at": _AT, "turn": 1, "step": 0, "closing": "all in", "replay": False}
     entry |= {"rules_version": 1, "commitment": commitment(seed), "events": "0" * 64, "state": "0" * 64}
@@ -125,6 +125,7 @@ RECORDS: dict[str, Callable[[], bytes]] = {
     "99 MiB of empty submissions": lambda: _repeated(_SHEET + b'"submissions":[', b"{},", b"{}]}]}}"),
     "a state of empty units": _empty_units,
     "a zip of 60,000 files": _many_members,
+    "ten million dice": endless_dice,
 }
 """Each is a zip that `/mod import` refuses."""
 

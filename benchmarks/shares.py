@@ -20,7 +20,7 @@ from benchmarks.limits import scenario
 from benchmarks.stand_in import StandIn, running
 from bot.render.actions import Action
 from bot.rules import limits
-from bot.worker import HEAVY, PLAY
+from bot.worker import PROCESS
 
 CAMPAIGNS, FREE_CHANNELS = 100, 25
 _BETWEEN_ORDERS = 0.1
@@ -145,8 +145,8 @@ def _kilobytes(pid: int, name: str) -> int:
 
 
 def _peaks() -> list[float]:
-    """Give the peak memory of the bot and of each worker, in MB. A worker's libraries are the bot's, so count once."""
-    workers = [worker._process.pid for worker in (HEAVY, PLAY) if worker._process and worker._process.poll() is None]
+    """Give the peak memory of the bot and of its worker, in MB. The worker's libraries are the bot's, so count once."""
+    workers = [PROCESS.running.pid] if PROCESS.running and PROCESS.running.poll() is None else []
     peaks = [_kilobytes(pid, "VmHWM") - _kilobytes(pid, "RssFile") for pid in workers]
     return [kilobytes * 1024 / 1e6 for kilobytes in (_kilobytes(os.getpid(), "VmHWM"), *peaks)]
 
@@ -175,6 +175,7 @@ async def one_against_all(folder: Path) -> list[Figure]:
     async with running(await populate(folder / "war.db", CAMPAIGNS), CAMPAIGNS + FREE_CHANNELS) as discord:
         member = Member(discord, folder)
         await discord.skip_catching_up()
+        PROCESS.end()
         # An ordinary turn first, so that the baseline has all that ordinary play loads.
         await discord.slash(0, MODERATOR, "turn resolve", force=True)[1]
         await _watch(discord, member.quiet)
@@ -194,6 +195,6 @@ async def one_against_all(folder: Path) -> list[Figure]:
         Figure("one member's worst: others' median receipt", "at most 3 times when quiet", in_words, typical <= 3),
         Figure("… the 95th percentile", "at most 3 times", slowed(0.95)[1], slowed(0.95)[0] <= 3),
         Figure("… the slowest receipt", "", slowed(1)[1]),
-        Figure("… peak memory, with the workers", "under 150 MB more", f"{grown:.0f} MB more", grown < 150),
+        Figure("… peak memory, with the worker", "under 150 MB more", f"{grown:.0f} MB more", grown < 150),
         Figure("… refusing a hostile file", "under 1 s", refusals, max(member.refusals) < 1),
     ]

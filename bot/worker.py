@@ -4,8 +4,10 @@
 """
 
 import asyncio
+import ctypes
 import os
 import pickle
+import platform
 import subprocess
 import sys
 import threading
@@ -18,79 +20,97 @@ from typing import IO, Any, TypeVar, TypeVarTuple, cast
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 _IDLE_SECONDS, _LONGEST_JOB_SECONDS = 120, 600
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 class WorkerLost(Exception):
     """The process was stopped, ran out of memory, or took too long."""
 
 
-class Worker:
-    """Runs one job at a time, in the order asked. Its process starts when it is needed, and ends when it is idle.
+class Process:
+    """The helper process. It starts when it is needed, and ends when it has been idle for a while."""
 
-    The process imports the module of each function that it runs, so give it none that imports discord or SQLAlchemy.
-    """
-
-    def __init__(self, name: str) -> None:
-        self._line = ThreadPoolExecutor(1, name)
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self) -> None:
+        self.running: subprocess.Popen[bytes] | None = None
+        self.asked_by: Worker | None = None
+        self._one_at_a_time = threading.Lock()
         self._timer: threading.Timer | None = None
-        self._busy = False
 
-    async def run(self, work: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
-        """Return what `work` returns, or raise what it raises. Both it and its arguments must pickle."""
-        return cast(_Result, await asyncio.get_running_loop().run_in_executor(self._line, self._ask, work, arguments))
-
-    def interrupt(self) -> None:
-        """Stop the job that is under way, so that it cannot hold up the bot's exit."""
-        if self._busy and self._process:
-            self._process.kill()
-
-    def _ask(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def ask(self, asked_by: "Worker", work: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         job = pickle.dumps((work, arguments))
-        self._end_after(None)
-        if self._process is None or self._process.poll() is not None:
-            self._end()
-            self._process = subprocess.Popen(  # noqa: S603
-                [sys.executable, "-P", "-c", f"import {__name__}; {__name__}.serve()"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                start_new_session=True,
-            )
-        jobs, answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        self._busy = True
-        self._end_after(_LONGEST_JOB_SECONDS)
-        try:
-            jobs.write(job)
-            jobs.flush()
-            result, error = pickle.load(answers)  # noqa: S301
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self._end()
-            raise WorkerLost from None
-        finally:
-            self._busy = False
-            self._end_after(_IDLE_SECONDS)
+        with self._one_at_a_time:
+            self._end_after(None)
+            if self.running is None or self.running.poll() is not None:
+                self.end()
+                self.running = subprocess.Popen(  # noqa: S603
+                    [sys.executable, "-P", "-c", f"import {__name__}; {__name__}.serve()"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    start_new_session=True,
+                )
+            jobs, answers = cast(IO[bytes], self.running.stdin), cast(IO[bytes], self.running.stdout)
+            self.asked_by = asked_by
+            self._end_after(_LONGEST_JOB_SECONDS)
+            try:
+                jobs.write(job)
+                jobs.flush()
+                result, error = pickle.load(answers)  # noqa: S301
+            except (OSError, EOFError, pickle.UnpicklingError):
+                self.end()
+                raise WorkerLost from None
+            finally:
+                self.asked_by = None
+                self._end_after(_IDLE_SECONDS)
         if error:
             raise error
         return result
+
+    def end(self) -> None:
+        if running := self.running:
+            with suppress(OSError), running:
+                running.kill()
 
     def _end_after(self, seconds: float | None) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer.join()
-        self._timer = None if seconds is None else threading.Timer(seconds, self._end)
+        self._timer = None if seconds is None else threading.Timer(seconds, self.end)
         if self._timer:
             self._timer.daemon = True
             self._timer.start()
 
-    def _end(self) -> None:
-        if process := self._process:
-            with suppress(OSError), process:
-                process.kill()
+
+class Worker:
+    """A queue of jobs for a process. Where queues share one, a job waits for at most one job of each other queue.
+
+    The process imports the module of each function that it runs, so give it none that imports discord or SQLAlchemy.
+    """
+
+    def __init__(self, process: Process) -> None:
+        self._line, self._process = ThreadPoolExecutor(1, "worker"), process
+
+    async def run(self, work: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """Return what `work` returns, or raise what it raises. Both it and its arguments must pickle."""
+        loop = asyncio.get_running_loop()
+        return cast(_Result, await loop.run_in_executor(self._line, self._process.ask, self, work, arguments))
+
+    def interrupt(self) -> None:
+        """Stop this queue's job if one is under way, so that it cannot hold up the bot's exit."""
+        if self._process.asked_by is self and self._process.running:
+            self._process.running.kill()
+
+
+def give_memory_back() -> None:
+    """Have glibc return large blocks when they are freed. By default each thread keeps the most that it ever used."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def serve() -> None:
     """Answer jobs until the bot closes the pipe, which it does by ending in any way."""
+    give_memory_back()
     if hasattr(os, "nice"):
         os.nice(10)
     jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
@@ -109,7 +129,9 @@ def _answer(work: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
         return pickle.dumps((None, error))
 
 
-PLAY = Worker("play")
+PROCESS = Process()
+"""One serves both queues, because a second would cost 50 MB."""
+PLAY = Worker(PROCESS)
 """For long orders and the turns of large wars."""
-HEAVY = Worker("heavy")
+HEAVY = Worker(PROCESS)
 """For what people ask for between orders: exports, imports, pictures, previews and odds."""

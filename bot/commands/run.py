@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from bot.rules.errors import Refusal
 from bot.settings import Settings
+from bot.worker import give_memory_back
 
 if TYPE_CHECKING:
     import discord
@@ -46,9 +47,10 @@ def start_logging(level: int) -> None:
 
 
 def keep_responsive() -> None:
-    """Shorten the interpreter's own pauses. Call it once the bot's modules are imported."""
+    """Shorten the interpreter's pauses, and keep it small. Call it once the bot's modules are imported."""
     # A full collection would otherwise walk all the imported code, and stop everything meanwhile.
     gc.freeze()
+    give_memory_back()
     # The event loop waits this long for a busy thread, at each step of each query.
     sys.setswitchinterval(0.0002)
 

@@ -13,7 +13,6 @@ from bot.rules.kinds import KINDS
 from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
 
-
 LARGE = 64_000
 """In characters as stored. The rules take long enough on a larger state to slow other campaigns, even from a thread."""
 

@@ -8,7 +8,7 @@ from bot.render.turns import briefing
 from bot.rules.kind import View
 from bot.rules.starmap import Thrust
 from bot.services.notices import Briefing, CampaignRef, Notice, TurnRef
-from bot.worker import Worker
+from bot.worker import Process, Worker
 from tests.render.test_board import board
 from tests.render.test_starmap import fleet, stars, with_region
 
@@ -41,7 +41,7 @@ def test_a_picture_of_any_kind_survives_the_outbox_and_is_attached(picture, name
 @pytest.mark.parametrize("picture", [board(), REBELLION])
 async def test_a_worker_draws_the_same_pictures_and_loads_neither_discord_nor_the_database(picture):
     notice = Briefing(turn=TURN, side="Ours", news=None, view=View(()), map=picture, guide=None, can_repeat=False)
-    worker = Worker("test")
-    assert await drawn(notice, worker) == briefing(notice)
+    worker = Worker(Process())
+    assert await drawn(notice, worker.run) == briefing(notice)
     loaded = await worker.run(eval, "set(__import__('sys').modules)")
     assert loaded & {"PIL", "discord", "sqlalchemy"} == {"PIL"}

@@ -13,8 +13,8 @@ from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.services import importing
-from bot.services.game import find_game
 from bot.services.corrections import past_edits
+from bot.services.game import find_game
 from bot.storage.models import Campaign, RecordEntry, Snapshot, Window
 from tests.services.club import MOD, Club
 
@@ -89,9 +89,9 @@ async def test_a_fault_midway_leaves_no_rows(club, tmp_path, monkeypatch):
 
 
 async def test_a_replay_that_costs_too_much_is_stopped(club, monkeypatch):
-    monkeypatch.setattr(importing, "ALLOWANCE", replace(importing.ALLOWANCE, seconds_a_piece=0.5))
+    monkeypatch.setattr(importing, "ALLOWANCE", replace(importing.ALLOWANCE, seconds_a_piece=0.02))
     with pytest.raises(Refusal, match="more time or memory"):
-        await club.services.records.import_files(club.actor(IMPORTER), given([("record.zip", endless_dice())]))
+        await club.services.records.import_files(club.actor(IMPORTER), given([("record.zip", endless_dice(50))]))
 
 
 async def test_a_campaigns_edits_come_along_and_still_count(club):

@@ -8,11 +8,11 @@ import pytest
 from bot.rules.errors import Refusal
 from bot.rules.text import clean_name
 from bot.services.shares import MOST_WAITING, Shares
-from bot.worker import Worker, WorkerLost
+from bot.worker import Process, Worker, WorkerLost
 
 
 async def test_a_worker_answers_refuses_and_outlives_its_process():
-    worker = Worker("test")
+    worker = Worker(Process())
     assert await worker.run(os.getpid) != os.getpid()
     with pytest.raises(Refusal, match="needs a letter"):
         await worker.run(clean_name, "?")

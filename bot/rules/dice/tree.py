@@ -113,8 +113,8 @@ class Expression(NamedTuple):
         return tuple(dict.fromkeys(notes) if len(notes) > 1 else notes)
 
 
-def require_few(expressions: Sequence[Expression]) -> None:
-    """Refuse more than one message may roll."""
+def require_few(expressions: Sequence[Expression]) -> int:
+    """Refuse more than one message may roll, and return the number of dice."""
     rolls, dice, usual = 0, 0, 0.0
     for expression in expressions:
         rolls += expression.times
@@ -127,3 +127,4 @@ def require_few(expressions: Sequence[Expression]) -> None:
         raise Refusal(f"That is too many rolls. I make at most {limits.ROLLS} at once.")
     if usual - dice > limits.DICE:
         raise Refusal(f"That is too many dice: rerolls and explosions would add over {limits.DICE:,} more.")
+    return dice

@@ -33,7 +33,7 @@ from bot.rules.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.text import choose, clean_name, counted, fold
 
-_MOST_MESSAGES = 10_000
+_MOST_MESSAGES, _MOST_DICE = 10_000, 50_000
 _SideName = Annotated[Name, BeforeValidator(lambda side: value_of(side, "name") or side)]
 
 
@@ -95,9 +95,11 @@ class Freeform(Kind[Table]):
     def check_orders(self, orders: Orders) -> None:
         # Whoever joins in mid-turn cannot see the side's earlier messages, so the limits start afresh for them.
         at_most(len(orders), _MOST_MESSAGES, "messages a side")
+        thrown = 0
         for order in orders.values():
             at_most(len(order.targets), limits.DICE, "rolls a message")
-            require_few([each for dice in order.targets for each in parse(dice)])
+            thrown += require_few([each for dice in order.targets for each in parse(dice)])
+            at_most(thrown, _MOST_DICE, "dice a side")
 
     def title(self, table: Table) -> str:
         return table.title
