@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from benchmarks.fixed_plans import FIXED_PLANS
-from bot.commands.common import dice_from
+from bot.cli.common import dice_from
 from bot.rules import kinds, simulation
 from bot.rules.kind import Result
 from bot.rules.simulation import Player

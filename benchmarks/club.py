@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from bot.services import Services
-from bot.services.actor import Actor
-from bot.services.inbox import Incoming
-from bot.services.outbox import Parcel
+from bot.services.core.actor import Actor
+from bot.services.delivery.outbox import Parcel
+from bot.services.orders.dms import Incoming
 from bot.shards import Shards
 
 MODERATOR, CROWN, LEAGUE, CHANNEL = 1, 2, 3, 4
@@ -52,9 +52,9 @@ class Club:
         await self.services.campaigns.create(self.actor(MODERATOR), "Kessar", None, scenario)
         for side, user in enumerate((CROWN, LEAGUE)):
             await self.services.seats.join(self.actor(user), side)
-            await self.services.gaps.remember_dm_channel(user, user + STRIDE // 2)
+            await self.services.missed_dms.remember_dm_channel(user, user + STRIDE // 2)
         await self.services.campaigns.start(self.actor(MODERATOR))
-        await self.services.checkups.claim(Shards())
+        await self.services.channel_checks.claim(Shards())
         await self.deliver()
 
     async def dm(self, user: int, text: str, attached: str = "", after: timedelta = timedelta(seconds=3)) -> None:

@@ -12,7 +12,7 @@ from benchmarks.club import CROWN, LEAGUE, ORDERS, STRIDE, Club, open_club, popu
 from benchmarks.figures import Figure, medians, ms, peak_megabytes, percentile
 from benchmarks.stand_in import StandIn, running
 from bot.render import render
-from bot.services.notices import Notice
+from bot.services.core.notices import Notice
 from bot.shards import Shards
 
 MANY, BURST, BYSTANDERS = 10_000, 1_000, 100
@@ -27,8 +27,8 @@ async def tick(club: Club) -> None:
     services = club.services
     await services.turns.run_due()
     await services.outbox.next_due()
-    await services.gaps.due()
-    await services.checkups.next_due(Shards())
+    await services.missed_dms.due()
+    await services.channel_checks.next_due(Shards())
 
 
 async def idle(folder: Path) -> list[Figure]:

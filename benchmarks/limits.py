@@ -20,7 +20,7 @@ from bot.rules.dice.parse import read
 from bot.rules.errors import Refusal
 from bot.rules.record.file import MOST_BYTES
 from bot.rules.record.packing import unpack
-from bot.services.notices import Said
+from bot.services.core.notices import Said
 
 TIMES = 10
 _JUMP_MEGABYTES = 20

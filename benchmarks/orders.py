@@ -11,7 +11,7 @@ from sqlalchemy import select
 from benchmarks.club import CROWN, LEAGUE, Club, open_club
 from benchmarks.figures import Figure, Timed, medians, ms
 from bot.render import render
-from bot.services.notices import Receipt
+from bot.services.orders.notices import Receipt
 from bot.storage.models import Letter, Player
 
 ROUNDS = 200
@@ -53,7 +53,7 @@ async def ordering(club: Club) -> Timed:
 
 
 async def require_receipts(club: Club) -> None:
-    async with club.services.ledger.reading() as work:
+    async with club.services.transactions.reading() as work:
         if list(await work.session.scalars(select(Letter.type))) != [Receipt.__name__] * ROUNDS:
             raise RuntimeError("Some of the benchmark's orders got no receipt.")
 
@@ -65,13 +65,13 @@ async def play(club: Club, turns: int) -> None:
             await club.dm(user, "all reserve\nready")
         await club.services.turns.run_due()
         await club.deliver()
-    status = await club.services.reports.status(club.actor(CROWN))
+    status = await club.services.queries.status(club.actor(CROWN))
     if not status.turn or status.turn.turn != turns + 1:
         raise RuntimeError("The benchmark's war did not go on.")
 
 
 async def bare_write(club: Club, ids: Iterator[int]) -> None:
-    async with club.services.ledger.database.writing() as session:
+    async with club.services.transactions.database.writing() as session:
         session.add(Player(user_id=next(ids)))
 
 

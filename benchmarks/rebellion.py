@@ -4,7 +4,7 @@ import argparse
 from dataclasses import dataclass
 from statistics import mean, median_low
 
-from bot.commands.common import dice_from
+from bot.cli.common import dice_from
 from bot.rules import kinds, simulation
 from bot.rules.dice.stream import Dice
 from bot.rules.rebellion.planner import Plan

@@ -18,7 +18,7 @@ from benchmarks.club import CHANNEL, CROWN, LEAGUE, MODERATOR, ORDERS, STRIDE, p
 from benchmarks.figures import Figure, ms, percentile
 from benchmarks.limits import scenario
 from benchmarks.stand_in import StandIn, running
-from bot.render.actions import Action
+from bot.render.core.actions import Action
 from bot.rules import limits
 from bot.worker import PROCESS
 

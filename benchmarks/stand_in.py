@@ -17,8 +17,8 @@ from discord.http import Route
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from benchmarks.club import CAMPAIGNS_A_SERVER, CHANNEL, FIRST_SERVER, STRIDE, url_of
+from bot.cli.run import keep_responsive
 from bot.client import Warturn, create_bot
-from bot.commands.run import keep_responsive
 from bot.jobs.channels import PERMISSIONS
 from bot.settings import Settings
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.balance import GROUND, play
-from bot.commands.common import dice_from
+from bot.cli.common import dice_from
 from bot.rules.ground.war import War
 from bot.rules.kind import Order, Orders
 from bot.rules.tables import standard_tables

@@ -15,8 +15,8 @@ from bot.jobs import Jobs
 from bot.jobs.channels import invite_link
 from bot.rules.dice.stream import SEED_BYTES
 from bot.services import Services
-from bot.services.faults import refusing_storage_faults
-from bot.services.ledger import Seeds
+from bot.services.core.error_log import refusing_storage_faults
+from bot.services.core.transactions import Seeds
 from bot.settings import Settings
 from cogs import make_cogs
 from cogs.replies import on_command_error

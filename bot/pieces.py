@@ -39,7 +39,7 @@ class _OutOfTime(BaseException):
 
 
 @dataclass(frozen=True)
-class Job(Generic[_Object]):
+class LongJob(Generic[_Object]):
     worker: Worker
     number: int
 
@@ -58,12 +58,12 @@ class Job(Generic[_Object]):
 
 
 @asynccontextmanager
-async def job(worker: Worker, make: Callable[..., _Object], *arguments: Any) -> AsyncIterator[Job[_Object]]:
+async def job(worker: Worker, make: Callable[..., _Object], *arguments: Any) -> AsyncIterator[LongJob[_Object]]:
     """Keep `make(*arguments)` in the worker for the length of the block."""
     number = next(_numbers)
     await worker.run(_make, number, make, arguments)
     try:
-        yield Job(worker, number)
+        yield LongJob(worker, number)
     finally:
         with suppress(WorkerLost):
             await worker.run(_drop, number)

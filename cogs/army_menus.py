@@ -3,14 +3,14 @@
 from discord import Interaction
 from discord.ext import commands
 
-from bot.render.armies import ArmyAction, army_page
-from bot.render.wire import text_modal
+from bot.render.core.wire import text_modal
+from bot.render.tools.armies import ArmyAction, army_page
 from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.forces.pricing import Edit
 from bot.rules.forces.worlds import INPUTS
 from bot.services import Services
-from bot.services.army_store import Pressed
+from bot.services.tools.army_store import Pressed
 from cogs.components import on, picked, typed
 from cogs.replies import in_place, privately, reply
 

@@ -3,16 +3,16 @@
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.rules.rebellion.battles.boarding import TECHNICIANS_SKILL
-from bot.rules.rebellion.battles.ships import BASE_TECH
-from bot.rules.rebellion.battles.single import names
-from bot.rules.rebellion.battles.single.boarding import BoardingOptions, Route, SingleBoarding
-from bot.rules.rebellion.battles.single.matchup import Sampled, Who
-from bot.rules.rebellion.battles.single.quick import QuickOptions, SingleQuick
-from bot.rules.rebellion.battles.single.skirmish import SingleSkirmish, SkirmishOptions
-from bot.rules.rebellion.battles.single.space import SingleSpaceBattle
-from bot.rules.rebellion.battles.single.space_options import SpaceOptions, Spies
-from bot.rules.rebellion.battles.starbase import TORPEDOES
+from bot.rules.battles.boarding import TECHNICIANS_SKILL
+from bot.rules.battles.ships import BASE_TECH
+from bot.rules.battles.single import names
+from bot.rules.battles.single.boarding import BoardingOptions, Route, SingleBoarding
+from bot.rules.battles.single.matchup import Sampled, Who
+from bot.rules.battles.single.quick import QuickOptions, SingleQuick
+from bot.rules.battles.single.skirmish import SingleSkirmish, SkirmishOptions
+from bot.rules.battles.single.space import SingleSpaceBattle
+from bot.rules.battles.single.space_options import SpaceOptions, Spies
+from bot.rules.battles.starbase import TORPEDOES
 from bot.services import Services
 from cogs import battle_options as described
 from cogs.battle_options import Bonus, Damage, Hunts, Percent, ShipCount, Skill, Tech, Torpedoes, offering

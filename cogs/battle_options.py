@@ -10,11 +10,11 @@ from contextlib import suppress
 from discord import Interaction
 from discord.app_commands import Choice, Range
 
-from bot.render.markup import length
+from bot.render.core.markup import length
+from bot.rules.battles.single import limits
+from bot.rules.battles.single.reading import read_force
+from bot.rules.battles.starbase import POINTS, TORPEDOES
 from bot.rules.errors import Refusal
-from bot.rules.rebellion.battles.single import limits
-from bot.rules.rebellion.battles.single.reading import read_force
-from bot.rules.rebellion.battles.starbase import POINTS, TORPEDOES
 from bot.rules.text import fold
 
 Bonus = Range[int, -limits.MODIFIER, limits.MODIFIER]

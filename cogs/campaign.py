@@ -8,13 +8,13 @@ from discord.ext import commands
 from bot.jobs.channels import require_usable
 from bot.jobs.intake import Intake, download
 from bot.jobs.sending import try_dm
-from bot.render import seats
-from bot.render.actions import Action
+from bot.render.campaigns import seats
+from bot.render.core.actions import Action
 from bot.rules import kinds, limits
 from bot.rules.errors import Refusal
 from bot.services import Services
-from bot.services.campaigns import scenario_named
-from bot.services.notices import CampaignList, Joined
+from bot.services.campaigns.notices import CampaignList, Joined
+from bot.services.campaigns.setting_up import scenario_named
 from cogs.components import on, picked
 from cogs.records import RecordCommands
 from cogs.replies import actor_of, command, in_place, privately, reply
@@ -141,33 +141,33 @@ class CampaignCog(
 
     @command("See the turn, its deadline, and who is in")
     async def status(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._services.reports.status(await privately(interaction)))
+        await reply(interaction, await self._services.queries.status(await privately(interaction)))
 
     @on(Action.STATUS)
     async def status_pressed(self, interaction: Interaction, campaign: int) -> None:
-        await reply(interaction, await self._services.reports.status(await privately(interaction), campaign))
+        await reply(interaction, await self._services.queries.status(await privately(interaction), campaign))
 
     @command("See the board, as a picture and in words")
     async def board(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._services.reports.board(await privately(interaction)))
+        await reply(interaction, await self._services.queries.board(await privately(interaction)))
 
     @on(Action.BOARD)
     async def board_pressed(self, interaction: Interaction, campaign: int) -> None:
-        await reply(interaction, await self._services.reports.board(await privately(interaction), campaign))
+        await reply(interaction, await self._services.queries.board(await privately(interaction), campaign))
 
     @command("See what happened in each turn")
     @app_commands.describe(turn="Show this turn's whole report, with its log")
     async def history(self, interaction: Interaction, turn: app_commands.Range[int, 1, 100_000] | None = None) -> None:
-        await reply(interaction, await self._services.reports.history(await privately(interaction), turn))
+        await reply(interaction, await self._services.queries.history(await privately(interaction), turn))
 
     @on(Action.REPORT)
     async def report_picked(self, interaction: Interaction, campaign: int) -> None:
         actor = await privately(interaction)
-        await reply(interaction, await self._services.reports.history(actor, int(picked(interaction)[0]), campaign))
+        await reply(interaction, await self._services.queries.history(actor, int(picked(interaction)[0]), campaign))
 
     @command("See this server's campaigns", name="list")
     async def campaigns(self, interaction: Interaction) -> None:
-        found = await self._services.reports.campaigns(await privately(interaction))
+        found = await self._services.queries.campaigns(await privately(interaction))
         visible = (each for each in found.campaigns if each.role or _can_see(interaction, each.campaign.channel_id))
         await reply(interaction, CampaignList(campaigns=tuple(visible)))
 

@@ -5,7 +5,7 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.jobs.channels import require_usable
-from bot.render.care import CareAction
+from bot.render.campaigns.moving import CareAction
 from bot.services import Services
 from cogs.components import on
 from cogs.replies import actor_of, command, in_place, privately, reply
@@ -20,22 +20,22 @@ class CareCommands(commands.Cog):
     async def move(self, interaction: Interaction, campaign: str) -> None:
         actor = await privately(interaction)
         await require_usable(interaction)
-        await reply(interaction, await self._services.care.move(actor, campaign))
+        await reply(interaction, await self._services.moving.move(actor, campaign))
 
     @command("Delete a campaign and all that is stored of it, after a confirmation")
     @app_commands.describe(campaign="The campaign to delete (default: this channel's)")
     async def delete(self, interaction: Interaction, campaign: str | None = None) -> None:
-        await reply(interaction, await self._services.care.ask_to_delete(await privately(interaction), campaign))
+        await reply(interaction, await self._services.moving.ask_to_delete(await privately(interaction), campaign))
 
     @move.autocomplete("campaign")
     @delete.autocomplete("campaign")
     async def _moderated_campaigns(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest(await self._services.care.names(actor_of(interaction)), typed)
+        return suggest(await self._services.moving.names(actor_of(interaction)), typed)
 
     @on(CareAction.CARE_DELETE)
     async def delete_confirmed(self, interaction: Interaction, campaign: int) -> None:
-        await reply(interaction, await self._services.care.delete(await in_place(interaction), campaign))
+        await reply(interaction, await self._services.moving.delete(await in_place(interaction), campaign))
 
     @on(CareAction.CARE_TAKE_OVER)
     async def take_over(self, interaction: Interaction, campaign: int) -> None:
-        await reply(interaction, await self._services.care.take_over(await privately(interaction), campaign))
+        await reply(interaction, await self._services.moving.take_over(await privately(interaction), campaign))

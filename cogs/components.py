@@ -8,8 +8,8 @@ import discord
 from discord import Interaction
 from discord.ext import commands
 
-from bot.render.actions import Action, Pressable, read_id
-from bot.render.post import Post
+from bot.render.core.actions import Action, Pressable, read_id
+from bot.render.core.post import Post
 from bot.rules.errors import Refusal
 from cogs.replies import Handler, in_place, reply, report_error
 

@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.jobs import Jobs
 from bot.jobs.errors import NETWORK_ERRORS
-from bot.services.faults import log_fault
+from bot.services.core.error_log import log_fault
 
 log = logging.getLogger(__name__)
 

@@ -11,15 +11,15 @@ from discord.app_commands import Choice, Range
 from discord.ext import commands
 
 from bot.render import render
-from bot.render.markers import MarkerAction, squad_choices
-from bot.render.markup import clip
-from bot.render.post import OPTIONS_A_MENU
+from bot.render.core.markup import clip
+from bot.render.core.post import OPTIONS_A_MENU
+from bot.render.tools.markers import MarkerAction, squad_choices
 from bot.rules.stargrunt import lookup
 from bot.rules.stargrunt.morale import MOST_THREAT, CheckKind, Confidence
 from bot.rules.stargrunt.muster import LARGEST_SQUAD, MOST_SQUADS, Request
 from bot.rules.text import choose, fold
 from bot.services import Services
-from bot.services.markers import DrawSheet, Step
+from bot.services.tools.markers import DrawSheet, Step
 from cogs.components import on, picked
 from cogs.replies import actor_of, begin, command, follow_up, in_place, privately, publicly, reply
 from cogs.suggestions import suggest

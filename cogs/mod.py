@@ -8,14 +8,14 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.jobs.intake import download
-from bot.render.actions import Action
-from bot.render.wire import text_modal
+from bot.render.core.actions import Action
+from bot.render.core.wire import text_modal
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.services import Services
-from bot.services.deadlines import time_zones
-from bot.services.moderation import Changes
+from bot.services.campaigns.settings import Changes
+from bot.services.clock.deadlines import time_zones
 from cogs.care import CareCommands
 from cogs.components import on
 from cogs.components import typed as typed_in
@@ -66,7 +66,7 @@ class ModCog(
             add_moderator=add_moderator.id if add_moderator else None,
             remove_moderator=remove_moderator.id if remove_moderator else None,
         )
-        await reply(interaction, await self._services.moderation.settings(actor, changes))
+        await reply(interaction, await self._services.settings.settings(actor, changes))
 
     @settings.autocomplete("time_zone")
     async def _time_zones(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -179,11 +179,11 @@ class ModCog(
 
     @command("End the campaign, after a confirmation")
     async def end(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._services.moderation.ask_to_end(await privately(interaction)))
+        await reply(interaction, await self._services.settings.ask_to_end(await privately(interaction)))
 
     @on(Action.END)
     async def end_confirmed(self, interaction: Interaction, campaign: int) -> None:
-        await reply(interaction, await self._services.moderation.end(await in_place(interaction), campaign))
+        await reply(interaction, await self._services.settings.end(await in_place(interaction), campaign))
 
     @on(Action.RETRY)
     async def retry_channel(self, interaction: Interaction, campaign: int) -> None:

@@ -3,11 +3,11 @@
 from discord import Interaction
 from discord.ext import commands
 
-from bot import render
-from bot.render.actions import Action
-from bot.render.wire import text_modal
+from bot.render.core.actions import Action
+from bot.render.core.wire import text_modal
+from bot.render.orders import panel
 from bot.services import Services
-from bot.services.notices import Standing
+from bot.services.orders.notices import Standing
 from cogs.components import on, picked, typed
 from cogs.replies import command, handing_back, in_place, privately, reply
 
@@ -20,17 +20,17 @@ class OrdersCog(commands.Cog):
     @command("Give your side's secret orders, in a panel that only you see")
     async def orders(self, interaction: Interaction) -> None:
         found = await self._orders.open(await privately(interaction))
-        await reply(interaction, render.orders.panel(found) if isinstance(found, Standing) else found)
+        await reply(interaction, panel.panel(found) if isinstance(found, Standing) else found)
 
     @on(Action.PANEL)
     async def open_panel(self, interaction: Interaction, campaign: int) -> None:
         actor = await privately(interaction)
-        await reply(interaction, render.orders.panel(await self._orders.standing(actor, campaign, None)))
+        await reply(interaction, panel.panel(await self._orders.standing(actor, campaign, None)))
 
     @on(Action.PAGE)
     async def turn_page(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
         actor = await in_place(interaction)
-        await reply(interaction, render.orders.panel(await self._orders.standing(actor, campaign, window), page))
+        await reply(interaction, panel.panel(await self._orders.standing(actor, campaign, window), page))
 
     @on(Action.PICK)
     async def pick_units(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
@@ -49,9 +49,7 @@ class OrdersCog(commands.Cog):
     ) -> None:
         actor = await in_place(interaction)
         choices = await self._orders.choices(actor, campaign, window, units.split("."))
-        await reply(
-            interaction, render.orders.choices(choices, units.split("."), page, choice_page, for_odds=bool(for_odds))
-        )
+        await reply(interaction, panel.choices(choices, units.split("."), page, choice_page, for_odds=bool(for_odds)))
 
     @on(Action.GIVE)
     async def give(self, interaction: Interaction, campaign: int, window: int, page: int, units: str, _: int) -> None:
@@ -67,17 +65,17 @@ class OrdersCog(commands.Cog):
     async def weigh(self, interaction: Interaction, campaign: int, window: int, page: int, units: str, _: int) -> None:
         actor, order = await in_place(interaction), picked(interaction)[0]
         odds = await self._orders.odds(actor, campaign, window, _as_typed(units, order))
-        await reply(interaction, render.orders.odds(odds, page, units, order))
+        await reply(interaction, panel.odds(odds, page, units, order))
 
     @on(Action.ODDS)
     async def odds(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:
         odds = await self._orders.odds(await in_place(interaction), campaign, window, "")
-        await reply(interaction, render.orders.odds(odds, page, "", ""))
+        await reply(interaction, panel.odds(odds, page, "", ""))
 
     @on(Action.TAP)
     async def tap(self, interaction: Interaction, campaign: int, window: int, page: int, text: str) -> None:
         actor = await in_place(interaction)
-        await reply(interaction, render.orders.panel(await self._orders.submit(actor, campaign, window, text), page))
+        await reply(interaction, panel.panel(await self._orders.submit(actor, campaign, window, text), page))
 
     @on(Action.TYPE)
     async def open_text_box(self, interaction: Interaction, campaign: int, window: int, page: int) -> None:

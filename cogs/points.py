@@ -5,9 +5,9 @@ from typing import Literal
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.render.points import MOST_POINTS, PointsAction
+from bot.render.tools.points import MOST_POINTS, PointsAction
 from bot.services import Services
-from bot.services.points import PointsRoll
+from bot.services.tools.points import PointsRoll
 from cogs.components import on, picked
 from cogs.replies import actor_of, command, publicly, reply
 

@@ -3,7 +3,7 @@
 from discord import Guild, Interaction
 from discord.ext import commands
 
-from bot.render.privacy import PrivacyAction
+from bot.render.privacy.personal_data import PrivacyAction
 from bot.services import Services
 from bot.settings import Settings
 from cogs.components import on

@@ -11,8 +11,8 @@ from bot.archive.departure import Departure
 from bot.jobs.channels import require_usable
 from bot.jobs.intake import download_bytes
 from bot.render import render
-from bot.render.chronicle import add_chronicle
-from bot.render.post import FILE_LIMIT, File, Post
+from bot.render.core.post import FILE_LIMIT, File, Post
+from bot.render.record.chronicle import add_chronicle
 from bot.rules.files import check_size
 from bot.rules.limits import IMPORT_FILE_BYTES
 from bot.rules.record.file import MOST_BYTES

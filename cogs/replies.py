@@ -14,14 +14,14 @@ from bot.jobs.channels import NotInvited
 from bot.jobs.errors import report_if_flagged
 from bot.jobs.sending import send_post
 from bot.render import render
+from bot.render.core.post import File, Post, with_note
+from bot.render.core.wire import to_edit, to_send
 from bot.render.drawn import drawn
-from bot.render.post import File, Post, with_note
-from bot.render.wire import to_edit, to_send
 from bot.rules.errors import Refusal
 from bot.services import Services
-from bot.services.actor import Actor
-from bot.services.faults import log_fault
-from bot.services.notices import Notice, Said
+from bot.services.core.actor import Actor
+from bot.services.core.error_log import log_fault
+from bot.services.core.notices import Notice, Said
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ async def in_place(interaction: Interaction) -> Actor:
 async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]) -> None:
     if isinstance(answer, Notice):
         services: Services = cast(Any, interaction.client).services
-        answer = await drawn(answer, partial(services.ledger.shares.run, interaction.user.id))
+        answer = await drawn(answer, partial(services.transactions.shares.run, interaction.user.id))
     first, *more = [answer] if isinstance(answer, Post) else answer
     await send_post(
         first, lambda post: interaction.edit_original_response(**to_edit(post)), partial(_send_more, interaction)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from discord.app_commands import Choice
 
-from bot.render.markup import clip
-from bot.render.post import OPTIONS_A_MENU
+from bot.render.core.markup import clip
+from bot.render.core.post import OPTIONS_A_MENU
 from bot.rules.text import fold
 
 

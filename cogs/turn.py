@@ -3,8 +3,8 @@
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.render.actions import Action
-from bot.render.wire import text_modal
+from bot.render.core.actions import Action
+from bot.render.core.wire import text_modal
 from bot.services import Services
 from cogs.components import on, typed
 from cogs.replies import command, handing_back, in_place, privately, reply
@@ -36,15 +36,15 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
     @command("Move this turn's deadline")
     @app_commands.describe(when="+12h, -6h, 36h (from now), fri 20:00, tomorrow 8pm, or 2027-03-14 20:00")
     async def deadline(self, interaction: Interaction, when: str) -> None:
-        await reply(interaction, await self._services.timing.move_deadline(await privately(interaction), when))
+        await reply(interaction, await self._services.pauses.move_deadline(await privately(interaction), when))
 
     @command("Stop the clock")
     async def pause(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._services.timing.pause(await privately(interaction)))
+        await reply(interaction, await self._services.pauses.pause(await privately(interaction)))
 
     @command("Start the clock again, with the time that was left")
     async def resume(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._services.timing.resume(await privately(interaction)))
+        await reply(interaction, await self._services.pauses.resume(await privately(interaction)))
 
     @command("Open the next turn, after your ruling on a freeform one", name="open")
     async def open_next(self, interaction: Interaction) -> None:

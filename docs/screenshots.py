@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import Browser, async_playwright
 
-from bot.render.pictures import pictures
+from bot.render.pictures.files import pictures
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
 from bot.rules.tables import standard_tables

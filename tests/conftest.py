@@ -3,6 +3,7 @@ import logging
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.club import Club
 from tests.databases import fresh_database
 from tests.table import open_table
 
@@ -38,3 +39,11 @@ def no_logged_faults(request, caplog):
     yield
     if not request.node.get_closest_marker("expects_faults"):
         assert not [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+async def club(database_url):
+    club = Club(database_url)
+    await club.open()
+    yield club
+    await club.services.close()

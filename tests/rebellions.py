@@ -2,7 +2,7 @@
 
 import json
 
-from bot.services.game import game_in
+from bot.services.core.game import game_in
 from tests.exports import export
 
 
@@ -37,7 +37,7 @@ async def raise_the_net(table):
 
 async def secretly(table, change):
     """Change the state with no post, as no moderator can."""
-    async with table.bot.services.ledger.writing() as work:
+    async with table.bot.services.transactions.writing() as work:
         game = await game_in(work, table.channel.id)
         await game.store(json.dumps(game.kind.dump(change(game.state))))
 

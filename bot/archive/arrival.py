@@ -188,7 +188,7 @@ def _revealed(entry: entries.Resolved, reveal: file.Reveal) -> Iterator[Row]:
             yield from _submitted(sheet, sheet.bundled or sealed.submissions)
 
 
-def _submitted(sheet: file.Sheet, digests: list[str]) -> Iterator[Row]:
+def _submitted(sheet: file.SideOrders, digests: list[str]) -> Iterator[Row]:
     last = None
     for message, digest in zip(sheet.submissions, digests, strict=True):
         at = _moment(message.sent_at)

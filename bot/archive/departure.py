@@ -103,7 +103,7 @@ class Departure:
             places[row["side"]].append(place)
             digests[row["side"]].append(str(row["digest"]))
         sheets = [
-            file.Sheet(
+            file.SideOrders(
                 side=row["side"],
                 salt=str(row["salt"]),
                 orders=[file.Given(**each["order"]) for each in json.loads(row["draft"]).get("entries", {}).values()],

@@ -15,8 +15,8 @@ from bot.jobs.job import LONGEST_SLEEP, Job
 from bot.jobs.registering import Registering
 from bot.jobs.watch import Watch
 from bot.services import Services
-from bot.services.faults import log_fault
-from bot.services.ledger import Duty
+from bot.services.core.error_log import log_fault
+from bot.services.core.transactions import Duty
 from bot.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -28,14 +28,14 @@ class Jobs:
     def __init__(self, client: commands.Bot, services: Services, shards: Shards, poll: timedelta) -> None:
         self._client = client
         self._services = services
-        self.database_url = services.ledger.database.url
+        self.database_url = services.transactions.database.url
         self._hears_dms = shards.hear_dms
-        services.ledger.hears_dms = shards.hear_dms
-        services.ledger.hear_out = self._hear_out
+        services.transactions.hears_dms = shards.hear_dms
+        services.transactions.hear_out = self._hear_out
         self._gateway = Gateway(client)
         self._disconnected = set(shards.ids)
         # Another process's commit wakes nothing here.
-        sleep = poll if services.ledger.database.is_shared else LONGEST_SLEEP
+        sleep = poll if services.transactions.database.is_shared else LONGEST_SLEEP
         # Shows a connection that was lost and came back while something else was awaited.
         self._losses = 0
         # Counts, not a flag: another gap can open while one is being written down.
@@ -52,8 +52,8 @@ class Jobs:
         self._watching = Job("checking channels and members", self._run_watch, sleep)
         self.registering = Registering(client.tree)
         self._registering = Job("registering the slash commands", self.registering.run) if shards.hear_dms else None
-        services.ledger.wakers = {duty: job.wake for duty, job in self._jobs.items()}
-        services.ledger.wakers[Duty.CATCH_UP] = self._wake_to_catch_up
+        services.transactions.wakers = {duty: job.wake for duty, job in self._jobs.items()}
+        services.transactions.wakers[Duty.CATCH_UP] = self._wake_to_catch_up
 
     @property
     def _listening(self) -> bool:
@@ -63,7 +63,7 @@ class Jobs:
     async def start(self) -> None:
         # A command can arrive before the gateway is reported ready, and must find the DMs marked unread.
         if self._hears_dms:
-            await self._services.gaps.mark()
+            await self._services.missed_dms.mark()
         if self._registering:
             self._registering.wake()
         self.wake()
@@ -110,7 +110,7 @@ class Jobs:
         if not self._listening:
             return None
         while (seen := self._gaps_seen) != self._gaps_noted:
-            await self._services.gaps.mark()
+            await self._services.missed_dms.mark()
             self._gaps_noted = seen
             self._jobs[Duty.TURNS].wake()
         return await self._catch_up.run()

@@ -10,12 +10,12 @@ import discord
 
 from bot.jobs.errors import NETWORK_ERRORS, is_final
 from bot.jobs.intake import Intake
-from bot.render.actions import Action
-from bot.render.traces import traces_in, windows_named
+from bot.render.core.actions import Action
+from bot.render.delivery.traces import traces_in, windows_named
 from bot.services import Services
-from bot.services.faults import log_fault
-from bot.services.gaps import Unchecked, Unread
-from bot.services.restoring import Trace
+from bot.services.core.error_log import log_fault
+from bot.services.delivery.missed_dms import Unchecked, Unread
+from bot.services.delivery.restoring import Trace
 from bot.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ _BETWEEN_PRUNINGS = timedelta(hours=6)
 class CatchUp:
     def __init__(self, client: discord.Client, services: Services, intake: Intake) -> None:
         self._client = client
-        self._gaps, self._records = services.gaps, services.records
+        self._missed_dms, self._records = services.missed_dms, services.records
         self._servers = services.servers
         self._counted_servers = False
         self._intake = intake
@@ -40,9 +40,9 @@ class CatchUp:
     async def run(self) -> datetime | None:
         """Check some campaigns, then read the DMs of players whose campaigns have all been checked."""
         try:
-            unchecked, next_check = await self._gaps.unchecked()
+            unchecked, next_check = await self._missed_dms.unchecked()
             await asyncio.gather(*map(self._check, unchecked))
-            due, next_read = await self._gaps.due()
+            due, next_read = await self._missed_dms.due()
             await asyncio.gather(*map(self._read_back, due))
         finally:
             self._just_read.clear()
@@ -59,18 +59,18 @@ class CatchUp:
             shards = Shards(tuple(getattr(client, "shard_ids", None) or range(count)), count)
             await self._servers.only_in({guild.id for guild in client.guilds}, shards)
             self._counted_servers = True
-        if self._prune_at <= now and not (all_read and await self._gaps.forget_old_dms()):
+        if self._prune_at <= now and not (all_read and await self._missed_dms.forget_old_dms()):
             await self._records.discard_abandoned_imports()
             self._prune_at = now + _BETWEEN_PRUNINGS
-        return [each for each in (self._prune_at, await self._gaps.finish_scrubbing()) if each]
+        return [each for each in (self._prune_at, await self._missed_dms.finish_scrubbing()) if each]
 
     async def _check(self, campaign: Unchecked) -> None:
         try:
             traces = [trace for place in (*campaign.players, None) for trace in await self._traces(campaign, place)]
-            await self._gaps.checked(campaign, traces)
+            await self._missed_dms.checked(campaign, traces)
         except Exception as error:
             _log_failure("comparing a campaign with its posts", error)
-            await self._gaps.check_failed(campaign)
+            await self._missed_dms.check_failed(campaign)
 
     async def _traces(self, campaign: Unchecked, player: Unread | None) -> list[Trace]:
         """What the bot's own messages show of the campaign, in a player's DMs or else in its channel."""
@@ -91,16 +91,16 @@ class CatchUp:
         try:
             async for message in self._dms(unread):
                 if message.author.bot and (shown := next(windows_named(message, Action.SAY), None)):
-                    await self._gaps.window_was_shown(unread.user_id, shown[1], message.id)
+                    await self._missed_dms.window_was_shown(unread.user_id, shown[1], message.id)
                 # The turn may close as soon as this is read, which leaves no time to send a file again.
                 await self._intake.take(message, will_retry=True)
         except Exception as error:
             if not is_final(error):
                 _log_failure("reading back DMs", error)
-                await self._gaps.failed(unread)
+                await self._missed_dms.failed(unread)
                 return
             log.info("A player's DMs are out of reach, so there is nothing to read back.")
-        await self._gaps.caught_up(unread)
+        await self._missed_dms.caught_up(unread)
 
     async def _dms(self, unread: Unread) -> AsyncIterator[discord.Message]:
         """A short history is kept for the rest of the pass, so that checking it costs no second request."""

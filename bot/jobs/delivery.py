@@ -15,15 +15,15 @@ from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
 from bot.jobs.sending import send_post
 from bot.render import render
+from bot.render.core.post import Post
+from bot.render.core.wire import to_send
 from bot.render.drawn import drawn
-from bot.render.post import Post
-from bot.render.turns import in_a_thread
-from bot.render.wire import to_send
+from bot.render.turns.reports import in_a_thread
 from bot.services import Services
-from bot.services.faults import is_storage_fault, log_fault
-from bot.services.ledger import Address, Duty
-from bot.services.notices import Opening
-from bot.services.outbox import LEASE, STUCK, Parcel
+from bot.services.core.error_log import is_storage_fault, log_fault
+from bot.services.core.transactions import Address, Duty
+from bot.services.delivery.outbox import LEASE, STUCK, Parcel
+from bot.services.turns.notices import Opening
 from bot.worker import HEAVY
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ _DRAWING = ThreadPoolExecutor(1, "drawing")
 class Delivery:
     def __init__(self, client: discord.Client, services: Services, intake: Intake) -> None:
         self._client = client
-        self._ledger = services.ledger
+        self._transactions = services.transactions
         self._outbox = services.outbox
         self._intake = intake
         self._couriers: dict[asyncio.Task[None], Address] = {}
@@ -68,7 +68,7 @@ class Delivery:
             due_at = await self._outbox.next_due(self._couriers.values())
             if due_at is None or due_at > discord.utils.utcnow():
                 return due_at
-            if due_at == passed_over and self._ledger.database.is_shared:
+            if due_at == passed_over and self._transactions.database.is_shared:
                 return discord.utils.utcnow() + LOCKED_PAUSE
             parcels = await self._outbox.claim(free, self._couriers.values())
             passed_over = None if parcels else due_at
@@ -93,7 +93,7 @@ class Delivery:
             return
         if error := courier.exception():
             log_fault(log, "recording a delivery", error)
-        self._ledger.wakers[Duty.DELIVERY]()
+        self._transactions.wakers[Duty.DELIVERY]()
 
     async def _deliver_all(self, parcel: Parcel | None) -> None:
         while parcel:

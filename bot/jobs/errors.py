@@ -6,7 +6,7 @@ from http import HTTPStatus
 import aiohttp
 import discord
 
-from bot.services.faults import alarms
+from bot.services.core.error_log import alarms
 
 log = logging.getLogger(__name__)
 

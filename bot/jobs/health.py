@@ -15,8 +15,8 @@ from discord.ext import commands
 from bot.jobs import Jobs
 from bot.jobs.job import Job
 from bot.rules.text import counted
-from bot.services.faults import DAMAGED, alarms
-from bot.services.upkeep import is_damaged
+from bot.services.core.error_log import DAMAGED, alarms
+from bot.services.hosting.database import is_damaged
 
 log = logging.getLogger(__name__)
 

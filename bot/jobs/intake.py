@@ -12,7 +12,7 @@ from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
 from bot.services import Services
-from bot.services.inbox import Incoming
+from bot.services.orders.dms import Incoming
 
 _DOWNLOAD_SECONDS = 20
 _SETTLE_SECONDS = _DOWNLOAD_SECONDS + 10
@@ -49,10 +49,10 @@ class Intake:
 
     async def dm_channel(self, user_id: int) -> discord.PartialMessageable:
         """Discord limits how fast a bot may open DMs, so each channel is opened once and remembered."""
-        channel_id = await self._services.gaps.dm_channel(user_id)
+        channel_id = await self._services.missed_dms.dm_channel(user_id)
         if channel_id is None:
             channel_id = (await self._client.create_dm(discord.Object(user_id))).id
-            await self._services.gaps.remember_dm_channel(user_id, channel_id)
+            await self._services.missed_dms.remember_dm_channel(user_id, channel_id)
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
     async def take(self, message: discord.Message, *, will_retry: bool = False) -> None:

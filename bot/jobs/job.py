@@ -10,8 +10,8 @@ from weakref import WeakSet
 import discord
 from discord.ext import tasks
 
-from bot.services.faults import log_fault
-from bot.services.retry import back_off
+from bot.services.core.error_log import log_fault
+from bot.services.core.retry import back_off
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.jobs.errors import NETWORK_ERRORS
-from bot.services.retry import back_off
+from bot.services.core.retry import back_off
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ import discord
 
 from bot.jobs.errors import NETWORK_ERRORS, UPLOADS_LIMITED, is_final, report_if_flagged
 from bot.jobs.intake import Intake
-from bot.render.post import Post, without_files
-from bot.render.wire import to_send
+from bot.render.core.post import Post, without_files
+from bot.render.core.wire import to_send
 
 Reach = Literal["open", "closed", "flagged", "unknown"]
 """What a DM showed. "flagged" is about the bot, which Discord takes for a spammer, and not about the user."""

@@ -10,8 +10,8 @@ from bot.jobs.channels import fault_in
 from bot.jobs.errors import NETWORK_ERRORS
 from bot.jobs.job import LOCKED_PAUSE
 from bot.services import Services
-from bot.services.checkups import Home
-from bot.services.faults import is_storage_fault
+from bot.services.core.error_log import is_storage_fault
+from bot.services.delivery.channel_checks import Home
 from bot.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class Watch:
         # A server on another process's shard would look as if it had removed the bot.
         self._shards = shards
         self._client = client
-        self._checkups = services.checkups
+        self._channel_checks = services.channel_checks
         # Lost in a restart, after which every server is looked at anyway.
         self._changed: set[int | None] = set()
 
@@ -36,15 +36,15 @@ class Watch:
         while self._changed:
             guild_id = self._changed.pop()
             try:
-                for home in await self._checkups.homes(self._shards, guild_id):
+                for home in await self._channel_checks.homes(self._shards, guild_id):
                     await self._check(home, ())
             except Exception as error:
                 if is_storage_fault(error):
                     self._changed.add(guild_id)  # Discord will not say it again.
                 raise
-        due_at = await self._checkups.next_due(self._shards)
+        due_at = await self._channel_checks.next_due(self._shards)
         if due_at and due_at <= discord.utils.utcnow():
-            claimed = await self._checkups.claim(self._shards)
+            claimed = await self._channel_checks.claim(self._shards)
             if not claimed:
                 return discord.utils.utcnow() + LOCKED_PAUSE
             for home, people in claimed:
@@ -55,16 +55,16 @@ class Watch:
         guild = self._client.get_guild(home.guild_id)
         if guild and guild.unavailable:
             # An outage says nothing about a channel or a member.
-            await self._checkups.try_later(home)
+            await self._channel_checks.try_later(home)
             return
         try:
             fault = await fault_in(self._client, home.guild_id, home.channel_id)
             gone = [user_id for user_id in people if guild and await _has_left(guild, user_id)]
         except NETWORK_ERRORS as error:
             log.warning("Could not check campaign %s (%s); trying again later.", home.campaign_id, type(error).__name__)
-            await self._checkups.try_later(home)
+            await self._channel_checks.try_later(home)
             return
-        await self._checkups.found(home, fault, gone)
+        await self._channel_checks.found(home, fault, gone)
 
 
 async def _has_left(guild: discord.Guild, user_id: int) -> bool:

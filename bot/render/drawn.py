@@ -3,10 +3,9 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
-from bot.render.pictures import Drawings, Undrawn, taken_from
-from bot.render.post import File, Post
-from bot.render.renderers import render
-from bot.services.notices import Notice
+from bot.render.core.post import File, Post, render
+from bot.render.pictures.files import Drawings, Undrawn, taken_from
+from bot.services.core.notices import Notice
 
 
 async def drawn(notice: Notice, run: Callable[..., Awaitable[Sequence[File]]]) -> list[Post]:

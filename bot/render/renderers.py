@@ -1,38 +1,13 @@
 """`render`, with the renderer of every notice registered."""
 
-# Importing a module is what registers its renderers.
-from bot.render import (
-    armies,
-    battles,
-    campaign,
-    care,
-    guide,
-    markers,
-    moderator,
-    orders,
-    points,
-    privacy,
-    records,
-    rolls,
-    seats,
-    turns,
-)
-from bot.render.post import render
+from importlib import import_module
+from pkgutil import walk_packages
 
-__all__ = [
-    "armies",
-    "battles",
-    "campaign",
-    "care",
-    "guide",
-    "markers",
-    "moderator",
-    "orders",
-    "points",
-    "privacy",
-    "records",
-    "render",
-    "rolls",
-    "seats",
-    "turns",
-]
+import bot.render
+from bot.render.core.post import render
+
+__all__ = ["render"]
+
+# Importing a module is what registers its renderers.
+for module in walk_packages(bot.render.__path__, "bot.render."):
+    import_module(module.name)

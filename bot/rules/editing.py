@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
-from bot.rules.names import Names, as_code
+from bot.rules.reading.effort import Effort
+from bot.rules.reading.names import Names, as_code
 from bot.rules.text import choose, fold, listed, plain, quoted, some_of
 
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?:[, ][0-9]{3}){1,4})")

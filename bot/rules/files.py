@@ -149,7 +149,7 @@ class Untrusted(BaseModel):
         return cast(CoreSchema, stop_at_first_fault(handler(source)))
 
 
-class Entry(Untrusted):
+class TomlTable(Untrusted):
     """A table in a TOML file. Keys read the same in any case, and an unknown one is never ignored."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)

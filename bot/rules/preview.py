@@ -6,7 +6,7 @@ from bot.rules import limits
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, MODERATORS, Event, Kind, Next, Orders, Refused, View, side_audience
-from bot.rules.submission import read_submission
+from bot.rules.reading.submission import read_submission
 from bot.rules.text import fold
 
 

@@ -13,7 +13,7 @@ from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.forces.army import Army
 from bot.rules.forces.building import with_officers_to_roll
-from bot.rules.forces.sheet import Allowance, Sheet, sheet_of
+from bot.rules.forces.sheet import Allowance, Costing, sheet_of
 from bot.rules.kind import Kind, View
 from bot.rules.record.bounds import MOST_STATE_BYTES
 from bot.rules.states import parsed
@@ -42,7 +42,7 @@ class SetUp:
 @dataclass(frozen=True)
 class Fielding:
     set_up: SetUp
-    sheet: Sheet
+    sheet: Costing
     board: View
     needs_allowance: bool
 

@@ -34,7 +34,7 @@ def applied(rule: Callable[..., Any], kind_name: str, stored: str, *arguments: A
 
 
 @dataclass(frozen=True)
-class Sealed:
+class NewState:
     """A new state, ready to store."""
 
     stored: str
@@ -42,8 +42,8 @@ class Sealed:
     """What the record's entry says of it."""
 
 
-def sealed(kind: Kind[Any], state: Any) -> Sealed:
-    return Sealed(json.dumps(kind.dump(state)), state_fields(kind, state))
+def sealed(kind: Kind[Any], state: Any) -> NewState:
+    return NewState(json.dumps(kind.dump(state)), state_fields(kind, state))
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def computer_orders(kind: Kind[Any], state: Any, sides: tuple[int, ...], seed: b
 class Outcome:
     """A resolved window, ready to store."""
 
-    state: Sealed
+    state: NewState
     events: list[dict[str, Any]]
     digests: dict[str, str]
     """What the record's entry says of the report."""
@@ -93,7 +93,7 @@ def outcome(
 
 @dataclass(frozen=True)
 class Correction:
-    state: Sealed
+    state: NewState
     change: str
     shows_more: bool
     """Whether it lets the side that was asked about see more that is hidden."""

@@ -16,7 +16,7 @@ from bot import cli
 from bot.client import create_bot
 from bot.jobs.health import Health, reporting_health
 from bot.jobs.job import Job
-from bot.services.faults import alarms, log_fault
+from bot.services.core.error_log import alarms, log_fault
 from tests.table import HOUR, MINUTE
 
 

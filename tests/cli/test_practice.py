@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 
-from bot.commands.practice import _STEPS
+from bot.cli.practice import _STEPS
 
 
 @asynccontextmanager

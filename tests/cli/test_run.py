@@ -9,9 +9,11 @@ from aiohttp import web
 from sqlalchemy import Engine, event
 
 from bot.rules.errors import Refusal
-from bot.services.upkeep import only_process
+from bot.services.hosting.database import only_process
 from tests.databases import needs_postgres, run_sql
 from tests.table import open_table
+
+pytestmark = pytest.mark.postgres
 
 TOKEN = "not-a-real-token"
 WITH_API_AT = "import sys, discord.http, bot.cli; discord.http.Route.BASE = sys.argv.pop(1); bot.cli.main()"

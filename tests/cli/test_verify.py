@@ -11,8 +11,8 @@ import pytest
 from benchmarks.hostile_files import zipped
 from bot import cli
 from bot.archive.arrival import Arrival
-from bot.render.chronicle import chronicle
-from bot.render.file import File
+from bot.render.core.file import File
+from bot.render.record.chronicle import chronicle
 from bot.rules import limits, proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal

@@ -11,9 +11,9 @@ import time
 from collections import Counter
 from contextlib import asynccontextmanager
 
-from bot.commands.health import read_problems
+from bot.cli.health import read_problems
 from bot.services import Services
-from bot.services.actor import Actor
+from bot.services.core.actor import Actor
 from tests.crash import child
 from tests.crash.relay import Relay
 from tests.crash.stand_in import GUILD, StandIn

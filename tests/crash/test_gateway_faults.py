@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from bot.render.actions import Action
+from bot.render.core.actions import Action
 from tests.crash.audit import audit, check_log
 from tests.crash.rig import MODERATOR, receipted_turn
 from tests.crash.stand_in import Fault

@@ -11,7 +11,7 @@ from tests.crash.relay import Relay, Trap
 from tests.crash.rig import open_rig
 from tests.databases import needs_postgres
 
-pytestmark = needs_postgres
+pytestmark = [pytest.mark.postgres, needs_postgres]
 
 _ORDER, _LOCK = b"INSERT INTO submissions", b"UPDATE sheets SET salt"
 _RESOLVE, _POSTED = b"INSERT INTO events", b"DELETE FROM outbox"

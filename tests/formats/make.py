@@ -16,12 +16,12 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.rules.kinds import built_in_scenario
-from tests.discord.test_army import exported, manager
-from tests.discord.test_invasion import LANDING, staged
 from tests.exports import export, play_freeform, play_ground
 from tests.formats.club import found_club
+from tests.kinds.test_invasion import LANDING, staged
 from tests.rebellions import begin, surrender
 from tests.table import open_table
+from tests.tools.test_army import exported, manager
 
 HERE = Path(__file__).parent
 SWAMP = b'terrain = [{ roll = "1-100", name = "swamp", cover = 3 }]'

@@ -15,11 +15,11 @@ from bot.rules import kinds
 from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
 from bot.rules.tables import standard_tables
-from tests.discord.test_army import exported
 from tests.exports import export
 from tests.formats.club import found_club
 from tests.rebellions import resolve, surrender
 from tests.table import HOUR, files
+from tests.tools.test_army import exported
 
 HERE = Path(__file__).parent
 

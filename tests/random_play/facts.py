@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from bot.services.game import game_by_id
+from bot.services.core.game import game_by_id
 from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage, Submission, Window
 
 _CAMPAIGNS = select(Campaign.id, Campaign.channel_id, Campaign.kind, Campaign.stage, Campaign.window_id)
@@ -37,7 +37,7 @@ class Facts:
 
 
 async def read_facts(table):
-    async with table.bot.services.ledger.reading() as work:
+    async with table.bot.services.transactions.reading() as work:
         run = work.session.execute
         by_id = [{row.id: row for row in await run(query.order_by("id"))} for query in (_CAMPAIGNS, _WINDOWS, _SEATS)]
         return Facts(*by_id, list(await run(_MODERATORS)), set(await run(_SUBMISSIONS)))
@@ -45,6 +45,6 @@ async def read_facts(table):
 
 async def read_game(table, campaign_id):
     """Give a campaign's kind, state and scenario."""
-    async with table.bot.services.ledger.reading() as work:
+    async with table.bot.services.transactions.reading() as work:
         game = await game_by_id(work, campaign_id)
         return game.kind, game.state, game.campaign.scenario

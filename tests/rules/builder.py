@@ -7,7 +7,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import Turn, play_turn
 from bot.rules.ground.war import War
-from bot.rules.submission import read_submission
+from bot.rules.reading.submission import read_submission
 from bot.rules.tables import standard_tables
 
 GROUND = kinds.KINDS["ground"]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from bot.rules import kinds
+from bot.rules.battles.ships import PICKET, Ships
 from bot.rules.dice.stream import Dice
-from bot.rules.rebellion.battles.ships import PICKET, Ships
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Outfit, Rebellion
 from bot.rules.tables import standard_tables
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.commands.common import dice_from
+from bot.cli.common import dice_from
 from bot.rules import kinds, simulation
 from bot.rules.ground import legal, random_war
 from bot.rules.ground.opponent.outlook import Outlook

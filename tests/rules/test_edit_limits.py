@@ -10,10 +10,10 @@ import pytest
 from benchmarks.hostile_files import chained
 from bot.archive.arrival import Arrival
 from bot.rules import kinds
+from bot.rules.battles.ships import Ships
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
-from bot.rules.rebellion.battles.ships import Ships
 from bot.rules.record.bounds import edit_within_limits, load_state
 from bot.rules.record.states import public_part, state_fields
 from bot.rules.record.steps import finish

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.rules.rebellion.battles.ships import GOVERNMENT_FLEET, Ships
-from bot.rules.rebellion.battles.starbase import Starbase
+from bot.rules.battles.ships import GOVERNMENT_FLEET, Ships
+from bot.rules.battles.starbase import Starbase
 from bot.rules.rebellion.border import border, ends, has_net, open_ends
 from bot.rules.rebellion.space import NEIGHBOURS, REGIONS, SQUARES, quadrant
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Directives, Outfit, Outpost

@@ -5,27 +5,18 @@ from itertools import chain, islice, repeat
 
 import pytest
 
+from bot.rules.battles.boarding import Fate, Plan, board, defenders
+from bot.rules.battles.common import ATTACKER, DEFENDER, MOST_ROUNDS, Ending, Initiative, Modifier, initiatives, total
+from bot.rules.battles.fleet import Force, fleet_battle, is_hit
+from bot.rules.battles.quick import attackers_chance, quick_battle, quick_modifiers
+from bot.rules.battles.ships import GOVERNMENT_FLEET, Ships, cruisers_worth, fleet_modifiers
+from bot.rules.battles.single.skirmish import SingleSkirmish, SkirmishOptions
+from bot.rules.battles.single.space import SingleSpaceBattle
+from bot.rules.battles.single.space_options import SpaceOptions
+from bot.rules.battles.skirmish import Troops, skirmish
+from bot.rules.battles.starbase import CAPITAL_BASES, WEAPONS, Starbase
+from bot.rules.battles.troops import Arm, Effect, Member, effect, members, morale
 from bot.rules.dice.stream import Dice
-from bot.rules.rebellion.battles.boarding import Fate, Plan, board, defenders
-from bot.rules.rebellion.battles.common import (
-    ATTACKER,
-    DEFENDER,
-    MOST_ROUNDS,
-    Ending,
-    Initiative,
-    Modifier,
-    initiatives,
-    total,
-)
-from bot.rules.rebellion.battles.fleet import Force, fleet_battle, is_hit
-from bot.rules.rebellion.battles.quick import attackers_chance, quick_battle, quick_modifiers
-from bot.rules.rebellion.battles.ships import GOVERNMENT_FLEET, Ships, cruisers_worth, fleet_modifiers
-from bot.rules.rebellion.battles.single.skirmish import SingleSkirmish, SkirmishOptions
-from bot.rules.rebellion.battles.single.space import SingleSpaceBattle
-from bot.rules.rebellion.battles.single.space_options import SpaceOptions
-from bot.rules.rebellion.battles.skirmish import Troops, skirmish
-from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, WEAPONS, Starbase
-from bot.rules.rebellion.battles.troops import Arm, Effect, Member, effect, members, morale
 
 STANDARD_OUTPOST = members(5, [(Arm.INFANTRY, 10), (Arm.VEHICLE, 1), (Arm.GUN, 2)])
 ATTACKER_FIRST, DEFENDER_FIRST, TOGETHER = (6, 1), (1, 6), (3, 3)

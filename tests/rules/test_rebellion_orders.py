@@ -3,10 +3,10 @@
 import pytest
 
 from bot.rules import kinds, proof
+from bot.rules.battles.ships import Ships
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.ships import Ships
 from bot.rules.rebellion.war import GOVERNMENT, REBELS
 from bot.rules.tables import standard_tables
 from tests.rules.rebels import KIND, budgeting, month

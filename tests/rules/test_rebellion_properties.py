@@ -7,10 +7,10 @@ from functools import cache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.rules.battles.ships import Ships
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, Edit, Next
-from bot.rules.rebellion.battles.ships import Ships
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Outpost
 from bot.rules.record.bounds import load_state
 from tests.rules.rebels import BEFORE_THE_WAR, KIND

@@ -10,15 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.render import render
-from bot.render.markup import length
+from bot.render.core.markup import length
 from bot.rules.dice import wording
 from bot.rules.dice.evaluate import evaluate
 from bot.rules.dice.odds import answer, ask
 from bot.rules.dice.parse import parse
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.services.notices import Notice
-from bot.services.rolls import Rolled, dm_rolls
+from bot.services.core.notices import Notice
+from bot.services.tools.rolls import Rolled, dm_rolls
 
 CASES = tomllib.loads((Path(__file__).parents[1] / "examples/dice.toml").read_text(encoding="utf-8"))["cases"]
 

@@ -6,23 +6,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.rules.battles.common import total
+from bot.rules.battles.fleet import Force
+from bot.rules.battles.log import force_in_words
+from bot.rules.battles.ships import GOVERNMENT_FLEET, Ships
+from bot.rules.battles.single.boarding import BoardingOptions, SingleBoarding
+from bot.rules.battles.single.names import NAMES
+from bot.rules.battles.single.odds import MOST_TRIALS, odds_of
+from bot.rules.battles.single.proof import STREAM, settle
+from bot.rules.battles.single.quick import QuickOptions, SingleQuick
+from bot.rules.battles.single.reading import read_force
+from bot.rules.battles.single.skirmish import SingleSkirmish, SkirmishOptions
+from bot.rules.battles.single.space import SingleSpaceBattle
+from bot.rules.battles.single.space_options import SpaceOptions
+from bot.rules.battles.single.wording import space_text
+from bot.rules.battles.starbase import CAPITAL_BASES, Starbase
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.rebellion.battles.common import total
-from bot.rules.rebellion.battles.fleet import Force
-from bot.rules.rebellion.battles.log import force_in_words
-from bot.rules.rebellion.battles.ships import GOVERNMENT_FLEET, Ships
-from bot.rules.rebellion.battles.single.boarding import BoardingOptions, SingleBoarding
-from bot.rules.rebellion.battles.single.names import NAMES
-from bot.rules.rebellion.battles.single.odds import MOST_TRIALS, odds_of
-from bot.rules.rebellion.battles.single.proof import STREAM, settle
-from bot.rules.rebellion.battles.single.quick import QuickOptions, SingleQuick
-from bot.rules.rebellion.battles.single.reading import read_force
-from bot.rules.rebellion.battles.single.skirmish import SingleSkirmish, SkirmishOptions
-from bot.rules.rebellion.battles.single.space import SingleSpaceBattle
-from bot.rules.rebellion.battles.single.space_options import SpaceOptions
-from bot.rules.rebellion.battles.single.wording import space_text
-from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, Starbase
 
 
 def ground(attacker, defender="outpost", **given):

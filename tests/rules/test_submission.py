@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rules.submission import Word, changed_lines, only_asks
+from bot.rules.reading.submission import Word, changed_lines, only_asks
 from tests.rules.builder import kessar, orders_in
 
 

@@ -8,12 +8,12 @@ from pydantic import Field
 from bot.rules import limits
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
-from bot.rules.files import Entry, Name, Number, entry, one_of
+from bot.rules.files import Name, Number, TomlTable, entry, one_of
 from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, WrittenOfficer, elements_of
 from bot.rules.forces.officers import COMMANDERS, Officer, Rank, chosen_abilities, roll_officer
 from bot.rules.forces.worlds import HIGHEST_TECH, MOST_PEOPLE
 from bot.rules.limits import check_count
-from bot.rules.names import check_names
+from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.tables.ranges import look_up
 from bot.rules.tables.schema import Ability
@@ -27,7 +27,7 @@ _Modifier = Annotated[Number, Field(ge=-2, le=2)]
 _Percent = Annotated[Number, Field(ge=1, le=100)]
 
 
-class Force(Entry):
+class Force(TomlTable):
     name: Name
     divisions: Annotated[tuple[str, ...], Field(min_length=1, max_length=DIVISIONS_A_FORCE)]
     rides_with: str | None = None
@@ -35,7 +35,7 @@ class Force(Entry):
     officer: WrittenOfficer = None
 
 
-class Army(Entry):
+class Army(TomlTable):
     name: Name
     population: Annotated[Number, Field(ge=1, le=MOST_PEOPLE)] | None = None
     service_percent: _Percent | None = None

@@ -13,7 +13,7 @@ from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element
 from bot.rules.forces.officers import Officer
 from bot.rules.forces.worlds import INPUTS, World, field_army, next_name
 from bot.rules.limits import check_count
-from bot.rules.names import check_names
+from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.text import choose, clean_name, counted, fold, listed, quoted
 

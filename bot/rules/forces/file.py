@@ -8,7 +8,7 @@ from pydantic import Field
 from bot.rules import limits
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
-from bot.rules.files import Entry, one_row_a_line, read_toml, validate, value_of
+from bot.rules.files import TomlTable, one_row_a_line, read_toml, validate, value_of
 from bot.rules.forces.army import Army, commission, members, modifiers
 from bot.rules.forces.building import Change
 from bot.rules.forces.formations import Formation
@@ -32,7 +32,7 @@ class _Side(Army):
     personnel: Any = None
 
 
-class _File(Entry):
+class _File(TomlTable):
     """A whole scenario will do. What only a campaign needs is passed over."""
 
     title: Any = None

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.files import Entry, Name, entry, one_of
+from bot.rules.files import Name, TomlTable, entry, one_of
 from bot.rules.limits import check_count
 from bot.rules.tables import Tables
 from bot.rules.text import choose, fold
@@ -55,7 +55,7 @@ def _officer(written: Any) -> Any:
 WrittenOfficer = Annotated[tuple[str, ...] | Literal["roll"] | None, BeforeValidator(_officer)]
 
 
-class Formation(Entry):
+class Formation(TomlTable):
     name: Name
     echelon: Annotated[Echelon, one_of("echelon", *Echelon)] | None = None
     corps: Annotated[Corps, one_of("corps", *Corps)] | None = None

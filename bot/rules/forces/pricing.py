@@ -9,7 +9,7 @@ from bot.rules.errors import Refusal
 from bot.rules.forces.army import Army
 from bot.rules.forces.building import Change, Workshop, army_of_world
 from bot.rules.forces.file import read_army
-from bot.rules.forces.sheet import Allowance, Sheet, check_growth, sheet_of
+from bot.rules.forces.sheet import Allowance, Costing, check_growth, sheet_of
 from bot.rules.forces.worlds import World
 from bot.rules.tables import Tables
 from bot.rules.text import clean_name
@@ -37,7 +37,7 @@ class Edit:
 @dataclass(frozen=True)
 class Priced:
     change: Change
-    sheet: Sheet | None
+    sheet: Costing | None
     """None if the tables no longer fit the army; `trouble` then says why."""
     trouble: str = ""
 
@@ -63,7 +63,7 @@ def imported(text: str, name: str | None, side: str | None, tables: Tables, roll
     return priced(replace(read, army=read.army.but(name=clean_name(name))) if name else read, tables)
 
 
-def sheet_of_world(world: World, tables: Tables) -> Sheet:
+def sheet_of_world(world: World, tables: Tables) -> Costing:
     return sheet_of(army_of_world("A world", world, tables), tables)
 
 
@@ -72,7 +72,7 @@ def saved_world(name: str, world: World, tables: Tables) -> Priced:
     return priced(Change(army, f"Saved {army.name}."), tables)
 
 
-def _fitting_sheet(army: Army, tables: Tables) -> Sheet:
+def _fitting_sheet(army: Army, tables: Tables) -> Costing:
     """A saved army was sound when it was stored, so a fault in it now comes from a change of tables."""
     try:
         return sheet_of(army, tables)

@@ -41,7 +41,7 @@ class ForceLine:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Costing:
     tech_level: int
     command_skill: int | None
     unit_skill: int | None
@@ -71,7 +71,7 @@ class Sheet:
         return [excess for excess in (self.too_many(allowed), self.too_dear(allowed)) if excess]
 
 
-def sheet_of(army: Army, tables: Tables) -> Sheet:
+def sheet_of(army: Army, tables: Tables) -> Costing:
     mustered = muster(army, tables)
     leadership, tactics = modifiers(army, tables)
     if army.unit_skill:
@@ -91,7 +91,7 @@ def sheet_of(army: Army, tables: Tables) -> Sheet:
         )
         for unit, made in zip(army.units, mustered, strict=True)
     )
-    return Sheet(
+    return Costing(
         tech_level=tech_level,
         command_skill=army.command_skill,
         unit_skill=army.unit_skill,
@@ -119,7 +119,7 @@ def _force_line(force: Force, army: Army) -> ForceLine:
     return ForceLine(force.name, tuple(unit.name for unit in divisions), host.name, abilities_in(force.officer))
 
 
-def check_growth(before: Sheet, after: Sheet, allowed: Allowance) -> None:
+def check_growth(before: Costing, after: Costing, allowed: Allowance) -> None:
     """Refuse a change that goes past a limit. An army that is already past one can still be cut back."""
     more_units = len(after.units) > len(before.units)
     dearer = after.cost.price > before.cost.price

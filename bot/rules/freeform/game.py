@@ -12,7 +12,7 @@ from bot.rules.dice.parse import parse
 from bot.rules.dice.stream import Dice
 from bot.rules.dice.tree import require_few
 from bot.rules.errors import Refusal
-from bot.rules.files import Entry, Name, one_of, validate, value_of
+from bot.rules.files import Name, TomlTable, one_of, validate, value_of
 from bot.rules.freeform import messages
 from bot.rules.kind import (
     EVERYONE,
@@ -29,7 +29,7 @@ from bot.rules.kind import (
     Secrets,
     View,
 )
-from bot.rules.names import check_names
+from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.text import choose, clean_name, counted, fold
 
@@ -37,7 +37,7 @@ _MOST_MESSAGES, _MOST_DICE = 10_000, 50_000
 _SideName = Annotated[Name, BeforeValidator(lambda side: value_of(side, "name") or side)]
 
 
-class Scenario(Entry):
+class Scenario(TomlTable):
     title: Name = "A freeform game"
     kind: str = "freeform"
     reveal: Annotated[str, one_of("audience", EVERYONE, MODERATORS)] = EVERYONE

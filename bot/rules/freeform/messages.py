@@ -10,7 +10,7 @@ from bot.rules.dice.tree import require_few
 from bot.rules.dice.wording import outcome, working
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
-from bot.rules.submission import is_blank, numbered
+from bot.rules.reading.submission import is_blank, numbered
 
 ERASED = "(erased at its author's request)"
 MOST_MESSAGES = 100

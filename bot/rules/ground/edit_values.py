@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from bot.rules.editing import option
 from bot.rules.ground.war import War
-from bot.rules.names import check_names
+from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables, standard_tables
 from bot.rules.text import clean_name, fold, listed
 

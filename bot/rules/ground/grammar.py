@@ -7,12 +7,12 @@ from itertools import islice
 
 from rapidfuzz import fuzz, process
 
-from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.phrases import JOINERS, Finder, Phrase, said
 from bot.rules.ground.war import Mission, War
-from bot.rules.names import Names, as_code
+from bot.rules.reading.effort import Effort
+from bot.rules.reading.names import Names, as_code
 from bot.rules.text import quoted
 
 _FORMS = {

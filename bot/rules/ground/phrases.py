@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.rules import limits
-from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
-from bot.rules.names import Names, as_code
+from bot.rules.reading.effort import Effort
+from bot.rules.reading.names import Names, as_code
 from bot.rules.text import WORD, plain, quoted, some_of
 
 JOINERS = frozenset({"and", "with", "then", "plus"})

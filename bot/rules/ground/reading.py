@@ -3,7 +3,6 @@
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 
-from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.grammar import Clause, Grammar, Group
@@ -12,7 +11,8 @@ from bot.rules.ground.phrases import tokens
 from bot.rules.ground.war import ORBIT, REAR, Aim, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Reading, Refused
-from bot.rules.lines import LineReader, without_list_number
+from bot.rules.reading.effort import Effort
+from bot.rules.reading.lines import LineReader, without_list_number
 
 _CONVERSIONS: dict[tuple[str, str], str] = {
     (Verb.DEFEND, Verb.RESERVE): "a unit can defend only where it stands",

@@ -8,13 +8,13 @@ from pydantic import Field
 from bot.rules import limits
 from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.errors import Refusal
-from bot.rules.files import Entry, Name, Number, entry, one_of, validate
+from bot.rules.files import Name, Number, TomlTable, entry, one_of, validate
 from bot.rules.forces.army import Army, RollThem, commission, modifiers, muster
 from bot.rules.forces.formations import Corps, Echelon, Formation, cost_of
 from bot.rules.forces.worlds import MOST_PEOPLE, personnel
 from bot.rules.ground.war import GARRISON_ELEMENT, ORBIT, REAR, Aim, Element, Pace, Point, Role, Side, Unit, War
 from bot.rules.limits import check_count
-from bot.rules.names import check_names
+from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables
 from bot.rules.tables.schema import POINT_TYPES
 from bot.rules.text import choose, fold, quoted
@@ -34,7 +34,7 @@ class UnitEntry(Formation):
     """By default in the rear, or for an invader in orbit."""
 
 
-class PointEntry(Entry):
+class PointEntry(TomlTable):
     name: Name
     type: Annotated[str, one_of("type of point", *POINT_TYPES)] = "military"
     terrain: str = "rural"
@@ -56,7 +56,7 @@ class SideEntry(Army):
     points: Annotated[tuple[PointEntry, ...], Field(min_length=1, max_length=limits.POINTS)]
 
 
-class Scenario(Entry):
+class Scenario(TomlTable):
     title: Name = "A ground war"
     kind: str = "ground"
     turn_limit: Annotated[Number, Field(ge=0, le=MOST_TURNS)] = 12

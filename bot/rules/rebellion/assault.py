@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules.rebellion.battles.boarding import Fate, Plan, board
-from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending
-from bot.rules.rebellion.battles.fleet import Force
-from bot.rules.rebellion.battles.log import boarding_log, skirmish_log
-from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
-from bot.rules.rebellion.battles.skirmish import Troops, skirmish
-from bot.rules.rebellion.battles.starbase import Starbase
-from bot.rules.rebellion.battles.troops import Arm, members, morale
+from bot.rules.battles.boarding import Fate, Plan, board
+from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.battles.fleet import Force
+from bot.rules.battles.log import boarding_log, skirmish_log
+from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
+from bot.rules.battles.skirmish import Troops, skirmish
+from bot.rules.battles.starbase import Starbase
+from bot.rules.battles.troops import Arm, members, morale
 from bot.rules.rebellion.border import is_surrounded
 from bot.rules.rebellion.clashes import WITHDRAW_AT, bear_losses, clash, deep_space, force, salvage, shares
 from bot.rules.rebellion.colonies import is_starved_out, rebels_take, yields_to_threat

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from bot.rules.battles.common import total
+from bot.rules.battles.ships import PICKET
 from bot.rules.kind import Row, Section, View
-from bot.rules.rebellion.battles.common import total
-from bot.rules.rebellion.battles.ships import PICKET
 from bot.rules.rebellion.border import (
     BORDER_FLEET,
     has_net,

@@ -1,6 +1,6 @@
 """The rebels' border: its pickets, its ends, and the communications net that runs along it."""
 
-from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
+from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.rebellion.space import AROUND_HOME, CAPITAL, NEIGHBOURS, OUTERMOST, SECTORS_ACROSS, distance
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion
 

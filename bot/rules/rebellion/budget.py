@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import ceil
 
+from bot.rules.battles.ships import BASE_TECH, BEST_TECH, FULL_FLEET, Ships
 from bot.rules.kind import Order, Orders
-from bot.rules.rebellion.battles.ships import BASE_TECH, BEST_TECH, FULL_FLEET, Ships
 from bot.rules.rebellion.space import RIM
 from bot.rules.rebellion.war import REBELS, Outfit, Rebellion
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.kind import WHOLE_SIDE, Orders
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.ships import FULL_FLEET
 from bot.rules.rebellion.border import has_net, open_ends
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Course, Verb, course_of, fleet_of
 from bot.rules.rebellion.month import Month

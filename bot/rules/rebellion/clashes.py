@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
-from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending
-from bot.rules.rebellion.battles.fleet import FleetBattle, Force, fleet_battle
-from bot.rules.rebellion.battles.log import fleet_log
-from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
+from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.battles.fleet import FleetBattle, Force, fleet_battle
+from bot.rules.battles.log import fleet_log
+from bot.rules.battles.ships import FULL_FLEET, Ships
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Prize, Rebellion, all_ships
 from bot.rules.text import counted, listed

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules.rebellion.battles.ships import Ships
+from bot.rules.battles.ships import Ships
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Outpost
 from bot.rules.text import counted

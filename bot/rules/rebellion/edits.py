@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from bot.rules.battles.ships import PICKET, Ships
+from bot.rules.battles.starbase import POINTS_A_PERCENT, Starbase
 from bot.rules.editing import changed, check_length, find, number, option, suggested_fields
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
-from bot.rules.names import check_names
+from bot.rules.reading.names import check_names
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.ships import PICKET, Ships
-from bot.rules.rebellion.battles.starbase import POINTS_A_PERCENT, Starbase
 from bot.rules.rebellion.bounds import LARGEST, MOST_BASES, forces_in
 from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.scenario import LONGEST_WAR

@@ -6,9 +6,9 @@ from itertools import takewhile
 
 from bot.rules.errors import Refusal
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Verb
-from bot.rules.rebellion.phrases import ALL, GARRISON, HALF, JOIN, LEAVE, PICKET_WORDS, REST, RETREAT, Part, Thing
+from bot.rules.rebellion.phrases import ALL, GARRISON, HALF, JOIN, LEAVE, PICKET_WORDS, REST, RETREAT, Slot, Thing
 
-_NAMING = (Part.FLEET, Part.GROUP)
+_NAMING = (Slot.FLEET, Slot.GROUP)
 _JOINERS = ("and", ",")
 _LOOK_AHEAD = 100
 
@@ -51,19 +51,19 @@ def clauses(things: Sequence[Thing]) -> list[Clause]:
     found = [Clause()]
     for at, thing in enumerate(things):
         clause, after = found[-1], things[at + 1 : at + _LOOK_AHEAD]
-        link = things[at - 1].value if at and things[at - 1].part is Part.LINK else None
+        link = things[at - 1].value if at and things[at - 1].part is Slot.LINK else None
         if thing.part in _NAMING and clause.is_whole and _opens_an_order(clause, [thing, *after], link):
             found.append(clause := Clause())
-        if thing.part is Part.FLEET:
+        if thing.part is Slot.FLEET:
             _add_fleet(clause, thing.value, link)
-        elif thing.part is Part.GROUP:
+        elif thing.part is Slot.GROUP:
             _add_group(clause, thing.value, link)
-        elif thing.part is Part.VERB and not _add_verb(clause, thing.value, link, after):
+        elif thing.part is Slot.VERB and not _add_verb(clause, thing.value, link, after):
             found.append(clause := Clause())
             _add_verb(clause, thing.value, link, after)
-        elif thing.part is Part.PLACE:
+        elif thing.part is Slot.PLACE:
             _add_place(clause, thing.value, link)
-        elif thing.part is Part.NUMBER:
+        elif thing.part is Slot.NUMBER:
             _add_number(clause, thing.value, link, after)
         elif thing.value == "through":
             clause.through = True
@@ -78,9 +78,9 @@ def _opens_an_order(clause: Clause, things: Sequence[Thing], link: str | None) -
     following = things[len(run) : len(run) + 2]
     if not following or run[-1].value in _JOINERS or (clause.verb == Verb.RECALL and link not in _JOINERS):
         return False
-    is_going = following[0].value == "to" and following[-1].part is Part.PLACE
+    is_going = following[0].value == "to" and following[-1].part is Slot.PLACE
     ends_in_fleets = clause.is_verb_first or clause.is_merge
-    if following[0].part is not Part.VERB and not (is_going and (clause.place or not ends_in_fleets)):
+    if following[0].part is not Slot.VERB and not (is_going and (clause.place or not ends_in_fleets)):
         return False
     if ends_in_fleets and len({thing for thing in run if thing.part in _NAMING}) > 1:
         raise Refusal("This can be read in more than one way. Put each order on a line of its own.")
@@ -143,8 +143,8 @@ def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Thing
 
 def _add_second_verb(clause: Clause, verb: str, after: Sequence[Thing]) -> bool:
     """ "Go and attack C4", "attack C4 and land" and "take C4 and hold it" are each one order."""
-    first, rest = clause.then or clause.verb, list(takewhile(lambda thing: thing.part is not Part.VERB, after))
-    goes_elsewhere = clause.place and any(thing.part is Part.PLACE and thing.value != clause.place for thing in rest)
+    first, rest = clause.then or clause.verb, list(takewhile(lambda thing: thing.part is not Slot.VERB, after))
+    goes_elsewhere = clause.place and any(thing.part is Slot.PLACE and thing.value != clause.place for thing in rest)
     is_for_others = clause.is_whole and clause.is_verb_first and any(thing.part in _NAMING for thing in rest)
     if first not in (Verb.MOVE, RETREAT, Verb.ATTACK, Verb.BESIEGE) or goes_elsewhere or is_for_others:
         return False

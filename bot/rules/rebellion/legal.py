@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
+from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.kind import WHOLE_SIDE, Order, Orders
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.routes import is_open, routes
 from bot.rules.rebellion.space import CAPITAL, EDGE, PLACES, RIM, WAYS

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from bot.rules.battles.ships import PICKET
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders
-from bot.rules.rebellion.battles.ships import PICKET
 from bot.rules.rebellion.grammar import Clause
 from bot.rules.rebellion.legal import Course, Verb, course_of, fleet_of, picket_order, staying
 from bot.rules.rebellion.phrases import ALL, GARRISON, HALF, REST

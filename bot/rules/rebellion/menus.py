@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.kind import Choice, Orders
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
 from bot.rules.rebellion.legal import (
     DIRECTIVE_NAMES,
     DIRECTIVES,

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.rules.effort import Effort
 from bot.rules.errors import Refusal
-from bot.rules.hedges import HEDGES
-from bot.rules.names import Names
+from bot.rules.reading.effort import Effort
+from bot.rules.reading.hedges import HEDGES
+from bot.rules.reading.names import Names
 from bot.rules.rebellion.legal import Verb
 from bot.rules.rebellion.space import CAPITAL, EDGE, REGIONS, RIM
 from bot.rules.rebellion.war import LETTERS, Rebellion
 from bot.rules.text import WORD, fold, listed, nearest, plain, quoted
 
 
-class Part(Enum):
+class Slot(Enum):
     FLEET = auto()
     GROUP = auto()
     VERB = auto()
@@ -26,7 +26,7 @@ class Part(Enum):
 
 
 class Thing(NamedTuple):
-    part: Part
+    part: Slot
     value: str
 
 
@@ -35,46 +35,46 @@ JOIN, LEAVE, RETREAT, GARRISON = "join", "leave", "retreat", "garrison"
 """Verbs that mean nearly, but not quite, the same as merge, split, move and land."""
 PICKET_WORDS = ("picket", "pickets")
 _FORMS: dict[Thing, str] = {
-    Thing(Part.VERB, Verb.HOLD): "hold,holds,holding,defend,defends,guard,guards,stay,stays,wait,waits,remain,stand by",
-    Thing(Part.VERB, Verb.MOVE): "move,moves,moving,go,goes,sail,sails,send,sends,reinforce,reinforces",
-    Thing(Part.VERB, RETREAT): "return,returns,retreat,retreats,fall back,withdraw,withdraws,pull back",
-    Thing(Part.VERB, Verb.ATTACK): "attack,attacks,attacking,atk,att,assault,assaults,take,takes,capture,captures,"
+    Thing(Slot.VERB, Verb.HOLD): "hold,holds,holding,defend,defends,guard,guards,stay,stays,wait,waits,remain,stand by",
+    Thing(Slot.VERB, Verb.MOVE): "move,moves,moving,go,goes,sail,sails,send,sends,reinforce,reinforces",
+    Thing(Slot.VERB, RETREAT): "return,returns,retreat,retreats,fall back,withdraw,withdraws,pull back",
+    Thing(Slot.VERB, Verb.ATTACK): "attack,attacks,attacking,atk,att,assault,assaults,take,takes,capture,captures,"
     "retake,retakes,recapture,strike,strikes,relieve,relieves",
-    Thing(Part.VERB, Verb.BESIEGE): "besiege,besieges,besieging,siege,lay siege,blockade,blockades",
-    Thing(Part.VERB, Verb.LAND): "land,lands,landing,invade,invades",
-    Thing(Part.VERB, GARRISON): "garrison,garrisons,leave a garrison",
-    Thing(Part.VERB, LEAVE): "leave,leaves",
-    Thing(Part.VERB, Verb.THREATEN): "threaten,threatens,threaten to bombard,threaten bombardment,bombard",
-    Thing(Part.VERB, Verb.MERGE): "merge,merges,combine,combines",
-    Thing(Part.VERB, JOIN): "join,joins",
-    Thing(Part.VERB, Verb.SPLIT): "split,splits,split off,splits off,detach,detaches",
-    Thing(Part.VERB, "picket"): "picket,post,posts",
-    Thing(Part.VERB, "pickets"): "pickets",
-    Thing(Part.VERB, Verb.RECALL): "recall,recalls",
-    Thing(Part.GROUP, ALL): "all,all fleets,all my fleets,every fleet,everyone,everybody,everything",
-    Thing(Part.GROUP, REST): "rest,all the rest,others,all others,all other fleets,everyone else,everything else",
-    Thing(Part.PLACE, RIM): "rim",
-    Thing(Part.PLACE, EDGE): "edge,outer edge",
-    Thing(Part.PLACE, CAPITAL): "capital",
-    Thing(Part.NUMBER, HALF): "half",
-    Thing(Part.NUMBER, "0"): "nothing,none",
-    Thing(Part.LINK, "and"): "and,then,plus",
-    Thing(Part.LINK, "to"): "to,towards",
-    Thing(Part.LINK, "into"): "into",
-    Thing(Part.LINK, "at"): "at,on,in",
-    Thing(Part.LINK, "with"): "with,using",
-    Thing(Part.LINK, "from"): "from",
-    Thing(Part.LINK, "through"): "through,thru,via,cut through,cutting through",
-    Thing(Part.LINK, "ships"): "ship,ships,cruiser,cruisers",
-    Thing(Part.LINK, "fleets"): "fleet,fleets",
-    Thing(Part.LINK, "troops"): "troops,army,armies,members,infantry",
+    Thing(Slot.VERB, Verb.BESIEGE): "besiege,besieges,besieging,siege,lay siege,blockade,blockades",
+    Thing(Slot.VERB, Verb.LAND): "land,lands,landing,invade,invades",
+    Thing(Slot.VERB, GARRISON): "garrison,garrisons,leave a garrison",
+    Thing(Slot.VERB, LEAVE): "leave,leaves",
+    Thing(Slot.VERB, Verb.THREATEN): "threaten,threatens,threaten to bombard,threaten bombardment,bombard",
+    Thing(Slot.VERB, Verb.MERGE): "merge,merges,combine,combines",
+    Thing(Slot.VERB, JOIN): "join,joins",
+    Thing(Slot.VERB, Verb.SPLIT): "split,splits,split off,splits off,detach,detaches",
+    Thing(Slot.VERB, "picket"): "picket,post,posts",
+    Thing(Slot.VERB, "pickets"): "pickets",
+    Thing(Slot.VERB, Verb.RECALL): "recall,recalls",
+    Thing(Slot.GROUP, ALL): "all,all fleets,all my fleets,every fleet,everyone,everybody,everything",
+    Thing(Slot.GROUP, REST): "rest,all the rest,others,all others,all other fleets,everyone else,everything else",
+    Thing(Slot.PLACE, RIM): "rim",
+    Thing(Slot.PLACE, EDGE): "edge,outer edge",
+    Thing(Slot.PLACE, CAPITAL): "capital",
+    Thing(Slot.NUMBER, HALF): "half",
+    Thing(Slot.NUMBER, "0"): "nothing,none",
+    Thing(Slot.LINK, "and"): "and,then,plus",
+    Thing(Slot.LINK, "to"): "to,towards",
+    Thing(Slot.LINK, "into"): "into",
+    Thing(Slot.LINK, "at"): "at,on,in",
+    Thing(Slot.LINK, "with"): "with,using",
+    Thing(Slot.LINK, "from"): "from",
+    Thing(Slot.LINK, "through"): "through,thru,via,cut through,cutting through",
+    Thing(Slot.LINK, "ships"): "ship,ships,cruiser,cruisers",
+    Thing(Slot.LINK, "fleets"): "fleet,fleets",
+    Thing(Slot.LINK, "troops"): "troops,army,armies,members,infantry",
 }
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _ORDINAL_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _ORDINALS = {word: number for number, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 _KNOWN = {
     **{form: thing for thing, forms in _FORMS.items() for form in forms.split(",")},
-    **{word: Thing(Part.NUMBER, str(number)) for number, word in enumerate(_SMALL_NUMBERS.split())},
+    **{word: Thing(Slot.NUMBER, str(number)) for number, word in enumerate(_SMALL_NUMBERS.split())},
 }
 _FILLER_WORDS = (
     "the a an my our its it their of for will shall should please which who both position here put behind continue "
@@ -111,7 +111,7 @@ class Phrases:
         self._letter, self._effort = LETTERS[side], effort
         self._names = Names({code: region.name for code, region in war.regions.items()}, effort)
         self._enemies = {fleet.code: fleet.at for fleet in war.fleets_of(1 - side) if fleet.identified}
-        whole = {fold(region.name): Thing(Part.PLACE, code) for code, region in war.regions.items()}
+        whole = {fold(region.name): Thing(Slot.PLACE, code) for code, region in war.regions.items()}
         self._known = _KNOWN | whole
         self._longest = max(_LONGEST_FORM, *(len(name.split()) for name in whole))
 
@@ -131,7 +131,7 @@ class Phrases:
                 things += self._place_named(unknown)
                 unknown = []
             if has_comma:
-                things.append(Thing(Part.LINK, ","))
+                things.append(Thing(Slot.LINK, ","))
             if thing:
                 things.append(thing)
             elif words[at] not in _FILLERS:
@@ -149,7 +149,7 @@ class Phrases:
         """To attack a fleet that is in sight is to attack where it is."""
         for at, thing in enumerate(things[1:], 1):
             if things[at - 1].value == Verb.ATTACK and thing.value in self._enemies:
-                things[at] = Thing(Part.PLACE, self._enemies[thing.value])
+                things[at] = Thing(Slot.PLACE, self._enemies[thing.value])
         return things
 
     def _spelled_out(self, match: re.Match[str]) -> str:
@@ -167,22 +167,22 @@ class Phrases:
             if code := _CODE.fullmatch(" ".join(words[at : at + length])):
                 return _coded(f"{code[1].upper()}{code[2]}"), length
         if word == "fleet" and following and following[0].isascii() and following[0].isdigit():
-            return Thing(Part.FLEET, f"{self._letter}{int(following[0][:9])}"), 2
+            return Thing(Slot.FLEET, f"{self._letter}{int(following[0][:9])}"), 2
         if thing := self._known.get(word):
             return thing, 1
         if (ordinal := _ORDINAL.fullmatch(word)) or (word in _ORDINALS and following[:1] in (["fleet"], ["strike"])):
             number = int(ordinal[1]) if ordinal else _ORDINALS[word]
             is_strike = following == ["strike", "fleet"]
-            return Thing(Part.FLEET, f"{LETTERS[1] if is_strike else self._letter}{number}"), 1 + 2 * is_strike
+            return Thing(Slot.FLEET, f"{LETTERS[1] if is_strike else self._letter}{number}"), 1 + 2 * is_strike
         digits = _NUMBER.fullmatch(word)
-        return (Thing(Part.NUMBER, str(int(digits[1]))) if digits else None), 1
+        return (Thing(Slot.NUMBER, str(int(digits[1]))) if digits else None), 1
 
     def _place_named(self, words: Sequence[str]) -> Iterator[Thing]:
         if not words:
             return
         phrase, fitting = " ".join(words), self._names.fitting(words)
         if len(fitting) == 1:
-            yield Thing(Part.PLACE, fitting[0])
+            yield Thing(Slot.PLACE, fitting[0])
         elif fitting:
             raise Refusal(f"{quoted(phrase)} could be {listed(map(self._names.label, fitting[:4]), 'or')}. Say which.")
         elif hedge := next((word for word in words if word in HEDGES), None):
@@ -197,7 +197,7 @@ class Phrases:
 
 def _coded(code: str) -> Thing:
     if code[0] in LETTERS:
-        return Thing(Part.FLEET, code)
+        return Thing(Slot.FLEET, code)
     if code not in REGIONS:
         raise Refusal(f"There is no region {code}. Each quadrant has the regions 1 to 4.")
-    return Thing(Part.PLACE, code)
+    return Thing(Slot.PLACE, code)

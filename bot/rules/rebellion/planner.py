@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from bot.rules.battles.common import total
+from bot.rules.battles.fleet import PLATFORM_HULL
+from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import Order, Orders
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.common import total
-from bot.rules.rebellion.battles.fleet import PLATFORM_HULL
-from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET
 from bot.rules.rebellion.border import BORDER_FLEET, PICKETS_PAST_AN_END, border, ends, is_surrounded
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
 from bot.rules.rebellion.legal import HOSTILE, Course, Verb, can_join, course_of, picket_order, staying

@@ -4,11 +4,11 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.rules.effort import Effort
+from bot.rules.battles.ships import PICKET
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
-from bot.rules.lines import LineReader, without_list_number
-from bot.rules.rebellion.battles.ships import PICKET
+from bot.rules.reading.effort import Effort
+from bot.rules.reading.lines import LineReader, without_list_number
 from bot.rules.rebellion.cautions import cautions
 from bot.rules.rebellion.directives import typed_directives
 from bot.rules.rebellion.grammar import Clause, clauses

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bot.rules.battles.fleet import Force
+from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.kind import Order, Orders
-from bot.rules.rebellion.battles.fleet import Force
-from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.rebellion.clashes import bear_losses, clash, force, salvage
 from bot.rules.rebellion.legal import Verb, can_join, count_of, course_of, fleet_of, staying
 from bot.rules.rebellion.month import Month

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from bot.rules.errors import Refusal
-from bot.rules.files import Entry, Name, Number, entry, validate, value_of
-from bot.rules.names import check_names
+from bot.rules.files import Name, Number, TomlTable, entry, validate, value_of
+from bot.rules.reading.names import check_names
 from bot.rules.rebellion.budget import LEAST_BUDGET, MOST_BUDGET, STANDARD_BUDGET
 from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.space import REGIONS
@@ -18,7 +18,7 @@ LONGEST_WAR = 100
 _SideName = Annotated[Name, BeforeValidator(lambda side: value_of(side, "name") or side)]
 
 
-class Scenario(Entry):
+class Scenario(TomlTable):
     title: Name = "A rebellion"
     kind: str = "rebellion"
     sides: Annotated[tuple[_SideName, ...], Field(min_length=2, max_length=2)] = ("Rebels", "Government")

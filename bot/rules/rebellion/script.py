@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from bot.rules.battles.ships import FULL_FLEET, Ships
 from bot.rules.kind import Order
-from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
 from bot.rules.rebellion.border import is_surrounded
 from bot.rules.rebellion.legal import Course, Verb, staying
 from bot.rules.rebellion.month import Month

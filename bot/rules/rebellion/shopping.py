@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.battles.ships import FULL_FLEET
 from bot.rules.rebellion.budget import ITEMS, SHIPS
 from bot.rules.rebellion.legal import count_of
 from bot.rules.rebellion.phrases import pieces

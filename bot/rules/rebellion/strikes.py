@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules.rebellion.battles.common import ATTACKER, DEFENDER, Ending
-from bot.rules.rebellion.battles.fleet import FleetBattle
-from bot.rules.rebellion.battles.ships import FULL_FLEET, PICKET, Ships
-from bot.rules.rebellion.battles.starbase import Starbase
+from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.battles.fleet import FleetBattle
+from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
+from bot.rules.battles.starbase import Starbase
 from bot.rules.rebellion.border import border, open_ends, pickets
 from bot.rules.rebellion.clashes import bear_losses, beaten, clash, force, salvage
 from bot.rules.rebellion.colonies import government_retakes, is_starved_out, yields_to_threat

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from bot.rules.battles.ships import FULL_FLEET, Ships
 from bot.rules.dice.stream import Recorded
-from bot.rules.rebellion.battles.ships import FULL_FLEET, Ships
 from bot.rules.rebellion.border import is_surrounded
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.space import AROUND_HOME, CAPITAL, HOME_QUADRANT, RIM, SECTORS_ACROSS, quadrant

@@ -1,9 +1,9 @@
 """What a side is told at the start of a window: its fleets, its targets, and how to order them."""
 
+from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.kind import Guide, Row, Section, View
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.assault import LANDING_ODDS
-from bot.rules.rebellion.battles.ships import FULL_FLEET
 from bot.rules.rebellion.board import fleet_rows, state_of_the_border, state_of_the_peace, stores
 from bot.rules.rebellion.cautions import PINNED
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, can_direct, directives_order

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Literal
 
-from bot.rules.rebellion.battles.common import Modifier, ruling
-from bot.rules.rebellion.battles.ships import BASE_TECH, GOVERNMENT_FLEET, Ships, fleet_modifiers
-from bot.rules.rebellion.battles.starbase import CAPITAL_BASES, Starbase
-from bot.rules.rebellion.battles.troops import OUTPOST_SKILL, Arm, Member, members
+from bot.rules.battles.common import Modifier, ruling
+from bot.rules.battles.ships import BASE_TECH, GOVERNMENT_FLEET, Ships, fleet_modifiers
+from bot.rules.battles.starbase import CAPITAL_BASES, Starbase
+from bot.rules.battles.troops import OUTPOST_SKILL, Arm, Member, members
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
 from bot.rules.starmap import Thrust
 

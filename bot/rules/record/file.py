@@ -23,7 +23,7 @@ _EVENTS = SchemaValidator(stop_at_first_fault(TypeAdapter(tuple[Event, ...]).cor
 _MOST_KEYS = 100
 
 
-class Part(Strict):
+class FilePart(Strict):
     model_config = ConfigDict(extra="forbid")
 
     @model_validator(mode="before")
@@ -35,7 +35,7 @@ class Part(Strict):
         return given
 
 
-class Given(Part):
+class Given(FilePart):
     unit: str
     verb: str
     targets: list[str]
@@ -50,13 +50,13 @@ class Given(Part):
 NotTaken = Annotated[dict[Literal["line", "reason"], str], Field(min_length=2)]
 
 
-class Understood(Part):
+class Understood(FilePart):
     orders: list[str]
     refused: list[NotTaken]
     words: list[str]
 
 
-class Message(Part):
+class Message(FilePart):
     """A submission. Once erased, it has no text and no reading."""
 
     by: UserId | None = None
@@ -83,7 +83,7 @@ class Messages(ABC):
         )
 
 
-class Sheet(Part):
+class SideOrders(FilePart):
     side: int
     salt: str
     orders: Annotated[list[Given], Field(max_length=limits.ELEMENTS)]
@@ -95,18 +95,18 @@ class Sheet(Part):
         return {given.unit: given.order for given in self.orders}
 
 
-class Reveal(Part):
+class Reveal(FilePart):
     """What was published when a window closed. A side whose orders are withheld has no sheet."""
 
     seed: str | None = None
-    sheets: list[Sheet]
+    sheets: list[SideOrders]
     events: list[dict[str, Any]]
 
     def report(self) -> tuple[Event, ...]:
         return tuple(_EVENTS.validate_python(self.events))
 
 
-class Link(Part):
+class Link(FilePart):
     entry: dict[str, Any]
     chain: str
     by: UserId | None = None
@@ -115,14 +115,14 @@ class Link(Part):
     state: Any = None
 
 
-class Settings(Part):
+class Settings(FilePart):
     deadline: Annotated[str, Field(max_length=200)]
     time_zone: Annotated[str, Field(max_length=200)]
     grace_seconds: Annotated[int, Field(ge=0, lt=2**31)]
     moderator_resolves: bool
 
 
-class Head(Part):
+class Head(FilePart):
     """All of a record but its links."""
 
     format: str = FORMAT
@@ -141,7 +141,7 @@ def written(head: Head, links: Iterable[Link]) -> Iterator[bytes]:
     yield b"}\n"
 
 
-def _list(parts: Iterable[Part]) -> Iterator[bytes]:
+def _list(parts: Iterable[FilePart]) -> Iterator[bytes]:
     yield b"["
     for number, part in enumerate(parts):
         yield b"," * bool(number)
@@ -149,7 +149,7 @@ def _list(parts: Iterable[Part]) -> Iterator[bytes]:
     yield b"]"
 
 
-def _object(part: Part) -> Iterator[bytes]:
+def _object(part: FilePart) -> Iterator[bytes]:
     for number, (key, value) in enumerate((key, value) for key, value in part if value is not None):
         yield f'{"," if number else "{"}"{key}":'.encode()
         if key in ("sheets", "submissions"):

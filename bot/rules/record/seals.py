@@ -5,7 +5,7 @@ import re
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
 from bot.rules.record.entries import Resolved, Sealed
-from bot.rules.record.file import Reveal, Sheet
+from bot.rules.record.file import Reveal, SideOrders
 from bot.rules.record.steps import Steps
 
 
@@ -34,7 +34,7 @@ def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> Step
     return erased
 
 
-def _check_sheet(sheet: Sheet, sealed: Sealed, name: str) -> Steps[int]:
+def _check_sheet(sheet: SideOrders, sealed: Sealed, name: str) -> Steps[int]:
     orders, erased = sheet.by_unit(), 0
     matches = proof.orders_hash(sheet.salt, proof.orders_text(orders)) == sealed.hash
     expect(matches and len(orders) == len(sheet.orders), f"The orders of {name} do not match their hash.")

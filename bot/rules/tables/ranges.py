@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
 
-from bot.rules.files import Entry
+from bot.rules.files import TomlTable
 from bot.rules.text import plain
 
 _RANGE = re.compile(r"([0-9]{1,3})(?:\s*(?:-|to|\.\.)\s*([0-9]{1,3}))?")
@@ -23,7 +23,7 @@ def _faces(written: Any) -> str:
     return str(low) if low == high else f"{low}-{high}"
 
 
-class Ranged(Entry):
+class Ranged(TomlTable):
     roll: Annotated[str, BeforeValidator(_faces)]
 
     @property

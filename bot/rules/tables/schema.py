@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from bot.rules.files import Entry, Name, Number, one_of
+from bot.rules.files import Name, Number, TomlTable, one_of
 from bot.rules.tables.ranges import Ranged, covers
 from bot.rules.text import fold, quoted
 
@@ -38,7 +38,7 @@ def _distinct(rows: Sequence[Any]) -> Sequence[Any]:
 _DISTINCT = AfterValidator(_distinct)
 
 
-class ElementType(Entry):
+class ElementType(TomlTable):
     name: Name
     people: Annotated[Number, Field(ge=1, le=1_000_000)]
     price: Annotated[Number, Field(ge=1, le=1_000_000)]
@@ -70,7 +70,7 @@ class Skill(Ranged):
     professionalism: Annotated[float, Field(gt=0, le=5)]
 
 
-class FieldArmy(Entry):
+class FieldArmy(TomlTable):
     from_tech: Annotated[Number, Field(ge=0, le=20)]
     infantry: Name
     armor: Name
@@ -103,7 +103,7 @@ class AimRow(Ranged):
     name: Annotated[str, one_of("aim", "capture", "destroy", "either")]
 
 
-class Pool(Entry):
+class Pool(TomlTable):
     """Each quality counts its markers at leadership 1, 2 and 3."""
 
     name: Name
@@ -135,7 +135,7 @@ def _starts(key: str, lowest: int) -> AfterValidator:
     return AfterValidator(check)
 
 
-class Tables(Entry):
+class Tables(TomlTable):
     elements: Annotated[tuple[ElementType, ...], Field(max_length=200), _DISTINCT]
     worlds: Annotated[tuple[WorldSize, ...], covers(100)]
     service: Annotated[tuple[Service, ...], covers(100)]

@@ -1,0 +1,67 @@
+"""warturn check."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bot.cli.common import AsJson, read_scenario, read_text
+from bot.rules import kinds, limits
+from bot.rules.errors import Refusal
+from bot.rules.kind import Kind, Reading, Row
+from bot.rules.reading.submission import read_submission
+from bot.rules.tables import standard_tables
+from bot.rules.text import choose
+
+
+def check(
+    scenario: Annotated[str, typer.Argument(help="A scenario file, or a built-in scenario's name.")],
+    side: Annotated[str | None, typer.Option(help="The side that gives the orders.")] = None,
+    orders: Annotated[Path | None, typer.Option(help="A text file of orders.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Validate a scenario, and show how orders would be read on turn 1."""
+    if (side is None) != (orders is None):
+        raise Refusal("Give --side and --orders together.")
+    kind, state = kinds.set_up(read_scenario(scenario), standard_tables())
+    sides = kind.sides(state)
+    if side is None or orders is None:
+        summary = {"title": kind.title(state), "kind": kind.name, "sides": sides, "orders": [], "refused": []}
+        typer.echo(json.dumps(summary) if as_json else "\n".join(_board(kind, state)))
+        return
+    index = sides.index(choose(side, sides, "side"))
+    reading = read_submission(kind, state, index, read_text(orders, limits.ORDERS_BYTES), {}, {}).reading
+    typer.echo(json.dumps(_as_json(reading)) if as_json else "\n".join(_receipt(kind, state, index, reading)))
+
+
+def _board(kind: Kind[Any], state: Any) -> Iterator[str]:
+    def line(row: Row) -> str:
+        return f"{row.code} {row.name}".strip() + (f" ({row.detail})" if row.detail else "")
+
+    yield f"{kind.title(state)}: a valid {kind.name} scenario."
+    for section in kind.view(state, None).sections:
+        yield f"\n{section.title}: {section.note}"
+        for row in section.rows:
+            yield f"  {line(row)}"
+            yield from (f"    {line(inner)}" for inner in row.rows)
+
+
+def _as_json(reading: Reading) -> dict[str, Any]:
+    by_code = sorted(reading.orders.values(), key=lambda order: (len(order.unit), order.unit))
+    return {
+        "orders": [{"unit": order.unit, "order": order.verb, "targets": order.targets} for order in by_code],
+        "refused": [asdict(refused) for refused in reading.refused],
+        "remarks": [*reading.remarks, *([reading.question.text] if reading.question else [])],
+    }
+
+
+def _receipt(kind: Kind[Any], state: Any, side: int, reading: Reading) -> Iterator[str]:
+    names = {unit.code: f"{unit.code} {unit.name}" for unit in kind.roster(state, side)}
+    for code, order in {**kind.defaults(state, side), **reading.orders}.items():
+        default = "" if code in reading.orders else " (default)"
+        yield f"{names.get(code, 'The whole side')}: {kind.describe(state, order)}{default}"
+    yield from (f'Refused "{refused.line}": {refused.reason}' for refused in reading.refused)
+    yield from (f"Note: {remark}" for remark in _as_json(reading)["remarks"])

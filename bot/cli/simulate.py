@@ -1,0 +1,52 @@
+"""warturn simulate: the computer plays a scenario against itself."""
+
+import json
+from dataclasses import asdict
+from itertools import chain
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from bot.cli.common import AsJson, Seed, dice_from, read_scenario
+from bot.rules import kinds, simulation
+from bot.rules.simulation import Summary
+from bot.rules.tables import standard_tables
+from bot.rules.text import choose, counted, fold
+
+_MOST_WARS = 100_000
+
+
+def simulate(
+    scenario: Annotated[
+        str, typer.Argument(help="A scenario file, a built-in scenario's name, or random.")
+    ] = kinds.RANDOM,
+    wars: Annotated[int, typer.Option(min=1, max=_MOST_WARS, help="How many wars to play.")] = 100,
+    seed: Seed = None,
+    random_side: Annotated[
+        str | None, typer.Option(metavar="NAME", help="This side gives random legal orders.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play computer against computer, to test a scenario's balance."""
+    is_random = fold(scenario) == kinds.RANDOM
+    kind, data = kinds.read(None if is_random else read_scenario(scenario))
+    starts = simulation.first_states(kind, None if is_random else data, standard_tables(), dice_from(seed), wars)
+    # A bad scenario or side is refused before the progress bar appears.
+    first = next(starts)
+    sides = kind.sides(first[0])
+    players = {} if random_side is None else {sides.index(choose(random_side, sides, "side")): kind.random_orders}
+    console = Console(stderr=True)
+    shown = track(
+        chain([first], starts), "Playing", wars, console=console, transient=True, disable=not console.is_terminal
+    )
+    summary = simulation.summarise(sides, (simulation.play_out(kind, *start, players) for start in shown))
+    typer.echo(json.dumps(asdict(summary)) if as_json else _in_words(summary))
+
+
+def _in_words(summary: Summary) -> str:
+    counts = [(f"{name} won", count) for name, count in summary.wins.items()]
+    counts += [("Drawn", summary.draws), ("Reached the turn limit", summary.at_limit)]
+    lines = (f"{label}: {count:,} ({count / summary.wars:.0%})" for label, count in counts)
+    return "\n".join((counted(summary.wars, "war"), *lines, f"Median length: {counted(summary.median_turns, 'turn')}"))

@@ -1,0 +1,1 @@
+"""Messages about a campaign as a whole."""

@@ -1,0 +1,82 @@
+"""Lines that several messages share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from bot.render.core.markup import bold, escape, mentions, tagged, when
+from bot.render.core.post import BUTTONS_A_ROW, Button, Row, batched
+from bot.rules.kind import Refused, View
+from bot.rules.text import nearest, quoted
+from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
+
+_SEEN_ON_A_PHONE = 20
+_STATES = {"in": "✅ {} is in", "waiting": "⏳ {} is not in yet", None: "{}"}
+
+
+def view_lines(view: View) -> Iterator[str]:
+    for section in view.sections:
+        if not section.rows and not section.note:
+            continue
+        yield f"### {escape(section.title)}"
+        if section.note:
+            yield f"-# {escape(section.note)}"
+        for row in section.rows:
+            yield tagged(row.code, _detailed(bold(row.name), row.detail))
+            yield from (f"↳ {tagged(inner.code, _detailed(escape(inner.name), inner.detail))}" for inner in row.rows)
+
+
+def _detailed(name: str, detail: str) -> str:
+    return f"{name} · {escape(detail)}" if detail else name
+
+
+def side_lines(sides: Iterable[SideStatus]) -> Iterator[str]:
+    for side in sides:
+        yield f"{_STATES[side.state].format(bold(side.name))} · {players_of(side)}"
+
+
+def deadline_line(turn: TurnRef) -> str:
+    return (
+        "The campaign is paused, so there is no deadline." if turn.paused else f"Orders are due {when(turn.deadline)}."
+    )
+
+
+def how_it_closes(turn: TurnRef) -> str:
+    if turn.paused:
+        return "You can still send orders."
+    if turn.moderator_resolves:
+        return "The moderator resolves this turn."
+    return "The turn resolves sooner if every side is in."
+
+
+def players_of(side: SideStatus) -> str:
+    return "the computer" if side.computer else mentions(side.players) or "no player"
+
+
+def turn_name(turn: TurnRef) -> str:
+    return f"turn {turn.turn}, {escape(turn.stage)}" if turn.stage else f"turn {turn.turn}"
+
+
+def quote_lines(text: str) -> Iterator[str]:
+    """Someone's own text, line by line."""
+    return (f"> {escape(line) or chr(0x200B)}" for line in text.splitlines())
+
+
+def refused_lines(refusals: Iterable[Refused]) -> Iterator[str]:
+    for refused in refusals:
+        yield f"❌ Not taken: {escape(quoted(refused.line))}"
+        yield f"↳ {escape(refused.reason)}"
+
+
+def campaign_choice(choices: Sequence[tuple[CampaignRef, str, Button]]) -> tuple[list[str], list[Row]]:
+    """Give each campaign a line that says where it is, and a button. Names that could be mistaken get numbers."""
+    names = [campaign.name[:_SEEN_ON_A_PHONE] for campaign, _, _ in choices]
+    # Other alphabets have letters that look just like these.
+    is_unclear = any(
+        nearest(name, names[:at]) or not (name + names[0]).isascii() for at, name in enumerate(names) if at
+    )
+    lines, buttons = [], []
+    for number, (campaign, more, button) in enumerate(choices, 1):
+        mark = f"{number}. " * is_unclear
+        lines.append(f"{mark}{bold(campaign.name)} in <#{campaign.channel_id}>{more}")
+        buttons.append(replace(button, label=mark + button.label))
+    return lines, [*batched(buttons, BUTTONS_A_ROW)]

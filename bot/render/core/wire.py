@@ -1,0 +1,70 @@
+"""A post as the arguments that discord.py's send and edit calls take."""
+
+import io
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.render.core.markup import clip
+from bot.render.core.post import Menu, Post
+
+
+def to_send(post: Post) -> dict[str, Any]:
+    arguments = {"content": post.content, "allowed_mentions": _mentions(post)}
+    if post.rows:
+        arguments["view"] = _view(post)
+    if post.files:
+        arguments["files"] = _files(post)
+    return arguments
+
+
+def to_edit(post: Post) -> dict[str, Any]:
+    view = _view(post) if post.rows else None
+    return {"content": post.content, "allowed_mentions": _mentions(post), "view": view, "attachments": _files(post)}
+
+
+def text_modal(title: str, custom_id: str, label: str, hint: str, example: str, default: str = "") -> ui.Modal:
+    modal = ui.Modal(title=title, custom_id=custom_id)
+    box: ui.TextInput[ui.Modal] = ui.TextInput(
+        custom_id="text", style=discord.TextStyle.paragraph, placeholder=example, default=default or None
+    )
+    modal.add_item(ui.Label(text=label, description=hint, component=box))
+    modal.stop()
+    return modal
+
+
+def _mentions(post: Post) -> discord.AllowedMentions:
+    users = [discord.Object(user) for user in post.ping]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
+
+
+def _files(post: Post) -> list[discord.File]:
+    return [discord.File(io.BytesIO(file.data), file.name, description=file.description) for file in post.files]
+
+
+def _view(post: Post) -> ui.View:
+    view = ui.View(timeout=None)
+    for number, row in enumerate(post.rows):
+        if isinstance(row, Menu):
+            view.add_item(_menu(row, number))
+            continue
+        for button in row:
+            label = clip(button.label, 80)
+            view.add_item(
+                ui.Button(label=label, custom_id=button.id, style=button.style, disabled=button.disabled, row=number)
+            )
+    # Presses are routed by id. A stopped view is one that discord.py does not keep in memory.
+    view.stop()
+    return view
+
+
+def _menu(menu: Menu, row: int) -> ui.Select[ui.View]:
+    options = [
+        discord.SelectOption(
+            label=clip(option.label, 100), value=option.value, description=clip(option.hint, 100) or None
+        )
+        for option in menu.options
+    ]
+    most = len(options) if menu.several else 1
+    return ui.Select(custom_id=menu.id, placeholder=clip(menu.prompt, 150), options=options, max_values=most, row=row)

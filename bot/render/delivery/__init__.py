@@ -1,0 +1,1 @@
+"""Messages about lost channels and lost turns."""

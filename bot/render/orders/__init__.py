@@ -1,0 +1,1 @@
+"""Messages about a side's own orders."""

@@ -1,0 +1,1 @@
+"""Pictures of boards. A worker draws them, so nothing here imports discord."""

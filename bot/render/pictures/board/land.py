@@ -1,0 +1,174 @@
+"""The ground: hexes that take the terrain of the nearest point, bordered in its holder's colour."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from zlib import crc32
+
+from PIL import Image, ImageDraw
+
+from bot.render.pictures.board.layout import Layout
+from bot.render.pictures.drawing.pen import (
+    FINE,
+    INK,
+    NIGHT,
+    PAPER,
+    WIDTH,
+    Colour,
+    Outline,
+    Pen,
+    Spot,
+    mixed,
+    outline,
+    regular,
+)
+from bot.render.pictures.drawing.symbols import Livery
+from bot.rules.picture import Place
+
+_ACROSS, _DOWN, _RADIUS = 54, 47, 31.4
+_TILE = 66
+_SEA = (27, 47, 74)
+_DARK, _LIGHT, _FIRE = (30, 36, 30), (255, 255, 255), (236, 84, 30)
+Emblem = tuple[tuple[Colour, Outline], ...]
+
+
+def _block(x: float, y: float, width: float, height: float) -> Outline:
+    return outline(x, y, x + width, y, x + width, y + height, x, y + height)
+
+
+def _fir(x: float, y: float) -> Outline:
+    half = outline(0, -13, 6, -3, 3, -3, 9, 6, 1.5, 6, 1.5, 11)
+    return tuple((x + dx, y + dy) for dx, dy in (*half, *((-dx, dy) for dx, dy in reversed(half))))
+
+
+def _wave(y: float, ripple: float) -> Outline:
+    crest = [(x, y + 2.6 * math.sin(x / ripple)) for x in range(-17, 18)]
+    return (*crest, *((x, level + 3) for x, level in reversed(crest)))
+
+
+def _tuft(x: float, y: float) -> Outline:
+    return tuple((x + dx, y + dy) for dx, dy in outline(-3, 5, -8, -4, -2, 1, 0, -8, 2, 1, 8, -4, 3, 5))
+
+
+def _spoke(turn: float) -> Outline:
+    (a, c), (b, d) = regular(2, 13, turn - 0.03), regular(2, 13, turn + 0.03)
+    return a, b, c, d
+
+
+def _dark(*outlines: Outline) -> Emblem:
+    return tuple((_DARK, each) for each in outlines)
+
+
+_TERRAINS: dict[str, tuple[Colour, Emblem]] = {
+    "light urban": (
+        (208, 194, 178),
+        _dark(outline(-17, 7, -17, -3, -9, -11, -1, -3, -1, 7), outline(3, 13, 3, 4, 10, -3, 17, 4, 17, 13)),
+    ),
+    "heavy urban": (
+        (172, 174, 182),
+        (
+            *_dark(_block(-17, -5, 9, 19), _block(-6, -17, 12, 31), _block(8, -9, 9, 23)),
+            *((_LIGHT, _block(-3, y, 6, 2.5)) for y in (-12, -6, 0, 6)),
+        ),
+    ),
+    "rural": ((205, 206, 138), _dark(*(outline(x, 10, x + 8, -10, x + 11, -10, x + 3, 10) for x in (-18, -10, -2, 6)))),
+    "forest or jungle": ((122, 168, 114), _dark(_fir(-9, -3), _fir(9, 4))),
+    "sandy desert": ((238, 214, 156), _dark(outline(-18, 5, -3, -8, 7, -3, 18, 7, 5, 1, -2, -3, -6, 4))),
+    "rocky desert": (
+        (212, 166, 124),
+        _dark(outline(-18, 9, -12, 2, -11, -9, 1, -9, 2, 2, 7, 9), outline(9, 9, 11, 0, 16, 0, 19, 9)),
+    ),
+    "mountainous": (
+        (178, 164, 146),
+        (*_dark(outline(-20, 12, -4, -16, 6, 1, 10, -5, 21, 12)), (_LIGHT, outline(-4, -16, 2, -5, -3, -7, -11, -3))),
+    ),
+    "coastal": ((134, 192, 208), ((_LIGHT, _wave(-7, 2.6)), (_LIGHT, _wave(4, 2.6)))),
+    "tundra": (
+        (188, 202, 190),
+        _dark(_block(-16, -8, 14, 2), _block(-4, 10, 17, 2), _block(-15, 2, 9, 2), _tuft(7, -1)),
+    ),
+    "grassland": ((176, 206, 134), _dark(_tuft(-9, -4), _tuft(8, 7))),
+    "polar": (
+        (228, 238, 244),
+        tuple(((110, 160, 200), _spoke(turn)) for turn in (0, 1 / 3, 2 / 3)),
+    ),
+    "volcanic": (
+        (144, 120, 118),
+        (
+            *_dark(outline(-18, 13, -5, -7, 5, -7, 18, 13)),
+            (_FIRE, outline(-5, -7, -8, -16, 0, -11, 7, -17, 5, -7, 1, 5)),
+        ),
+    ),
+}
+_HOUSE = (200, 194, 168), _dark(regular(12, 2.5, 0, (-8, 5)), regular(12, 2.5, 0, (8, 5)), regular(12, 2.5, 0, (0, -8)))
+_ASH = (
+    (92, 88, 88),
+    ((_DARK, regular(9, 10, 0, (-5, -2))), (_DARK, regular(7, 5, 0, (11, 9))), (_FIRE, regular(5, 3, 0, (-5, -2)))),
+)
+
+
+def _fine(spots: Sequence[Spot]) -> list[Spot]:
+    return [((_TILE / 2 + x) * FINE, (_TILE / 2 + y) * FINE) for x, y in spots]
+
+
+@cache
+def _tile(ground: Colour, emblem: Emblem, shade: int) -> Image.Image:
+    ground = mixed(ground, PAPER, shade * 0.04)
+    tile = Image.new("RGBA", (_TILE * FINE, _TILE * FINE))
+    draw = ImageDraw.Draw(tile)
+    draw.polygon(_fine(regular(6, _RADIUS + 0.8)), mixed(ground, INK, 0.14))
+    draw.polygon(_fine(regular(6, _RADIUS - 0.8)), ground)
+    for colour, each in emblem:
+        draw.polygon(_fine(each), mixed(ground, colour, 0.4 if colour == _DARK else 0.8))
+    return tile.reduce(FINE)
+
+
+def draw_land(pen: Pen, layout: Layout, sides: Sequence[Livery]) -> None:
+    boxes, land = layout.boxes, layout.land
+    centres = [(boxes[place.code].middle, place) for place in layout.places]
+    rows = int((land.height - 30) / _DOWN)
+    top = land.middle[1] - (rows - 1) * _DOWN / 2
+    hexes: dict[tuple[int, int], Place] = {}
+
+    def spot(column: int, row: int) -> Spot:
+        return column * _ACROSS / 2, top + row * _DOWN
+
+    last = WIDTH * 2 // _ACROSS
+    for row in range(rows):
+        for column in range(row % 2, last + 1, 2):
+            x, y = spot(column, row)
+            luck = crc32(f"{column * 7919} {row * row * 104729}".encode()) >> 7
+            nudged = x + luck % 41 - 20, y + luck // 41 % 41 - 20
+            distance, index = min((math.dist(nudged, centre), index) for index, (centre, _) in enumerate(centres))
+            corner = min(column, last - column) + 2 * min(row, rows - 1 - row)
+            shore = corner < 5 or (row in (0, rows - 1) and luck % 5 == 0) or column in (0, last)
+            if shore or distance > 340 * layout.scale:
+                tile = _tile(mixed(_SEA, NIGHT, 0.3), (), 0)
+            else:
+                place = hexes[column, row] = centres[index][1]
+                ground, emblem = _ASH if place.holder is None else _TERRAINS.get(place.terrain, _HOUSE)
+                tile = _tile(ground, emblem if luck % 7 < 5 else (), luck // 7 % 3)
+            pen.image.paste(tile, (round(x - _TILE / 2), round(y - _TILE / 2)), tile)
+
+    corners = regular(6)
+    for (column, row), place in hexes.items():
+        for edge, (across, down) in enumerate(((1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1))):
+            other = hexes.get((column + across, row + down))
+            if other is place or place.holder is None:
+                continue
+            if other and other.holder == place.holder:
+                depth, colour = 0.04, (104, 104, 96)
+            else:
+                depth, colour = 0.19, sides[place.holder].colour
+            pen.shape(spot(column, row), (_rim(corners, edge, depth),), _RADIUS + 0.6, colour)
+
+
+@cache
+def _rim(corners: Outline, edge: int, depth: float) -> Outline:
+    """A strip inside one edge of a hex."""
+    before, start, end, after = (corners[(edge + step) % 6] for step in (-1, 0, 1, 2))
+
+    def towards(one: Spot, other: Spot) -> Spot:
+        return one[0] + (other[0] - one[0]) * depth, one[1] + (other[1] - one[1]) * depth
+
+    return start, end, towards(end, after), towards(start, before)

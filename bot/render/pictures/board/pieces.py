@@ -1,0 +1,152 @@
+"""What stands on the map: a point's plaque, units' counters, and each side's rear and orbit."""
+
+import math
+from collections.abc import Sequence
+
+from bot.render.pictures.board.layout import COUNTER, PLAQUE
+from bot.render.pictures.canvas import can_draw
+from bot.render.pictures.drawing.pen import (
+    INK,
+    MIST,
+    PANEL,
+    PAPER,
+    SLATE,
+    SPACE,
+    Box,
+    Colour,
+    Pen,
+    length,
+    mixed,
+    scattered,
+    short,
+)
+from bot.render.pictures.drawing.symbols import SIGNS, Livery
+from bot.rules.picture import Camp, Counter, Place
+
+_RUIN = (46, 44, 46)
+_GAP = 8
+
+
+def draw_place(pen: Pen, place: Place, cell: Box, scale: float, sides: Sequence[Livery]) -> None:
+    box = cell._replace(height=PLAQUE * scale)
+    holder = None if place.holder is None else sides[place.holder]
+    colour, ink = (holder.colour, holder.ink) if holder else (_RUIN, MIST)
+    pen.slab(box.grown(2)._replace(height=box.height + 8), INK, 13)
+    pen.slab(box, PAPER if holder else SLATE, 11)
+    head = box._replace(height=54 * scale)
+    pen.slab(head, colour, 11)
+    pen.draw.rectangle((round(box.x), head.middle[1], round(box.x) + round(box.width) - 1, head.bottom), colour)
+    y = head.middle[1]
+    if holder:
+        holder.badge(pen, (box.x + 29 * scale, y), 19 * scale)
+    pen.text((box.middle[0], y - 1), place.code, 48 * scale, ink, "m", box.width - 106 * scale)
+    if place.role in SIGNS:
+        pen.shape((box.right - 28 * scale, y), SIGNS[place.role], 17 * scale, ink)
+    elif place.holder != place.owner:
+        sides[place.owner].badge(pen, (box.right - 25 * scale, y), 13 * scale)
+    if can_draw(place.name):
+        at = box.middle[0], box.y + 75 * scale
+        pen.text(at, place.name, 36 * scale, INK if holder else PAPER, "m", box.width - 12)
+    y = box.y + 113 * scale
+    if holder:
+        _facts(pen, place, box, y, scale)
+    else:
+        pen.text((box.middle[0], y), "RAZED", 27 * scale, (255, 170, 130), "m")
+    draw_units(pen, place.units, Box(cell.x, cell.bottom - COUNTER * scale, cell.width, COUNTER * scale), sides)
+
+
+def _facts(pen: Pen, place: Place, box: Box, y: float, scale: float) -> None:
+    whole = place.garrison == place.full_garrison
+    garrison = str(place.garrison) if whole else f"{place.garrison}/{place.full_garrison}"
+    left = box.middle[0] - 104 * scale
+    for sign, figure, x in (("cover", str(place.cover), left), ("garrison", garrison, left + 60 * scale)):
+        pen.shape((x + 10 * scale, y), SIGNS[sign], 12 * scale, SLATE)
+        pen.text((x + 25 * scale, y - 1), figure, 28 * scale, SLATE, room=74 * scale)
+    for index, aim in enumerate(("destroy", "capture") if place.aim == "either" else (place.aim,)):
+        pen.shape((left + (198 - 24 * index) * scale, y), SIGNS[aim], 12 * scale, SLATE)
+
+
+def draw_units(pen: Pen, units: Sequence[Counter], room: Box, sides: Sequence[Livery]) -> None:
+    """As a crowd grows, counters lose their names, then their strengths; then the last becomes a count."""
+    if not units:
+        return
+    scale = room.height / COUNTER
+    # A code is never cut short.
+    narrowest = max(62 * scale, length(max((unit.code for unit in units), key=len), 27 * scale) + 10)
+    across = int((room.width + _GAP) / (narrowest + _GAP))
+    lines = 1 if len(units) <= across else 2
+    columns = min(across, math.ceil(len(units) / lines))
+    width = min((room.width + _GAP) / columns - _GAP, (250 if lines == 1 else 110) * scale)
+    if lines == 1 and not any(can_draw(unit.name) for unit in units):
+        width = min(width, 100 * scale)
+    height = (room.height - 6 * (lines - 1)) / lines
+    left = room.middle[0] - (columns * (width + _GAP) - _GAP) / 2
+    slots = columns * lines
+    for index, unit in enumerate(units[:slots]):
+        box = Box(left + index % columns * (width + _GAP), room.y + index // columns * (height + 6), width, height)
+        pen.slab(box.grown(2)._replace(height=height + 6), INK, 8)
+        if index == slots - 1 and len(units) > slots:
+            pen.slab(box, PAPER, 6)
+            pen.text(box.middle, f"+{len(units) - index}", 29 * scale, INK, "m", width - 4)
+        else:
+            _counter(pen, unit, box, scale, sides[unit.side], small=lines > 1)
+
+
+def _counter(pen: Pen, unit: Counter, box: Box, scale: float, side: Livery, *, small: bool) -> None:
+    pen.slab(box, mixed(side.colour, PAPER, 0.45), 6)
+    pen.slab(box.grown(-2), side.colour, 5)
+    middle, inner = box.middle[0], box.width - 8
+    bar = Box(box.x + 7, box.bottom - 14 * scale, box.width - 14, 8 * scale)
+    if small:
+        pen.text((middle, box.y + 15 * scale), unit.code, 28 * scale, side.ink, "m", inner)
+        readiness(pen, Box(bar.x, box.bottom - 9 * scale, bar.width, 5 * scale), unit.readiness, side.ink, side.colour)
+        return
+    flags = (("special forces", unit.special), ("damaged", unit.damaged), ("part in orbit", unit.aloft))
+    marks = [sign for sign, shown in flags if shown]
+    for index, sign in enumerate(marks):
+        pen.shape((bar.right - (7 + 17 * index) * scale, bar.y + scale), SIGNS[sign], 9 * scale, side.ink)
+    readiness(
+        pen, bar._replace(width=max(16, bar.width - 17 * scale * len(marks))), unit.readiness, side.ink, side.colour
+    )
+    upper, lower = box.y + 21 * scale, box.y + 53 * scale
+    strength = short(unit.strength)
+    needed = length(unit.code, 34 * scale) + length(strength, 28 * scale, False) + 20
+    if box.width >= max(needed, 120 * scale) and can_draw(unit.name):
+        pen.text((box.x + 8, upper), unit.code, 34 * scale, side.ink)
+        pen.text((box.right - 8, upper), strength, 28 * scale, side.ink, "r", bold=False)
+        pen.text((box.x + 8, lower), unit.name, 27 * scale, side.ink, room=inner - 6, bold=False)
+    else:
+        pen.text((middle, upper), unit.code, 34 * scale, side.ink, "m", inner)
+        pen.text((middle, lower), strength, 28 * scale, side.ink, "m", inner, bold=False)
+
+
+def readiness(pen: Pen, bar: Box, level: int, ink: Colour, ground: Colour) -> None:
+    pitch = (bar.width + 3) / 4
+    for pip in range(4):
+        colour = ink if pip < level else mixed(ground, ink, 0.2)
+        pen.slab(Box(bar.x + pip * pitch, bar.y, pitch - 3, bar.height), colour, 1)
+
+
+def draw_camp(pen: Pen, camp: Camp, side: int, where: str, box: Box, sides: Sequence[Livery]) -> None:
+    livery, in_orbit = sides[side], where == "orbit"
+    pen.slab(box, SLATE if camp.out else livery.bright, 14)
+    pen.slab(box.grown(-3), SPACE if in_orbit else PANEL, 11)
+    if in_orbit:
+        sky = Box(box.x + 12, box.y + 56, box.width - 24, box.height - 66)
+        pen.dots(scattered(sky, int(box.width / 12)), 1.5, MIST)
+    y = box.y + 30
+    livery.badge(pen, (box.x + 34, y), 17)
+    x = box.x + 64
+    x += pen.text((x, y - 1), livery.name, 34, PAPER, room=min(300, box.width - 170)) + 12
+    x += pen.text((x, y - 1), where, 34, MIST, bold=False) + 24
+    units = camp.orbit if in_orbit else camp.rear
+    if box.right - x > 400:
+        # The standing is long, so an invader's is shared between its two panels.
+        facts = camp.note.split(" · ")
+        note = " · ".join(facts[2:] if in_orbit else facts[:2])
+        pen.text((box.right - 18, y), note, 28, MIST, "r", box.right - 18 - x, bold=False)
+    room = Box(box.x + 14, box.y + 57, box.width - 28, COUNTER)
+    if not units:
+        words = "out of the war" if camp.out else "no units"
+        pen.text((room.middle[0], room.middle[1] - 6), words, 28, mixed(MIST, PANEL, 0.3), "m", bold=False)
+    draw_units(pen, units, room, sides)

@@ -1,0 +1,1 @@
+"""Messages and pages about a campaign's record."""

@@ -1,5 +1,0 @@
-"""The picture of the rebellion's map."""
-
-from bot.render.starmap.sheet import starmap_picture
-
-__all__ = ["starmap_picture"]

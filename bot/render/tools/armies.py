@@ -1,0 +1,212 @@
+"""Saved armies, as messages."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from discord import ButtonStyle
+
+from bot.render.core.actions import Action, Pressable
+from bot.render.core.markup import bold, escape, mentions, unmarked
+from bot.render.core.parts import view_lines
+from bot.render.core.post import (
+    OPTIONS_A_MENU,
+    Button,
+    File,
+    Menu,
+    Option,
+    Post,
+    Row,
+    batched,
+    posts,
+    render,
+    text_files,
+)
+from bot.render.tools import army_lines as lines
+from bot.rules.forces.army import DIVISIONS_A_FORCE
+from bot.rules.forces.formations import Corps, Echelon
+from bot.rules.forces.sheet import Costing
+from bot.rules.text import counted, fold
+from bot.services.tools.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmArmyDelete, Fielded, RolledWorld
+
+UNITS_A_PAGE = 8
+_OFFICERS_SHOWN = 4
+"""The rolls of more than this go in a file, so that the sheet stays one message."""
+
+
+class ArmyAction(Pressable):
+    SAVE = "army-save"
+    SAVED = "army-saved"
+    OPEN = "army-open"
+    PAGE = "army-page"
+    UNIT = "army-unit"
+    ADD = "army-add"
+    ATTACH = "army-attach"
+    DETACH = "army-detach"
+    RENAME = "army-rename"
+    RENAMED = "army-renamed"
+    REMOVE = "army-remove"
+    OFFICER = "army-officer"
+    OFFICERS = "army-officers"
+    GROUP = "army-group"
+    DISBAND = "army-disband"
+    EXPORT = "army-export"
+    DELETE = "army-delete"
+
+
+@render.register
+def rolled_world(notice: RolledWorld) -> list[Post]:
+    world = notice.world
+    inputs = (world.population, world.service_percent, world.tech_level, world.command_skill, world.unit_skill)
+    save = Button("Save this army", ArmyAction.SAVE.id(".".join(map(str, inputs))), ButtonStyle.primary)
+    body = ["## A world's army", *lines.world(world, notice.sheet)]
+    return posts(body, footer=lines.house_rules(notice.replaced), rows=[[save]])
+
+
+@render.register
+def army_sheet(notice: ArmySheet) -> list[Post]:
+    """After a change, the last page is the one where a new unit is."""
+    if notice.sheet and notice.unit is not None:
+        return _unit_page(notice, notice.sheet, notice.unit)
+    return army_page(notice, -1 if notice.news else 0)
+
+
+def army_page(notice: ArmySheet, page: int) -> list[Post]:
+    sheet, export = notice.sheet, Button("Export", ArmyAction.EXPORT.id(notice.id))
+    heading = [*_news(notice), f"## {escape(notice.name)}"]
+    if sheet is None:
+        return posts([*heading, f"⚠️ {escape(notice.trouble)}"], rows=[[export]])
+    pages = batched(list(enumerate(sheet.units)), UNITS_A_PAGE) or [[]]
+    page %= len(pages)
+    body = [*heading, *lines.leader(sheet), *lines.limits(sheet, notice.allowance), *lines.totals(sheet)]
+    body.append(f"### Units, page {page + 1} of {len(pages)}" if len(pages) > 1 else "### Units")
+    body += [line for _, unit in pages[page] for line in lines.unit(unit)] or ["None yet. Add a formation below."]
+    body += lines.forces(sheet)
+
+    ids = (notice.id, notice.revision)
+    buttons = [export]
+    if any(unit.rank for unit in sheet.units):
+        buttons.insert(0, Button("Roll officers", ArmyAction.OFFICERS.id(*ids)))
+    if len(pages) > 1:
+        buttons.append(Button("Previous", ArmyAction.PAGE.id(notice.id, page - 1)))
+        buttons.append(Button("Next", ArmyAction.PAGE.id(notice.id, page + 1)))
+    units = [Option(unit.name, str(index), lines.kind_of(unit)) for index, unit in pages[page]]
+    menus = [
+        Menu("Add a formation…", ArmyAction.ADD.id(*ids), list(_formations())),
+        Menu("Change a unit…", ArmyAction.UNIT.id(*ids), units),
+        *_force_menus(sheet, ids),
+    ]
+    rows: list[Row] = [*(menu for menu in menus if menu.options), buttons]
+    files = text_files("officers.txt", map(unmarked, _rolls(notice))) if notice.rolled[_OFFICERS_SHOWN:] else []
+    return posts(body, footer=lines.house_rules(notice.replaced), rows=rows, files=files)
+
+
+def _formations() -> Iterator[Option]:
+    hints = {Corps.REGULAR: ("Heavy infantry", "heavy armor"), Corps.EXPEDITIONARY: ("Medium marines", "medium armor")}
+    for corps, (infantry, armor) in hints.items():
+        for echelon in Echelon:
+            hint = f"{infantry} and {armor}" if echelon in (Echelon.BRIGADE, Echelon.DIVISION) else infantry
+            yield Option(f"{corps.title()} {echelon}", f"{corps} {echelon}", hint)
+
+
+def _force_menus(sheet: Costing, ids: Sequence[int]) -> list[Menu]:
+    grouped = {name for force in sheet.forces for name in force.divisions}
+    free = [
+        Option(f"Include {unit.name}", str(index))
+        for index, unit in enumerate(sheet.units)
+        if unit.echelon is Echelon.DIVISION and unit.name not in grouped
+    ]
+    forces = [Option(f"Disband {force.name}", str(index)) for index, force in enumerate(sheet.forces, len(sheet.units))]
+    prompt = f"Group up to {DIVISIONS_A_FORCE} divisions…"
+    return [
+        Menu(prompt, ArmyAction.GROUP.id(*ids), free[:OPTIONS_A_MENU], several=True),
+        Menu("Disband a force…", ArmyAction.DISBAND.id(*ids), forces[:OPTIONS_A_MENU]),
+    ]
+
+
+def _unit_page(notice: ArmySheet, sheet: Costing, index: int) -> list[Post]:
+    unit, ids = sheet.units[index], (notice.id, notice.revision, index)
+    body = [
+        *_news(notice),
+        f"## {escape(unit.name)}",
+        f"{lines.kind_of(unit)} of {escape(notice.name)}",
+        *lines.cost(unit.cost),
+        *([lines.commander(unit.rank, unit.abilities)] if unit.rank else []),
+        "### Elements",
+        *(f"{count:,} × {escape(name)}" for name, count in unit.elements),
+        "### The whole army",
+        *lines.limits(sheet, notice.allowance),
+        f"**Price** {sheet.cost.price:,} RP",
+    ]
+    attach = [Option(each.name, each.name, lines.values(each)) for each in notice.elements]
+    detach = [Option(f"{name} ({count:,})", name) for name, count in unit.elements]
+    footer = lines.house_rules(notice.replaced)
+    if len(attach) > OPTIONS_A_MENU:
+        footer.insert(0, "-# For an element that is not in the menus, use `/army attach` or `/army detach`.")
+    buttons = [
+        Button("Back", ArmyAction.PAGE.id(notice.id, index // UNITS_A_PAGE), ButtonStyle.primary),
+        *([Button("Roll officer", ArmyAction.OFFICER.id(*ids))] if unit.rank else []),
+        Button("Rename", ArmyAction.RENAME.id(*ids)),
+        Button("Remove", ArmyAction.REMOVE.id(*ids), ButtonStyle.danger),
+    ]
+    rows: list[Row] = [
+        Menu("Attach an element…", ArmyAction.ATTACH.id(*ids), attach[:OPTIONS_A_MENU]),
+        Menu("Detach an element…", ArmyAction.DETACH.id(*ids), detach[:OPTIONS_A_MENU]),
+        buttons,
+    ]
+    return posts(body, footer=footer, rows=rows)
+
+
+def _news(notice: ArmySheet) -> Iterator[str]:
+    if notice.news:
+        yield f"✅ {escape(notice.news)}"
+    yield from ["-# The rolls are in the attached file."] if notice.rolled[_OFFICERS_SHOWN:] else _rolls(notice)
+
+
+def _rolls(notice: ArmySheet) -> Iterator[str]:
+    for name, officer in notice.rolled:
+        yield lines.officer_rolls(name, officer)
+    if any(attempt.passed_over for _, officer in notice.rolled for attempt in officer.attempts):
+        yield "-# Rolls in brackets were too dear, or not open to that officer."
+
+
+@render.register
+def army_list(notice: ArmyList) -> list[Post]:
+    if not notice.armies:
+        return posts(["You have no army in this server. Make one with `/army new` or `/army roll`."])
+    body = [f"{bold(name)} · {counted(units, 'unit')}" for _, name, units in notice.armies]
+    menu = Menu("Open an army…", ArmyAction.OPEN.id(), [Option(name, str(army)) for army, name, _ in notice.armies])
+    return posts(["## Your armies", *body], rows=[menu])
+
+
+@render.register
+def army_file(notice: ArmyFile) -> list[Post]:
+    stem = "-".join(re.findall("[a-z0-9]+", fold(notice.name))) or "army"
+    line = f"Here is {bold(notice.name)}. Load it with `/army import`, or paste it into a scenario and add its points."
+    return posts([line], files=[File(f"{stem}.toml", notice.text.encode())])
+
+
+@render.register
+def confirm_delete(notice: ConfirmArmyDelete) -> list[Post]:
+    delete = Button("Delete the army", ArmyAction.DELETE.id(notice.id), ButtonStyle.danger)
+    line = f"Delete {bold(notice.name)} for good? A campaign that fielded it keeps its own copy."
+    return posts([line], rows=[[delete, Button("Cancel", Action.CANCEL.id())]])
+
+
+@render.register
+def fielded(notice: Fielded) -> list[Post]:
+    sheet = notice.sheet
+    body = [
+        f"## {escape(notice.side)} has a new army",
+        f"{mentions([notice.user_id])} fielded {bold(notice.army)}.",
+        *lines.leader(sheet),
+        f"**Units** {len(sheet.units)} of {sheet.most_units}",
+        *lines.totals(sheet),
+    ]
+    if notice.allowed_by:
+        body.append(f"{mentions([notice.allowed_by])} allowed it past its limits.")
+    if led := [(unit.name, unit.rank, unit.abilities) for unit in sheet.units if unit.rank and unit.abilities]:
+        body.append("### Officers")
+        body.append("-# Kept as saved, by the moderator" if notice.kept_officers else "-# Rolled afresh for this war†")
+        body += [f"{bold(name)} · {lines.commander(rank, abilities)}" for name, rank, abilities in led]
+    body += [*lines.forces(sheet), *view_lines(notice.board)]
+    return posts(body, footer=lines.house_rules(notice.replaced))

@@ -1,0 +1,1 @@
+"""Messages in the life of a turn."""

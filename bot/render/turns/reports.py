@@ -1,0 +1,178 @@
+"""Messages in the life of a turn: its opening, each player's briefing, and the report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from discord import ButtonStyle
+
+from bot.render.core.actions import Action
+from bot.render.core.markup import bold, escape, mentions, unmarked
+from bot.render.core.parts import deadline_line, how_it_closes, players_of, quote_lines, turn_name, view_lines
+from bot.render.core.post import Button, Post, posts, render, text_files, with_note
+from bot.render.orders.guide import example_lines
+from bot.render.pictures.files import closing_charts, pictures
+from bot.rules.kind import Event
+from bot.rules.text import listed
+from bot.services.turns.notices import (
+    Briefing,
+    ModeratorsTurn,
+    NotAllIn,
+    Opening,
+    Report,
+    TurnFailed,
+    TurnReports,
+    WarOver,
+)
+
+_CLOSINGS = {
+    "all in": "Every side was in",
+    "deadline": "The deadline passed",
+    "moderator": "Resolved by the moderator",
+    "replay": "Replayed with the same orders and dice",
+}
+
+
+@render.register
+def opening(notice: Opening) -> list[Post]:
+    turn = notice.turn
+    awaited = [side for side in notice.sides if side.state]
+    lines = [
+        f"## {turn_name(turn).capitalize()}" if turn.stage else f"## Turn {turn.turn} is open",
+        f"{deadline_line(turn)} {how_it_closes(turn)}",
+        " · ".join(f"{bold(side.name)} {players_of(side)}" for side in awaited),
+    ]
+    buttons = [
+        Button("Give orders", Action.PANEL.id(turn.campaign.id), ButtonStyle.primary),
+        Button("Who is in?", Action.STATUS.id(turn.campaign.id)),
+        *[Button("Board in words", Action.BOARD.id(turn.campaign.id))] * notice.has_board,
+    ]
+    players = [player for side in awaited for player in side.players]
+    footer = [f"-# Dice seed hash `{notice.commitment}`"]
+    files = pictures(notice.board.map if notice.board else None)
+    return posts(lines, footer=footer, rows=[buttons], files=files, ping=players, most=2)
+
+
+def in_a_thread(opening: Sequence[Post]) -> list[Post]:
+    """Add to a turn's opening how to wake its thread, since Discord passes on nothing from an archived one."""
+    note = "-# If buttons and commands stop working here, Discord has archived this thread. Write in it to wake it."
+    return [*opening[:-1], *with_note(opening[-1], note)]
+
+
+@render.register
+def briefing(notice: Briefing) -> list[Post]:
+    turn, campaign = notice.turn, notice.turn.campaign
+    lines = [f"## {escape(notice.side)}, {turn_name(turn)}", f"-# {escape(campaign.name)} · <#{campaign.channel_id}>"]
+    if notice.news:
+        lines.append(f"{'So far' if turn.stage else 'Last turn'}: {bold(notice.news)}")
+    lines += [deadline_line(turn), *view_lines(notice.view)]
+    footer = ["", "Reply with your orders, then say `ready`."]
+    if notice.guide:
+        footer += ["For example:", *example_lines(notice.guide)]
+    ids = (campaign.id, turn.window_id)
+    buttons = [
+        Button("My orders" if turn.free_text else "Order by menu", Action.PANEL.id(campaign.id), ButtonStyle.primary),
+        Button("Ready", Action.SAY.id(*ids, "ready"), ButtonStyle.success),
+    ]
+    if notice.can_repeat:
+        buttons.append(Button("Same as last turn", Action.SAY.id(*ids, "same")))
+    return posts(lines, footer=footer, rows=[buttons], files=pictures(notice.map), most=1)
+
+
+def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequence[str]]) -> Iterator[str]:
+    outcome, *others = events
+    yield from (f"## {title}: {escape(outcome.title)}", *map(escape, outcome.lines))
+    for event in others:
+        if event.kind != "orders":
+            yield f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}"
+            yield from (f"-# {escape(line)}" for line in event.lines)
+    for event in others:
+        if event.kind == "orders":
+            yield from (f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines))
+            own = words.get(event.side, event.rolls) if event.side is not None else ()
+            yield from (line for text in own for line in quote_lines(text))
+            yield from [""] * bool(own)
+            # Anyone can type a die and a number, but not outside the quotation.
+            if event.rolls or any("🎲" in text for text in own):
+                yield f"-# I rolled {escape(', '.join(event.rolls)) or 'nothing for this side'}."
+
+
+def event_log(events: Sequence[Event]) -> Iterator[str]:
+    for event in events:
+        title = f"Orders of {event.title}" if event.kind == "orders" else event.title
+        yield from ("", f"== {title} ==", *(() if event.kind == "orders" else event.lines), *event.log)
+
+
+@render.register
+def report(notice: Report) -> list[Post]:
+    lines = list(event_lines(f"Turn {notice.turn}", notice.events, notice.words))
+    if notice.private:
+        lines.insert(1, f"-# {escape(notice.campaign.name)} · this has secrets that the channel's report does not")
+    closing = _CLOSINGS[notice.closing] + (f" {mentions([notice.called_by])}" if notice.called_by else "")
+    seed = f"-# Seed `{notice.seed}`" + " until the war ends" * (notice.seed == "withheld")
+    footer = [f"-# {closing}. Every roll is in the log.", seed, f"-# Record `{notice.chain}`"]
+    if notice.publishes:
+        footer.insert(0, "-# Every turn's secrets and seed are now in `/campaign history` and `/campaign export`.")
+    board = notice.board.map
+    files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
+    result = posts(lines, footer=footer, files=files)
+    if notice.is_last and notice.board.sections:
+        result += posts(["## The end of the war", *view_lines(notice.board)], files=closing_charts(board), most=1)
+    return result
+
+
+@render.register
+def turn_reports(notice: TurnReports) -> list[Post]:
+    return [post for each in notice.reports for post in report(each)] + [
+        post for each in notice.rulings for post in render(each)
+    ]
+
+
+def _log(notice: Report) -> Iterator[str]:
+    yield f"{notice.campaign.name}, turn {notice.turn}"
+    yield from event_log(notice.events)
+    if notice.board.sections:
+        yield from ("", "== The board afterwards ==", *map(unmarked, view_lines(notice.board)))
+    yield from ("", "== Checking the dice ==", f"seed: {notice.seed}", f"seed hash: {notice.commitment}")
+    for seal in notice.seals:
+        yield from (f"side: {seal.side}", f"  orders: {seal.orders}", f"  salt: {seal.salt}", f"  hash: {seal.hash}")
+    yield f"record: {notice.chain}"
+    yield 'Each hash is SHA-256 of "salt|orders". The stream [dice "NAME"] is HMAC-SHA-256, keyed with the seed,'
+    yield 'of "hash,hash|NAME|0", then "...|1" and so on, read as big-endian 32-bit words. A die of N sides shows'
+    yield "word mod N + 1, skipping any word at or above the last multiple of N. Rolls are listed in the order drawn."
+
+
+@render.register
+def war_over(notice: WarOver) -> list[Post]:
+    where = f"-# {escape(notice.campaign.name)} · the final report is in <#{notice.campaign.channel_id}>"
+    return posts([f"## {escape(notice.outcome.title)}", *map(escape, notice.outcome.lines), where])
+
+
+@render.register
+def not_all_in(notice: NotAllIn) -> list[Post]:
+    turn = notice.turn
+    line = (
+        f"{listed(map(bold, notice.waiting))} {'is' if len(notice.waiting) == 1 else 'are'} not in. "
+        f"Resolve turn {turn.turn} anyway? Saved orders count"
+        f"{'' if turn.free_text else ', and defaults fill in the rest'}."
+    )
+    resolve = Button("Resolve anyway", Action.RESOLVE.id(turn.campaign.id, turn.window_id, 1), ButtonStyle.danger)
+    return posts([line], rows=[[resolve, Button("Wait", Action.CANCEL.id())]])
+
+
+@render.register
+def moderators_turn(notice: ModeratorsTurn) -> list[Post]:
+    turn = notice.turn
+    why = "every side is in" if notice.all_in else "the deadline has passed"
+    line = f"{mentions(notice.moderators)}: {why} for turn {turn.turn}. It resolves when you say so."
+    resolve = Button("Resolve", Action.RESOLVE.id(turn.campaign.id, turn.window_id, 0), ButtonStyle.primary)
+    return posts([line], rows=[[resolve]], ping=notice.moderators)
+
+
+@render.register
+def turn_failed(notice: TurnFailed) -> list[Post]:
+    ids = (notice.turn.campaign.id, notice.turn.window_id)
+    line = (
+        f"⚠️ {mentions(notice.moderators)}: I hit an error while resolving turn {notice.turn.turn}. "
+        "Nothing has changed, and every order is still saved and secret. The host's log has the details."
+    )
+    buttons = [Button("Try again", Action.RESOLVE.id(*ids, 0)), Button("Reopen the turn", Action.REOPEN.id(*ids))]
+    return posts([line], rows=[buttons], ping=notice.moderators)

@@ -1,0 +1,1 @@
+"""Setting a campaign up, who plays and moderates it, moving it, and asking how it stands."""

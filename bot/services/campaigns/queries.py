@@ -1,0 +1,130 @@
+"""What can be read of a campaign. A row is shown only if it is released, or its audience is the viewer's."""
+
+from typing import Any, Literal
+
+from sqlalchemy import Select, select
+
+from bot.rules.dice.stream import commitment
+from bot.rules.errors import Refusal
+from bot.rules.kind import EVERYONE
+from bot.services.campaigns.notices import Board, CampaignList, History, Listing, Status
+from bot.services.core.actor import Actor
+from bot.services.core.game import Game, campaign_ref, find_game
+from bot.services.core.giving_way import gives_way
+from bot.services.core.transactions import Transactions
+from bot.services.turns.notices import Ruling, TurnReports
+from bot.services.turns.reports import audience_of, board_of, report_of
+from bot.storage import models
+from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Stage, Window
+
+_OPEN_STAGES: dict[Phase, Literal["open", "resolving", "failed", "held", "ruling"]] = {
+    Phase.OPEN: "open",
+    Phase.LOCKED: "resolving",
+    Phase.FAILED: "failed",
+    Phase.HELD: "held",
+    Phase.RESOLVED: "ruling",
+}
+
+
+class Queries:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    async def status(self, actor: Actor, campaign_id: int | None = None) -> Status:
+        async with self._transactions.reading() as work:
+            game = await find_game(work, actor, campaign_id)
+            running = game.campaign.stage is Stage.RUNNING
+            latest = _outcomes(game).order_by(Window.turn.desc(), Window.step.desc(), models.Event.id.desc()).limit(1)
+            last = (await work.session.execute(latest)).first()
+            return Status(
+                campaign=game.ref,
+                title=game.kind.title(game.state),
+                stage=_OPEN_STAGES[game.window.phase] if running else _idle_stage(game),
+                turn=game.turn_ref if running else None,
+                moderators=await game.moderators(),
+                sides=await game.side_statuses(),
+                commitment=commitment(game.window.seed) if running else None,
+                news=f"Turn {last.turn}: {last.data['title']}" if last else None,
+            )
+
+    @gives_way
+    async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:
+        async with self._transactions.reading() as work:
+            game = await find_game(work, actor, campaign_id)
+            view = await board_of(game, await game.side_of(actor.user_id))
+            return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
+
+    @gives_way
+    async def history(self, actor: Actor, turn: int | None, campaign_id: int | None = None) -> History | TurnReports:
+        async with self._transactions.reading() as work:
+            game = await find_game(work, actor, campaign_id)
+            if turn is None:
+                return History(campaign=game.ref, turns=await _headlines(game))
+            resolved = select(Window).where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
+            windows = (await work.session.scalars(resolved.where(Window.turn == turn).order_by(Window.step))).all()
+            rulings = await _rulings(game, turn, actor)
+            if not windows and not rulings:
+                raise Refusal(f"Turn {turn} has not been resolved.")
+            reports = [await report_of(game, window, await audience_of(game, window, actor)) for window in windows]
+            return TurnReports(reports=tuple(reports), rulings=rulings)
+
+    async def campaigns(self, actor: Actor) -> CampaignList:
+        """The server's campaigns, newest first. The caller leaves out those in channels that the actor cannot see."""
+        async with self._transactions.reading() as work:
+            plays = select(Seat.campaign_id).where(Seat.user_id == actor.user_id, Seat.seating == Seating.SEATED)
+            moderates = select(Moderator.campaign_id).where(Moderator.user_id == actor.user_id)
+            rows = await work.session.execute(
+                select(Campaign, Window.turn, Campaign.id.in_(plays), Campaign.id.in_(moderates))
+                .outerjoin(Window, Window.id == Campaign.window_id)
+                .where(Campaign.guild_id == actor.guild_id)
+                .order_by(Campaign.stage == Stage.ENDED, Campaign.id.desc())
+            )
+            progress = {Stage.LOBBY: "taking players", Stage.ENDED: "over"}
+            return CampaignList(
+                campaigns=tuple(
+                    Listing(
+                        campaign=campaign_ref(campaign),
+                        progress=progress.get(campaign.stage, f"turn {turn}"),
+                        role="you play" if player else "you moderate" if moderator else None,
+                    )
+                    for campaign, turn, player, moderator in rows
+                )
+            )
+
+
+def _idle_stage(game: Game) -> Literal["lobby", "ended"]:
+    return "lobby" if game.campaign.stage is Stage.LOBBY else "ended"
+
+
+def _outcomes(game: Game) -> Select[int, dict[str, Any]]:
+    return (
+        select(Window.turn, models.Event.data)
+        .join(models.Event)
+        .where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
+        .where(models.Event.kind == "outcome", models.Event.released_at.is_not(None))
+    )
+
+
+async def _headlines(game: Game) -> tuple[tuple[int, str], ...]:
+    rows = await game.work.session.execute(_outcomes(game).order_by(Window.turn, Window.step, models.Event.id))
+    return tuple({turn: data["title"] for turn, data in rows}.items())
+
+
+async def _rulings(game: Game, turn: int, actor: Actor) -> tuple[Ruling, ...]:
+    seat = await game.seat_of(actor.user_id)
+    ours = (RecordEntry.campaign_id == game.campaign.id) & RecordEntry.type.in_(("ruling", "undo"))
+    rows = (await game.work.session.scalars(select(RecordEntry).where(ours).order_by(RecordEntry.number))).all()
+    # Undoing an earlier turn takes this one back too, even if it was still open.
+    last_undo = max((row.number for row in rows if row.type == "undo" and row.entry["turn"] <= turn), default=0)
+    return tuple(
+        Ruling(
+            campaign=game.ref,
+            turn=turn,
+            side=None if row.audience == EVERYONE else game.sides[row.entry["side"]],
+            text=row.words,
+            undone=row.number < last_undo,
+        )
+        for row in rows
+        if row.entry["turn"] == turn and row.words
+        if row.audience == EVERYONE or row.user_id == actor.user_id or (seat and seat.id in row.readers)
+    )

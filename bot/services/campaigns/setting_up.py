@@ -1,0 +1,186 @@
+"""Creating a campaign, and starting it."""
+
+import asyncio
+from typing import Any
+
+import tomlkit
+from sqlalchemy import select
+
+from bot.rules import kinds, proof, set_up
+from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
+from bot.rules.record.states import state_fields
+from bot.rules.set_up import SetUp
+from bot.rules.set_up import scenario_named as scenario_named
+from bot.rules.text import clean_name, listed
+from bot.services.campaigns.notices import EmptySides, Lobby
+from bot.services.core.actor import Actor
+from bot.services.core.game import Game, find_game, game_in, moderated_game
+from bot.services.core.giving_way import gives_way, worked_out
+from bot.services.core.notices import Said
+from bot.services.core.transactions import Transactions, Work
+from bot.services.orders.computer import set_computer
+from bot.services.tools.house_tables import rows_in, tables_from
+from bot.services.turns.opening import open_window
+from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
+
+
+class Campaigns:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    async def create(
+        self, actor: Actor, name: str, kind_name: str | None, scenario: str | None, sides: str | None = None
+    ) -> Said:
+        """`scenario` is a scenario's text, or `kinds.RANDOM`. Without one, the kind's default is used."""
+        if actor.guild_id is None:
+            raise Refusal("A campaign lives in a server's channel. Create it there.")
+        name = clean_name(name)
+        async with self._transactions.reading() as work:
+            rows = await rows_in(work, actor.guild_id)
+        tables, dice = tables_from(rows), self._transactions.throwaway_dice()
+        made = await self._transactions.shares.run(
+            actor.user_id, set_up.first, kind_name, scenario, sides, tables, dice
+        )
+        return await self._found(actor, name, made, rows, is_random=scenario == kinds.RANDOM)
+
+    @gives_way
+    async def _found(self, actor: Actor, name: str, made: SetUp, rows: str | None, *, is_random: bool) -> Said:
+        async with self._transactions.writing() as work:
+            await require_free_channel(work, actor)
+            campaign = Campaign(
+                guild_id=actor.guild_id,
+                channel_id=actor.channel_id,
+                arrival=actor.request_id,
+                name=name,
+                kind=made.kind_name,
+                scenario=made.scenario,
+                house_rows=rows,
+                is_random=is_random,
+                created_at=work.now,
+            )
+            work.session.add(campaign)
+            await work.session.flush()
+            work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
+            game = Game(work, campaign, made.stored, None)
+            await game.store(made.stored)
+            await work.announce(game.campaign, await lobby_of(game))
+        return Said(
+            text=f"You are the moderator of {name}. "
+            + (
+                "You read the secret orders, so you cannot play."
+                if game.moderators_see_secrets
+                else "You may play too: you will never see open orders."
+            )
+        )
+
+    async def scenario_names(self, kind_name: str | None) -> list[str]:
+        """The scenarios that `create` would take with this kind. With none, a scenario brings its own."""
+        if not kind_name:
+            return [*kinds.built_in_scenarios(), kinds.RANDOM]
+        try:
+            kind = kinds.kind_named(kind_name)
+        except Refusal:
+            return []
+        # It is worked out once, and Discord would not wait for the worker's queue.
+        return await asyncio.to_thread(set_up.scenarios_of, kind.name)
+
+    async def reroll(self, actor: Actor, campaign_id: int) -> Said:
+        return await self._reroll(actor, campaign_id, self._transactions.throwaway_dice())
+
+    @gives_way
+    async def _reroll(self, actor: Actor, campaign_id: int, dice: Dice) -> Said:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor, campaign_id)
+            game.require_lobby("A war can be rerolled")
+            await store_set_up(game, await worked_out(work, set_up.rerolled, await set_up_of(game), dice, slow=True))
+            await game.record(actor, "rerolled the war. Everyone keeps their side.")
+            await work.announce(game.campaign, await lobby_of(game))
+        return Said(text="Here is a new war.")
+
+    @gives_way
+    async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
+        """With `computer`, the computer takes every side that has no player."""
+        async with self._transactions.writing() as work:
+            game = await find_game(work, actor, campaign_id)
+            game.require_live()
+            await game.require_moderator(actor)
+            game.require_compared()
+            if game.campaign.stage is Stage.RUNNING:
+                raise Refusal(f"The campaign has already started. It is turn {game.window.turn}.")
+            sides = enumerate(await game.side_statuses())
+            playing = game.kind.playing(game.state)
+            empty = {i: side.name for i, side in sides if i in playing and not side.players and not side.computer}
+            if len(game.sides) < 2:
+                raise Refusal("A campaign needs two sides. Players name theirs with /campaign join.")
+            wanting = tuple(name for side, name in empty.items() if side not in game.kind.scripted(game.state))
+            if wanting and not computer:
+                return EmptySides(campaign=game.ref, sides=wanting, has_computer=game.kind.has_computer)
+            for index, name in empty.items():
+                await set_computer(game, index, plays=True)
+                await game.record(actor, f"handed {name} to the computer.")
+            game.campaign.stage = Stage.RUNNING
+            if imported := await _last_import(game):
+                await game.record(actor, "started the campaign again.", post=False)
+                await open_window(game, imported.entry["turn"], imported.entry["step"])
+                return Said(text="The campaign has started again. Sides are briefed by DM.")
+            state, scenario = await game.ask(state_fields), proof.digest(game.campaign.scenario)
+            entry = game.append("start", kind=game.kind.name, scenario=scenario, **state)
+            entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
+            await open_window(game, 1)
+        return Said(text="The campaign has started. A side is briefed by DM when it has orders to give.")
+
+
+async def lock_channels(work: Work, actor: Actor) -> None:
+    """Before putting a campaign in a channel. It covers the server, because a move involves two channels."""
+    if work.writes:
+        await work.lock(f"channels:{actor.guild_id}")
+
+
+async def require_free_channel(work: Work, actor: Actor) -> None:
+    await lock_channels(work, actor)
+    there = await game_in(work, actor.channel_id)
+    if there and there.campaign.stage is not Stage.ENDED:
+        raise Refusal(
+            f"This channel already has a campaign, {there.campaign.name}. "
+            "Use another channel or a thread, or end that one with /mod end."
+        )
+
+
+async def _last_import(game: Game) -> RecordEntry | None:
+    query = select(RecordEntry).where(RecordEntry.campaign_id == game.campaign.id, RecordEntry.type == "import")
+    return (await game.work.session.scalars(query.order_by(RecordEntry.number.desc()))).first()
+
+
+async def set_up_of(game: Game) -> SetUp:
+    """Read what a lobby is set up from. Any change to it gives the campaign a new `snapshot_id`."""
+    campaign = game.campaign
+    if await _last_import(game):
+        raise Refusal(f"This campaign was imported, so its armies and sides are settled: {listed(game.sides)}.")
+    rows = await game.work.session.scalar(select(Campaign.house_rows).where(Campaign.id == campaign.id))
+    return SetUp(campaign.kind, tables_from(rows), campaign.scenario, game.stored)
+
+
+async def store_set_up(game: Game, new: SetUp) -> None:
+    await game.store(new.stored)
+    game.campaign.scenario = new.scenario
+
+
+async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
+    """Set the campaign up again, before its start."""
+    await store_set_up(
+        game, await worked_out(game.work, set_up.changed, await set_up_of(game), settled, slow=game.is_large)
+    )
+
+
+async def lobby_of(game: Game) -> Lobby:
+    campaign = game.campaign
+    return Lobby(
+        campaign=game.ref,
+        title=game.kind.title(game.state),
+        moderators=await game.moderators(),
+        sides=await game.side_statuses(),
+        board=(await game.outlook(None)).board,
+        facts=game.kind.facts(campaign.scenario),
+        rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
+    )

@@ -1,0 +1,131 @@
+"""A moderator's settings, and ending a campaign. Every act is posted and recorded."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from sqlalchemy import delete, exists, select
+
+from bot.rules.errors import Refusal
+from bot.services.campaigns.notices import ConfirmEnd, SettingsShown
+from bot.services.campaigns.setting_up import set_scenario
+from bot.services.clock.deadlines import Cadence, in_words, read_length, read_time_zone
+from bot.services.clock.due_times import reschedule
+from bot.services.core.actor import Actor
+from bot.services.core.game import Game, moderated_game
+from bot.services.core.giving_way import gives_way
+from bot.services.core.notices import Said
+from bot.services.core.transactions import Transactions
+from bot.services.turns.revealing import publish_secrets
+from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage, Window
+
+
+@dataclass(frozen=True)
+class Changes:
+    moderator_resolves: bool | None = None
+    deadline: str | None = None
+    time_zone: str | None = None
+    grace: str | None = None
+    scenario: Mapping[str, str] = field(default_factory=dict)
+    add_moderator: int | None = None
+    remove_moderator: int | None = None
+
+
+class CampaignSettings:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    @gives_way
+    async def settings(self, actor: Actor, changes: Changes) -> SettingsShown:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor)
+            game.require_live()
+            campaign, before = game.campaign, _in_words(game.campaign)
+            _change_clock(campaign, changes)
+            if changed := [line for line in _in_words(campaign) if line not in before]:
+                if game.is_open and (changes.deadline or changes.time_zone):
+                    changed.append("This turn keeps its deadline.")
+                await game.record(actor, f"changed the settings. {' '.join(changed)}")
+                await reschedule(game)
+            await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
+            for key, value in changes.scenario.items():
+                await _change_scenario(game, actor, key, value)
+            lines = (*_in_words(campaign), *game.kind.facts(campaign.scenario))
+            return SettingsShown(lines=lines, moderators=await game.moderators())
+
+    async def ask_to_end(self, actor: Actor) -> ConfirmEnd:
+        async with self._transactions.reading() as work:
+            game = await moderated_game(work, actor)
+            game.require_live()
+            resolved = exists().where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
+            can_undo = bool(await work.session.scalar(select(resolved)))
+            return ConfirmEnd(campaign=game.ref, publishes=_keeps_secrets(game), can_undo=can_undo)
+
+    async def end(self, actor: Actor, campaign_id: int) -> Said:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor, campaign_id)
+            game.require_live()
+            game.campaign.stage = Stage.ENDED
+            if game.latest and game.latest.phase is not Phase.RESOLVED:
+                game.latest.phase, game.latest.due_at = Phase.DISCARDED, None
+            act = "ended the campaign. Any open orders were discarded unread."
+            if _keeps_secrets(game):
+                await publish_secrets(game)
+                act += " The secrets and seeds of past turns are now in /campaign history and /campaign export."
+            await game.record(actor, act)
+            return Said(text=f"{game.campaign.name} is over, and this channel is free for a new campaign.")
+
+
+def _keeps_secrets(game: Game) -> bool:
+    return game.latest is not None and game.kind.secrets(game.state).until_the_end
+
+
+def _change_clock(campaign: Campaign, changes: Changes) -> None:
+    if changes.moderator_resolves is not None:
+        campaign.moderator_resolves = changes.moderator_resolves
+    if changes.deadline:
+        campaign.cadence = str(Cadence.read(changes.deadline))
+    if changes.time_zone:
+        campaign.time_zone = read_time_zone(changes.time_zone)
+    if changes.grace:
+        campaign.grace_seconds = int(read_length(changes.grace).total_seconds())
+
+
+def _in_words(campaign: Campaign) -> list[str]:
+    cadence, grace = Cadence.read(campaign.cadence), timedelta(seconds=campaign.grace_seconds)
+    when = (
+        "only when a moderator says so" if campaign.moderator_resolves else "when every side is in, or at the deadline"
+    )
+    return [
+        f"Turns resolve {when}.",
+        f"A turn lasts {cadence}." if cadence.length else f"Deadlines are {cadence}.",
+        f"The time zone is {campaign.time_zone}.",
+        f"A late side gets {in_words(grace)} of grace." if grace else "There is no grace period.",
+    ]
+
+
+async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> None:
+    game.require_lobby(f"The {key} can be changed")
+    if key not in game.kind.settings:
+        raise Refusal(f"A {game.kind.name} campaign has no {key} to set.")
+    await set_scenario(game, game.campaign.scenario | {key: value})
+    moderators = await game.moderators()
+    if game.moderators_see_secrets and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
+        raise Refusal("Moderators who read secret orders cannot hold a side. They must leave theirs first.")
+    await game.record(actor, f"set the {key} to {value}.")
+
+
+async def _change_moderators(game: Game, actor: Actor, add: int | None, remove: int | None) -> None:
+    work, campaign = game.work, game.campaign
+    if add and add not in await game.moderators():
+        await game.add_moderator(add)
+        await game.record(actor, "named a moderator.", post=False)
+        await work.announce(campaign, Said(text="is now a moderator.", about=add))
+    if remove and remove in (moderators := await game.moderators()):
+        if len(moderators) == 1:
+            raise Refusal("A campaign needs a moderator. Name another one first.")
+        await work.session.execute(
+            delete(Moderator).where(Moderator.campaign_id == campaign.id, Moderator.user_id == remove)
+        )
+        await game.record(actor, "removed a moderator.", post=False)
+        await work.announce(campaign, Said(text="is no longer a moderator.", about=remove))

@@ -1,0 +1,106 @@
+"""The clock of a campaign: moving a deadline, pausing, and giving back the time lost in an outage."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select
+
+from bot.rules.errors import Refusal
+from bot.services.clock.deadlines import read_moment
+from bot.services.clock.due_times import reschedule
+from bot.services.clock.notices import NewDeadline
+from bot.services.core.actor import Actor
+from bot.services.core.game import Game, game_by_id, moderated_game
+from bot.services.core.notices import Said
+from bot.services.core.transactions import Transactions, Work
+from bot.storage.models import Campaign, Heartbeat, Phase, Window
+
+_LEAST_GIVEN_BACK = timedelta(hours=1)
+_LONGEST_SILENCE = timedelta(minutes=70)
+"""A bot that is listening beats at least hourly."""
+
+
+class Pauses:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    async def move_deadline(self, actor: Actor, when: str) -> NewDeadline:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor)
+            game.require_open(None)
+            if game.campaign.paused_at:
+                raise Refusal("The campaign is paused, so it has no deadline. Use /turn resume first.")
+            window = game.window
+            window.deadline = read_moment(when, work.now, window.deadline, ZoneInfo(game.campaign.time_zone))
+            act = f"moved the deadline of turn {window.turn}"
+            await game.record(actor, f"{act} to {window.deadline:%Y-%m-%d %H:%M} UTC.", post=False)
+            await announce_deadline(game, f"{act}.", actor.user_id)
+            return NewDeadline(turn=game.turn_ref, why="Done.")
+
+    async def pause(self, actor: Actor) -> Said:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor)
+            game.require_current(None)
+            if game.campaign.paused_at:
+                raise Refusal("The campaign is already paused.")
+            game.campaign.paused_at = work.now
+            await game.record(actor, "paused the campaign. You can still send orders, but no turn resolves by itself.")
+            await reschedule(game)
+        return Said(text="Paused. /turn resume gives back the time that was left.")
+
+    async def resume(self, actor: Actor) -> Said:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor)
+            game.require_current(None)
+            paused_at, window = game.campaign.paused_at, game.window
+            if paused_at is None:
+                raise Refusal("The campaign is not paused.")
+            game.campaign.paused_at = None
+            act = "resumed the campaign."
+            await game.record(actor, act, post=not game.is_open)
+            if game.is_open:
+                window.deadline += work.now - max(paused_at, window.clock_set_at)
+                await announce_deadline(game, act, actor.user_id)
+        return Said(text="The clock is running again.")
+
+
+async def announce_deadline(game: Game, why: str, by: int | None = None) -> None:
+    """Call it after any change to the open window's deadline."""
+    window = game.window
+    window.told_deadline, window.clock_set_at = False, game.work.now
+    await reschedule(game)
+    players = tuple(seat.user_id for seat in await game.seats() if game.awaits(seat))
+    letter = await game.work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why, by=by, ping=players))
+    # If Discord refused the turn's opening, this is what makes its deadline known, and so binding.
+    letter.opens_window = window.id
+
+
+async def beat(work: Work, heard_at: datetime) -> None:
+    # An outage need not end in a restart: a connection can resume, and a host can wake from sleep.
+    last = await work.session.scalar(select(Heartbeat.at))
+    if last and work.now - last > _LONGEST_SILENCE:
+        await give_back_lost_time(work)
+    insert = work.transactions.database.insert(Heartbeat).values(id=1, at=heard_at)
+    await work.session.execute(insert.on_conflict_do_update(index_elements=[Heartbeat.id], set_={"at": heard_at}))
+
+
+async def give_back_lost_time(work: Work) -> None:
+    """After an outage: a deadline that passed in it is as far off again as it was when the outage began."""
+    heartbeat = await work.session.get(Heartbeat, 1)
+    if heartbeat is None:
+        return
+    passed = (Window.phase == Phase.OPEN) & (Window.deadline > heartbeat.at) & (Window.deadline <= work.now)
+    overdue = (
+        select(Campaign.id).join(Window, Window.id == Campaign.window_id).where(passed, Campaign.paused_at.is_(None))
+    )
+    locked = overdue.order_by(Campaign.id).with_for_update(key_share=True, of=Campaign)
+    for campaign_id in (await work.session.scalars(locked)).all():
+        game = await game_by_id(work, campaign_id)
+        window = game.window
+        if window.phase is not Phase.OPEN or window.deadline > work.now or not window.opening_message_id:
+            continue
+        lost = window.deadline - max(heartbeat.at, window.clock_set_at)
+        window.deadline = work.now + max(lost, min(_LEAST_GIVEN_BACK, window.deadline - window.opened_at))
+        why = "I was offline across the deadline, so you get the lost time back."
+        game.note(why)
+        await announce_deadline(game, why)

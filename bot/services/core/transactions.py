@@ -1,0 +1,142 @@
+"""A transaction with the time it runs at, the notices it queues and the jobs it wakes."""
+
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+from typing import Any
+
+from sqlalchemy import case, func, insert
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.rules.dice.stream import Dice
+from bot.services.core.notices import Notice
+from bot.services.core.shares import Shares
+from bot.storage.database import Database, table_of
+from bot.storage.models import Campaign, Destination, Letter
+
+Clock = Callable[[], datetime]
+Seeds = Callable[[], bytes]
+
+_NEW_LETTER = insert(table_of(Letter))
+
+
+class Duty(Enum):
+    TURNS = auto()
+    DELIVERY = auto()
+    CATCH_UP = auto()
+
+
+@dataclass(frozen=True)
+class Address:
+    is_user: bool
+    id: int
+
+    def __str__(self) -> str:
+        return f"{'user' if self.is_user else 'channel'}:{self.id}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        kind, number = text.split(":")
+        return cls(kind == "user", int(number))
+
+
+def _letter_values(address: Address, notice: Notice) -> dict[str, Any]:
+    return {
+        "address": str(address),
+        "type": type(notice).__name__,
+        "notice": notice.model_dump_json(),
+        "nonce": secrets.token_urlsafe(15),
+    }
+
+
+@dataclass
+class Work:
+    transactions: "Transactions"
+    session: AsyncSession
+    now: datetime
+    writes: bool
+    wakes: set[Duty] = field(default_factory=set)
+    _addressed: dict[str, bool] = field(default_factory=dict)
+
+    async def lock(self, name: str) -> None:
+        """Before reading something that is no part of a campaign, in order to change it."""
+        await self.transactions.database.lock(self.session, name)
+
+    async def announce(self, campaign: Campaign, notice: Notice) -> Letter:
+        return self._queue(Address(False, campaign.channel_id), notice, campaign)
+
+    async def tell(self, user_id: int, notice: Notice, campaign: Campaign) -> Letter:
+        return self._queue(Address(True, user_id), notice, campaign)
+
+    async def answer(self, user_id: int, notice: Notice) -> None:
+        """Reply to a DM. Someone is waiting for it, so it goes ahead of reports and briefings."""
+        address = Address(True, user_id)
+        await self.session.execute(_NEW_LETTER, _letter_values(address, notice))
+        self._addressed[str(address)] = True
+
+    def _queue(self, address: Address, notice: Notice, campaign: Campaign) -> Letter:
+        letter = Letter(campaign_id=campaign.id, **_letter_values(address, notice))
+        self.session.add(letter)
+        self._addressed.setdefault(letter.address, False)
+        return letter
+
+    async def mark_destinations_due(self) -> None:
+        """Last of all, and in one order everywhere, so that two campaigns with the same players cannot deadlock."""
+        if not self._addressed:
+            return
+        rows = [
+            {"address": address, "due_at": self.now, "urgent": urgent}
+            for address, urgent in sorted(self._addressed.items())
+        ]
+        await self.session.execute(self.transactions.make_due, rows)
+        self.wakes.add(Duty.DELIVERY)
+
+
+class Transactions:
+    def __init__(self, database: Database, clock: Clock, seeds: Seeds) -> None:
+        self.database = database
+        self.clock = clock
+        self.seeds = seeds
+        self.shares = Shares()
+        self.play_shares = Shares()
+        """A queue of its own, so that nobody's orders wait behind their export."""
+        self.hears_dms = True
+        """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
+        self.hear_out: Callable[[], Awaitable[datetime | None]] = self._hear_nothing
+        """Waits for the DMs sent so far. Returns the time up to which none is missing, or None if it cannot tell."""
+        self.reports_wait_until: datetime | None = None
+        """Set while this process has a backlog of turns, which drawing would slow. Answers never wait."""
+        upsert = database.insert(table_of(Destination))
+        # A lease or a back-off stands. A parked destination gets one new try for each new letter.
+        due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), upsert.excluded.due_at)
+        self.make_due = upsert.on_conflict_do_update(
+            index_elements=[Destination.address],
+            set_={"due_at": due_at, "urgent": Destination.urgent | upsert.excluded.urgent},
+        )
+        self.wakers: dict[Duty, Callable[[], None]] = {}
+
+    async def _hear_nothing(self) -> datetime:
+        """Without a gateway, no DM can be on its way."""
+        return self.clock()
+
+    def throwaway_dice(self) -> Dice:
+        """Dice for a roll that is no part of any turn."""
+        return Dice(self.seeds())
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[Work]:
+        async with self.database.writing() as session:
+            work = Work(self, session, self.clock(), writes=True)
+            yield work
+            await work.mark_destinations_due()
+        for duty in Duty:
+            if duty in work.wakes and duty in self.wakers:
+                self.wakers[duty]()
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Work]:
+        async with self.database.reading() as session:
+            yield Work(self, session, self.clock(), writes=False)

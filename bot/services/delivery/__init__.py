@@ -1,0 +1,1 @@
+"""Getting posts to Discord, and finding what was missed there."""

@@ -1,0 +1,92 @@
+"""What the bot finds when it looks at a campaign's channel and people."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, func, select, update
+
+from bot.services.campaigns.departures import depart
+from bot.services.core.game import game_by_id
+from bot.services.core.transactions import Transactions
+from bot.services.delivery.lost_channels import cut_off, reconnect, trouble_of, unpark
+from bot.shards import Shards
+from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage
+
+_BATCH = 20
+_BETWEEN_CHECKS = timedelta(days=3)
+"""For a campaign in which no turn opens, perhaps because it waits for a moderator who has left."""
+_RETRY = timedelta(minutes=30)
+_LIVE = Campaign.stage != Stage.ENDED
+
+
+@dataclass(frozen=True)
+class Home:
+    campaign_id: int
+    guild_id: int
+    channel_id: int
+    cut_off: bool
+
+
+def _home(campaign: Campaign) -> Home:
+    return Home(campaign.id, campaign.guild_id, campaign.channel_id, bool(campaign.trouble))
+
+
+def _live_on(shards: Shards) -> ColumnElement[bool]:
+    return _LIVE if shards.are_all else _LIVE & ((Campaign.guild_id // 2**22) % shards.count).in_(shards.ids)
+
+
+class ChannelChecks:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    async def homes(self, shards: Shards, guild_id: int | None) -> list[Home]:
+        """The live campaigns of one server, or of all."""
+        query = select(Campaign.id, Campaign.guild_id, Campaign.channel_id, Campaign.trouble).where(_live_on(shards))
+        async with self._transactions.reading() as work:
+            found = await work.session.execute(query.where(Campaign.guild_id == guild_id) if guild_id else query)
+            return [Home(number, guild, channel, bool(trouble)) for number, guild, channel, trouble in found]
+
+    async def next_due(self, shards: Shards) -> datetime | None:
+        async with self._transactions.reading() as work:
+            if await work.session.scalar(
+                select(Campaign.id).where(_live_on(shards), Campaign.check_at.is_(None)).limit(1)
+            ):
+                return work.now
+            return await work.session.scalar(select(func.min(Campaign.check_at)).where(_live_on(shards)))
+
+    async def claim(self, shards: Shards) -> list[tuple[Home, set[int]]]:
+        """The campaigns that are due for a check, each with its players and moderators."""
+        async with self._transactions.writing() as work:
+            due = select(Campaign).where(
+                _live_on(shards), Campaign.check_at.is_(None) | (Campaign.check_at <= work.now)
+            )
+            due = due.with_for_update(key_share=True, skip_locked=True)
+            claimed = []
+            for campaign in (await work.session.scalars(due.limit(_BATCH))).all():
+                campaign.check_at = work.now + _BETWEEN_CHECKS
+                players = select(Seat.user_id).where(Seat.campaign_id == campaign.id, Seat.seating.in_(Seating.live()))
+                moderators = select(Moderator.user_id).where(Moderator.campaign_id == campaign.id)
+                claimed.append((_home(campaign), set(await work.session.scalars(players.union(moderators)))))
+            return claimed
+
+    async def try_later(self, home: Home) -> None:
+        async with self._transactions.writing() as work:
+            later = update(Campaign).where(Campaign.id == home.campaign_id).values(check_at=work.now + _RETRY)
+            await work.session.execute(later)
+
+    async def found(self, home: Home, fault: str | None, gone: Collection[int]) -> None:
+        """`fault` is why the bot could not post in the channel."""
+        if not (fault or gone or home.cut_off):
+            return
+        async with self._transactions.writing() as work:
+            campaign = await work.session.get(Campaign, home.campaign_id, with_for_update={"key_share": True})
+            if campaign is None or campaign.channel_id != home.channel_id:
+                return
+            game, trouble = await game_by_id(work, campaign.id), trouble_of(campaign)
+            for user_id in sorted(gone):
+                await depart(game, user_id, erased=False)
+            if fault:
+                await cut_off(game, fault, refused=False)
+            elif trouble and not (await unpark(work, campaign) and trouble.refused):
+                await reconnect(game)

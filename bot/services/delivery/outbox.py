@@ -1,0 +1,281 @@
+"""The outbox: letters wait in the database until Discord has taken them, answers first and then the oldest."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam, exists, func, select, update
+from sqlalchemy.orm import aliased
+
+from bot.services.core.actor import Actor
+from bot.services.core.game import campaign_ref, game_by_id, moderated_game, moderators_of
+from bot.services.core.notices import Notice, Said
+from bot.services.core.retry import back_off
+from bot.services.core.transactions import Address, Transactions, Work
+from bot.services.delivery.lost_channels import (
+    ChannelTrouble,
+    CutOff,
+    check_soon,
+    cut_off,
+    notice_ended,
+    reconnect,
+    trouble_of,
+    unpark,
+)
+from bot.services.orders.notices import Receipt
+from bot.services.turns.opening import opening_delivered
+from bot.storage.models import Campaign, Destination, Letter, Seat, Seating, Window
+
+LEASE = timedelta(minutes=2)
+"""Shorter than the time for which Discord remembers a nonce, so a send cut off by a crash is not posted twice."""
+_PARKED = (timedelta(minutes=15), timedelta(hours=6))
+_WHILE_FLAGGED = timedelta(minutes=15)
+"""Every player's DMs fail at once, and Discord bans a host that collects too many refusals."""
+STUCK = timedelta(minutes=10)
+_STUCK_FAILURES = 7
+
+_behind = aliased(Letter)
+_HAS_ANSWER = exists().where(_behind.address == bindparam("address"), _behind.campaign_id.is_(None))
+# A teammate's receipt shows the same sheet as an answer does, so those two keep their order. Nor is a letter
+# that is partly sent interrupted.
+_GOES_AHEAD = Letter.campaign_id.is_(None) | (Letter.type == Receipt.__name__) | (Letter.chunks_sent > 0)
+_NEXT = (
+    select(Letter, _HAS_ANSWER)
+    .where(Letter.address == bindparam("address"))
+    .order_by((_HAS_ANSWER & _GOES_AHEAD).desc(), Letter.id)
+    .limit(1)
+)
+_ANSWER_WAITS = select(exists().where(Destination.urgent, Destination.due_at <= bindparam("now")))
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A letter whose destination is leased to the holder."""
+
+    id: int
+    address: Address
+    type: str
+    stored: str
+    nonce: str
+    chunks_sent: int
+    is_answer: bool
+
+    def notice(self) -> Notice:
+        return Notice.load(self.type, self.stored)
+
+
+class Outbox:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    async def next_due(self, besides: Collection[Address] = ()) -> datetime | None:
+        soonest = select(func.min(Destination.due_at)).where(Destination.address.not_in(list(map(str, besides))))
+        async with self._transactions.reading() as work:
+            due_at = await work.session.scalar(soonest)
+            if due_at is None or (until := _reports_wait(work)) is None:
+                return due_at
+            answer_at = await work.session.scalar(soonest.where(Destination.urgent))
+            return min(filter(None, (answer_at, max(due_at, until))))
+
+    async def release_leases(self) -> None:
+        """At a start. If this is the only process, whoever held a lease is dead."""
+        if not self._transactions.database.is_shared:
+            async with self._transactions.writing() as work:
+                leased = update(Destination).where(Destination.due_at > work.now, Destination.failures == 0)
+                await work.session.execute(leased.values(due_at=work.now))
+
+    async def stuck(self) -> int:
+        """Count the destinations whose letters are held up. A parked channel is left to its moderators."""
+        async with self._transactions.reading() as work:
+            late = (Destination.due_at < work.now - STUCK) | (Destination.due_at > work.now + STUCK)
+            held_up = ~Destination.parked & (late | (Destination.failures >= _STUCK_FAILURES))
+            return await work.session.scalar(select(func.count()).where(held_up)) or 0
+
+    async def claim(self, most: int, besides: Collection[Address] = ()) -> list[Parcel]:
+        """Lease due destinations. `besides` are those that the caller still holds, even if their leases ran out."""
+        async with self._transactions.writing() as work:
+            free = Destination.address.not_in(list(map(str, besides)))
+            due = select(Destination).where(Destination.due_at <= work.now, free)
+            due = due.where(Destination.urgent) if _reports_wait(work) else due
+            first = due.order_by(Destination.urgent.desc(), Destination.due_at).limit(most)
+            destinations = (await work.session.scalars(first.with_for_update(skip_locked=True))).all()
+            return [parcel for destination in destinations if (parcel := await _lease_next(work, destination))]
+
+    async def renew(self, parcel: Parcel) -> None:
+        async with self._transactions.writing() as work:
+            if destination := await _destination(work, parcel):
+                destination.due_at = work.now + LEASE
+
+    async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
+        async with self._transactions.writing() as work:
+            if letter := await _letter(work, parcel):
+                letter.chunks_sent += 1
+                letter.first_message_id = letter.first_message_id or message_id
+            if destination := await _destination(work, parcel):
+                destination.due_at = work.now + LEASE
+
+    async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool) -> Parcel | None:
+        """Finish a letter. Returns the next one for the same destination, which stays leased, if it may go now."""
+        async with self._transactions.writing() as work:
+            if letter := await _letter(work, parcel):
+                await work.session.delete(letter)
+                first_message_id = letter.first_message_id or message_id
+                if letter.briefs_seat:
+                    seat = await _briefed(work, letter, first_message_id)
+                    seat.dms_closed = False
+                elif letter.campaign_id and not parcel.address.is_user:
+                    await _posted(work, letter, first_message_id)
+                elif letter.campaign_id and letter.type == CutOff.__name__:
+                    await notice_ended(await game_by_id(work, letter.campaign_id), delivered=True)
+            if (destination := await _destination(work, parcel)) is None:
+                return None
+            destination.failures, destination.reported, destination.due_at = 0, False, work.now
+            return await _lease_next(work, destination, giving_way=True) if and_next else None
+
+    async def try_later(self, parcel: Parcel, at_least: timedelta = timedelta()) -> None:
+        async with self._transactions.writing() as work:
+            if destination := await _destination(work, parcel):
+                destination.failures += 1
+                destination.due_at = work.now + max(back_off(destination.failures), at_least)
+
+    async def flagged(self, parcel: Parcel, now_id: int) -> None:
+        """Keep the letters while Discord takes the bot for a spammer, and let their player go on without them."""
+        waiting = select(Letter).where(Letter.address == str(parcel.address), Letter.briefs_seat.is_not(None))
+        async with self._transactions.writing() as work:
+            if self._transactions.database.is_shared:
+                owners = select(Campaign.id).where(Campaign.id.in_(waiting.with_only_columns(Letter.campaign_id)))
+                await work.session.execute(owners.order_by(Campaign.id).with_for_update(key_share=True))
+            newest = {each.briefs_seat: each for each in await work.session.scalars(waiting.order_by(Letter.id))}
+            if (destination := await _destination(work, parcel)) is None:
+                return
+            destination.failures += 1
+            destination.due_at = work.now + _WHILE_FLAGGED
+            # Only a briefing is made public, as in `_drop`.
+            for letter in newest.values():
+                seat = await _briefed(work, letter, now_id)
+                if not destination.reported and seat.seating is Seating.SEATED:
+                    text = "gets no DMs for now, because Discord is blocking mine. They can play with /orders here."
+                    campaign = await work.session.get_one(Campaign, seat.campaign_id)
+                    await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
+            destination.reported |= bool(newest)
+
+    async def unreachable(self, parcel: Parcel, cause: str, now_id: int, *, gone: bool = False) -> None:
+        """Discord will take nothing here until a person changes something. A user who is `gone` shares no server."""
+        async with self._transactions.writing() as work:
+            letter = await _letter(work, parcel)
+            if (destination := await _destination(work, parcel)) is None:
+                return
+            destination.due_at = work.now
+            if letter is None:
+                return
+            if parcel.address.is_user or letter.campaign_id is None:
+                # A DM is stale by the time that DMs reopen, and /orders shows the same.
+                await _drop(work, letter, now_id, gone=gone)
+                return
+            destination.failures += 1
+            destination.parked, destination.due_at = True, work.now + back_off(destination.failures, *_PARKED)
+            held_up = select(Letter.campaign_id).where(Letter.address == letter.address).distinct()
+            for campaign_id in filter(None, (await work.session.scalars(held_up)).all()):
+                await cut_off(await game_by_id(work, campaign_id), cause, refused=True)
+
+    async def rejected(self, parcel: Parcel, cause: str, now_id: int) -> None:
+        """Discord will never take this one letter. It must not hold up those behind it."""
+        async with self._transactions.writing() as work:
+            letter = await _letter(work, parcel)
+            if (destination := await _destination(work, parcel)) is None:
+                return
+            destination.due_at = work.now
+            if letter is None:
+                return
+            if letter.briefs_seat:
+                await _briefed(work, letter, now_id)
+            elif letter.campaign_id and not parcel.address.is_user and not destination.reported:
+                destination.reported = True
+                await _tell_moderators(work, letter, f"{cause} /campaign status and /campaign history still work.")
+            await work.session.delete(letter)
+
+    async def try_now(self, actor: Actor, campaign_id: int) -> Said:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor, campaign_id)
+            if not game.campaign.trouble:
+                await work.announce(game.campaign, Said(text="I can post here again."))
+            await unpark(work, game.campaign)
+            check_soon(work, game.campaign)
+        return Said(text="Trying the channel again now. If nothing appears there, I still cannot post.")
+
+
+async def _letter(work: Work, parcel: Parcel) -> Letter | None:
+    """Locks go campaign, letter, destination. Any other order deadlocks with a move or an erasure."""
+    if work.transactions.database.is_shared:
+        owner = select(Campaign.id).join(Letter).where(Letter.id == parcel.id)
+        await work.session.execute(owner.with_for_update(key_share=True, of=Campaign))
+    return await work.session.get(Letter, parcel.id, with_for_update=True)
+
+
+async def _destination(work: Work, parcel: Parcel) -> Destination | None:
+    """None if its user was erased while the letter was on its way."""
+    return await work.session.get(Destination, str(parcel.address), with_for_update=True)
+
+
+async def _posted(work: Work, letter: Letter, message_id: int) -> None:
+    campaign = await work.session.get_one(Campaign, letter.campaign_id)
+    if (trouble := trouble_of(campaign)) and trouble.refused:
+        await reconnect(await game_by_id(work, campaign.id))
+    if letter.opens_window:
+        await opening_delivered(work, letter.opens_window, message_id)
+        if not (await work.session.get_one(Window, letter.opens_window)).step:
+            check_soon(work, campaign)
+
+
+def _reports_wait(work: Work) -> datetime | None:
+    until = work.transactions.reports_wait_until
+    return until if until and until > work.now else None
+
+
+async def _lease_next(work: Work, destination: Destination, *, giving_way: bool = False) -> Parcel | None:
+    """With `giving_way`, a report is left for later if the courier is needed for an answer elsewhere."""
+    found = (await work.session.execute(_NEXT, {"address": destination.address})).first()
+    if found is None:
+        await work.session.delete(destination)
+        return None
+    letter, destination.urgent = found
+    if not destination.urgent and (
+        _reports_wait(work) or (giving_way and await work.session.scalar(_ANSWER_WAITS, {"now": work.now}))
+    ):
+        return None
+    destination.due_at, destination.parked = work.now + LEASE, False
+    address = Address.parse(letter.address)
+    return Parcel(
+        letter.id, address, letter.type, letter.notice, letter.nonce, letter.chunks_sent, letter.campaign_id is None
+    )
+
+
+async def _briefed(work: Work, letter: Letter, message_id: int) -> Seat:
+    seat = await work.session.get_one(Seat, letter.briefs_seat)
+    # After a crash this may be a second copy, and the first is the one that counts.
+    if seat.briefed_for_window != letter.opens_window:
+        seat.briefed_for_window, seat.briefing_message_id = letter.opens_window, message_id
+    return seat
+
+
+async def _drop(work: Work, letter: Letter, now_id: int, *, gone: bool) -> None:
+    await work.session.delete(letter)
+    # Only a failed briefing is made public: a failed receipt would show that its player had sent something.
+    if letter.briefs_seat:
+        seat = await _briefed(work, letter, now_id)
+        campaign = await work.session.get_one(Campaign, seat.campaign_id)
+        if gone:
+            # It may be the bot that has left the server, so the check decides.
+            check_soon(work, campaign)
+        elif not seat.dms_closed and seat.seating is Seating.SEATED:
+            seat.dms_closed = True
+            text = "has DMs closed, and gets no briefings. They can play with /orders in this channel."
+            await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
+    elif letter.campaign_id and letter.type == CutOff.__name__:
+        await notice_ended(await game_by_id(work, letter.campaign_id), delivered=False)
+
+
+async def _tell_moderators(work: Work, letter: Letter, cause: str) -> None:
+    campaign = await work.session.get_one(Campaign, letter.campaign_id)
+    for user_id in await moderators_of(work, campaign):
+        await work.tell(user_id, ChannelTrouble(campaign=campaign_ref(campaign), cause=cause), campaign)

@@ -1,0 +1,98 @@
+"""A side's orders while its window is open, and when that makes it "in"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from pydantic import Field
+
+from bot.rules.kind import Orders
+from bot.rules.reading import merging
+from bot.rules.reading.merging import Merged, Message, SavedOrder
+from bot.rules.reading.submission import Glance, Understood, Word, glance
+from bot.services.core.game import Game
+from bot.services.core.giving_way import worked_out
+from bot.services.core.notices import Fields
+from bot.services.core.transactions import Work
+
+QUIET_TIME = timedelta(minutes=10)
+"""How long after its last change a side with a full set of orders counts as in."""
+TAKEN_OUT = "I have taken your side out, so that the turn waits for you. Say ready again when you are done."
+_QUICK_TO_READ = 3_000
+"""In characters, with more counted for each line."""
+_A_LINE = 20
+
+
+class Draft(Fields):
+    entries: dict[str, SavedOrder] = Field(default_factory=dict)
+    stance: Word | None = None
+    said_ready: bool = False
+    """Whether it ever did in this window, which shows that the side is not absent."""
+    in_at: datetime | None = None
+    readers: tuple[int, ...] = ()
+    """The seats that may know why the side is in or waiting."""
+
+    def orders(self) -> Orders:
+        return {unit: entry.order for unit, entry in self.entries.items()}
+
+    def seen_by(self, seat_id: int) -> Orders:
+        return merging.seen_by(self.entries, seat_id)
+
+
+@dataclass(frozen=True)
+class Sent:
+    message: Message
+    received_at: datetime
+    before_a_change: bool = False
+    """Sent before the moderator's last change, so its Ready was for a board that is gone."""
+
+
+@dataclass(frozen=True)
+class Taken:
+    submission: Understood
+    remarks: tuple[str, ...]
+
+
+def is_long(*texts: str) -> bool:
+    return sum(len(text) + _A_LINE * (text.count("\n") + text.count(";") + 1) for text in texts) > _QUICK_TO_READ
+
+
+async def glanced(work: Work, text: str, *, free_text: bool) -> Glance:
+    return await worked_out(work, glance, text, free_text, slow=True) if is_long(text) else glance(text, free_text)
+
+
+async def amend(game: Game, side: int, draft: Draft, sent: Sequence[Sent]) -> tuple[Draft, list[Taken]]:
+    """Apply submissions in order, and say how each was taken."""
+    units = [unit.code for unit in game.blank_sheet(side)[0] if not unit.optional]
+    messages = [each.message for each in sent]
+    slow = is_long(*(each.text for each in messages))
+    entries, merged = await game.ask(merging.merge, side, units, draft.entries, messages, slow=slow)
+    draft, taken = draft.model_copy(update={"entries": entries}), []
+    for each, result in zip(sent, merged, strict=True):
+        draft, remark = _with_stance(draft, each, result)
+        taken.append(Taken(result.submission, (*result.submission.reading.remarks, *filter(None, [remark]))))
+    return draft, taken
+
+
+def _with_stance(draft: Draft, sent: Sent, merged: Merged) -> tuple[Draft, str | None]:
+    """Work out whether the side is in after one message, with a remark if that may surprise its writer."""
+    said, reading, remark = merged.submission.stance, merged.submission.reading, None
+    needs_writer = bool(reading.refused or reading.question)
+    stance, in_at = (draft.stance, draft.in_at) if sent.message.seat_id in draft.readers else (None, None)
+    if merged.changed or needs_writer:
+        if stance is Word.READY and not merged.changed and not said:
+            remark = TAKEN_OUT
+        stance, in_at = None if stance is Word.READY else stance, None
+    if sent.before_a_change and said is Word.READY:
+        remark = "Something has changed since you sent that, so say ready again."
+    else:
+        stance = said or stance
+    if stance is Word.READY:
+        in_at = min(in_at or sent.received_at, sent.received_at)
+    elif stance is Word.UNREADY or needs_writer or not merged.complete:
+        in_at = None
+    else:
+        in_at = in_at or sent.received_at + QUIET_TIME
+    said_ready = draft.said_ready or stance is Word.READY
+    changes = {"stance": stance, "said_ready": said_ready, "in_at": in_at, "readers": sent.message.readers}
+    return draft.model_copy(update=changes), remark

@@ -1,0 +1,57 @@
+"""Orders that a moderator enters for a side. The moderator learns nothing from doing so."""
+
+from bot.rules.errors import Refusal
+from bot.rules.reading.hedges import lines_of
+from bot.rules.reading.submission import word_of
+from bot.services.core.actor import Actor
+from bot.services.core.game import moderated_game
+from bot.services.core.giving_way import gives_way
+from bot.services.core.transactions import Transactions
+from bot.services.orders import submitting
+from bot.services.orders.notices import ProxyReceipt, Receipt
+from bot.services.orders.order_words import order_in_words
+from bot.services.turns.locking import require_dms_read
+
+
+class Proxy:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    async def prepare(self, actor: Actor, side_name: str) -> tuple[int, int, int]:
+        """The campaign, window and side that a text box is to be for."""
+        async with self._transactions.reading() as work:
+            game = await moderated_game(work, actor)
+            game.require_open(None)
+            return game.campaign.id, game.window.id, game.side_named(side_name)
+
+    @gives_way
+    async def submit(self, actor: Actor, campaign_id: int, window_id: int, side: int, text: str) -> ProxyReceipt:
+        async with self._transactions.writing() as work:
+            game = await moderated_game(work, actor, campaign_id)
+            game.require_open(window_id)
+            name = game.sides[side]
+            if side in game.campaign.computer_sides:
+                raise Refusal(f"The computer plays {name}. Seat a player there first.")
+            if any(word_of(line, free_text=game.free_text) for line in lines_of(text)):
+                raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
+            await require_dms_read(game)
+            # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
+            seen = await game.known_to(actor.user_id)
+            reading = await submitting.submit_by_proxy(seen, side, text, actor)
+            saved = tuple(order_in_words(game.kind, seen.state, side, order) for order in reading.orders.values())
+            if saved:
+                await game.record(actor, f"entered orders for {name} by proxy, in place of any that it had.")
+                remark = (
+                    "The moderator entered these orders for your side, in place of any others. You can change them."
+                )
+                for seat in await game.seats():
+                    if seat.side == side:
+                        told = Receipt(standing=await submitting.standing(game, seat), remarks=(remark,))
+                        await work.tell(seat.user_id, told, game.campaign)
+            remarks = list(reading.remarks)
+            if reading.question:
+                remarks.append(f"To do that, write: {reading.question.answer}")
+            own = await game.seat_of(actor.user_id)
+            if game.kind.secrets(game.state).are_kept_by(side) and not (own and own.side == side):
+                remarks.append("I read this by what you know. Anything that is hidden from you takes its default.")
+            return ProxyReceipt(side=name, saved=saved, refused=tuple(reading.refused), remarks=tuple(remarks))

@@ -1,0 +1,1 @@
+"""What is stored about a person or a server, and erasing it."""

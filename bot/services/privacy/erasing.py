@@ -1,0 +1,189 @@
+"""Finding a person's id and words inside stored JSON: orders, table tools and posts that wait to be sent."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Text, cast, delete, func, select
+
+from bot.rules import proof
+from bot.rules.freeform.messages import ERASED
+from bot.rules.reading.submission import Word
+from bot.services.campaigns.notices import JoinRequest
+from bot.services.clock.notices import Reminder
+from bot.services.core.game import Game, game_by_id
+from bot.services.core.notices import Said
+from bot.services.core.transactions import Address, Duty, Transactions, Work
+from bot.services.delivery.lost_channels import CutOff, notice_ended
+from bot.services.orders.drafts import Draft
+from bot.services.orders.notices import Receipt, Standing
+from bot.services.tools.army_store import lock_armies
+from bot.services.tools.rolls import Rolled
+from bot.services.turns.notices import Report, Ruling
+from bot.storage.models import Destination, Letter, Phase, RecordEntry, Sheet, Submission, Window
+from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
+
+NOBODY = 0
+"""Stands for an erased person where a row must name someone."""
+_DIGEST = len(proof.words_digest(""))
+
+_Authors = dict[tuple[int, str], dict[int, set[int | None]]]
+"""For a side and the digest of some words: who wrote them, in each turn that someone did."""
+
+
+async def scrub(transactions: Transactions) -> datetime | None:
+    """Clear what was just erased from the database's files. Returns when that will be, if it has to wait."""
+    later = await transactions.database.scrubber.scrub(transactions.clock())
+    if later and (wake := transactions.wakers.get(Duty.CATCH_UP)):
+        wake()
+    return later
+
+
+async def erase_words(game: Game, user_id: int) -> set[str]:
+    """Blank the person's words in every copy of their orders. Returns those words, and their rulings."""
+    session, here = game.work.session, Window.campaign_id == game.campaign.id
+    rulings = select(RecordEntry.words).where(
+        RecordEntry.campaign_id == game.campaign.id, RecordEntry.user_id == user_id
+    )
+    erased = {words for words in await session.scalars(rulings) if words}
+    own = select(Submission.window_id, Submission.side).join(Window).where(here, Submission.user_id == user_id)
+    written = {(window_id, side) for window_id, side in await session.execute(own)}
+    sides = {side for _, side in written}
+    found = await session.execute(select(Sheet, Window).join(Window).where(here, Sheet.side.in_(sides)))
+    sheets = [(sheet, window) for sheet, window in found]
+    authors = await _authors(game, sheets)
+    for sheet, window in sheets:
+        theirs = {
+            order.words
+            for stored in (sheet.draft, sheet.base)
+            for unit, order in Draft.model_validate(stored).orders().items()
+            if order.words and _written_by(authors[sheet.side, unit[-_DIGEST:]], window.turn) == {user_id}
+        }
+        if theirs:
+            sheet.draft, sheet.base = _blanked(sheet.draft, theirs), _blanked(sheet.base, theirs)
+            erased |= theirs
+        if window.phase is Phase.OPEN and (theirs or (window.id, sheet.side) in written):
+            # A teammate's late message would otherwise have the sheet worked out again from text that is gone.
+            latest = select(func.max(Submission.id)).where(Submission.window_id == window.id)
+            sheet.base, sheet.base_submission_id = sheet.draft, await session.scalar(latest) or 0
+    return erased
+
+
+async def _authors(game: Game, sheets: Sequence[tuple[Sheet, Window]]) -> _Authors:
+    """Saying `same` repeats words, and does not make them one's own."""
+    held = {
+        (sheet.side, window.turn, unit[-_DIGEST:])
+        for sheet, window in sheets
+        for unit in sheet.draft.get("entries", ())
+    }
+    rows = await game.work.session.execute(
+        select(Submission.side, Window.turn, Submission.user_id, Submission.reading)
+        .join(Window)
+        .where(Window.campaign_id == game.campaign.id, Submission.side.in_({sheet.side for sheet, _ in sheets}))
+    )
+    authors: _Authors = defaultdict(lambda: defaultdict(set))
+    for side, turn, user_id, reading in rows:
+        for order in reading.get("orders", ()):
+            digest = order.split()[0][-_DIGEST:]
+            if Word.SAME not in reading["words"] or (side, turn - 1, digest) not in held:
+                authors[side, digest][turn].add(user_id)
+    return authors
+
+
+def _written_by(authors: Mapping[int, set[int | None]], turn: int) -> set[int | None]:
+    earlier = [each for each in authors if each <= turn]
+    return authors[max(earlier)] if earlier else set()
+
+
+def _blanked(draft: dict[str, Any], words: Collection[str]) -> dict[str, Any]:
+    entries = {
+        unit: entry | {"order": entry["order"] | {"words": ""}} if entry["order"].get("words") in words else entry
+        for unit, entry in draft.get("entries", {}).items()
+    }
+    return draft | {"entries": entries}
+
+
+async def erase_from_tools(work: Work, user_id: int) -> None:
+    """Rolls and draws keep their numbers and dice, so that a gap never looks like a hidden one."""
+    session = work.session
+    await lock_armies(work, user_id)
+    await session.execute(delete(SavedArmy).where(SavedArmy.owner_id == user_id))
+    allowed = select(SavedArmy).where(cast(SavedArmy.army, Text).contains(str(user_id)))
+    for army in await session.scalars(allowed.with_for_update()):
+        army.army = _without_id(army.army, user_id)
+    for roll in await session.scalars(select(CampaignRoll).where(CampaignRoll.user_id == user_id).with_for_update()):
+        roll.user_id, roll.request_id = NOBODY, 0
+        roll.result = _unlabelled(_without_id(roll.result, user_id))
+    for draw in await session.scalars(select(MarkerDraw).where(MarkerDraw.user_id == user_id).with_for_update()):
+        draw.user_id, draw.request_id = NOBODY, 0
+        draw.draw = _unnamed(draw.draw)
+
+
+def _unlabelled(rolled: dict[str, Any]) -> dict[str, Any]:
+    return rolled | {"results": [result | {"label": "", "notes": []} for result in rolled["results"]]}
+
+
+def _unnamed(platoon: dict[str, Any]) -> dict[str, Any]:
+    names = {name: f"Specialist {number}" for number, name in enumerate(platoon["muster"]["specialists"], 1)}
+    return platoon | {
+        "muster": platoon["muster"] | {"name": "", "specialists": list(names.values())},
+        "offers": [offer | {"name": names[offer["name"]]} for offer in platoon["offers"]],
+        "confidence": {names.get(unit, unit): level for unit, level in platoon["confidence"].items()},
+        "record": [entry | {"unit": names.get(entry["unit"], entry["unit"])} for entry in platoon["record"]],
+    }
+
+
+def _without_id(value: Any, user_id: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_id(each, user_id) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without_id(each, user_id) for each in value if each != user_id]
+    return NOBODY if value == user_id else value
+
+
+async def erase_from_outbox(work: Work, user_id: int, words: Mapping[int, set[str]]) -> None:
+    """`words` are what was erased in each campaign."""
+    session, address = work.session, str(Address(True, user_id))
+    wanted = Letter.notice.contains(str(user_id)) | Letter.campaign_id.in_(words) | Letter.campaign_id.is_(None)
+    letters = select(Letter).where(wanted | (Letter.address == address)).order_by(Letter.id).with_for_update()
+    for letter in (await session.scalars(letters)).all():
+        notice = json.loads(letter.notice)
+        if letter.address == address or _is_only_about(letter.type, notice, user_id):
+            await session.delete(letter)
+            if letter.type == CutOff.__name__:
+                await notice_ended(await game_by_id(work, notice["campaign"]["id"]), delivered=False)
+            continue
+        if letter.type == Said.__name__ and notice["about"] == user_id:
+            notice |= {"about": None, "text": f"Someone {notice['text']}"}
+        elif letter.type == Rolled.__name__ and notice["user_id"] == user_id:
+            notice = _unlabelled(notice)
+        elif letter.type == Ruling.__name__ and notice["text"] in words.get(notice["campaign"]["id"], ()):
+            notice["text"] = ERASED
+        elif letter.type == Report.__name__ and words.get(notice["campaign"]["id"]):
+            notice["words"] = await _words_now(work, Report.model_validate_json(letter.notice))
+        elif letter.type in (Receipt.__name__, Standing.__name__):
+            standing = notice.get("standing", notice)
+            for line in standing["lines"]:
+                if line["own_words"] and line["order"] in words.get(standing["turn"]["campaign"]["id"], ()):
+                    line["order"] = ERASED
+        letter.notice = json.dumps(_without_id(notice, user_id))
+    await session.execute(delete(Destination).where(Destination.address == address))
+
+
+def _is_only_about(kind: str, notice: dict[str, Any], user_id: int) -> bool:
+    key = {JoinRequest.__name__: "user_id", "Invitation": "user_id", Reminder.__name__: "ping"}.get(kind)
+    return key is not None and notice[key] == user_id
+
+
+async def _words_now(work: Work, report: Report) -> dict[int, tuple[str, ...]]:
+    game = await game_by_id(work, report.campaign.id)
+    sheets = select(Sheet).join(Window).where(Window.campaign_id == report.campaign.id, Window.chain == report.chain)
+    return {
+        sheet.side: game.kind.words(
+            Draft.model_validate(sheet.draft).orders(), [event for event in report.events if event.side == sheet.side]
+        )
+        for sheet in await work.session.scalars(sheets)
+        if sheet.side in report.words
+    }

@@ -1,0 +1,1 @@
+"""A campaign's record: reading, exporting and importing it."""

@@ -1,0 +1,1 @@
+"""The table tools, which work with or without a campaign."""

@@ -1,0 +1,56 @@
+"""What the army builder can say."""
+
+from bot.rules.forces.officers import Officer
+from bot.rules.forces.sheet import Allowance, Costing
+from bot.rules.forces.worlds import World
+from bot.rules.kind import View
+from bot.rules.tables import ElementType
+from bot.services.core.notices import Notice
+
+
+class RolledWorld(Notice):
+    world: World
+    sheet: Costing
+    replaced: tuple[str, ...]
+
+
+class ArmySheet(Notice):
+    id: int
+    revision: int
+    name: str
+    sheet: Costing | None
+    """None if the server's tables no longer fit the army; `trouble` then says why."""
+    trouble: str = ""
+    allowance: Allowance
+    unit: int | None = None
+    """The unit to show in full."""
+    news: str = ""
+    rolled: tuple[tuple[str, Officer], ...] = ()
+    elements: tuple[ElementType, ...]
+    replaced: tuple[str, ...]
+
+
+class ArmyList(Notice):
+    armies: tuple[tuple[int, str, int], ...]
+    """Each one's id, name and number of units."""
+
+
+class ArmyFile(Notice):
+    name: str
+    text: str
+
+
+class ConfirmArmyDelete(Notice):
+    id: int
+    name: str
+
+
+class Fielded(Notice):
+    user_id: int
+    army: str
+    side: str
+    sheet: Costing
+    kept_officers: bool
+    allowed_by: int | None
+    board: View
+    replaced: tuple[str, ...]

@@ -1,0 +1,71 @@
+"""Putting a saved army in the place of a side's own, before the campaign starts."""
+
+from bot.rules import set_up
+from bot.rules.dice.stream import Dice
+from bot.rules.errors import Refusal
+from bot.rules.forces.sheet import Allowance
+from bot.rules.tables import replaced
+from bot.services.campaigns.setting_up import set_up_of, store_set_up
+from bot.services.core.actor import Actor
+from bot.services.core.game import Game, find_game
+from bot.services.core.giving_way import gives_way, worked_out
+from bot.services.core.notices import Said
+from bot.services.core.transactions import Transactions
+from bot.services.tools.army_notices import Fielded
+from bot.services.tools.army_store import Grant, find_army, kept_in
+from bot.services.tools.house_tables import tables_of
+
+
+@gives_way
+async def field(
+    transactions: Transactions, actor: Actor, name: str, side_name: str | None, dice: Dice, *, keep_officers: bool
+) -> Said:
+    async with transactions.writing() as work:
+        game = await find_game(work, actor)
+        game.require_lobby("An army can be fielded")
+        side = await _side(game, actor, side_name)
+        if keep_officers:
+            await game.require_moderator(actor)
+        kept = kept_in(await find_army(work, actor, name))
+        army, grant = kept.army, await _honoured(game, kept.grant)
+        if not army.units:
+            raise Refusal(f"{army.name} has no units yet. Add one with /army add.")
+        old, servers = await set_up_of(game), await tables_of(work, actor.guild_id)
+        allowance = grant.allowance if grant else Allowance()
+        done = await worked_out(
+            work, set_up.fielded, old, side, army, allowance, keep_officers, servers, dice, slow=True
+        )
+        await store_set_up(game, done.set_up)
+        await game.record(actor, f"fielded {army.name} as {game.sides[side]}.", post=False)
+        fielded = Fielded(
+            user_id=actor.user_id,
+            army=army.name,
+            side=game.sides[side],
+            sheet=done.sheet,
+            kept_officers=keep_officers,
+            allowed_by=grant.by if grant and done.needs_allowance else None,
+            board=done.board,
+            replaced=tuple(replaced(done.set_up.tables)),
+        )
+        await work.announce(game.campaign, fielded)
+    return Said(text=f"{army.name} now fights as {game.sides[side]}. If you change the saved army, field it again.")
+
+
+async def _side(game: Game, actor: Actor, typed: str | None) -> int:
+    seat = await game.seat_of(actor.user_id)
+    if typed is None:
+        if seat is None:
+            raise Refusal("You hold no side here. Join one first, or, as the moderator, name the side.")
+        return seat.side
+    side = game.side_named(typed)
+    if seat is None or seat.side != side:
+        try:
+            await game.require_moderator(actor)
+        except Refusal:
+            raise Refusal(f"Only a player of {game.sides[side]}, or the moderator, can field its army.") from None
+    return side
+
+
+async def _honoured(game: Game, grant: Grant | None) -> Grant | None:
+    """Anyone can moderate a campaign of their own, so what they allow there does not count here."""
+    return grant if grant and (grant.by_manager or grant.by in await game.moderators()) else None

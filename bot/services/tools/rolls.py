@@ -1,0 +1,147 @@
+"""Dice rolls and odds. In a live campaign's channel every roll is numbered, stored and seen."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, func, select, update
+
+from bot.rules import limits
+from bot.rules.dice.evaluate import Result, evaluate
+from bot.rules.dice.odds import Odds, Question, answer
+from bot.rules.dice.parse import parse
+from bot.rules.dice.stream import Roll
+from bot.rules.dice.tree import Expression, require_few
+from bot.rules.errors import Refusal
+from bot.services.core.actor import Actor
+from bot.services.core.notices import Notice, Said
+from bot.services.core.transactions import Duty, Transactions
+from bot.storage.models import Campaign, Destination, Letter, Stage
+from bot.storage.tool_models import CampaignRoll
+
+_ROLL_LINE = re.compile(r"[\s`|>*•\u200b\ufeff-]*/?roll(?![^\W\d])[\s:]*(?:dice:)?(.*)", re.I | re.S)
+_DICE_FIRST = re.compile(r"[\s(`]*(?:\d+\s*[x#]\s*)?\d*d(?:\d|%|f\b)", re.I)
+_REPLY_FIRST = timedelta(seconds=30)
+
+
+class Rolled(Notice):
+    results: list[Result]
+    number: int | None = None
+    user_id: int | None = None
+    private: bool = False
+
+
+class OddsFound(Notice):
+    odds: Odds
+
+
+@dataclass(frozen=True)
+class _Spare:
+    """A public roll's copy in the outbox. Its channel is leased meanwhile, so that no process posts it early."""
+
+    id: int
+    address: str
+    leased_until: datetime
+
+
+class Rolls:
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+
+    @asynccontextmanager
+    async def rolling(self, actor: Actor, dice: Sequence[Expression], *, private: bool) -> AsyncIterator[Rolled]:
+        """A roll to show inside the block. If showing a public campaign roll fails, the outbox posts it."""
+        rolled, spare = await self._roll(actor, dice, private)
+        shown = False
+        try:
+            yield rolled
+            shown = True
+        finally:
+            if spare:
+                await self._release(spare, shown=shown)
+
+    async def _release(self, spare: _Spare, *, shown: bool) -> None:
+        ours = (Destination.address == spare.address) & (Destination.due_at == spare.leased_until)
+        async with self._transactions.writing() as work:
+            if shown:
+                await work.session.execute(delete(Letter).where(Letter.id == spare.id))
+            await work.session.execute(update(Destination).where(ours).values(due_at=work.now))
+            work.wakes.add(Duty.DELIVERY)
+
+    async def odds(self, actor: Actor, question: Question) -> OddsFound:
+        return OddsFound(odds=await self._transactions.shares.run(actor.user_id, answer, question))
+
+    async def _roll(self, actor: Actor, dice: Sequence[Expression], private: bool) -> tuple[Rolled, _Spare | None]:
+        results = evaluate(dice, self._transactions.throwaway_dice().stream("roll"))
+        live = select(Campaign).where(Campaign.channel_id == actor.channel_id, Campaign.stage != Stage.ENDED)
+        # Most rolls are outside any campaign, and need not wait for the writer.
+        async with self._transactions.reading() as work:
+            if await work.session.scalar(live) is None:
+                return Rolled(results=results), None
+        async with self._transactions.writing() as work:
+            campaign = await work.session.scalar(live.with_for_update(key_share=True))
+            if campaign is None:
+                return Rolled(results=results), None
+            here = CampaignRoll.campaign_id == campaign.id
+            made = select(CampaignRoll.result).where(here, CampaignRoll.request_id == actor.request_id)
+            if stored := await work.session.scalar(made):
+                return Rolled.model_validate(stored), None
+            number = (await work.session.scalar(select(func.max(CampaignRoll.number)).where(here)) or 0) + 1
+            rolled = Rolled(results=results, number=number, user_id=actor.user_id, private=private)
+            work.session.add(
+                CampaignRoll(
+                    campaign_id=campaign.id,
+                    number=number,
+                    user_id=actor.user_id,
+                    request_id=actor.request_id,
+                    private=private,
+                    result=rolled.model_dump(mode="json", exclude_defaults=True),
+                    rolled_at=work.now,
+                )
+            )
+            if private:
+                await work.announce(campaign, Said(text=f"made roll {number} in private.", about=actor.user_id))
+                return rolled, None
+            spare = await work.announce(campaign, rolled)
+            # The reply gets the first try. At worst the channel sees the same numbered roll twice.
+            until = work.now + _REPLY_FIRST
+            lease = self._transactions.database.insert(Destination).values(address=spare.address, due_at=until)
+            await work.session.flush()
+            await work.session.execute(lease.on_conflict_do_nothing())
+            return rolled, _Spare(spare.id, spare.address, until)
+
+
+def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
+    """An answer to each line that starts with `roll`, and the other lines."""
+    lines = [(line, _as_roll(line)) for line in text.splitlines(keepends=True)]
+    rest = "".join(line for line, found in lines if not found)
+    asked = [found[1].strip() for _, found in lines if found]
+    if len(asked) > limits.ROLL_LINES:
+        return [Said(text=f"One message can have at most {limits.ROLL_LINES} lines of rolls.", refusal=True)], rest
+    readings = [_reading(dice) for dice in asked]
+    try:
+        require_few([each for reading in readings if not isinstance(reading, Said) for each in reading])
+        return [each if isinstance(each, Said) else Rolled(results=evaluate(each, roll)) for each in readings], rest
+    except Refusal as refusal:
+        return [Said(text=f"{refusal} That holds for the whole message, so I rolled nothing.", refusal=True)], rest
+
+
+def only_rolls(text: str) -> bool:
+    """Whether every line asks for dice. Where orders are free text, any other message is an order, whole."""
+    asked = [_ROLL_LINE.match(line) for line in text.splitlines() if line.strip()]
+    return all(found and _DICE_FIRST.match(found[1]) and "[[" not in found[1] for found in asked)
+
+
+def _as_roll(line: str) -> re.Match[str] | None:
+    """But "Roll the catapults forward" is an order, in a game where orders are free text."""
+    found = _ROLL_LINE.match(line)
+    return found if found and not re.match(r"(?![dD][\d%fF]|[dD] \d)[^\W\d]+\W+[^\W\d]", found[1]) else None
+
+
+def _reading(dice: str) -> tuple[Expression, ...] | Said:
+    try:
+        return parse(dice)
+    except Refusal as refusal:
+        return Said(text=str(refusal), refusal=True)

@@ -1,0 +1,1 @@
+"""A turn's life: opening, locking and resolving it, and a moderator's corrections."""

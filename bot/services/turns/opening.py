@@ -1,0 +1,145 @@
+"""Opening a window: a new seed, empty sheets, the board for the channel and a briefing for each player."""
+
+from datetime import timedelta
+
+from sqlalchemy import exists, func, select
+
+from bot.rules.dice.stream import commitment
+from bot.rules.kind import side_audience
+from bot.rules.text import listed
+from bot.services.campaigns.notices import Teammates
+from bot.services.clock.due_times import deadline_from, is_brief, reschedule, schedule
+from bot.services.clock.notices import NewDeadline
+from bot.services.core.game import Game, game_by_id, statuses
+from bot.services.core.notices import Said
+from bot.services.core.transactions import Work
+from bot.services.orders.computer import put_computer_in
+from bot.services.orders.submitting import ALLOWANCE_A_TURN, can_repeat, last_turns_orders
+from bot.services.turns.notices import Briefing, Opening
+from bot.storage.models import Phase, Seat, Seating, Sheet, Window
+
+_NOTICEABLY_LATE = timedelta(minutes=10)
+
+
+async def open_window(game: Game, turn: int, step: int = 0, news: str | None = None) -> None:
+    """`news` is the headline of the report that was just posted, if one was."""
+    work, campaign, previous = game.work, game.campaign, game.latest
+    if previous and not step and not await _has_shown_secrets(game, turn):
+        await _change_sides(game)
+    seats = await game.seats()
+    window = Window(
+        campaign_id=campaign.id,
+        previous_id=previous.id if previous else None,
+        turn=turn,
+        step=step,
+        seed=work.transactions.seeds(),
+        opened_at=work.now,
+        clock_set_at=work.now,
+        moderators=list(await game.moderators()),
+        before_id=campaign.snapshot_id,
+    )
+    window.deadline = deadline_from(work.now, campaign, window)
+    window.reminders = previous.reminders if previous and is_brief(campaign, window) else 0
+    work.session.add(window)
+    await work.session.flush()
+    campaign.window_id, game.latest = window.id, window
+    awaited = game.kind.awaited(game.state)
+    spent = await _still_spent(game) if previous else {}
+    sheets = [
+        Sheet(window_id=window.id, side=side, audience=side_audience(side), spent=spent.get(side, 0))
+        for side in awaited
+    ]
+    work.session.add_all(sheets)
+    put_computer_in(game, sheets)
+    schedule(game, sheets)
+
+    board = (await game.outlook(None)).board
+    opening = Opening(
+        turn=game.turn_ref,
+        sides=statuses(game, seats, sheets),
+        board=None if news else board,
+        has_board=bool(board.sections),
+        commitment=commitment(window.seed),
+    )
+    letter = await work.announce(campaign, opening)
+    letter.opens_window = window.id
+    for seat in seats:
+        await brief(game, seat, news)
+
+
+async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
+    if not game.awaits(seat):
+        return
+    last_turn = await last_turns_orders(game, seat.side, seat.id)
+    is_new = not last_turn or seat.briefed_for_window is None
+    outlook = await game.outlook(seat.side)
+    briefing = Briefing(
+        turn=game.turn_ref,
+        side=game.sides[seat.side],
+        news=news,
+        view=outlook.briefing or outlook.board,
+        map=outlook.board.map,
+        guide=outlook.guide if is_new else None,
+        can_repeat=can_repeat(game, seat.side, last_turn),
+    )
+    letter = await game.work.tell(seat.user_id, briefing, game.campaign)
+    letter.opens_window, letter.briefs_seat = game.window.id, seat.id
+
+
+async def _still_spent(game: Game) -> dict[int, int]:
+    """Say how much of each side's allowance is still used up, once this window has given some back."""
+    recent = (Window.campaign_id == game.campaign.id) & (Window.turn >= game.window.turn - 1)
+    spent = select(Sheet.side, func.max(Sheet.spent)).join(Window).where(recent).group_by(Sheet.side)
+    return {side: max(0, most - ALLOWANCE_A_TURN) for side, most in await game.work.session.execute(spent)}
+
+
+async def _has_shown_secrets(game: Game, turn: int) -> bool:
+    """A turn that an undo brings back is no new turn to someone who has seen its hidden forces."""
+    opened = exists().where(Window.campaign_id == game.campaign.id, Window.turn >= turn)
+    return game.kind.secrets(game.state).until_the_end and bool(await game.work.session.scalar(select(opened)))
+
+
+async def _change_sides(game: Game) -> None:
+    seats = await game.seats(Seating.SEATED, Seating.NEXT_TURN)
+    moving = [seat for seat in seats if seat.seating is Seating.NEXT_TURN]
+    for seat in seats:
+        if seat not in moving and any(new.user_id == seat.user_id for new in moving):
+            seat.seating, seat.left_in_turn = Seating.LEFT, game.window.turn
+    for seat in moving:
+        seat.seating, seat.since = Seating.SEATED, game.work.now
+        await announce_seat(game, seat, f"now plays {game.sides[seat.side]}.")
+
+
+async def announce_seat(game: Game, seat: Seat, text: str) -> None:
+    """Tell the channel and the side. A seat that gives or carries secrets is recorded too, as a post can be deleted."""
+    secrets = game.kind.secrets(game.state)
+    left = await game.seats(Seating.LEFT)
+    held = {old.side for old in left if old.user_id == seat.user_id and old.left_in_turn} - {seat.side}
+    warning = " They can see its secrets." if game.latest and secrets.are_kept_by(seat.side) else ""
+    if kept := [game.sides[side] for side in sorted(held) if secrets.are_kept_by(side)]:
+        warning += f" They have played {listed(kept)}, and know what it knew."
+    if warning:
+        game.note(text + warning).user_id = seat.user_id
+    await game.work.announce(game.campaign, Said(text=text + warning, about=seat.user_id))
+    if mates := [other.user_id for other in await game.seats() if other.side == seat.side and other is not seat]:
+        for reader, others in ((seat.user_id, mates), *((mate, [seat.user_id]) for mate in mates)):
+            news = Teammates(campaign=game.ref, side=game.sides[seat.side], others=tuple(others))
+            await game.work.tell(reader, news, game.campaign)
+
+
+async def opening_delivered(work: Work, window_id: int, message_id: int) -> None:
+    """The deadline binds from now on. Time lost before the announcement is given back."""
+    campaign_id = (await work.session.execute(select(Window.campaign_id).where(Window.id == window_id))).scalar_one()
+    game = await game_by_id(work, campaign_id)
+    window = game.window
+    if window.id != window_id or window.opening_message_id:
+        return
+    window.opening_message_id = message_id
+    if window.phase is not Phase.OPEN:
+        return
+    if work.now - window.clock_set_at > _NOTICEABLY_LATE:
+        window.deadline = max(window.deadline, deadline_from(work.now, game.campaign, window))
+        window.clock_set_at = work.now
+        why = "I could not announce this turn on time, so you get the lost time back."
+        await work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why))
+    await reschedule(game)

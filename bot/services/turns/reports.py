@@ -1,0 +1,64 @@
+"""A resolved window's report, as one audience may read it."""
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+
+from bot.rules import proof
+from bot.rules.dice.stream import commitment
+from bot.rules.kind import EVERYONE, MODERATORS, Event, View, side_audience
+from bot.services.core.actor import Actor
+from bot.services.core.game import Game
+from bot.services.orders.drafts import Draft
+from bot.services.turns.notices import Report, Seal
+from bot.storage import models
+from bot.storage.models import Sheet, Stage, Window
+
+_EVENT = TypeAdapter(Event)
+
+
+async def board_of(game: Game, side: int | None) -> View:
+    """Give a side's board. Once the secrets are published, everyone sees what the side that kept them saw."""
+    return (await game.outlook(game.kind.secrets(game.state).keeper if game.campaign.secrets_published else side)).board
+
+
+async def audience_of(game: Game, window: Window, actor: Actor) -> str:
+    """The secrets of a window that were this person's to know when it closed."""
+    seat = await game.seat_of(actor.user_id)
+    if seat:
+        return side_audience(seat.side) if window.closed_at and seat.since <= window.closed_at else EVERYONE
+    return MODERATORS if actor.user_id in await game.moderators(of=window) else EVERYONE
+
+
+async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Report:
+    side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
+    session, board = game.work.session, await board_of(await game.at(window.after_id or window.before_id), side)
+    rows = await session.scalars(
+        select(models.Event).where(models.Event.window_id == window.id).order_by(models.Event.id)
+    )
+    visible = [row for row in rows if row.released_at or row.audience == audience]
+    events = tuple(_EVENT.validate_python(row.data) for row in visible)
+    seals, words = [], {}
+    for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
+        seal = Seal(side=game.sides[sheet.side], salt="withheld", orders="withheld", hash=str(sheet.hash))
+        if sheet.released_at or sheet.audience == audience == MODERATORS:
+            orders = Draft.model_validate(sheet.draft).orders()
+            seal = seal.model_copy(update={"salt": sheet.salt, "orders": proof.orders_text(orders)})
+            words[sheet.side] = game.kind.words(orders, [event for event in events if event.side == sheet.side])
+        seals.append(seal)
+    is_last = game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id
+    return Report(
+        campaign=game.ref,
+        turn=window.turn,
+        closing="replay" if window.replays_id else str(window.closing),
+        called_by=window.called_by,
+        events=events,
+        seed=window.seed.hex() if window.seed_released_at else "withheld",
+        commitment=commitment(window.seed),
+        seals=tuple(seals),
+        chain=str(window.chain),
+        board=board,
+        is_last=is_last,
+        words=words,
+        private=any(row.released_at is None for row in visible),
+        publishes=is_last and game.campaign.secrets_published,
+    )

@@ -1,0 +1,134 @@
+"""The second of a close's two transactions: the state, events, record and notices go in together, or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import insert, select
+
+from bot.rules import proof, states
+from bot.rules.dice.stream import commitment
+from bot.rules.kind import EVERYONE, MODERATORS, Next, Secrets, side_audience
+from bot.rules.states import Outcome
+from bot.services.clock.due_times import is_brief
+from bot.services.clock.reminders import count_misses
+from bot.services.core.game import Game
+from bot.services.orders.drafts import Draft
+from bot.services.turns.notices import Report, RulingDue, WarOver
+from bot.services.turns.opening import open_window
+from bot.services.turns.reports import report_of
+from bot.services.turns.revealing import publish_secrets
+from bot.services.turns.undo import replay
+from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
+
+
+async def resolve(game: Game) -> None:
+    work, campaign, window, sheets = game.work, game.campaign, game.window, await game.sheets()
+    secrets = game.kind.secrets(game.state)
+    orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
+    hashes, salts = [str(sheet.hash) for sheet in sheets], [str(sheet.salt) for sheet in sheets]
+    outcome = await game.ask(states.outcome, orders, window.seed, hashes, salts)
+    # These come before any write, so that giving way for them throws little away.
+    for side in (None, *sorted({seat.side for seat in await game.seats()})):
+        await replace(game, stored=outcome.state.stored).outlook(side)
+    await game.store(outcome.state.stored)
+    events = [
+        {
+            "window_id": window.id,
+            "kind": event["kind"],
+            "data": event,
+            "audience": event["audience"],
+            "released_at": work.now if event["audience"] == EVERYONE else None,
+        }
+        for event in outcome.events
+    ]
+    await work.session.execute(insert(Event), events)
+    for sheet in sheets:
+        sheet.audience = secrets.orders.get(sheet.side, EVERYONE)
+        sheet.released_at = work.now if sheet.audience == EVERYONE else None
+    if not secrets.seed:
+        window.seed_audience, window.seed_released_at = EVERYONE, work.now
+    window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
+    window.rules_version = game.kind.rules_version
+    await _add_to_record(game, sheets, outcome, secrets)
+
+    if outcome.next is Next.END:
+        campaign.stage = Stage.ENDED
+        if secrets.until_the_end:
+            await publish_secrets(game)
+    report = await report_of(game, window)
+    await work.announce(campaign, report)
+    await _send_secrets(game, {event["audience"] for event in outcome.events} - {EVERYONE})
+    if outcome.next is not Next.END and not is_brief(campaign, window):
+        await count_misses(game, sheets)
+    await _go_on(game, outcome.next, report)
+
+
+async def _add_to_record(game: Game, sheets: Sequence[Sheet], outcome: Outcome, secrets: Secrets) -> None:
+    window = game.window
+    query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
+    submissions = (await game.work.session.scalars(query)).all()
+    salts = {sheet.side: str(sheet.salt) for sheet in sheets}
+    for row in submissions:
+        if row.side in salts:
+            row.digest = proof.submission_digest(salts[row.side], row.text, row.reading, row.sent_at.isoformat())
+    orders = [
+        _seal_sheet(sheet, [str(row.digest) for row in submissions if row.side == sheet.side], secrets)
+        for sheet in sheets
+    ]
+    entry = game.append(
+        "window",
+        turn=window.turn,
+        step=window.step,
+        closing=str(window.closing),
+        replay=window.replays_id is not None,
+        rules_version=window.rules_version,
+        commitment=commitment(window.seed),
+        orders=orders,
+        **outcome.digests,
+        **outcome.state.fields,
+    )
+    entry.user_id, entry.snapshot_id, window.chain = window.called_by, window.after_id, entry.chain
+
+
+def _seal_sheet(sheet: Sheet, submissions: list[str], secrets: Secrets) -> dict[str, Any]:
+    sealed = {"side": sheet.side, "hash": sheet.hash, "submissions": submissions}
+    if secrets.are_kept_by(sheet.side):
+        sealed |= {"submissions": [], "bundle": proof.bundle_digest(str(sheet.salt), submissions)}
+    return sealed
+
+
+async def _send_secrets(game: Game, audiences: set[str]) -> None:
+    """Those who may know more than the channel get a report of their own."""
+    if game.campaign.secrets_published or not audiences:
+        return
+    readers = {MODERATORS: await game.moderators(of=game.window)}
+    for seat in await game.seats():
+        readers[side_audience(seat.side)] = (*readers.get(side_audience(seat.side), ()), seat.user_id)
+    for audience in sorted(audiences):
+        for user_id in readers.get(audience, ()):
+            await game.work.tell(user_id, await report_of(game, game.window, audience), game.campaign)
+
+
+async def _go_on(game: Game, following: Next, report: Report) -> None:
+    work, window, outcome = game.work, game.window, report.events[0]
+    if following is Next.END:
+        for seat in await game.seats():
+            await work.tell(seat.user_id, WarOver(campaign=game.ref, outcome=outcome), game.campaign)
+    elif following is Next.MODERATOR:
+        await work.announce(game.campaign, RulingDue(turn=game.turn_ref, moderators=await game.moderators()))
+    elif following is Next.TURN:
+        await open_window(game, window.turn + 1, news=outcome.title)
+    elif original := await _next_to_replay(game):
+        await replay(game, original, wait=False)
+    else:
+        await open_window(game, window.turn, window.step + 1, news=outcome.title)
+
+
+async def _next_to_replay(game: Game) -> Window | None:
+    window = game.window
+    if window.replays_id is None:
+        return None
+    following = (Window.id > window.replays_id) & (Window.turn == window.turn) & (Window.step == window.step + 1)
+    query = select(Window).where(Window.campaign_id == window.campaign_id, following, Window.phase == Phase.UNDONE)
+    return await game.work.session.scalar(query.order_by(Window.id))

@@ -1,0 +1,19 @@
+"""The end of a campaign that kept secrets until then. The orders of a window that never resolved stay unread."""
+
+from sqlalchemy import select, update
+
+from bot.rules.kind import EVERYONE
+from bot.services.core.game import Game
+from bot.storage.models import Event, Phase, Sheet, Window
+
+
+async def publish_secrets(game: Game) -> None:
+    session, now = game.work.session, game.work.now
+    played = (Window.campaign_id == game.campaign.id) & Window.phase.in_((Phase.RESOLVED, Phase.UNDONE))
+    windows = select(Window.id).where(played)
+    for table in (Event, Sheet):
+        withheld = update(table).where(table.window_id.in_(windows), table.released_at.is_(None))
+        await session.execute(withheld.values(released_at=now))
+    sealed = update(Window).where(played, Window.seed_released_at.is_(None))
+    await session.execute(sealed.values(seed_audience=EVERYONE, seed_released_at=now))
+    game.campaign.secrets_published = True

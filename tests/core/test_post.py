@@ -1,0 +1,48 @@
+import io
+import random
+import zipfile
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.render.core import post
+from bot.render.core.markup import escape, length, unmarked
+from bot.render.core.post import posts, text_files
+
+TEXT = st.text(st.sampled_from("ab1 .:*_~|`#[]<>@\\-+🛡é"), max_size=40)
+
+
+@given(TEXT)
+def test_escaped_text_reads_back_as_it_was_written(text):
+    assert unmarked(escape(text)) == " ".join(text.split())
+
+
+@given(st.lists(st.tuples(TEXT, st.integers(1, 300)), max_size=8), st.integers(1, 3))
+def test_any_lines_fit_and_none_is_lost(repeats, most):
+    lines = [escape(text * times) for text, times in repeats]
+    result = posts(lines, footer=["end"], most=most)
+    assert len(result) <= most
+    assert all(length(each.content) <= 2000 for each in result)
+    assert result[-1].content.endswith("end")
+    whole = result[-1].files[0].data.decode() if result[-1].files else unmarked("".join(p.content for p in result))
+    assert "".join(whole.split()) == "".join(unmarked("".join(lines)).split()) + "end"
+
+
+def test_a_log_too_large_for_discord_is_zipped_and_split(monkeypatch):
+    monkeypatch.setattr(post, "FILE_LIMIT", 2000)
+    generator = random.Random(1)
+    lines = [generator.randbytes(20).hex() for _ in range(400)]
+    parts = text_files("log.txt", lines)
+    assert len(parts) > 1
+    assert all(len(part.data) <= 2000 for part in parts)
+    texts = [zipfile.ZipFile(io.BytesIO(part.data)).read(part.name.removesuffix(".zip")).decode() for part in parts]
+    assert "".join(texts).splitlines() == lines
+
+
+def test_a_long_post_breaks_at_a_heading_unless_that_takes_another_message():
+    def starts(*sizes):
+        lines = [line for number, size in enumerate(sizes) for line in (f"### {number}", *["x" * 99] * size)]
+        return [each.content[:5] for each in posts(lines)]
+
+    assert starts(15, 10) == ["### 0", "### 1"]
+    assert starts(12, 12, 12) == ["### 0", "xxxxx"]

@@ -1,0 +1,216 @@
+"""Two rebellions differ only in what the net hides. But for hashes, only the Government may tell them apart."""
+
+import asyncio
+import re
+import tempfile
+from dataclasses import dataclass, replace
+from functools import cache
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from bot.rules.battles.ships import Ships
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Outpost, in_code_order
+from tests.core.test_secrecy import LOOKS, TOOLS
+from tests.exports import export
+from tests.rebellions import edit, raise_the_net, record_of, resolve, second_month, secretly, surrender
+from tests.table import HOUR, MINUTE, components, files, open_table
+
+DMS = ["status", "help", "F1 attack C4\nF2 attack G1\nG1 hold\nF3 attack A1 through", "same"]
+PROXIES = [
+    "G1 hold",
+    "G2 move A2; G9 merge into G1",
+    "all hold",
+    "2nd Strike Fleet split 3 move A3",
+    "surrender confirm",
+]
+INTERIOR = st.sampled_from(["A1", "A2", "A3", "A4"])
+
+
+@dataclass(frozen=True)
+class Hidden:
+    fleets: tuple[tuple[str, int], ...] = ()
+    colonies: tuple[tuple[str, int], ...] = ()
+    orders: tuple[str, ...] = ()
+
+    def apply(self, war):
+        war = replace(war, fleets=in_code_order(war.fleets_of(REBELS)), launched=(war.launched[REBELS], 0))
+        for place, ships in self.fleets:
+            war, _ = war.launch(GOVERNMENT, place, Ships(light=ships), mustered=ships)
+        for code, size in self.colonies:
+            war = war.with_region(code, guard=Ships(light=size), outpost=Outpost(infantry=size))
+        return war
+
+
+def forces(least):
+    return st.lists(st.tuples(INTERIOR, st.integers(5, 99)), min_size=least, max_size=3).map(tuple)
+
+
+ORDERS = st.lists(st.sampled_from(["G1 move B3", "G1 split 2 move A4", "G2 hold", "nonsense"]), max_size=3).map(tuple)
+
+
+async def give_orders(table, hidden):
+    """However much the Government says, it is not in, and the clock has moved on as far."""
+    for text in hidden.orders:
+        await table.bob.dm(f"{text}\nunready")
+    await table.wait(11 * MINUTE)
+
+
+async def pry(table):
+    """Everything that the rebels, a spectator and the moderator can get from the bot."""
+    alice, mod, found = table.alice, table.mod, []
+    for person in (alice, table.spectator, mod):
+        for command, tries in LOOKS.items():
+            for given_options in tries[-1:]:
+                await person.slash(command, **given_options)
+    for text in DMS:
+        await alice.dm(text)
+    menu = await alice.pick(await alice.slash("orders"), "F1 1st Fleet")
+    found.append(components(menu.message))
+    found.append((await alice.press(await alice.slash("orders"), "Odds")).text)
+
+    for command, tries in TOOLS.items():
+        # An export is slow, and the one at the end holds all that this would.
+        if command != "campaign export":
+            await mod.slash(command, **tries[0])
+    await mod.slash("turn preview", orders="F1 attack A1 through; G1 move B3; Government: all hold")
+    for target in (None, "G1", "G2", "A2", "Side: Government"):
+        filled = {"target": target} if target else {}
+        found.append(await mod.suggestions("mod edit", "field" if target else "target", **filled))
+    found.append(await mod.suggestions("mod edit", "target", "Strike"))
+    for target, field, value in (("G1", "ships", "7"), ("A2", "guard", "9"), ("Side: Government", "new fleet", "9")):
+        await mod.slash("mod edit", target=target, field=field, value=value)
+    for orders in PROXIES:
+        await mod.slash("mod proxy", side="Government", orders=orders)
+    await table.wait(11 * MINUTE)
+    await mod.slash("campaign status")
+    for how in ("Replay", "Reopen"):
+        await mod.press(await mod.slash("turn undo"), how)
+        await resolve(table, how == "Replay")
+    await mod.slash("mod seat", side="Government", computer=True)
+    await mod.slash("campaign status")
+    assert "exported" in (await table.spectator.slash("campaign export")).text
+    assert table.text().count("undid turn 2") == 2
+
+    for person in (alice, table.spectator, mod):
+        for message in (*table.channel.history(viewer=person.member), *person.dms):
+            attached = {name: unhashed(data) for name, data in (await files(message)).items()}
+            found.append((unhashed(message.content.encode()), components(message), attached, message.created_at))
+    return found
+
+
+def unhashed(data):
+    return re.sub(rb"[0-9a-f]{64}", b"#", data)
+
+
+@cache
+def world(hidden):
+    async def play():
+        with tempfile.TemporaryDirectory() as folder:
+            async with open_table(folder) as table:
+                await second_month(table)
+                await secretly(table, hidden.apply)
+                await table.mod.slash("turn deadline", when="2h")
+                await give_orders(table, hidden)
+                await table.alice.dm("F1 hold\nready")
+                await table.wait(2 * HOUR)
+                assert "Turn 3 is open" in table.text()
+                await give_orders(table, hidden)
+                return await pry(table)
+
+    return asyncio.run(play())
+
+
+def assert_alike(first, second):
+    for one, other in zip(first, second, strict=True):
+        assert one == other
+
+
+@settings(max_examples=2)
+@given(st.builds(Hidden, forces(1), forces(1), ORDERS))
+@example(Hidden((("A2", 40), ("C4", 9)), (("A2", 77), ("C4", 1)), ("G1 move B3", "G2 split 2 move A4")))
+def test_without_a_net_the_governments_forces_and_orders_make_no_difference(hidden):
+    assert_alike(world(Hidden()), world(hidden))
+
+
+@pytest.mark.parametrize("computer", [False, True])
+def test_the_channel_cannot_tell_whether_the_government_has_a_fleet_to_order(computer):
+    async def watch(hidden):
+        with tempfile.TemporaryDirectory() as folder:
+            async with open_table(folder) as table:
+                # So that its reminders come in the channel.
+                table.bob.close_dms()
+                await second_month(table, computer=computer)
+                await secretly(table, hidden.apply)
+                await table.mod.slash("turn deadline", when="2h")
+                status = (await table.spectator.slash("campaign status")).text
+                await table.alice.dm("ready")
+                await table.wait(2 * HOUR + MINUTE)
+                assert "Turn 3 is open" in table.text()
+                assert computer or "**Government** is not in" in table.text()
+                return [status, *((unhashed(post.content.encode()), post.created_at) for post in table.posts())]
+
+    assert_alike(*(asyncio.run(watch(hidden)) for hidden in (Hidden(), Hidden((("A2", 40),)))))
+
+
+async def all_shown(table):
+    """To anyone but the Government."""
+    shown = []
+    for person in (table.alice, table.spectator, table.mod):
+        for message in (*table.channel.history(viewer=person.member), *person.dms):
+            shown += [message.content.encode(), *(await files(message)).values()]
+    return b"\n".join(shown).decode(errors="replace")
+
+
+async def test_the_net_shows_fleets_in_the_map_the_report_and_the_export(table):
+    await second_month(table, computer=True)
+    await secretly(table, Hidden((("A2", 73),)).apply)
+    await resolve(table)
+    assert "73 ships" not in table.text() + (await export(table))["chronicle.html"].decode()
+    blind = await files((await table.spectator.slash("campaign board")).messages[-1])
+
+    await raise_the_net(table)
+    await edit(table, "G1", "ships", "74")
+    maps = [await files((await table.spectator.slash("campaign board")).messages[-1])]
+    await edit(table, "G1", "ships", "73")
+    maps.append(await files((await table.spectator.slash("campaign board")).messages[-1]))
+    assert blind and blind != maps[0] != maps[1]
+    await resolve(table)
+    assert "G1: 73 ships, at Halcyon (A2)" in table.text()
+    assert "<b>1st Strike Fleet</b> 73 ships" in (await export(table))["chronicle.html"].decode()
+    last = (await record_of(table))["links"][-1]
+    assert "state" not in last
+    assert last["entry"]["known"]["fleets"]["G1"]["at"] == "A2"
+    assert last["entry"]["known"]["regions"]["A2"]["unseen"]
+
+
+async def test_the_chronicle_of_a_war_that_the_moderator_ended_shows_what_the_net_hid(table):
+    await second_month(table, computer=True)
+    await secretly(table, Hidden((("A2", 73),)).apply)
+    await resolve(table)
+    await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
+    assert "Strike Fleet</b> 73 ships" in (await export(table))["chronicle.html"].decode()
+
+
+async def test_seeds_and_the_governments_orders_come_out_at_the_end_and_not_before(table):
+    async def look():
+        for person in (table.alice, table.spectator, table.mod):
+            for turn in (1, 2):
+                await person.slash("campaign history", turn=turn)
+            await person.slash("campaign submissions", turn=2)
+        await export(table)
+        return await all_shown(table)
+
+    await second_month(table)
+    await edit(table, "Side: Government", "new fleet", "9")
+    await table.bob.dm("aLL move Concord")
+    await resolve(table)
+    before = await look()
+    await surrender(table)
+    after = await look()
+    seeds = [link["reveal"]["seed"] for link in (await record_of(table))["links"] if "reveal" in link]
+    assert len(seeds) == 4
+    for secret in (*seeds, "aLL move Concord", "move to Concord", "move A3", "Known only to the Government"):
+        assert secret not in before
+        assert secret in after
