@@ -12,7 +12,7 @@ from typing import Any
 from bot.services import Services
 from bot.services.core.actor import Actor
 from bot.services.delivery.outbox import Parcel
-from bot.services.orders.dms import Incoming
+from bot.services.orders.sorting import Incoming
 from bot.shards import Shards
 
 MODERATOR, CROWN, LEAGUE, CHANNEL = 1, 2, 3, 4

@@ -90,7 +90,7 @@ def chained(kind: str, state: object, *later: dict, known: object = None, scenar
 
 def _empty_units() -> bytes:
     kind, war = kinds.set_up(None, standard_tables())
-    return chained(kind.name, kind.dump(war) | {"units": {f"U{n}": {} for n in range(limits.LINK_VALUES // 4)}})
+    return chained(kind.name, kind.form.dump(war) | {"units": {f"U{n}": {} for n in range(limits.LINK_VALUES // 4)}})
 
 
 def endless_dice(messages: int = 10_000) -> bytes:

@@ -54,7 +54,7 @@ async def ordering(club: Club) -> Timed:
 
 async def require_receipts(club: Club) -> None:
     async with club.services.transactions.reading() as work:
-        if list(await work.session.scalars(select(Letter.type))) != [Receipt.__name__] * ROUNDS:
+        if list(await work.session.scalars(select(Letter.type))) != [Receipt.tag] * ROUNDS:
             raise RuntimeError("Some of the benchmark's orders got no receipt.")
 
 

@@ -43,7 +43,7 @@ def _play(war: Rebellion, dice: Dice, rebels: Player) -> tuple[Rebellion, int]:
     lost = 0
     while not war.ending:
         players = {REBELS: rebels, GOVERNMENT: KIND.computer}
-        orders = {side: players[side](KIND.known(war, side), side, dice) for side in KIND.awaited(war)}
+        orders = {side: players[side](KIND.known(war, side), side, dice) for side in KIND.situation(war).awaited}
         held, war = war.held_by(REBELS), KIND.advance(war, orders, dice)
         lost += sum(war.owner(code) == GOVERNMENT for code in held)
     return war, lost

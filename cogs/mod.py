@@ -1,5 +1,6 @@
 """/mod: the moderator's hand on the campaign."""
 
+import inspect
 from typing import Literal
 
 import discord
@@ -13,6 +14,7 @@ from bot.render.core.wire import text_modal
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
+from bot.rules.kinds import KINDS
 from bot.services import Services
 from bot.services.campaigns.settings import Changes
 from bot.services.clock.deadlines import time_zones
@@ -20,8 +22,21 @@ from cogs.care import CareCommands
 from cogs.components import on
 from cogs.components import typed as typed_in
 from cogs.records import ImportCommands
-from cogs.replies import actor_of, command, handing_back, in_place, privately, reply
+from cogs.replies import Handler, actor_of, command, handing_back, in_place, privately, reply
 from cogs.suggestions import suggest
+
+
+def _with_kinds_settings(handler: Handler) -> Handler:
+    """Give a command an option for each setting that any kind has, in place of its `**` parameter."""
+    settings = {setting.key: setting for kind in KINDS.values() for setting in kind.settings}
+    *fixed, _ = (signature := inspect.signature(handler)).parameters.values()
+    options = [
+        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Literal[each.values] | None)
+        for key, each in settings.items()
+    ]
+    vars(handler)["__signature__"] = signature.replace(parameters=[*fixed, *options])
+    about = {key: f"{each.about}. Before the start only" for key, each in settings.items()}
+    return app_commands.describe(**about)(handler)
 
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
@@ -32,13 +47,12 @@ class ModCog(
         self._services = services
 
     @command("See or change the campaign's settings")
+    @_with_kinds_settings
     @app_commands.describe(
         resolution="automatic: when all are in, or at the deadline. moderator: only when you say so",
         deadline="A length, like 36h or 3d, or fixed times, like mon,thu 20:00",
         time_zone="For fixed times, like Europe/London",
         grace="How much longer to wait for a late side, like 6h, or none",
-        reveal="Freeform: who gets the orders when a turn closes. Before the start only",
-        pace="staged: place reserves and special forces after the orders are revealed. Before the start only",
         add_moderator="Let this person moderate too",
         remove_moderator="Stop this person from moderating",
     )
@@ -49,10 +63,9 @@ class ModCog(
         deadline: str | None = None,
         time_zone: str | None = None,
         grace: str | None = None,
-        reveal: Literal["everyone", "moderators"] | None = None,
-        pace: Literal["single", "staged"] | None = None,
         add_moderator: discord.User | None = None,
         remove_moderator: discord.User | None = None,
+        **scenario: str | None,
     ) -> None:
         actor = await privately(interaction)
         if add_moderator and add_moderator.bot:
@@ -62,7 +75,7 @@ class ModCog(
             deadline=deadline,
             time_zone=time_zone,
             grace=grace,
-            scenario={key: value for key, value in (("pace", pace), ("reveal", reveal)) if value},
+            scenario={key: value for key, value in scenario.items() if value},
             add_moderator=add_moderator.id if add_moderator else None,
             remove_moderator=remove_moderator.id if remove_moderator else None,
         )
@@ -158,18 +171,16 @@ class ModCog(
     )
     async def edit(self, interaction: Interaction, target: str, field: str, value: str = "") -> None:
         actor = await privately(interaction)
-        await reply(interaction, await self._services.corrections.edit(actor, Edit(target, field, value)))
+        await reply(interaction, await self._services.edits.edit(actor, Edit(target, field, value)))
 
     @edit.autocomplete("target")
     async def _targets(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest(await self._services.corrections.edit_choices(actor_of(interaction), None), typed)
+        return suggest(await self._services.edits.edit_choices(actor_of(interaction), None), typed)
 
     @edit.autocomplete("field")
     async def _fields(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         target = interaction.namespace.target
-        return suggest(
-            await self._services.corrections.edit_choices(actor_of(interaction), target) if target else (), typed
-        )
+        return suggest(await self._services.edits.edit_choices(actor_of(interaction), target) if target else (), typed)
 
     @seat.autocomplete("side")
     @proxy.autocomplete("side")

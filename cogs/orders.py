@@ -15,7 +15,7 @@ from cogs.replies import command, handing_back, in_place, privately, reply
 class OrdersCog(commands.Cog):
     def __init__(self, services: Services) -> None:
         self._orders = services.orders
-        self._inbox = services.inbox
+        self._held = services.held_dms
 
     @command("Give your side's secret orders, in a panel that only you see")
     async def orders(self, interaction: Interaction) -> None:
@@ -100,7 +100,7 @@ class OrdersCog(commands.Cog):
 
     @on(Action.USE)
     async def use_held(self, interaction: Interaction, campaign: int, turn: int, step: int, message: int) -> None:
-        await reply(interaction, await self._inbox.use_held(await in_place(interaction), message, campaign, turn, step))
+        await reply(interaction, await self._held.use(await in_place(interaction), message, campaign, turn, step))
 
 
 def _as_typed(units: str, order: str) -> str:

@@ -58,7 +58,7 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
     @app_commands.describe(orders="Orders for any sides, with ; between them. Left out, a text box opens")
     async def preview(self, interaction: Interaction, orders: str | None = None) -> None:
         if orders:
-            await reply(interaction, await self._services.corrections.preview(await privately(interaction), orders))
+            await reply(interaction, await self._services.previews.preview(await privately(interaction), orders))
             return
         hint = "Only what you type counts, and nothing is saved."
         box = text_modal(
@@ -69,7 +69,7 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
     @on(Action.PREVIEW)
     async def preview_typed(self, interaction: Interaction) -> None:
         async with handing_back(interaction, text := typed(interaction)):
-            await reply(interaction, await self._services.corrections.preview(await privately(interaction), text))
+            await reply(interaction, await self._services.previews.preview(await privately(interaction), text))
 
     @command("Take back the last resolved turn, after a confirmation")
     async def undo(self, interaction: Interaction) -> None:

@@ -55,9 +55,9 @@ def rebellion_map() -> Image.Image:
     kind, war = kinds.set_up(None, standard_tables(), "rebellion")
     dice = Dice(b"picture")
     while war.month < 5:
-        orders = {side: kind.computer(kind.known(war, side), side, dice) for side in kind.awaited(war)}
+        orders = {side: kind.computer(kind.known(war, side), side, dice) for side in kind.situation(war).awaited}
         war = kind.advance(war, orders, dice)
-    return Image.open(io.BytesIO(pictures(kind.view(war, None).map)[0].data))
+    return Image.open(io.BytesIO(pictures(kind.view(kind.known(war, None)).map)[0].data))
 
 
 async def main() -> None:

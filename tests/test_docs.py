@@ -71,7 +71,7 @@ def test_the_example_orders_read_as_stated():
 
 def test_the_example_scenario_is_valid():
     kind, state = kinds.set_up(block("scenarios", "toml"), standard_tables())
-    assert kind.sides(state) == ("North", "South")
+    assert kind.situation(state).sides == ("North", "South")
 
 
 def test_the_rules_give_the_figures_that_the_bot_uses():

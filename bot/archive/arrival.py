@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import IO, Any
 
-from bot.rules import limits
+from bot.rules import limits, states
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
@@ -51,6 +51,7 @@ class Arrival:
         self._files: dict[int, tuple[str, IO[bytes]]] = {}
         self._shelf, self._places = Shelf[Row](), list[int]()
         self._stored: set[str] = set()
+        self._is_brief = False
 
     def receive(self, number: int, name: str, chunk: bytes) -> None:
         """Add to the file with that number."""
@@ -105,14 +106,15 @@ class Arrival:
                 if len(self._places) > limits.RECORD_ROWS:
                     raise Refusal(f"That record has more than {limits.RECORD_ROWS:,} entries, events and submissions.")
                 yield
+            if "state" in link.entry:
+                self._is_brief = kind.situation(kind.form.load(link.state)).is_brief
         self._places.reverse()
         state = bounds.load_state(kind, json.loads(stored))
         if not verdict.over:
-            for side in kind.awaited(state):
-                kind.briefing(state, side)
-                kind.guide(state, side)
+            for side in kind.situation(state).awaited:
+                states.briefing(kind, kind.known(state, side), side)
                 yield
-            kind.resolve(state, {side: {} for side in kind.awaited(state)}, dice)
+            kind.resolve(state, {side: {} for side in kind.situation(state).awaited}, dice)
         return Checked(
             name=clean_name(head.name),
             kind=head.kind,
@@ -122,7 +124,7 @@ class Arrival:
             scenario=scenario,
             state=stored,
             sealed={"state": digest, **public_part(kind, state)},
-            board=kind.view(state, None),
+            board=kind.view(kind.known(state, None)),
             next=verdict.next,
             over=verdict.over,
             not_replayed=len(verdict.gaps),
@@ -135,7 +137,10 @@ class Arrival:
             self._stored.add(digest)
             yield "snapshots", {"digest": digest, "state": state}
         if isinstance(entry, entries.Resolved) and link.reveal:
-            yield "windows", _window(entry, link, link.reveal, undone=next(checkpoints).undone)
+            yield (
+                "windows",
+                _window(entry, link, link.reveal, undone=next(checkpoints).undone) | {"is_brief": self._is_brief},
+            )
             yield from _revealed(entry, link.reveal)
         side = entry.side if isinstance(entry, entries.Ruled) else None
         values = {
@@ -164,7 +169,6 @@ def _window(entry: entries.Resolved, link: file.Link, reveal: file.Reveal, *, un
         "turn": entry.turn,
         "step": entry.step,
         "seed": bytes.fromhex(str(reveal.seed)),
-        "seed_audience": EVERYONE,
         "called_by": _user(link.by),
         "closing": entry.closing,
         "rules_version": entry.rules_version,

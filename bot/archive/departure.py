@@ -93,7 +93,7 @@ class Departure:
         kind, written = KINDS[self.head.kind], json.loads(snapshot["state"])
         # An import's states came from a file, and so are no secret.
         is_published = self._secrets_published or link["key"] <= self._imported
-        return written if is_published or not is_withheld(kind, kind.load(written)) else None
+        return written if is_published or not is_withheld(kind, kind.form.load(written)) else None
 
     def _reveal(self, window_id: int, entry: dict[str, Any]) -> file.Reveal:
         bundled = {each["side"] for each in entry["orders"] if "bundle" in each}

@@ -12,6 +12,7 @@ from bot.cli.common import AsJson, read_scenario, read_text
 from bot.rules import kinds, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Kind, Reading, Row
+from bot.rules.reading.styles import style_of
 from bot.rules.reading.submission import read_submission
 from bot.rules.tables import standard_tables
 from bot.rules.text import choose
@@ -27,22 +28,23 @@ def check(
     if (side is None) != (orders is None):
         raise Refusal("Give --side and --orders together.")
     kind, state = kinds.set_up(read_scenario(scenario), standard_tables())
-    sides = kind.sides(state)
+    sides = kind.situation(state).sides
     if side is None or orders is None:
-        summary = {"title": kind.title(state), "kind": kind.name, "sides": sides, "orders": [], "refused": []}
+        summary = {"title": kind.situation(state).title, "kind": kind.name, "sides": sides, "orders": [], "refused": []}
         typer.echo(json.dumps(summary) if as_json else "\n".join(_board(kind, state)))
         return
     index = sides.index(choose(side, sides, "side"))
-    reading = read_submission(kind, state, index, read_text(orders, limits.ORDERS_BYTES), {}, {}).reading
-    typer.echo(json.dumps(_as_json(reading)) if as_json else "\n".join(_receipt(kind, state, index, reading)))
+    known = kind.known(state, index)
+    reading = read_submission(kind, known, index, read_text(orders, limits.ORDERS_BYTES), {}, {}).reading
+    typer.echo(json.dumps(_as_json(reading)) if as_json else "\n".join(_receipt(kind, known, index, reading)))
 
 
 def _board(kind: Kind[Any], state: Any) -> Iterator[str]:
     def line(row: Row) -> str:
         return f"{row.code} {row.name}".strip() + (f" ({row.detail})" if row.detail else "")
 
-    yield f"{kind.title(state)}: a valid {kind.name} scenario."
-    for section in kind.view(state, None).sections:
+    yield f"{kind.situation(state).title}: a valid {kind.name} scenario."
+    for section in kind.view(kind.known(state, None)).sections:
         yield f"\n{section.title}: {section.note}"
         for row in section.rows:
             yield f"  {line(row)}"
@@ -58,10 +60,11 @@ def _as_json(reading: Reading) -> dict[str, Any]:
     }
 
 
-def _receipt(kind: Kind[Any], state: Any, side: int, reading: Reading) -> Iterator[str]:
-    names = {unit.code: f"{unit.code} {unit.name}" for unit in kind.roster(state, side)}
-    for code, order in {**kind.defaults(state, side), **reading.orders}.items():
+def _receipt(kind: Kind[Any], known: Any, side: int, reading: Reading) -> Iterator[str]:
+    roster, defaults = style_of(kind).blank_sheet(kind, known, side)
+    names = {unit.code: f"{unit.code} {unit.name}" for unit in roster}
+    for code, order in {**defaults, **reading.orders}.items():
         default = "" if code in reading.orders else " (default)"
-        yield f"{names.get(code, 'The whole side')}: {kind.describe(state, order)}{default}"
+        yield f"{names.get(code, 'The whole side')}: {style_of(kind).describe(kind, known, order)}{default}"
     yield from (f'Refused "{refused.line}": {refused.reason}' for refused in reading.refused)
     yield from (f"Note: {remark}" for remark in _as_json(reading)["remarks"])

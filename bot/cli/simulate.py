@@ -11,6 +11,8 @@ from rich.progress import track
 
 from bot.cli.common import AsJson, Seed, dice_from, read_scenario
 from bot.rules import kinds, simulation
+from bot.rules.errors import Refusal
+from bot.rules.optional import HasComputer
 from bot.rules.simulation import Summary
 from bot.rules.tables import standard_tables
 from bot.rules.text import choose, counted, fold
@@ -32,10 +34,12 @@ def simulate(
     """Play computer against computer, to test a scenario's balance."""
     is_random = fold(scenario) == kinds.RANDOM
     kind, data = kinds.read(None if is_random else read_scenario(scenario))
+    if not isinstance(kind, HasComputer):
+        raise Refusal(f"The computer cannot play a {kind.name} campaign.")
     starts = simulation.first_states(kind, None if is_random else data, standard_tables(), dice_from(seed), wars)
     # A bad scenario or side is refused before the progress bar appears.
     first = next(starts)
-    sides = kind.sides(first[0])
+    sides = kind.situation(first[0]).sides
     players = {} if random_side is None else {sides.index(choose(random_side, sides, "side")): kind.random_orders}
     console = Console(stderr=True)
     shown = track(

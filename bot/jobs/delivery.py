@@ -129,7 +129,7 @@ class Delivery:
             channel = await self._intake.dm_channel(parcel.address.id)
         else:
             channel = self._client.get_partial_messageable(parcel.address.id)
-            if parcel.type == Opening.__name__ and await is_thread(self._client, channel.id):
+            if parcel.type == Opening.tag and await is_thread(self._client, channel.id):
                 chunks = in_a_thread(chunks)
         message_id = _id_of_now()
         for number in range(parcel.chunks_sent, len(chunks)):

@@ -12,7 +12,7 @@ from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
 from bot.services import Services
-from bot.services.orders.dms import Incoming
+from bot.services.orders.sorting import Incoming
 
 _DOWNLOAD_SECONDS = 20
 _SETTLE_SECONDS = _DOWNLOAD_SECONDS + 10

@@ -1,16 +1,14 @@
 """What a kind of campaign gives the shared machinery. Every string here is plain text."""
 
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
-from bot.rules import limits
-from bot.rules.bounds import at_most
 from bot.rules.dice.stream import Dice
-from bot.rules.errors import Refusal
-from bot.rules.forces.army import Army
 from bot.rules.picture import Picture
+from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
 State = TypeVar("State")
@@ -63,6 +61,12 @@ class Reading:
     refused: list[Refused] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     question: Question | None = None
+
+    def add(self, part: "Reading") -> None:
+        self.orders.update(part.orders)
+        self.refused.extend(part.refused)
+        self.remarks = list(dict.fromkeys(self.remarks + part.remarks))
+        self.question = part.question or self.question
 
 
 @dataclass(frozen=True)
@@ -154,11 +158,6 @@ class Secrets:
         """A salt from the seed would let these orders be guessed, unless the seed stays secret for as long."""
         return side in self.orders and not self.seed
 
-    @property
-    def keeper(self) -> int | None:
-        """The side whose view everyone gets once it is all published."""
-        return next(filter(self.are_kept_by, self.orders), None)
-
     def are_kept_by(self, side: int) -> bool:
         """Whether a seat on this side shows what others learn only at the end."""
         return self.until_the_end and side in self.orders
@@ -174,6 +173,16 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class Change(Generic[State]):
+    """What an edit did."""
+
+    state: State
+    sentence: str
+    audience: str = EVERYONE
+    """Who may be told the sentence."""
+
+
+@dataclass(frozen=True)
 class Result:
     """How a campaign ended. No winner is a draw."""
 
@@ -182,167 +191,86 @@ class Result:
     at_limit: bool
 
 
-class Kind(Protocol[State]):
-    """A game, as functions over an immutable state. A side is its position in `sides`.
+@dataclass(frozen=True)
+class Situation:
+    """What everyone may know of how a campaign stands. A side is its position in `sides`."""
 
-    A method that has a body here is one that a kind can do without.
+    title: str
+    sides: tuple[str, ...]
+    playing: tuple[int, ...]
+    """The sides that are not out."""
+    awaited: tuple[int, ...]
+    """The sides with something to order now."""
+    coming: tuple[int, ...] = ()
+    """The sides whose part in this turn begins in a later window."""
+    stage: str | None = None
+    """What this window is for, if it is not its turn's first."""
+    is_brief: bool = False
+    """Whether this window only finishes what an earlier one began, and so gets a part of a turn's time."""
+    result: Result | None = None
+    secrets: Secrets = field(default_factory=Secrets)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A key of a kind's scenarios that `/mod settings` can change before the start."""
+
+    key: str
+    values: tuple[str, ...]
+    about: str
+
+
+class Kind(ABC, Generic[State]):
+    """A game, as functions over a state that never changes. `optional.py` has what a kind can add to this core.
+
+    Services give the whole state only to `situation`, `known` and `resolve`. The rest get what one viewer knows.
     """
 
     name: str
     rules_version: int
-    default_scenario: str | None
-    settings: tuple[str, ...] = ()
-    """The keys of its scenarios that a moderator can set before the start."""
-    has_computer: bool = True
-    free_text: bool = False
-    """Whether orders are whole messages in the players' own words, and not a line for each unit."""
-    later_windows_are_brief: bool = True
-    """Whether a turn's later windows only finish what its first began. If not, each is as long as a turn."""
+    form: StoredForm[State]
+    default_scenario: str | None = None
+    settings: tuple[Setting, ...] = ()
 
-    # Before the start
-
+    @abstractmethod
     def settle(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice, /) -> dict[str, Any]:
-        """The scenario as JSON values, with nothing left to roll."""
-        ...
+        """Check a scenario, and return it as JSON values with nothing left to roll.
 
+        If it has `open_sides` set, a player who joins under a new name adds that name to its `sides`.
+        """
+
+    @abstractmethod
     def set_up(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice | None = None, /) -> State:
-        """Without dice, whatever the scenario leaves to chance is rolled from a fixed seed."""
-        ...
-
-    def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]:
-        raise Refusal(f"A {self.name} campaign cannot be rolled at random.")
+        """Make the first state. Without dice, whatever the scenario leaves to chance is rolled from a fixed seed."""
 
     def facts(self, settled: Mapping[str, Any], /) -> tuple[str, ...]:
-        """What is worth knowing of a scenario, and is not on the board."""
+        """Tell the lobby what is worth knowing of a scenario, and is not on the board."""
         return ()
 
-    def army_of(self, settled: Mapping[str, Any], side: int, /) -> Army:
-        raise Refusal(f"A {self.name} campaign has no armies to field.")
+    @abstractmethod
+    def situation(self, state: State, /) -> Situation:
+        """Say who plays, who is awaited, and what is kept secret."""
 
-    def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
-        """The settled scenario, with this army in place of the side's own."""
-        raise Refusal(f"A {self.name} campaign has no armies to field.")
-
-    def with_side(self, settled: Mapping[str, Any], name: str, /) -> dict[str, Any] | None:
-        """The settled scenario with one more side, if players may found their own."""
-        return None
-
-    # The state
-
-    def dump(self, state: State, /) -> Any: ...
-
-    def load(self, stored: Any, /) -> State: ...
-
-    def check_state(self, state: State, /) -> None:
-        """Refuse a state from a file that is past the limits, or that play could never reach."""
-        ...
-
-    def check_orders(self, orders: Orders, /) -> None:
-        """Refuse a side's orders from a file that are too large to replay."""
-        at_most(max((len(order.targets) for order in orders.values()), default=0), limits.ELEMENTS, "targets")
-
-    def title(self, state: State, /) -> str: ...
-
-    def sides(self, state: State, /) -> tuple[str, ...]: ...
-
-    def playing(self, state: State, /) -> tuple[int, ...]:
-        """The sides that are not out."""
-        ...
-
-    def scripted(self, state: State, /) -> tuple[int, ...]:
-        """The sides that the computer takes at the start, without being asked, if nobody plays them."""
-        return ()
-
-    def awaited(self, state: State, /) -> tuple[int, ...]:
-        """The sides with something to order."""
-        ...
-
-    def stage(self, state: State, /) -> str | None:
-        """What this window is for, if it is not its turn's first."""
-        return None
-
-    def result(self, state: State, /) -> Result | None:
-        return None
-
-    # Orders
-
-    def roster(self, state: State, side: int, /) -> tuple[Row, ...]:
-        """The units that the side can order. With none, only Ready puts it in."""
-        return ()
-
-    def choices(self, state: State, side: int, units: tuple[str, ...], standing: Orders, /) -> tuple[Choice, ...]:
-        """The orders that are legal for all of these units."""
-        return ()
-
-    def objection(self, state: State, side: int, order: Order, /) -> str | None:
-        """Why an order is not legal, or None."""
-        return None
-
-    def read(self, state: State, side: int, text: str, standing: Orders, /) -> Reading:
-        """Read typed orders, given those that the writer already has."""
-        ...
-
-    def repeat(self, state: State, side: int, earlier: Orders, /) -> Reading:
-        """Read an earlier turn's orders again, keeping those that are still legal."""
-        ...
-
-    def defaults(self, state: State, side: int, /) -> Orders:
-        return {}
-
-    def describe(self, state: State, order: Order, /) -> str:
-        """The order in words, without its unit."""
-        ...
-
-    # What each viewer may know
-
-    def secrets(self, state: State, /) -> Secrets:
-        return Secrets()
-
+    @abstractmethod
     def known(self, state: State, side: int | None, /) -> State:
-        """The state without anything hidden from a side, or from the public. Open orders are never in a state."""
-        return state
+        """Leave out whatever is hidden from a side, or from the public. Open orders are never in a state."""
 
-    def sight(self, state: State, side: int | None, /) -> frozenset[str]:
-        """Name what lets a viewer see hidden things. It must depend only on what they know."""
-        return frozenset()
+    @abstractmethod
+    def view(self, known: State, /) -> View:
+        """Show the board."""
 
-    def view(self, state: State, side: int | None, /) -> View:
-        """The board as a side knows it, or as the public does."""
-        ...
+    def briefing(self, known: State, side: int, /) -> View:
+        """Show a side what it needs in order to give orders."""
+        return self.view(known)
 
-    def briefing(self, state: State, side: int, /) -> View:
-        """The side's units and legal targets."""
-        ...
+    @abstractmethod
+    def guide(self, known: State, side: int, /) -> Guide:
+        """Explain how to write orders, with examples that this side could send now."""
 
-    def guide(self, state: State, side: int, /) -> Guide: ...
+    @abstractmethod
+    def read(self, known: State, side: int, text: str, standing: Orders, /) -> Reading:
+        """Read typed orders, given those that the writer already has."""
 
-    def words(self, orders: Orders, events: Sequence[Event], /) -> tuple[str, ...]:
-        """A side's own text for a report, given the events about that side."""
-        return ()
-
-    # Play. Those that take `known` are given no more than that.
-
-    def resolve(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> Resolution[State]: ...
-
-    def advance(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> State:
-        """The state that `resolve` gives. A kind can save a simulation the cost of the report."""
-        return self.resolve(state, orders, dice).state
-
-    def computer(self, known: State, side: int, dice: Dice, /) -> Orders:
-        raise Refusal(f"The computer cannot play a {self.name} campaign.")
-
-    def random_orders(self, known: State, side: int, dice: Dice, /) -> Orders:
-        """Legal orders with no thought behind them, to measure a player against."""
-        raise Refusal(f"The computer cannot play a {self.name} campaign.")
-
-    def odds(self, known: State, side: int, orders: Orders, dice: Dice, /) -> View:
-        """The chances of these orders, on throwaway dice."""
-        return View(())
-
-    def edit_choices(self, known: State, target: str | None, /) -> tuple[str, ...]:
-        """What a moderator can edit, or the fields of one target."""
-        ...
-
-    def edit(self, state: State, edit: Edit, /) -> tuple[State, str]:
-        """The state after a moderator's change, and that change in a sentence."""
-        ...
+    @abstractmethod
+    def resolve(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> Resolution[State]:
+        """Play a window. The first event is the outcome, which gives the report its headline."""

@@ -6,13 +6,16 @@ from bot.rules import limits
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, MODERATORS, Event, Kind, Next, Orders, Refused, View, side_audience
+from bot.rules.optional import ByUnit
+from bot.rules.reading.styles import style_of
 from bot.rules.reading.submission import read_submission
 from bot.rules.text import fold
 
 
 def odds(kind: Kind[Any], known: Any, side: int, saved: Orders, text: str, dice: Dice) -> View:
     """Weigh a side's saved orders, as they would be with `text` added."""
-    return kind.odds(known, side, {**saved, **kind.read(known, side, text, saved).orders}, dice)
+    orders = {**saved, **kind.read(known, side, text, saved).orders}
+    return kind.odds(known, side, orders, dice) if isinstance(kind, ByUnit) else View(())
 
 
 def preview(
@@ -22,13 +25,13 @@ def preview(
     orders, refused = _read_for_any_side(kind, known, text)
     after, happened = _play_turn(kind, known, orders, dice)
     audiences = (EVERYONE, MODERATORS if side is None else side_audience(side))
-    return [event for event in happened if event.audience in audiences], refused, kind.view(after, side)
+    return [event for event in happened if event.audience in audiences], refused, kind.view(kind.known(after, side))
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:
     """To the end of the turn, with defaults in any brief later window. The last window's outcome comes first."""
     resolution, earlier = kind.resolve(state, orders, dice), list[Event]()
-    while resolution.next is Next.WINDOW and kind.later_windows_are_brief:
+    while resolution.next is Next.WINDOW and kind.situation(resolution.state).is_brief:
         earlier += resolution.events[1:]
         resolution = kind.resolve(resolution.state, {}, dice)
     outcome, *rest = resolution.events
@@ -38,8 +41,15 @@ def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dic
 
 def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int, Orders], list[Refused]]:
     """A line is for the side named before its colon, or else for the only side that it can be for."""
-    names, awaited = {fold(name): side for side, name in enumerate(kind.sides(state))}, kind.awaited(state)
+    names, awaited = (
+        {fold(name): side for side, name in enumerate(kind.situation(state).sides)},
+        kind.situation(state).awaited,
+    )
     orders: dict[int, Orders] = {side: {} for side in awaited}
+    views = {side: kind.known(state, side) for side in awaited}
+    codes = {
+        side: [fold(unit.code) for unit in style_of(kind).blank_sheet(kind, views[side], side)[0]] for side in views
+    }
     refused = []
     lines = [line for line in text.replace(";", "\n").splitlines() if fold(line)]
     if len(lines) > limits.UNITS:
@@ -48,7 +58,7 @@ def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int
         name, _, rest = line.partition(":")
         named = names.get(fold(name))
         tried = {
-            side: read_submission(kind, state, side, line if named is None else rest, orders[side], {}).reading
+            side: read_submission(kind, views[side], side, line if named is None else rest, orders[side], {}).reading
             for side in awaited
             if named in (None, side)
         }
@@ -57,7 +67,7 @@ def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int
             orders[fitting[0]] = {**orders[fitting[0]], **tried[fitting[0]].orders}
             continue
         words = fold(line).split()
-        owners = [side for side in tried if any(fold(unit.code) in words for unit in kind.roster(state, side))]
+        owners = [side for side in tried if any(code in words for code in codes[side])]
         reasons = dict.fromkeys(each.reason for side in owners or tried for each in tried[side].refused[:1])
         whose = "Several sides could give this. Start the line with the side's name and a colon."
         refused.append(Refused(line, whose if fitting else " ".join(list(reasons)[:2]) or "I found no order in this."))

@@ -15,10 +15,11 @@ from bot.rules.forces.army import Army
 from bot.rules.forces.building import with_officers_to_roll
 from bot.rules.forces.sheet import Allowance, Costing, sheet_of
 from bot.rules.kind import Kind, View
+from bot.rules.optional import HasArmies, Rollable
 from bot.rules.record.bounds import MOST_STATE_BYTES
 from bot.rules.states import parsed
 from bot.rules.tables import Tables, differences, standard_tables
-from bot.rules.text import fold, listed
+from bot.rules.text import clean_name, fold, listed
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,12 @@ def first(kind_name: str | None, scenario: str | None, sides: str | None, tables
     """Set up a scenario's text, or `kinds.RANDOM`, or the kind's default."""
     if scenario == kinds.RANDOM:
         kind = kinds.kind_named(kind_name)
-        data = kind.random_scenario(tables, dice)
+        data = random_scenario(kind, tables, dice)
     else:
         kind, data = kinds.read(scenario, kind_name)
     # Officers are written in once, so that fielding one side's army never rolls another side's again.
     settled = kind.settle(data, tables, dice)
-    return _made(kind, tables, _with_sides(kind, settled, sides) if sides else settled)
+    return _made(kind, tables, _with_sides(settled, sides) if sides else settled)
 
 
 def changed(old: SetUp, settled: dict[str, Any]) -> SetUp:
@@ -66,8 +67,9 @@ def changed(old: SetUp, settled: dict[str, Any]) -> SetUp:
 def rerolled(old: SetUp, dice: Dice) -> SetUp:
     """Roll a new war with the old one's settings."""
     kind, tables = old.kind, _own_tables(old)
-    settled = kind.settle(kind.random_scenario(tables, dice), tables, dice)
-    return _made(kind, tables, settled | {key: old.scenario[key] for key in kind.settings if key in old.scenario})
+    settled = kind.settle(random_scenario(kind, tables, dice), tables, dice)
+    kept = {each.key: old.scenario[each.key] for each in kind.settings if each.key in old.scenario}
+    return _made(kind, tables, settled | kept)
 
 
 def fielded(
@@ -75,6 +77,8 @@ def fielded(
 ) -> Fielding:
     """Put an army in the place of a side's own. Its owner has been seeing it priced from `servers`."""
     kind = old.kind
+    if not isinstance(kind, HasArmies):
+        raise Refusal(f"A {kind.name} campaign has no armies to field.")
     budget = min(filter(None, (army.budget, kind.army_of(old.scenario, side).budget)), default=None)
     tables = _own_tables(old)
     since = listed(differences(tables, servers))
@@ -93,9 +97,20 @@ def fielded(
     return Fielding(
         set_up=new,
         sheet=sheet_of(kind.army_of(new.scenario, side), tables),
-        board=kind.view(new.state, None),
+        board=kind.view(kind.known(new.state, None)),
         needs_allowance=bool(sheet.excesses(Allowance())),
     )
+
+
+def random_scenario(kind: Kind[Any], tables: Tables, dice: Dice) -> dict[str, Any]:
+    if not isinstance(kind, Rollable):
+        raise Refusal(f"A {kind.name} campaign cannot be rolled at random.")
+    return kind.random_scenario(tables, dice)
+
+
+def with_side(settled: dict[str, Any], name: str) -> dict[str, Any] | None:
+    """Return the scenario with one more side, if players may found their own."""
+    return {**settled, "sides": [*settled["sides"], clean_name(name)]} if settled.get("open_sides") else None
 
 
 def scenario_named(name: str) -> str:
@@ -114,7 +129,7 @@ def scenarios_of(kind_name: str) -> list[str]:
 
 
 def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any]) -> SetUp:
-    written = json.dumps(kind.dump(kind.set_up(settled, tables)))
+    written = json.dumps(kind.form.dump(kind.set_up(settled, tables)))
     check_size("That campaign's state", len(written), MOST_STATE_BYTES // 2)
     return SetUp(kind.name, tables, settled, written)
 
@@ -124,10 +139,10 @@ def _own_tables(old: SetUp) -> Tables:
 
     A campaign that is older than its copy of the tables was given the server's, which may have changed by then.
     """
-    stored = old.kind.dump(old.state)
+    stored = old.kind.form.dump(old.state)
     for tables in (old.tables, standard_tables()):
         with suppress(Refusal):
-            if old.kind.dump(old.kind.set_up(old.scenario, tables)) == stored:
+            if old.kind.form.dump(old.kind.set_up(old.scenario, tables)) == stored:
                 return tables
     raise Refusal(
         "This campaign was made with house tables that the server has since replaced, and setting it up again would "
@@ -135,9 +150,9 @@ def _own_tables(old: SetUp) -> Tables:
     )
 
 
-def _with_sides(kind: Kind[Any], settled: dict[str, Any], names: str) -> dict[str, Any]:
+def _with_sides(settled: dict[str, Any], names: str) -> dict[str, Any]:
     for name in filter(fold, re.split("[,;]", names)):
-        more = kind.with_side(settled, name)
+        more = with_side(settled, name)
         if more is None:
             raise Refusal("This scenario has its own sides. Naming sides is for a freeform campaign.")
         settled = more

@@ -7,6 +7,8 @@ from typing import Any
 
 from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.kind import Kind, Orders, Result
+from bot.rules.optional import HasComputer
+from bot.rules.set_up import random_scenario
 from bot.rules.tables import Tables
 
 MOST_TURNS = 100
@@ -31,20 +33,18 @@ def first_states(
     roll = dice.stream("wars")
     for _ in range(wars):
         own = Dice(bytes(roll(256) - 1 for _ in range(SEED_BYTES)))
-        yield kind.set_up(kind.random_scenario(tables, own) if scenario is None else scenario, tables, own), own
+        yield kind.set_up(random_scenario(kind, tables, own) if scenario is None else scenario, tables, own), own
 
 
-def play_out(kind: Kind[Any], state: Any, dice: Dice, players: Mapping[int, Player]) -> Result:
-    """The computer takes each side that has no player."""
+def play_out(kind: HasComputer[Any], state: Any, dice: Dice, players: Mapping[int, Player]) -> Result:
+    """Play a war to its end. The computer takes each side that has no player."""
     turns = 0
-    while (result := kind.result(state)) is None:
-        if kind.stage(state) is None:
+    while (result := (now := kind.situation(state)).result) is None:
+        if now.stage is None:
             if turns == MOST_TURNS:
                 return Result(None, turns, at_limit=True)
             turns += 1
-        orders = {
-            side: players.get(side, kind.computer)(kind.known(state, side), side, dice) for side in kind.awaited(state)
-        }
+        orders = {side: players.get(side, kind.computer)(kind.known(state, side), side, dice) for side in now.awaited}
         state = kind.advance(state, orders, dice)
     return result
 

@@ -3,13 +3,16 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, cast
 
 from bot.rules import proof
 from bot.rules.dice.stream import Dice
-from bot.rules.kind import Choice, Edit, Guide, Kind, Next, Orders, View
+from bot.rules.errors import Refusal
+from bot.rules.kind import Choice, Edit, Guide, Kind, Next, Order, Orders, Row, Situation, View
 from bot.rules.kinds import KINDS
+from bot.rules.optional import ByUnit, Editable, HasComputer
+from bot.rules.reading.styles import style_of
 from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
 
@@ -18,7 +21,7 @@ LARGE = 64_000
 
 
 def _parse(kind_name: str, stored: str) -> Any:
-    return KINDS[kind_name].load(json.loads(stored))
+    return KINDS[kind_name].form.load(json.loads(stored))
 
 
 _small, _large = lru_cache(maxsize=16)(_parse), lru_cache(maxsize=3)(_parse)
@@ -28,9 +31,62 @@ def parsed(kind_name: str, stored: str) -> Any:
     return (_large if len(stored) > LARGE else _small)(kind_name, stored)
 
 
-def applied(rule: Callable[..., Any], kind_name: str, stored: str, *arguments: Any) -> Any:
-    """Call a rule with a kind and a state. Text is far cheaper than a state to send to another process."""
+@lru_cache(maxsize=16)
+def situation(kind_name: str, stored: str) -> Situation:
+    return KINDS[kind_name].situation(parsed(kind_name, stored))
+
+
+def applied_to_whole(rule: Callable[..., Any], kind_name: str, stored: str, *arguments: Any) -> Any:
     return rule(KINDS[kind_name], parsed(kind_name, stored), *arguments)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """A side, or the public, with what it knows. It holds the state as text, which is cheap to send to a worker."""
+
+    kind_name: str
+    stored: str
+    side: int | None
+
+    @property
+    def kind(self) -> Kind[Any]:
+        return KINDS[self.kind_name]
+
+    @cached_property
+    def known(self) -> Any:
+        """The state without what is hidden. This is the one place where services filter it."""
+        return self.kind.known(parsed(self.kind_name, self.stored), self.side)
+
+    def apply(self, rule: Callable[..., Any], *arguments: Any) -> Any:
+        return rule(self.kind, self.known, *arguments)
+
+    def as_stored(self) -> str:
+        is_whole = self.known is parsed(self.kind_name, self.stored)
+        return self.stored if is_whole else json.dumps(self.kind.form.dump(self.known))
+
+    def describe(self, order: Order) -> str:
+        return style_of(self.kind).describe(self.kind, self.known, order)
+
+    def objection(self, order: Order) -> str | None:
+        return style_of(self.kind).objection(self.kind, self.known, cast(int, self.side), order)
+
+    def can_repeat(self, earlier: Orders) -> bool:
+        """Say whether `same` would give the side any order. The first one that is tried usually settles it."""
+        kind, style, side = self.kind, style_of(self.kind), cast(int, self.side)
+        return any(style.again(kind, self.known, side, {unit: order}, {}).orders for unit, order in earlier.items())
+
+    def in_words(self, order: Order) -> str:
+        """Tell an order outside its side's own sheet. Its key is shown only if it is a unit's code."""
+        rows = (row for row in blank_sheet(self)[0] if row.code == order.unit)
+        return ": ".join(
+            [*(row.name if row.optional else f"{row.code} {row.name}" for row in rows), self.describe(order)]
+        )
+
+
+@lru_cache(maxsize=8)
+def blank_sheet(viewer: Viewer) -> tuple[tuple[Row, ...], Orders]:
+    """Return a side's units and their default orders, which every message and every press of a panel needs."""
+    return style_of(viewer.kind).blank_sheet(viewer.kind, viewer.known, cast(int, viewer.side))
 
 
 @dataclass(frozen=True)
@@ -43,30 +99,23 @@ class NewState:
 
 
 def sealed(kind: Kind[Any], state: Any) -> NewState:
-    return NewState(json.dumps(kind.dump(state)), state_fields(kind, state))
+    return NewState(json.dumps(kind.form.dump(state)), state_fields(kind, state))
 
 
-@dataclass(frozen=True)
-class Outlook:
-    """What one viewer is shown of a state. The public gets only the board."""
-
-    board: View
-    briefing: View | None = None
-    guide: Guide | None = None
+def board(kind: Kind[Any], known: Any) -> View:
+    return kind.view(known)
 
 
-def outlook(kind: Kind[Any], state: Any, side: int | None) -> Outlook:
-    if side is None or side not in kind.awaited(state):
-        return Outlook(kind.view(state, side))
-    return Outlook(kind.view(state, side), kind.briefing(state, side), kind.guide(state, side))
+def briefing(kind: Kind[Any], known: Any, side: int) -> tuple[View, Guide]:
+    return kind.briefing(known, side), kind.guide(known, side)
 
 
-def choices(kind: Kind[Any], state: Any, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
-    return kind.choices(state, side, units, standing)
+def choices(kind: Kind[Any], known: Any, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
+    return kind.choices(known, side, units, standing) if isinstance(kind, ByUnit) else ()
 
 
-def computer_orders(kind: Kind[Any], state: Any, sides: tuple[int, ...], seed: bytes) -> dict[int, Orders]:
-    return {side: kind.computer(kind.known(state, side), side, Dice(seed, ["computer"])) for side in sides}
+def computer_orders(kind: Kind[Any], known: Any, side: int, seed: bytes) -> Orders:
+    return cast(HasComputer[Any], kind).computer(known, side, Dice(seed, ["computer"]))
 
 
 @dataclass(frozen=True)
@@ -95,10 +144,14 @@ def outcome(
 class Correction:
     state: NewState
     change: str
+    audience: str
     shows_more: bool
     """Whether it lets the side that was asked about see more that is hidden."""
 
 
 def correction(kind: Kind[Any], state: Any, edit: Edit, earlier: list[Edit], side: int | None) -> Correction:
-    after, change = edit_within_limits(kind, state, edit, earlier)
-    return Correction(sealed(kind, after), change, bool(kind.sight(after, side) - kind.sight(state, side)))
+    if not isinstance(kind, Editable):
+        raise Refusal(f"A {kind.name} campaign has nothing to edit.")
+    change = edit_within_limits(kind, state, edit, earlier)
+    before, after = (kind.sight(kind.known(each, side), side) for each in (state, change.state))
+    return Correction(sealed(kind, change.state), change.sentence, change.audience, bool(after - before))

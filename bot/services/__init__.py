@@ -13,6 +13,7 @@ from bot.services.delivery.channel_checks import ChannelChecks
 from bot.services.delivery.missed_dms import MissedDms
 from bot.services.delivery.outbox import Outbox
 from bot.services.orders.dms import Inbox
+from bot.services.orders.held import HeldDms
 from bot.services.orders.panel import Panel
 from bot.services.orders.proxy import Proxy
 from bot.services.privacy.personal_data import Privacy
@@ -25,7 +26,8 @@ from bot.services.tools.markers import Markers
 from bot.services.tools.points import Points
 from bot.services.tools.rolls import Rolls
 from bot.services.turns.due_turns import Turns
-from bot.services.turns.edits import Corrections
+from bot.services.turns.edits import Edits
+from bot.services.turns.previews import Previews
 from bot.services.turns.rulings import Rulings
 from bot.services.turns.undo import Undo
 from bot.storage.database import Database
@@ -42,10 +44,12 @@ class Services:
         self.agreeing = Agreeing(transactions)
         self.orders = Panel(transactions)
         self.inbox = Inbox(transactions)
+        self.held_dms = HeldDms(transactions)
+        self.previews = Previews(transactions)
         self.turns = Turns(transactions)
         self.settings = CampaignSettings(transactions)
         self.pauses = Pauses(transactions)
-        self.corrections = Corrections(transactions)
+        self.edits = Edits(transactions)
         self.undo = Undo(transactions)
         self.proxy = Proxy(transactions)
         self.rulings = Rulings(transactions)

@@ -4,7 +4,20 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Enum, ForeignKey, Index, MetaData, Text, TypeDecorator, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    Enum,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    TypeDecorator,
+    false,
+    text,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -189,9 +202,9 @@ class Window(Base):
     turn: Mapped[int]
     step: Mapped[int] = mapped_column(default=0)
     """Its place among its turn's windows, from 0."""
+    is_brief: Mapped[bool] = mapped_column(default=False, server_default=false())
     phase: Mapped[Phase] = mapped_column(default=Phase.OPEN)
     seed: Mapped[bytes]
-    seed_audience: Mapped[str | None]
     seed_released_at: Mapped[datetime | None]
     opened_at: Mapped[datetime]
     opening_message_id: Mapped[Snowflake | None]
@@ -358,6 +371,7 @@ class Letter(Base):
     address: Mapped[str] = mapped_column(index=True)
     campaign_id: Mapped[CampaignId | None]
     type: Mapped[str]
+    """Its notice's tag."""
     notice: Mapped[str]
     nonce: Mapped[str]
     chunks_sent: Mapped[int] = mapped_column(default=0)

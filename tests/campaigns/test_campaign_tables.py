@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select, update
 
-from bot.services.core.game import game_in
+from bot.services.core.loading import game_in
 from bot.storage.models import Campaign
 from bot.storage.tool_models import HouseTables
 from tests.table import labels, manager

@@ -7,7 +7,7 @@ import pytest
 from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.forces.pricing import Edit
-from bot.services.core.game import game_in
+from bot.services.core.loading import game_in
 from tests.club import ALICE, BOB, MOD
 
 pytestmark = pytest.mark.postgres

@@ -278,11 +278,11 @@ def test_no_state_that_the_rules_reach_is_out_of_bounds(seed):
     kind, tables, dice = KINDS["ground"], standard_tables(), Dice(bytes([seed]))
     war = kind.set_up(kind.random_scenario(tables, dice), tables, dice)
     for _ in range(6):
-        assert bounds.load_state(kind, json.loads(json.dumps(kind.dump(war)))) == war
-        orders = {side: kind.random_orders(war, side, dice) for side in kind.awaited(war)}
+        assert bounds.load_state(kind, json.loads(json.dumps(kind.form.dump(war)))) == war
+        orders = {side: kind.random_orders(war, side, dice) for side in kind.situation(war).awaited}
         for own in orders.values():
             kind.check_orders(own)
-        war = war if kind.result(war) else kind.advance(war, orders, dice)
+        war = war if kind.situation(war).result else kind.advance(war, orders, dice)
 
 
 @pytest.mark.parametrize("kind", ["ground", "freeform"])

@@ -36,7 +36,7 @@ async def close_the_turn(club):
 
 REQUESTS = {
     "read": lambda club: club.services.orders.submit(club.actor(BOB), 1, 1, "U7 attack P2"),
-    "edit": lambda club: club.services.corrections.edit(club.actor(MOD), Edit("U1", "name", "Old Guard")),
+    "edit": lambda club: club.services.edits.edit(club.actor(MOD), Edit("U1", "name", "Old Guard")),
     "computer": close_the_turn,
     "resolve": close_the_turn,
     "briefing": close_the_turn,
@@ -61,7 +61,7 @@ async def test_an_order_that_gave_way_is_read_again_against_what_changed_meanwhi
     monkeypatch.setitem(kinds.KINDS, "ground", slow := Slow("read"))
     order = asyncio.create_task(REQUESTS["read"](club))
     await asyncio.to_thread(slow.reached.wait, 60)
-    await club.services.corrections.edit(club.actor(MOD), Edit("U7", "destroy", ""))
+    await club.services.edits.edit(club.actor(MOD), Edit("U7", "destroy", ""))
     slow.let_go.set()
     assert [refused.line for refused in (await order).refused] == ["U7 attack P2"]
 

@@ -11,7 +11,7 @@ import pytest
 
 from bot.rules.dice.parse import parse
 from bot.rules.errors import Refusal
-from bot.services.orders.dms import Incoming
+from bot.services.orders.sorting import Incoming
 from bot.services.tools.rolls import Rolled
 from bot.services.turns.notices import Report
 from bot.settings import Settings

@@ -9,8 +9,8 @@ import pytest
 
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
-from bot.services.orders.dms import Incoming
 from bot.services.orders.notices import Held, Receipt
+from bot.services.orders.sorting import Incoming
 from bot.services.turns.notices import Opening, Report
 from tests.club import ALICE, BOB, MOD, Club
 from tests.databases import all_rows
@@ -81,7 +81,7 @@ async def test_copies_of_a_dm_are_stored_and_answered_once(club, database_url, a
     message = Incoming(next(club.ids), ALICE, club.now, None, "U2 recover\nroll d6")
     club.now += age
     await asyncio.gather(*(club.services.inbox.receive(message) for _ in range(4)))
-    assert [type(notice).__name__ for _, notice in await club.deliver()] == ["Rolled", "Receipt"]
+    assert [notice.tag for _, notice in await club.deliver()] == ["Rolled", "Receipt"]
     assert [row.source_id for row in (await all_rows(database_url))["submissions"]].count(message.id) == 1
 
 

@@ -7,7 +7,7 @@ import pytest
 from bot.rules.errors import Refusal
 from bot.rules.stargrunt.muster import Request
 from bot.services.core.notices import Said
-from bot.services.orders.dms import Incoming
+from bot.services.orders.sorting import Incoming
 from bot.services.tools.army_store import MOST_ARMIES
 from tests.club import ALICE, BOB, MOD
 from tests.databases import all_rows

@@ -128,7 +128,7 @@ def test_a_rebellions_scenario_sets_up_with_its_budget_and_colonies(path):
 def test_a_scenario_sets_up_with_every_unit_and_point(path):
     text = path.read_text(encoding="utf-8")
     kind, state = kinds.set_up(text, standard_tables())
-    shown = repr(kind.view(state, None))
+    shown = repr(kind.view(kind.known(state, None)))
     names = re.findall(r'\bname = "([^"]+)"', text)
     assert names and [name for name in names if name not in shown] == []
 

@@ -5,7 +5,7 @@ import re
 from bot.rules.dice.stream import Dice
 from bot.rules.rebellion.planner import Plan
 from bot.rules.rebellion.war import REBELS
-from bot.services.core.game import game_in
+from bot.services.core.loading import game_in
 from tests.rules.rebels import KIND
 from tests.table import components, files, labels, options
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from bot.services.campaigns.settings import Changes
-from bot.services.orders.dms import Incoming
 from bot.services.orders.notices import Receipt
+from bot.services.orders.sorting import Incoming
 from tests.club import ALICE, BOB, MOD, Club
 
 pytestmark = pytest.mark.postgres

@@ -142,12 +142,12 @@ def test_threads_draw_the_same_picture():
 def test_points_stay_put_through_a_whole_invasion_which_ends_with_a_chart():
     kind, tables, dice = KINDS["ground"], standard_tables(), Dice(b"board")
     war = kind.set_up(kind.random_scenario(tables, dice), tables, dice)
-    first = kind.view(war, None).map
+    first = kind.view(kind.known(war, None)).map
     assert war_chart(first) is None
     while not war.ending:
         dice = Dice(bytes([war.turn]))
         war = kind.resolve(war, {side: kind.computer(war, side, dice) for side in (0, 1)}, dice).state
-        last = kind.view(war, None).map
+        last = kind.view(kind.known(war, None)).map
         assert layouts(last)[0].boxes == layouts(first)[0].boxes
     assert last.ending in board_pictures(last)[0].description
     assert (

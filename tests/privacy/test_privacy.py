@@ -13,8 +13,8 @@ import pytest
 
 from bot.rules import proof
 from bot.rules.errors import Refusal
-from bot.services.orders.dms import Incoming
 from bot.services.orders.drafts import Draft
+from bot.services.orders.sorting import Incoming
 from bot.settings import Settings
 from tests.table import HOUR, table_with
 

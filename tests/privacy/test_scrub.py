@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.services.orders.dms import Incoming
+from bot.services.orders.sorting import Incoming
 from bot.storage import scrub
 from tests.club import MOD, Club
 

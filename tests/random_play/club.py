@@ -166,9 +166,9 @@ class Club:
         if seat is None or facts.campaigns[seat.campaign_id].kind == "freeform":
             return f"We march on {mark}{chance.choice(('', ' [[2d6]]'))}."
         kind, state, _ = await read_game(self.table, seat.campaign_id)
-        side = kind.sides(state).index(side_name) if side_name in kind.sides(state) else seat.side
+        side = kind.situation(state).sides.index(side_name) if side_name in kind.situation(state).sides else seat.side
         orders = {}
-        if side in kind.awaited(state):
+        if side in kind.situation(state).awaited:
             orders = kind.random_orders(kind.known(state, side), side, Dice(chance.randbytes(8)))
         lines = [" ".join((each.unit.partition(">")[0], each.verb, *each.targets)) for each in orders.values()]
         return "\n".join((*lines[:12], chance.choice((f"# {mark}", f"U1 attack {mark}"))))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from bot.services.core.game import game_by_id
+from bot.services.core.loading import game_by_id
 from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage, Submission, Window
 
 _CAMPAIGNS = select(Campaign.id, Campaign.channel_id, Campaign.kind, Campaign.stage, Campaign.window_id)

@@ -110,8 +110,8 @@ class RandomPlay:
         """Have someone, most often with no other war to play, take an empty side or ask to share one."""
         club, chance = self.club, self.chance
         kind, state, _ = await read_game(club.table, campaign_id)
-        taken = {kind.sides(state)[seat.side] for seat in club.facts.seated(campaign_id)}
-        sides = kind.sides(state) if len(kind.sides(state)) > 1 else ("Red", "Blue")
+        taken = {kind.situation(state).sides[seat.side] for seat in club.facts.seated(campaign_id)}
+        sides = kind.situation(state).sides if len(kind.situation(state).sides) > 1 else ("Red", "Blue")
         empty = [name for name in sides if name not in taken]
         running = [each.id for each in club.facts.campaigns.values() if each.stage is not Stage.ENDED]
         busy = {seat.user_id for each in running for seat in club.facts.seated(each)}

@@ -12,7 +12,7 @@ from bot.archive.departure import Departure
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
-from bot.services.core.game import find_game
+from bot.services.core.loading import find_game
 from bot.services.record import importing
 from bot.services.turns.edits import past_edits
 from bot.storage.models import Campaign, RecordEntry, Snapshot, Window
@@ -99,7 +99,7 @@ async def test_a_replay_that_costs_too_much_is_stopped(club, monkeypatch):
 
 async def test_a_campaigns_edits_come_along_and_still_count(club):
     await club.start()
-    await club.services.corrections.edit(club.actor(MOD), edit := Edit("U1", "name", "Les Épées"))
+    await club.services.edits.edit(club.actor(MOD), edit := Edit("U1", "name", "Les Épées"))
     async with club.services.records.export(club.actor(MOD), limits.MIB) as (_, export):
         record = await export.call(Departure.next_files, limits.MIB)
     await club.services.records.import_files(there := club.actor(IMPORTER, 10), given(record))

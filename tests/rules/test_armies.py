@@ -155,7 +155,7 @@ def test_a_scenario_gives_units_their_corps_officers_and_force():
     assert [ability.name for ability in bees.abilities] == ["Defense +3", "Attack, planetary"]
     assert Counter(e.type for e in wolves.elements) == {"medium marines": 7, "medium armor": 1, "combat engineers": 1}
     assert (wolves.corps, wolves.force, war.sides[0].tactics) == ("expeditionary", None, 1)
-    assert GROUND.load(GROUND.dump(war)) == war
+    assert GROUND.form.load(GROUND.form.dump(war)) == war
 
 
 def test_a_settled_scenario_keeps_its_officers_when_another_side_is_replaced():

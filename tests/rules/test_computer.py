@@ -86,7 +86,7 @@ def test_advancing_gives_the_state_that_resolving_does():
 
 def test_a_random_war_gives_the_invader_its_share_and_each_side_a_team():
     for war, _ in simulation.first_states(GROUND, None, TABLES, dice_from("a"), 30):
-        assert GROUND.sides(war) == ("Invader", "Defender")
+        assert GROUND.situation(war).sides == ("Invader", "Defender")
         invaders, defenders = war.units_of(0), war.units_of(1)
         assert [sum(map(war.is_special, units)) for units in (invaders, defenders)] == [1, 1]
         assert len(defenders) > 3

@@ -43,15 +43,19 @@ def test_no_edits_and_no_play_after_them_leave_a_state_that_an_import_refuses(na
         before, known = state, kind.known(state, None)
         target = chance.choice(kind.edit_choices(known, None))
         field = chance.choice(kind.edit_choices(known, target) or ["name"])
-        edit = Edit(target, field, chance.choice((*VALUES, *kind.sides(state))))
+        edit = Edit(target, field, chance.choice((*VALUES, *kind.situation(state).sides)))
         with suppress(Refusal):
             state, _ = edit_within_limits(kind, state, edit, made)
             made.append(edit)
-        if step % 50 == 10 and not kind.result(state):
-            orders = {side: kind.random_orders(state, side, dice) for side in kind.awaited(state) if kind.has_computer}
+        if step % 50 == 10 and not kind.situation(state).result:
+            orders = {
+                side: kind.random_orders(state, side, dice)
+                for side in kind.situation(state).awaited
+                if kind.has_computer
+            }
             state = kind.advance(state, orders, dice)
         if state is not before:
-            for stored in (kind.dump(state), *public_part(kind, state).values()):
+            for stored in (kind.form.dump(state), *public_part(kind, state).values()):
                 load_state(kind, json.loads(json.dumps(stored)))
     assert made
 
@@ -84,9 +88,11 @@ def test_an_old_record_whose_edits_went_past_the_limit_imports_if_they_came_back
         for edit in edits:
             war, act = kind.edit(war, edit)
             entry = {"type": "edit", "at": "2030-01-01T00:00:00+00:00", "edit": asdict(edit), "act": act}
-            links.append({"entry": entry | {"rules_version": 1} | state_fields(kind, war), "state": kind.dump(war)})
+            links.append(
+                {"entry": entry | {"rules_version": 1} | state_fields(kind, war), "state": kind.form.dump(war)}
+            )
         scenario = kind.settle({}, standard_tables(), Dice(b""))
-        record = chained(kind.name, kind.dump(start), *links, scenario=scenario, **public_part(kind, start))
+        record = chained(kind.name, kind.form.dump(start), *links, scenario=scenario, **public_part(kind, start))
         arrival = Arrival()
         arrival.receive(1, "record.zip", record)
         return finish(arrival.check(b""))

@@ -107,11 +107,11 @@ def test_any_edits_leave_a_war_that_plays_even_with_orders_from_before_them(scen
     war = set_up(scenario, "kind =", f'pace = "{"staged" if seed % 2 else "single"}"\nkind =')
     for turn in range(6):
         dice = Dice(bytes([seed, turn]) * 16)
-        orders = {side: KIND.random_orders(war, side, dice) for side in KIND.awaited(war)}
+        orders = {side: KIND.random_orders(war, side, dice) for side in KIND.situation(war).awaited}
         for _ in range(80):
             target = chance.choice(KIND.edit_choices(war, None))
             field = chance.choice(KIND.edit_choices(war, target))
-            value = chance.choice(VALUES + KIND.sides(war) * 3)
+            value = chance.choice(VALUES + KIND.situation(war).sides * 3)
             assert isinstance(KIND.edit_choices(war, value), tuple)
             try:
                 war, made = KIND.edit(war, Edit(target, field, value))[0], made + 1
@@ -120,9 +120,13 @@ def test_any_edits_leave_a_war_that_plays_even_with_orders_from_before_them(scen
             for unit in war.units.values():
                 assert unit.at in (REAR, ORBIT) or (unit.elements and war.points[unit.at].holder == unit.side)
                 assert war.sides[unit.side].invader or not (unit.aloft or unit.at == ORBIT)
-        assert KIND.load(json.loads(json.dumps(KIND.dump(war), sort_keys=True))) == war
-        for side in KIND.awaited(war):
-            assert KIND.view(war, side).sections and KIND.briefing(war, side).sections and KIND.guide(war, side).verbs
+        assert KIND.form.load(json.loads(json.dumps(KIND.form.dump(war), sort_keys=True))) == war
+        for side in KIND.situation(war).awaited:
+            assert (
+                KIND.view(KIND.known(war, side)).sections
+                and KIND.briefing(war, side).sections
+                and KIND.guide(war, side).verbs
+            )
             if turn < 2:
                 assert not any(KIND.objection(war, side, order) for order in KIND.computer(war, side, dice).values())
         war = KIND.resolve(war, orders, dice).state

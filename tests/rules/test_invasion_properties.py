@@ -64,7 +64,7 @@ def windows(seed):
     picks, played = random.Random(seed), []
     war = GROUND.set_up(scenario(seed, picks), standard_tables(), Dice(picks.randbytes(32)))
     while not war.ending and war.turn <= 8:
-        orders = {index: some_orders(war, index, picks) for index in GROUND.awaited(war)}
+        orders = {index: some_orders(war, index, picks) for index in GROUND.situation(war).awaited}
         dice = WatchedDice(key := picks.randbytes(32))
         played.append((war, orders, key, resolution := GROUND.resolve(war, orders, dice), dice.drawn))
         war = resolution.state
@@ -73,7 +73,7 @@ def windows(seed):
 
 def test_neither_the_order_of_arrival_nor_storage_changes_the_result(seed):
     for war, orders, key, resolution, _ in windows(seed):
-        loaded = GROUND.load(json.loads(json.dumps(GROUND.dump(war), sort_keys=True)))
+        loaded = GROUND.form.load(json.loads(json.dumps(GROUND.form.dump(war), sort_keys=True)))
         backwards = {index: dict(reversed(own.items())) for index, own in reversed(orders.items())}
         assert loaded == war
         assert GROUND.resolve(loaded, backwards, Dice(key)) == resolution
@@ -82,7 +82,7 @@ def test_neither_the_order_of_arrival_nor_storage_changes_the_result(seed):
 def test_no_unit_is_in_two_places(seed):
     for *_, resolution, _ in windows(seed):
         war = resolution.state
-        board = GROUND.view(war, None).map
+        board = GROUND.view(GROUND.known(war, None)).map
         shown = [each for place in board.places for each in place.units]
         shown += [each for camp in board.camps for each in (*camp.rear, *camp.orbit)]
         living = [each for each in war.units.values() if each.elements]
@@ -112,7 +112,7 @@ def test_no_more_leaves_orbit_than_the_lift(seed):
 
 def test_every_choice_default_and_example_is_legal_and_reads_as_itself(seed):
     for war, *_ in windows(seed):
-        for index in GROUND.awaited(war):
+        for index in GROUND.situation(war).awaited:
             assert GROUND.briefing(war, index).sections[0].rows
             defaults = GROUND.defaults(war, index)
             assert not any(objection(war, index, d) for d in defaults.values())

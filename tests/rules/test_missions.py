@@ -97,7 +97,7 @@ def paused():
 
 def test_a_staged_turn_stops_before_the_fighting_for_the_sides_with_a_choice():
     war = paused()
-    assert (war.state.turn, war.last.battles, GROUND.awaited(war.state)) == (1, [], (1,))
+    assert (war.state.turn, war.last.battles, GROUND.situation(war.state).awaited) == (1, [], (1,))
     assert "Red attacks Ford with Raiders." in war.report
     assert [(row.name, row.detail) for part in GROUND.briefing(war.state, 1).sections[1:] for row in part.rows] == [
         *(("Ford", "120 against your 240, cover 2"), ("Keep", "20 against your 0, cover 0")),

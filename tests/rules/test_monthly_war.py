@@ -148,7 +148,9 @@ def test_help_goes_to_the_largest_strike_and_a_net_mended_this_month_gives_it():
 
 def test_without_a_net_a_fleet_in_sight_has_no_code_to_tell_how_many_others_there_are():
     scene = month().fleet("A1", 30).strike_fleet("B3", 10).strike_fleet("A1", 50)
-    assert [(row.code, row.name) for row in KIND.view(scene.war, None).sections[1].rows] == [("G?", "A strike fleet")]
+    assert [(row.code, row.name) for row in KIND.view(KIND.known(scene.war, None)).sections[1].rows] == [
+        ("G?", "A strike fleet")
+    ]
 
 
 def test_without_one_they_learn_nothing_and_are_struck_at_five_to_one():
@@ -465,13 +467,13 @@ def storming(held, **changes):
 
 def test_taking_the_capital_with_every_region_wins_the_war_and_the_campaign():
     after = storming(ALL_BUT_THE_CAPITAL)
-    assert KIND.result(after.war).winner == REBELS
+    assert KIND.situation(after.war).result.winner == REBELS
     assert "The war: won. The capital fell in month 11.\nThe peace: won. 16 of 16" in after.report
 
 
 def test_regions_left_over_splinter_and_the_peace_is_lost():
     after = storming(f"{OUTER} A2 A3")
-    assert KIND.result(after.war).winner is None
+    assert KIND.situation(after.war).result.winner is None
     assert "The rebels win the war, and lose the peace" in after.report
     assert "Never taken, and so they splinter: A4." in after.report
 
@@ -486,12 +488,12 @@ def test_colonies_starved_by_pirates_splinter_too(pirates, winner):
 def test_the_government_wins_when_the_rebels_have_no_fleet_or_time_runs_out():
     crushed = month(directives=Directives(hold=True)).fleet("Rim", 5).play("F1 attack C4")
     outlasted = month(48).fleet("Rim", 25).play()
-    assert [KIND.result(each.war).winner for each in (crushed, outlasted)] == [GOVERNMENT, GOVERNMENT]
-    assert [KIND.result(each.war).at_limit for each in (crushed, outlasted)] == [False, True]
+    assert [KIND.situation(each.war).result.winner for each in (crushed, outlasted)] == [GOVERNMENT, GOVERNMENT]
+    assert [KIND.situation(each.war).result.at_limit for each in (crushed, outlasted)] == [False, True]
 
 
 def test_a_side_can_surrender():
-    assert KIND.result(month().fleet("Rim", 25).play("surrender confirm").war).winner == GOVERNMENT
+    assert KIND.situation(month().fleet("Rim", 25).play("surrender confirm").war).result.winner == GOVERNMENT
 
 
 def test_pickets_that_outlive_the_last_fleet_become_one():

@@ -24,7 +24,7 @@ def wars(draw):
     war, picks = kessar().state, draw(st.randoms(use_true_random=True))
     for _ in range(draw(st.integers(0, 8))):
         orders = {}
-        for index in GROUND.awaited(war):
+        for index in GROUND.situation(war).awaited:
             codes = [row.code for row in GROUND.roster(war, index)]
             text = "\n".join(f"{code} {picks.choice(GROUND.choices(war, index, (code,), {})).text}" for code in codes)
             orders[index] = GROUND.read(war, index, text, {}).orders
@@ -48,7 +48,7 @@ def test_any_text_gives_legal_orders_or_refusals(text):
 @settings(max_examples=25)
 @given(wars())
 def test_every_choice_default_and_example_is_legal_and_reads_as_itself(war):
-    for index in GROUND.awaited(war):
+    for index in GROUND.situation(war).awaited:
         for code, default in GROUND.defaults(war, index).items():
             assert default.verb not in ("attack", "destroy")
             for text in (
@@ -63,7 +63,7 @@ def test_every_choice_default_and_example_is_legal_and_reads_as_itself(war):
 @settings(max_examples=25)
 @given(wars())
 def test_a_state_survives_storage_and_plays_on_the_same(war):
-    loaded = GROUND.load(json.loads(json.dumps(GROUND.dump(war))))
+    loaded = GROUND.form.load(json.loads(json.dumps(GROUND.form.dump(war))))
     assert loaded == war
     assert GROUND.resolve(loaded, {}, Dice(bytes(32))) == GROUND.resolve(war, {}, Dice(bytes(32)))
 
@@ -76,7 +76,9 @@ def test_a_unit_stands_only_at_a_point_that_its_side_holds(war):
 
 def test_a_state_keeps_its_code_order_when_the_keys_were_sorted():
     war = war_of(side("Red", [f"Host {n}" for n in range(11)], ["Camp"]), side("Blue", ["Few"], ["Keep"])).state
-    assert list(GROUND.load(json.loads(json.dumps(GROUND.dump(war), sort_keys=True))).units) == list(war.units)
+    assert list(GROUND.form.load(json.loads(json.dumps(GROUND.form.dump(war), sort_keys=True))).units) == list(
+        war.units
+    )
 
 
 @settings(max_examples=150)

@@ -334,7 +334,7 @@ def test_a_scenario_can_rename_everything():
     text = 'kind = "Rebellion"\nsides = ["Free Worlds", "Empire"]\n[colonies]\nc4 = "Hold Fast"\n'
     kind, war = kinds.set_up(text, standard_tables())
     scene = month(regions=war.regions).fleet("Rim", 30)
-    assert kind.sides(war) == ("Free Worlds", "Empire")
+    assert kind.situation(war).sides == ("Free Worlds", "Empire")
     assert reads(scene, "F1 attack hold fast") == "F1 attack C4"
     assert reads(scene, "F1 attack Colony C3") == "F1 attack C3"
 

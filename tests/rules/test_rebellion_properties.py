@@ -36,7 +36,7 @@ def story(seed):
     """Each window of a war in which both sides play now well and now at random."""
     war, dice, windows = BEFORE_THE_WAR, Dice(f"{seed}".encode()), []
     while not war.ending and len(windows) < 14:
-        players = {side: PLAYERS[dice.stream("players")(4) - 1] for side in KIND.awaited(war)}
+        players = {side: PLAYERS[dice.stream("players")(4) - 1] for side in KIND.situation(war).awaited}
         orders = {side: player(KIND.known(war, side), side, dice) for side, player in players.items()}
         resolution = KIND.resolve(war, orders, Dice(f"{seed}/{len(windows)}".encode()))
         windows.append((war, orders, resolution))
@@ -55,8 +55,8 @@ WINDOWS = st.builds(lambda seed, at: Window(story(seed)[at % len(story(seed))]),
 def test_every_state_is_sound_and_survives_being_stored():
     for war, orders, resolution in (window for seed in range(8) for window in story(seed)):
         after = resolution.state
-        assert load_state(KIND, json.loads(json.dumps(KIND.dump(after), sort_keys=True))) == after
-        assert (resolution.next is Next.END) == bool(KIND.result(after))
+        assert load_state(KIND, json.loads(json.dumps(KIND.form.dump(after), sort_keys=True))) == after
+        assert (resolution.next is Next.END) == bool(KIND.situation(after).result)
         assert not [order for side, own in orders.items() for order in own.values() if KIND.objection(war, side, order)]
         for fleet in after.fleets.values() if not after.ending else ():
             is_abroad = after.owner(fleet.at) != fleet.side
@@ -123,7 +123,13 @@ def with_other_secrets(war):
 
 def all_that_the_rebels_get(war, orders):
     seen, codes = KIND.known(war, REBELS), [row.code for row in KIND.roster(war, REBELS)]
-    yield from (seen, KIND.known(war, None), KIND.view(war, None), KIND.view(war, REBELS), KIND.awaited(war))
+    yield from (
+        seen,
+        KIND.known(war, None),
+        KIND.view(KIND.known(war, None)),
+        KIND.view(KIND.known(war, REBELS)),
+        KIND.situation(war).awaited,
+    )
     yield from (KIND.briefing(war, REBELS), KIND.guide(war, REBELS), KIND.defaults(war, REBELS))
     yield from (KIND.choices(war, REBELS, (code,), {}) for code in codes[:1])
     yield KIND.read(war, REBELS, "all attack B3 through\nG1 hold\nG2 hold\nall besiege A2", {})
@@ -171,6 +177,6 @@ def test_any_edit_is_refused_or_leaves_a_war_that_plays_on(window, data):
         assert str(refusal).endswith((".", "?"))
         return
     assert sentence.endswith(".")
-    assert load_state(KIND, KIND.dump(after)) == after
-    orders = {side: KIND.computer(KIND.known(after, side), side, Dice(b"x")) for side in KIND.awaited(after)}
+    assert load_state(KIND, KIND.form.dump(after)) == after
+    orders = {side: KIND.computer(KIND.known(after, side), side, Dice(b"x")) for side in KIND.situation(after).awaited}
     assert KIND.view(KIND.advance(after, orders, Dice(b"x")), None).map

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.rules.reading.submission import Word, changed_lines, only_asks
+from bot.rules.reading.submission import changed_lines, only_asks
+from bot.rules.reading.words import Word
 from tests.rules.builder import kessar, orders_in
 
 

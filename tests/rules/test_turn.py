@@ -124,7 +124,7 @@ def test_a_side_with_no_units_left_loses():
 
 def test_a_war_of_three_goes_on_without_the_beaten_side():
     war = three_sides().orders(red="Reds attack Jade", green="Greens attack Ford").resolve()
-    assert (war.result, GROUND.awaited(war.state), war.holder_of("Ford")) == ("goes on", (0, 2), "Green")
+    assert (war.result, GROUND.situation(war.state).awaited, war.holder_of("Ford")) == ("goes on", (0, 2), "Green")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from bot.services.orders.dms import Incoming
+from bot.services.orders.sorting import Incoming
 from tests.table import HOUR, MINUTE, open_table
 
 

@@ -62,7 +62,7 @@ class Post:
 
 @singledispatch
 def render(notice: Notice) -> list[Post]:
-    raise TypeError(f"{type(notice).__name__} has no renderer")
+    raise TypeError(f"{notice.tag} has no renderer")
 
 
 def posts(

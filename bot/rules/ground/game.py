@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
-
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
 from bot.rules.ground import (
@@ -25,10 +23,26 @@ from bot.rules.ground import (
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import War
-from bot.rules.kind import Choice, Edit, Guide, Kind, Next, Order, Orders, Reading, Resolution, Result, Row, View
+from bot.rules.kind import (
+    Change,
+    Choice,
+    Edit,
+    Guide,
+    Next,
+    Order,
+    Orders,
+    Reading,
+    Resolution,
+    Result,
+    Row,
+    Setting,
+    Situation,
+    View,
+)
+from bot.rules.optional import ByUnit, Editable, HasArmies, HasComputer, Rollable
+from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
-_STORED = TypeAdapter(War)
 _Coded = TypeVar("_Coded")
 
 
@@ -36,11 +50,21 @@ def _in_code_order(by_code: Mapping[str, _Coded]) -> dict[str, _Coded]:
     return {code: by_code[code] for code in sorted(by_code, key=lambda code: int(code[1:]))}
 
 
-class GroundWar(Kind[War]):
+def _tidy(war: War) -> War:
+    """Put units and points in code order, in which battles and ties go."""
+    return replace(war, units=_in_code_order(war.units), points=_in_code_order(war.points))
+
+
+class GroundWar(ByUnit[War], Editable[War], HasComputer[War], HasArmies[War], Rollable[War]):
     name = "ground"
     rules_version = 1
+    form = StoredForm(War, bounds.check_state, _tidy)
     default_scenario = "kessar"
-    settings = ("pace",)
+    settings = (
+        Setting(
+            "pace", ("single", "staged"), "staged: place reserves and special forces after the orders are revealed"
+        ),
+    )
 
     def set_up(self, data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:
         return scenario.set_up(data, tables, dice)
@@ -66,31 +90,20 @@ class GroundWar(Kind[War]):
             if army.population and army.service_percent and army.tech_level is not None
         )
 
-    def dump(self, war: War) -> Any:
-        return _STORED.dump_python(war, mode="json")
+    def situation(self, war: War) -> Situation:
+        fighting = tuple(war.fighting())
+        return Situation(
+            title=war.title,
+            sides=tuple(side.name for side in war.sides),
+            playing=fighting,
+            awaited=() if war.ending else tuple(side for side in fighting if legal.orderable(war, side)),
+            stage="placing reserves and special forces" if war.pause else None,
+            is_brief=bool(war.pause),
+            result=Result(war.ending.winner, war.turn, bool(war.ending.scores)) if war.ending else None,
+        )
 
-    def load(self, stored: Any) -> War:
-        war = _STORED.validate_python(stored)
-        # Battles and ties go in code order, and JSON does not promise to keep the order of keys.
-        return replace(war, units=_in_code_order(war.units), points=_in_code_order(war.points))
-
-    def check_state(self, war: War) -> None:
-        bounds.check_state(war)
-
-    def title(self, war: War) -> str:
-        return war.title
-
-    def sides(self, war: War) -> tuple[str, ...]:
-        return tuple(side.name for side in war.sides)
-
-    def playing(self, war: War) -> tuple[int, ...]:
-        return tuple(war.fighting())
-
-    def awaited(self, war: War) -> tuple[int, ...]:
-        return () if war.ending else tuple(side for side in war.fighting() if legal.orderable(war, side))
-
-    def stage(self, war: War) -> str | None:
-        return "placing reserves and special forces" if war.pause else None
+    def known(self, war: War, side: int | None) -> War:
+        return war
 
     def roster(self, war: War, side: int) -> tuple[Row, ...]:
         return views.roster(war, side)
@@ -105,8 +118,8 @@ class GroundWar(Kind[War]):
     def edit_choices(self, war: War, target: str | None) -> tuple[str, ...]:
         return edits.edit_choices(war, target)
 
-    def edit(self, war: War, edit: Edit) -> tuple[War, str]:
-        return edits.apply_edit(war, edit)
+    def edit(self, war: War, edit: Edit) -> Change[War]:
+        return Change(*edits.apply_edit(war, edit))
 
     def read(self, war: War, side: int, text: str, standing: Orders) -> Reading:
         return reading.read_orders(war, side, text, standing)
@@ -120,7 +133,7 @@ class GroundWar(Kind[War]):
     def describe(self, war: War, order: Order) -> str:
         return wording.describe(war, order)
 
-    def view(self, war: War, side: int | None) -> View:
+    def view(self, war: War) -> View:
         return board.board(war)
 
     def briefing(self, war: War, side: int) -> View:
@@ -134,9 +147,6 @@ class GroundWar(Kind[War]):
 
     def odds(self, war: War, side: int, orders: Orders, dice: Dice) -> View:
         return odds.attack_odds(war, side, orders, dice)
-
-    def result(self, war: War) -> Result | None:
-        return Result(war.ending.winner, war.turn, bool(war.ending.scores)) if war.ending else None
 
     def resolve(self, war: War, orders: Mapping[int, Orders], dice: Dice) -> Resolution[War]:
         turn = play_turn(war, orders, dice)

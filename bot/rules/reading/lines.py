@@ -8,7 +8,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import WHOLE_SIDE, Order, Question, Reading, Refused
 from bot.rules.reading.effort import Effort, Exhausted
 from bot.rules.reading.hedges import DOUBTING_MARKS, HEDGES, lines_of, struck
-from bot.rules.reading.submission import word_of
+from bot.rules.reading.words import word_of
 from bot.rules.text import fold
 
 _FENCE = re.compile(r"^\s*```(?!surrender|withdraw)[a-z]*\s*$")

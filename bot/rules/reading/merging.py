@@ -1,23 +1,13 @@
 """Reading a side's messages, and merging them into the orders that it already has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bot.rules.kind import Kind, Order, Orders, Refused
-from bot.rules.reading.submission import Understood, Word, numbered, read_submission
-
-
-@dataclass(frozen=True)
-class SavedOrder:
-    order: Order
-    readers: tuple[int, ...]
-    """The seats that the side had when this was written. No later seat may see it."""
-    source: int | None = None
-    """For free text: the message that it came in, whose edit replaces it."""
-
-
-SavedOrders = Mapping[str, SavedOrder]
+from bot.rules.kind import Kind, Orders, Refused
+from bot.rules.reading.styles import SavedOrder, SavedOrders, style_of
+from bot.rules.reading.submission import Understood, read_submission
+from bot.rules.reading.words import Word
 
 
 @dataclass(frozen=True)
@@ -35,7 +25,7 @@ class Message:
 class Merged:
     """What one message did."""
 
-    submission: Understood
+    understood: Understood
     changed: bool
     complete: bool
     """Whether its writer can see an order for every unit afterwards."""
@@ -46,44 +36,24 @@ def seen_by(entries: SavedOrders, seat_id: int) -> Orders:
 
 
 def merge(
-    kind: Kind[Any], state: Any, side: int, units: Sequence[str], entries: SavedOrders, messages: Sequence[Message]
+    kind: Kind[Any], known: Any, side: int, units: Sequence[str], saved: SavedOrders, messages: Sequence[Message]
 ) -> tuple[SavedOrders, list[Merged]]:
     """Apply messages in order. What a writer can learn from the result never depends on orders hidden from them."""
     done = []
     for sent in messages:
-        edited = [unit for unit, entry in entries.items() if entry.source and entry.source == sent.source]
-        known = {unit: order for unit, order in seen_by(entries, sent.seat_id).items() if unit not in edited}
-        submission = read_submission(kind, state, side, sent.text, known, sent.last_turn, sent.unreadable)
-        reading, cleared = submission.reading, Word.CLEAR in submission.words
-        entries = {} if cleared else dict(entries)
-        if kind.free_text:
-            # An edit that is refused leaves the message as it was.
-            replaced = [] if cleared or reading.refused else edited
-            changed = cleared or bool(replaced or reading.orders)
-            entries = _add_messages(entries, replaced, sent, submission)
-        else:
-            changed = cleared or any(known.get(unit) != order for unit, order in reading.orders.items())
-            entries |= {unit: SavedOrder(order, sent.readers) for unit, order in reading.orders.items()}
-        done.append(Merged(submission, changed, bool(units) and seen_by(entries, sent.seat_id).keys() >= set(units)))
-    return entries, done
-
-
-def _add_messages(
-    entries: SavedOrders, replaced: Sequence[str], sent: Message, submission: Understood
-) -> dict[str, SavedOrder]:
-    """Put new messages last, and an edited one in its old place. The reading gets their final names."""
-    repeated = {order.words for order in sent.last_turn.values()} if Word.SAME in submission.words else set()
-    readers = entries[replaced[0]].readers if replaced else sent.readers
-    new = [
-        SavedOrder(order, readers, None if order.words in repeated else sent.source)
-        for order in submission.reading.orders.values()
-    ]
-    units = sorted(entries)
-    place = units.index(min(replaced)) if replaced else len(units)
-    kept = [entries[unit] for unit in units if unit not in replaced]
-    whole = [
-        SavedOrder(numbered(entry.order, number), entry.readers, entry.source) if entry.order.words else entry
-        for number, entry in enumerate((*kept[:place], *new, *kept[place:]), 1)
-    ]
-    submission.reading.orders = {entry.order.unit: entry.order for entry in whole[place : place + len(new)]}
-    return {entry.order.unit: entry for entry in whole}
+        edited = [unit for unit, each in saved.items() if each.source and each.source == sent.source]
+        seen = {unit: order for unit, order in seen_by(saved, sent.seat_id).items() if unit not in edited}
+        understood = read_submission(kind, known, side, sent.text, seen, sent.last_turn, sent.unreadable)
+        reading, cleared = understood.reading, Word.CLEAR in understood.words
+        repeated = {order.words for order in sent.last_turn.values()} if Word.SAME in understood.words else set()
+        new = [
+            SavedOrder(order, sent.readers, None if order.words in repeated else sent.source)
+            for order in reading.orders.values()
+        ]
+        # An edit that is refused leaves the message as it was.
+        replaced = [] if cleared or reading.refused else edited
+        saved, added, changed = style_of(kind).add({} if cleared else saved, new, replaced, seen)
+        reading.orders = dict(added)
+        complete = bool(units) and seen_by(saved, sent.seat_id).keys() >= set(units)
+        done.append(Merged(understood, changed or cleared, complete))
+    return saved, done

@@ -22,11 +22,11 @@ from bot.rules.starmap import Marker, Square, StarMap
 from bot.rules.text import counted, listed
 
 
-def board(war: Rebellion, side: int | None) -> View:
+def board(war: Rebellion) -> View:
     if war.budget is not None:
         names = ", ".join(f"{code} {region.name}" for code, region in war.regions.items())
         return View((Section("The Government's colonies", names, ()),), star_map(war))
-    is_blind = side != GOVERNMENT and not war.ending and not has_net(war)
+    is_blind = any(region.unseen for region in war.regions.values()) and not has_net(war)
     others = fleet_rows(war, GOVERNMENT)
     sections = (
         Section("Rebel fleets", stores(war), fleet_rows(war, REBELS)),

@@ -1,17 +1,15 @@
-"""The rebellion as a kind of campaign. Whatever is for a viewer is made from `known`, and from nothing else."""
+"""The rebellion as a kind of campaign."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import (
+    Change,
     Choice,
     Edit,
     Guide,
-    Kind,
     Next,
     Order,
     Orders,
@@ -20,9 +18,11 @@ from bot.rules.kind import (
     Result,
     Row,
     Secrets,
+    Situation,
     View,
     side_audience,
 )
+from bot.rules.optional import ByUnit, Editable, HasComputer
 from bot.rules.rebellion import (
     board,
     bounds,
@@ -41,16 +41,23 @@ from bot.rules.rebellion.account import account
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.sight import known, places_in_sight
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion, in_code_order
+from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
-_STORED = TypeAdapter(Rebellion)
+_SECRETS = Secrets({GOVERNMENT: side_audience(GOVERNMENT)}, seed=True, until_the_end=True)
 
 
-class RebellionWar(Kind[Rebellion]):
+def _tidy(war: Rebellion) -> Rebellion:
+    """Put regions and fleets in code order, in which battles go."""
+    return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
+
+
+class RebellionWar(ByUnit[Rebellion], Editable[Rebellion], HasComputer[Rebellion]):
     name = "rebellion"
     rules_version = 1
+    form = StoredForm(Rebellion, bounds.check_state, _tidy)
     default_scenario = "rebellion"
-    later_windows_are_brief = False
+    scripted = (GOVERNMENT,)
 
     def settle(self, data: Mapping[str, Any], tables: Tables, dice: Dice) -> dict[str, Any]:
         return scenario.settle(data)
@@ -66,62 +73,40 @@ class RebellionWar(Kind[Rebellion]):
             f"{government} follows a script if nobody plays it. Its orders and the seeds are secret until the end.",
         )
 
-    def dump(self, war: Rebellion) -> Any:
-        return _STORED.dump_python(war, mode="json")
-
-    def load(self, stored: Any) -> Rebellion:
-        war = _STORED.validate_python(stored)
-        # Battles go in code order, and JSON does not promise to keep the order of keys.
-        return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
-
-    def check_state(self, war: Rebellion) -> None:
-        bounds.check_state(war)
-
-    def title(self, war: Rebellion) -> str:
-        return war.title
-
-    def sides(self, war: Rebellion) -> tuple[str, ...]:
-        return war.sides
-
-    def playing(self, war: Rebellion) -> tuple[int, ...]:
-        return REBELS, GOVERNMENT
-
-    def scripted(self, war: Rebellion) -> tuple[int, ...]:
-        return (GOVERNMENT,)
-
-    def awaited(self, war: Rebellion) -> tuple[int, ...]:
-        # The Government is awaited even with no fleet to order, or the channel could tell when it has one.
-        return () if war.ending else (REBELS,) if war.budget is not None else (REBELS, GOVERNMENT)
-
-    def stage(self, war: Rebellion) -> str | None:
-        return "the first attacks" if war.month == 1 and war.budget is None and not war.ending else None
-
-    def result(self, war: Rebellion) -> Result | None:
-        return Result(war.ending.winner, war.month, war.ending.how == "limit") if war.ending else None
+    def situation(self, war: Rebellion) -> Situation:
+        is_budget = war.budget is not None
+        return Situation(
+            title=war.title,
+            sides=war.sides,
+            playing=(REBELS, GOVERNMENT),
+            # The Government is awaited even with no fleet to order, or the channel could tell when it has one.
+            awaited=() if war.ending else (REBELS,) if is_budget else (REBELS, GOVERNMENT),
+            coming=(GOVERNMENT,) if is_budget else (),
+            stage="the first attacks" if war.month == 1 and not is_budget and not war.ending else None,
+            result=Result(war.ending.winner, war.month, war.ending.how == "limit") if war.ending else None,
+            secrets=_SECRETS,
+        )
 
     def roster(self, war: Rebellion, side: int) -> tuple[Row, ...]:
-        return views.roster(known(war, side), side)
+        return views.roster(war, side)
 
     def choices(self, war: Rebellion, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
-        return menus.choices(known(war, side), side, units, standing)
+        return menus.choices(war, side, units, standing)
 
     def objection(self, war: Rebellion, side: int, order: Order) -> str | None:
-        return legal.objection(known(war, side), side, order)
+        return legal.objection(war, side, order)
 
     def read(self, war: Rebellion, side: int, text: str, standing: Orders) -> Reading:
-        return reading.read_orders(known(war, side), side, text, standing)
+        return reading.read_orders(war, side, text, standing)
 
     def repeat(self, war: Rebellion, side: int, earlier: Orders) -> Reading:
-        return reading.repeat_orders(known(war, side), side, earlier)
+        return reading.repeat_orders(war, side, earlier)
 
     def defaults(self, war: Rebellion, side: int) -> Orders:
-        return turn.defaults(known(war, side), side)
+        return turn.defaults(war, side)
 
     def describe(self, war: Rebellion, order: Order) -> str:
         return wording.describe(war, order)
-
-    def secrets(self, war: Rebellion) -> Secrets:
-        return Secrets({GOVERNMENT: side_audience(GOVERNMENT)}, seed=True, until_the_end=True)
 
     def known(self, war: Rebellion, side: int | None) -> Rebellion:
         return known(war, side)
@@ -129,14 +114,14 @@ class RebellionWar(Kind[Rebellion]):
     def sight(self, war: Rebellion, side: int | None) -> frozenset[str]:
         return frozenset() if side == GOVERNMENT else frozenset({*places_in_sight(war), *["net"] * has_net(war)})
 
-    def view(self, war: Rebellion, side: int | None) -> View:
-        return board.board(known(war, side), side)
+    def view(self, war: Rebellion) -> View:
+        return board.board(war)
 
     def briefing(self, war: Rebellion, side: int) -> View:
-        return views.briefing(known(war, side), side)
+        return views.briefing(war, side)
 
     def guide(self, war: Rebellion, side: int) -> Guide:
-        return views.guide(known(war, side), side)
+        return views.guide(war, side)
 
     def resolve(self, war: Rebellion, orders: Mapping[int, Orders], dice: Dice) -> Resolution[Rebellion]:
         given = turn.in_force(war, orders)
@@ -159,5 +144,5 @@ class RebellionWar(Kind[Rebellion]):
     def edit_choices(self, war: Rebellion, target: str | None) -> tuple[str, ...]:
         return edits.edit_choices(war, target)
 
-    def edit(self, war: Rebellion, edit: Edit) -> tuple[Rebellion, str]:
-        return edits.apply_edit(war, edit)
+    def edit(self, war: Rebellion, edit: Edit) -> Change[Rebellion]:
+        return Change(*edits.apply_edit(war, edit))

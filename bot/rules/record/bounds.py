@@ -1,40 +1,41 @@
 """A file's states were made by nobody knows whom, so they meet the limits before any rule runs on them."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any
 
-from pydantic import TypeAdapter
 from pydantic_core import SchemaValidator
 
 from bot.rules import limits
 from bot.rules.bounds import Unplayable, at_most, require, require_clean_names
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size, stop_at_first_fault
-from bot.rules.kind import Edit, Kind
+from bot.rules.kind import Change, Edit, Kind
+from bot.rules.optional import Editable
 from bot.rules.rebellion import edits
 from bot.rules.rebellion.war import Rebellion
 from bot.rules.record.states import is_withheld
+from bot.rules.stored import StoredForm
 
 MOST_STATE_BYTES = 4 * limits.MIB
 
 
 @cache
-def _first_fault_finder(load: Callable[[Any], Any]) -> SchemaValidator:
-    """The kind's own loader would keep an error for each of a million faults."""
-    return SchemaValidator(stop_at_first_fault(TypeAdapter(get_type_hints(load)["return"]).core_schema))
+def _first_fault_finder(form: StoredForm[Any]) -> SchemaValidator:
+    """Make a validator that stops early. The kind's own would keep an error for each of a million faults."""
+    return SchemaValidator(stop_at_first_fault(form.adapter.core_schema))
 
 
 def load_state(kind: Kind[Any], stored: Any) -> Any:
     check_size("It", len(json.dumps(stored)), MOST_STATE_BYTES)
-    _first_fault_finder(kind.load).validate_python(stored)
-    state = kind.load(stored)
-    sides = kind.sides(state)
+    _first_fault_finder(kind.form).validate_python(stored)
+    state = kind.form.load(stored)
+    sides = kind.situation(state).sides
     at_most(len(sides), limits.SIDES, "sides")
     require(len(set(sides)) == len(sides) > 1, "It needs two sides or more, with different names.")
-    require_clean_names((kind.title(state), *sides))
-    kind.check_state(state)
+    require_clean_names((kind.situation(state).title, *sides))
+    kind.form.check(state)
     return state
 
 
@@ -43,21 +44,22 @@ def load_past_state(kind: Kind[Any], stored: Any) -> tuple[Any, bool]:
     try:
         return load_state(kind, stored), True
     except Unplayable:
-        return kind.load(stored), False
+        return kind.form.load(stored), False
 
 
-def edit_within_limits(kind: Kind[Any], state: Any, edit: Edit, earlier: Iterable[Edit]) -> tuple[Any, str]:
+def edit_within_limits(kind: Editable[Any], state: Any, edit: Edit, earlier: Iterable[Edit]) -> Change[Any]:
     """Make a new edit, unless an import would refuse what it leaves. `earlier` is the campaign's edits so far.
 
     A replay calls `kind.edit` alone, since an edit that was once accepted must stay so.
     """
-    after, change = kind.edit(state, edit)
+    change = kind.edit(state, edit)
+    after = change.state
     if isinstance(state, Rebellion):
         edits.check_allowance(state, after, edit, earlier)
     # Checking a state with secrets would tell the moderator about them.
     if not is_withheld(kind, after):
         try:
-            load_state(kind, kind.dump(after))
+            load_state(kind, kind.form.dump(after))
         except Refusal as refusal:
             raise Refusal(f"That would take the campaign past a limit, so I changed nothing. {refusal}") from None
-    return after, change
+    return change

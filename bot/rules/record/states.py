@@ -7,13 +7,13 @@ from bot.rules.kind import Kind
 
 
 def is_withheld(kind: Kind[Any], state: Any) -> bool:
-    return kind.secrets(state).until_the_end or kind.known(state, None) != state
+    return kind.situation(state).secrets.until_the_end or kind.known(state, None) != state
 
 
 def public_part(kind: Kind[Any], state: Any) -> dict[str, Any]:
     """It is in the entry itself, so that the chain seals it and no later version has to work it out again."""
-    return {"known": kind.dump(kind.known(state, None))} if is_withheld(kind, state) else {}
+    return {"known": kind.form.dump(kind.known(state, None))} if is_withheld(kind, state) else {}
 
 
 def state_fields(kind: Kind[Any], state: Any) -> dict[str, Any]:
-    return {"state": proof.digest(kind.dump(state)), **public_part(kind, state)}
+    return {"state": proof.digest(kind.form.dump(state)), **public_part(kind, state)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.rules.kind import Event, View
 from bot.rules.kinds import KINDS
+from bot.rules.reading.styles import style_of
 from bot.rules.record.entries import Resolved, Ruled, Start, Undone, deed, read_entry
 from bot.rules.record.file import Link
 from bot.rules.record.steps import Shelf
@@ -51,12 +52,12 @@ class Story:
     def follow(self, link: Link) -> None:
         kind, entry = self._kind, read_entry(link.entry)
         shown = link.entry.get("known") if link.state is None else link.state
-        state = None if shown is None else kind.load(shown)
+        state = None if shown is None else kind.form.load(shown)
         board = None
         if state is not None and isinstance(entry, Start | Resolved):
-            board = kind.view(state, None if link.state is None else kind.secrets(state).keeper)
+            board = kind.view(state)
         if state is not None:
-            self._sides = kind.sides(state)
+            self._sides = kind.situation(state).sides
         if isinstance(entry, Start):
             # What was done in the lobby is told in this chapter.
             self._places.insert(0, self._shelf.put(Chapter(0, entry.at, board)))
@@ -66,7 +67,9 @@ class Story:
         if isinstance(entry, Resolved) and link.reveal:
             events = link.reveal.report()
             words = {
-                sheet.side: kind.words(sheet.by_unit(), [event for event in events if event.side == sheet.side])
+                sheet.side: style_of(kind).quoted(
+                    sheet.by_unit(), [event for event in events if event.side == sheet.side]
+                )
                 for sheet in link.reveal.sheets
             }
             hashes = {"Seed hash": entry.commitment, "Seed": link.reveal.seed or "withheld", "Record": link.chain}

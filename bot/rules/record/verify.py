@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from itertools import takewhile, zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import ValidationError
 
@@ -13,6 +13,8 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, Edit, Event, Next
 from bot.rules.kinds import KINDS
+from bot.rules.optional import Editable
+from bot.rules.reading.styles import style_of
 from bot.rules.record import bounds
 from bot.rules.record.entries import Act, Edited, Imported, Resolved, Ruled, Start, Stated, Undone, read_entry
 from bot.rules.record.file import Link, Reveal, first_fault
@@ -131,7 +133,7 @@ class _Walk:
     @property
     def names(self) -> tuple[str, ...]:
         unnamed = tuple(f"side {side + 1}" for side in range(limits.SIDES))
-        return unnamed if self.shown is None else self.kind.sides(self.shown)
+        return unnamed if self.shown is None else self.kind.situation(self.shown).sides
 
     def follow(self, link: Link) -> Steps[None]:
         chain = proof.chain(self.verdict.chain, link.entry)
@@ -170,7 +172,7 @@ class _Walk:
             is_true = proof.digest(entry.known) == proof.digest(public_part(self.kind, self.state).get("known"))
             expect(is_true, "What the public was shown is not what it should have known of the state.")
         if before is not None and self.shown is not None:
-            expect(len(self.names) == len(self.kind.sides(before)), "The number of sides has changed.")
+            expect(len(self.names) == len(self.kind.situation(before).sides), "The number of sides has changed.")
 
     def _load(self, stored: Any) -> tuple[Any, bool]:
         try:
@@ -221,13 +223,13 @@ class _Walk:
             verdict.gaps.append(Gap(str(position).capitalize(), "its forces are too large to replay"))
         elif self._can_replay(str(position).capitalize(), entry.rules_version, withheld):
             following = self._replay(entry, reveal)
-        elif not withheld and self.state is not None and not self.kind.secrets(self.state).orders:
+        elif not withheld and self.state is not None and not self.kind.situation(self.state).secrets.orders:
             _check_report(entry, reveal, reveal.events)
         expect(reveal.report(), "It has no report.")
         self._take_state(entry, link)
         if following is None and self.shown is not None:
-            goes_on = Next.WINDOW if self.kind.stage(self.shown) else Next.TURN
-            following = Next.END if self.kind.result(self.shown) else goes_on
+            goes_on = Next.WINDOW if self.kind.situation(self.shown).stage else Next.TURN
+            following = Next.END if self.kind.situation(self.shown).result else goes_on
         verdict.over = following is Next.END
         if following is None:
             verdict.next = None
@@ -254,7 +256,7 @@ class _Walk:
         """Withholding is no way to hide a change, and a salt is no way to steer the dice."""
         if self.shown is None:
             return
-        secrets, sheets = self.kind.secrets(self.shown), {sheet.side: sheet for sheet in reveal.sheets}
+        secrets, sheets = self.kind.situation(self.shown).secrets, {sheet.side: sheet for sheet in reveal.sheets}
         expect(reveal.seed or secrets.seed, "The seed is missing, and was no secret.")
         for side in {each.side for each in entry.orders} - set(secrets.orders):
             expect(side in sheets, f"The orders of {self.names[side]} are missing, and were no secret.")
@@ -268,7 +270,7 @@ class _Walk:
         dice = Dice(bytes.fromhex(str(reveal.seed)), [each.hash for each in entry.orders])
         with _as_difference("The rules cannot play these orders"):
             for own in orders.values():
-                self.kind.check_orders(own)
+                style_of(self.kind).check(own)
             resolution = self.kind.resolve(self.state, orders, dice)
         events = resolution.events
         all_published = len(reveal.events) == len(events)
@@ -276,16 +278,17 @@ class _Walk:
         if proof.digest(reveal.events) != proof.digest(proof.as_json(expected)):
             raise Difference(_first_difference(reveal.events, expected))
         _check_report(entry, reveal, proof.as_json(events))
-        expect(proof.digest(self.kind.dump(resolution.state)) == entry.state, "The rules give another state.")
+        expect(proof.digest(self.kind.form.dump(resolution.state)) == entry.state, "The rules give another state.")
         return resolution.next
 
     def _edit(self, entry: Edited, link: Link) -> None:
         expect(not self.verdict.over, "It comes after the end of the war.")
         if self._can_replay(f"The edit {quoted(entry.act)}", entry.rules_version):
             with _as_difference("The rules refuse this edit"):
-                state, change = self.kind.edit(self.state, Edit(**entry.edit.model_dump()))
+                made = cast(Editable[Any], self.kind).edit(self.state, Edit(**entry.edit.model_dump()))
+            state, change = made.state, made.sentence
             expect(change == entry.act, f"The edit says {quoted(entry.act)}, but what it does is {quoted(change)}.")
-            expect(proof.digest(self.kind.dump(state)) == entry.state, "The edit gives another state.")
+            expect(proof.digest(self.kind.form.dump(state)) == entry.state, "The edit gives another state.")
         self._take_state(entry, link)
 
     def _undo(self, entry: Undone, link: Link) -> None:

@@ -5,9 +5,11 @@ from bot.rules.text import listed
 from bot.services.campaigns.consent import Request, ToEdit, ToSit, ToUndo, open_request
 from bot.services.campaigns.seating import admit_as_agreed, turn_away
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, find_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import find_game
 from bot.services.core.notices import Said
+from bot.services.core.recording import author_of, record_act
 from bot.services.core.transactions import Transactions
 from bot.services.turns.edits import edit_as_agreed
 from bot.services.turns.undo import undo_as_agreed
@@ -35,8 +37,8 @@ class Agreeing:
             rest = request.model_copy(update={"waiting": waiting})
             game.campaign.request = rest.model_dump(mode="json") if agree and waiting else None
             names = listed(game.sides[side] for side in sides)
-            await game.record(
-                actor, f"{'agreed to' if agree else 'refused'} {_CALLED[type(request.wish)]}, for {names}."
+            await record_act(
+                game, actor, f"{'agreed to' if agree else 'refused'} {_CALLED[type(request.wish)]}, for {names}."
             )
             if agree and not waiting:
                 await _grant(game, request)
@@ -50,6 +52,6 @@ async def _grant(game: Game, request: Request) -> None:
         case ToUndo(same_orders=same_orders):
             await undo_as_agreed(game, same_orders=same_orders)
         case ToEdit() as wish:
-            await edit_as_agreed(game, (await game.entry(request.number)).user_id, wish)
+            await edit_as_agreed(game, await author_of(game, request.number), wish)
         case ToSit() as wish:
             await admit_as_agreed(game, wish)

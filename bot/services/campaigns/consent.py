@@ -8,8 +8,8 @@ from sqlalchemy import select
 
 from bot.rules.kind import Edit
 from bot.services.core.game import Game
-from bot.services.core.notices import CampaignRef, Fields, Notice, SideStatus
-from bot.services.privacy.erasing import NOBODY
+from bot.services.core.notices import NOBODY, CampaignRef, Fields, Notice, Person, SideStatus
+from bot.services.core.recording import author_of, note_act
 from bot.storage.models import Phase, Seat, Seating, Submission, Window
 
 Voters = Mapping[int, Sequence[Seat]]
@@ -51,10 +51,10 @@ class Request(Fields):
     """Each side that has not answered, with the seats that can answer for it."""
 
 
-class ConsentAsked(Notice):
+class ConsentAsked(Notice, tag="ConsentAsked"):
     campaign: CampaignRef
     number: int
-    by: int
+    by: Person
     wants: str
     why: str
     sides: tuple[SideStatus, ...]
@@ -62,7 +62,7 @@ class ConsentAsked(Notice):
 
 async def ask(game: Game, user_id: int, wish: ToUndo | ToEdit | ToSit, wants: str, why: str, voters: Voters) -> None:
     """Ask the sides in the channel. `wants` follows "wants to", and `why` says why they are asked."""
-    entry = game.note(f"asked to {wants}")
+    entry = note_act(game, f"asked to {wants}")
     entry.user_id = user_id
     waiting = tuple((side, tuple(seat.id for seat in seats)) for side, seats in voters.items())
     window = game.window
@@ -86,7 +86,7 @@ async def asking(game: Game, request: Request) -> ConsentAsked:
     return ConsentAsked(
         campaign=game.ref,
         number=request.number,
-        by=(await game.entry(request.number)).user_id or NOBODY,
+        by=await author_of(game, request.number) or NOBODY,
         wants=request.wants,
         why=request.why,
         sides=tuple(
@@ -118,7 +118,7 @@ async def held_since(game: Game, turn: int) -> list[Seat]:
 
 async def keepers_of_secrets(game: Game, user_id: int, joining: int | None = None) -> tuple[str, Voters] | None:
     """Say why, and by whom, this person must be allowed to see more hidden forces, or join that side. None if not."""
-    if game.latest is None or not game.kind.secrets(game.state).until_the_end:
+    if game.latest is None or not game.secrets.until_the_end:
         return None
     is_moderator = user_id in (*await game.moderators(), *game.window.moderators)
     why = await stake_of(game, [user_id], except_side=joining) if is_moderator else None

@@ -2,28 +2,30 @@
 
 from sqlalchemy import delete, update
 
+from bot.rules.optional import HasComputer
 from bot.rules.text import listed
 from bot.services.campaigns.seating import vacate
 from bot.services.core.game import Game
-from bot.services.core.notices import CampaignRef, Notice, Said
+from bot.services.core.notices import CampaignRef, MaybePerson, Notice, People, Said
+from bot.services.core.recording import note_act
 from bot.services.delivery.lost_channels import tell_players
-from bot.services.orders.submitting import take_side_out
+from bot.services.orders.sheets import take_side_out
 from bot.storage.models import Moderator, Seat, Seating, Stage
 
 WORDS_GONE = "Anything that they wrote for this turn is gone, so the side is not in until it says ready."
 
 
-class Departed(Notice):
+class Departed(Notice, tag="Departed"):
     campaign: CampaignRef
-    who: int | None
+    who: MaybePerson
     """None for someone whose data was erased."""
     side: str | None
     side_is_empty: bool
     running: bool
     has_computer: bool
     moderated: bool
-    moderators: tuple[int, ...]
-    players: tuple[int, ...]
+    moderators: People
+    players: People
     words_gone: bool = False
     """Whether whatever they may have written for the open turn went with them."""
 
@@ -36,7 +38,7 @@ async def depart(game: Game, user_id: int, *, erased: bool) -> None:
         (seat.side for seating in (Seating.SEATED, Seating.NEXT_TURN) for seat in own if seat.seating is seating), None
     )
     moderated = user_id in await game.moderators()
-    words_gone = erased and game.free_text and game.is_open
+    words_gone = erased and game.style.own_words and game.is_open
     emptied = await _take_sides_out(game, user_id) if words_gone else set()
     for former in sorted(emptied - {held}):
         text = f"Someone who played {game.sides[former]} this turn has had their data erased. {WORDS_GONE}"
@@ -49,13 +51,13 @@ async def depart(game: Game, user_id: int, *, erased: bool) -> None:
     await work.session.execute(
         delete(Moderator).where(Moderator.campaign_id == campaign.id, Moderator.user_id == user_id)
     )
-    side = game.sides[held] if held is not None and held in game.kind.playing(game.state) else None
+    side = game.sides[held] if held is not None and held in game.situation.playing else None
     if campaign.stage is Stage.ENDED or not (side or moderated):
         return
     roles = [f"played {side}"] if side else []
     if moderated:
         roles.append("moderated")
-    game.note(f"Someone who {listed(roles)} {'had their data erased' if erased else 'left the server'}.")
+    note_act(game, f"Someone who {listed(roles)} {'had their data erased' if erased else 'left the server'}.")
     seats, moderators = await game.seats(), await game.moderators()
     departed = Departed(
         campaign=game.ref,
@@ -63,7 +65,7 @@ async def depart(game: Game, user_id: int, *, erased: bool) -> None:
         side=side,
         side_is_empty=bool(side) and all(seat.side != held for seat in seats),
         running=campaign.stage is Stage.RUNNING,
-        has_computer=game.kind.has_computer,
+        has_computer=isinstance(game.kind, HasComputer),
         moderated=moderated,
         moderators=moderators,
         players=tuple(seat.user_id for seat in seats),

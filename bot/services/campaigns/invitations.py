@@ -7,21 +7,24 @@ from bot.services.campaigns.notices import Joined
 from bot.services.campaigns.seating import admit, holders, new_seat, require_playing, teammates_for, unseat, vacate
 from bot.services.campaigns.seats import joined
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, find_game, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
-from bot.services.core.notices import CampaignRef, Notice, Said
+from bot.services.core.loading import find_game
+from bot.services.core.moderators import moderated_game
+from bot.services.core.notices import CampaignRef, Notice, People, Said, Subject
+from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders.computer import set_computer
 from bot.storage.models import Seat, Seating
 
 
-class Invitation(Notice):
+class Invitation(Notice, tag="Invitation"):
     campaign: CampaignRef
     seat_id: int
-    user_id: int
+    user_id: Subject
     side: str
-    beside: tuple[int, ...]
-    in_place_of: tuple[int, ...]
+    beside: People
+    in_place_of: People
 
 
 class Invitations:
@@ -37,7 +40,7 @@ class Invitations:
             if len(others) < len(holders(seats, side)):
                 if teammate or not others:
                     raise Refusal(f"They already play {name}.")
-                await game.record(actor, f"changed who plays {name}.")
+                await record_act(game, actor, f"changed who plays {name}.")
                 await unseat(game, others)
                 return Said(text=f"They now play {name} alone.")
             for seat in seats:
@@ -45,7 +48,7 @@ class Invitations:
                 if is_open_offer and (seat.user_id == user_id or (seat.replaces is not None and not teammate)):
                     vacate(game, seat)
             seat = await new_seat(game, user_id, side, [] if teammate else [other.id for other in others])
-            await game.record(actor, f"invited someone to play {name}.", post=False)
+            await record_act(game, actor, f"invited someone to play {name}.", post=False)
             await work.announce(game.campaign, invitation(game, seat, seats))
         then = f", and a player of {name} lets them in" if teammate and others else ""
         return Said(text=f"I have invited them, in this channel. Nothing changes until they press Accept{then}.")
@@ -67,13 +70,13 @@ class Invitations:
                 raise Refusal("Only the person who was invited, or a moderator, can decline.")
             vacate(game, seat)
             did = "declined" if actor.user_id == seat.user_id else "took back"
-            await game.record(actor, f"{did} an invitation to play {game.sides[seat.side]}.")
+            await record_act(game, actor, f"{did} an invitation to play {game.sides[seat.side]}.")
         return Said(text="The invitation is closed.")
 
     async def seat_computer(self, actor: Actor, side_name: str) -> Said:
         async with self._transactions.writing() as work:
             game, side = await _moderated_side(work, actor, side_name)
-            await game.record(actor, f"handed {game.sides[side]} to the computer.")
+            await record_act(game, actor, f"handed {game.sides[side]} to the computer.")
             await unseat(game, [seat for seat in await game.seats(*Seating.live()) if seat.side == side])
             await set_computer(game, side, plays=True)
         return Said(text=f"The computer plays {game.sides[side]}. It sees no more than a player would.")

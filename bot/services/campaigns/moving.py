@@ -14,9 +14,12 @@ from bot.services.campaigns.notices import JoinRequest
 from bot.services.campaigns.seating import join_request
 from bot.services.campaigns.setting_up import lobby_of, lock_channels
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, find_game, game_by_id, game_in, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import find_game, game_by_id, game_in
+from bot.services.core.moderators import act_as_moderator, moderated_game
 from bot.services.core.notices import CampaignRef, Notice, Said
+from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.delivery.lost_channels import reconnect
 from bot.services.orders.notices import Receipt, Standing
@@ -25,13 +28,13 @@ from bot.services.turns.notices import Opening, ReplayWaiting, RulingDue, TurnFa
 from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
 
 
-class Moved(Notice):
+class Moved(Notice, tag="Moved"):
     """For the old channel and the players' DMs."""
 
     campaign: CampaignRef
 
 
-class ConfirmDelete(Notice):
+class ConfirmDelete(Notice, tag="ConfirmDelete"):
     campaign: CampaignRef
 
 
@@ -57,9 +60,9 @@ class Moving:
             if not campaign.trouble:
                 await _last_word(game, moved)
             campaign.channel_id, campaign.arrival = actor.channel_id, actor.request_id
-            await game.require_moderator(actor)
+            await act_as_moderator(game, actor)
             players = tuple(seat.user_id for seat in await game.seats() if campaign.stage is not Stage.ENDED)
-            await game.record(actor, "moved the campaign to another channel.", post=False)
+            await record_act(game, actor, "moved the campaign to another channel.", post=False)
             await work.announce(campaign, Said(text=f"moved {campaign.name} here.", about=actor.user_id, ping=players))
             for letter in waiting:
                 await _send_again(game, letter)
@@ -79,13 +82,13 @@ class Moving:
             game.require_live()
             if not actor.manages_server:
                 raise Refusal("That takes the Manage Server permission. Ask one of this server's admins to press it.")
-            await game.require_moderator(actor)
+            await act_as_moderator(game, actor)
         return Said(text="You moderate this campaign. To name someone else, use /mod settings add_moderator.")
 
     async def ask_to_delete(self, actor: Actor, name: str | None) -> ConfirmDelete:
         async with self._transactions.reading() as work:
             game = await (_named(work, actor, name) if name else find_game(work, actor))
-            await game.require_moderator(actor)
+            await act_as_moderator(game, actor)
             return ConfirmDelete(campaign=game.ref)
 
     async def delete(self, actor: Actor, campaign_id: int) -> Said:
@@ -104,7 +107,7 @@ async def delete_campaign(work: Work, campaign_id: int) -> None:
     seen = update(DirectMessage).where(DirectMessage.window_id.in_(windows))
     await work.session.execute(seen.values(window_id=None, typed="", attached="", unreadable=[]))
     # Receipts that wait to be sent quote its orders, though they belong to no campaign.
-    receipts = Letter.campaign_id.is_(None) & Letter.type.in_((Receipt.__name__, Standing.__name__))
+    receipts = Letter.campaign_id.is_(None) & Letter.type.in_((Receipt.tag, Standing.tag))
     for letter in (await work.session.scalars(select(Letter).where(receipts).order_by(Letter.id))).all():
         notice = json.loads(letter.notice)
         if notice.get("standing", notice)["turn"]["campaign"]["id"] == campaign_id:
@@ -171,7 +174,7 @@ async def _state_of_play(game: Game) -> list[Notice]:
     if game.latest is None:
         needed.append(await lobby_of(game))
     elif game.window.phase is Phase.OPEN:
-        board, seal = (await game.outlook(None)).board, commitment(game.window.seed)
+        board, seal = await game.board(None), commitment(game.window.seed)
         needed.append(
             Opening(turn=game.turn_ref, sides=sides, board=board, has_board=bool(board.sections), commitment=seal)
         )

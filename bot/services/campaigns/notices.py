@@ -3,13 +3,13 @@
 from typing import Literal
 
 from bot.rules.kind import View
-from bot.services.core.notices import CampaignRef, Fields, Notice, SideStatus, TurnRef
+from bot.services.core.notices import CampaignRef, Fields, Notice, People, SideStatus, Subject, TurnRef
 
 
-class Lobby(Notice):
+class Lobby(Notice, tag="Lobby"):
     campaign: CampaignRef
     title: str
-    moderators: tuple[int, ...]
+    moderators: People
     sides: tuple[SideStatus, ...]
     board: View
     facts: tuple[str, ...] = ()
@@ -17,50 +17,50 @@ class Lobby(Notice):
     """A random scenario, as a file."""
 
 
-class EmptySides(Notice):
+class EmptySides(Notice, tag="EmptySides"):
     campaign: CampaignRef
     has_computer: bool
     sides: tuple[str, ...]
 
 
-class Joined(Notice):
+class Joined(Notice, tag="Joined"):
     campaign: CampaignRef
     side: str
     seating: Literal["asking", "next turn", "seated"]
     running: bool
 
 
-class JoinRequest(Notice):
+class JoinRequest(Notice, tag="JoinRequest"):
     campaign: CampaignRef
     seat_id: int
-    user_id: int
+    user_id: Subject
     side: SideStatus
 
 
-class Teammates(Notice):
+class Teammates(Notice, tag="Teammates"):
     campaign: CampaignRef
     side: str
-    others: tuple[int, ...]
+    others: People
 
 
-class Board(Notice):
+class Board(Notice, tag="Board"):
     campaign: CampaignRef
     turn: int | None
     board: View
 
 
-class Status(Notice):
+class Status(Notice, tag="Status"):
     campaign: CampaignRef
     title: str
     stage: Literal["lobby", "open", "resolving", "failed", "held", "ruling", "ended"]
     turn: TurnRef | None
-    moderators: tuple[int, ...]
+    moderators: People
     sides: tuple[SideStatus, ...]
     commitment: str | None
     news: str | None
 
 
-class History(Notice):
+class History(Notice, tag="History"):
     campaign: CampaignRef
     turns: tuple[tuple[int, str], ...]
 
@@ -71,16 +71,16 @@ class Listing(Fields):
     role: str | None
 
 
-class CampaignList(Notice):
+class CampaignList(Notice, tag="CampaignList"):
     campaigns: tuple[Listing, ...]
 
 
-class ConfirmEnd(Notice):
+class ConfirmEnd(Notice, tag="ConfirmEnd"):
     campaign: CampaignRef
     publishes: bool
     can_undo: bool
 
 
-class SettingsShown(Notice):
+class SettingsShown(Notice, tag="SettingsShown"):
     lines: tuple[str, ...]
-    moderators: tuple[int, ...]
+    moderators: People

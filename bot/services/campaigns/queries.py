@@ -9,11 +9,12 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE
 from bot.services.campaigns.notices import Board, CampaignList, History, Listing, Status
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, campaign_ref, find_game
+from bot.services.core.game import Game, campaign_ref
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import find_game
 from bot.services.core.transactions import Transactions
 from bot.services.turns.notices import Ruling, TurnReports
-from bot.services.turns.reports import audience_of, board_of, report_of
+from bot.services.turns.reports import audience_of, report_of
 from bot.storage import models
 from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Stage, Window
 
@@ -38,7 +39,7 @@ class Queries:
             last = (await work.session.execute(latest)).first()
             return Status(
                 campaign=game.ref,
-                title=game.kind.title(game.state),
+                title=game.situation.title,
                 stage=_OPEN_STAGES[game.window.phase] if running else _idle_stage(game),
                 turn=game.turn_ref if running else None,
                 moderators=await game.moderators(),
@@ -51,7 +52,7 @@ class Queries:
     async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:
         async with self._transactions.reading() as work:
             game = await find_game(work, actor, campaign_id)
-            view = await board_of(game, await game.side_of(actor.user_id))
+            view = await game.board(await game.side_of(actor.user_id))
             return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
 
     @gives_way

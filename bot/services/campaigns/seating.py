@@ -8,11 +8,11 @@ from bot.services.campaigns.notices import JoinRequest
 from bot.services.clock.due_times import turn_length
 from bot.services.clock.pauses import announce_deadline
 from bot.services.core.game import Game
-from bot.services.core.notices import Said, SideStatus
+from bot.services.core.notices import NOBODY, Said, SideStatus
+from bot.services.core.recording import note_act
 from bot.services.core.transactions import Duty
 from bot.services.orders.computer import set_computer
-from bot.services.orders.submitting import take_side_out
-from bot.services.privacy.erasing import NOBODY
+from bot.services.orders.sheets import take_side_out
 from bot.services.turns.opening import announce_seat, brief
 from bot.storage.models import Player, Seat, Seating, Stage
 
@@ -104,12 +104,12 @@ async def unseat(game: Game, seats: Sequence[Seat]) -> None:
 
 
 def require_playing(game: Game, side: int) -> None:
-    if side not in game.kind.playing(game.state):
+    if side not in game.situation.playing:
         raise Refusal(f"{game.sides[side]} is out of the war.")
 
 
 async def _require_no_secrets_read(game: Game, user_id: int) -> None:
-    if game.moderators_see_secrets and user_id in await game.moderators():
+    if game.secrets.for_moderators and user_id in await game.moderators():
         raise Refusal("This campaign's moderators read secret orders, so they cannot hold a side.")
 
 
@@ -127,7 +127,7 @@ async def _take(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
     insert = work.transactions.database.insert(Player).values(user_id=seat.user_id)
     await work.session.execute(insert.on_conflict_do_nothing())
     if seat.replaces is not None:
-        game.note(f"took {name}, at a moderator's invitation.").user_id = seat.user_id
+        note_act(game, f"took {name}, at a moderator's invitation.").user_id = seat.user_id
         await set_computer(game, seat.side, plays=False)
         await unseat(game, [other for other in seats if other.id in seat.replaces])
     this_turn = [other for other in seats if other.seating is Seating.SEATED or _left_this_turn(game, other)]
@@ -165,7 +165,7 @@ async def _give_time(game: Game, side_name: str) -> None:
     if window.deadline - (max(paused_at, window.clock_set_at) if paused_at else now) < least:
         window.deadline = now + least
         why = f"{side_name} has a new player, who gets a quarter of a turn to give orders."
-        game.note(why)
+        note_act(game, why)
         await announce_deadline(game, why)
 
 

@@ -3,20 +3,22 @@
 from sqlalchemy import select
 
 from bot.rules.errors import Refusal
+from bot.rules.set_up import with_side
 from bot.rules.text import fold
 from bot.services.campaigns.consent import keepers_of_secrets, open_request
 from bot.services.campaigns.notices import Joined
 from bot.services.campaigns.seating import admit, new_seat, teammates_for, turn_away, vacate
 from bot.services.campaigns.setting_up import set_scenario
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, campaign_ref, find_game, game_in
+from bot.services.core.game import Game, campaign_ref
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import find_game, game_in
 from bot.services.core.notices import CampaignRef, Notice, Said
 from bot.services.core.transactions import Transactions, Work
 from bot.storage.models import Campaign, Player, Seat, Seating, Stage
 
 
-class WhichToLeave(Notice):
+class WhichToLeave(Notice, tag="WhichToLeave"):
     campaigns: tuple[CampaignRef, ...]
 
 
@@ -118,6 +120,6 @@ async def _has_lapsed(game: Game, seat: Seat) -> bool:
 
 async def _named_or_founded(game: Game, name: str) -> int:
     is_new = game.latest is None and fold(name) not in map(fold, game.sides)
-    if is_new and (more := game.kind.with_side(game.campaign.scenario, name)):
+    if is_new and (more := with_side(game.campaign.scenario, name)):
         await set_scenario(game, more)
     return game.side_named(name)

@@ -9,15 +9,19 @@ from sqlalchemy import select
 from bot.rules import kinds, proof, set_up
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
+from bot.rules.optional import HasComputer
 from bot.rules.record.states import state_fields
 from bot.rules.set_up import SetUp
 from bot.rules.set_up import scenario_named as scenario_named
 from bot.rules.text import clean_name, listed
 from bot.services.campaigns.notices import EmptySides, Lobby
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, find_game, game_in, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way, worked_out
+from bot.services.core.loading import find_game, game_in
+from bot.services.core.moderators import act_as_moderator, moderated_game
 from bot.services.core.notices import Said
+from bot.services.core.recording import append_entry, record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders.computer import set_computer
 from bot.services.tools.house_tables import rows_in, tables_from
@@ -69,7 +73,7 @@ class Campaigns:
             text=f"You are the moderator of {name}. "
             + (
                 "You read the secret orders, so you cannot play."
-                if game.moderators_see_secrets
+                if game.secrets.for_moderators
                 else "You may play too: you will never see open orders."
             )
         )
@@ -94,7 +98,7 @@ class Campaigns:
             game = await moderated_game(work, actor, campaign_id)
             game.require_lobby("A war can be rerolled")
             await store_set_up(game, await worked_out(work, set_up.rerolled, await set_up_of(game), dice, slow=True))
-            await game.record(actor, "rerolled the war. Everyone keeps their side.")
+            await record_act(game, actor, "rerolled the war. Everyone keeps their side.")
             await work.announce(game.campaign, await lobby_of(game))
         return Said(text="Here is a new war.")
 
@@ -104,28 +108,29 @@ class Campaigns:
         async with self._transactions.writing() as work:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
-            await game.require_moderator(actor)
+            await act_as_moderator(game, actor)
             game.require_compared()
             if game.campaign.stage is Stage.RUNNING:
                 raise Refusal(f"The campaign has already started. It is turn {game.window.turn}.")
             sides = enumerate(await game.side_statuses())
-            playing = game.kind.playing(game.state)
+            playing = game.situation.playing
             empty = {i: side.name for i, side in sides if i in playing and not side.players and not side.computer}
             if len(game.sides) < 2:
                 raise Refusal("A campaign needs two sides. Players name theirs with /campaign join.")
-            wanting = tuple(name for side, name in empty.items() if side not in game.kind.scripted(game.state))
+            scripted = game.kind.scripted if isinstance(game.kind, HasComputer) else ()
+            wanting = tuple(name for side, name in empty.items() if side not in scripted)
             if wanting and not computer:
-                return EmptySides(campaign=game.ref, sides=wanting, has_computer=game.kind.has_computer)
+                return EmptySides(campaign=game.ref, sides=wanting, has_computer=isinstance(game.kind, HasComputer))
             for index, name in empty.items():
                 await set_computer(game, index, plays=True)
-                await game.record(actor, f"handed {name} to the computer.")
+                await record_act(game, actor, f"handed {name} to the computer.")
             game.campaign.stage = Stage.RUNNING
             if imported := await _last_import(game):
-                await game.record(actor, "started the campaign again.", post=False)
+                await record_act(game, actor, "started the campaign again.", post=False)
                 await open_window(game, imported.entry["turn"], imported.entry["step"])
                 return Said(text="The campaign has started again. Sides are briefed by DM.")
-            state, scenario = await game.ask(state_fields), proof.digest(game.campaign.scenario)
-            entry = game.append("start", kind=game.kind.name, scenario=scenario, **state)
+            state, scenario = await game.ask_whole(state_fields), proof.digest(game.campaign.scenario)
+            entry = append_entry(game, "start", kind=game.kind.name, scenario=scenario, **state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
         return Said(text="The campaign has started. A side is briefed by DM when it has orders to give.")
@@ -177,10 +182,10 @@ async def lobby_of(game: Game) -> Lobby:
     campaign = game.campaign
     return Lobby(
         campaign=game.ref,
-        title=game.kind.title(game.state),
+        title=game.situation.title,
         moderators=await game.moderators(),
         sides=await game.side_statuses(),
-        board=(await game.outlook(None)).board,
+        board=await game.board(None),
         facts=game.kind.facts(campaign.scenario),
         rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
     )

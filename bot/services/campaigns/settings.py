@@ -12,10 +12,13 @@ from bot.services.campaigns.setting_up import set_scenario
 from bot.services.clock.deadlines import Cadence, in_words, read_length, read_time_zone
 from bot.services.clock.due_times import reschedule
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.moderators import appoint, moderated_game
 from bot.services.core.notices import Said
+from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions
+from bot.services.turns import phases
 from bot.services.turns.revealing import publish_secrets
 from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage, Window
 
@@ -45,7 +48,7 @@ class CampaignSettings:
             if changed := [line for line in _in_words(campaign) if line not in before]:
                 if game.is_open and (changes.deadline or changes.time_zone):
                     changed.append("This turn keeps its deadline.")
-                await game.record(actor, f"changed the settings. {' '.join(changed)}")
+                await record_act(game, actor, f"changed the settings. {' '.join(changed)}")
                 await reschedule(game)
             await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
             for key, value in changes.scenario.items():
@@ -66,18 +69,17 @@ class CampaignSettings:
             game = await moderated_game(work, actor, campaign_id)
             game.require_live()
             game.campaign.stage = Stage.ENDED
-            if game.latest and game.latest.phase is not Phase.RESOLVED:
-                game.latest.phase, game.latest.due_at = Phase.DISCARDED, None
+            phases.discard(game)
             act = "ended the campaign. Any open orders were discarded unread."
             if _keeps_secrets(game):
                 await publish_secrets(game)
                 act += " The secrets and seeds of past turns are now in /campaign history and /campaign export."
-            await game.record(actor, act)
+            await record_act(game, actor, act)
             return Said(text=f"{game.campaign.name} is over, and this channel is free for a new campaign.")
 
 
 def _keeps_secrets(game: Game) -> bool:
-    return game.latest is not None and game.kind.secrets(game.state).until_the_end
+    return game.latest is not None and game.secrets.until_the_end
 
 
 def _change_clock(campaign: Campaign, changes: Changes) -> None:
@@ -106,20 +108,20 @@ def _in_words(campaign: Campaign) -> list[str]:
 
 async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> None:
     game.require_lobby(f"The {key} can be changed")
-    if key not in game.kind.settings:
+    if all(setting.key != key for setting in game.kind.settings):
         raise Refusal(f"A {game.kind.name} campaign has no {key} to set.")
     await set_scenario(game, game.campaign.scenario | {key: value})
     moderators = await game.moderators()
-    if game.moderators_see_secrets and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
+    if game.secrets.for_moderators and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
         raise Refusal("Moderators who read secret orders cannot hold a side. They must leave theirs first.")
-    await game.record(actor, f"set the {key} to {value}.")
+    await record_act(game, actor, f"set the {key} to {value}.")
 
 
 async def _change_moderators(game: Game, actor: Actor, add: int | None, remove: int | None) -> None:
     work, campaign = game.work, game.campaign
     if add and add not in await game.moderators():
-        await game.add_moderator(add)
-        await game.record(actor, "named a moderator.", post=False)
+        await appoint(game, add)
+        await record_act(game, actor, "named a moderator.", post=False)
         await work.announce(campaign, Said(text="is now a moderator.", about=add))
     if remove and remove in (moderators := await game.moderators()):
         if len(moderators) == 1:
@@ -127,5 +129,5 @@ async def _change_moderators(game: Game, actor: Actor, add: int | None, remove: 
         await work.session.execute(
             delete(Moderator).where(Moderator.campaign_id == campaign.id, Moderator.user_id == remove)
         )
-        await game.record(actor, "removed a moderator.", post=False)
+        await record_act(game, actor, "removed a moderator.", post=False)
         await work.announce(campaign, Said(text="is no longer a moderator.", about=remove))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.rules.kinds import KINDS
 from bot.services.clock.deadlines import Cadence
 from bot.services.core.game import Game
 from bot.services.core.transactions import Duty
@@ -16,11 +15,6 @@ _SHORTEST_LATER_WINDOW = timedelta(hours=1)
 _REMINDERS = ((timedelta(hours=24), 2), (timedelta(hours=3), 8))
 
 
-def is_brief(campaign: Campaign, window: Window) -> bool:
-    """Whether it only finishes what its turn's first window began."""
-    return bool(window.step) and KINDS[campaign.kind].later_windows_are_brief
-
-
 def turn_length(now: datetime, campaign: Campaign) -> timedelta:
     """Say how long a turn would last if it opened now."""
     return Cadence.read(campaign.cadence).after(now, ZoneInfo(campaign.time_zone)) - now
@@ -30,7 +24,7 @@ def deadline_from(now: datetime, campaign: Campaign, window: Window) -> datetime
     """The deadline that the window would have if it opened now."""
     whole = turn_length(now, campaign)
     brief = min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW))
-    return now + (brief if is_brief(campaign, window) else whole)
+    return now + (brief if window.is_brief else whole)
 
 
 def _clock_runs(game: Game) -> bool:

@@ -1,17 +1,19 @@
 """What the bot can say about deadlines."""
 
-from bot.services.core.notices import Notice, TurnRef
+from typing import Annotated
+
+from bot.services.core.notices import MaybePerson, Notice, People, Personal, TurnRef
 
 
-class NewDeadline(Notice):
+class NewDeadline(Notice, tag="NewDeadline"):
     turn: TurnRef
     why: str
-    by: int | None = None
-    ping: tuple[int, ...] = ()
+    by: MaybePerson = None
+    ping: People = ()
 
 
-class Reminder(Notice):
+class Reminder(Notice, tag="Reminder"):
     turn: TurnRef
     side: str
-    ping: int | None
+    ping: Annotated[int | None, Personal.SUBJECT]
     """Set when it is posted in the channel, for a player whose DMs are closed."""

@@ -10,8 +10,11 @@ from bot.services.clock.deadlines import read_moment
 from bot.services.clock.due_times import reschedule
 from bot.services.clock.notices import NewDeadline
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, game_by_id, moderated_game
+from bot.services.core.game import Game
+from bot.services.core.loading import game_by_id
+from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
+from bot.services.core.recording import note_act, record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.storage.models import Campaign, Heartbeat, Phase, Window
 
@@ -33,7 +36,7 @@ class Pauses:
             window = game.window
             window.deadline = read_moment(when, work.now, window.deadline, ZoneInfo(game.campaign.time_zone))
             act = f"moved the deadline of turn {window.turn}"
-            await game.record(actor, f"{act} to {window.deadline:%Y-%m-%d %H:%M} UTC.", post=False)
+            await record_act(game, actor, f"{act} to {window.deadline:%Y-%m-%d %H:%M} UTC.", post=False)
             await announce_deadline(game, f"{act}.", actor.user_id)
             return NewDeadline(turn=game.turn_ref, why="Done.")
 
@@ -44,7 +47,9 @@ class Pauses:
             if game.campaign.paused_at:
                 raise Refusal("The campaign is already paused.")
             game.campaign.paused_at = work.now
-            await game.record(actor, "paused the campaign. You can still send orders, but no turn resolves by itself.")
+            await record_act(
+                game, actor, "paused the campaign. You can still send orders, but no turn resolves by itself."
+            )
             await reschedule(game)
         return Said(text="Paused. /turn resume gives back the time that was left.")
 
@@ -57,7 +62,7 @@ class Pauses:
                 raise Refusal("The campaign is not paused.")
             game.campaign.paused_at = None
             act = "resumed the campaign."
-            await game.record(actor, act, post=not game.is_open)
+            await record_act(game, actor, act, post=not game.is_open)
             if game.is_open:
                 window.deadline += work.now - max(paused_at, window.clock_set_at)
                 await announce_deadline(game, act, actor.user_id)
@@ -102,5 +107,5 @@ async def give_back_lost_time(work: Work) -> None:
         lost = window.deadline - max(heartbeat.at, window.clock_set_at)
         window.deadline = work.now + max(lost, min(_LEAST_GIVEN_BACK, window.deadline - window.opened_at))
         why = "I was offline across the deadline, so you get the lost time back."
-        game.note(why)
+        note_act(game, why)
         await announce_deadline(game, why)

@@ -9,6 +9,7 @@ from bot.services.clock.due_times import reminder_times
 from bot.services.clock.notices import NewDeadline, Reminder
 from bot.services.core.game import Game
 from bot.services.core.notices import Said
+from bot.services.core.recording import note_act
 from bot.services.orders.drafts import Draft
 from bot.storage.models import Player, Sheet
 
@@ -70,5 +71,5 @@ async def count_misses(game: Game, sheets: Sequence[Sheet]) -> None:
             else f"The computer has played {_UNWATCHED_TURNS} turns alone"
         )
         text = f"{why}, so I have paused the campaign. A moderator can /turn resume it."
-        game.note(text)
+        note_act(game, text)
         await game.work.announce(campaign, Said(text=text, ping=await game.moderators()))

@@ -1,50 +1,28 @@
 """A campaign as loaded for one transaction, and the questions that every service asks of it."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 from sqlalchemy import bindparam, select
-from sqlalchemy.orm import undefer
 
-from bot.rules import proof, states
+from bot.rules import states
 from bot.rules.errors import Refusal
-from bot.rules.kind import Kind, Orders, Row
+from bot.rules.kind import Kind, Secrets, Situation, View
 from bot.rules.kinds import KINDS
+from bot.rules.reading.styles import Style, style_of
 from bot.rules.text import choose
-from bot.services.core.actor import Actor
 from bot.services.core.giving_way import worked_out
-from bot.services.core.notices import CampaignRef, Said, SideStatus, TurnRef
+from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
 from bot.services.core.transactions import Work
-from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Snapshot, Stage, Window
+from bot.storage.models import Campaign, Moderator, Phase, Seat, Seating, Sheet, Snapshot, Stage, Window
 
-# Every order runs these, and building a statement costs as much as running it.
-_GAMES = (
-    select(Campaign, Window, Snapshot.state)
-    .join(Snapshot, Snapshot.id == Campaign.snapshot_id)
-    .outerjoin(Window, Window.id == Campaign.window_id)
-)
-_GAME = _GAMES.where(Campaign.id == bindparam("campaign")).options(undefer(Campaign.scenario))
-_LOCK = select(Campaign.id).where(Campaign.id == bindparam("campaign")).with_for_update(key_share=True)
 _SEATS = select(Seat).where(Seat.campaign_id == bindparam("campaign")).order_by(Seat.id)
 _SHEETS = select(Sheet).where(Sheet.window_id == bindparam("window")).order_by(Sheet.side)
-_PLAYS = (Seat.user_id == bindparam("user")) & (Seat.seating == Seating.SEATED) & (Campaign.stage == Stage.RUNNING)
-_PLAYED = _GAMES.add_columns(Seat).join(Seat, Seat.campaign_id == Campaign.id).where(_PLAYS).order_by(Campaign.id)
-_LOCK_PLAYED = (
-    select(Campaign.id).join(Seat).where(_PLAYS).order_by(Campaign.id).with_for_update(key_share=True, of=Campaign)
-)
 
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
-
-
-@lru_cache(maxsize=8)
-def _blank_sheet(kind: str, stored: str, side: int) -> tuple[tuple[Row, ...], Orders]:
-    state = states.parsed(kind, stored)
-    return KINDS[kind].roster(state, side), KINDS[kind].defaults(state, side)
 
 
 def campaign_ref(campaign: Campaign) -> CampaignRef:
@@ -60,34 +38,56 @@ class Game:
     latest: Window | None
 
     @property
-    def state(self) -> Any:
-        return states.parsed(self.campaign.kind, self.stored)
+    def kind(self) -> Kind[Any]:
+        return KINDS[self.campaign.kind]
+
+    @property
+    def style(self) -> Style:
+        return style_of(self.kind)
+
+    @property
+    def situation(self) -> Situation:
+        return states.situation(self.campaign.kind, self.stored)
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return self.situation.sides
+
+    @property
+    def secrets(self) -> Secrets:
+        return self.situation.secrets
 
     @property
     def is_large(self) -> bool:
         return len(self.stored) > states.LARGE
 
+    def seen_by(self, side: int | None) -> states.Viewer:
+        """Return what a side knows, or the public. It is all that services can get of a state."""
+        return states.Viewer(self.campaign.kind, self.stored, side)
+
     async def ask(
-        self, rule: Callable[[Kind[Any], Any, *_Arguments], _Result], *arguments: *_Arguments, slow: bool = False
+        self,
+        side: int | None,
+        rule: Callable[[Kind[Any], Any, *_Arguments], _Result],
+        *arguments: *_Arguments,
+        slow: bool = False,
     ) -> _Result:
-        """Run a rule on the state, so that it holds nobody up. The request must be one that `gives_way`."""
+        """Run a rule on what a side knows, so that it holds nobody up. The request must be one that `gives_way`."""
+        job: tuple[Any, ...] = (self.seen_by(side), rule, *arguments)
+        return cast(_Result, await worked_out(self.work, states.Viewer.apply, *job, slow=slow or self.is_large))
+
+    async def ask_whole(
+        self, rule: Callable[[Kind[Any], Any, *_Arguments], _Result], *arguments: *_Arguments
+    ) -> _Result:
+        """Run a rule on the whole state: to resolve it, edit it or seal it, or once its secrets are published."""
         job: tuple[Any, ...] = (rule, self.campaign.kind, self.stored, *arguments)
-        return cast(_Result, await worked_out(self.work, states.applied, *job, slow=slow or self.is_large))
+        return cast(_Result, await worked_out(self.work, states.applied_to_whole, *job, slow=self.is_large))
 
-    async def outlook(self, side: int | None) -> states.Outlook:
-        return await self.ask(states.outlook, side)
-
-    @property
-    def kind(self) -> Kind[Any]:
-        return KINDS[self.campaign.kind]
-
-    @property
-    def free_text(self) -> bool:
-        return self.kind.free_text
-
-    @property
-    def sides(self) -> tuple[str, ...]:
-        return self.kind.sides(self.state)
+    async def board(self, side: int | None) -> View:
+        """Show the board as a side knows it. Once the secrets are published, everyone sees all of it."""
+        if self.campaign.secrets_published:
+            return await self.ask_whole(states.board)
+        return await self.ask(side, states.board)
 
     @property
     def window(self) -> Window:
@@ -110,23 +110,19 @@ class Game:
             campaign=self.ref,
             window_id=self.window.id,
             turn=self.window.turn,
-            stage=self.kind.stage(self.state),
+            stage=self.situation.stage,
             deadline=self.window.deadline,
             moderator_resolves=self.campaign.moderator_resolves,
             paused=self.campaign.paused_at is not None,
-            free_text=self.free_text,
+            free_text=self.style.own_words,
         )
 
     def side_named(self, typed: str) -> int:
         return self.sides.index(choose(typed, self.sides, "side"))
 
-    def blank_sheet(self, side: int) -> tuple[tuple[Row, ...], Orders]:
-        """The side's units and their default orders, which every message and every press of a panel needs."""
-        return _blank_sheet(self.campaign.kind, self.stored, side)
-
     def awaits(self, seat: Seat) -> bool:
         """Whether the seat can give orders now."""
-        return self.window.phase is Phase.OPEN and seat.side in self.kind.awaited(self.state)
+        return self.window.phase is Phase.OPEN and seat.side in self.situation.awaited
 
     def require_lobby(self, what: str) -> None:
         self.require_live()
@@ -153,64 +149,6 @@ class Game:
         if self.window.phase is not Phase.OPEN:
             raise Refusal(f"Turn {self.window.turn} has closed, so I changed nothing.")
 
-    async def require_moderator(self, actor: Actor) -> None:
-        if actor.user_id in await self.moderators():
-            return
-        if not (actor.manages_server and actor.guild_id == self.campaign.guild_id):
-            raise Refusal("Only this campaign's moderators can do that.")
-        if self.work.writes:
-            await self.add_moderator(actor.user_id)
-            await self.record(actor, "manages this server, and now moderates the campaign too.")
-
-    @property
-    def moderators_see_secrets(self) -> bool:
-        return self.kind.secrets(self.state).for_moderators
-
-    async def add_moderator(self, user_id: int) -> None:
-        if self.moderators_see_secrets and any(seat.user_id == user_id for seat in await self.seats(*Seating.live())):
-            raise Refusal("This campaign's moderators read secret orders, so a player cannot be one.")
-        self.work.session.add(Moderator(campaign_id=self.campaign.id, user_id=user_id))
-
-    async def require_channel_free(self) -> None:
-        """Before bringing an ended campaign back to life."""
-        others = select(Campaign.id).where(
-            Campaign.channel_id == self.campaign.channel_id, Campaign.stage != Stage.ENDED
-        )
-        if await self.work.session.scalar(others.where(Campaign.id != self.campaign.id)):
-            raise Refusal("Another campaign has this channel now.")
-
-    def append(self, entry_type: str, **fields: Any) -> RecordEntry:
-        """Add a link to the record. docs/proof.md lists the types."""
-        campaign = self.campaign
-        entry = {"type": entry_type, "at": self.work.now.isoformat(timespec="seconds"), **fields}
-        campaign.entries += 1
-        campaign.chain = proof.chain(campaign.chain, entry)
-        row = RecordEntry(
-            campaign_id=campaign.id,
-            number=campaign.entries,
-            type=entry_type,
-            entry=entry,
-            chain=campaign.chain,
-            at=self.work.now,
-            window_id=campaign.window_id,
-        )
-        self.work.session.add(row)
-        return row
-
-    def note(self, act: str) -> RecordEntry:
-        return self.append("act", act=act, turn=self.latest.turn if self.latest else 0)
-
-    async def record(self, actor: Actor, act: str, *, post: bool = True) -> RecordEntry:
-        """Put someone's act in the record, and in the channel."""
-        entry = self.note(act)
-        entry.user_id = actor.user_id
-        if post:
-            await self.work.announce(self.campaign, Said(text=act, about=actor.user_id))
-        return entry
-
-    async def entry(self, number: int) -> RecordEntry:
-        return await self.work.session.get_one(RecordEntry, (self.campaign.id, number))
-
     async def store(self, stored: str) -> None:
         snapshot = Snapshot(campaign_id=self.campaign.id, state=stored)
         self.work.session.add(snapshot)
@@ -224,7 +162,7 @@ class Game:
         return window
 
     async def moderators(self, of: Window | None = None) -> tuple[int, ...]:
-        """With `of`, only those who also moderated when that window opened. A replay has its original's secrets."""
+        """List the moderators or, with `of`, those who also moderated when that window's orders were given."""
         now = await moderators_of(self.work, self.campaign)
         if of is None:
             return now
@@ -241,11 +179,6 @@ class Game:
     async def side_of(self, user_id: int) -> int | None:
         seat = await self.seat_of(user_id)
         return seat.side if seat else None
-
-    async def known_to(self, user_id: int) -> "Game":
-        """Leave out of the state what is hidden from this person's side, or from the public if they hold none."""
-        known = self.kind.known(self.state, await self.side_of(user_id))
-        return self if known is self.state else replace(self, stored=json.dumps(self.kind.dump(known)))
 
     async def at(self, snapshot_id: int) -> "Game":
         """Load the campaign with one of its earlier states."""
@@ -277,67 +210,3 @@ def statuses(game: Game, seats: Sequence[Seat], sheets: Sequence[Sheet]) -> tupl
 async def moderators_of(work: Work, campaign: Campaign) -> tuple[int, ...]:
     query = select(Moderator.user_id).where(Moderator.campaign_id == campaign.id).order_by(Moderator.user_id)
     return tuple(await work.session.scalars(query))
-
-
-async def _load(work: Work, campaign_id: int) -> Game | None:
-    # Every change to a campaign locks its row first, so changes to one campaign never interleave. The lock has a
-    # statement of its own, because one that waited for it would see the joined rows as they were before the wait.
-    if work.writes and work.transactions.database.is_shared:
-        await work.session.execute(_LOCK, {"campaign": campaign_id})
-    # What this transaction read before it had the lock may be out of date.
-    found = await work.session.execute(
-        _GAME, {"campaign": campaign_id}, execution_options={"populate_existing": work.writes}
-    )
-    if (row := found.first()) is None:
-        return None
-    campaign, window, stored = row
-    return Game(work, campaign, stored, window)
-
-
-async def game_in(work: Work, channel_id: int) -> Game | None:
-    """The channel's campaign, or its last one if that is over."""
-    here = select(Campaign.id).where(Campaign.channel_id == channel_id)
-    first = here.order_by(Campaign.stage == Stage.ENDED, Campaign.arrival.desc()).limit(1)
-    campaign_id = await work.session.scalar(first.with_for_update(key_share=True) if work.writes else first)
-    return await _load(work, campaign_id) if campaign_id else None
-
-
-async def find_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:
-    """The campaign that a button names, or else the one in the actor's channel."""
-    if campaign_id is not None:
-        game = await game_by_id(work, campaign_id)
-        # After a restore, an old button can carry an id that has been given out again.
-        if actor.guild_id not in (None, game.campaign.guild_id) and not await game.seat_of(actor.user_id):
-            raise Refusal("That campaign is not in this server.")
-        return game
-    if here := await game_in(work, actor.channel_id):
-        return here
-    raise Refusal("There is no campaign in this channel. Make one with /campaign create, or see /campaign list.")
-
-
-async def moderated_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:
-    """As `find_game`, for something that only a moderator can do."""
-    game = await find_game(work, actor, campaign_id)
-    await game.require_moderator(actor)
-    return game
-
-
-async def game_by_id(work: Work, campaign_id: int) -> Game:
-    if game := await _load(work, campaign_id):
-        return game
-    raise Refusal("That campaign no longer exists.")
-
-
-async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
-    """Each running campaign in which the user's side is not out. Their scenarios are not loaded."""
-    whose, locked = {"user": user_id}, None
-    if work.writes and work.transactions.database.is_shared:
-        locked = set(await work.session.scalars(_LOCK_PLAYED, whose))
-    found = await work.session.execute(_PLAYED, whose, execution_options={"populate_existing": work.writes})
-    games = [
-        (Game(work, campaign, stored, window), seat)
-        for campaign, window, stored, seat in found
-        # One that started between the two statements is not locked, and so must not be changed.
-        if locked is None or campaign.id in locked
-    ]
-    return [(game, seat) for game, seat in games if seat.side in game.kind.playing(game.state)]

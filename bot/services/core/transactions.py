@@ -46,7 +46,7 @@ class Address:
 def _letter_values(address: Address, notice: Notice) -> dict[str, Any]:
     return {
         "address": str(address),
-        "type": type(notice).__name__,
+        "type": notice.tag,
         "notice": notice.model_dump_json(),
         "nonce": secrets.token_urlsafe(15),
     }

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, func, select, update
 
 from bot.services.campaigns.departures import depart
-from bot.services.core.game import game_by_id
+from bot.services.core.loading import game_by_id
 from bot.services.core.transactions import Transactions
 from bot.services.delivery.lost_channels import cut_off, reconnect, trouble_of, unpark
 from bot.shards import Shards

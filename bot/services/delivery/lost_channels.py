@@ -9,11 +9,12 @@ from bot.services.clock.due_times import reschedule
 from bot.services.clock.pauses import announce_deadline
 from bot.services.core.game import Game
 from bot.services.core.notices import CampaignRef, Fields, Notice
+from bot.services.core.recording import note_act
 from bot.services.core.transactions import Address, Duty, Work
 from bot.storage.models import Campaign, Destination, Letter, Phase, Stage
 
 
-class CutOff(Notice):
+class CutOff(Notice, tag="CutOff"):
     campaign: CampaignRef
     cause: str
     clock_stopped: bool
@@ -85,7 +86,7 @@ async def notice_ended(game: Game, *, delivered: bool) -> None:
     trouble = trouble_of(game.campaign)
     if trouble is None or trouble.told:
         return
-    waiting = select(Letter.id).where(Letter.campaign_id == game.campaign.id, Letter.type == CutOff.__name__)
+    waiting = select(Letter.id).where(Letter.campaign_id == game.campaign.id, Letter.type == CutOff.tag)
     if delivered:
         _amend(game.campaign, told="moderator")
     elif not await game.work.session.scalar(waiting.limit(1)):
@@ -98,7 +99,7 @@ async def reconnect(game: Game) -> None:
     if trouble is None:
         return
     campaign.trouble = None
-    await work.session.execute(delete(Letter).where(Letter.campaign_id == campaign.id, Letter.type == CutOff.__name__))
+    await work.session.execute(delete(Letter).where(Letter.campaign_id == campaign.id, Letter.type == CutOff.tag))
     if campaign.paused_at is None or campaign.paused_at != trouble.paused_at:
         return
     paused_at, window = campaign.paused_at, game.window
@@ -111,7 +112,7 @@ async def reconnect(game: Game) -> None:
         return
     window.deadline += work.now - max(paused_at, window.clock_set_at)
     why = "I stopped the clock while I could not post, so you get the lost time back."
-    game.note(why)
+    note_act(game, why)
     await announce_deadline(game, why)
 
 
@@ -124,6 +125,6 @@ async def unpark(work: Work, campaign: Campaign) -> bool:
     return destination is not None
 
 
-class ChannelTrouble(Notice):
+class ChannelTrouble(Notice, tag="ChannelTrouble"):
     campaign: CampaignRef
     cause: str

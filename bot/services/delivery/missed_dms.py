@@ -14,8 +14,8 @@ from sqlalchemy import exists, func, select, update
 
 from bot.services.clock.due_times import reschedule
 from bot.services.clock.pauses import give_back_lost_time
-from bot.services.core.game import game_by_id
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import game_by_id
 from bot.services.core.retry import back_off
 from bot.services.core.transactions import Duty, Transactions, Work
 from bot.services.delivery.old_dms import forget_old_dms

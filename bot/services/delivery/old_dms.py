@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, exists, select
 
+from bot.services.core.notices import NOBODY
 from bot.services.core.snowflakes import first_id_at
 from bot.services.core.transactions import Work
-from bot.services.privacy.erasing import NOBODY
 from bot.storage.models import DirectMessage, Heartbeat, Phase, Window
 
 DAYS_KEPT = 30

@@ -8,7 +8,9 @@ from sqlalchemy import bindparam, exists, func, select, update
 from sqlalchemy.orm import aliased
 
 from bot.services.core.actor import Actor
-from bot.services.core.game import campaign_ref, game_by_id, moderated_game, moderators_of
+from bot.services.core.game import campaign_ref, moderators_of
+from bot.services.core.loading import game_by_id
+from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Notice, Said
 from bot.services.core.retry import back_off
 from bot.services.core.transactions import Address, Transactions, Work
@@ -38,7 +40,7 @@ _behind = aliased(Letter)
 _HAS_ANSWER = exists().where(_behind.address == bindparam("address"), _behind.campaign_id.is_(None))
 # A teammate's receipt shows the same sheet as an answer does, so those two keep their order. Nor is a letter
 # that is partly sent interrupted.
-_GOES_AHEAD = Letter.campaign_id.is_(None) | (Letter.type == Receipt.__name__) | (Letter.chunks_sent > 0)
+_GOES_AHEAD = Letter.campaign_id.is_(None) | (Letter.type == Receipt.tag) | (Letter.chunks_sent > 0)
 _NEXT = (
     select(Letter, _HAS_ANSWER)
     .where(Letter.address == bindparam("address"))
@@ -125,7 +127,7 @@ class Outbox:
                     seat.dms_closed = False
                 elif letter.campaign_id and not parcel.address.is_user:
                     await _posted(work, letter, first_message_id)
-                elif letter.campaign_id and letter.type == CutOff.__name__:
+                elif letter.campaign_id and letter.type == CutOff.tag:
                     await notice_ended(await game_by_id(work, letter.campaign_id), delivered=True)
             if (destination := await _destination(work, parcel)) is None:
                 return None
@@ -271,7 +273,7 @@ async def _drop(work: Work, letter: Letter, now_id: int, *, gone: bool) -> None:
             seat.dms_closed = True
             text = "has DMs closed, and gets no briefings. They can play with /orders in this channel."
             await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
-    elif letter.campaign_id and letter.type == CutOff.__name__:
+    elif letter.campaign_id and letter.type == CutOff.tag:
         await notice_ended(await game_by_id(work, letter.campaign_id), delivered=False)
 
 

@@ -8,16 +8,19 @@ from typing import Literal
 from sqlalchemy import delete, func, select
 
 from bot.rules.dice.stream import commitment
-from bot.rules.reading.submission import Word
+from bot.rules.reading.words import Word
 from bot.services.clock.due_times import deadline_from
-from bot.services.core.game import Game, game_by_id, statuses
-from bot.services.core.notices import CampaignRef, Fields, Notice
+from bot.services.core.game import Game, statuses
+from bot.services.core.loading import game_by_id
+from bot.services.core.notices import CampaignRef, Fields, Notice, People
+from bot.services.core.recording import note_act
 from bot.services.core.snowflakes import first_id_at, time_of
 from bot.services.core.transactions import Work
-from bot.services.orders import submitting
+from bot.services.orders import sheets
 from bot.services.orders.drafts import Draft, amend
 from bot.services.orders.notices import Offer
-from bot.services.orders.panel import offer
+from bot.services.orders.questions import offer
+from bot.services.turns import phases
 from bot.services.turns.notices import Briefing, Opening, ReplayWaiting
 from bot.services.turns.opening import brief
 from bot.storage.ids import skip_ids
@@ -57,14 +60,14 @@ class Loss(Fields):
     old_commitment: str | None = None
 
 
-class Restored(Notice):
+class Restored(Notice, tag="Restored"):
     campaign: CampaignRef
     stage: Literal["lobby", "open", "ruling", "replay"]
     turn: int | None
-    moderators: tuple[int, ...]
+    moderators: People
 
 
-class HeldFromLostTurn(Notice):
+class HeldFromLostTurn(Notice, tag="HeldFromLostTurn"):
     """A DM that is kept because the turn that it was written for is not in the database."""
 
     message_id: int
@@ -154,7 +157,7 @@ async def go_on_from_backup(game: Game, traces: Sequence[Trace], latest_id: int)
         campaign.paused_at = work.now
         stage = "ruling" if window.phase is Phase.RESOLVED else "replay" if window.replays_id else "open"
     new_seed = f" Turn {game.window.turn} has a new seed in place of {loss.old_commitment}." if stage == "open" else ""
-    game.note(f"The database was restored from a backup, and later play was lost.{new_seed}")
+    note_act(game, f"The database was restored from a backup, and later play was lost.{new_seed}")
     moderators, seats = await game.moderators(), await game.seats()
     told = Restored(campaign=game.ref, stage=stage, turn=window.turn if window else None, moderators=moderators)
     await work.announce(campaign, told)
@@ -164,29 +167,31 @@ async def go_on_from_backup(game: Game, traces: Sequence[Trace], latest_id: int)
         await _open_again(game)
     elif stage == "replay":
         # The record promises a replay the same orders and dice, so it only waits.
-        game.window.phase, game.window.due_at = Phase.HELD, None
+        if game.window.phase is not Phase.HELD:
+            phases.move(game, game.window, Phase.HELD)
         await work.announce(campaign, ReplayWaiting(turn=game.turn_ref, moderators=moderators))
 
 
 async def _open_again(game: Game) -> None:
     work, window, seats = game.work, game.window, await game.seats()
-    window.phase, window.seed = Phase.OPEN, work.transactions.seeds()
-    window.closing = window.closed_at = window.called_by = window.called_at = None
+    if window.phase is not Phase.OPEN:
+        phases.move(game, window, Phase.OPEN)
+    window.seed, window.called_by, window.called_at = work.transactions.seeds(), None, None
     window.deadline, window.clock_set_at = deadline_from(work.now, game.campaign, window), work.now
     window.reminders, window.had_grace, window.told_deadline = 0, False, False
     for sheet in await game.sheets():
         sheet.salt = sheet.hash = None
         await _take_back_early_dms(game, sheet)
-    await submitting.take_back_ready(game)
+    await sheets.take_back_ready(game)
     open_sheets = await game.sheets()
     for sheet in open_sheets:
         # A full set of orders that is read back later would otherwise put its side in by itself.
         unready = {"stance": Word.UNREADY, "readers": [seat.id for seat in seats if seat.side == sheet.side]}
         sheet.draft = sheet.base = sheet.draft | unready
 
-    stale = Letter.type.in_((Opening.__name__, Briefing.__name__)) & (Letter.campaign_id == game.campaign.id)
+    stale = Letter.type.in_((Opening.tag, Briefing.tag)) & (Letter.campaign_id == game.campaign.id)
     await work.session.execute(delete(Letter).where(stale))
-    board = (await game.outlook(None)).board
+    board = await game.board(None)
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, open_sheets),
@@ -218,6 +223,6 @@ async def _take_back_early_dms(game: Game, sheet: Sheet) -> None:
         else:
             kept.append(row)
     draft, _ = await amend(
-        game, sheet.side, Draft.model_validate(sheet.base), await submitting.as_sent(game, sheet, kept)
+        game, sheet.side, Draft.model_validate(sheet.base), await sheets.as_sent(game, sheet, kept), None
     )
     sheet.draft = draft.model_dump(mode="json")

@@ -5,8 +5,9 @@ from datetime import timedelta
 
 from bot.rules import states
 from bot.rules.errors import Refusal
-from bot.rules.reading.merging import SavedOrder
-from bot.services.clock.due_times import is_brief, schedule
+from bot.rules.optional import HasComputer
+from bot.rules.reading.styles import SavedOrder
+from bot.services.clock.due_times import schedule
 from bot.services.core.game import Game
 from bot.services.orders.drafts import Draft
 from bot.storage.models import Sheet
@@ -17,13 +18,13 @@ _WATCHING_PACE = timedelta(minutes=1)
 
 def put_computer_in(game: Game, sheets: Sequence[Sheet]) -> None:
     own = [sheet for sheet in sheets if sheet.side in game.campaign.computer_sides]
-    alone = len(own) == len(sheets) and not is_brief(game.campaign, game.window)
+    alone = len(own) == len(sheets) and not game.window.is_brief
     for sheet in own:
         sheet.in_at = game.work.now + _WATCHING_PACE if alone else game.work.now
 
 
 async def set_computer(game: Game, side: int, *, plays: bool) -> None:
-    if plays and not game.kind.has_computer:
+    if plays and not isinstance(game.kind, HasComputer):
         raise Refusal(f"The computer cannot play a {game.kind.name} campaign.")
     before = set(game.campaign.computer_sides)
     if plays == (side in before):
@@ -41,8 +42,8 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
 
 async def write_computer_orders(game: Game, sheets: Sequence[Sheet]) -> None:
     """Make the computer's orders as the window locks, so that until then there is nothing to leak."""
-    own = {sheet.side: sheet for sheet in sheets if sheet.side in game.campaign.computer_sides}
-    made = await game.ask(states.computer_orders, tuple(own), game.window.seed) if own else {}
-    for side, orders in made.items():
-        entries = {unit: SavedOrder(order, readers=()) for unit, order in orders.items()}
-        own[side].draft = Draft(entries=entries).model_dump(mode="json")
+    for sheet in sheets:
+        if sheet.side in game.campaign.computer_sides:
+            orders = await game.ask(sheet.side, states.computer_orders, sheet.side, game.window.seed)
+            entries = {unit: SavedOrder(order, readers=()) for unit, order in orders.items()}
+            sheet.draft = Draft(entries=entries).model_dump(mode="json")

@@ -6,10 +6,13 @@ from datetime import datetime, timedelta
 
 from pydantic import Field
 
-from bot.rules.kind import Orders
+from bot.rules.kind import Orders, Reading
 from bot.rules.reading import merging
-from bot.rules.reading.merging import Merged, Message, SavedOrder
-from bot.rules.reading.submission import Glance, Understood, Word, glance
+from bot.rules.reading.merging import Merged, Message
+from bot.rules.reading.styles import SavedOrder, Style
+from bot.rules.reading.submission import Glance, Understood, glance
+from bot.rules.reading.words import Word
+from bot.rules.states import blank_sheet
 from bot.services.core.game import Game
 from bot.services.core.giving_way import worked_out
 from bot.services.core.notices import Fields
@@ -42,6 +45,7 @@ class Draft(Fields):
 @dataclass(frozen=True)
 class Sent:
     message: Message
+    sent_at: datetime
     received_at: datetime
     before_a_change: bool = False
     """Sent before the moderator's last change, so its Ready was for a board that is gone."""
@@ -49,7 +53,7 @@ class Sent:
 
 @dataclass(frozen=True)
 class Taken:
-    submission: Understood
+    understood: Understood
     remarks: tuple[str, ...]
 
 
@@ -57,26 +61,27 @@ def is_long(*texts: str) -> bool:
     return sum(len(text) + _A_LINE * (text.count("\n") + text.count(";") + 1) for text in texts) > _QUICK_TO_READ
 
 
-async def glanced(work: Work, text: str, *, free_text: bool) -> Glance:
-    return await worked_out(work, glance, text, free_text, slow=True) if is_long(text) else glance(text, free_text)
+async def glanced(work: Work, text: str, style: Style) -> Glance:
+    return await worked_out(work, glance, text, style, slow=True) if is_long(text) else glance(text, style)
 
 
-async def amend(game: Game, side: int, draft: Draft, sent: Sequence[Sent]) -> tuple[Draft, list[Taken]]:
-    """Apply submissions in order, and say how each was taken."""
-    units = [unit.code for unit in game.blank_sheet(side)[0] if not unit.optional]
+async def amend(game: Game, side: int, draft: Draft, sent: Sequence[Sent], latest: Sent | None) -> tuple[Draft, Taken]:
+    """Read submissions and merge them into a draft, in order. Returns it, and how `latest` was taken."""
+    units = [unit.code for unit in blank_sheet(game.seen_by(side))[0] if not unit.optional]
     messages = [each.message for each in sent]
     slow = is_long(*(each.text for each in messages))
-    entries, merged = await game.ask(merging.merge, side, units, draft.entries, messages, slow=slow)
-    draft, taken = draft.model_copy(update={"entries": entries}), []
+    entries, merged = await game.ask(side, merging.merge, side, units, draft.entries, messages, slow=slow)
+    draft, taken = draft.model_copy(update={"entries": entries}), Taken(Understood(Reading(), frozenset(), None), ())
     for each, result in zip(sent, merged, strict=True):
         draft, remark = _with_stance(draft, each, result)
-        taken.append(Taken(result.submission, (*result.submission.reading.remarks, *filter(None, [remark]))))
+        if each is latest:
+            taken = Taken(result.understood, (*result.understood.reading.remarks, *filter(None, [remark])))
     return draft, taken
 
 
 def _with_stance(draft: Draft, sent: Sent, merged: Merged) -> tuple[Draft, str | None]:
     """Work out whether the side is in after one message, with a remark if that may surprise its writer."""
-    said, reading, remark = merged.submission.stance, merged.submission.reading, None
+    said, reading, remark = merged.understood.stance, merged.understood.reading, None
     needs_writer = bool(reading.refused or reading.question)
     stance, in_at = (draft.stance, draft.in_at) if sent.message.seat_id in draft.readers else (None, None)
     if merged.changed or needs_writer:

@@ -4,14 +4,14 @@ from datetime import datetime
 from typing import Literal
 
 from bot.rules.kind import Choice, Guide, Question, Refused, View
-from bot.services.core.notices import CampaignRef, Fields, Notice, SideStatus, TurnRef
+from bot.services.core.notices import CampaignRef, Fields, MaybePerson, Notice, OwnWords, People, SideStatus, TurnRef
 
 
 class OrderLine(Fields):
     code: str
     name: str
     detail: str
-    order: str
+    order: OwnWords
     source: Literal["new", "saved", "default"]
     optional: bool = False
     own_words: bool = False
@@ -21,7 +21,7 @@ class OrderLine(Fields):
         return self.source == "default" and not self.optional
 
 
-class Standing(Notice):
+class Standing(Notice, tag="Standing"):
     """A side's orders as one of its players may see them."""
 
     turn: TurnRef
@@ -34,25 +34,25 @@ class Standing(Notice):
     can_repeat: bool
 
 
-class Receipt(Notice):
+class Receipt(Notice, tag="Receipt"):
     standing: Standing
     refused: tuple[Refused, ...] = ()
     remarks: tuple[str, ...] = ()
     question: Question | None = None
     cleared: bool = False
-    teammate: int | None = None
+    teammate: MaybePerson = None
     """Who made the change, if it was not the reader."""
     only_stance: bool = False
     """The teammate said ready or unready, and changed no order."""
 
 
-class Choices(Notice):
+class Choices(Notice, tag="Choices"):
     turn: TurnRef
     units: tuple[OrderLine, ...]
     choices: tuple[Choice, ...]
 
 
-class AttackOdds(Notice):
+class AttackOdds(Notice, tag="AttackOdds"):
     turn: TurnRef
     view: View
 
@@ -64,25 +64,25 @@ class Offer(Fields):
     step: int
     early: bool = False
     """Whether the side's part in this turn has yet to begin."""
-    teammates: tuple[int, ...] = ()
+    teammates: People = ()
 
 
-class Held(Notice):
+class Held(Notice, tag="Held"):
     """A DM that is kept until its author says where it belongs."""
 
     message_id: int
     offers: tuple[Offer, ...]
 
 
-class WhichCampaign(Notice):
+class WhichCampaign(Notice, tag="WhichCampaign"):
     offers: tuple[Offer, ...]
 
 
-class Help(Notice):
+class Help(Notice, tag="Help"):
     guide: Guide | None = None
 
 
-class ProxyReceipt(Notice):
+class ProxyReceipt(Notice, tag="ProxyReceipt"):
     side: str
     saved: tuple[str, ...]
     refused: tuple[Refused, ...]

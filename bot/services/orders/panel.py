@@ -5,15 +5,18 @@ from sqlalchemy import exists, select
 from bot.rules import preview, states
 from bot.rules.errors import Refusal
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, find_game, game_in, playing
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import find_game, game_in, playing
+from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions, Work
-from bot.services.orders import submitting
+from bot.services.orders import receipts, sheets
 from bot.services.orders.drafts import glanced
-from bot.services.orders.notices import AttackOdds, Choices, Help, Offer, OrderLine, Receipt, Standing, WhichCampaign
+from bot.services.orders.notices import AttackOdds, Choices, Help, OrderLine, Receipt, Standing, WhichCampaign
+from bot.services.orders.questions import NOT_PLAYING, help_for, offers
+from bot.services.orders.submitting import Given, submit
 from bot.storage.models import Phase, Seat, Submission
 
-NOT_PLAYING = "You are not playing in a running campaign. Take a side with /campaign join in a campaign's channel."
 REST = "others"
 """In a menu, stands for every unit with no order yet."""
 
@@ -28,22 +31,22 @@ class Panel:
             games = await playing(work, actor.user_id)
             here = await game_in(work, actor.channel_id)
             if here or len(games) == 1:
-                return await submitting.standing(*await _seated(work, actor, (here or games[0][0]).campaign.id, None))
+                return await receipts.standing(*await _seated(work, actor, (here or games[0][0]).campaign.id, None))
             if not games:
                 raise Refusal(NOT_PLAYING)
             return WhichCampaign(offers=await offers(games))
 
     async def standing(self, actor: Actor, campaign_id: int, window_id: int | None) -> Standing:
         async with self._transactions.reading() as work:
-            return await submitting.standing(*await _seated(work, actor, campaign_id, window_id))
+            return await receipts.standing(*await _seated(work, actor, campaign_id, window_id))
 
     @gives_way
     async def choices(self, actor: Actor, campaign_id: int, window_id: int, picked: list[str]) -> Choices:
         async with self._transactions.reading() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             units = await _picked(game, seat, picked)
-            known = await submitting.visible_orders(game, seat)
-            choices = await game.ask(states.choices, seat.side, tuple(unit.code for unit in units), known)
+            known = await sheets.visible_orders(game, seat)
+            choices = await game.ask(seat.side, states.choices, seat.side, tuple(unit.code for unit in units), known)
             if not choices:
                 raise Refusal("No one order suits all of those. Choose fewer at a time.")
             return Choices(turn=game.turn_ref, units=units, choices=choices)
@@ -52,19 +55,10 @@ class Panel:
         """The odds of the player's saved orders, as they would be with `text` added. Nothing is saved."""
         async with self._transactions.reading() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
-            saved = await submitting.visible_orders(game, seat)
-            known = await game.known_to(actor.user_id)
-        job = (
-            preview.odds,
-            game.campaign.kind,
-            known.stored,
-            seat.side,
-            saved,
-            text,
-            self._transactions.throwaway_dice(),
-        )
+            saved = await sheets.visible_orders(game, seat)
+        job = (game.seen_by(seat.side), preview.odds, seat.side, saved, text, self._transactions.throwaway_dice())
         return AttackOdds(
-            turn=game.turn_ref, view=await self._transactions.shares.run(actor.user_id, states.applied, *job)
+            turn=game.turn_ref, view=await self._transactions.shares.run(actor.user_id, states.Viewer.apply, *job)
         )
 
     @gives_way
@@ -72,15 +66,13 @@ class Panel:
         async with self._transactions.writing() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             again = exists().where(Submission.window_id == window_id, Submission.source_id == actor.request_id)
-            seen = await glanced(work, text, free_text=game.free_text)
+            seen = await glanced(work, text, game.style)
             if seen.is_empty or seen.asks or await work.session.scalar(select(again)):
-                return await submitting.standing(game, seat)
-            try:
-                return await submitting.submit(game, seat, text, actor.request_id, actor.sent_at)
-            except Refusal as refusal:
-                why = await submitting.refused_whole([(game, seat)], refusal)
-        # Only now, so that taking the side out is kept.
-        raise Refusal(why)
+                return await receipts.standing(game, seat)
+            answer = await submit(Given(game, seat, text, actor.request_id, actor.sent_at))
+        if isinstance(answer, Said):
+            raise Refusal(answer.text)
+        return answer
 
     async def help(self, actor: Actor) -> Help:
         async with self._transactions.reading() as work:
@@ -88,35 +80,8 @@ class Panel:
             return help_for(sorted(games, key=lambda pair: pair[0].campaign.channel_id != actor.channel_id))
 
 
-def help_for(games: list[tuple[Game, Seat]]) -> Help:
-    """Help, with examples from the first of the campaigns."""
-    return next((Help(guide=game.kind.guide(game.state, seat.side)) for game, seat in games), Help())
-
-
-def offer(game: Game, seat: Seat) -> Offer:
-    """The next window in which the seat can give orders, as far as is known."""
-    window = game.window
-    early = window.phase is Phase.OPEN and not game.awaits(seat) and not game.kind.later_windows_are_brief
-    if game.awaits(seat):
-        turn, step = window.turn, window.step
-    elif early:
-        turn, step = window.turn, window.step + 1
-    else:
-        turn, step = window.turn + 1, 0
-    return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step, early=early)
-
-
-async def offers(games: list[tuple[Game, Seat]]) -> tuple[Offer, ...]:
-    """List a player's campaigns to choose from, each with whoever else would see orders sent to it."""
-    found = []
-    for game, seat in games:
-        mates = tuple(other.user_id for other in await game.seats() if other.side == seat.side and other is not seat)
-        found.append(offer(game, seat).model_copy(update={"teammates": mates}))
-    return tuple(found)
-
-
 async def _picked(game: Game, seat: Seat, picked: list[str]) -> tuple[OrderLine, ...]:
-    lines = (await submitting.standing(game, seat)).lines
+    lines = (await receipts.standing(game, seat)).lines
     if units := tuple(line for line in lines if line.code in picked or (REST in picked and line.is_unordered_unit)):
         return units
     raise Refusal("That is no longer there to order.")

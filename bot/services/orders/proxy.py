@@ -1,15 +1,15 @@
 """Orders that a moderator enters for a side. The moderator learns nothing from doing so."""
 
+from dataclasses import replace
+
 from bot.rules.errors import Refusal
-from bot.rules.reading.hedges import lines_of
-from bot.rules.reading.submission import word_of
 from bot.services.core.actor import Actor
-from bot.services.core.game import moderated_game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.moderators import moderated_game
+from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions
-from bot.services.orders import submitting
+from bot.services.orders import receipts, sheets
 from bot.services.orders.notices import ProxyReceipt, Receipt
-from bot.services.orders.order_words import order_in_words
 from bot.services.turns.locking import require_dms_read
 
 
@@ -32,26 +32,26 @@ class Proxy:
             name = game.sides[side]
             if side in game.campaign.computer_sides:
                 raise Refusal(f"The computer plays {name}. Seat a player there first.")
-            if any(word_of(line, free_text=game.free_text) for line in lines_of(text)):
+            if any(word for word, _ in game.style.lines(text)):
                 raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
             await require_dms_read(game)
             # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
-            seen = await game.known_to(actor.user_id)
-            reading = await submitting.submit_by_proxy(seen, side, text, actor)
-            saved = tuple(order_in_words(game.kind, seen.state, side, order) for order in reading.orders.values())
+            seen = replace(game, stored=game.seen_by(await game.side_of(actor.user_id)).as_stored())
+            reading = await sheets.replace_by_proxy(seen, side, text, actor)
+            saved = tuple(map(seen.seen_by(side).in_words, reading.orders.values()))
             if saved:
-                await game.record(actor, f"entered orders for {name} by proxy, in place of any that it had.")
+                await record_act(game, actor, f"entered orders for {name} by proxy, in place of any that it had.")
                 remark = (
                     "The moderator entered these orders for your side, in place of any others. You can change them."
                 )
                 for seat in await game.seats():
                     if seat.side == side:
-                        told = Receipt(standing=await submitting.standing(game, seat), remarks=(remark,))
+                        told = Receipt(standing=await receipts.standing(game, seat), remarks=(remark,))
                         await work.tell(seat.user_id, told, game.campaign)
             remarks = list(reading.remarks)
             if reading.question:
                 remarks.append(f"To do that, write: {reading.question.answer}")
             own = await game.seat_of(actor.user_id)
-            if game.kind.secrets(game.state).are_kept_by(side) and not (own and own.side == side):
+            if game.secrets.are_kept_by(side) and not (own and own.side == side):
                 remarks.append("I read this by what you know. Anything that is hidden from you takes its default.")
             return ProxyReceipt(side=name, saved=saved, refused=tuple(reading.refused), remarks=tuple(remarks))

@@ -1,6 +1,5 @@
 """Finding a person's id and words inside stored JSON: orders, table tools and posts that wait to be sent."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
@@ -9,24 +8,19 @@ from typing import Any
 from sqlalchemy import Text, cast, delete, func, select
 
 from bot.rules import proof
-from bot.rules.freeform.messages import ERASED
-from bot.rules.reading.submission import Word
-from bot.services.campaigns.notices import JoinRequest
-from bot.services.clock.notices import Reminder
-from bot.services.core.game import Game, game_by_id
-from bot.services.core.notices import Said
+from bot.rules.reading.words import Word
+from bot.services.core.game import Game
+from bot.services.core.loading import game_by_id
+from bot.services.core.notices import NOBODY, Notice
 from bot.services.core.transactions import Address, Duty, Transactions, Work
 from bot.services.delivery.lost_channels import CutOff, notice_ended
 from bot.services.orders.drafts import Draft
-from bot.services.orders.notices import Receipt, Standing
 from bot.services.tools.army_store import lock_armies
 from bot.services.tools.rolls import Rolled
-from bot.services.turns.notices import Report, Ruling
+from bot.services.turns.notices import Report
 from bot.storage.models import Destination, Letter, Phase, RecordEntry, Sheet, Submission, Window
 from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 
-NOBODY = 0
-"""Stands for an erased person where a row must name someone."""
 _DIGEST = len(proof.words_digest(""))
 
 _Authors = dict[tuple[int, str], dict[int, set[int | None]]]
@@ -115,14 +109,12 @@ async def erase_from_tools(work: Work, user_id: int) -> None:
         army.army = _without_id(army.army, user_id)
     for roll in await session.scalars(select(CampaignRoll).where(CampaignRoll.user_id == user_id).with_for_update()):
         roll.user_id, roll.request_id = NOBODY, 0
-        roll.result = _unlabelled(_without_id(roll.result, user_id))
+        roll.result = (
+            Rolled.model_validate(roll.result).without(user_id, ()).model_dump(mode="json", exclude_defaults=True)
+        )
     for draw in await session.scalars(select(MarkerDraw).where(MarkerDraw.user_id == user_id).with_for_update()):
         draw.user_id, draw.request_id = NOBODY, 0
         draw.draw = _unnamed(draw.draw)
-
-
-def _unlabelled(rolled: dict[str, Any]) -> dict[str, Any]:
-    return rolled | {"results": [result | {"label": "", "notes": []} for result in rolled["results"]]}
 
 
 def _unnamed(platoon: dict[str, Any]) -> dict[str, Any]:
@@ -149,39 +141,25 @@ async def erase_from_outbox(work: Work, user_id: int, words: Mapping[int, set[st
     wanted = Letter.notice.contains(str(user_id)) | Letter.campaign_id.in_(words) | Letter.campaign_id.is_(None)
     letters = select(Letter).where(wanted | (Letter.address == address)).order_by(Letter.id).with_for_update()
     for letter in (await session.scalars(letters)).all():
-        notice = json.loads(letter.notice)
-        if letter.address == address or _is_only_about(letter.type, notice, user_id):
+        notice = Notice.load(letter.type, letter.notice)
+        if letter.address == address or notice.is_only_about(user_id):
             await session.delete(letter)
-            if letter.type == CutOff.__name__:
-                await notice_ended(await game_by_id(work, notice["campaign"]["id"]), delivered=False)
+            if isinstance(notice, CutOff):
+                await notice_ended(await game_by_id(work, notice.campaign.id), delivered=False)
             continue
-        if letter.type == Said.__name__ and notice["about"] == user_id:
-            notice |= {"about": None, "text": f"Someone {notice['text']}"}
-        elif letter.type == Rolled.__name__ and notice["user_id"] == user_id:
-            notice = _unlabelled(notice)
-        elif letter.type == Ruling.__name__ and notice["text"] in words.get(notice["campaign"]["id"], ()):
-            notice["text"] = ERASED
-        elif letter.type == Report.__name__ and words.get(notice["campaign"]["id"]):
-            notice["words"] = await _words_now(work, Report.model_validate_json(letter.notice))
-        elif letter.type in (Receipt.__name__, Standing.__name__):
-            standing = notice.get("standing", notice)
-            for line in standing["lines"]:
-                if line["own_words"] and line["order"] in words.get(standing["turn"]["campaign"]["id"], ()):
-                    line["order"] = ERASED
-        letter.notice = json.dumps(_without_id(notice, user_id))
+        if isinstance(notice, Report) and words.get(notice.campaign.id):
+            # Its words have their rolls written into them, so they are made again from the blanked orders.
+            notice = notice.model_copy(update={"words": await _words_now(work, notice)})
+        theirs = words.get(letter.campaign_id, ()) if letter.campaign_id else set().union(*words.values())
+        letter.notice = notice.without(user_id, theirs).model_dump_json()
     await session.execute(delete(Destination).where(Destination.address == address))
-
-
-def _is_only_about(kind: str, notice: dict[str, Any], user_id: int) -> bool:
-    key = {JoinRequest.__name__: "user_id", "Invitation": "user_id", Reminder.__name__: "ping"}.get(kind)
-    return key is not None and notice[key] == user_id
 
 
 async def _words_now(work: Work, report: Report) -> dict[int, tuple[str, ...]]:
     game = await game_by_id(work, report.campaign.id)
     sheets = select(Sheet).join(Window).where(Window.campaign_id == report.campaign.id, Window.chain == report.chain)
     return {
-        sheet.side: game.kind.words(
+        sheet.side: game.style.quoted(
             Draft.model_validate(sheet.draft).orders(), [event for event in report.events if event.side == sheet.side]
         )
         for sheet in await work.session.scalars(sheets)

@@ -7,10 +7,10 @@ from sqlalchemy import Text, cast, delete, exists, func, select, union, update
 from sqlalchemy.orm import InstrumentedAttribute
 
 from bot.services.campaigns.departures import depart
-from bot.services.core.game import game_by_id
-from bot.services.core.notices import Notice
+from bot.services.core.loading import game_by_id
+from bot.services.core.notices import NOBODY, Notice
 from bot.services.core.transactions import Transactions, Work
-from bot.services.privacy.erasing import NOBODY, erase_from_outbox, erase_from_tools, erase_words, scrub
+from bot.services.privacy.erasing import erase_from_outbox, erase_from_tools, erase_words, scrub
 from bot.storage.models import (
     Campaign,
     DirectMessage,
@@ -29,7 +29,7 @@ _NEVER_AGAIN = datetime(9999, 1, 1, tzinfo=UTC)
 """A DM that was last written then is newer than any copy or edit of it, so none is ever read."""
 
 
-class Holdings(Notice):
+class Holdings(Notice, tag="Holdings"):
     campaigns: int
     messages: int
     rolls: int
@@ -39,11 +39,11 @@ class Holdings(Notice):
     contact: str | None
 
 
-class ConfirmErase(Notice):
+class ConfirmErase(Notice, tag="ConfirmErase"):
     leaving: tuple[str, ...]
 
 
-class Erased(Notice):
+class Erased(Notice, tag="Erased"):
     off_the_disk_at: datetime | None
     """Set if stray copies in the database's file are still to be overwritten."""
 

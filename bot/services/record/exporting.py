@@ -14,7 +14,7 @@ from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.record import file
 from bot.services.core.actor import Actor
-from bot.services.core.game import find_game
+from bot.services.core.loading import find_game
 from bot.services.core.transactions import Transactions, Work
 from bot.services.record.notices import Export
 from bot.storage.models import Campaign, Event, RecordEntry, Sheet, Snapshot, Submission, Window

@@ -22,8 +22,9 @@ from bot.services.campaigns.notices import Lobby
 from bot.services.campaigns.setting_up import require_free_channel
 from bot.services.clock.deadlines import LONGEST, Cadence, in_words, read_time_zone
 from bot.services.core.actor import Actor
-from bot.services.core.game import game_by_id
+from bot.services.core.loading import game_by_id
 from bot.services.core.notices import Said
+from bot.services.core.recording import append_entry
 from bot.services.core.transactions import Transactions, Work
 from bot.services.record.notices import ImportPosted
 from bot.storage.models import Base, Campaign, Closing, Moderator, Phase, RecordEntry, Snapshot, Stage, Window
@@ -182,10 +183,10 @@ async def _bring_in(work: Work, actor: Actor, checked: Checked, history: _Histor
     work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
     if checked.over:
         campaign.window_id = history.window_id
-        campaign.secrets_published = game.kind.secrets(game.state).until_the_end
+        campaign.secrets_published = game.secrets.until_the_end
     else:
         campaign.stage = Stage.LOBBY
-    entry = game.append("import", turn=checked.next.turn, step=checked.next.step, **checked.sealed)
+    entry = append_entry(game, "import", turn=checked.next.turn, step=checked.next.step, **checked.sealed)
     entry.user_id, entry.snapshot_id = actor.user_id, campaign.snapshot_id
     posted = ImportPosted(
         by=actor.user_id,
@@ -199,7 +200,7 @@ async def _bring_in(work: Work, actor: Actor, checked: Checked, history: _Histor
         return Said(text=f"{campaign.name} is here. Its war is over, and /campaign history tells the story.")
     lobby = Lobby(
         campaign=game.ref,
-        title=game.kind.title(game.state),
+        title=game.situation.title,
         moderators=(actor.user_id,),
         sides=await game.side_statuses(),
         board=checked.board,

@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from bot.rules.kind import Refused
-from bot.services.core.notices import CampaignRef, Fields, Notice
+from bot.services.core.notices import CampaignRef, Fields, MaybePerson, Notice, Person
 
 
 class Submitted(Fields):
-    by: int | None
+    by: MaybePerson
     proxy: bool
     at: datetime
     text: str
@@ -24,26 +24,26 @@ class SideSubmissions(Fields):
     left_out: bool = False
 
 
-class Submissions(Notice):
+class Submissions(Notice, tag="Submissions"):
     turn: int
     sides: tuple[SideSubmissions, ...]
     has_more: bool = False
 
 
 class Deed(Fields):
-    by: int | None
+    by: MaybePerson
     at: datetime
     text: str
 
 
-class Deeds(Notice):
+class Deeds(Notice, tag="Deeds"):
     campaign: CampaignRef
     deeds: tuple[Deed, ...]
     chain: str
     has_more: bool = False
 
 
-class Export(Notice):
+class Export(Notice, tag="Export"):
     campaign: CampaignRef
     chain: str
     parts: int
@@ -52,8 +52,8 @@ class Export(Notice):
     hides_state: bool = False
 
 
-class ImportPosted(Notice):
-    by: int
+class ImportPosted(Notice, tag="ImportPosted"):
+    by: Person
     turn: int
     over: bool
     chain: str

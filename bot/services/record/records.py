@@ -4,7 +4,6 @@ import re
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import cache, partial
-from typing import Any
 
 from sqlalchemy import Text, cast, func, select
 
@@ -12,13 +11,14 @@ from bot.archive.departure import Departure
 from bot.pieces import LongJob
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.kind import MODERATORS, Kind, Order, Refused
+from bot.rules.kind import MODERATORS, Order, Refused
 from bot.rules.record.entries import deeds_in
+from bot.rules.states import Viewer
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, find_game
+from bot.services.core.game import Game
+from bot.services.core.loading import find_game
 from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions
-from bot.services.orders.order_words import order_in_words
 from bot.services.record import exporting, importing
 from bot.services.record.notices import Deed, Deeds, Export, SideSubmissions, Submissions, Submitted
 from bot.services.turns.reports import audience_of
@@ -96,8 +96,8 @@ class Records:
 async def _submitted_in(game: Game, window: Window, side: int | None, actor: Actor, room: int) -> list[SideSubmissions]:
     session = game.work.session
     audience, seat = await audience_of(game, window, actor), await game.seat_of(actor.user_id)
-    state = (await game.at(window.before_id)).state
-    notes = [game.kind.stage(state)]
+    then = await game.at(window.before_id)
+    notes = [then.situation.stage]
     if window.phase is Phase.UNDONE:
         was_replayed = await session.scalar(select(Window.id).where(Window.replays_id == window.id).limit(1))
         notes.append("undone, and replayed with these orders" if was_replayed else "undone")
@@ -108,7 +108,7 @@ async def _submitted_in(game: Game, window: Window, side: int | None, actor: Act
             continue
         whole = sheet.released_at or sheet.audience == audience == MODERATORS
         own, left_out = await _latest(game, sheet, room, None if whole else seat.id if seat else 0)
-        in_words = cache(partial(_in_words, game.kind, state, sheet.side))
+        in_words = cache(partial(_in_words, then.seen_by(sheet.side)))
         shown = tuple(_submitted(row, in_words) for row in own) if whole or sheet.audience == audience else None
         left_out = left_out and shown is not None
         found.append(SideSubmissions(side=game.sides[sheet.side], note=note, submissions=shown, left_out=left_out))
@@ -133,15 +133,15 @@ async def _latest(game: Game, sheet: Sheet, room: int, reader: int | None) -> tu
     return (await session.scalars(chosen)).all(), left_out
 
 
-def _in_words(kind: Kind[Any], state: Any, side: int, written: str) -> str:
+def _in_words(viewer: Viewer, written: str) -> str:
     """An order as it was stored, told as its receipt told it, unless an edit has since made it illegal."""
     if own := _OWN_WORDS.fullmatch(written):
         return f"message {own[1]}" + (f", rolling {own[2]}" if own[2] else "")
     unit, verb, *targets = written.split()
     order = Order(unit, verb, tuple(targets))
-    if kind.objection(state, side, order):
+    if viewer.objection(order):
         return " ".join((unit.partition(">")[0], verb, *targets))
-    return order_in_words(kind, state, side, order)
+    return viewer.in_words(order)
 
 
 def _submitted(row: Submission, in_words: Callable[[str], str]) -> Submitted:

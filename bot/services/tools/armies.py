@@ -16,7 +16,7 @@ from bot.rules.forces.worlds import roll_world
 from bot.rules.tables import Tables, replaced
 from bot.rules.text import choose, clean_name, counted, listed
 from bot.services.core.actor import Actor
-from bot.services.core.game import game_in
+from bot.services.core.loading import game_in
 from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions, Work
 from bot.services.tools import fielding

@@ -5,16 +5,16 @@ from bot.rules.forces.sheet import Allowance, Costing
 from bot.rules.forces.worlds import World
 from bot.rules.kind import View
 from bot.rules.tables import ElementType
-from bot.services.core.notices import Notice
+from bot.services.core.notices import MaybePerson, Notice, Person
 
 
-class RolledWorld(Notice):
+class RolledWorld(Notice, tag="RolledWorld"):
     world: World
     sheet: Costing
     replaced: tuple[str, ...]
 
 
-class ArmySheet(Notice):
+class ArmySheet(Notice, tag="ArmySheet"):
     id: int
     revision: int
     name: str
@@ -30,27 +30,27 @@ class ArmySheet(Notice):
     replaced: tuple[str, ...]
 
 
-class ArmyList(Notice):
+class ArmyList(Notice, tag="ArmyList"):
     armies: tuple[tuple[int, str, int], ...]
     """Each one's id, name and number of units."""
 
 
-class ArmyFile(Notice):
+class ArmyFile(Notice, tag="ArmyFile"):
     name: str
     text: str
 
 
-class ConfirmArmyDelete(Notice):
+class ConfirmArmyDelete(Notice, tag="ConfirmArmyDelete"):
     id: int
     name: str
 
 
-class Fielded(Notice):
-    user_id: int
+class Fielded(Notice, tag="Fielded"):
+    user_id: Person
     army: str
     side: str
     sheet: Costing
     kept_officers: bool
-    allowed_by: int | None
+    allowed_by: MaybePerson
     board: View
     replaced: tuple[str, ...]

@@ -10,12 +10,12 @@ from bot.services.core.notices import Notice
 from bot.services.core.transactions import Transactions
 
 
-class BattleFought(Notice):
+class BattleFought(Notice, tag="BattleFought"):
     briefing: Briefing
     account: Account
 
 
-class BattleOdds(Notice):
+class BattleOdds(Notice, tag="BattleOdds"):
     briefing: Briefing
     odds: BattleChances
 

@@ -7,9 +7,12 @@ from bot.rules.forces.sheet import Allowance
 from bot.rules.tables import replaced
 from bot.services.campaigns.setting_up import set_up_of, store_set_up
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, find_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way, worked_out
+from bot.services.core.loading import find_game
+from bot.services.core.moderators import act_as_moderator
 from bot.services.core.notices import Said
+from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions
 from bot.services.tools.army_notices import Fielded
 from bot.services.tools.army_store import Grant, find_army, kept_in
@@ -25,7 +28,7 @@ async def field(
         game.require_lobby("An army can be fielded")
         side = await _side(game, actor, side_name)
         if keep_officers:
-            await game.require_moderator(actor)
+            await act_as_moderator(game, actor)
         kept = kept_in(await find_army(work, actor, name))
         army, grant = kept.army, await _honoured(game, kept.grant)
         if not army.units:
@@ -36,7 +39,7 @@ async def field(
             work, set_up.fielded, old, side, army, allowance, keep_officers, servers, dice, slow=True
         )
         await store_set_up(game, done.set_up)
-        await game.record(actor, f"fielded {army.name} as {game.sides[side]}.", post=False)
+        await record_act(game, actor, f"fielded {army.name} as {game.sides[side]}.", post=False)
         fielded = Fielded(
             user_id=actor.user_id,
             army=army.name,
@@ -60,7 +63,7 @@ async def _side(game: Game, actor: Actor, typed: str | None) -> int:
     side = game.side_named(typed)
     if seat is None or seat.side != side:
         try:
-            await game.require_moderator(actor)
+            await act_as_moderator(game, actor)
         except Refusal:
             raise Refusal(f"Only a player of {game.sides[side]}, or the moderator, can field its army.") from None
     return side

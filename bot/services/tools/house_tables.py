@@ -21,7 +21,7 @@ from bot.worker import HEAVY
 _Given = TypeVar("_Given")
 
 
-class TablesFile(Notice):
+class TablesFile(Notice, tag="TablesFile"):
     text: str
     replaced: tuple[str, ...]
 

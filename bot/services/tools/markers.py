@@ -25,7 +25,7 @@ _DRAWS_SEARCHED = 25
 Step = Callable[[Platoon, Roll], Platoon]
 
 
-class DrawStub(Notice):
+class DrawStub(Notice, tag="DrawStub"):
     """All that others may know of a private draw."""
 
     number: int
@@ -33,7 +33,7 @@ class DrawStub(Notice):
     drawn_at: datetime
 
 
-class DrawSheet(Notice):
+class DrawSheet(Notice, tag="DrawSheet"):
     id: int
     revision: int
     stub: DrawStub
@@ -42,19 +42,19 @@ class DrawSheet(Notice):
     news: str = ""
 
 
-class DrawList(Notice):
+class DrawList(Notice, tag="DrawList"):
     draws: tuple[DrawSheet | DrawStub, ...]
     page: int
     pages: int
 
 
-class PoolSheet(Notice):
+class PoolSheet(Notice, tag="PoolSheet"):
     pools: tuple[Pool, ...]
     chosen: Pool | None
     house: bool
 
 
-class SquadNews(Notice):
+class SquadNews(Notice, tag="SquadNews"):
     sheet: DrawSheet
     entry: Check | Correction
 

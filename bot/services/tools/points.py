@@ -26,7 +26,7 @@ class PointsRoll:
     rerolls: tuple[int, ...] = ()
 
 
-class VitalPoints(Notice):
+class VitalPoints(Notice, tag="VitalPoints"):
     roll: PointsRoll
     result: RolledPoints
     house_tables: tuple[str, ...]

@@ -1,10 +1,11 @@
 """Dice rolls and odds. In a live campaign's channel every roll is numbered, stored and seen."""
 
 import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Self
 
 from sqlalchemy import delete, func, select, update
 
@@ -16,7 +17,7 @@ from bot.rules.dice.stream import Roll
 from bot.rules.dice.tree import Expression, require_few
 from bot.rules.errors import Refusal
 from bot.services.core.actor import Actor
-from bot.services.core.notices import Notice, Said
+from bot.services.core.notices import NOBODY, MaybePerson, Notice, Said
 from bot.services.core.transactions import Duty, Transactions
 from bot.storage.models import Campaign, Destination, Letter, Stage
 from bot.storage.tool_models import CampaignRoll
@@ -26,14 +27,20 @@ _DICE_FIRST = re.compile(r"[\s(`]*(?:\d+\s*[x#]\s*)?\d*d(?:\d|%|f\b)", re.I)
 _REPLY_FIRST = timedelta(seconds=30)
 
 
-class Rolled(Notice):
+class Rolled(Notice, tag="Rolled"):
     results: list[Result]
     number: int | None = None
-    user_id: int | None = None
+    user_id: MaybePerson = None
     private: bool = False
 
+    def without(self, user_id: int, words: Collection[str]) -> Self:
+        if self.user_id != user_id:
+            return self
+        unlabelled = [replace(result, label="", notes=()) for result in self.results]
+        return self.model_copy(update={"results": unlabelled, "user_id": NOBODY})
 
-class OddsFound(Notice):
+
+class OddsFound(Notice, tag="OddsFound"):
     odds: Odds
 
 

@@ -11,11 +11,15 @@ from bot.services.clock.due_times import deadline_from
 from bot.services.clock.pauses import announce_deadline, beat
 from bot.services.core.actor import Actor
 from bot.services.core.error_log import is_storage_fault, log_fault
-from bot.services.core.game import Game, game_by_id, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import game_by_id
+from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
+from bot.services.core.recording import record_act
 from bot.services.core.transactions import Duty, Transactions
-from bot.services.orders.submitting import take_back_ready
+from bot.services.orders.sheets import take_back_ready
+from bot.services.turns import phases
 from bot.services.turns.locking import lock_if_due, may_lack_orders
 from bot.services.turns.notices import NotAllIn, RulingDue, TurnFailed
 from bot.services.turns.resolving import resolve
@@ -143,7 +147,7 @@ class Turns:
         async with self._transactions.writing() as work:
             game = await game_by_id(work, locked.campaign_id)
             if _still_locked(game, locked):
-                game.window.phase, game.window.due_at = Phase.FAILED, None
+                phases.move(game, game.window, Phase.FAILED)
                 await work.announce(game.campaign, TurnFailed(turn=game.turn_ref, moderators=await game.moderators()))
 
     async def call(
@@ -168,8 +172,7 @@ class Turns:
             game.require_current(window_id)
             window = game.window
             if window.phase in (Phase.FAILED, Phase.HELD):
-                window.phase, window.due_at, window.before_id = Phase.LOCKED, work.now, game.campaign.snapshot_id
-                work.wakes.add(Duty.TURNS)
+                phases.move(game, window, Phase.LOCKED)
                 return Said(text=f"Resolving turn {window.turn} again, with the same orders and dice.")
             if window.phase is Phase.RESOLVED:
                 return RulingDue(turn=game.turn_ref, moderators=(actor.user_id,))
@@ -196,14 +199,13 @@ class Turns:
                 raise Refusal(f"Turn {window.turn} is not stuck, so there is nothing to reopen.")
             if window.replays_id:
                 raise Refusal("This is a replay, and its dice are known. Edit and try again, or undo another turn.")
-            window.phase, window.closing, window.closed_at, window.called_by = Phase.OPEN, None, None, None
-            window.called_at = None
+            phases.move(game, window, Phase.OPEN)
             window.deadline = deadline_from(work.now, game.campaign, window)
             for sheet in sheets:
                 sheet.salt = sheet.hash = None
             await take_back_ready(game)
             act = f"reopened turn {window.turn}. Your orders are as you left them, but every side must say ready again."
-            await game.record(actor, act, post=False)
+            await record_act(game, actor, act, post=False)
             await announce_deadline(game, act, actor.user_id)
             return Said(text=f"Turn {window.turn} is open again.")
 

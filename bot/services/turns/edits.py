@@ -1,32 +1,32 @@
-"""A moderator's edits and previews. Neither depends on anyone's open orders in any way that others can see."""
+"""A moderator's edits. None depends on anyone's open orders in any way that others can see."""
 
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
 
 from sqlalchemy import select
 
-from bot.rules import limits, preview, states
+from bot.rules import states
 from bot.rules.errors import Refusal
-from bot.rules.files import check_size
 from bot.rules.kind import Edit, Refused
+from bot.rules.optional import Editable
 from bot.services.campaigns import consent
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, game_in, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
-from bot.services.core.notices import Said
+from bot.services.core.loading import game_in
+from bot.services.core.moderators import moderated_game
+from bot.services.core.notices import NOBODY, Said
+from bot.services.core.recording import append_entry
 from bot.services.core.transactions import Transactions
-from bot.services.orders import submitting
+from bot.services.orders import receipts, sheets
 from bot.services.orders.drafts import Draft
 from bot.services.orders.notices import Receipt
-from bot.services.orders.order_words import order_in_words
-from bot.services.privacy.erasing import NOBODY
 from bot.services.turns.locking import require_dms_read
-from bot.services.turns.notices import Edited, Preview
+from bot.services.turns.notices import Edited
 from bot.services.turns.opening import brief
 from bot.storage.models import Phase, RecordEntry
 
 
-class Corrections:
+class Edits:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
 
@@ -36,7 +36,8 @@ class Corrections:
             game = await game_in(work, actor.channel_id)
             if game is None or not (actor.manages_server or actor.user_id in await game.moderators()):
                 return ()
-            return game.kind.edit_choices((await game.known_to(actor.user_id)).state, target)
+            known = game.seen_by(await game.side_of(actor.user_id)).known
+            return game.kind.edit_choices(known, target) if isinstance(game.kind, Editable) else ()
 
     @gives_way
     async def edit(self, actor: Actor, edit: Edit) -> Said:
@@ -51,16 +52,6 @@ class Corrections:
             await _make(game, actor.user_id, edit, made)
         return Said(text=f"Done. {change}")
 
-    async def preview(self, actor: Actor, text: str) -> Preview:
-        check_size("That text", len(text.encode()), limits.ORDERS_BYTES)
-        async with self._transactions.reading() as work:
-            game = await moderated_game(work, actor)
-            game.require_live()
-            known, side = await game.known_to(actor.user_id), await game.side_of(actor.user_id)
-        job = (preview.preview, game.campaign.kind, known.stored, side, text, self._transactions.throwaway_dice())
-        events, refused, board = await self._transactions.shares.run(actor.user_id, states.applied, *job)
-        return Preview(events=events, refused=refused, board=board)
-
 
 async def edit_as_agreed(game: Game, by: int | None, wish: consent.ToEdit) -> None:
     made = await _edited(game, wish.edit, None)
@@ -74,7 +65,7 @@ async def _edited(game: Game, edit: Edit, side: int | None) -> states.Correction
     if game.window.phase is Phase.LOCKED:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
     await require_dms_read(game)
-    return await game.ask(states.correction, edit, await past_edits(game), side)
+    return await game.ask_whole(states.correction, edit, await past_edits(game), side)
 
 
 async def past_edits(game: Game) -> list[Edit]:
@@ -85,26 +76,27 @@ async def past_edits(game: Game) -> list[Edit]:
 
 
 async def _make(game: Game, by: int | None, edit: Edit, made: states.Correction) -> None:
-    before, version = game.state, game.kind.rules_version
+    before, version = replace(game), game.kind.rules_version
     await game.store(made.state.stored)
-    entry = game.append("edit", edit=asdict(edit), act=made.change, rules_version=version, **made.state.fields)
+    entry = append_entry(game, "edit", edit=asdict(edit), act=made.change, rules_version=version, **made.state.fields)
     entry.user_id, entry.snapshot_id = by, game.campaign.snapshot_id
     await game.work.announce(game.campaign, Edited(by=by or NOBODY, change=made.change, mid_turn=game.is_open))
     if game.is_open:
         await _hand_back_orders(game, before, made.change)
 
 
-async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
+async def _hand_back_orders(game: Game, before: Game, change: str) -> None:
     """Every side loses its Ready, and every player gets a message, whatever they had ordered."""
-    kind, returned = game.kind, {}
+    returned = {}
     for sheet in await game.sheets():
         draft = Draft.model_validate(sheet.draft)
-        reasons = {unit: kind.objection(game.state, sheet.side, order) for unit, order in draft.orders().items()}
+        viewer = game.seen_by(sheet.side)
+        reasons = {unit: viewer.objection(order) for unit, order in draft.orders().items()}
         returned[sheet.side] = [(entry, str(reasons[unit])) for unit, entry in draft.entries.items() if reasons[unit]]
-    await submitting.take_back_ready(game)
+    await sheets.take_back_ready(game)
 
     for seat in await game.seats():
-        was_awaited = seat.side in kind.awaited(before)
+        was_awaited = seat.side in before.situation.awaited
         if game.awaits(seat) and not was_awaited:
             await brief(game, seat)
         elif was_awaited and not game.awaits(seat):
@@ -112,10 +104,10 @@ async def _hand_back_orders(game: Game, before: Any, change: str) -> None:
             await game.work.tell(seat.user_id, Said(text=text), game.campaign)
         elif was_awaited:
             own = [
-                Refused(order_in_words(kind, before, seat.side, entry.order), why)
+                Refused(before.seen_by(seat.side).in_words(entry.order), why)
                 for entry, why in returned.get(seat.side, ())
                 if seat.id in entry.readers
             ]
             remark = f"The moderator made a change. {change} Check your orders, and say ready again."
-            receipt = Receipt(standing=await submitting.standing(game, seat), refused=tuple(own), remarks=(remark,))
+            receipt = Receipt(standing=await receipts.standing(game, seat), refused=tuple(own), remarks=(remark,))
             await game.work.tell(seat.user_id, receipt, game.campaign)

@@ -10,9 +10,10 @@ from bot.rules.errors import Refusal
 from bot.services.clock.due_times import closing_times, schedule
 from bot.services.clock.reminders import grant_grace, remind
 from bot.services.core.game import Game
-from bot.services.core.transactions import Duty, Work
+from bot.services.core.transactions import Work
 from bot.services.orders.computer import write_computer_orders
 from bot.services.orders.drafts import Draft
+from bot.services.turns import phases
 from bot.services.turns.notices import ModeratorsTurn
 from bot.storage.models import Closing, Heartbeat, Phase, Player, Seat, Seating, Window
 
@@ -70,15 +71,13 @@ async def lock_if_due(game: Game, heard_at: datetime | None) -> None:
         schedule(game, sheets)
         return
     await write_computer_orders(game, sheets)
-    secret = game.kind.secrets(game.state)
+    secret = game.secrets
     for sheet in sheets:
         is_random = secret.has_random_salt(sheet.side)
         sheet.salt = secrets.token_hex(32) if is_random else proof.orders_salt(window.seed, sheet.side)
         sheet.hash = proof.orders_hash(sheet.salt, proof.orders_text(Draft.model_validate(sheet.draft).orders()))
-    window.phase, window.closing, window.closed_at = Phase.LOCKED, due[0], work.now
-    # It stays due until it is resolved, so a crash in between only delays it.
-    window.due_at, window.before_id = work.now, game.campaign.snapshot_id
-    work.wakes.add(Duty.TURNS)
+    window.closing, window.closed_at = due[0], work.now
+    phases.move(game, window, Phase.LOCKED)
 
 
 async def _must_wait(game: Game, due: list[Closing]) -> bool:

@@ -2,10 +2,20 @@
 
 from bot.rules.kind import Event, Guide, Refused, View
 from bot.rules.picture import Picture
-from bot.services.core.notices import CampaignRef, Fields, Notice, SideStatus, TurnRef
+from bot.services.core.notices import (
+    CampaignRef,
+    Fields,
+    MaybePerson,
+    Notice,
+    OwnWords,
+    People,
+    Person,
+    SideStatus,
+    TurnRef,
+)
 
 
-class Opening(Notice):
+class Opening(Notice, tag="Opening"):
     turn: TurnRef
     sides: tuple[SideStatus, ...]
     board: View | None
@@ -14,7 +24,7 @@ class Opening(Notice):
     commitment: str
 
 
-class Briefing(Notice):
+class Briefing(Notice, tag="Briefing"):
     turn: TurnRef
     side: str
     news: str | None
@@ -31,11 +41,11 @@ class Seal(Fields):
     hash: str
 
 
-class Report(Notice):
+class Report(Notice, tag="Report"):
     campaign: CampaignRef
     turn: int
     closing: str
-    called_by: int | None
+    called_by: MaybePerson
     events: tuple[Event, ...]
     seed: str
     commitment: str
@@ -50,66 +60,66 @@ class Report(Notice):
     """Whether the secrets of the whole campaign came out with it."""
 
 
-class Ruling(Notice):
+class Ruling(Notice, tag="Ruling"):
     campaign: CampaignRef
     turn: int
     side: str | None
-    text: str
+    text: OwnWords
     undone: bool = False
 
 
-class TurnReports(Notice):
+class TurnReports(Notice, tag="TurnReports"):
     """A turn's report, or one for each of its windows."""
 
     reports: tuple[Report, ...]
     rulings: tuple[Ruling, ...]
 
 
-class WarOver(Notice):
+class WarOver(Notice, tag="WarOver"):
     campaign: CampaignRef
     outcome: Event
 
 
-class NotAllIn(Notice):
+class NotAllIn(Notice, tag="NotAllIn"):
     turn: TurnRef
     waiting: tuple[str, ...]
 
 
-class ModeratorsTurn(Notice):
+class ModeratorsTurn(Notice, tag="ModeratorsTurn"):
     turn: TurnRef
-    moderators: tuple[int, ...]
+    moderators: People
     all_in: bool
 
 
-class TurnFailed(Notice):
+class TurnFailed(Notice, tag="TurnFailed"):
     turn: TurnRef
-    moderators: tuple[int, ...]
+    moderators: People
 
 
-class RulingDue(Notice):
+class RulingDue(Notice, tag="RulingDue"):
     turn: TurnRef
-    moderators: tuple[int, ...]
+    moderators: People
 
 
-class RulingSent(Notice):
+class RulingSent(Notice, tag="RulingSent"):
     turn: TurnRef
     side: str | None
     can_open: bool
 
 
-class Edited(Notice):
-    by: int
+class Edited(Notice, tag="Edited"):
+    by: Person
     change: str
     mid_turn: bool
 
 
-class Preview(Notice):
+class Preview(Notice, tag="Preview"):
     events: tuple[Event, ...]
     refused: tuple[Refused, ...]
     board: View
 
 
-class ConfirmUndo(Notice):
+class ConfirmUndo(Notice, tag="ConfirmUndo"):
     campaign: CampaignRef
     window_id: int
     turn: int
@@ -117,6 +127,6 @@ class ConfirmUndo(Notice):
     revives: bool
 
 
-class ReplayWaiting(Notice):
+class ReplayWaiting(Notice, tag="ReplayWaiting"):
     turn: TurnRef
-    moderators: tuple[int, ...]
+    moderators: People

@@ -4,17 +4,20 @@ from datetime import timedelta
 
 from sqlalchemy import exists, func, select
 
+from bot.rules import states
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import side_audience
 from bot.rules.text import listed
 from bot.services.campaigns.notices import Teammates
-from bot.services.clock.due_times import deadline_from, is_brief, reschedule, schedule
+from bot.services.clock.due_times import deadline_from, reschedule, schedule
 from bot.services.clock.notices import NewDeadline
-from bot.services.core.game import Game, game_by_id, statuses
+from bot.services.core.game import Game, statuses
+from bot.services.core.loading import game_by_id
 from bot.services.core.notices import Said
+from bot.services.core.recording import note_act
 from bot.services.core.transactions import Work
 from bot.services.orders.computer import put_computer_in
-from bot.services.orders.submitting import ALLOWANCE_A_TURN, can_repeat, last_turns_orders
+from bot.services.orders.sheets import ALLOWANCE_A_TURN, last_turns_orders
 from bot.services.turns.notices import Briefing, Opening
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
@@ -32,6 +35,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         previous_id=previous.id if previous else None,
         turn=turn,
         step=step,
+        is_brief=game.situation.is_brief,
         seed=work.transactions.seeds(),
         opened_at=work.now,
         clock_set_at=work.now,
@@ -39,11 +43,11 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         before_id=campaign.snapshot_id,
     )
     window.deadline = deadline_from(work.now, campaign, window)
-    window.reminders = previous.reminders if previous and is_brief(campaign, window) else 0
+    window.reminders = previous.reminders if previous and window.is_brief else 0
     work.session.add(window)
     await work.session.flush()
     campaign.window_id, game.latest = window.id, window
-    awaited = game.kind.awaited(game.state)
+    awaited = game.situation.awaited
     spent = await _still_spent(game) if previous else {}
     sheets = [
         Sheet(window_id=window.id, side=side, audience=side_audience(side), spent=spent.get(side, 0))
@@ -53,7 +57,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     put_computer_in(game, sheets)
     schedule(game, sheets)
 
-    board = (await game.outlook(None)).board
+    board = await game.board(None)
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),
@@ -72,15 +76,15 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
         return
     last_turn = await last_turns_orders(game, seat.side, seat.id)
     is_new = not last_turn or seat.briefed_for_window is None
-    outlook = await game.outlook(seat.side)
+    view, guide = await game.ask(seat.side, states.briefing, seat.side)
     briefing = Briefing(
         turn=game.turn_ref,
         side=game.sides[seat.side],
         news=news,
-        view=outlook.briefing or outlook.board,
-        map=outlook.board.map,
-        guide=outlook.guide if is_new else None,
-        can_repeat=can_repeat(game, seat.side, last_turn),
+        view=view,
+        map=(await game.board(seat.side)).map,
+        guide=guide if is_new else None,
+        can_repeat=game.seen_by(seat.side).can_repeat(last_turn),
     )
     letter = await game.work.tell(seat.user_id, briefing, game.campaign)
     letter.opens_window, letter.briefs_seat = game.window.id, seat.id
@@ -96,7 +100,7 @@ async def _still_spent(game: Game) -> dict[int, int]:
 async def _has_shown_secrets(game: Game, turn: int) -> bool:
     """A turn that an undo brings back is no new turn to someone who has seen its hidden forces."""
     opened = exists().where(Window.campaign_id == game.campaign.id, Window.turn >= turn)
-    return game.kind.secrets(game.state).until_the_end and bool(await game.work.session.scalar(select(opened)))
+    return game.secrets.until_the_end and bool(await game.work.session.scalar(select(opened)))
 
 
 async def _change_sides(game: Game) -> None:
@@ -112,14 +116,14 @@ async def _change_sides(game: Game) -> None:
 
 async def announce_seat(game: Game, seat: Seat, text: str) -> None:
     """Tell the channel and the side. A seat that gives or carries secrets is recorded too, as a post can be deleted."""
-    secrets = game.kind.secrets(game.state)
+    secrets = game.secrets
     left = await game.seats(Seating.LEFT)
     held = {old.side for old in left if old.user_id == seat.user_id and old.left_in_turn} - {seat.side}
     warning = " They can see its secrets." if game.latest and secrets.are_kept_by(seat.side) else ""
     if kept := [game.sides[side] for side in sorted(held) if secrets.are_kept_by(side)]:
         warning += f" They have played {listed(kept)}, and know what it knew."
     if warning:
-        game.note(text + warning).user_id = seat.user_id
+        note_act(game, text + warning).user_id = seat.user_id
     await game.work.announce(game.campaign, Said(text=text + warning, about=seat.user_id))
     if mates := [other.user_id for other in await game.seats() if other.side == seat.side and other is not seat]:
         for reader, others in ((seat.user_id, mates), *((mate, [seat.user_id]) for mate in mates)):

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import EVERYONE, MODERATORS, Event, View, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Event, side_audience
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.orders.drafts import Draft
@@ -14,11 +14,6 @@ from bot.storage import models
 from bot.storage.models import Sheet, Stage, Window
 
 _EVENT = TypeAdapter(Event)
-
-
-async def board_of(game: Game, side: int | None) -> View:
-    """Give a side's board. Once the secrets are published, everyone sees what the side that kept them saw."""
-    return (await game.outlook(game.kind.secrets(game.state).keeper if game.campaign.secrets_published else side)).board
 
 
 async def audience_of(game: Game, window: Window, actor: Actor) -> str:
@@ -31,7 +26,7 @@ async def audience_of(game: Game, window: Window, actor: Actor) -> str:
 
 async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Report:
     side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
-    session, board = game.work.session, await board_of(await game.at(window.after_id or window.before_id), side)
+    session, board = game.work.session, await (await game.at(window.after_id or window.before_id)).board(side)
     rows = await session.scalars(
         select(models.Event).where(models.Event.window_id == window.id).order_by(models.Event.id)
     )
@@ -43,7 +38,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         if sheet.released_at or sheet.audience == audience == MODERATORS:
             orders = Draft.model_validate(sheet.draft).orders()
             seal = seal.model_copy(update={"salt": sheet.salt, "orders": proof.orders_text(orders)})
-            words[sheet.side] = game.kind.words(orders, [event for event in events if event.side == sheet.side])
+            words[sheet.side] = game.style.quoted(orders, [event for event in events if event.side == sheet.side])
         seals.append(seal)
     is_last = game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id
     return Report(

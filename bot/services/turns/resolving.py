@@ -10,10 +10,11 @@ from bot.rules import proof, states
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import EVERYONE, MODERATORS, Next, Secrets, side_audience
 from bot.rules.states import Outcome
-from bot.services.clock.due_times import is_brief
 from bot.services.clock.reminders import count_misses
 from bot.services.core.game import Game
+from bot.services.core.recording import append_entry
 from bot.services.orders.drafts import Draft
+from bot.services.turns import phases
 from bot.services.turns.notices import Report, RulingDue, WarOver
 from bot.services.turns.opening import open_window
 from bot.services.turns.reports import report_of
@@ -24,13 +25,16 @@ from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
 
 async def resolve(game: Game) -> None:
     work, campaign, window, sheets = game.work, game.campaign, game.window, await game.sheets()
-    secrets = game.kind.secrets(game.state)
+    secrets = game.secrets
     orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
     hashes, salts = [str(sheet.hash) for sheet in sheets], [str(sheet.salt) for sheet in sheets]
-    outcome = await game.ask(states.outcome, orders, window.seed, hashes, salts)
+    outcome = await game.ask_whole(states.outcome, orders, window.seed, hashes, salts)
     # These come before any write, so that giving way for them throws little away.
-    for side in (None, *sorted({seat.side for seat in await game.seats()})):
-        await replace(game, stored=outcome.state.stored).outlook(side)
+    after = replace(game, stored=outcome.state.stored)
+    await after.board(None)
+    for side in sorted({seat.side for seat in await game.seats()} & set(after.situation.awaited)):
+        await after.board(side)
+        await after.ask(side, states.briefing, side)
     await game.store(outcome.state.stored)
     events = [
         {
@@ -47,8 +51,8 @@ async def resolve(game: Game) -> None:
         sheet.audience = secrets.orders.get(sheet.side, EVERYONE)
         sheet.released_at = work.now if sheet.audience == EVERYONE else None
     if not secrets.seed:
-        window.seed_audience, window.seed_released_at = EVERYONE, work.now
-    window.phase, window.due_at, window.after_id = Phase.RESOLVED, None, campaign.snapshot_id
+        window.seed_released_at = work.now
+    phases.move(game, window, Phase.RESOLVED)
     window.rules_version = game.kind.rules_version
     await _add_to_record(game, sheets, outcome, secrets)
 
@@ -59,7 +63,7 @@ async def resolve(game: Game) -> None:
     report = await report_of(game, window)
     await work.announce(campaign, report)
     await _send_secrets(game, {event["audience"] for event in outcome.events} - {EVERYONE})
-    if outcome.next is not Next.END and not is_brief(campaign, window):
+    if outcome.next is not Next.END and not window.is_brief:
         await count_misses(game, sheets)
     await _go_on(game, outcome.next, report)
 
@@ -76,7 +80,8 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], outcome: Outcome, 
         _seal_sheet(sheet, [str(row.digest) for row in submissions if row.side == sheet.side], secrets)
         for sheet in sheets
     ]
-    entry = game.append(
+    entry = append_entry(
+        game,
         "window",
         turn=window.turn,
         step=window.step,

@@ -2,7 +2,6 @@
 
 from sqlalchemy import select, update
 
-from bot.rules.kind import EVERYONE
 from bot.services.core.game import Game
 from bot.storage.models import Event, Phase, Sheet, Window
 
@@ -15,5 +14,5 @@ async def publish_secrets(game: Game) -> None:
         withheld = update(table).where(table.window_id.in_(windows), table.released_at.is_(None))
         await session.execute(withheld.values(released_at=now))
     sealed = update(Window).where(played, Window.seed_released_at.is_(None))
-    await session.execute(sealed.values(seed_audience=EVERYONE, seed_released_at=now))
+    await session.execute(sealed.values(seed_released_at=now))
     game.campaign.secrets_published = True

@@ -7,9 +7,11 @@ from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import EVERYONE, side_audience
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
+from bot.services.core.recording import append_entry, record_act
 from bot.services.core.transactions import Transactions
 from bot.services.turns.notices import Ruling, RulingSent
 from bot.services.turns.opening import open_window
@@ -39,7 +41,7 @@ class Rulings:
             if name and not readers:
                 raise Refusal(f"Nobody plays {name}, so nobody could read that.")
             salt = secrets.token_hex(16) if name else ""
-            entry = game.append("ruling", turn=turn, side=side, words=proof.digest([salt, text]))
+            entry = append_entry(game, "ruling", turn=turn, side=side, words=proof.digest([salt, text]))
             entry.user_id, entry.words, entry.salt = actor.user_id, text, salt
             entry.audience = EVERYONE if side is None else side_audience(side)
             entry.readers = [seat.id for seat in readers]
@@ -63,7 +65,7 @@ class Rulings:
             if not _awaits_ruling(game):
                 raise Refusal(f"Turn {game.window.turn} has not been resolved. The next one opens after it.")
             turn = game.window.turn + 1
-            await game.record(actor, f"opened turn {turn}.", post=False)
+            await record_act(game, actor, f"opened turn {turn}.", post=False)
             await open_window(game, turn)
         return Said(text=f"Turn {turn} is open.")
 

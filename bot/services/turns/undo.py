@@ -10,13 +10,16 @@ from bot.rules.kind import side_audience
 from bot.rules.record.states import state_fields
 from bot.services.campaigns import consent
 from bot.services.core.actor import Actor
-from bot.services.core.game import Game, moderated_game
+from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
+from bot.services.core.recording import append_entry
 from bot.services.core.transactions import Duty, Transactions
+from bot.services.turns import phases
 from bot.services.turns.notices import ConfirmUndo, ReplayWaiting
 from bot.services.turns.opening import open_window
-from bot.storage.models import Phase, Seating, Sheet, Stage, Window
+from bot.storage.models import Campaign, Phase, Seating, Sheet, Stage, Window
 
 _MOVED_ON = "The campaign has moved on since then, so I undid nothing."
 _REVIVES = " That brings the campaign back from its end."
@@ -34,7 +37,7 @@ class Undo:
                 campaign=game.ref,
                 window_id=game.window.id,
                 turn=first.turn,
-                has_secrets=game.kind.secrets(game.state).until_the_end,
+                has_secrets=game.secrets.until_the_end,
                 revives=game.campaign.stage is Stage.ENDED,
             )
 
@@ -83,9 +86,15 @@ async def _last_turn(game: Game) -> Sequence[Window]:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
     latest = await _latest_resolved(game)
     if campaign.stage is Stage.ENDED:
-        await game.require_channel_free()
+        await _require_channel_free(game)
     windows = _resolved(game).where(Window.turn == latest.turn)
     return (await game.work.session.scalars(windows.order_by(Window.step))).all()
+
+
+async def _require_channel_free(game: Game) -> None:
+    live = select(Campaign.id).where(Campaign.channel_id == game.campaign.channel_id, Campaign.stage != Stage.ENDED)
+    if await game.work.session.scalar(live):
+        raise Refusal("Another campaign has this channel now.")
 
 
 async def _latest_resolved(game: Game) -> Window:
@@ -123,16 +132,13 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_o
     was_edited = starts != [window.after_id for window in windows]
     had_orders = latest.phase in (Phase.OPEN, Phase.FAILED)
     was_over, campaign.request = campaign.stage is Stage.ENDED, None
-    discarded = None
-    if latest.phase is not Phase.RESOLVED:
-        latest.phase, latest.due_at = Phase.DISCARDED, None
-        discarded = commitment(latest.seed)
+    discarded = commitment(latest.seed) if phases.discard(game) else None
     for window in windows:
-        window.phase = Phase.UNDONE
+        phases.move(game, window, Phase.UNDONE)
     game.stored = (await game.at(first.before_id)).stored
     campaign.stage, campaign.snapshot_id, campaign.missed_turns = Stage.RUNNING, first.before_id, 0
-    sealed = await game.ask(state_fields)
-    entry = game.append("undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
+    sealed = await game.ask_whole(state_fields)
+    entry = append_entry(game, "undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
     entry.snapshot_id, entry.user_id = first.before_id, by
 
     how = (
@@ -162,6 +168,7 @@ async def replay(game: Game, original: Window, *, wait: bool) -> None:
         replays_id=original.id,
         turn=original.turn,
         step=original.step,
+        is_brief=original.is_brief,
         phase=Phase.HELD if wait else Phase.LOCKED,
         due_at=None if wait else work.now,
         seed=original.seed,

@@ -1,8 +1,12 @@
 """An order that is free text, with dice in it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from bot.rules import limits
+from bot.rules.bounds import at_most
 from bot.rules.dice.evaluate import evaluate
 from bot.rules.dice.parse import parse
 from bot.rules.dice.stream import Dice
@@ -10,13 +14,38 @@ from bot.rules.dice.tree import require_few
 from bot.rules.dice.wording import outcome, working
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
-from bot.rules.reading.submission import is_blank, numbered
+from bot.rules.proof import words_digest
 
 ERASED = "(erased at its author's request)"
 MOST_MESSAGES = 100
 MOST_CHARACTERS = 128_000
+_MOST_IN_A_RECORD, _MOST_DICE_IN_A_RECORD = 10_000, 50_000
+_SAYS = "says"
 _DICE = re.compile(r"\[\[([^\[\]]*)\]\]")
 _LOOSE_DICE = re.compile(r"(?:\broll |\[)[0-9]{0,4}d[0-9]", re.I)
+
+
+def is_blank(text: str) -> bool:
+    return all(each.isspace() or unicodedata.category(each) == "Cf" for each in text)
+
+
+def is_message(order: Order) -> bool:
+    return order.verb == _SAYS
+
+
+def numbered(order: Order, place: int) -> Order:
+    """Name a message for its place among its side's."""
+    return replace(order, unit=f"{place:03}-{words_digest(order.words)}")
+
+
+def check_size(orders: Orders) -> None:
+    """Refuse more than a side could have sent. The limits start afresh for each player who joins in mid-turn."""
+    at_most(len(orders), _MOST_IN_A_RECORD, "messages a side")
+    thrown = 0
+    for order in filter(is_message, orders.values()):
+        at_most(len(order.targets), limits.DICE, "rolls a message")
+        thrown += require_few([each for dice in order.targets for each in parse(dice)])
+        at_most(thrown, _MOST_DICE_IN_A_RECORD, "dice a side")
 
 
 def read_message(text: str, standing: Orders) -> Reading:
@@ -40,7 +69,7 @@ def read_message(text: str, standing: Orders) -> Reading:
             # Half of a message could mean the opposite of the whole.
             return Reading(refused=[Refused(found[0], f"{refusal} Nothing of this message was saved.")])
         dice.append("; ".join(expression.text for expression in expressions))
-    order = numbered(Order("", "says", tuple(dice), words), len(standing) + 1)
+    order = numbered(Order("", _SAYS, tuple(dice), words), len(standing) + 1)
     reading.orders[order.unit] = order
     if dice:
         reading.remarks.append(f"Rolled when the turn closes: {', '.join(dice)}.")

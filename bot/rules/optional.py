@@ -1,0 +1,97 @@
+"""What a kind of campaign can have beyond the core. It inherits from each that it has, and services ask which."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from bot.rules.dice.stream import Dice
+from bot.rules.forces.army import Army
+from bot.rules.kind import Change, Choice, Edit, Kind, Order, Orders, Reading, Row, State, View
+from bot.rules.tables import Tables
+
+
+class ByUnit(Kind[State]):
+    """Orders are a line for each unit, with menus and defaults. Without this, they are whole messages."""
+
+    @abstractmethod
+    def roster(self, known: State, side: int, /) -> tuple[Row, ...]:
+        """List the units that the side can order."""
+
+    @abstractmethod
+    def defaults(self, known: State, side: int, /) -> Orders:
+        """Say what each unit does if it gets no order."""
+
+    @abstractmethod
+    def choices(self, known: State, side: int, units: tuple[str, ...], standing: Orders, /) -> tuple[Choice, ...]:
+        """List the orders that are legal for all of these units."""
+
+    @abstractmethod
+    def objection(self, known: State, side: int, order: Order, /) -> str | None:
+        """Say why an order is not legal, or return None if it is."""
+
+    @abstractmethod
+    def repeat(self, known: State, side: int, earlier: Orders, /) -> Reading:
+        """Read an earlier turn's orders again, and keep those that are still legal."""
+
+    @abstractmethod
+    def describe(self, known: State, order: Order, /) -> str:
+        """Put an order in words, without its unit."""
+
+    @abstractmethod
+    def odds(self, known: State, side: int, orders: Orders, dice: Dice, /) -> View:
+        """Work out the chances of these orders, on throwaway dice."""
+
+
+class Editable(Kind[State]):
+    """A moderator can change the state."""
+
+    @abstractmethod
+    def edit_choices(self, known: State, target: str | None, /) -> tuple[str, ...]:
+        """List what can be edited, or the fields of one target."""
+
+    @abstractmethod
+    def edit(self, state: State, edit: Edit, /) -> Change[State]:
+        """Make a change to the whole state."""
+
+    def sight(self, known: State, side: int | None, /) -> frozenset[str]:
+        """Name what lets a viewer see hidden things. An edit that adds to it may need the sides' consent."""
+        return frozenset()
+
+
+class HasComputer(Kind[State]):
+    """The computer can play a side."""
+
+    scripted: tuple[int, ...] = ()
+    """The sides that it takes at the start, without being asked, if nobody plays them."""
+
+    @abstractmethod
+    def computer(self, known: State, side: int, dice: Dice, /) -> Orders:
+        """Choose the side's orders."""
+
+    @abstractmethod
+    def random_orders(self, known: State, side: int, dice: Dice, /) -> Orders:
+        """Choose legal orders with no thought behind them, to measure a player against."""
+
+    def advance(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> State:
+        """Return the state that `resolve` gives. A kind can save a simulation the cost of the report."""
+        return self.resolve(state, orders, dice).state
+
+
+class HasArmies(Kind[State]):
+    """Players can field their saved armies."""
+
+    @abstractmethod
+    def army_of(self, settled: Mapping[str, Any], side: int, /) -> Army:
+        """Read a side's army from the scenario."""
+
+    @abstractmethod
+    def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
+        """Return the scenario with this army in place of the side's own."""
+
+
+class Rollable(Kind[State]):
+    """A scenario can be rolled at random."""
+
+    @abstractmethod
+    def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]:
+        """Roll a scenario."""
