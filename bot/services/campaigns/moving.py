@@ -23,7 +23,6 @@ from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.delivery.lost_channels import reconnect
 from bot.services.orders.notices import Receipt, Standing
-from bot.services.privacy.erasing import scrub
 from bot.services.turns.notices import Opening, ReplayWaiting, RulingDue, TurnFailed
 from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
 
@@ -97,7 +96,7 @@ class Moving:
             name = game.campaign.name
             await _last_word(game, Said(text=f"deleted {name}, with all its orders and history.", about=actor.user_id))
             await delete_campaign(work, campaign_id)
-        await scrub(self._transactions)
+        await self._transactions.scrub()
         return Said(text=f"{name} is deleted. What I have already posted stays in Discord.")
 
 

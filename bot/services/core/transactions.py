@@ -126,6 +126,13 @@ class Transactions:
         """Dice for a roll that is no part of any turn."""
         return Dice(self.seeds())
 
+    async def scrub(self) -> datetime | None:
+        """Clear what was just erased from the database's files. Returns when that will be, if it has to wait."""
+        later = await self.database.scrubber.scrub(self.clock())
+        if later and (wake := self.wakers.get(Duty.CATCH_UP)):
+            wake()
+        return later
+
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Work]:
         async with self.database.writing() as session:

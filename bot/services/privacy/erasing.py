@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Text, cast, delete, func, select
@@ -12,7 +11,7 @@ from bot.rules.reading.words import Word
 from bot.services.core.game import Game
 from bot.services.core.loading import game_by_id
 from bot.services.core.notices import NOBODY, Notice
-from bot.services.core.transactions import Address, Duty, Transactions, Work
+from bot.services.core.transactions import Address, Work
 from bot.services.delivery.lost_channels import CutOff, notice_ended
 from bot.services.orders.drafts import Draft
 from bot.services.tools.army_store import lock_armies
@@ -25,14 +24,6 @@ _DIGEST = len(proof.words_digest(""))
 
 _Authors = dict[tuple[int, str], dict[int, set[int | None]]]
 """For a side and the digest of some words: who wrote them, in each turn that someone did."""
-
-
-async def scrub(transactions: Transactions) -> datetime | None:
-    """Clear what was just erased from the database's files. Returns when that will be, if it has to wait."""
-    later = await transactions.database.scrubber.scrub(transactions.clock())
-    if later and (wake := transactions.wakers.get(Duty.CATCH_UP)):
-        wake()
-    return later
 
 
 async def erase_words(game: Game, user_id: int) -> set[str]:

@@ -10,7 +10,7 @@ from bot.services.campaigns.departures import depart
 from bot.services.core.loading import game_by_id
 from bot.services.core.notices import NOBODY, Notice
 from bot.services.core.transactions import Transactions, Work
-from bot.services.privacy.erasing import erase_from_outbox, erase_from_tools, erase_words, scrub
+from bot.services.privacy.erasing import erase_from_outbox, erase_from_tools, erase_words
 from bot.storage.models import (
     Campaign,
     DirectMessage,
@@ -89,7 +89,7 @@ class Privacy:
             await erase_from_tools(work, user_id)
             await erase_from_outbox(work, user_id, words)
             await self._transactions.database.scrubber.owe(work.session)
-        return Erased(off_the_disk_at=await scrub(self._transactions))
+        return Erased(off_the_disk_at=await self._transactions.scrub())
 
 
 async def _campaigns(work: Work, user_id: int) -> list[int]:
