@@ -1,4 +1,4 @@
-"""The one place where the parts are wired together."""
+"""The Discord client, which wires the services, the jobs and the cogs together."""
 
 import logging
 import secrets
@@ -24,7 +24,10 @@ from cogs.replies import on_command_error
 log = logging.getLogger(__name__)
 
 _PATIENCE = aiohttp.ClientTimeout(total=90, sock_connect=30)
-"""For one try at a request. It ends in time for a post to be sent again while Discord remembers its nonce."""
+"""The time limit for one try at a request.
+
+It ends in time for a post to be sent again while Discord remembers its nonce.
+"""
 
 
 class Warturn(commands.Bot):
@@ -61,7 +64,7 @@ class Warturn(commands.Bot):
             await self.jobs.start()
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands. The DM cog listens for itself."""
+        """Do nothing, because there are no prefix commands. The DM cog has its own listener."""
 
     async def on_connect(self) -> None:
         self.jobs.gateway_restarted()
@@ -87,7 +90,10 @@ class Warturn(commands.Bot):
     on_guild_channel_update = on_guild_role_update = on_guild_role_delete = on_guild_channel_delete
 
     async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
-        """Without the members intent, this comes only for the bot's own roles."""
+        """Have the server's channels checked.
+
+        Without the members intent, this event comes only for the bot's own roles.
+        """
         self.jobs.server_changed(after.guild.id)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent | discord.RawThreadDeleteEvent) -> None:
@@ -105,7 +111,10 @@ class Warturn(commands.Bot):
 
 class ShardedWarturn(Warturn, commands.AutoShardedBot):
     async def on_connect(self) -> None:
-        """These three do not say which shard they are about."""
+        """Ignore the three connection events that do not name their shard.
+
+        The `on_shard_` handlers take their place.
+        """
 
     on_resumed = on_disconnect = on_connect
 

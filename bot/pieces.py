@@ -27,7 +27,7 @@ class Allowance:
     seconds: float
     seconds_a_piece: float
     memory: int
-    """For the whole worker, in bytes."""
+    """The most memory that the whole worker may use, in bytes."""
 
 
 class TooCostly(Exception):
@@ -35,7 +35,10 @@ class TooCostly(Exception):
 
 
 class _OutOfTime(BaseException):
-    """Not an Exception, so that the job cannot take it for an error of its own."""
+    """A piece has used up its time.
+
+    This is not an Exception, so that the job cannot take it for an error of its own.
+    """
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ def _begin(number: int, method: Callable[..., Any], arguments: tuple[Any, ...]) 
 
 
 def _advance(number: int, allowance: Allowance | None) -> tuple[Any, ...]:
-    """Do one piece. The tuple is empty until it holds the result."""
+    """Do one piece of a job. Return a tuple that holds the result, or an empty one if there is more to do."""
     kept, start = _kept[number], time.process_time()
     try:
         with _held_to(allowance):

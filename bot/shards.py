@@ -25,7 +25,7 @@ class Shards:
 
 
 def read_shards(ids: str | None, count: str | None) -> Shards:
-    """From SHARD_IDS and SHARD_COUNT. A count alone means all of them."""
+    """Read a process's shards from SHARD_IDS and SHARD_COUNT. A count alone means all of them."""
     ids, count = (plain(text or "").strip() for text in (ids, count))
     if not count:
         if ids:

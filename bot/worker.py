@@ -130,8 +130,8 @@ def _answer(work: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
 
 
 PROCESS = Process()
-"""One serves both queues, because a second would cost 50 MB."""
+"""The helper process. It serves both queues, because a second one would cost 50 MB."""
 PLAY = Worker(PROCESS)
-"""For long orders and the turns of large wars."""
+"""The queue for long orders and the turns of large wars."""
 HEAVY = Worker(PROCESS)
-"""For what people ask for between orders: exports, imports, pictures, previews and odds."""
+"""The queue for what people ask for between orders: exports, imports, pictures, previews and odds."""

@@ -1,4 +1,4 @@
-"""Where Discord comes in: one cog for each command root, one for DMs, and one for components."""
+"""The cogs, which take Discord's events: one for each command root, one for DMs, and one for components."""
 
 from discord.ext import commands
 

@@ -79,7 +79,7 @@ class CampaignCog(
         await self._welcome(interaction, await self._services.seats.join(actor, side, campaign))
 
     async def _welcome(self, interaction: Interaction, joined: Joined) -> None:
-        """Only a DM that arrives proves that DMs are open."""
+        """Send the welcome DM, and tell the player how it went. Only a DM that arrives proves that DMs are open."""
         reach = await try_dm(self._intake, interaction.user.id, seats.welcome(joined))
         await reply(interaction, seats.joined(joined, reach))
 
@@ -173,7 +173,10 @@ class CampaignCog(
 
 
 def _can_see(interaction: Interaction, channel_id: int) -> bool:
-    """Where that cannot be told, as for a private or archived thread, the answer is no."""
+    """Say whether the user can see a channel.
+
+    The answer is no if that is unknown, as for a private or archived thread.
+    """
     if channel_id == interaction.channel_id:
         return True
     channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)

@@ -1,4 +1,4 @@
-"""Moving and deleting a campaign, which /mod takes in."""
+"""The /mod commands that move and delete a campaign, and the button that takes one over."""
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice

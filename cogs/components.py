@@ -1,4 +1,7 @@
-"""Buttons, menus and modals, routed by id. discord.py's own views and modals do not outlive a restart."""
+"""Routing buttons, menus and modals to their handlers by id.
+
+discord.py's own views and modals do not outlive a restart.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
@@ -32,12 +35,12 @@ def _data(interaction: Interaction) -> dict[str, Any]:
 
 
 def picked(interaction: Interaction) -> list[str]:
-    """What was chosen in a menu."""
+    """Return what was chosen in a menu."""
     return list(_data(interaction).get("values", ()))
 
 
 def typed(interaction: Interaction) -> str:
-    """What was written in a modal's text box."""
+    """Return what was written in a modal's text box."""
     return str(_data(interaction)["components"][0]["component"]["value"])
 
 

@@ -1,4 +1,4 @@
-"""/roll and /odds. The dice are read before the defer, so that a refusal stays private."""
+"""The /roll and /odds commands. The dice are read before the defer, so that a refusal stays private."""
 
 from discord import Interaction, app_commands
 from discord.ext import commands

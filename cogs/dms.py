@@ -1,4 +1,4 @@
-"""DMs and their edits. Answers go through the outbox, so that none is sent for what was not stored."""
+"""Listening for DMs and their edits. Answers go through the outbox, so that none is sent for what was not stored."""
 
 import logging
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""/help."""
+"""The /help command."""
 
 from discord import Interaction
 from discord.ext import commands

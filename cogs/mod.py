@@ -1,4 +1,4 @@
-"""/mod: the moderator's hand on the campaign."""
+"""/mod: a moderator's commands for settings, seats, proxy orders, rulings, edits and ending the campaign."""
 
 import inspect
 from typing import Literal

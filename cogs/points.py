@@ -1,4 +1,4 @@
-"""/points."""
+"""/points: rolling a side's Vital Points."""
 
 from typing import Literal
 

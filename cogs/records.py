@@ -1,4 +1,4 @@
-"""The record's commands, which /campaign and /mod take in."""
+"""The commands that show, export and import a campaign's record. The /campaign and /mod cogs inherit them."""
 
 from dataclasses import replace
 

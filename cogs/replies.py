@@ -32,7 +32,10 @@ _FLAGGED = "Discord has flagged me as spam, and refused my answer. Only my host 
 
 
 def command(description: str, name: str = MISSING) -> Callable[[Handler], app_commands.Command[Any, ..., None]]:
-    """A cog's slash command. A refusal is its answer; only a fault reaches the tree's error handler."""
+    """Make a cog's method a slash command.
+
+    A refusal is sent as its answer, so only a fault reaches the tree's error handler.
+    """
 
     def register(handler: Handler) -> app_commands.Command[Any, ..., None]:
         @wraps(handler)
@@ -108,7 +111,7 @@ async def _send_more(interaction: Interaction, post: Post, *, private: bool = Fa
 
 @asynccontextmanager
 async def handing_back(interaction: Interaction, typed: str) -> AsyncIterator[None]:
-    """A closed modal takes its text with it, so a refusal returns the text."""
+    """Answer a refusal in the block, and send back what was typed. The text would otherwise be lost with its modal."""
     try:
         yield
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Autocomplete."""
+"""Turning a list of names into autocomplete suggestions."""
 
 from collections.abc import Iterable
 

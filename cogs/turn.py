@@ -1,4 +1,4 @@
-"""/turn: the moderator's hand on the turn."""
+"""/turn: a moderator's commands to resolve, time, preview and undo a turn."""
 
 from discord import Interaction, app_commands
 from discord.ext import commands

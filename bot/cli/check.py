@@ -1,4 +1,4 @@
-"""warturn check."""
+"""`warturn check`: validating a scenario, and showing how orders would be read."""
 
 import json
 from collections.abc import Iterator

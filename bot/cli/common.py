@@ -29,7 +29,7 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def read_scenario(given: str) -> str:
-    """A scenario file's text, or that of the built-in scenario with this name."""
+    """Return a scenario file's text, or that of the built-in scenario with this name."""
     path = Path(given)
     # Unlike Path.is_file, this does not raise on a name that is too long.
     if os.path.isfile(path) or path.suffix or len(path.parts) > 1:  # noqa: PTH113

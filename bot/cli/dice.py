@@ -1,4 +1,4 @@
-"""warturn roll and warturn odds."""
+"""`warturn roll` and `warturn odds`: dice at the command line."""
 
 import json
 from dataclasses import asdict

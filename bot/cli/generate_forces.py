@@ -1,4 +1,4 @@
-"""warturn generate army, and officer."""
+"""`warturn generate army` and `warturn generate officer`: rolling armies and officers in bulk."""
 
 from typing import Annotated, Any
 

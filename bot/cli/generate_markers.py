@@ -1,4 +1,4 @@
-"""warturn generate markers."""
+"""`warturn generate markers`: drawing Stargrunt markers in bulk."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""warturn generate points."""
+"""`warturn generate points`: rolling Vital Points in bulk."""
 
 from dataclasses import asdict
 from typing import Annotated, Any

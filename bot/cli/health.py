@@ -1,4 +1,4 @@
-"""warturn health."""
+"""`warturn health`: reading the status file that the running bot keeps."""
 
 import json
 import time

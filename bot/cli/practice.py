@@ -79,7 +79,7 @@ async def _serve(settings: Settings, port: int) -> None:
 
 
 def _stop_on_signals() -> None:
-    """Being killed, or losing the terminal, must remove the database as Ctrl+C does."""
+    """Cancel the current task on SIGTERM or SIGHUP, so that the database is removed as it is on Ctrl+C."""
     if sys.platform != "win32" and (task := asyncio.current_task()):
         for number in (signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)

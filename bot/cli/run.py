@@ -1,4 +1,4 @@
-"""warturn run."""
+"""`warturn run`: starting the bot, logging in to Discord, and stopping cleanly."""
 
 import asyncio
 import gc
@@ -39,7 +39,7 @@ def run() -> None:
 
 
 def start_logging(level: int) -> None:
-    """Never below INFO: at DEBUG, discord.py logs the text of every order."""
+    """Set up logging. Never give a level below INFO: at DEBUG, discord.py logs the text of every order."""
     logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("alembic").setLevel(logging.WARNING)
     for name in ("discord.client", "discord.shard"):
@@ -86,7 +86,10 @@ async def _serve(settings: Settings, token: str) -> None:
 
 
 def _stop_now() -> None:
-    """Each connection to a database that hangs takes a minute to close. Leaving them is as safe as a kill."""
+    """Exit at once, without closing connections.
+
+    Each one to a database that hangs takes a minute to close, and leaving them is as safe as a kill.
+    """
     log.warning("Stopping without waiting any longer for connections to close.")
     os._exit(0)
 

@@ -1,4 +1,4 @@
-"""warturn backup, copy-to-postgres, servers and delete-server."""
+"""The host's commands for the database: `warturn backup`, `copy-to-postgres`, `servers` and `delete-server`."""
 
 import asyncio
 import json

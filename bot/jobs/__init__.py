@@ -1,4 +1,4 @@
-"""What runs by itself: due turns, delivery of the outbox, catching up on DMs, and watching servers."""
+"""The background jobs: resolving due turns, delivering the outbox, catching up on DMs, and watching servers."""
 
 import asyncio
 import logging
@@ -57,7 +57,7 @@ class Jobs:
 
     @property
     def _listening(self) -> bool:
-        """Discord sends DMs to shard 0 alone."""
+        """Say whether this process is connected to shard 0, the only one to which Discord sends DMs."""
         return self._hears_dms and 0 not in self._disconnected
 
     async def start(self) -> None:
@@ -73,7 +73,7 @@ class Jobs:
             job.wake()
 
     def _wake_to_catch_up(self) -> None:
-        """Both jobs ask Discord for what it has not said by itself."""
+        """Wake the catch-up and watch jobs, which both ask Discord for what it has not said by itself."""
         self._jobs[Duty.CATCH_UP].wake()
         self._watching.wake()
 
@@ -91,18 +91,21 @@ class Jobs:
             self._losses += 1
 
     def gateway_resumed(self, shard: int = 0) -> None:
-        """Discord has replayed what was missed."""
+        """Note that a shard is connected again, and wake the jobs. On a resume, Discord replays what was missed."""
         self._disconnected.discard(shard)
         self.wake()
 
     def gateway_restarted(self, shard: int = 0) -> None:
-        """A new session, in which nothing is replayed."""
+        """Note that a shard has a new session. Discord replays nothing in one, so shard 0 may have missed DMs."""
         if shard == 0:
             self.dms_missed()
         self.gateway_resumed(shard)
 
     def dms_missed(self) -> None:
-        """No turn closes until the gap is in the database, and its campaign's DMs are read back."""
+        """Note that DMs may have been missed.
+
+        No turn closes until the gap is stored and its campaign's DMs are read back.
+        """
         self._gaps_seen += 1
         self._jobs[Duty.CATCH_UP].wake()
 
@@ -125,7 +128,10 @@ class Jobs:
         return self._listening and self._gaps_seen == self._gaps_noted
 
     async def _hear_out(self) -> datetime | None:
-        """Wait for the DMs sent so far. An order that is on its way, or was not heard, must not miss its turn."""
+        """Wait for the DMs sent so far, and return the time up to which none is missing, or None if that is unknown.
+
+        An order that is on its way, or was not heard, must not miss its turn.
+        """
         if not self._misses_nothing:
             return None
         losses = self._losses

@@ -21,7 +21,10 @@ from bot.shards import Shards
 log = logging.getLogger(__name__)
 
 REQUESTS_A_SECOND = 25
-"""Half of what Discord allows a bot, which leaves the rest for receipts and reports."""
+"""The most requests that catching up makes.
+
+It is half of Discord's limit, leaving the rest for receipts and reports.
+"""
 _PAGE = 100
 _BETWEEN_PRUNINGS = timedelta(hours=6)
 
@@ -52,7 +55,7 @@ class CatchUp:
         return min(times)
 
     async def _tidy(self, *, all_read: bool) -> list[datetime]:
-        """With nothing to read just now, note departed servers, forget old DMs and scrub. Returns when to do more."""
+        """Note departed servers, forget old DMs and scrub, while there is nothing to read. Return when to do more."""
         now, client = discord.utils.utcnow(), self._client
         if client.is_ready() and not self._counted_servers:
             count = client.shard_count or 1
@@ -73,7 +76,7 @@ class CatchUp:
             await self._missed_dms.check_failed(campaign)
 
     async def _traces(self, campaign: Unchecked, player: Unread | None) -> list[Trace]:
-        """What the bot's own messages show of the campaign, in a player's DMs or else in its channel."""
+        """List what the bot's own messages show of the campaign, in a player's DMs or else in its channel."""
         traces: list[Trace] = []
         channel = self._client.get_partial_messageable(campaign.channel_id)
         reader, latest = player.user_id if player else None, 0
@@ -103,7 +106,7 @@ class CatchUp:
         await self._missed_dms.caught_up(unread)
 
     async def _dms(self, unread: Unread) -> AsyncIterator[discord.Message]:
-        """A short history is kept for the rest of the pass, so that checking it costs no second request."""
+        """Yield a player's DMs. A short history is kept for the rest of the pass, to save a second request."""
         if unread in self._just_read:
             for message in self._just_read[unread]:
                 yield message

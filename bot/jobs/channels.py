@@ -1,4 +1,4 @@
-"""Whether the bot can post in a channel, and why not."""
+"""Checking whether the bot can post in a channel, and saying why not."""
 
 import discord
 
@@ -24,7 +24,7 @@ UNREACHABLE = {
 
 
 class NotInvited(Refusal):
-    """The server has the slash commands without the bot, as the portal's Add App can leave it."""
+    """The refusal for a server that has the slash commands without the bot, as the portal's Add App can leave it."""
 
     def __init__(self, link: str) -> None:
         super().__init__(
@@ -54,7 +54,7 @@ def _fault(channel: object, allowed: discord.Permissions) -> str | None:
 
 
 async def require_usable(interaction: discord.Interaction) -> None:
-    """Before a campaign is put in the interaction's channel."""
+    """Refuse to put a campaign in the interaction's channel if the bot could not post there."""
     channel = interaction.channel
     if interaction.guild_id and interaction.client.get_guild(interaction.guild_id) is None:
         raise NotInvited(invite_link(interaction.client))
@@ -75,7 +75,7 @@ async def is_thread(client: discord.Client, channel_id: int) -> bool:
 
 
 async def fault_in(client: discord.Client, guild_id: int, channel_id: int) -> str | None:
-    """Raises Discord's error if it gives no clear answer."""
+    """Say why the bot cannot post in a channel, or return None. Raise Discord's error if it gives no clear answer."""
     guild = client.get_guild(guild_id)
     try:
         # Archived threads are not in the cache, so only Discord can say that a channel is gone.

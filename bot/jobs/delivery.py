@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 _AT_ONCE = 8
 _RENEW_SECONDS = LEASE.total_seconds() / 4
 _LARGE_NOTICE = 32_000
-"""In characters as stored. The board in a larger one is drawn by the worker."""
+"""The size, in stored characters, above which a notice's board is drawn by the worker."""
 _STOP_SECONDS = 3
 _UNKNOWN_MESSAGE = 10008
 _GONE = (10013, 50278)

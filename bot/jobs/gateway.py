@@ -1,4 +1,4 @@
-"""Asking whether shard 0's connection is alive. discord.py takes a minute to notice one that has died silently."""
+"""Checking that shard 0's connection is alive. discord.py takes a minute to notice one that has died silently."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from bot.jobs.errors import NETWORK_ERRORS
 log = logging.getLogger(__name__)
 
 _SECONDS_APART = 0.75
-"""Discord drops a connection that sends it more than 120 events in a minute."""
+"""The least time between two heartbeats. Discord drops a connection that sends it more than 120 events in a minute."""
 _ANSWER_SECONDS = 5
 _LOOK_SECONDS = 0.01
 

@@ -22,11 +22,17 @@ log = logging.getLogger(__name__)
 
 _REFRESH_SECONDS = 10
 _RECONNECTING = timedelta(minutes=2)
-"""Discord drops connections as a matter of routine, and they are back in seconds."""
+"""How long a lost connection goes unreported.
+
+Discord drops connections as a matter of routine, and they are back in seconds.
+"""
 _LONGEST_PASS = timedelta(minutes=10)
 _MOST_FAILURES = 3
 _ALARM_LASTS = timedelta(minutes=30)
-"""Longer than the wait between two tries at a post, so an alarm stays on while its cause does."""
+"""How long an alarm is reported.
+
+It outlasts the wait between two tries at a post, so it stays on while its cause does.
+"""
 _BETWEEN_LOOKS = timedelta(seconds=30)
 _BETWEEN_READINGS = timedelta(minutes=5)
 _REST_PER_READING = 500
@@ -56,7 +62,7 @@ class Health:
         self._lost_at.setdefault(shard, discord.utils.utcnow())
 
     async def look(self) -> None:
-        """Look into the outbox, and now and then into the whole database."""
+        """Count the stuck posts, and now and then check the whole database for damage."""
         jobs: Jobs | None = getattr(self._bot, "jobs", None)
         if jobs is None:
             return

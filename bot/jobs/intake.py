@@ -1,4 +1,4 @@
-"""DMs on their way in, whether heard live or read back later."""
+"""Taking in DMs and their files, whether they are heard live or read back later."""
 
 import asyncio
 from contextlib import suppress
@@ -19,7 +19,7 @@ _SETTLE_SECONDS = _DOWNLOAD_SECONDS + 10
 
 
 async def download(attachment: discord.Attachment, limit: int, *, will_retry: bool = False) -> str:
-    """A file's text."""
+    """Download an attachment and return its text. Refuse a picture, or a file of more than `limit` bytes."""
     if (attachment.content_type or "").startswith("image/"):
         raise Refusal(f"{attachment.filename} is a picture, and I can read only plain text in UTF-8.")
     files.check_size(attachment.filename, attachment.size, limit)
@@ -29,7 +29,7 @@ async def download(attachment: discord.Attachment, limit: int, *, will_retry: bo
 async def download_bytes(
     attachment: discord.Attachment, seconds: float = _DOWNLOAD_SECONDS, *, will_retry: bool = False
 ) -> bytes:
-    """A passing failure is a refusal too, unless the caller will try again."""
+    """Download an attachment, or refuse if that fails. With `will_retry`, a passing failure is raised as it is."""
     try:
         # A download is no API request and shares none of their rate limits, so it is safe to cancel.
         async with asyncio.timeout(seconds):
@@ -48,7 +48,10 @@ class Intake:
         self._on_the_way: dict[asyncio.Future[None], discord.Message] = {}
 
     async def dm_channel(self, user_id: int) -> discord.PartialMessageable:
-        """Discord limits how fast a bot may open DMs, so each channel is opened once and remembered."""
+        """Return a user's DM channel.
+
+        It is opened once and remembered, because Discord limits how fast a bot opens them.
+        """
         channel_id = await self._services.missed_dms.dm_channel(user_id)
         if channel_id is None:
             channel_id = (await self._client.create_dm(discord.Object(user_id))).id

@@ -1,4 +1,7 @@
-"""A job runs when a commit wakes it or its next row is due, and survives any exception."""
+"""The loop behind each background job.
+
+It runs when a commit wakes it or its next row is due, and survives any exception.
+"""
 
 import asyncio
 import logging
@@ -17,12 +20,15 @@ log = logging.getLogger(__name__)
 
 LONGEST_SLEEP = timedelta(hours=1)
 LOCKED_PAUSE = timedelta(seconds=1)
-"""On PostgreSQL a row can be due and yet not be claimed, for minutes if a lost connection holds its lock."""
+"""How long to wait when a due row cannot be claimed.
+
+On PostgreSQL, a lost connection can hold a row's lock for minutes.
+"""
 _STOP_SECONDS = 2
 
 
 class Job:
-    """`work` does what is due, and returns when the next thing will be."""
+    """A background task that calls `work`, which does what is due and returns when the next thing will be."""
 
     live: ClassVar[WeakSet["Job"]] = WeakSet()
     """This process's jobs, for the health check."""

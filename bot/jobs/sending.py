@@ -11,7 +11,10 @@ from bot.render.core.post import Post, without_files
 from bot.render.core.wire import to_send
 
 Reach = Literal["open", "closed", "flagged", "unknown"]
-"""What a DM showed. "flagged" is about the bot, which Discord takes for a spammer, and not about the user."""
+"""What sending a DM showed about the user's DMs.
+
+"flagged" is about the bot, which Discord takes for a spammer, and not about the user.
+"""
 
 _Sent = TypeVar("_Sent")
 

@@ -29,7 +29,7 @@ class Watch:
         self._changed: set[int | None] = set()
 
     def changed(self, guild_id: int | None) -> None:
-        """None stands for every server."""
+        """Note that a server's channels need checking. None stands for every server."""
         self._changed.add(guild_id)
 
     async def run(self) -> datetime | None:

@@ -1,4 +1,4 @@
-"""Use cases: authorise, load, call the rules, store, and queue notices."""
+"""The services, which carry out requests: each authorises, loads, calls the rules, stores, and queues notices."""
 
 from bot.services.campaigns.agreeing import Agreeing
 from bot.services.campaigns.invitations import Invitations

@@ -1,4 +1,4 @@
-"""Tables and engines. Only the services use this package."""
+"""The database's tables and engines. Only the services use this package."""
 
 # Importing the models is what puts their tables in the metadata.
 from bot.storage import models, tool_models

@@ -12,7 +12,7 @@ from bot.storage.database import make_private
 
 
 def backup_path(database: Path, label: str = "", folder: Path | None = None) -> Path:
-    """A free name in the folder, which by default is `backups` beside the database."""
+    """Return an unused path for a backup in the folder, which by default is `backups` beside the database."""
     folder = folder or database.parent / "backups"
     stem = "-".join(filter(None, (database.stem, f"{datetime.now(UTC):%Y%m%d-%H%M%S}", label)))
     names = (f"{stem}{f'-{number}' if number else ''}.db" for number in count())
@@ -20,7 +20,7 @@ def backup_path(database: Path, label: str = "", folder: Path | None = None) -> 
 
 
 def back_up(database: Path, target: Path) -> Path:
-    """The copy is one whole file, checked, and has its name only once it is complete."""
+    """Copy the database to `target` as one file, and check the copy. It gets its name only once it is complete."""
     if os.path.lexists(target):
         raise Refusal(f"{target} already exists.")
     partial = target.with_name(f"{target.name}.partial")

@@ -26,14 +26,17 @@ from bot.storage.scrub import Scrubber
 
 _PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 END_ABANDONED = {"idle_in_transaction_session_timeout": "2min"}
-"""A server that never hears that a connection is lost would otherwise keep its locks for hours."""
+"""The PostgreSQL setting that ends an abandoned transaction.
+
+A server that never hears that a connection is lost would otherwise keep its locks for hours.
+"""
 # In KiB, for each connection. The system caches the file too, and every commit empties the readers' caches.
 _SMALL_CACHE = "cache_size=-256"
 _EXAMPLES = "sqlite:///data/warturn.db or postgresql+asyncpg://user:password@host/warturn"
 
 
 def read_url(url: str) -> URL:
-    """The URL with the driver that the bot uses."""
+    """Parse a database URL, and return it with the driver that the bot uses."""
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):
@@ -54,7 +57,7 @@ def sqlite_path(url: str) -> Path | None:
 
 
 def make_private(path: Path) -> Path:
-    """Make the file if need be. It will hold secret orders, so only its owner may read it."""
+    """Make a database file if it is missing, and let only its owner read it, because it will hold secret orders."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)
@@ -86,7 +89,10 @@ def make_engine(url: str, **options: Any) -> AsyncEngine:
 
 
 def table_of(model: type[Base]) -> Table:
-    """For a statement that every order runs: one on the bare table skips the ORM's bookkeeping."""
+    """Return a model's bare table.
+
+    A statement on it skips the ORM's bookkeeping, which suits those that every order runs.
+    """
     return Base.metadata.tables[model.__tablename__]
 
 
@@ -124,7 +130,7 @@ class Database:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncSession]:
-        """A transaction that commits on leaving. Nesting one in another waits forever."""
+        """Open a write transaction, which commits when the block ends. Nesting one in another waits forever."""
         self._writers += 1
         if self._wanted and not self._wanted.done():
             self._wanted.set_result(None)
@@ -150,7 +156,7 @@ class Database:
             await session.execute(select(func.pg_advisory_xact_lock(lock_number(name))))
 
     def insert(self, table: type[Base] | Table) -> sqlite.Insert | postgresql.Insert:
-        """An insert that can say what to do on a conflict."""
+        """Return an insert that can say what to do on a conflict."""
         return postgresql.insert(table) if self.is_shared else sqlite.insert(table)
 
     async def close(self) -> None:

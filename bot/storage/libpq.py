@@ -1,4 +1,4 @@
-"""The options that hosts put in PostgreSQL URLs, which are libpq's and not asyncpg's."""
+"""Translating the options that hosts put in PostgreSQL URLs from libpq's form to asyncpg's."""
 
 import ssl
 from urllib.parse import urlencode
@@ -9,12 +9,12 @@ _IN_A_DSN = (
     "sslmode sslrootcert sslcert sslkey sslcrl sslpassword sslnegotiation ssl_min_protocol_version "
     "ssl_max_protocol_version application_name options"
 )
-"""asyncpg takes these only inside a connection string."""
+"""The options that asyncpg takes only inside a connection string."""
 _IGNORED = (
     "channel_binding connect_timeout gssencmode sslcompression sslsni client_encoding fallback_application_name "
     "keepalives keepalives_idle keepalives_interval keepalives_count tcp_user_timeout"
 )
-"""asyncpg lacks these, or the bot sets its own."""
+"""The options that are dropped, because asyncpg lacks them or the bot sets its own."""
 
 
 def for_asyncpg(url: URL) -> URL:

@@ -139,7 +139,10 @@ def _migrate_postgresql(connection: Connection) -> None:
 
 
 def _copy_tables(connection: Connection, version: str) -> str:
-    """A backup that needs no pg_dump on this machine, and is made in the migration's own transaction."""
+    """Copy every table into a backup schema, and return its name.
+
+    This needs no pg_dump on the bot's machine, and happens in the migration's own transaction.
+    """
     quote = connection.dialect.identifier_preparer.quote
     schema = quote(f"warturn_backup_{version}")
     connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {schema} CASCADE")

@@ -1,4 +1,7 @@
-"""PostgreSQL's text cannot hold NUL. Words are hashed as they were sent, so it is escaped and not dropped."""
+"""Storing NUL in PostgreSQL's text, which cannot hold it.
+
+It is escaped and not dropped, because words are hashed as they were sent.
+"""
 
 from collections.abc import Callable
 

@@ -37,7 +37,7 @@ OWE_A_REWRITE = f"PRAGMA user_version = {_Owed.REWRITE}"
 
 
 class Scrubber:
-    """Does nothing on PostgreSQL, which has no `path`."""
+    """Clears erased rows out of a SQLite database's files. It does nothing on PostgreSQL, which has no `path`."""
 
     def __init__(self, path: Path | None, one_writer: AbstractAsyncContextManager[Any]) -> None:
         self._path = path
@@ -76,7 +76,10 @@ class Scrubber:
                 return now + _RETRY
 
     async def _empty_log(self, path: Path) -> None:
-        """A reader keeps the log from being emptied. Waiting in short tries lets other writes go in between."""
+        """Try to empty the write-ahead log.
+
+        A reader prevents that, so it waits in short tries, and other writes go between.
+        """
         for _ in range(_TRIES):
             async with self._one_writer:
                 if await asyncio.to_thread(_try_to_empty_log, path):

@@ -12,7 +12,10 @@ _BATCH = 200
 
 
 async def transfer(source_url: str, target_url: str) -> dict[str, int]:
-    """All of it arrives or none does. Returns each table's count of rows."""
+    """Copy every table in one transaction, so that all of it arrives or none does.
+
+    Return each table's count of rows.
+    """
     for url in (source_url, target_url):
         await migrate(url)
     source, target = (make_engine(url, poolclass=NullPool) for url in (source_url, target_url))

@@ -1,4 +1,4 @@
-"""The sides' answers to a moderator's request. The last side to agree sets it going."""
+"""Taking the sides' answers to a moderator's request. The last side to agree sets it going."""
 
 from bot.rules.errors import Refusal
 from bot.rules.text import listed

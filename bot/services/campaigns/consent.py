@@ -1,4 +1,4 @@
-"""What a moderator who plays may do only if the other sides agree, and asking them."""
+"""Asking the sides to agree to what a moderator who plays may not do alone."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Literal
@@ -38,10 +38,13 @@ class ToSit(Fields):
 
 
 class Request(Fields):
-    """What `Campaign.request` holds. A campaign has one at a time, and it lapses when its window closes."""
+    """A request for the sides' consent, as `Campaign.request` holds it.
+
+    A campaign has one at a time, and it lapses when its window closes.
+    """
 
     number: int
-    """The record's entry for it, which says who asked."""
+    """The number of its entry in the record, which says who asked."""
     window: int
     phase: Phase
     wish: Annotated[ToUndo | ToEdit | ToSit, Field(discriminator="what")]
@@ -117,7 +120,10 @@ async def held_since(game: Game, turn: int) -> list[Seat]:
 
 
 async def keepers_of_secrets(game: Game, user_id: int, joining: int | None = None) -> tuple[str, Voters] | None:
-    """Say why, and by whom, this person must be allowed to see more hidden forces, or join that side. None if not."""
+    """Return why this person needs consent to see more hidden forces, or to join a side, and who must give it.
+
+    Return None if no consent is needed.
+    """
     if game.latest is None or not game.secrets.until_the_end:
         return None
     is_moderator = user_id in (*await game.moderators(), *game.window.moderators)

@@ -1,4 +1,4 @@
-"""Someone is gone for good: they left the server, or had their data erased."""
+"""Taking someone out of a campaign for good, because they left the server or had their data erased."""
 
 from sqlalchemy import delete, update
 
@@ -18,7 +18,7 @@ WORDS_GONE = "Anything that they wrote for this turn is gone, so the side is not
 class Departed(Notice, tag="Departed"):
     campaign: CampaignRef
     who: MaybePerson
-    """None for someone whose data was erased."""
+    """The person who has gone, or None if their data was erased."""
     side: str | None
     side_is_empty: bool
     running: bool

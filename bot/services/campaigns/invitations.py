@@ -1,4 +1,4 @@
-"""A moderator's say in who plays. A person is only ever invited: nothing changes until they accept."""
+"""Inviting a person to a side, or handing it to the computer. An invitation changes nothing until it is accepted."""
 
 from collections.abc import Sequence
 

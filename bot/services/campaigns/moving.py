@@ -28,7 +28,7 @@ from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase
 
 
 class Moved(Notice, tag="Moved"):
-    """For the old channel and the players' DMs."""
+    """The news that a campaign has moved, for the old channel and the players' DMs."""
 
     campaign: CampaignRef
 
@@ -47,7 +47,7 @@ class Moving:
 
     @gives_way
     async def move(self, actor: Actor, name: str) -> Said:
-        """To the actor's channel."""
+        """Move the named campaign to the actor's channel, with the posts that its players still need."""
         async with self._transactions.writing() as work:
             await lock_channels(work, actor)
             game = await _named(work, actor, name)
@@ -116,7 +116,7 @@ async def delete_campaign(work: Work, campaign_id: int) -> None:
 
 
 async def _moderated(work: Work, actor: Actor) -> dict[str, int]:
-    """The server's campaigns that the actor may moderate, by name. Namesakes are numbered."""
+    """Return the ids of the server's campaigns that the actor may moderate, by name. Namesakes are numbered."""
     query = select(Campaign.id, Campaign.name).where(Campaign.guild_id == actor.guild_id)
     if not actor.manages_server:
         query = query.join(Moderator).where(Moderator.user_id == actor.user_id)
@@ -140,13 +140,19 @@ async def _require_room(game: Game, channel_id: int) -> None:
 
 
 async def _last_word(game: Game, notice: Notice) -> None:
-    """A post that no longer belongs to the campaign. If the channel refuses it, it is dropped."""
+    """Queue a post for the campaign's channel that does not belong to the campaign.
+
+    If the channel refuses it, it is dropped.
+    """
     letter = await game.work.announce(game.campaign, notice)
     letter.campaign_id = None
 
 
 async def _send_again(game: Game, old: Letter) -> None:
-    """Whole, and with a new nonce: Discord would take the old one for a repeat of a post in the old channel."""
+    """Queue a waiting post again, whole, for the campaign's new channel.
+
+    It gets a new nonce, because Discord would take the old one for a repeat of a post in the old channel.
+    """
     new = await game.work.announce(game.campaign, Notice.load(old.type, old.notice))
     new.opens_window = old.opens_window
     await game.work.session.delete(old)
@@ -160,7 +166,7 @@ def _subject(notice: Notice) -> tuple[type[Notice], int | None]:
 
 
 async def _what_players_need(game: Game) -> list[Notice]:
-    """The posts whose buttons are still wanted. Even a war that is over can be undone."""
+    """List the posts whose buttons are still wanted. Even a war that is over can be undone."""
     needed = [] if game.campaign.stage is Stage.ENDED else await _state_of_play(game)
     if request := consent.open_request(game):
         needed.append(await consent.asking(game, request))

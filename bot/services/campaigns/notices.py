@@ -14,7 +14,7 @@ class Lobby(Notice, tag="Lobby"):
     board: View
     facts: tuple[str, ...] = ()
     rolled_scenario: str | None = None
-    """A random scenario, as a file."""
+    """The text of the scenario's file, if it was rolled at random."""
 
 
 class EmptySides(Notice, tag="EmptySides"):

@@ -1,4 +1,4 @@
-"""The way from asking for a seat to holding it, and giving it up. Every way into a side goes through `admit`."""
+"""Asking for a seat, taking it, and giving it up. Every way into a side goes through `admit`."""
 
 from collections.abc import Sequence
 

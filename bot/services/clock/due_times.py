@@ -1,4 +1,4 @@
-"""When an open window needs the scheduler: to remind, or to close."""
+"""Working out when an open window next needs the scheduler, to send a reminder or to close."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ def turn_length(now: datetime, campaign: Campaign) -> timedelta:
 
 
 def deadline_from(now: datetime, campaign: Campaign, window: Window) -> datetime:
-    """The deadline that the window would have if it opened now."""
+    """Return the deadline that the window would have if it opened now."""
     whole = turn_length(now, campaign)
     brief = min(whole, max(whole / _LATER_WINDOW_SHARE, _SHORTEST_LATER_WINDOW))
     return now + (brief if window.is_brief else whole)
@@ -33,7 +33,7 @@ def _clock_runs(game: Game) -> bool:
 
 
 def closing_times(game: Game, sheets: Sequence[Sheet]) -> dict[Closing, datetime]:
-    """Each reason to close the window, or to call its moderator, with the time from which it holds."""
+    """Return each reason to close the window, or to call its moderator, with the time from which it holds."""
     window, by_hand = game.window, game.campaign.moderator_resolves
     times = {}
     if window.called_at:
@@ -47,7 +47,7 @@ def closing_times(game: Game, sheets: Sequence[Sheet]) -> dict[Closing, datetime
 
 
 def reminder_times(game: Game) -> list[datetime]:
-    """The turn's reminders that have not been sent."""
+    """List the times of the window's reminders that have not been sent."""
     window = game.window
     length = window.deadline - window.opened_at
     unsent = _REMINDERS[window.reminders :] if _clock_runs(game) else ()
@@ -62,6 +62,9 @@ def schedule(game: Game, sheets: Sequence[Sheet]) -> None:
 
 
 async def reschedule(game: Game) -> None:
-    """After a change to the clock or the settings, which need not come while a window is open."""
+    """Work out again when the open window is due, if there is one.
+
+    Call it after a change to the clock or the settings.
+    """
     if game.is_open:
         schedule(game, await game.sheets())

@@ -16,4 +16,4 @@ class Reminder(Notice, tag="Reminder"):
     turn: TurnRef
     side: str
     ping: Annotated[int | None, Personal.SUBJECT]
-    """Set when it is posted in the channel, for a player whose DMs are closed."""
+    """The player to ping, if the reminder is posted in the channel because their DMs are closed."""

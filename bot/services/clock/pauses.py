@@ -20,7 +20,7 @@ from bot.storage.models import Campaign, Heartbeat, Phase, Window
 
 _LEAST_GIVEN_BACK = timedelta(hours=1)
 _LONGEST_SILENCE = timedelta(minutes=70)
-"""A bot that is listening beats at least hourly."""
+"""A longer time without a heartbeat counts as an outage. A bot that is listening beats at least hourly."""
 
 
 class Pauses:
@@ -70,7 +70,7 @@ class Pauses:
 
 
 async def announce_deadline(game: Game, why: str, by: int | None = None) -> None:
-    """Call it after any change to the open window's deadline."""
+    """Reschedule the open window, and post its new deadline. Call it after any change to that deadline."""
     window = game.window
     window.told_deadline, window.clock_set_at = False, game.work.now
     await reschedule(game)
@@ -90,7 +90,7 @@ async def beat(work: Work, heard_at: datetime) -> None:
 
 
 async def give_back_lost_time(work: Work) -> None:
-    """After an outage: a deadline that passed in it is as far off again as it was when the outage began."""
+    """Move each deadline that passed during an outage, so that it is at least as far off as when the outage began."""
     heartbeat = await work.session.get(Heartbeat, 1)
     if heartbeat is None:
         return

@@ -18,7 +18,7 @@ _UNWATCHED_TURNS = 30
 
 
 async def remind(game: Game) -> None:
-    """Reminders that fell due together are sent as one."""
+    """Remind the players whose sides are not in, if a reminder is due. Those that fell due together are sent as one."""
     work, window = game.work, game.window
     due = sum(moment <= work.now for moment in reminder_times(game))
     window.reminders += due
@@ -38,7 +38,7 @@ async def remind(game: Game) -> None:
 
 
 async def grant_grace(game: Game) -> bool:
-    """At the deadline: wait once more for those who are not in, if the campaign allows it."""
+    """Extend a deadline once for the sides that are not in, if the campaign has a grace period. Say whether it did."""
     window, grace = game.window, timedelta(seconds=game.campaign.grace_seconds)
     if window.had_grace or not grace:
         return False
@@ -52,7 +52,10 @@ async def grant_grace(game: Game) -> bool:
 
 
 async def count_misses(game: Game, sheets: Sequence[Sheet]) -> None:
-    """Pause a campaign that nobody is playing. Saved orders are no miss, and nor is Ready with none."""
+    """Count the turns that nobody played, and pause the campaign after too many in a row.
+
+    A turn with saved orders is not missed, and nor is one in which a side said Ready without any.
+    """
     campaign, window = game.campaign, game.window
     if window.replays_id:
         return

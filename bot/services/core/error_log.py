@@ -1,4 +1,4 @@
-"""Telling of our own faults without telling secrets."""
+"""Logging and reporting the bot's own faults without giving away secrets."""
 
 import logging
 import re
@@ -16,7 +16,7 @@ alarms: set[str] = set()
 
 
 def is_storage_fault(error: BaseException) -> bool:
-    """Whether trying again later may work."""
+    """Say whether an error came from the database or the system, so that trying again later may work."""
     # asyncpg may not be installed, and some of its errors reach us unwrapped.
     return isinstance(error, SQLAlchemyError | OSError) or type(error).__module__.startswith("asyncpg.")
 
@@ -28,13 +28,16 @@ def is_damage(error: BaseException) -> bool:
 
 
 def _cause(error: BaseException) -> str:
-    """PostgreSQL quotes the row on later lines, and asyncpg quotes a value after its number."""
+    """Return an error's message without any data that it quotes.
+
+    PostgreSQL quotes the row on later lines, and asyncpg quotes a value after its number.
+    """
     return re.split(r"\n|(?<=query argument)", str(getattr(error, "orig", None) or error))[0]
 
 
 @contextmanager
 def refusing_storage_faults(saying: str = "Cannot use the database") -> Iterator[None]:
-    """For the host, who needs one line and no traceback. A time-out has no words of its own."""
+    """Turn a storage fault into a one-line refusal for the host. A time-out has no message, so it is given one."""
     try:
         yield
     except Exception as error:
@@ -44,7 +47,7 @@ def refusing_storage_faults(saying: str = "Cannot use the database") -> Iterator
 
 
 def log_fault(log: logging.Logger, doing: str, error: BaseException) -> None:
-    """Log where it broke. An error's own message may quote orders, so only the database's is kept."""
+    """Log a fault with its traceback. An error's own message may quote orders, so only a storage fault's is kept."""
     if is_damage(error):
         alarms.add(DAMAGED)
     cause = f": {_cause(error)}" if is_storage_fault(error) else ""

@@ -97,7 +97,7 @@ class Game:
 
     @property
     def is_open(self) -> bool:
-        """Whether a window is taking orders."""
+        """Say whether a window is taking orders."""
         return self.latest is not None and self.latest.phase is Phase.OPEN
 
     @property
@@ -121,7 +121,7 @@ class Game:
         return self.sides.index(choose(typed, self.sides, "side"))
 
     def awaits(self, seat: Seat) -> bool:
-        """Whether the seat can give orders now."""
+        """Say whether the seat can give orders now."""
         return self.window.phase is Phase.OPEN and seat.side in self.situation.awaited
 
     def require_lobby(self, what: str) -> None:
@@ -156,7 +156,7 @@ class Game:
         self.campaign.snapshot_id, self.stored = snapshot.id, stored
 
     async def original_of(self, window: Window) -> Window:
-        """The window in which the orders were given, however often it has been replayed since."""
+        """Return the window in which the orders were given, however often it has been replayed since."""
         while window.replays_id:
             window = await self.work.session.get_one(Window, window.replays_id)
         return window
@@ -194,7 +194,10 @@ class Game:
 
 
 def statuses(game: Game, seats: Sequence[Seat], sheets: Sequence[Sheet]) -> tuple[SideStatus, ...]:
-    """All that anyone may learn of another side before the reveal: in or waiting, and never why."""
+    """Return each side's players, and whether it is in or waiting.
+
+    That is all that anyone may learn of another side before the reveal, so it never says why.
+    """
     is_in = {sheet.side: sheet.in_at is not None and sheet.in_at <= game.work.now for sheet in sheets}
     return tuple(
         SideStatus(

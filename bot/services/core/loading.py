@@ -50,7 +50,7 @@ async def _load(work: Work, campaign_id: int) -> Game | None:
 
 
 async def game_in(work: Work, channel_id: int) -> Game | None:
-    """The channel's campaign, or its last one if that is over."""
+    """Load the channel's campaign, or its last one if that is over."""
     here = select(Campaign.id).where(Campaign.channel_id == channel_id)
     first = here.order_by(Campaign.stage == Stage.ENDED, Campaign.arrival.desc()).limit(1)
     campaign_id = await work.session.scalar(first.with_for_update(key_share=True) if work.writes else first)
@@ -58,7 +58,7 @@ async def game_in(work: Work, channel_id: int) -> Game | None:
 
 
 async def find_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:
-    """The campaign that a button names, or else the one in the actor's channel."""
+    """Load the campaign that a button names, or else the one in the actor's channel."""
     if campaign_id is not None:
         game = await game_by_id(work, campaign_id)
         # After a restore, an old button can carry an id that has been given out again.
@@ -77,7 +77,10 @@ async def game_by_id(work: Work, campaign_id: int) -> Game:
 
 
 async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
-    """Each running campaign in which the user's side is not out. Their scenarios are not loaded."""
+    """List each running campaign in which the user's side is not out, with their seat.
+
+    Their scenarios are not loaded.
+    """
     whose, locked = {"user": user_id}, None
     if work.writes and work.transactions.database.is_shared:
         locked = set(await work.session.scalars(_LOCK_PLAYED, whose))

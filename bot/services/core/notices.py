@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from bot.rules.reading.messages import ERASED
 
 NOBODY = 0
-"""Stands for an erased person where someone must be named."""
+"""The id that stands for an erased person where someone must be named."""
 
 
 class Personal(Enum):
@@ -94,7 +94,7 @@ class SideStatus(Fields):
 
 
 class Said(Notice, tag="Said"):
-    """A sentence or two, after the name of whoever it is about."""
+    """A notice of a sentence or two, which follow the name of whoever it is about."""
 
     text: str
     about: MaybePerson = None

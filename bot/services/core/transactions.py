@@ -62,7 +62,10 @@ class Work:
     _addressed: dict[str, bool] = field(default_factory=dict)
 
     async def lock(self, name: str) -> None:
-        """Before reading something that is no part of a campaign, in order to change it."""
+        """Lock a name until the transaction ends.
+
+        Call it before reading, in order to change, anything outside a campaign.
+        """
         await self.transactions.database.lock(self.session, name)
 
     async def announce(self, campaign: Campaign, notice: Notice) -> Letter:
@@ -84,7 +87,10 @@ class Work:
         return letter
 
     async def mark_destinations_due(self) -> None:
-        """Last of all, and in one order everywhere, so that two campaigns with the same players cannot deadlock."""
+        """Mark as due each destination that this transaction has a letter for.
+
+        This comes last, and in the same order everywhere, so that two campaigns with the same players cannot deadlock.
+        """
         if not self._addressed:
             return
         rows = [
@@ -102,13 +108,19 @@ class Transactions:
         self.seeds = seeds
         self.shares = Shares()
         self.play_shares = Shares()
-        """A queue of its own, so that nobody's orders wait behind their export."""
+        """The queue for slow work in play.
+
+        It is apart from `shares`, so that nobody's orders wait behind their export.
+        """
         self.hears_dms = True
-        """False in a process that lacks shard 0, the only one to which Discord sends DMs."""
+        """Whether this process has shard 0, the only one to which Discord sends DMs."""
         self.hear_out: Callable[[], Awaitable[datetime | None]] = self._hear_nothing
         """Waits for the DMs sent so far. Returns the time up to which none is missing, or None if it cannot tell."""
         self.reports_wait_until: datetime | None = None
-        """Set while this process has a backlog of turns, which drawing would slow. Answers never wait."""
+        """The time until which reports wait, set while this process has a backlog of turns that drawing would slow.
+
+        Answers never wait.
+        """
         upsert = database.insert(table_of(Destination))
         # A lease or a back-off stands. A parked destination gets one new try for each new letter.
         due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), upsert.excluded.due_at)
@@ -119,11 +131,11 @@ class Transactions:
         self.wakers: dict[Duty, Callable[[], None]] = {}
 
     async def _hear_nothing(self) -> datetime:
-        """Without a gateway, no DM can be on its way."""
+        """Return the time now. Without a gateway, no DM can be on its way."""
         return self.clock()
 
     def throwaway_dice(self) -> Dice:
-        """Dice for a roll that is no part of any turn."""
+        """Return dice for a roll that is no part of any turn."""
         return Dice(self.seeds())
 
     async def scrub(self) -> datetime | None:

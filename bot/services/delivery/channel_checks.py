@@ -1,4 +1,4 @@
-"""What the bot finds when it looks at a campaign's channel and people."""
+"""Scheduling the checks of a campaign's channel and people, and acting on what they find."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage
 
 _BATCH = 20
 _BETWEEN_CHECKS = timedelta(days=3)
-"""For a campaign in which no turn opens, perhaps because it waits for a moderator who has left."""
+"""The longest time between checks. It matters when no turn opens, perhaps because the campaign's moderator has left."""
 _RETRY = timedelta(minutes=30)
 _LIVE = Campaign.stage != Stage.ENDED
 
@@ -41,7 +41,7 @@ class ChannelChecks:
         self._transactions = transactions
 
     async def homes(self, shards: Shards, guild_id: int | None) -> list[Home]:
-        """The live campaigns of one server, or of all."""
+        """List where the live campaigns of one server are, or those of every server if `guild_id` is None."""
         query = select(Campaign.id, Campaign.guild_id, Campaign.channel_id, Campaign.trouble).where(_live_on(shards))
         async with self._transactions.reading() as work:
             found = await work.session.execute(query.where(Campaign.guild_id == guild_id) if guild_id else query)
@@ -56,7 +56,7 @@ class ChannelChecks:
             return await work.session.scalar(select(func.min(Campaign.check_at)).where(_live_on(shards)))
 
     async def claim(self, shards: Shards) -> list[tuple[Home, set[int]]]:
-        """The campaigns that are due for a check, each with its players and moderators."""
+        """Claim a batch of the campaigns that are due for a check, and return each with its players and moderators."""
         async with self._transactions.writing() as work:
             due = select(Campaign).where(
                 _live_on(shards), Campaign.check_at.is_(None) | (Campaign.check_at <= work.now)
@@ -76,7 +76,10 @@ class ChannelChecks:
             await work.session.execute(later)
 
     async def found(self, home: Home, fault: str | None, gone: Collection[int]) -> None:
-        """`fault` is why the bot could not post in the channel."""
+        """Act on a check: take out those who are `gone`, and cut the campaign off or reconnect it.
+
+        `fault` is why the bot could not post in the channel.
+        """
         if not (fault or gone or home.cut_off):
             return
         async with self._transactions.writing() as work:

@@ -1,4 +1,4 @@
-"""A campaign that is cut off from its channel: its clock stops, and someone who can act is told once."""
+"""Handling a campaign that is cut off from its channel: its clock stops, and someone who can act is told once."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -22,13 +22,13 @@ class CutOff(Notice, tag="CutOff"):
 
 
 class Trouble(Fields):
-    """What `Campaign.trouble` holds."""
+    """Why a campaign is cut off and what has been done about it, as `Campaign.trouble` holds it."""
 
     cause: str
     refused: bool = False
-    """Discord refused a post, so only a post that goes through shows that it is over."""
+    """Whether Discord refused a post. If so, only a post that goes through shows that the trouble is over."""
     paused_at: datetime | None = None
-    """The bot's own pause, which ends with the trouble. A moderator's does not."""
+    """When the bot itself paused the campaign. That pause ends with the trouble, and a moderator's does not."""
     told: Literal["moderator", "players"] | None = None
 
 
@@ -41,7 +41,10 @@ def _amend(campaign: Campaign, **changes: Any) -> None:
 
 
 def check_soon(work: Work, campaign: Campaign) -> None:
-    """Only for a reason that is public: what the check finds is posted, and its time must give nothing away."""
+    """Have the campaign's channel and people checked now.
+
+    Call it only for a reason that is public: what the check finds is posted, and its time must give nothing away.
+    """
     campaign.check_at = work.now
     work.wakes.add(Duty.CATCH_UP)
 
@@ -82,7 +85,7 @@ async def tell_players(game: Game) -> None:
 
 
 async def notice_ended(game: Game, *, delivered: bool) -> None:
-    """A `CutOff` has left the outbox. If the last of them has, and no moderator got one, the players are told."""
+    """Note that a `CutOff` has left the outbox. If it was the last, and no moderator got one, tell the players."""
     trouble = trouble_of(game.campaign)
     if trouble is None or trouble.told:
         return
@@ -94,7 +97,7 @@ async def notice_ended(game: Game, *, delivered: bool) -> None:
 
 
 async def reconnect(game: Game) -> None:
-    """The campaign has a channel again. Its turn gets back the time that was left."""
+    """End a campaign's trouble now that it has a channel again, and give its turn back the time that was left."""
     work, campaign, trouble = game.work, game.campaign, trouble_of(game.campaign)
     if trouble is None:
         return
@@ -117,7 +120,7 @@ async def reconnect(game: Game) -> None:
 
 
 async def unpark(work: Work, campaign: Campaign) -> bool:
-    """Try the channel's waiting posts now. False if it has none."""
+    """Try the channel's waiting posts now, and say whether it has any."""
     destination = await work.session.get(Destination, str(Address(False, campaign.channel_id)))
     if destination and destination.parked:
         destination.due_at = work.now

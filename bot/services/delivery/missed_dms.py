@@ -1,4 +1,6 @@
-"""Gaps in the gateway. Discord does not replay them, so each player's DMs are read back before any turn closes.
+"""Keeping track of DMs missed in a gap in the gateway.
+
+Discord does not replay them, so each player's DMs are read back before any turn closes.
 
 A start is a gap in which the database may also have been swapped for an older one. So each campaign is first compared
 with what the bot has posted, and its players' DMs wait for that.
@@ -76,7 +78,7 @@ class MissedDms:
         self._started = True
 
     async def unchecked(self) -> tuple[list[Unchecked], datetime | None]:
-        """Which campaigns to compare with their posts now, and when the first of them all is due."""
+        """Return the campaigns to compare with their posts now, and the earliest time at which any is due."""
         async with self._transactions.reading() as work:
             query = select(Campaign).where(Campaign.compare_at.is_not(None)).order_by(Campaign.compare_at, Campaign.id)
             campaigns = (await work.session.scalars(query.limit(_CAMPAIGNS_AT_ONCE))).all()
@@ -92,7 +94,7 @@ class MissedDms:
 
     @gives_way
     async def checked(self, unchecked: Unchecked, traces: Sequence[Trace]) -> None:
-        """Let the campaign go on, from the backup if the traces show that it is one."""
+        """Let a campaign go on after its check. If the traces show that it was restored, go on from the backup."""
         async with self._transactions.writing() as work:
             campaign = await work.session.get(Campaign, unchecked.id, with_for_update={"key_share": True})
             if campaign is None:
@@ -117,7 +119,7 @@ class MissedDms:
             await work.session.execute(update(Campaign).where(Campaign.id == unchecked.id).values(compare_at=later))
 
     async def due(self) -> tuple[list[Unread], datetime | None]:
-        """Whose DMs to read now, and when the first of them all is due."""
+        """Return the players whose DMs to read now, and the earliest time at which any is due."""
         waiting = select(Seat.user_id).join(Campaign).where(_SITS, Campaign.compare_at.is_not(None))
         query = _PLAYERS.where(Player.catch_up_at.is_not(None), Player.user_id.not_in(waiting))
         async with self._transactions.reading() as work:
@@ -137,7 +139,10 @@ class MissedDms:
             return await forget_old_dms(work)
 
     async def window_was_shown(self, user_id: int, window_id: int, message_id: int) -> None:
-        """A crash can come between posting a briefing and recording it. What the player sent after it is in time."""
+        """Record a briefing that was found in a player's DMs.
+
+        A crash can come between posting a briefing and recording it, and what the player sent after it is in time.
+        """
         is_current = exists().where(Campaign.id == Seat.campaign_id, Campaign.window_id == window_id)
         own = (Seat.user_id == user_id) & (Seat.seating == Seating.SEATED) & is_current
         is_news = Seat.briefed_for_window.is_distinct_from(window_id) | (Seat.briefing_message_id > message_id)
@@ -174,7 +179,10 @@ def _unread(work: Work, player: Player, start: datetime | None) -> Unread:
 
 
 async def _mark_unchecked(work: Work) -> None:
-    """Whatever a backup lacks was posted after its last heartbeat, so an ordinary start has little to read."""
+    """Mark every live campaign to be compared with its posts, and hold its turn until then.
+
+    Whatever a backup lacks was posted after its last heartbeat, so an ordinary start has little to read.
+    """
     session, live = work.session, Campaign.stage != Stage.ENDED
     await session.execute(select(Campaign.id).where(live).order_by(Campaign.id).with_for_update(key_share=True))
     beat = await session.scalar(select(Heartbeat.at))

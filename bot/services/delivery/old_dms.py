@@ -1,4 +1,4 @@
-"""Forgetting old DMs. Whatever was sent before the time up to which they are forgotten is never taken."""
+"""Forgetting old DMs. A DM from before the time up to which they are forgotten is never taken in."""
 
 from datetime import datetime, timedelta
 
@@ -14,7 +14,7 @@ _BATCH = 500
 
 
 async def is_forgotten(work: Work, moment: datetime) -> bool:
-    """Whether a DM of that time may have been answered, though it has no row."""
+    """Say whether a DM of that time may have been answered, though it has no row."""
     before = await work.session.scalar(select(Heartbeat.dms_forgotten_before))
     return before is not None and moment < before
 

@@ -29,10 +29,16 @@ from bot.services.turns.opening import opening_delivered
 from bot.storage.models import Campaign, Destination, Letter, Seat, Seating, Window
 
 LEASE = timedelta(minutes=2)
-"""Shorter than the time for which Discord remembers a nonce, so a send cut off by a crash is not posted twice."""
+"""How long a destination is held for one sender.
+
+It is shorter than the time for which Discord remembers a nonce, so a send cut off by a crash is not posted twice.
+"""
 _PARKED = (timedelta(minutes=15), timedelta(hours=6))
 _WHILE_FLAGGED = timedelta(minutes=15)
-"""Every player's DMs fail at once, and Discord bans a host that collects too many refusals."""
+"""The wait between tries while the bot is flagged as spam.
+
+Every player's DMs fail at once, and Discord bans a host that collects too many refusals.
+"""
 STUCK = timedelta(minutes=10)
 _STUCK_FAILURES = 7
 
@@ -80,7 +86,10 @@ class Outbox:
             return min(filter(None, (answer_at, max(due_at, until))))
 
     async def release_leases(self) -> None:
-        """At a start. If this is the only process, whoever held a lease is dead."""
+        """Free the leases at a start, unless the database is shared.
+
+        With only one process, whoever held them is dead.
+        """
         if not self._transactions.database.is_shared:
             async with self._transactions.writing() as work:
                 leased = update(Destination).where(Destination.due_at > work.now, Destination.failures == 0)
@@ -117,7 +126,7 @@ class Outbox:
                 destination.due_at = work.now + LEASE
 
     async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool) -> Parcel | None:
-        """Finish a letter. Returns the next one for the same destination, which stays leased, if it may go now."""
+        """Finish a letter that was sent, and return the destination's next one, still under lease, if it may go now."""
         async with self._transactions.writing() as work:
             if letter := await _letter(work, parcel):
                 await work.session.delete(letter)
@@ -162,7 +171,10 @@ class Outbox:
             destination.reported |= bool(newest)
 
     async def unreachable(self, parcel: Parcel, cause: str, now_id: int, *, gone: bool = False) -> None:
-        """Discord will take nothing here until a person changes something. A user who is `gone` shares no server."""
+        """Drop a letter, or park a campaign's channel, when Discord will take nothing until a person changes something.
+
+        A user who is `gone` shares no server with the bot.
+        """
         async with self._transactions.writing() as work:
             letter = await _letter(work, parcel)
             if (destination := await _destination(work, parcel)) is None:
@@ -181,7 +193,7 @@ class Outbox:
                 await cut_off(await game_by_id(work, campaign_id), cause, refused=True)
 
     async def rejected(self, parcel: Parcel, cause: str, now_id: int) -> None:
-        """Discord will never take this one letter. It must not hold up those behind it."""
+        """Drop a letter that Discord will never take, so that it does not hold up those behind it."""
         async with self._transactions.writing() as work:
             letter = await _letter(work, parcel)
             if (destination := await _destination(work, parcel)) is None:
@@ -207,7 +219,10 @@ class Outbox:
 
 
 async def _letter(work: Work, parcel: Parcel) -> Letter | None:
-    """Locks go campaign, letter, destination. Any other order deadlocks with a move or an erasure."""
+    """Lock and load a parcel's letter, after its campaign.
+
+    Locks go campaign, letter, destination. Any other order deadlocks with a move or an erasure.
+    """
     if work.transactions.database.is_shared:
         owner = select(Campaign.id).join(Letter).where(Letter.id == parcel.id)
         await work.session.execute(owner.with_for_update(key_share=True, of=Campaign))
@@ -215,7 +230,7 @@ async def _letter(work: Work, parcel: Parcel) -> Letter | None:
 
 
 async def _destination(work: Work, parcel: Parcel) -> Destination | None:
-    """None if its user was erased while the letter was on its way."""
+    """Lock and load a parcel's destination. Return None if its user was erased while the letter was on its way."""
     return await work.session.get(Destination, str(parcel.address), with_for_update=True)
 
 
@@ -235,7 +250,10 @@ def _reports_wait(work: Work) -> datetime | None:
 
 
 async def _lease_next(work: Work, destination: Destination, *, giving_way: bool = False) -> Parcel | None:
-    """With `giving_way`, a report is left for later if the courier is needed for an answer elsewhere."""
+    """Lease a destination and return its next letter, or None if it has none that may go now.
+
+    With `giving_way`, a report is left for later if the courier is needed for an answer elsewhere.
+    """
     found = (await work.session.execute(_NEXT, {"address": destination.address})).first()
     if found is None:
         await work.session.delete(destination)

@@ -1,4 +1,5 @@
-"""A campaign whose database is older than what the bot has posted, as it is when a backup has been restored."""
+"""Finding that a campaign's database is older than what the bot has posted, as after a restore, and going on from it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,11 +42,11 @@ from bot.storage.models import (
 
 @dataclass(frozen=True)
 class Trace:
-    """What a message shows of a campaign, which may be only that Discord has got this far."""
+    """What one of the bot's messages shows of a campaign. It may show only how far Discord's ids have got."""
 
     message_id: int
     reader: int | None
-    """Whose DMs it is in. None is the campaign's channel."""
+    """The user whose DMs it is in, or None for the campaign's channel."""
     window_id: int | None = None
     digest: str | None = None
     """A seed's hash, or the record's."""
@@ -53,7 +54,7 @@ class Trace:
 
 
 class Loss(Fields):
-    """What `Campaign.loss` holds: the span of Discord's ids in which players played turns that the database lacks."""
+    """The span of Discord's ids in which turns were played that the database lacks, as `Campaign.loss` holds it."""
 
     first_id: int
     last_id: int
@@ -79,14 +80,14 @@ def _loss_of(campaign: Campaign) -> Loss | None:
 
 
 def in_lost_turn(campaign: Campaign, message_id: int, written_at: datetime) -> bool:
-    """Whether a DM was sent, or last edited, for a turn that has been lost."""
+    """Say whether a DM was sent, or last edited, for a turn that has been lost."""
     if (loss := _loss_of(campaign)) is None:
         return False
     return loss.first_id < message_id <= loss.last_id or time_of(loss.first_id) < written_at < time_of(loss.last_id)
 
 
 async def restored_lobbies(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
-    """The user's seats in campaigns that a restore has taken back to before their start."""
+    """List the user's seats in campaigns that a restore has taken back to before their start."""
     waiting = (Campaign.stage == Stage.LOBBY) & Campaign.loss.is_not(None)
     own = select(Seat).join(Campaign).where(Seat.user_id == user_id, Seat.seating == Seating.SEATED, waiting)
     seats = (await work.session.scalars(own.order_by(Campaign.id))).all()
@@ -103,7 +104,7 @@ def held_from_lost_turn(message_id: int, games: Sequence[tuple[Game, Seat]]) -> 
 
 
 async def unexplained(work: Work, campaign: Campaign, traces: Sequence[Trace]) -> list[Trace]:
-    """The traces of things that the database lacks. A post follows its commit, so a crash leaves none."""
+    """List the traces of things that the database lacks. A post follows its commit, so a crash leaves none."""
     loss = _loss_of(campaign)
     since = max(first_id_at(campaign.unchecked_since or work.now), campaign.arrival, loss.last_id if loss else 0)
     traces = [trace for trace in traces if trace.message_id > since]
@@ -129,7 +130,7 @@ async def unexplained(work: Work, campaign: Campaign, traces: Sequence[Trace]) -
 
 
 async def _openings(work: Work, campaign: Campaign) -> dict[int | None, int | None]:
-    """The message that announced the current window, to each player and to the channel."""
+    """Return the id of the message that announced the current window to each player, and under None to the channel."""
     briefed = select(Seat.user_id, Seat.briefing_message_id).where(
         Seat.campaign_id == campaign.id, Seat.briefed_for_window == campaign.window_id
     )
@@ -205,7 +206,8 @@ async def _open_again(game: Game) -> None:
 
 
 async def _take_back_early_dms(game: Game, sheet: Sheet) -> None:
-    """Hold the DMs that were saved between the bot's start and its finding the loss, and redo the sheet without."""
+    """Hold the DMs that were saved between the bot's start and its finding the loss, and redo the sheet without them.
+    """
     session, seats = game.work.session, {seat.id: seat for seat in await game.seats(*Seating)}
     since_base = select(Submission, DirectMessage).outerjoin(DirectMessage, DirectMessage.id == Submission.source_id)
     since_base = since_base.where(Submission.window_id == sheet.window_id, Submission.side == sheet.side)

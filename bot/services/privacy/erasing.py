@@ -23,7 +23,7 @@ from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 _DIGEST = len(proof.words_digest(""))
 
 _Authors = dict[tuple[int, str], dict[int, set[int | None]]]
-"""For a side and the digest of some words: who wrote them, in each turn that someone did."""
+"""The people who wrote some words in each turn, by side and by the words' digest."""
 
 
 async def erase_words(game: Game, user_id: int) -> set[str]:
@@ -57,7 +57,7 @@ async def erase_words(game: Game, user_id: int) -> set[str]:
 
 
 async def _authors(game: Game, sheets: Sequence[tuple[Sheet, Window]]) -> _Authors:
-    """Saying `same` repeats words, and does not make them one's own."""
+    """Find who wrote each side's words in each turn. Saying `same` repeats words, and does not make them one's own."""
     held = {
         (sheet.side, window.turn, unit[-_DIGEST:])
         for sheet, window in sheets
@@ -91,7 +91,10 @@ def _blanked(draft: dict[str, Any], words: Collection[str]) -> dict[str, Any]:
 
 
 async def erase_from_tools(work: Work, user_id: int) -> None:
-    """Rolls and draws keep their numbers and dice, so that a gap never looks like a hidden one."""
+    """Delete a person's armies, and take them out of allowances, rolls and draws.
+
+    Rolls and draws keep their numbers and dice, so that a gap never looks like a hidden one.
+    """
     session = work.session
     await lock_armies(work, user_id)
     await session.execute(delete(SavedArmy).where(SavedArmy.owner_id == user_id))
@@ -127,7 +130,10 @@ def _without_id(value: Any, user_id: int) -> Any:
 
 
 async def erase_from_outbox(work: Work, user_id: int, words: Mapping[int, set[str]]) -> None:
-    """`words` are what was erased in each campaign."""
+    """Delete the waiting letters that are to or only about a person, and take their id and words out of the rest.
+
+    `words` are what was erased in each campaign.
+    """
     session, address = work.session, str(Address(True, user_id))
     wanted = Letter.notice.contains(str(user_id)) | Letter.campaign_id.in_(words) | Letter.campaign_id.is_(None)
     letters = select(Letter).where(wanted | (Letter.address == address)).order_by(Letter.id).with_for_update()

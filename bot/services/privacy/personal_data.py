@@ -26,7 +26,7 @@ from bot.storage.models import (
 from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 
 _NEVER_AGAIN = datetime(9999, 1, 1, tzinfo=UTC)
-"""A DM that was last written then is newer than any copy or edit of it, so none is ever read."""
+"""The time of writing that an erased DM is given. It is later than any copy or edit of the DM, so none is ever read."""
 
 
 class Holdings(Notice, tag="Holdings"):
@@ -45,7 +45,7 @@ class ConfirmErase(Notice, tag="ConfirmErase"):
 
 class Erased(Notice, tag="Erased"):
     off_the_disk_at: datetime | None
-    """Set if stray copies in the database's file are still to be overwritten."""
+    """When stray copies in the database's file will be overwritten, if that has to wait."""
 
 
 class Privacy:
@@ -76,7 +76,10 @@ class Privacy:
             return ConfirmErase(leaving=tuple(await work.session.scalars(live.order_by(Campaign.id))))
 
     async def erase(self, user_id: int) -> Erased:
-        """Nothing that is hashed into a record changes, so every record still verifies."""
+        """Erase a person's id and words.
+
+        Nothing that is hashed into a record changes, so every record still verifies.
+        """
         async with self._transactions.writing() as work:
             await work.lock(f"dms:{user_id}")
             theirs = select(Campaign.id).where(Campaign.id.in_(await _campaigns(work, user_id))).order_by(Campaign.id)
@@ -103,7 +106,11 @@ async def _campaigns(work: Work, user_id: int) -> list[int]:
 
 
 async def _erase_id(work: Work, user_id: int, left: list[int]) -> None:
-    """A seat taken meanwhile in some other campaign counts as taken afterwards, and stays."""
+    """Take a person's id and messages out of the campaigns' rows.
+
+    Only seats in the campaigns of `left` are erased. A seat taken meanwhile in another counts as taken afterwards, and
+    stays.
+    """
     seats = update(Seat).where(Seat.user_id == user_id, Seat.campaign_id.in_(left))
     seated = exists().where(Seat.user_id == user_id)
     for statement in (

@@ -129,7 +129,7 @@ class Armies:
             return await tables_of(work, actor.guild_id)
 
     async def names(self, actor: Actor, owner_id: int | None = None) -> list[str]:
-        """Only a moderator learns the names of someone else's armies."""
+        """List the names of an owner's armies. Only a moderator learns those of someone else's."""
         async with self._transactions.reading() as work:
             if actor.guild_id is None or (owner_id not in (None, actor.user_id) and not await _moderates(work, actor)):
                 return []

@@ -19,7 +19,7 @@ class ArmySheet(Notice, tag="ArmySheet"):
     revision: int
     name: str
     sheet: Costing | None
-    """None if the server's tables no longer fit the army; `trouble` then says why."""
+    """The army's costing, or None if the server's tables no longer fit the army. `trouble` then says why."""
     trouble: str = ""
     allowance: Allowance
     unit: int | None = None

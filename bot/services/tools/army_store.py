@@ -35,7 +35,10 @@ class Grant(Fields):
 
 
 class Kept(Fields):
-    """What a row holds. The grant is outside the army, so that no file can carry one."""
+    """An army and any grant for it, as a `SavedArmy` row holds them.
+
+    The grant is outside the army, so that no file can carry one.
+    """
 
     army: Army
     grant: Grant | None = None
@@ -54,7 +57,7 @@ def name_of(row: SavedArmy) -> str:
 
 
 async def lock_armies(work: Work, owner_id: int) -> None:
-    """Row locks would not stop two new armies from taking one name, or the last free place."""
+    """Lock an owner's armies. Row locks would not stop two new armies from taking one name, or the last free place."""
     await work.lock(f"armies:{owner_id}")
 
 
@@ -88,7 +91,7 @@ async def find_army(work: Work, actor: Actor, which: Which, owner_id: int | None
 
 
 async def store(work: Work, actor: Actor, kept: Kept, row: SavedArmy | None = None) -> SavedArmy:
-    """Write over a row, or make a new one for the actor."""
+    """Save an army over a row, or in a new one for the actor. Refuse a name in use, or an army too many."""
     others = [other for other in await armies_of(work, actor, row.owner_id if row else None) if other is not row]
     folded = fold(kept.army.name)
     if same := next((other for other in others if other.folded_name == folded), None):

@@ -70,5 +70,8 @@ async def _side(game: Game, actor: Actor, typed: str | None) -> int:
 
 
 async def _honoured(game: Game, grant: Grant | None) -> Grant | None:
-    """Anyone can moderate a campaign of their own, so what they allow there does not count here."""
+    """Return the grant if it came from a manager of the server or a moderator of this campaign.
+
+    Anyone can moderate a campaign of their own, so what they allow there does not count here.
+    """
     return grant if grant and (grant.by_manager or grant.by in await game.moderators()) else None

@@ -1,4 +1,4 @@
-"""A server's own tables."""
+"""Reading, downloading and replacing a server's own game tables."""
 
 import json
 from collections.abc import Callable
@@ -32,7 +32,7 @@ def tables_from(rows: str | None) -> Tables:
 
 
 async def rows_in(work: Work, guild_id: int | None) -> str | None:
-    """Read a server's own tables as they are stored. None is the standard ones."""
+    """Read a server's own tables as they are stored. Return None if it uses the standard ones."""
     house = await work.session.get(HouseTables, guild_id) if guild_id else None
     return house.rows if house else None
 
