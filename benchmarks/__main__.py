@@ -39,7 +39,7 @@ def listing() -> str:
 
 
 def measure(name: str) -> None:
-    # Beside the checkout, because the system's temporary folder may be in memory, where a commit costs nothing.
+    # Work in the current folder, because the system's temporary one may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=".") as folder:
         print(*asyncio.run(ROWS[name](Path(folder))), sep="\n")
 
@@ -66,7 +66,7 @@ def main() -> None:
         if name in OTHERS:
             subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
             continue
-        # A process each, so that no row inherits another's memory or caches.
+        # Each row gets its own process, so that none inherits another's memory or caches.
         rows = subprocess.check_output([sys.executable, "-m", "benchmarks", name], encoding="utf-8")
         print(rows, end="", flush=True)
         table += rows

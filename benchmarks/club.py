@@ -88,7 +88,10 @@ async def open_club(path: Path) -> AsyncIterator[Club]:
 
 
 async def populate(path: Path, campaigns: int) -> Path:
-    """Campaigns of Kessar on turn 1. Both sides have ordered three attacks between them, and wait for the deadline."""
+    """Fill a database with campaigns of Kessar on turn 1, and return its path.
+
+    In each, the sides have ordered three attacks between them, and wait for the deadline.
+    """
     async with open_club(path) as club:
         await club.start()
         for user, text in ORDERS.items():

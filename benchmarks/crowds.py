@@ -23,7 +23,7 @@ _DRAWN = 20
 
 
 async def tick(club: Club) -> None:
-    """What the four jobs ask when they wake and find nothing due."""
+    """Make the queries that the four jobs make when they wake and find nothing due."""
     services = club.services
     await services.turns.run_due()
     await services.outbox.next_due()
@@ -48,7 +48,10 @@ class Waits:
 
 
 async def meanwhile(discord: StandIn, senders: Iterator[int], goes_on: Callable[[], Awaitable[bool]]) -> Waits:
-    """Commands come on a fixed timetable, and wait from when they were due, so a stalled loop hides nothing."""
+    """Send commands and DMs while `goes_on` holds, and return how long each waited.
+
+    They come on a fixed timetable, and wait from when they were due, so a stalled loop hides nothing.
+    """
     waits, pending, start = Waits(), [], time.perf_counter()
 
     async def note(times: list[float], since: float, done: Awaitable[float]) -> None:
@@ -73,7 +76,7 @@ async def meanwhile(discord: StandIn, senders: Iterator[int], goes_on: Callable[
 
 
 async def drawing(discord: StandIn) -> tuple[float, float]:
-    """The CPU time and the messages that one campaign's letters take, from a sample that is still in the outbox."""
+    """Measure the CPU time and the messages that one campaign's letters take, from a sample still in the outbox."""
     letters = await discord.sql("SELECT type, notice FROM outbox WHERE campaign_id > ?", (BURST - _DRAWN) * STRIDE)
     start = time.thread_time()
     messages = sum(len(render(Notice.load(*letter))) for letter in letters)

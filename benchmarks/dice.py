@@ -15,7 +15,7 @@ Roller = Callable[[str], int]
 
 
 def ours() -> list[Roller]:
-    """With a parse cache, then without."""
+    """Return our two rollers: one with a parse cache, then one without."""
     from bot.rules.dice.evaluate import evaluate
     from bot.rules.dice.parse import parse, read
     from bot.rules.dice.stream import Dice
@@ -32,7 +32,7 @@ def theirs() -> list[Roller]:
 
     class NoCache(dict[str, object]):
         def __setitem__(self, key: str, value: object) -> None:
-            """Keeps nothing."""
+            """Keep nothing."""
 
     cached, uncached = d20.Roller(), d20.Roller()
     uncached._parse_cache = NoCache()
@@ -61,7 +61,7 @@ def main() -> None:
         answers = peer.stdout
 
         def race(mode: int, roller: Roller, text: str) -> tuple[float, float]:
-            """The two take turns, so that both meet the same load."""
+            """Return d20's best time for a roll, then ours. The two take turns, so that both meet the same load."""
             rounds = []
             for _ in range(ROUNDS):
                 print(mode, text, file=peer.stdin, flush=True)

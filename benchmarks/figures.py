@@ -26,7 +26,7 @@ class Figure:
 
 
 async def medians(rounds: int, *works: Timed) -> list[float]:
-    """Wall-clock seconds. The works take turns, so that all meet the same load."""
+    """Return each work's median time, in wall-clock seconds. The works take turns, so that all meet the same load."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
@@ -45,7 +45,7 @@ def ms(seconds: float) -> str:
 
 
 def peak_megabytes() -> float:
-    """The most memory that this process has had resident."""
+    """Return the most memory that this process has had resident."""
     # On Linux, getrusage would count the parent's peak too.
     if _STATUS.exists():
         return int(re.findall(r"VmHWM:\s*(\d+)", _STATUS.read_text())[0]) * 1024 / 1e6

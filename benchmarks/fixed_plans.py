@@ -11,7 +11,7 @@ from bot.rules.kind import Order, Orders
 from bot.rules.simulation import Player
 
 Aim = Callable[[int, Sequence[str]], str | None]
-"""From a unit's number and the points that it may attack, best first: the one that it does."""
+"""Chooses the point that a unit attacks, if any, from the unit's number and its possible targets, best first."""
 
 
 def stack(number: int, targets: Sequence[str]) -> str:
@@ -35,7 +35,9 @@ def nothing(number: int, targets: Sequence[str]) -> None:
 
 
 def follow(war: War, side: int, dice: Dice, *, aim: Aim, careful: bool = False, retaking: bool = False) -> Orders:
-    """Whoever does not attack is in reserve, except that an invader always tries to land.
+    """Give a side's orders by a fixed plan.
+
+    Units that do not attack go in reserve, but an invader always tries to land.
 
     A careful side rests its Battered units, uses its special forces, goes for what wins the war, and stops attacking
     while it holds all its objectives. One that is `retaking` attacks only what it has lost.

@@ -21,7 +21,7 @@ _PART_BYTES = 8 * limits.MIB
 
 
 def _filled(lines: Iterable[str], start: str = "", end: str = "") -> bytes:
-    """As many of the lines as a file may hold."""
+    """Return a file with as many of the lines as a file may hold."""
     text = io.StringIO()
     for line in chain([start], lines):
         if text.tell() + len(line) + len(end) > limits.FILE_BYTES:
@@ -51,7 +51,7 @@ TOML_FILES: dict[str, Callable[[], bytes]] = {
     "as many keys as allowed": lambda: "".join(f"k{n}=1\n" for n in range(limits.FILE_VALUES)).encode(),
     "as many wrong values as allowed": lambda: b"terrains=[" + b"1," * (limits.FILE_VALUES - 1) + b"]",
 }
-"""Each is refused as a scenario, as an army and as tables."""
+"""Makers of TOML files, each of which is refused as a scenario, as an army and as tables."""
 
 
 def zipped(chunks: bytes | Iterable[bytes], name: str = NAME) -> bytes:
@@ -94,7 +94,7 @@ def _empty_units() -> bytes:
 
 
 def endless_dice(messages: int = 10_000) -> bytes:
-    """A turn that is sealed as it should be, and whose replay would roll a thousand dice for each message."""
+    """Make a record with a properly sealed turn, whose replay would roll a thousand dice for each message."""
     state, seed = {"title": "War", "sides": ["Red", "Blue"], "reveal": "everyone", "turn": 1}, bytes(32)
     orders = [{"unit": f"{n:05}", "verb": "says", "targets": ["1000d1000000"], "words": ""} for n in range(messages)]
     salt, text = proof.orders_salt(seed, 0), "; ".join(f"{order['unit']} says 1000d1000000" for order in orders)
@@ -127,7 +127,7 @@ RECORDS: dict[str, Callable[[], bytes]] = {
     "a zip of 60,000 files": _many_members,
     "ten million dice": endless_dice,
 }
-"""Each is a zip that `/mod import` refuses."""
+"""Makers of zips, each of which `/mod import` refuses."""
 
 
 async def honest_record(folder: Path, turns: int = 200, scenario: str | None = None) -> list[tuple[str, bytes]]:

@@ -24,11 +24,11 @@ from bot.services.core.notices import Said
 
 TIMES = 10
 _JUMP_MEGABYTES = 20
-"""A tenth of the memory that the whole bot may take."""
+"""The most memory that refusing an input may take: a tenth of what the whole bot may."""
 
 
 def scenario(sides: int = 2, units: int = 2, elements: int = 2, points: int = 2, name: str = "War") -> str:
-    """The counts are for the whole war."""
+    """Write a scenario of the given size. The counts are for the whole war, and not for each side."""
     unit = f"elements = {['artillery'] * (elements // units or 1)}"
     lines = [tomlkit.dumps({"title": name})]
     for side in range(sides):
@@ -39,12 +39,12 @@ def scenario(sides: int = 2, units: int = 2, elements: int = 2, points: int = 2,
 
 
 def bomb() -> bytes:
-    """A zip that unpacks to 1 GiB."""
+    """Make a zip that unpacks to 1 GiB."""
     return zipped([b" " * limits.MIB] * 1024)
 
 
 def understated(packed: bytes) -> bytes:
-    """The same zip, with a directory that says it unpacks to 1 KiB."""
+    """Return the same zip, with a directory that says it unpacks to 1 KiB."""
     size = packed.rindex(b"PK\x01\x02") + 24
     return packed[:size] + limits.KIB.to_bytes(4, "little") + packed[size + 4 :]
 
@@ -57,7 +57,7 @@ async def dm(club: Club, user: int, text: str) -> None:
 
 
 async def cases(club: Club) -> dict[str, tuple[Callable[[], object], str]]:
-    """Each input, with words that its refusal must have: one for another reason would prove nothing."""
+    """Return each input, with words that its refusal must have. A refusal for another reason would prove nothing."""
 
     def create(**sizes: Any) -> Callable[[], object]:
         return partial(

@@ -37,7 +37,7 @@ def ten_lines(shift: int) -> str:
 
 
 async def ordering(club: Club) -> Timed:
-    """Each DM changes all ten orders. A receipt for such a DM is then loaded and rendered, as delivery does."""
+    """Return the work to time: a DM that changes all ten orders, then loading and rendering a receipt."""
     texts = itertools.cycle([ten_lines(shift) for shift in range(len(_POINTS))])
     await club.dm(CROWN, next(texts))
     [receipt] = await club.deliver()
@@ -59,7 +59,7 @@ async def require_receipts(club: Club) -> None:
 
 
 async def play(club: Club, turns: int) -> None:
-    """Nobody attacks, so that the state keeps its size and only the history grows."""
+    """Play some turns in which nobody attacks, so that the state keeps its size and only the history grows."""
     for _ in range(turns):
         for user in (CROWN, LEAGUE):
             await club.dm(user, "all reserve\nready")

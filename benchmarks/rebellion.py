@@ -35,7 +35,7 @@ class Outcomes:
     capitals: float
     campaigns: float
     months: list[int]
-    """Of each war in which the capital fell."""
+    """The length of each war in which the capital fell."""
     colonies_lost: float
 
 

@@ -25,7 +25,7 @@ from bot.worker import PROCESS
 CAMPAIGNS, FREE_CHANNELS = 100, 25
 _BETWEEN_ORDERS = 0.1
 _BETWEEN_REQUESTS = 0.2
-"""Discord lets one person send about five messages or commands a second."""
+"""The seconds between one member's requests. Discord lets one person send about five messages or commands a second."""
 _SHORTEST_CASE = 10
 _JUNK = b"x y?\n" * (limits.ORDERS_BYTES // 5)
 _LARGEST = scenario(limits.SIDES, limits.UNITS, limits.ELEMENTS, limits.POINTS).encode()
@@ -152,7 +152,10 @@ def _peaks() -> list[float]:
 
 
 async def _watch(discord: StandIn, case: Callable[[], Awaitable[None]]) -> Seen:
-    """Orders come on a fixed timetable, and wait from when they were due, so a stalled loop hides nothing."""
+    """Run a case while others send orders, and measure their waits and the peak memory.
+
+    Orders come on a fixed timetable, and wait from when they were due, so a stalled loop hides nothing.
+    """
     doing, start, pending = asyncio.ensure_future(case()), time.perf_counter(), []
     for number in itertools.count():
         due = start + number * _BETWEEN_ORDERS

@@ -144,7 +144,7 @@ class StandIn(AsyncWebhookAdapter):
         return self._expect(request_id), self._expect(str(request_id))
 
     def dm(self, campaign: int, user: int, text: str, file: bytes | None = None) -> asyncio.Future[float]:
-        """Send orders. Returns when the next message to that player was posted."""
+        """Send a DM, and return a future for the time at which the next message to that player is posted."""
         user += STRIDE * campaign
         self.last_dm = _message(user + STRIDE // 2, user, text) | {"attachments": [self._attach(file)] if file else []}
         self.bot._connection.parse_message_create(self.last_dm)
@@ -169,13 +169,16 @@ class StandIn(AsyncWebhookAdapter):
         return (await self.sql(f"SELECT count(*) FROM {rows}"))[0][0]
 
     async def skip_catching_up(self) -> None:
-        """A start reads every player's DMs back before any turn closes. There are none to read."""
+        """Mark all DMs as read.
+
+        A start reads every player's back before any turn closes, and there are none to read.
+        """
         await self._catching_up.wait()
         await self.sql("UPDATE players SET catch_up_at = NULL")
         await self.sql("UPDATE campaigns SET compare_at = NULL, unchecked_since = NULL")
 
     async def fall_due(self, campaigns: int) -> None:
-        """The deadline of the first so many campaigns is now."""
+        """Set the deadlines of the first so many campaigns to now."""
         now = f"{discord.utils.utcnow():%Y-%m-%d %H:%M:%S.%f}"
         await self.sql("UPDATE windows SET deadline = ?1, due_at = ?1 WHERE id < ?2", now, campaigns * STRIDE)
         self.bot.jobs.wake()

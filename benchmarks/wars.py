@@ -23,7 +23,7 @@ def seconds(work: Callable[[], object], rounds: int = ROUNDS) -> float:
 
 
 def war_of(units: int, points: int) -> War:
-    """With this many brigades and points a side."""
+    """Set up a war with this many brigades and points a side."""
     sides = [
         {
             "name": name,
@@ -37,7 +37,7 @@ def war_of(units: int, points: int) -> War:
 
 
 def all_fighting(war: War, side: int) -> Orders:
-    """Half attack, spread over the enemy's points, and half are in reserve."""
+    """Order half of a side's units to attack, spread over the enemy's points, and put the other half in reserve."""
     targets = war.held_by(1 - side)
     return {
         unit.code: Order(unit.code, *(("reserve",) if n % 2 else ("attack", (targets[n // 2 % len(targets)].code,))))
@@ -46,7 +46,7 @@ def all_fighting(war: War, side: int) -> Orders:
 
 
 def costs(units: int, points: int) -> tuple[float, float]:
-    """Of resolving a turn with its report, and of one decision by the computer."""
+    """Return the seconds that it takes to resolve a turn with its report, and for the computer to make one decision."""
     war, dice = war_of(units, points), dice_from("wars")
     orders = {side: all_fighting(war, side) for side in (0, 1)}
     return seconds(partial(GROUND.resolve, war, orders, dice)), seconds(partial(GROUND.computer, war, 0, dice))

@@ -132,7 +132,7 @@ class ShardedWarturn(Warturn, commands.AutoShardedBot):
 
 
 def create_bot(settings: Settings | None = None, seeds: Seeds = lambda: secrets.token_bytes(SEED_BYTES)) -> Warturn:
-    """The whole product, set up from the environment. It needs no token until it logs in."""
+    """Build the whole bot, by default from the environment. It needs no token until it logs in."""
     settings = settings or Settings()
     shards = settings.shards
     if shards.count == 1:

@@ -34,11 +34,11 @@ class Jobs:
         services.transactions.hear_out = self._hear_out
         self._gateway = Gateway(client)
         self._disconnected = set(shards.ids)
-        # Another process's commit wakes nothing here.
+        # A shared database is polled, because another process's commit wakes nothing here.
         sleep = poll if services.transactions.database.is_shared else LONGEST_SLEEP
-        # Shows a connection that was lost and came back while something else was awaited.
+        # Losses of shard 0 are counted, to show one that came and went while something else was awaited.
         self._losses = 0
-        # Counts, not a flag: another gap can open while one is being written down.
+        # These are counts and not a flag, because another gap can open while one is being written down.
         self._gaps_seen, self._gaps_noted = 1, 0
         self.intake = Intake(client, services)
         self.delivery = Delivery(client, services, self.intake)

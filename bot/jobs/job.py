@@ -85,7 +85,7 @@ class Job:
     def _set_alarm(self, sleep: timedelta) -> None:
         self.pass_at = discord.utils.utcnow() + sleep
 
-        # A loop of discord.py's, and not a bare timer, so that the simulator's clock drives it too.
+        # This is a loop of discord.py's, and not a bare timer, so that the simulator's clock drives it too.
         @tasks.loop(seconds=sleep.total_seconds(), count=2)
         async def alarm() -> None:
             if alarm.current_loop:

@@ -25,7 +25,7 @@ class Watch:
         self._shards = shards
         self._client = client
         self._channel_checks = services.channel_checks
-        # Lost in a restart, after which every server is looked at anyway.
+        # The servers to check need not be stored, because every server is checked after a restart.
         self._changed: set[int | None] = set()
 
     def changed(self, guild_id: int | None) -> None:

@@ -1,4 +1,4 @@
-"""Notices as Discord messages. This package knows Discord's limits."""
+"""Turning notices into Discord messages. This package knows Discord's limits."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -30,7 +30,7 @@ END_ABANDONED = {"idle_in_transaction_session_timeout": "2min"}
 
 A server that never hears that a connection is lost would otherwise keep its locks for hours.
 """
-# In KiB, for each connection. The system caches the file too, and every commit empties the readers' caches.
+# Each connection caches only 256 KiB: the system caches the file too, and every commit empties the readers' caches.
 _SMALL_CACHE = "cache_size=-256"
 _EXAMPLES = "sqlite:///data/warturn.db or postgresql+asyncpg://user:password@host/warturn"
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from sqlalchemy import Dialect, Text
 
-# Unicode sets this one aside for a program's own use.
+# Unicode sets this character aside for a program's own use.
 _ESCAPE = "\uffff"
 _Processor = Callable[[str | None], str | None]
 

@@ -1,4 +1,4 @@
-"""Messages about a server that has changed: a lost channel, a move, a departure, a deletion, a restore."""
+"""Messages about a campaign's move or deletion, and about someone's departure from it."""
 
 from enum import auto
 

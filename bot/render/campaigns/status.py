@@ -1,4 +1,4 @@
-"""Messages about a campaign as a whole: its lobby, seats, status and history."""
+"""Messages about a campaign as a whole: its lobby, status, board, history, settings and end."""
 
 from discord import ButtonStyle
 

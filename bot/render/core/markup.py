@@ -11,13 +11,13 @@ _OWN_MARKUP = re.compile(r"\\(.)|<t:(\d+):F>|\(?<t:\d+:R>\)?|^(?:-#|#+) |\*+|`|\
 
 
 def escape(text: str) -> str:
-    """Text that pings nobody, and makes no markup or link."""
+    """Escape text, so that it pings nobody and makes no markup or link."""
     text = _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
     return _LIST_NUMBER.sub(r"\1\\\2", text).replace("@", "@\u200b")
 
 
 def unmarked(line: str) -> str:
-    """A rendered line as it should read in a text file."""
+    """Take the markup out of a rendered line, for a text file."""
 
     def replace(match: re.Match[str]) -> str:
         return f"{datetime.fromtimestamp(int(match[2]), UTC):%Y-%m-%d %H:%M} UTC" if match[2] else match[1] or ""
@@ -34,7 +34,7 @@ def tagged(code: str, text: str) -> str:
 
 
 def mentions(user_ids: Iterable[int]) -> str:
-    """An erased person's id is 0."""
+    """Mention each user. An erased person, whose id is 0, is written as "someone"."""
     return ", ".join(f"<@{user_id}>" if user_id else "someone" for user_id in user_ids)
 
 
@@ -47,12 +47,15 @@ def how_soon(moment: datetime) -> str:
 
 
 def length(text: str) -> int:
-    """Discord does not say how it counts emoji, so this takes the larger count."""
+    """Return a text's length in UTF-16 units.
+
+    Discord does not say how it counts emoji, and this is the larger count.
+    """
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def clip(text: str, most: int) -> str:
-    """For a label whose full text is shown elsewhere."""
+    """Shorten text to at most `most` units, with an ellipsis. Use it for a label whose full text is shown elsewhere."""
     if length(text) <= most:
         return text
     text = text[:most]

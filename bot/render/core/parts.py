@@ -57,7 +57,7 @@ def turn_name(turn: TurnRef) -> str:
 
 
 def quote_lines(text: str) -> Iterator[str]:
-    """Someone's own text, line by line."""
+    """Quote someone's own text, line by line."""
     return (f"> {escape(line) or chr(0x200B)}" for line in text.splitlines())
 
 

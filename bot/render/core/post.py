@@ -19,7 +19,7 @@ ROWS = 5
 BUTTONS_A_ROW = 5
 OPTIONS_A_MENU = 25
 FILE_LIMIT = 8 * 1024 * 1024
-"""Under Discord's 10 MiB, to leave room for the rest of the request."""
+"""The most bytes in one file. It is under Discord's 10 MiB, to leave room for the rest of the request."""
 _LONGEST_PIECE = 600
 _NO_UPLOADS = "-# Discord has limited file uploads in this server, so I had to leave out this message's files."
 
@@ -74,7 +74,7 @@ def posts(
     ping: Sequence[int] = (),
     most: int = 3,
 ) -> list[Post]:
-    """Lines as at most `most` messages. If they need more, all of them are also attached as a file."""
+    """Pack lines into at most `most` messages. If they need more, all of them are also attached as a file."""
     lines = [line for block in lines for line in block.split("\n")]
     body, tail = _pieces(lines), _pieces(footer)
     chunks = _by_section([*body, *tail])
@@ -108,7 +108,7 @@ def batched(items: Sequence[_Item], size: int) -> list[Sequence[_Item]]:
 
 
 def text_files(name: str, lines: Iterable[str]) -> list[File]:
-    """A text file, zipped if it is too large for Discord, and in numbered parts if it still is."""
+    """Make a text file. Zip it if it is too large for Discord, and split it into numbered parts if it still is."""
     data = "".join(f"{line}\n" for line in lines).encode()
     if len(data) <= FILE_LIMIT:
         return [File(name, data)]
@@ -141,7 +141,7 @@ def _break(line: str) -> Iterator[str]:
     while length(line) > CONTENT_LIMIT // 2 + _LONGEST_PIECE:
         cut = line.rfind(" ", 1, _LONGEST_PIECE)
         if cut < 0:
-            # Never between a backslash and what it escapes.
+            # Never cut between a backslash and what it escapes.
             cut = len(line[:_LONGEST_PIECE].rstrip("\\")) or _LONGEST_PIECE
         yield line[:cut]
         # The invisible character keeps the rest from starting a list.
@@ -150,7 +150,7 @@ def _break(line: str) -> Iterator[str]:
 
 
 def _by_section(lines: Sequence[str]) -> list[str]:
-    """Messages that start at headings, unless that would take more of them."""
+    """Pack lines into messages that start at headings, unless that would take more messages."""
     tight = _pack(lines)
     if len(tight) < 2:
         return tight

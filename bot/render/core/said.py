@@ -1,4 +1,4 @@
-"""A sentence or two about someone, or a refusal."""
+"""The message for a `Said`: a sentence or two about someone, or a refusal."""
 
 from bot.render.core.markup import escape, mentions
 from bot.render.core.post import Post, posts, render

@@ -1,4 +1,4 @@
-"""A post as the arguments that discord.py's send and edit calls take."""
+"""Turning a post into the arguments that discord.py's send and edit calls take."""
 
 import io
 from typing import Any

@@ -14,7 +14,7 @@ _ENDED = re.compile(r"<@\d+> ended the campaign")
 
 
 def windows_named(message: discord.Message, *actions: Action) -> Iterator[tuple[int, int]]:
-    """The campaign and window of each of the message's buttons that does one of these things."""
+    """Yield the campaign and window of each of the message's buttons that does one of these things."""
     # discord.py leaves the attribute unset when Discord leaves the field out.
     buttons = (button for row in getattr(message, "components", ()) for button in getattr(row, "children", ()))
     for action, arguments in filter(None, (read_id(button.custom_id or "") for button in buttons)):
@@ -23,7 +23,7 @@ def windows_named(message: discord.Message, *actions: Action) -> Iterator[tuple[
 
 
 def traces_in(message: discord.Message, campaign_id: int, channel_id: int, reader: int | None) -> Iterator[Trace]:
-    """What a message in the reader's DMs, or else in the campaign's channel, shows of that campaign."""
+    """Yield what a message in the reader's DMs, or else in the campaign's channel, shows of that campaign."""
     for campaign, window_id in windows_named(message, *_NAME_A_WINDOW):
         if campaign == campaign_id:
             yield Trace(message.id, reader, window_id=window_id)

@@ -27,12 +27,15 @@ def _shape(letter: str) -> bytes:
 
 
 def can_draw(text: str) -> bool:
-    """Noto Sans has no CJK, Arabic or emoji. Where a name cannot be drawn, a picture shows its code alone."""
+    """Say whether the font has every letter of a text.
+
+    Noto Sans has no CJK, Arabic or emoji. Where a name cannot be drawn, a picture shows its code alone.
+    """
     return all(_shape(letter) != _shape(_NO_SUCH_LETTER) for letter in text)
 
 
 def fitted(text: str, typeface: ImageFont.FreeTypeFont, width: float) -> str:
-    """The text, shortened if need be to fit the width."""
+    """Return the text, shortened if need be to fit the width."""
     if typeface.getlength(text) <= width:
         return text
     kept = bisect_right(range(1, len(text)), width, key=lambda end: typeface.getlength(f"{text[:end].rstrip()}…"))
@@ -40,7 +43,7 @@ def fitted(text: str, typeface: ImageFont.FreeTypeFont, width: float) -> str:
 
 
 def png(image: Image.Image, name: str, description: str) -> File:
-    """`description` is what a screen reader says."""
+    """Save an image as a PNG file. `description` is what a screen reader says."""
     data = io.BytesIO()
     image.save(data, "PNG", compress_level=3)
     return File(name, data.getvalue(), clip(description, _DESCRIPTION_LIMIT))

@@ -35,7 +35,7 @@ def pictures(picture: Picture | None) -> list[File]:
 
 
 def closing_charts(picture: Picture | None) -> list[File]:
-    """What sums up a war that is over, for the kinds that have such a chart."""
+    """Return the charts that sum up a war that is over, for the kinds that have one."""
     return _files(_charted, picture)
 
 
@@ -51,7 +51,7 @@ def _files(draw: _Draw, picture: Picture | None) -> list[File]:
 
 @lru_cache(maxsize=4)
 def _remembered(picture: Picture) -> tuple[File, ...]:
-    """A report and the briefings after it usually show the same picture."""
+    """Draw a picture and cache it, because a report and the briefings after it usually show the same one."""
     return tuple(_drawn(picture))
 
 

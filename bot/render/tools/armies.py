@@ -30,7 +30,7 @@ from bot.services.tools.army_notices import ArmyFile, ArmyList, ArmySheet, Confi
 
 UNITS_A_PAGE = 8
 _OFFICERS_SHOWN = 4
-"""The rolls of more than this go in a file, so that the sheet stays one message."""
+"""The most officers whose rolls are shown. More go in a file, so that the sheet stays one message."""
 
 
 class ArmyAction(Pressable):
@@ -64,7 +64,7 @@ def rolled_world(notice: RolledWorld) -> list[Post]:
 
 @render.register
 def army_sheet(notice: ArmySheet) -> list[Post]:
-    """After a change, the last page is the one where a new unit is."""
+    """Show one unit or a page of the army. After a change, show the last page, which is where a new unit is."""
     if notice.sheet and notice.unit is not None:
         return _unit_page(notice, notice.sheet, notice.unit)
     return army_page(notice, -1 if notice.news else 0)

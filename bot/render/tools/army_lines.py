@@ -120,7 +120,7 @@ def commander(rank: Rank, abilities: Sequence[str]) -> str:
 
 
 def officer_rolls(name: str, officer: Officer) -> str:
-    """The faces in order. Those that bought nothing are in brackets."""
+    """List an officer's rolls in order. Those that bought nothing are in brackets."""
     rolls = [
         f"({each.face})" if each.passed_over else f"{each.face} {escape(each.ability.name)}"
         for each in officer.attempts

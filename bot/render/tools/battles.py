@@ -53,5 +53,5 @@ def _chance(chance: Fraction, trials: int | None) -> str:
 def _method(trials: int | None) -> str:
     if trials is None:
         return "These chances are exact."
-    # Two standard errors of an even chance, which has the widest.
+    # The margin is two standard errors of an even chance, whose error is the largest.
     return f"From {trials:,} trial battles, so good to about {ceil(100 / sqrt(trials))} points either way."

@@ -26,7 +26,7 @@ _OUTLINES = {
     10: ((0, -1.08), (0.98, 0.05), (0.98, 0.35), (0, 0.95), (-0.98, 0.35), (-0.98, 0.05)),
     12: ((0, -0.98), (0.98, -0.27), (0.61, 0.88), (-0.61, 0.88), (-0.98, -0.27)),
 }
-# Drawn at twice the size and reduced, because Pillow does not smooth the edges of shapes.
+# The picture is drawn at twice the size and reduced, because Pillow does not smooth the edges of shapes.
 _SIDE, _GAP, _CAPTION, _TITLE = 480, 56, 180, 150
 
 

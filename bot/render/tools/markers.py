@@ -39,7 +39,7 @@ def draw_stub(notice: DrawStub) -> list[Post]:
 
 @render.register
 def draw_sheet(notice: DrawSheet) -> list[Post]:
-    """One message, so that a press can replace it. The picture makes this too slow for the event loop."""
+    """Show a draw as one message, so that a press can replace it. Its picture is too slow to draw on the event loop."""
     platoon, number = notice.platoon, notice.stub.number
     record = [record_line(*each) for each in enumerate(platoon.record, platoon.recorded - len(platoon.record) + 1)]
     files = [picture(platoon, number)]
@@ -185,7 +185,7 @@ def draw_list(notice: DrawList) -> list[Post]:
 
 
 def squad_choices(sheet: DrawSheet) -> Iterator[tuple[str, str]]:
-    """The label and the value of a suggestion, for each unit that has a marker."""
+    """Yield the label and the value of a suggestion, for each unit that has a marker."""
     platoon = sheet.platoon
     for unit, marker in platoon.units.items():
         value = f"#{sheet.stub.number} {unit}"

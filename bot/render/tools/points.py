@@ -1,4 +1,4 @@
-"""Rolled Vital Points, and a server's tables."""
+"""Rolled Vital Points and a server's tables, as messages."""
 
 from bot.render.core.actions import Pressable
 from bot.render.core.markup import bold, escape, mentions
@@ -9,7 +9,7 @@ from bot.services.tools.house_tables import TablesFile
 from bot.services.tools.points import VitalPoints
 
 MOST_POINTS = 24
-"""With an invader's second landing zone, as many as one menu holds."""
+"""The most points that can be asked for. With an invader's second landing zone, they fill one menu."""
 _AIMS = {"either": "capture or destroy"}
 
 

@@ -1,4 +1,4 @@
-"""Messages about what a moderator does: settings, rulings, proxy orders, edits, previews and undos."""
+"""Messages about a moderator's edits, previews and undos."""
 
 from discord import ButtonStyle
 

@@ -161,7 +161,7 @@ class Outbox:
                 return
             destination.failures += 1
             destination.due_at = work.now + _WHILE_FLAGGED
-            # Only a briefing is made public, as in `_drop`.
+            # Only a failed briefing is made public, as in `_drop`.
             for letter in newest.values():
                 seat = await _briefed(work, letter, now_id)
                 if not destination.reported and seat.seating is Seating.SEATED:

@@ -1,5 +1,4 @@
-"""Finding that a campaign's database is older than what the bot has posted, as after a restore, and going on from it.
-"""
+"""Noticing that a campaign's database is older than the bot's posts, as after a restore, and going on from it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -206,8 +205,7 @@ async def _open_again(game: Game) -> None:
 
 
 async def _take_back_early_dms(game: Game, sheet: Sheet) -> None:
-    """Hold the DMs that were saved between the bot's start and its finding the loss, and redo the sheet without them.
-    """
+    """Hold the DMs saved between the bot's start and its finding the loss, and redo the sheet without them."""
     session, seats = game.work.session, {seat.id: seat for seat in await game.seats(*Seating)}
     since_base = select(Submission, DirectMessage).outerjoin(DirectMessage, DirectMessage.id == Submission.source_id)
     since_base = since_base.where(Submission.window_id == sheet.window_id, Submission.side == sheet.side)

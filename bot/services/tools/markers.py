@@ -93,7 +93,7 @@ class Markers:
             return _sheet(row)
 
     async def show(self, actor: Actor, number: int | None) -> DrawSheet | DrawStub:
-        """Without a number: the actor's latest draw here, or else anyone's."""
+        """Show a draw as the actor may see it. Without a number, show their latest draw here, or else anyone's."""
         async with self._transactions.reading() as work:
             if number is not None:
                 return _seen_by(actor, await _numbered(work, actor, number))
@@ -111,7 +111,7 @@ class Markers:
             return DrawList(draws=tuple(_seen_by(actor, row) for row in rows), page=page, pages=pages)
 
     async def own_draws(self, actor: Actor, number: int | None = None) -> list[DrawSheet]:
-        """The actor's latest draws here, or the one of theirs with this number."""
+        """List the actor's latest draws here, or the one of theirs with this number."""
         draws = _own(actor) if number is None else _own(actor).where(_has_number(number))
         async with self._transactions.reading() as work:
             return [_sheet(row) for row in await work.session.scalars(draws.limit(_DRAWS_SEARCHED))]
@@ -139,7 +139,7 @@ class Markers:
             return _sheet(row)
 
     async def hidden_draw(self, actor: Actor, number: int | None) -> int:
-        """The id of a private draw that the actor may reveal: by default, their latest."""
+        """Return the id of a private draw that the actor may reveal, which by default is their latest."""
         async with self._transactions.reading() as work:
             if number is not None:
                 return _require_hidden(actor, await _numbered(work, actor, number)).id
@@ -185,7 +185,7 @@ def _in_channel(actor: Actor) -> Select[MarkerDraw]:
 
 
 def _has_number(number: int) -> ColumnElement[bool]:
-    """People can type a number that the column could not hold."""
+    """Return the condition that a draw has this number. People can type one that the column could not hold."""
     return MarkerDraw.number == number if abs(number) < 2**31 else false()
 
 

@@ -1,4 +1,4 @@
-"""Vital Points on request. A roll is its seed and its rerolls, so nothing needs storing."""
+"""Rolling Vital Points on request. A roll is its seed and its rerolls, so nothing needs storing."""
 
 import hashlib
 from dataclasses import dataclass, replace

@@ -59,7 +59,10 @@ class Rolls:
 
     @asynccontextmanager
     async def rolling(self, actor: Actor, dice: Sequence[Expression], *, private: bool) -> AsyncIterator[Rolled]:
-        """A roll to show inside the block. If showing a public campaign roll fails, the outbox posts it."""
+        """Roll the dice, and yield the result for the block to show.
+
+        If showing a public campaign roll fails, the outbox posts it.
+        """
         rolled, spare = await self._roll(actor, dice, private)
         shown = False
         try:
@@ -121,7 +124,7 @@ class Rolls:
 
 
 def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
-    """An answer to each line that starts with `roll`, and the other lines."""
+    """Return an answer to each line of a DM that starts with `roll`, and the text of the other lines."""
     lines = [(line, _as_roll(line)) for line in text.splitlines(keepends=True)]
     rest = "".join(line for line, found in lines if not found)
     asked = [found[1].strip() for _, found in lines if found]
@@ -136,13 +139,16 @@ def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
 
 
 def only_rolls(text: str) -> bool:
-    """Whether every line asks for dice. Where orders are free text, any other message is an order, whole."""
+    """Say whether every line asks for dice. Where orders are free text, any other message is an order, whole."""
     asked = [_ROLL_LINE.match(line) for line in text.splitlines() if line.strip()]
     return all(found and _DICE_FIRST.match(found[1]) and "[[" not in found[1] for found in asked)
 
 
 def _as_roll(line: str) -> re.Match[str] | None:
-    """But "Roll the catapults forward" is an order, in a game where orders are free text."""
+    """Match a line that asks for a roll.
+
+    "Roll the catapults forward" does not match, as it can be a free-text order.
+    """
     found = _ROLL_LINE.match(line)
     return found if found and not re.match(r"(?![dD][\d%fF]|[dD] \d)[^\W\d]+\W+[^\W\d]", found[1]) else None
 

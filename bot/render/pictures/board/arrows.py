@@ -18,7 +18,11 @@ def _start(arrow: Arrow) -> Key:
 
 
 def sort_out(arrows: Sequence[Arrow], layout: Layout) -> tuple[list[Arrow], list[Arrow]]:
-    """The attacks to draw as arrows, and those to stand in for: between pictures, or too many to follow."""
+    """Split the attacks into those drawn as arrows and those shown by a tab.
+
+    An attack gets a tab if one end is on another picture, if it starts at its own target, or if there are too many
+    arrows to follow.
+    """
     boxes = layout.boxes
     attacks = [arrow for arrow in arrows if not arrow.bombardment]
     drawn = [each for each in attacks if each.target in boxes and _start(each) in boxes and each.source != each.target]
@@ -27,7 +31,10 @@ def sort_out(arrows: Sequence[Arrow], layout: Layout) -> tuple[list[Arrow], list
 
 
 class Router:
-    """Arrows with the same start and outcome branch from one trunk. Others get a lane each, while lanes last."""
+    """Finds each arrow's path between the plaques.
+
+    Arrows with the same start and outcome branch from one trunk. Others get a lane each, while lanes last.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -119,7 +126,7 @@ def burst(pen: Pen, at: Spot, side: Livery, radius: float) -> None:
 
 
 def draw_stand_ins(pen: Pen, arrows: Sequence[Arrow], layout: Layout, sides: Sequence[Livery]) -> None:
-    """A tab on a plaque names the other end of an attack: filled if it won, pale if it was repulsed."""
+    """Draw a tab on a plaque that names the other end of an attack: filled if it won, and pale if it was repulsed."""
     tabs: dict[str, list[tuple[str, Arrow]]] = defaultdict(list)
     for arrow in arrows:
         tabs[arrow.target].append((f"{sides[arrow.side].letter} from {arrow.source}", arrow))

@@ -33,7 +33,7 @@ def war_chart(board: Map) -> File | None:
 
 
 def _step(most: int, steps: int) -> int:
-    """The smallest round step that reaches `most` in so many steps."""
+    """Return the smallest round step that reaches `most` in so many steps."""
     return next((step for step in (1, 2, 5) if step * steps >= most), 0) or 10 * _step(math.ceil(most / 10), steps)
 
 
@@ -73,7 +73,7 @@ def _panel(pen: Pen, box: Box, title: str, series: Sequence[Sequence[int]], side
 
 
 def _spread(wanted: Sequence[float], lowest: float) -> list[float]:
-    """Heights for labels, as near as may be to those wanted without overlapping."""
+    """Return heights for labels, as near as possible to those wanted without overlapping."""
     order = sorted(range(len(wanted)), key=lambda index: wanted[index])
     heights = list(wanted)
     limit = -math.inf

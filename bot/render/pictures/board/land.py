@@ -165,7 +165,7 @@ def draw_land(pen: Pen, layout: Layout, sides: Sequence[Livery]) -> None:
 
 @cache
 def _rim(corners: Outline, edge: int, depth: float) -> Outline:
-    """A strip inside one edge of a hex."""
+    """Return the outline of a strip inside one edge of a hex."""
     before, start, end, after = (corners[(edge + step) % 6] for step in (-1, 0, 1, 2))
 
     def towards(one: Spot, other: Spot) -> Spot:

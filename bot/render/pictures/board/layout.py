@@ -1,4 +1,4 @@
-"""Where everything goes. It depends only on what a war starts with, so nothing moves from turn to turn."""
+"""Where everything goes on the board. It depends only on what a war starts with, so nothing moves from turn to turn."""
 
 import math
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ PLAQUE = 132
 COUNTER = 88
 _CAMP = 156
 _CAMP_GAP = 34
-# The most points, and for so many: columns, the scale of type, a plaque's width and the space above it.
+# Each row gives the most points that it fits, its columns, its scale of type, a plaque's width and the space above it.
 _GRIDS = (
     (6, 2, 1.2, 360, 110),
     (8, 2, 1.1, 360, 84),
@@ -78,7 +78,7 @@ def _layout(board: Map, places: Sequence[Place], sides: list[int]) -> Layout:
 
 
 def _camps(board: Map, sides: list[int], in_all: int, y: float, rows: list[dict[Key, Box]]) -> float:
-    """Adds rows for these sides' orbits and rears, and returns where they end."""
+    """Add rows for these sides' orbits and rears, and return where they end."""
     keys: list[Key] = []
     for side in sides:
         camp = board.camps[side]

@@ -67,7 +67,10 @@ def _facts(pen: Pen, place: Place, box: Box, y: float, scale: float) -> None:
 
 
 def draw_units(pen: Pen, units: Sequence[Counter], room: Box, sides: Sequence[Livery]) -> None:
-    """As a crowd grows, counters lose their names, then their strengths; then the last becomes a count."""
+    """Draw units' counters in the room given.
+
+    As a crowd grows, they lose their names, then their strengths, and then the last one becomes a count.
+    """
     if not units:
         return
     scale = room.height / COUNTER

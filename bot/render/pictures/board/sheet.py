@@ -32,7 +32,7 @@ _INVASION_KEY = ("bombarded", "landing zone", "spaceport", "objective", "part in
 
 
 def board_pictures(board: Map) -> list[File]:
-    """One picture for up to 40 points, and at most nine for the largest war, so that they fit in one message."""
+    """Draw the board. Up to 40 points take one picture, and the largest war at most nine, which fit in one message."""
     sheets = layouts(board)
     return [_picture(board, layout, number, len(sheets)) for number, layout in enumerate(sheets, 1)]
 
@@ -80,7 +80,7 @@ def _entry(name: str, side: Livery) -> KeyLine:
 
 
 def _name_sides(pen: Pen, sides: Sequence[Livery], top: float) -> None:
-    """Names the sides that hold points here, but whose rear is on another picture."""
+    """Name the sides that hold points here, but whose rear is on another picture."""
     pitch = (WIDTH - 2 * MARGIN) / 4
     for index, side in enumerate(sides):
         x, y = MARGIN + index % 4 * pitch, top + index // 4 * KEY_LINE

@@ -12,7 +12,7 @@ _HEAD = outline(0, 0, -1, -0.62, -0.84, 0, -1, 0.62)
 
 
 def draw_branches(pen: Pen, paths: Sequence[list[Spot]], side: Livery, won: bool, scale: float) -> None:
-    """A solid arrow won. A dotted one with a pale head was repulsed."""
+    """Draw an arrow along each path: solid if the attack won, and dotted with a pale head if it was repulsed."""
     shafts = [_shaft(path, _HEAD_LENGTH * scale) for path in paths]
     spots = [spot for shaft in shafts for spot in shaft]
     if not won:
@@ -52,7 +52,7 @@ def _head(pen: Pen, path: list[Spot], side: Livery, won: bool, head: float) -> N
 
 
 def _rounded(path: list[Spot]) -> list[Spot]:
-    """Cuts each corner by a little, several times."""
+    """Round a path's corners, by cutting each a little, several times."""
     for reach in (24, 11, 5):
         cut = [path[0]]
         for (x, y), (to_x, to_y) in pairwise(path):

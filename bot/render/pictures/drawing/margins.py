@@ -15,7 +15,10 @@ _KEY_GAP = 26
 
 
 def draw_title(pen: Pen, title: str, date: tuple[str, str], ending: str | None, hint: str, part: str = "") -> None:
-    """The date has a large line and a small one. The hint shows until there is an ending."""
+    """Draw a picture's title and date.
+
+    The date has a large line and a small one. The hint shows until there is an ending.
+    """
     taken = pen.text((WIDTH - MARGIN, 42), date[0], 50, GOLD, "r")
     pen.text((WIDTH - MARGIN, 90), date[1], 28, MIST, "r", bold=False)
     pen.text((MARGIN, 42), title if can_draw(title) else "The war", 50, PAPER, room=WIDTH - 2 * MARGIN - taken - 30)

@@ -63,7 +63,7 @@ def short(number: int) -> str:
 
 
 def regular(corners: int, radius: float = 1, turn: float = 0, at: Spot = (0, 0)) -> Outline:
-    """A regular polygon with a corner at the top, unless turned by a part of one side."""
+    """Return a regular polygon with a corner at the top. `turn` rotates it by that share of one side."""
     angles = ((corner + turn) * math.tau / corners for corner in range(corners))
     return tuple((at[0] + radius * math.sin(angle), at[1] - radius * math.cos(angle)) for angle in angles)
 
@@ -104,7 +104,10 @@ def length(text: str, size: float, bold: bool = True) -> float:
 
 @lru_cache(maxsize=2048)
 def _squeezed(text: str, size: int, bold: bool, room: int) -> tuple[str, int]:
-    """Type shrinks by up to a quarter before any of the text is dropped."""
+    """Return the text and the size of type that fit the room.
+
+    Type shrinks by up to a quarter before any text is cut.
+    """
     if (natural := length(text, size, bold)) <= room:
         return text, size
     smallest = round(size * 0.75)
@@ -122,7 +125,7 @@ class Pen:
     def text(
         self, at: Spot, text: str, size: float, colour: Colour, align: str = "l", room: float = WIDTH, bold: bool = True
     ) -> float:
-        """Writes one line, centred on the height of `at`, and returns its width."""
+        """Write one line, centred on the height of `at`, and return its width."""
         text, size = _squeezed(text, round(size), bold, int(room))
         mask, left, top = _words(text, size, bold, f"{align}m")
         self.draw.bitmap((round(at[0]) + left, round(at[1]) + top), mask, colour)
@@ -133,12 +136,12 @@ class Pen:
         self.draw.bitmap((round(box.x), round(box.y)), mask, colour)
 
     def shape(self, at: Spot, outlines: tuple[Outline, ...], radius: float, colour: Colour) -> None:
-        """The outlines lie within about 1 of the origin."""
+        """Fill outlines around `at`, scaled by the radius. They must lie within about 1 of the origin."""
         mask = _shape(outlines, round(radius))
         self.draw.bitmap((round(at[0] - mask.width / 2), round(at[1] - mask.height / 2)), mask, colour)
 
     def dots(self, spots: Sequence[Spot], radius: float, colour: Colour) -> None:
-        """Close together, they make a smooth line."""
+        """Draw a dot at each spot. Dots that are close together make a smooth line."""
         size = round(2 * radius)
         mask = _slab(size, size, size // 2)
         for x, y in spots:
@@ -153,13 +156,13 @@ class Pen:
 
 
 def scattered(box: Box, count: int) -> list[Spot]:
-    """Spots that look random, and are the same every time."""
+    """Return spots that look random, and are the same every time."""
     lucks = (crc32(str(spot**3).encode()) for spot in range(count))
     return [(box.x + luck % box.width, box.y + luck // 4096 % box.height) for luck in lucks]
 
 
 def along(path: Sequence[Spot], step: float) -> list[Spot]:
-    """Evenly spaced spots on a path."""
+    """Return evenly spaced spots on a path."""
     spots, ahead = [], 0.0
     for (x, y), (to_x, to_y) in pairwise(path):
         span = math.hypot(to_x - x, to_y - y)

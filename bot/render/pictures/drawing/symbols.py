@@ -63,12 +63,12 @@ class Livery:
 
     @property
     def ink(self) -> Colour:
-        """What can be read on the side's colour."""
+        """Return a colour for text that can be read on the side's colour."""
         return INK if sum(self.colour) > 400 else PAPER
 
     @property
     def bright(self) -> Colour:
-        """The side's colour as it shows against the night."""
+        """Return the side's colour, lightened if need be to show against the dark background."""
         return self.colour if self.ink == INK else mixed(self.colour, PAPER, 0.28)
 
     def badge(self, pen: Pen, at: Spot, radius: float) -> None:

@@ -12,7 +12,10 @@ from bot.render.pictures.starmap.signs import livery
 from bot.rules.starmap import StarMap, Thrust
 
 Node = tuple[int, int]
-"""Across and down, in half regions: odd numbers run through plaques and even ones between them."""
+"""A place on the grid of routes, across and down in half regions.
+
+Odd numbers run through plaques, and even ones between them.
+"""
 
 _LAST = 2 * ACROSS
 _NODES = frozenset(product(range(_LAST + 1), range(_LAST + 1)))
@@ -67,7 +70,7 @@ class Router:
                     heapq.heappush(queue, (cost + 1 + bend + min(crowd, 3) * 0.2, [*way, node]))
 
     def _line(self, axis: int, nodes: list[Node], goal: Node) -> float:
-        """Where a straight leg runs: its x if it is upright, or else its y."""
+        """Choose a lane for a straight leg, and return its x if it is upright, or else its y."""
         index, through = divmod(nodes[0][axis], 2)
         gaps = {node for node in nodes if not (node[0] % 2 and node[1] % 2)}
         lanes = _PLAQUE_LANES if through else _GAP_LANES
@@ -82,7 +85,7 @@ class Router:
         return middle + lanes[lane]
 
     def _end(self, box: Box | None, node: Node, neighbour: Node, axis: int, line: float) -> Spot:
-        """Where a leg meets a region's plaque, or leaves the map."""
+        """Return where a leg meets a region's plaque, or leaves the map."""
         onward = neighbour[1 - axis] > node[1 - axis]
         if box:
             near, far = (box.y, box.bottom) if axis == 0 else (box.x, box.right)
@@ -94,7 +97,7 @@ class Router:
 
 
 def _loop(box: Box) -> list[Spot]:
-    """Besiegers attack from where they are."""
+    """Return a path that leaves a plaque and comes back to it, for besiegers, who attack from where they are."""
     x, upper, lower = box.right + 3, box.y + 26, box.bottom - 22
     return [(x, lower), (x + 38, lower), (x + 38, upper), (x, upper)]
 

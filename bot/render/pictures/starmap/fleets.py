@@ -1,4 +1,4 @@
-"""Fleets' counters. A few are strips that also show troops; a crowd is tiles; what is left over is summed up."""
+"""Fleets' counters. A few are drawn as strips that also show troops, a crowd as tiles, and any left over as a sum."""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Berth(NamedTuple):
     tile_lines: int
 
     def arrange(self, fleets: Sequence[Marker]) -> tuple[list[Marker], int, int]:
-        """The counters, how many go in a line, and a line's height."""
+        """Return the counters, how many go in a line, and a line's height."""
         across = int((self.width + _GAP) / (_STRIP_WIDTH + _GAP))
         if len(fleets) <= across * self.strip_lines:
             return summed_up(fleets, len(fleets)), across, _STRIP
@@ -34,7 +34,10 @@ class Berth(NamedTuple):
 
 
 def summed_up(fleets: Sequence[Marker], most: int) -> list[Marker]:
-    """At most so many counters. Neither side crowds out the other, and a side's last may stand for several fleets."""
+    """Return at most `most` counters for these fleets.
+
+    Neither side crowds out the other, and a side's last may stand for several fleets.
+    """
     sides = [[fleet for fleet in fleets if fleet.rebel == rebel] for rebel in (True, False)]
     counters: list[Marker] = []
     for own, other in (sides, sides[::-1]):

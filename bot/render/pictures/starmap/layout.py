@@ -1,4 +1,4 @@
-"""Where everything goes. Columns never move; a row is as tall as its fullest region."""
+"""Where everything goes on the rebellion's map. Columns never move; a row is as tall as its fullest region."""
 
 from dataclasses import dataclass
 from itertools import accumulate

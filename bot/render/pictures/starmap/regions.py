@@ -31,7 +31,11 @@ class Fact(NamedTuple):
 
 
 def facts(square: Square) -> list[Fact]:
-    """A guarding fleet and an outpost always show, so that none is not mistaken for unseen."""
+    """List the figures on a region's plaque.
+
+    An outpost and a Government region's guarding fleet always show, so that having none is not mistaken for being
+    unseen.
+    """
     guard = [] if square.rebel else [Fact("guarding fleet", square.guard)]
     built = {
         "starbase": square.bases,

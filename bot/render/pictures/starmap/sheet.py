@@ -53,7 +53,7 @@ def _draw_standings(pen: Pen, stars: StarMap, layout: Layout) -> None:
 
 
 def _key(stars: StarMap) -> list[KeyLine]:
-    """Only what is on this month's map, so that the key stays small."""
+    """List the key's entries. It explains only what is on this month's map, so that it stays small."""
     shown = [fact for square in stars.squares for fact in facts(square)]
     signs = {"capital", "ships", "troops", *(fact.sign for fact in shown)}
     entries = [sign_entry(name, sign) for name, sign in SIGNS.items() if name in signs]

@@ -50,7 +50,7 @@ def livery(rebel: bool) -> Livery:
 
 
 def draw_unseen(pen: Pen, at: Spot) -> None:
-    """Pale on dark, unlike any number on a plaque."""
+    """Draw the question mark for an unseen figure. It is pale on dark, unlike any number on a plaque."""
     pen.slab(Box(at[0] - 15, at[1] - 16, 30, 32).grown(1), PAPER, 9)
     pen.slab(Box(at[0] - 15, at[1] - 16, 30, 32), INK, 8)
     pen.text((at[0], at[1] - 1), "?", 30, PAPER, "m")

@@ -40,7 +40,7 @@ def draw_space(pen: Pen, stars: StarMap, layout: Layout) -> None:
 
 
 def border(stars: StarMap, layout: Layout) -> Iterator[tuple[Spot, Spot]]:
-    """Each stretch between a rebel region and a Government one."""
+    """Yield each stretch of border between a rebel region and a Government one."""
     holders = {(square.row, square.column): square.rebel for square in stars.squares}
     for square in stars.squares:
         space = layout.space(square)
@@ -58,7 +58,7 @@ def name_quadrants(pen: Pen, layout: Layout) -> None:
 
 
 def _field(width: int, height: int, rebel: bool) -> Image.Image:
-    """The rebels' space is striped, so that it shows without colour."""
+    """Draw a region's background. The rebels' space is striped, so that it shows without colour."""
     field = Image.new("RGB", (width, height), _RISEN if rebel else _LOYAL)
     if rebel:
         for x in range(0, width + height + 26, 26):
