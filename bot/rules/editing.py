@@ -1,17 +1,117 @@
-"""Reading the values that a moderator types in an edit, and saying what changed."""
+"""A moderator's edits: finding the target and the field that were typed, and reading the value.
+
+A record replays an edit from its typed text, so words that were once accepted must go on meaning the same.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from bot.rules.errors import Refusal
-from bot.rules.kind import Edit
+from bot.rules.kind import Change, Edit, State
+from bot.rules.optional import Editable
 from bot.rules.reading.effort import Effort
 from bot.rules.reading.names import Names, as_code
 from bot.rules.text import choose, fold, listed, plain, quoted, some_of
 
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?:[, ][0-9]{3}){1,4})")
 _MOST_LISTED = 5
-_LONGEST = 1_000
+
+
+class Field(NamedTuple):
+    """One thing about a target that can be changed, or one action on it."""
+
+    change: Callable[[Any, Any, str], tuple[Any, str]]
+    """This takes the state, the target's subject and the typed value, and returns the new state and a sentence."""
+    when: Callable[[Any, Any], bool] = lambda state, subject: True
+    takes_value: bool = True
+    mid_turn: bool = False
+    """Whether the change leaves every revealed order legal, and everyone where those orders put them."""
+
+
+class Target(NamedTuple):
+    """One thing that can be edited. Autocomplete shows its `label`."""
+
+    code: str
+    name: str
+    label: str
+    fields: Mapping[str, Field]
+    subject: Any = None
+    nicknames: tuple[str, ...] = ()
+
+
+class Editor(Editable[State]):
+    """A kind that is edited by target and field. It lists its `targets`, and `sorts` names them in a refusal."""
+
+    sorts: str
+    when_over = "The war is over."
+    longest_edit = 1_000
+    codes_come_first = False
+
+    @abstractmethod
+    def targets(self, state: State, /) -> Iterable[Target]:
+        """List what can be edited, one sort of target after another."""
+
+    def edit_choices(self, known: State, target: str | None, /) -> tuple[str, ...]:
+        if target is None:
+            return tuple(each.label for each in self.targets(known))
+        with suppress(Refusal):  # A target that is still being typed has no fields.
+            return self._open(known, self._target(known, target[: self.longest_edit]))
+        return ()
+
+    def edit(self, state: State, edit: Edit, /) -> Change[State]:
+        if max(map(len, (edit.target, edit.field, edit.value))) > self.longest_edit:
+            raise Refusal(f"Each part of an edit can have at most {self.longest_edit:,} characters.")
+        if self.situation(state).result:
+            raise Refusal(self.when_over)
+        target = self._target(state, edit.target)
+        name = self.field_named(edit.field, target.fields)
+        if name not in (allowed := self._open(state, target)):
+            raise Refusal(
+                "This turn's orders are revealed and must stay possible. "
+                f"Until it ends, you can change only the {listed(allowed, 'or')}."
+            )
+        if not target.fields[name].takes_value and fold(edit.value) not in ("", "yes", "true"):
+            raise Refusal(f'"{name}" takes no value. Leave it empty.')
+        after, sentence = target.fields[name].change(state, target.subject, edit.value.strip())
+        return Change(after, " ".join((sentence, *self.check_edit(state, after))))
+
+    def check_edit(self, before: State, after: State, /) -> Iterable[str]:
+        """Refuse what an edit has left, or return warnings to add to its sentence."""
+        return ()
+
+    def field_named(self, typed: str, names: Collection[str]) -> str:
+        return choose(typed, names, "field")
+
+    def target_named(self, typed: str, targets: Mapping[str, Target]) -> str:
+        """Return the code of the target that was typed. A nickname counts only if nothing has it as a name."""
+        wanted, names = fold(typed), {code: target.name for code, target in targets.items()}
+        for code, target in targets.items():
+            if wanted == fold(target.label) or (self.codes_come_first and wanted == fold(code)):
+                return code
+        nicknamed = [code for code, target in targets.items() if wanted in map(fold, target.nicknames)]
+        if nicknamed and wanted not in map(fold, names.values()):
+            return nicknamed[0]
+        return find(typed, names, self.sorts, lambda code: targets[code].label)
+
+    def _target(self, state: State, typed: str) -> Target:
+        targets = {target.code: target for target in self.targets(state)}
+        found = targets[self.target_named(typed, targets)]
+        return found._replace(fields={key: f for key, f in found.fields.items() if f.when(state, found.subject)})
+
+    def _open(self, state: State, target: Target) -> tuple[str, ...]:
+        is_mid_turn = self.situation(state).is_brief
+        return tuple(name for name, field in target.fields.items() if field.mid_turn or not is_mid_turn)
+
+
+def side_targets(names: Iterable[str], fields: Mapping[str, Field]) -> Iterable[Target]:
+    return (Target(f"side {side}", name, f"Side: {name}", fields, side) for side, name in enumerate(names))
+
+
+def coded_targets(things: Iterable[Any], fields: Mapping[str, Field]) -> Iterable[Target]:
+    return (Target(each.code, each.name, f"{each.code} {each.name}", fields, each) for each in things)
 
 
 def changed(whose: str, what: str, old: object, new: object) -> str:
@@ -34,7 +134,7 @@ def option(typed: str, names: Iterable[str], what: str) -> str:
 
 
 def find(typed: str, names: Mapping[str, str], what: str, label: Callable[[str], str]) -> str:
-    """The code of the one thing that a code, a name or a part of a name means."""
+    """Return the code of the one thing that a code, a name or a part of a name means."""
     phrase, index = fold(typed), Names(names, Effort(typed))
     if not phrase:
         raise Refusal(f"Name a {what}.")
@@ -47,16 +147,3 @@ def find(typed: str, names: Mapping[str, str], what: str, label: Callable[[str],
         raise Refusal(f"{quoted(typed)} could be {some_of([label(code) for code in fitting], _MOST_LISTED)}.")
     near = index.near(phrase)
     raise Refusal(f"There is no {what} {quoted(typed)}." + (f" Did you mean {label(near)}?" if near else ""))
-
-
-def check_length(edit: Edit) -> None:
-    if max(map(len, (edit.target, edit.field, edit.value))) > _LONGEST:
-        raise Refusal(f"Each part of an edit can have at most {_LONGEST:,} characters.")
-
-
-def suggested_fields(typed: str, fields_of: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
-    """A target that is still being typed has none, and is no cause for a refusal."""
-    try:
-        return tuple(fields_of(typed[:_LONGEST]))
-    except Refusal:
-        return ()

@@ -1,6 +1,6 @@
 """Freeform as a kind of campaign. Players' words are in their orders only, never in a state or an event."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -9,13 +9,13 @@ from pydantic import BeforeValidator, Field
 from bot.rules import limits
 from bot.rules.bounds import require
 from bot.rules.dice.stream import Dice
+from bot.rules.editing import Editor, Target
+from bot.rules.editing import Field as EditField
 from bot.rules.errors import Refusal
 from bot.rules.files import Name, TomlTable, one_of, validate, value_of
 from bot.rules.kind import (
     EVERYONE,
     MODERATORS,
-    Change,
-    Edit,
     Event,
     Guide,
     Next,
@@ -27,7 +27,6 @@ from bot.rules.kind import (
     Situation,
     View,
 )
-from bot.rules.optional import Editable
 from bot.rules.reading import messages
 from bot.rules.reading.names import check_names
 from bot.rules.stored import StoredForm
@@ -58,12 +57,20 @@ def _check(table: Table) -> None:
     require(table.reveal in (EVERYONE, MODERATORS), "Its orders go to nobody.")
 
 
-class Freeform(Editable[Table]):
+def _rename(table: Table, old: str, typed: str) -> tuple[Table, str]:
+    new = clean_name(typed)
+    sides = tuple(new if side == old else side for side in table.sides)
+    check_names("side", sides)
+    return replace(table, sides=sides), f"{old} is now called {new}."
+
+
+class Freeform(Editor[Table]):
     """The core of a kind, and one edit: a side's name."""
 
     name = "freeform"
     rules_version = 1
     form = StoredForm(Table, _check)
+    sorts, longest_edit = "side", 6_000  # Discord lets a moderator type no more than this.
     settings = (Setting("reveal", (EVERYONE, MODERATORS), "Freeform: who gets the orders when a turn closes"),)
 
     def settle(self, data: Mapping[str, Any], tables: Tables, dice: Dice) -> dict[str, Any]:
@@ -101,17 +108,16 @@ class Freeform(Editable[Table]):
         verbs = (("any text", "messages and text files add up"), ("[[2d6]]", "is rolled when the turn closes"))
         return Guide(("The cavalry crosses the ford at dawn [[2d6]].",), verbs)
 
-    def edit_choices(self, table: Table, target: str | None) -> tuple[str, ...]:
-        return ("name",) if target else table.sides
+    def targets(self, table: Table) -> Iterable[Target]:
+        return (Target(name, name, name, {"name": EditField(_rename)}, name) for name in table.sides)
 
-    def edit(self, table: Table, edit: Edit) -> Change[Table]:
-        old = choose(edit.target, table.sides, "side")
-        if fold(edit.field) != "name":
+    def target_named(self, typed: str, targets: Mapping[str, Target]) -> str:
+        return choose(typed, targets, self.sorts)
+
+    def field_named(self, typed: str, names: Collection[str]) -> str:
+        if fold(typed) not in names:
             raise Refusal("In a freeform game I know only a side's name. Put other changes in a ruling.")
-        new = clean_name(edit.value)
-        sides = tuple(new if side == old else side for side in table.sides)
-        check_names("side", sides)
-        return Change(replace(table, sides=sides), f"{old} is now called {new}.")
+        return fold(typed)
 
     def resolve(self, table: Table, orders: Mapping[int, Orders], dice: Dice) -> Resolution[Table]:
         title = "Orders are revealed" if table.reveal == EVERYONE else "Orders are with the moderators"

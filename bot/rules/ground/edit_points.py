@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.editing import changed, number, option
+from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
 from bot.rules.ground.edit_values import NONE, Changed, new_name, parts, side_named
 from bot.rules.ground.scenario import MOST_GARRISON
@@ -155,15 +155,15 @@ def add_point(war: War, side: int, value: str) -> Changed:
 
 
 FIELDS = {
-    "name": _name,
-    "holder": _holder,
-    "owner": _owner,
-    "terrain": _terrain,
-    "cover": _cover,
-    "type": _type,
-    "aim": _aim,
-    "garrison": _garrison,
-    "role": _role,
-    "raze": _raze,
-    "restore": _restore,
+    "name": Field(_name, mid_turn=True),
+    "holder": Field(_holder),
+    "owner": Field(_owner),
+    "terrain": Field(_terrain, mid_turn=True),
+    "cover": Field(_cover, mid_turn=True),
+    "type": Field(_type, mid_turn=True),
+    "aim": Field(_aim),
+    "garrison": Field(_garrison, mid_turn=True),
+    "role": Field(_role),
+    "raze": Field(_raze),
+    "restore": Field(_restore),
 }

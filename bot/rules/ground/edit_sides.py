@@ -1,10 +1,11 @@
 """A moderator's changes to one side, and to the war as a whole."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from bot.rules import limits
-from bot.rules.editing import changed, number
+from bot.rules.editing import Field, changed, number
 from bot.rules.errors import Refusal
 from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.edit_points import add_point
@@ -25,14 +26,10 @@ def _name(war: War, index: int, value: str) -> Changed:
     return _with(war, index, replace(side, name=name)), f"{side.name} is now called {name}."
 
 
-def _leadership(war: War, index: int, value: str) -> Changed:
-    side, new = war.sides[index], number(value, -2, 2)
-    return _with(war, index, replace(side, leadership=new)), changed(side.name, "leadership", side.leadership, new)
-
-
-def _tactics(war: War, index: int, value: str) -> Changed:
-    side, new = war.sides[index], number(value, -2, 2)
-    return _with(war, index, replace(side, tactics=new)), changed(side.name, "tactics", side.tactics, new)
+def _modifier(name: str, war: War, index: int, value: str) -> Changed:
+    side = war.sides[index]
+    new: dict[str, Any] = {name: number(value, -2, 2)}
+    return _with(war, index, replace(side, **new)), changed(side.name, name, getattr(side, name), new[name])
 
 
 def _strikes(war: War, index: int, value: str) -> Changed:
@@ -88,16 +85,15 @@ def _turn_limit(war: War, _: None, value: str) -> Changed:
     return replace(war, turn_limit=new), f"The turn limit was {war.turn_limit or 'none'}, and is now {new or 'none'}."
 
 
-FIELDS: dict[str, Callable[[War, int, str], Changed]] = {
-    "name": _name,
-    "reinforce": reinforce,
-    "add point": add_point,
-    "leadership": _leadership,
-    "tactics": _tactics,
-    "strikes": _strikes,
-    "lift": _lift,
-    "personnel pool": _pool,
-    "out of the war": _take_out,
-    "back in the war": _put_back,
+FIELDS = {
+    "name": Field(_name, mid_turn=True),
+    "reinforce": Field(reinforce),
+    "add point": Field(add_point),
+    **{name: Field(partial(_modifier, name), mid_turn=True) for name in ("leadership", "tactics")},
+    "strikes": Field(_strikes),
+    "lift": Field(_lift),
+    "personnel pool": Field(_pool, mid_turn=True),
+    "out of the war": Field(_take_out, takes_value=False),
+    "back in the war": Field(_put_back, takes_value=False),
 }
-WAR_FIELDS: dict[str, Callable[[War, None, str], Changed]] = {"title": _title, "turn limit": _turn_limit}
+WAR_FIELDS = {"title": Field(_title, mid_turn=True), "turn limit": Field(_turn_limit, mid_turn=True)}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from bot.rules import limits
-from bot.rules.editing import changed, find, number, option
+from bot.rules.editing import Field, changed, find, number, option
 from bot.rules.errors import Refusal
 from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element_named, elements_of
 from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities
@@ -285,17 +285,17 @@ def _formation(war: War, typed: str) -> Formation:
 
 
 FIELDS = {
-    "name": _name,
-    "side": _side,
-    "place": _place,
-    "readiness": _readiness,
-    "damage": _damage,
-    "losses": _losses,
-    "elements": _elements,
-    "attach": _attach,
-    "detach": _detach,
-    "officer": _officer,
-    "general": _general,
-    "rebuild": _rebuild,
-    "destroy": _destroy,
+    "name": Field(_name, mid_turn=True),
+    "side": Field(_side),
+    "place": Field(_place),
+    "readiness": Field(_readiness),
+    "damage": Field(_damage, mid_turn=True),
+    "losses": Field(_losses),
+    "elements": Field(_elements),
+    "attach": Field(_attach),
+    "detach": Field(_detach),
+    "officer": Field(_officer, mid_turn=True),
+    "general": Field(_general, mid_turn=True),
+    "rebuild": Field(_rebuild, takes_value=False),
+    "destroy": Field(_destroy, takes_value=False),
 }

@@ -24,9 +24,7 @@ from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import War
 from bot.rules.kind import (
-    Change,
     Choice,
-    Edit,
     Guide,
     Next,
     Order,
@@ -39,7 +37,7 @@ from bot.rules.kind import (
     Situation,
     View,
 )
-from bot.rules.optional import ByUnit, Editable, HasArmies, HasComputer, Rollable
+from bot.rules.optional import ByUnit, HasArmies, HasComputer, Rollable
 from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
@@ -55,7 +53,7 @@ def _tidy(war: War) -> War:
     return replace(war, units=_in_code_order(war.units), points=_in_code_order(war.points))
 
 
-class GroundWar(ByUnit[War], Editable[War], HasComputer[War], HasArmies[War], Rollable[War]):
+class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], Rollable[War]):
     name = "ground"
     rules_version = 1
     form = StoredForm(War, bounds.check_state, _tidy)
@@ -114,12 +112,6 @@ class GroundWar(ByUnit[War], Editable[War], HasComputer[War], HasArmies[War], Ro
 
     def objection(self, war: War, side: int, order: Order) -> str | None:
         return legal.objection(war, side, order)
-
-    def edit_choices(self, war: War, target: str | None) -> tuple[str, ...]:
-        return edits.edit_choices(war, target)
-
-    def edit(self, war: War, edit: Edit) -> Change[War]:
-        return Change(*edits.apply_edit(war, edit))
 
     def read(self, war: War, side: int, text: str, standing: Orders) -> Reading:
         return reading.read_orders(war, side, text, standing)

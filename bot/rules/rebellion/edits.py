@@ -1,13 +1,13 @@
 """A moderator's changes to a rebellion. Moderators play too, so no answer depends on what the rebels cannot see."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bot.rules.battles.ships import PICKET, Ships
 from bot.rules.battles.starbase import POINTS_A_PERCENT, Starbase
-from bot.rules.editing import changed, check_length, find, number, option, suggested_fields
+from bot.rules.editing import Editor, Field, Target, changed, coded_targets, find, number, option, side_targets
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.rules.reading.names import check_names
@@ -18,11 +18,10 @@ from bot.rules.rebellion.scenario import LONGEST_WAR
 from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
 from bot.rules.rebellion.upkeep import MOST_PLATFORMS
-from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Outpost, Rebellion, Region
+from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, Outpost, Rebellion, Region
 from bot.rules.text import choose, clean_name, counted, fold
 
 Changed = tuple[Rebellion, str]
-Field = Callable[[Rebellion, str], Changed]
 _MOST_MODIFIER, _MOST_BUILT, _BEST_SKILL = 10, 100, 20
 ALLOWANCE = 50_000
 """Of ships, troops and crews that all of a campaign's edits may give. Play adds too few to reach an import's limit."""
@@ -30,49 +29,6 @@ _FORCES = {"pickets": PICKET} | dict.fromkeys(
     ("ships", "troops", "new fleet", "crews", "garrison", "guard", "outpost", "cannon", "platforms"), 1
 )
 _A_NEW_HOLDER = 100
-
-
-@dataclass(frozen=True)
-class _Target:
-    name: str
-    label: str
-    fields: Mapping[str, Field]
-
-
-def _targets(war: Rebellion) -> dict[str, _Target]:
-    found = {"war": _Target("The war", "The war", {"title": _title, "turn limit": _turn_limit})}
-    for side, name in enumerate(war.sides):
-        found[f"side {side}"] = _Target(name, f"Side: {name}", _side_fields(war, side))
-    for fleet in (fleet for fleet in known(war, None).fleets.values() if fleet.identified):
-        code = fleet.code
-        fields = {"ships": _ships, "place": _place} | ({"troops": _troops, "skill": _skill} if code[0] == "F" else {})
-        found[code] = _Target(fleet.name, f"{code} {fleet.name}", {key: partial(f, code) for key, f in fields.items()})
-    for code, region in war.regions.items():
-        found[code] = _Target(region.name, f"{code} {region.name}", _region_fields(region))
-    return found
-
-
-def _target(war: Rebellion, typed: str) -> _Target:
-    targets, wanted = _targets(war), fold(typed)
-    for code, each in targets.items():
-        if wanted in (fold(each.label), fold(code)):
-            return each
-    names = {code: each.name for code, each in targets.items()}
-    return targets[find(typed, names, "fleet in sight, colony or side", lambda code: targets[code].label)]
-
-
-def edit_choices(war: Rebellion, target: str | None) -> tuple[str, ...]:
-    if target is None:
-        return tuple(each.label for each in _targets(war).values())
-    return suggested_fields(target, lambda typed: _target(war, typed).fields)
-
-
-def apply_edit(war: Rebellion, edit: Edit) -> Changed:
-    check_length(edit)
-    if war.ending:
-        raise Refusal("The war is over.")
-    fields = _target(war, edit.target).fields
-    return fields[choose(edit.field, fields, "field")](war, edit.value.strip())
 
 
 def check_allowance(before: Rebellion, after: Rebellion, edit: Edit, earlier: Iterable[Edit]) -> None:
@@ -102,48 +58,35 @@ def _could_mean(typed: str, field: str) -> bool:
         return False
 
 
-def _title(war: Rebellion, typed: str) -> Changed:
+def _title(war: Rebellion, _: None, typed: str) -> Changed:
     return replace(war, title=clean_name(typed)), changed("The war", "the title", war.title, clean_name(typed))
 
 
-def _turn_limit(war: Rebellion, typed: str) -> Changed:
+def _turn_limit(war: Rebellion, _: None, typed: str) -> Changed:
     limit = number(typed, war.month, LONGEST_WAR)
     return replace(war, month_limit=limit), changed("The war", "the turn limit", war.month_limit, limit)
 
 
-def _side_fields(war: Rebellion, side: int) -> dict[str, Field]:
-    fields: dict[str, Field] = {"modifier": partial(_modifier, side)}
-    if war.budget is not None:
-        return fields | (
-            {"budget": partial(_store, "budget", budget.LEAST_BUDGET, budget.MOST_BUDGET)} if side == REBELS else {}
-        )
-    fields["new fleet"] = partial(_new_fleet, side)
-    if side == REBELS:
-        fields |= {name: partial(_store, name, 0, LARGEST) for name in ("crews", "pirates")} | {"pickets": _pickets}
-        fields |= {name: partial(_outfit, name) for name in ("training", "tech", "stealth", "spies", "comms")}
-    return fields
-
-
-def _modifier(side: int, war: Rebellion, typed: str) -> Changed:
+def _modifier(war: Rebellion, side: int, typed: str) -> Changed:
     new = number(typed, -_MOST_MODIFIER, _MOST_MODIFIER)
     rebel, government = (new if each == side else old for each, old in enumerate(war.adjustments))
     sentence = changed(war.sides[side], "the modifier to every roll to hit", f"{war.adjustments[side]:+}", f"{new:+}")
     return replace(war, adjustments=(rebel, government)), sentence
 
 
-def _store(name: str, least: int, most: int, war: Rebellion, typed: str) -> Changed:
+def _store(name: str, least: int, most: int, war: Rebellion, _: int, typed: str) -> Changed:
     new = number(typed, least, most)
     changes: dict[str, Any] = {name: new}
     return replace(war, **changes), changed(war.sides[REBELS], f"the count of {name}", getattr(war, name), new)
 
 
-def _pickets(war: Rebellion, typed: str) -> Changed:
+def _pickets(war: Rebellion, _: int, typed: str) -> Changed:
     new = number(typed, 0, _MOST_BUILT)
     sentence = changed(war.sides[REBELS], "the count of pickets", war.picket_ships // PICKET, new)
     return replace(war, picket_ships=new * PICKET), sentence
 
 
-def _outfit(name: str, war: Rebellion, typed: str) -> Changed:
+def _outfit(name: str, war: Rebellion, _: int, typed: str) -> Changed:
     item, old = budget.ITEMS[name], getattr(war.outfit, name)
     new: int = (
         number(typed, item.least, item.most) if item.most > 1 else option(typed, ("yes", "no"), "answer") == "yes"
@@ -153,7 +96,7 @@ def _outfit(name: str, war: Rebellion, typed: str) -> Changed:
     return replace(war, outfit=replace(war.outfit, **changes)), changed(war.sides[REBELS], name, *shown)
 
 
-def _new_fleet(side: int, war: Rebellion, typed: str) -> Changed:
+def _new_fleet(war: Rebellion, side: int, typed: str) -> Changed:
     count = number(typed, 1, budget.ITEMS[budget.SHIPS].most)
     is_full = len(war.fleets_of(side)) >= MOST_FLEETS
     if side == GOVERNMENT:
@@ -167,57 +110,44 @@ def _new_fleet(side: int, war: Rebellion, typed: str) -> Changed:
     return after, f"{war.sides[side]} gets a new fleet, {fleet.code}, of {counted(count, 'ship')} at the Rim."
 
 
-def _ships(code: str, war: Rebellion, typed: str) -> Changed:
-    fleet, count = war.fleets[code], number(typed, 0, LARGEST)
+def _ships(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
+    count = number(typed, 0, LARGEST)
     ships = fleet.ships.largest(count) + Ships(light=max(0, count - fleet.ships.count))
     after = war.with_fleets(replace(fleet, ships=ships, mustered=count if fleet.mustered else 0))
-    return after, changed(code, "the count of ships", fleet.ships.count, count)
+    return after, changed(fleet.code, "the count of ships", fleet.ships.count, count)
 
 
-def _place(code: str, war: Rebellion, typed: str) -> Changed:
-    fleet, names = (
-        war.fleets[code],
-        {code: region.name for code, region in war.regions.items()} | {RIM: RIM, EDGE: EDGE},
-    )
+def _place(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
+    names = {code: region.name for code, region in war.regions.items()} | {RIM: RIM, EDGE: EDGE}
     place = next((each for each in names if fold(each) == fold(typed)), None) or find(typed, names, "place", war.label)
     if war.owner(place) != fleet.side:
-        raise Refusal(f"{code} can be put only in its own side's space. It goes into the enemy's by an order.")
-    return war.with_fleets(replace(fleet, at=place)), changed(code, "its place", war.label(fleet.at), war.label(place))
+        raise Refusal(f"{fleet.code} can be put only in its own side's space. It goes into the enemy's by an order.")
+    sentence = changed(fleet.code, "its place", war.label(fleet.at), war.label(place))
+    return war.with_fleets(replace(fleet, at=place)), sentence
 
 
-def _troops(code: str, war: Rebellion, typed: str) -> Changed:
-    fleet, size = war.fleets[code], number(typed, 0, budget.ITEMS["troops"].most)
+def _troops(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
+    size = number(typed, 0, budget.ITEMS["troops"].most)
     army = fleet.army.part(size) if fleet.army else war.outfit.recruits(size)
-    return war.with_fleets(replace(fleet, army=army)), changed(code, "the count of troops", fleet.army.size, size)
+    return war.with_fleets(replace(fleet, army=army)), changed(fleet.code, "the count of troops", fleet.army.size, size)
 
 
-def _skill(code: str, war: Rebellion, typed: str) -> Changed:
-    fleet, skill = war.fleets[code], number(typed, 0, _BEST_SKILL)
+def _skill(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
+    skill = number(typed, 0, _BEST_SKILL)
     if not fleet.army:
-        raise Refusal(f"{code} has no troops aboard.")
+        raise Refusal(f"{fleet.code} has no troops aboard.")
     after = war.with_fleets(replace(fleet, army=replace(fleet.army, skill=skill)))
-    return after, changed(code, "its troops' skill", fleet.army.skill, skill)
+    return after, changed(fleet.code, "its troops' skill", fleet.army.skill, skill)
 
 
-def _region_fields(region: Region) -> dict[str, Field]:
-    fields = {"name": _name, "holder": _holder, "starbases": _bases, "damage": _damage}
-    if region.holder == REBELS:
-        fields["garrison"] = _garrison
-    elif region.is_cut_off:
-        fields["outpost"] = _outpost
-    else:
-        fields |= {"guard": _guard, "outpost": _outpost, "cannon": _cannon, "platforms": _platforms}
-    return {key: partial(field, region) for key, field in fields.items()}
-
-
-def _name(region: Region, war: Rebellion, typed: str) -> Changed:
+def _name(war: Rebellion, region: Region, typed: str) -> Changed:
     name = clean_name(typed)
     check_colony_name(name)
     check_names("region", (*(other.name for other in war.regions.values() if other.code != region.code), name))
     return war.with_region(region.code, name=name), changed(region.code, "the name", region.name, name)
 
 
-def _holder(region: Region, war: Rebellion, typed: str) -> Changed:
+def _holder(war: Rebellion, region: Region, typed: str) -> Changed:
     side, label = war.sides.index(option(typed, war.sides, "side")), war.label(region.code)
     if side == region.holder:
         raise Refusal("That is how it already stands, so I changed nothing.")
@@ -232,34 +162,33 @@ def _holder(region: Region, war: Rebellion, typed: str) -> Changed:
     return replace(after, regions={**war.regions, region.code: new}), sentence
 
 
-def _bases(region: Region, war: Rebellion, typed: str) -> Changed:
+def _bases(war: Rebellion, region: Region, typed: str) -> Changed:
     count = number(typed, 0, MOST_BASES)
     bases = (region.bases + (Starbase(capital=region.code == CAPITAL),) * count)[:count]
     sentence = changed(war.label(region.code), "the count of starbases", len(region.bases), count)
     return war.with_region(region.code, bases=bases), sentence
 
 
-def _damage(region: Region, war: Rebellion, typed: str) -> Changed:
+def _damage(war: Rebellion, region: Region, typed: str) -> Changed:
     percent = number(typed.removesuffix("%"), 0, 99)
     bases = tuple(replace(base, damage=percent * POINTS_A_PERCENT) for base in region.bases)
-    return war.with_region(
-        region.code, bases=bases
-    ), f"{war.label(region.code)}: any starbase is now {percent}% damaged."
+    sentence = f"{war.label(region.code)}: any starbase is now {percent}% damaged."
+    return war.with_region(region.code, bases=bases), sentence
 
 
-def _garrison(region: Region, war: Rebellion, typed: str) -> Changed:
+def _garrison(war: Rebellion, region: Region, typed: str) -> Changed:
     army = war.outfit.recruits(number(typed, 0, _MOST_BUILT))
     sentence = changed(war.label(region.code), "the garrison", region.garrison.size, army.size)
     return war.with_region(region.code, garrison=army), sentence
 
 
-def _guard(region: Region, war: Rebellion, typed: str) -> Changed:
+def _guard(war: Rebellion, region: Region, typed: str) -> Changed:
     ships = Ships.standard(number(typed, 0, budget.ITEMS[budget.SHIPS].most))
     sentence = f"{war.label(region.code)}: its guarding fleet is now {counted(ships.count, 'ship')}."
     return war.with_region(region.code, guard=ships), sentence
 
 
-def _outpost(region: Region, war: Rebellion, typed: str) -> Changed:
+def _outpost(war: Rebellion, region: Region, typed: str) -> Changed:
     size, usual = number(typed, 0, budget.ITEMS["troops"].most), Outpost()
     has_weapons = size >= usual.size
     outpost = replace(usual, infantry=usual.infantry + size - usual.size) if has_weapons else Outpost(size, 0, 0, 0)
@@ -267,13 +196,57 @@ def _outpost(region: Region, war: Rebellion, typed: str) -> Changed:
     return war.with_region(region.code, outpost=outpost), sentence
 
 
-def _cannon(region: Region, war: Rebellion, typed: str) -> Changed:
-    count = number(typed, 0, _MOST_BUILT)
-    sentence = changed(war.label(region.code), "the count of ion cannon", region.cannon, count)
-    return war.with_region(region.code, cannon=count), sentence
+def _defence(name: str, words: str, most: int, war: Rebellion, region: Region, typed: str) -> Changed:
+    count = number(typed, 0, most)
+    sentence = changed(war.label(region.code), f"the count of {words}", getattr(region, name), count)
+    return war.with_region(region.code, **{name: count}), sentence
 
 
-def _platforms(region: Region, war: Rebellion, typed: str) -> Changed:
-    count = number(typed, 0, MOST_PLATFORMS)
-    sentence = changed(war.label(region.code), "the count of platforms", region.platforms, count)
-    return war.with_region(region.code, platforms=count), sentence
+def _rebels_at_war(war: Rebellion, side: int) -> bool:
+    return side == REBELS and war.budget is None
+
+
+def _government_has_orbit(war: Rebellion, region: Region) -> bool:
+    return region.holder == region.orbit == GOVERNMENT
+
+
+_SIDE_FIELDS = {
+    "modifier": Field(_modifier),
+    "budget": Field(
+        partial(_store, "budget", budget.LEAST_BUDGET, budget.MOST_BUDGET),
+        lambda war, side: side == REBELS and war.budget is not None,
+    ),
+    "new fleet": Field(_new_fleet, lambda war, _: war.budget is None),
+    **{name: Field(partial(_store, name, 0, LARGEST), _rebels_at_war) for name in ("crews", "pirates")},
+    "pickets": Field(_pickets, _rebels_at_war),
+    **{key: Field(partial(_outfit, key), _rebels_at_war) for key in ("training", "tech", "stealth", "spies", "comms")},
+}
+_FLEET_FIELDS = {
+    "ships": Field(_ships),
+    "place": Field(_place),
+    "troops": Field(_troops, lambda _, fleet: fleet.side == REBELS),
+    "skill": Field(_skill, lambda _, fleet: fleet.side == REBELS),
+}
+_REGION_FIELDS = {
+    "name": Field(_name),
+    "holder": Field(_holder),
+    "starbases": Field(_bases),
+    "damage": Field(_damage),
+    "garrison": Field(_garrison, lambda _, region: region.holder == REBELS),
+    "guard": Field(_guard, _government_has_orbit),
+    "outpost": Field(_outpost, lambda _, region: region.holder == GOVERNMENT),
+    "cannon": Field(partial(_defence, "cannon", "ion cannon", _MOST_BUILT), _government_has_orbit),
+    "platforms": Field(partial(_defence, "platforms", "platforms", MOST_PLATFORMS), _government_has_orbit),
+}
+
+
+class RebellionEditor(Editor[Rebellion]):
+    sorts = "fleet in sight, colony or side"
+    codes_come_first = True
+
+    def targets(self, war: Rebellion) -> Iterator[Target]:
+        yield Target("war", "The war", "The war", {"title": Field(_title), "turn limit": Field(_turn_limit)})
+        yield from side_targets(war.sides, _SIDE_FIELDS)
+        in_sight = (war.fleets[code] for code, seen in known(war, None).fleets.items() if seen.identified)
+        yield from coded_targets(in_sight, _FLEET_FIELDS)
+        yield from coded_targets(war.regions.values(), _REGION_FIELDS)

@@ -6,9 +6,7 @@ from typing import Any
 
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import (
-    Change,
     Choice,
-    Edit,
     Guide,
     Next,
     Order,
@@ -22,7 +20,7 @@ from bot.rules.kind import (
     View,
     side_audience,
 )
-from bot.rules.optional import ByUnit, Editable, HasComputer
+from bot.rules.optional import ByUnit, HasComputer
 from bot.rules.rebellion import (
     board,
     bounds,
@@ -52,7 +50,7 @@ def _tidy(war: Rebellion) -> Rebellion:
     return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
 
 
-class RebellionWar(ByUnit[Rebellion], Editable[Rebellion], HasComputer[Rebellion]):
+class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebellion]):
     name = "rebellion"
     rules_version = 1
     form = StoredForm(Rebellion, bounds.check_state, _tidy)
@@ -140,9 +138,3 @@ class RebellionWar(ByUnit[Rebellion], Editable[Rebellion], HasComputer[Rebellion
 
     def odds(self, war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
         return odds.attack_odds(war, side, orders, dice)
-
-    def edit_choices(self, war: Rebellion, target: str | None) -> tuple[str, ...]:
-        return edits.edit_choices(war, target)
-
-    def edit(self, war: Rebellion, edit: Edit) -> Change[Rebellion]:
-        return Change(*edits.apply_edit(war, edit))
