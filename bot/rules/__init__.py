@@ -1,1 +1,1 @@
-"""The games. Pure: no Discord, storage, clock or global random."""
+"""The rules of the games. They use no Discord, storage, clock or global random."""

@@ -16,7 +16,7 @@ from bot.rules.text import choose
 
 KINDS: Mapping[str, Kind[Any]] = {kind.name: kind for kind in (GroundWar(), RebellionWar(), Freeform())}
 RANDOM = "random"
-"""Named like a built-in scenario, but rolled afresh."""
+"""The name of the random scenario. It is chosen like a built-in one, but rolled afresh each time."""
 _DEFAULT_KIND = "ground"
 _SCENARIOS = resources.files(__package__) / "scenarios"
 
@@ -37,13 +37,13 @@ def built_in_scenario(name: str) -> str:
 def set_up(
     scenario: str | None, tables: Tables, kind_name: str | None = None, dice: Dice | None = None
 ) -> tuple[Kind[Any], Any]:
-    """The kind and first state for a scenario's text, or for the kind's own default scenario."""
+    """Return the kind and first state for a scenario's text, or for the kind's own default scenario."""
     kind, data = read(scenario, kind_name)
     return kind, kind.set_up(data, tables, dice)
 
 
 def read(scenario: str | None, kind_name: str | None = None) -> tuple[Kind[Any], dict[str, Any]]:
-    """A scenario's kind, and its data, which that kind has yet to check."""
+    """Return a scenario's kind, and its data, which that kind has yet to check."""
     asked = choose(kind_name, KINDS, "kind of campaign") if kind_name else None
     if scenario is None:
         default = kind_named(asked).default_scenario

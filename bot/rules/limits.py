@@ -15,7 +15,7 @@ FILE_VALUES = 60_000
 LINKS = 100_000
 LINK_BYTES = 12 * MIB
 LINK_VALUES = 500_000
-"""For one link of a record without its submissions, and for each submission. Keys count as values."""
+"""The most values in one link of a record without its submissions, and in each submission. Keys count as values."""
 SCENARIO_VALUES = 150_000
 RECORD_ROWS = 200_000
 IMPORT_FILE_BYTES = 16 * MIB
@@ -33,7 +33,7 @@ DIE_SIDES = 1_000_000
 ROLLS = 100
 ROLL_LINES = 20
 DICE_TOTAL = 10**15
-"""Within the integers that any reader of JSON holds exactly."""
+"""The largest total of a roll. It is within the integers that any reader of JSON holds exactly."""
 
 
 def check_count(what: str, count: int, limit: int) -> None:

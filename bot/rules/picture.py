@@ -18,7 +18,7 @@ class Counter:
     side: int
     strength: int
     readiness: int
-    """From 4, Fresh, down to 1, Spent."""
+    """The unit's readiness, from 4 for Fresh down to 1 for Spent."""
     readiness_name: str
     echelon: str | None
     special: bool
@@ -37,7 +37,7 @@ class Place:
     role: str | None
     owner: int
     holder: int | None
-    """None once it is razed."""
+    """The side that holds it, or None once it is razed."""
     garrison: int
     full_garrison: int
     units: tuple[Counter, ...]
@@ -74,7 +74,7 @@ class Map:
     places: tuple[Place, ...]
     arrows: tuple[Arrow, ...]
     tallies: tuple[tuple[Tally, ...], ...]
-    """Once the war is over: each side's tally at the start, and after each turn."""
+    """Each side's tally at the start and after each turn. It is empty until the war is over."""
 
 
 Picture = Map | StarMap

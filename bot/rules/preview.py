@@ -21,7 +21,7 @@ def odds(kind: Kind[Any], known: Any, side: int, saved: Orders, text: str, dice:
 def preview(
     kind: Kind[Any], known: Any, side: int | None, text: str, dice: Dice
 ) -> tuple[list[Event], list[Refused], View]:
-    """Play a turn with typed orders for any sides. Returns its events, the refused lines and the board afterwards."""
+    """Play a turn with typed orders for any sides. Return its events, the refused lines and the board afterwards."""
     orders, refused = _read_for_any_side(kind, known, text)
     after, happened = _play_turn(kind, known, orders, dice)
     audiences = (EVERYONE, MODERATORS if side is None else side_audience(side))
@@ -29,7 +29,7 @@ def preview(
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:
-    """To the end of the turn, with defaults in any brief later window. The last window's outcome comes first."""
+    """Play to the end of the turn, with defaults in any brief later window. The last window's outcome comes first."""
     resolution, earlier = kind.resolve(state, orders, dice), list[Event]()
     while resolution.next is Next.WINDOW and kind.situation(resolution.state).is_brief:
         earlier += resolution.events[1:]
@@ -40,7 +40,10 @@ def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dic
 
 
 def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int, Orders], list[Refused]]:
-    """A line is for the side named before its colon, or else for the only side that it can be for."""
+    """Read each line as one side's orders, and return them with the refused lines.
+
+    A line is for the side named before its colon, or else for the only side that it can be for.
+    """
     names, awaited = (
         {fold(name): side for side, name in enumerate(kind.situation(state).sides)},
         kind.situation(state).awaited,

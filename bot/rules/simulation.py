@@ -12,7 +12,7 @@ from bot.rules.set_up import random_scenario
 from bot.rules.tables import Tables
 
 MOST_TURNS = 100
-"""A war that is still going after this many turns is a draw at the limit."""
+"""The most turns to simulate. A war that is still going after them is a draw at the limit."""
 
 Player = Callable[[Any, int, Dice], Orders]
 
@@ -29,7 +29,7 @@ class Summary:
 def first_states(
     kind: Kind[Any], scenario: Mapping[str, Any] | None, tables: Tables, dice: Dice, wars: int
 ) -> Iterator[tuple[Any, Dice]]:
-    """Each war's first state and its own dice. With no scenario, each is a new random one."""
+    """Yield each war's first state and its own dice. With no scenario, each is a new random one."""
     roll = dice.stream("wars")
     for _ in range(wars):
         own = Dice(bytes(roll(256) - 1 for _ in range(SEED_BYTES)))

@@ -33,9 +33,9 @@ class Square:
     platforms: int
     pickets: int
     open_end: bool
-    """An end of the rebels' border that the Government can turn."""
+    """Whether it is an end of the rebels' border that the Government can turn."""
     fate: Literal["whole", "splinters", "starves"] | None
-    """Once the capital has fallen."""
+    """What becomes of the region, once the capital has fallen."""
     fleets: tuple[Marker, ...]
 
 
@@ -60,7 +60,7 @@ class StarMap:
     net: bool
     squares: tuple[Square, ...]
     rim: tuple[Marker, ...]
-    """The rebels' home, beyond the outer edges of B, C and D."""
+    """The fleets at the rebels' home, beyond the outer edges of B, C and D."""
     edge: tuple[Marker, ...]
-    """The way round the outer edge of A."""
+    """The fleets on the way round the outer edge of A."""
     thrusts: tuple[Thrust, ...]

@@ -1,1 +1,1 @@
-"""One fight at a time. Each serves alone, for /battle, and inside the monthly war."""
+"""The rules of single fights, which both /battle and the rebellion use."""

@@ -22,19 +22,19 @@ class Fate(StrEnum):
     TAKEN = "taken"
     REPELLED = "repelled"
     BLOWN_UP = "blown up"
-    """By its self-destruct, with the boarders and the ships nearby."""
+    """The base destroyed itself, along with the boarders and the ships nearby."""
 
 
 @dataclass(frozen=True)
 class Plan:
     straight: bool = True
-    """For the control center. Otherwise they sweep the whole base."""
+    """Whether the boarders go straight for the control center. Otherwise they sweep the whole base."""
     command_crew: bool = True
     spies: bool = False
     wartime: bool = True
     technicians_skill: int = TECHNICIANS_SKILL
     meets: tuple[Member, ...] = ()
-    """In place of the base's own marines and patrols."""
+    """The defenders that the boarders meet, in place of the base's own marines and patrols."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Boarding:
     gun_rolls: tuple[int, ...]
     shot_down: int
     fight: Skirmish | None
-    """None if nobody got aboard."""
+    """The fight aboard, or None if nobody got aboard."""
     tries: tuple[int, ...]
     fate: Fate
 

@@ -10,7 +10,7 @@ from bot.rules.dice.stream import Roll
 
 ATTACKER, DEFENDER = 0, 1
 MOST_ROUNDS = 100
-"""Bad enough modifiers would let a fight go on for ever."""
+"""The most rounds that a fight lasts. Bad enough modifiers would let a fight go on for ever."""
 _ASLEEP = -3
 _ROUNDS_BY_MARGIN = {0: 1, 1: 1, 2: 5}
 
@@ -59,12 +59,12 @@ class Initiative:
 
     @property
     def rounds(self) -> int | None:
-        """None is all battle."""
+        """Return how many rounds the initiative lasts, or None if it lasts the whole battle."""
         return _ROUNDS_BY_MARGIN.get(abs(self.results[ATTACKER] - self.results[DEFENDER]))
 
 
 def initiatives(roll: Roll, asleep: tuple[bool, bool] = (False, False)) -> Iterator[tuple[Initiative, bool]]:
-    """Round by round: the initiative, and whether it was just rolled. Nobody is still asleep for a second roll."""
+    """Yield each round's initiative, and whether it was just rolled. Nobody is still asleep for a second roll."""
     while True:
         current = Initiative((roll(6), roll(6)), asleep)
         yield current, True
@@ -73,7 +73,7 @@ def initiatives(roll: Roll, asleep: tuple[bool, bool] = (False, False)) -> Itera
 
 
 def turns_to_fire(holder: int | None) -> tuple[tuple[int, ...], ...]:
-    """The sides that fire together, in order."""
+    """Return the groups of sides that fire together, in the order in which they fire."""
     return ((ATTACKER, DEFENDER),) if holder is None else ((holder,), (1 - holder,))
 
 

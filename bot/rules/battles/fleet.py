@@ -30,23 +30,23 @@ _SURRENDER_ODDS = 4
 class Force:
     ships: Ships = field(default_factory=Ships)
     modifiers: tuple[Modifier, ...] = ()
-    """For its ships and fighters. The rules give none to anything that is fixed in place."""
+    """The modifiers of its ships and fighters. The rules give none to anything that is fixed in place."""
     fighters: int = 0
-    """In light cruisers' worth, with what its carriers add."""
+    """The light cruisers that its fighters are worth, including what its carriers add."""
     bases: tuple[Starbase, ...] = ()
     bases_silenced: bool = False
     cannon: int = 0
     platforms: int = 0
     tactics: bool = False
     retakes_bases: bool = False
-    """The Government's way: its hits silence a base's guns, and do no damage."""
+    """Whether its hits silence a base's guns and do no damage, as the Government's do."""
     spares_bases: bool = False
-    """It stops when only bases are left, in order to board them."""
+    """Whether it stops when only bases are left, in order to board them."""
     withdraws_at: int | None = None
-    """The percentage of its hull lost."""
+    """The percentage of its hull that it can lose before it withdraws."""
     surrenders: bool = True
     fixed_modifier: int = 0
-    """A moderator's, for its bases and platforms."""
+    """A moderator's modifier for its bases and platforms."""
 
 
 class Left(NamedTuple):
@@ -56,14 +56,14 @@ class Left(NamedTuple):
     cannon: int
     platforms: int
     hull: int
-    """Of its ships and fighters."""
+    """The hull that is left of its ships and fighters."""
 
 
 class Volley(NamedTuple):
     side: int
     rolls: tuple[int, ...]
     fixed_rolls: tuple[int, ...]
-    """Of its bases and platforms."""
+    """The rolls of its bases and platforms."""
     hits: int
     cannon_kills: int
     base_hits: tuple[tuple[int, int], ...] = ()
@@ -71,7 +71,7 @@ class Volley(NamedTuple):
 
 
 class Check(NamedTuple):
-    """Whether a damaged base explodes."""
+    """A roll to see whether a damaged base explodes."""
 
     base: Starbase
     roll: int
@@ -84,7 +84,7 @@ class Check(NamedTuple):
 @dataclass(frozen=True)
 class Round:
     initiative: Initiative | None
-    """If it was rolled this round."""
+    """The initiative, if it was rolled this round."""
     first: int | None
     volleys: tuple[Volley, ...]
     checks: tuple[Check, ...]
@@ -99,10 +99,10 @@ class FleetBattle:
     winner: int | None
     ending: Ending
     left: tuple[Left, ...]
-    """A ship that surrendered is not left. A base that the Government retook is, for its old side."""
+    """What each side has left. This omits surrendered ships, but includes a base that the Government retook from it."""
     surrendered: tuple[Ships, ...]
     destroyed: tuple[Ships, ...]
-    """By ion cannon. Any other ship that was lost is only disabled."""
+    """The ships that ion cannon destroyed. Any other ship that was lost is only disabled."""
     fighters_surrendered: tuple[int, ...]
     fighters_destroyed: tuple[int, ...]
 
@@ -161,7 +161,7 @@ class _Side:
         return Volley(side, rolls, fixed, hits, a_third(self.cannon))
 
     def suffer(self, volley: Volley, roll: Roll) -> Volley:
-        """Returns the volley with what it did."""
+        """Take a volley's hits, and return the volley with the damage that it did."""
         # Cannon cannot be attacked while the guarding fleet lives, so what is left of this volley misses them.
         was_guarded = bool(self.hull)
         kills = self._suffer_cannon(volley.cannon_kills)
@@ -187,7 +187,7 @@ class _Side:
         return fighters + ships.count
 
     def _suffer_in_fleet(self, hits: int) -> int:
-        """Returns the hits that were not needed."""
+        """Put hits on the fighters and ships, and return how many are left over."""
         spare, on_fighters = max(0, hits - self.hull), min(hits, self.fighters)
         self.fighters -= on_fighters
         self.ships, self.dents = self.ships.after_hits(self.dents + hits - spare - on_fighters)

@@ -12,7 +12,7 @@ from bot.rules.battles.troops import THREAT, Arm, Effect, Member
 from bot.rules.text import counted, listed
 
 Names = Sequence[str]
-"""The attacker's, then the defender's."""
+"""The names of the two sides, with the attacker's first."""
 
 
 def ships_in_words(ships: Ships) -> str:

@@ -14,7 +14,7 @@ Sides = tuple[tuple[Modifier, ...], tuple[Modifier, ...]]
 class QuickBattle:
     sides: Sides
     rolls: tuple[tuple[int, int], ...]
-    """All but the last were ties."""
+    """Each pair of dice that was rolled. All but the last were ties."""
     winner: int
 
 

@@ -21,7 +21,7 @@ class Ships:
 
     @classmethod
     def standard(cls, count: int) -> "Ships":
-        """In the mix of a Government fleet: 1 heavy, 4 medium and 20 light in every 25."""
+        """Make a fleet in the mix of a Government fleet: 1 heavy, 4 medium and 20 light in every 25."""
         heavy, medium = count // FULL_FLEET, count * 4 // FULL_FLEET
         return cls(heavy, medium, count - heavy - medium)
 
@@ -51,14 +51,17 @@ class Ships:
         return self - self.smallest(max(0, self.count - count))
 
     def share(self, count: int) -> "Ships":
-        """That many of them, in about the same mix."""
+        """Return `count` of these ships, in about the same mix."""
         if count >= self.count:
             return self
         larger = Ships(self.heavy * count // self.count, self.medium * count // self.count)
         return larger + (self - larger).smallest(count - larger.count)
 
     def after_hits(self, hits: int) -> tuple["Ships", int]:
-        """Those still fighting, smallest lost first, and the hits left over on the next."""
+        """Return the ships that survive these hits, and the hits left over on the next ship.
+
+        The smallest are lost first.
+        """
         lost = []
         for count, hull in ((self.light, 1), (self.medium, _MEDIUM_HULL), (self.heavy, _HEAVY_HULL)):
             lost.append(min(count, hits // hull))
@@ -84,7 +87,10 @@ def fleet_modifiers(
     attacked_early: bool = False,
     away_from_planet: bool = False,
 ) -> tuple[Modifier, ...]:
-    """`veteran` is a Government or veteran allied commander. `away_from_planet` is for orbital defence craft."""
+    """Return a fleet's modifiers to hit.
+
+    `veteran` is a Government or veteran allied commander. `away_from_planet` is for orbital defence craft.
+    """
     return in_force(
         ("a veteran commander", 4 * veteran),
         (f"tech level {tech}", max(0, min(tech, BEST_TECH) - BASE_TECH)),

@@ -32,7 +32,7 @@ class Troops:
     asleep: bool = False
     asked_to_surrender: bool = False
     withdraws_at: int | None = None
-    """The percentage of its members lost."""
+    """The percentage of its members that it can lose before it withdraws."""
 
 
 class Shot(NamedTuple):
@@ -49,7 +49,7 @@ class Shot(NamedTuple):
 @dataclass(frozen=True)
 class Round:
     initiative: Initiative | None
-    """If it was rolled this round."""
+    """The initiative, if it was rolled this round."""
     volleys: tuple[tuple[int, tuple[Shot, ...]], ...]
     left: tuple[tuple[Member, ...], ...]
 
@@ -63,7 +63,7 @@ class Skirmish:
 
     @property
     def left(self) -> tuple[tuple[Member, ...], ...]:
-        """Each side's survivors, those who surrendered included. The victors have gained their level."""
+        """Return each side's survivors, those who surrendered included. The victors have gained their level."""
         standing = self.rounds[-1].left if self.rounds else tuple(side.members for side in self.sides)
         return tuple(
             tuple(replace(member, skill=member.skill + 1) for member in own) if side == self.winner else own
@@ -100,7 +100,7 @@ def _volley(
     is_first_round: bool,
     roll: Roll,
 ) -> tuple[tuple[Shot, ...], tuple[Member, ...]]:
-    """The shots, and the enemy's members afterwards."""
+    """Fire one side's volley. Return the shots, and the enemy's members afterwards."""
     own, enemy = sides[side], 1 - side
     targets = list(standing[enemy])
     firers = standing[side][::_AWAKE_ONE_IN] if own.asleep and is_first_round else standing[side]
@@ -122,7 +122,7 @@ def _volley(
 
 
 def _combine_wounded(members: Sequence[Member]) -> tuple[Member, ...]:
-    """Each pair has the lower skill of the two."""
+    """Combine each two wounded members into one whole member, which has the lower skill of the two."""
     wounded = [member for member in members if member.wounded]
     pairs = [replace(member, wounded=False) for member in wounded[1::2]]
     odd_one = wounded[-1:] if len(wounded) % 2 else []

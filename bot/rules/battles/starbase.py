@@ -22,7 +22,7 @@ WEAPONS = Weapons(30, 60, 10)
 
 
 def a_third(count: int) -> int:
-    """How many weapons bear in a round."""
+    """Return how many of `count` weapons bear in a round: a third, rounded up."""
     return -(-count // 3)
 
 
@@ -46,7 +46,10 @@ class Starbase:
 
     @property
     def dice(self) -> int:
-        """As five light cruisers, or five medium, less the share of its weapons that is wrecked."""
+        """Return how many dice the base rolls.
+
+        It fires as five light cruisers, or five medium at the capital, less the share of its weapons that is wrecked.
+        """
         whole = _CAPITAL_DICE if self.capital else _DICE
         return whole - whole * self.percent // 100
 
@@ -56,7 +59,7 @@ class Starbase:
 
     @property
     def repair_weeks(self) -> tuple[int, int]:
-        """For its structure, and for its weapons. The two go on side by side."""
+        """Return the weeks needed to repair its structure, and its weapons. The two go on side by side."""
         return self.percent, sum(self.wrecked)
 
     def after_firing(self) -> "Starbase":

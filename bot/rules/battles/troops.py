@@ -12,7 +12,7 @@ OUTPOST_SKILL = 5
 
 
 class Arm(StrEnum):
-    """From the greatest threat to the least."""
+    """The kinds of member, listed from the greatest threat to the least."""
 
     GUN = "fortified gun"
     ARTILLERY = "artillery"
@@ -41,7 +41,7 @@ class Effect(StrEnum):
 
 @dataclass(frozen=True)
 class Member:
-    """100 troops, or one vehicle, gun or air unit. Aboard a starbase, 10 marines."""
+    """One member of a force: 100 troops, or one vehicle, gun or air unit. Aboard a starbase it is 10 marines."""
 
     arm: Arm
     skill: int
@@ -61,7 +61,7 @@ def is_made_for(firer: Member, target: Member) -> bool:
 
 
 def aim(firer: Member, target: Member, *, on_the_surprised: bool = False) -> int:
-    """What these two members make of a roll, before their sides' own modifiers."""
+    """Return the modifier for this firer against this target, without their sides' own modifiers."""
     if target.arm is not Arm.INFANTRY:
         return 0 if is_made_for(firer, target) else -1
     lead = max(0, firer.skill - target.skill)
@@ -77,5 +77,5 @@ def effect(natural: int, modifier: int, *, against_the_initiative: bool = False)
 
 
 def puts_out(firer: Member, target: Member, result: Effect) -> bool:
-    """Whether the target is dead or disabled."""
+    """Say whether the result kills or disables the target."""
     return result is Effect.KILL or (result is Effect.WOUND and (target.wounded or is_made_for(firer, target)))

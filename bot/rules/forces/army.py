@@ -31,7 +31,7 @@ class Force(TomlTable):
     name: Name
     divisions: Annotated[tuple[str, ...], Field(min_length=1, max_length=DIVISIONS_A_FORCE)]
     rides_with: str | None = None
-    """The Lieutenant General's division: the first, unless this says otherwise."""
+    """The division that the Lieutenant General rides with. By default it is the first."""
     officer: WrittenOfficer = None
 
 
@@ -59,12 +59,12 @@ class Mustered:
 
     elements: tuple[str, ...]
     abilities: tuple[Ability, ...]
-    """Its own officer's, then those of a Lieutenant General who rides with it."""
+    """The abilities of its own officer, and then those of a Lieutenant General who rides with it."""
     force: str | None
 
 
 def modifiers(army: Army, tables: Tables) -> tuple[int, int]:
-    """Leadership and Tactics: as written, or from the skills, or 0."""
+    """Return the army's Leadership and Tactics. Each is as written, or comes from its skill, or is 0."""
 
     def modifier(key: str, written: int | None, skill: int | None) -> int:
         if skill is None:
@@ -116,7 +116,7 @@ def unit_named(typed: str, army: Army) -> Formation:
 
 
 def members(force: Force, army: Army) -> tuple[list[Formation], Formation]:
-    """A force's divisions, and the one that its general rides with."""
+    """Return a force's divisions, and the one that its general rides with."""
     divisions = [unit_named(typed, army) for typed in force.divisions]
     if other := next((unit for unit in divisions if unit.echelon is not Echelon.DIVISION), None):
         raise Refusal(f"{other.name} is not a division. A force is made of divisions.")
@@ -137,7 +137,7 @@ def _abilities(written: WrittenOfficer, rank: Rank | None, unit: Formation, tabl
 
 
 def commission(army: Army, tables: Tables, roll: Roll) -> tuple[Army, list[tuple[str, Officer]]]:
-    """Roll the officers that the army asks for. Returns it with their abilities written in, and each one's rolls."""
+    """Roll the officers that the army asks for. Return it with their abilities written in, and each one's rolls."""
     muster(army, tables)
     rolled: list[tuple[str, Officer]] = []
 

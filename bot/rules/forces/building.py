@@ -37,12 +37,12 @@ def army_of_world(name: str, world: World, tables: Tables) -> Army:
 
 
 def with_officers_to_roll(army: Army) -> Army:
-    """Each officer that the army has is to be rolled afresh."""
+    """Mark each officer that the army has to be rolled afresh."""
     return _changing(army, lambda part: bool(part.officer), officer=ROLL)
 
 
 def _changing(army: Army, chosen: Callable[[Formation | Force], bool], **changes: object) -> Army:
-    """The army with the same changes made to each chosen unit and force."""
+    """Return the army with the same changes made to each chosen unit and force."""
     units = tuple(unit.model_copy(update=changes) if chosen(unit) else unit for unit in army.units)
     forces = tuple(force.model_copy(update=changes) if chosen(force) else force for force in army.forces)
     return army.but(units=units, forces=forces)
@@ -115,7 +115,7 @@ class Workshop:
         return Change(self.army.but(units=units, forces=forces), news)
 
     def group(self, divisions: Sequence[Part], name: str | None = None) -> Change:
-        """The general rides with the first division."""
+        """Group divisions into a force. The general rides with the first division."""
         names = tuple(dict.fromkeys(self._unit(division).name for division in divisions))
         if len(names) > DIVISIONS_A_FORCE:
             raise Refusal(f"A force has at most {DIVISIONS_A_FORCE} divisions.")
@@ -124,7 +124,7 @@ class Workshop:
         return Change(self.army.but(forces=(*self.army.forces, force)), news, grows=True)
 
     def roll_officers(self, which: Part | None = None) -> Change:
-        """One commander, or all of them."""
+        """Roll the commander of one unit or force, or every commander if none is named."""
         chosen = self._parts if which is None else [self._part(which)]
         posts = {id(part) for part in chosen if isinstance(part, Force) or rank_of(part)}
         if not posts:
@@ -188,7 +188,7 @@ def _difference(wanted: Counter[str], standard: Counter[str]) -> dict[str, tuple
 
 
 def _following(forces: Sequence[Force], old: str, new: str | None) -> tuple[Force, ...]:
-    """The forces after a division is renamed, or removed if `new` is None. An emptied force is disbanded."""
+    """Return the forces after a division is renamed, or removed if `new` is None. An emptied force is disbanded."""
     kept = []
     for force in forces:
         divisions = tuple(filter(None, (new if name == old else name for name in force.divisions)))

@@ -33,7 +33,7 @@ class _Side(Army):
 
 
 class _File(TomlTable):
-    """A whole scenario will do. What only a campaign needs is passed over."""
+    """An army file, which may be a whole scenario. The keys that only a campaign needs are passed over."""
 
     title: Any = None
     kind: Any = None
@@ -52,7 +52,7 @@ def as_toml(army: Army) -> str:
 
 
 def read_army(text: str, side: str | None, tables: Tables, roll: Roll) -> Change:
-    """The file's army, with whatever it left to chance rolled."""
+    """Read the army in a file, and roll whatever it left to chance."""
     data = read_toml(text)
     if not data:
         raise Refusal("That file has no army in it.")
@@ -74,7 +74,10 @@ def read_army(text: str, side: str | None, tables: Tables, roll: Roll) -> Change
 
 
 def _with_full_names(army: Army) -> Army:
-    """A force may name a division by part of its name, which a later unit could come to share."""
+    """Write out the names of each force's divisions in full.
+
+    A file may give only part of a name, which a later unit could come to share.
+    """
     forces = []
     for force in army.forces:
         divisions, host = members(force, army)

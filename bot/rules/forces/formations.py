@@ -59,11 +59,11 @@ class Formation(TomlTable):
     name: Name
     echelon: Annotated[Echelon, one_of("echelon", *Echelon)] | None = None
     corps: Annotated[Corps, one_of("corps", *Corps)] | None = None
-    """Regular if left out. Naming it also gives the corps' usual infantry and armor."""
+    """The unit's corps, which is Regular if left out. Naming it also gives the corps' usual infantry and armor."""
     infantry: str | None = None
     armor: str | None = None
     elements: Annotated[tuple[str, ...], Field(max_length=limits.ELEMENTS)] = ()
-    """Attached to the echelon's own, or all that there is to a unit without one."""
+    """The elements attached to the echelon's own. A unit without an echelon has only these."""
     detach: Annotated[tuple[str, ...], Field(max_length=limits.ELEMENTS)] = ()
     officer: WrittenOfficer = None
 
@@ -76,7 +76,7 @@ class Cost:
 
     @property
     def upkeep(self) -> int:
-        """RP a year."""
+        """Return the upkeep in RP a year."""
         return _rounded(self.price * UPKEEP_PERCENT, 100)
 
 
@@ -107,7 +107,7 @@ def _named(typed: str, known: tuple[str, ...]) -> str:
 
 
 def elements_of(formation: Formation, tables: Tables) -> list[str]:
-    """The name of each element in the unit."""
+    """List the name of each element in the unit."""
     elements = standard_elements(formation, tables)
     with entry("elements"):
         for typed in formation.elements:
@@ -141,7 +141,7 @@ def _as_marines(infantry: str, tables: Tables) -> str:
 
 
 def standard_elements(formation: Formation, tables: Tables) -> list[str]:
-    """What the echelon gives, before anything is attached or detached."""
+    """List the elements that the echelon gives, before anything is attached or detached."""
     echelon = formation.echelon
 
     def required(key: str, typed: str | None) -> str:

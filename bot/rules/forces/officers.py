@@ -29,7 +29,10 @@ class Rank(StrEnum):
 
     @property
     def echelon(self) -> Echelon:
-        """What the officer's abilities go to. For a Lieutenant General, that is the division he rides with."""
+        """Return the echelon that gets the officer's abilities.
+
+        A Lieutenant General's go to the division he rides with.
+        """
         return next((echelon for echelon, rank in COMMANDERS.items() if rank is self), Echelon.DIVISION)
 
 
@@ -74,7 +77,7 @@ def roll_officer(rank: Rank, corps: Corps, echelon: Echelon, tables: Tables, rol
 def chosen_abilities(
     names: Sequence[str], rank: Rank, corps: Corps, echelon: Echelon, tables: Tables
 ) -> tuple[Ability, ...]:
-    """The named abilities, if this officer could have rolled them."""
+    """Return the named abilities, or refuse them if this officer could not have rolled them."""
     known = {ability.name: ability for ability in tables.abilities}
     bought: list[Ability] = []
     for name in names:

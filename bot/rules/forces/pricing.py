@@ -38,7 +38,7 @@ class Edit:
 class Priced:
     change: Change
     sheet: Costing | None
-    """None if the tables no longer fit the army; `trouble` then says why."""
+    """The army's figures, or None if the tables no longer fit it. `trouble` then says why."""
     trouble: str = ""
 
 
@@ -73,7 +73,7 @@ def saved_world(name: str, world: World, tables: Tables) -> Priced:
 
 
 def _fitting_sheet(army: Army, tables: Tables) -> Costing:
-    """A saved army was sound when it was stored, so a fault in it now comes from a change of tables."""
+    """Work out a saved army's figures, and blame any fault on a change of tables, as it was sound when stored."""
     try:
         return sheet_of(army, tables)
     except Refusal as refusal:

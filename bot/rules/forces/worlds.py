@@ -109,7 +109,10 @@ def roll_world(
 
 
 def field_army(world: World, tables: Tables) -> tuple[Formation, ...]:
-    """The most units, of the largest echelon that can be filled. It is empty if not even a regiment can."""
+    """Return the most units that a world can field, of the largest echelon that it can fill.
+
+    The army is empty if it cannot fill even one regiment.
+    """
     kit = max((row for row in tables.field_armies if row.from_tech <= world.tech_level), key=lambda row: row.from_tech)
     for echelon in (Echelon.DIVISION, Echelon.BRIGADE, Echelon.REGIMENT):
         armor = None if echelon is Echelon.REGIMENT else kit.armor
@@ -126,6 +129,6 @@ def ordinal(number: int) -> str:
 
 
 def next_name(noun: str, taken: Iterable[str]) -> str:
-    """The first of 1st Brigade, 2nd Brigade and so on that is free."""
+    """Return the first of 1st Brigade, 2nd Brigade and so on that is free."""
     folded = set(map(fold, taken))
     return next(name for number in count(1) if fold(name := f"{ordinal(number)} {noun.title()}") not in folded)

@@ -1,1 +1,1 @@
-"""Any game at all: sealed, simultaneous turns for rules that the bot does not know."""
+"""Freeform campaigns: sealed, simultaneous turns for any game whose rules the bot does not know."""

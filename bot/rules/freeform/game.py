@@ -65,7 +65,7 @@ def _rename(table: Table, old: str, typed: str) -> tuple[Table, str]:
 
 
 class Freeform(Editor[Table]):
-    """The core of a kind, and one edit: a side's name."""
+    """The freeform kind. It has only the core of a kind and one edit, which renames a side."""
 
     name = "freeform"
     rules_version = 1

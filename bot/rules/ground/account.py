@@ -92,7 +92,10 @@ def _battle_title(war: War, battle: Battle) -> str:
 
 
 def _battle_line(turn: Turn, battle: Battle) -> str:
-    """The attacker comes first in each pair. Readiness is on the board, and the rest is in the log."""
+    """Sum a battle up in one line.
+
+    The attacker comes first in each pair. Readiness is on the board, and the rest is in the log.
+    """
     if decision := battle.decision:
         tie = ", a tie" if decision.attacker.total == decision.holder.total else ""
         how = f"rolled {decision.attacker.total} v {decision.holder.total}{tie}"

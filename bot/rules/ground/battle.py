@@ -62,13 +62,13 @@ class Battle:
     cover: int
     phases: tuple[Phase, ...]
     decision: Decision | None
-    """None when a side had nothing left."""
+    """The decision rolls, or None if a side had nothing left."""
     taken: bool
     losses: tuple[int, int]
     """Elements destroyed: the attacker's, then the holder's."""
     point: Point
     units: Mapping[str, Unit]
-    """The point and the units, afterwards."""
+    """The units as the battle left them. `point` is also as the battle left it."""
 
 
 class _Line:
@@ -94,7 +94,7 @@ class _Line:
 
 
 def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wave: int, cover: int) -> Battle:
-    """A unit that is at ORBIT is landing. `cover` is the point's, after any mission."""
+    """Fight one attack on a point. A unit that is at ORBIT is landing, and `cover` is the point's after any mission."""
     attacking, holding = _Line(war, attacker), _Line(war, holder)
     purpose = f"{point.code}/{wave}"
     phases = (

@@ -20,7 +20,7 @@ class Bombardment:
     destroyed: int
     point: Point
     units: tuple[Unit, ...]
-    """The point and the units there, afterwards."""
+    """The units at the point as the strikes left them. `point` is also as they left it."""
 
 
 def bombard(war: War, side: int, point: Point, there: Sequence[Unit], dice: Dice) -> Bombardment:

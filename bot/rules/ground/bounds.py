@@ -1,4 +1,4 @@
-"""Whether a state from a file is one that a ground war can have."""
+"""Checks that a state from a file is one that a ground war can have."""
 
 import re
 

@@ -16,7 +16,7 @@ _REPLIES, _QUIET_REPLIES = 7, 2
 _ROUNDS = 16
 _LONGEST_LIST = 8
 _CAPTURES_IN_LAST = 2
-"""Turns before the limit in which a point is worth more held than razed."""
+"""The number of turns before the limit in which a point is worth more held than razed."""
 
 
 def choose_orders(war: War, side: int, dice: Dice) -> Orders:
@@ -41,14 +41,17 @@ def choose_orders(war: War, side: int, dice: Dice) -> Orders:
 
 
 def random_orders(war: War, side: int, dice: Dice) -> Orders:
-    """Each unit gets any of its legal orders, all equally likely."""
+    """Give each unit one of its legal orders, all of which are equally likely."""
     roll = dice.stream(f"random orders/{side}")
     options = [list(legal.legal_orders(war, side, code)) for code in legal.defaults(war, side)]
     return {orders[0].unit: orders[roll(len(orders)) - 1] for orders in options}
 
 
 def _mix(payoffs: Sequence[Sequence[float]]) -> list[int]:
-    """Fictitious play: in turn, each side answers all that the other has played. At first any reply is expected."""
+    """Return the plans to pick among, with the better ones repeated, by fictitious play.
+
+    Each side in turn answers all that the other has played. At first any reply is expected.
+    """
     plans, replies = range(len(payoffs)), range(len(payoffs[0]))
     earned, conceded = [0.0 for _ in plans], [0.0 for _ in replies]
     for reply in replies:
@@ -85,7 +88,10 @@ def _orders(plan: Plan, planner: Planner, outlook: Outlook, roll: Roll) -> Order
 
 
 def _place(war: War, pause: Pause, side: int, roll: Roll) -> Orders:
-    """The second window. Reserves keep their orders, and each team takes the best mission that is open."""
+    """Give the second window's orders.
+
+    Reserves keep their orders, and each team takes the best mission that is open.
+    """
     attacks = [(index, order) for index, given in pause.given.items() for order in given if order.verb in legal.ATTACKS]
     ours = {order.targets[0] for index, order in attacks if side in (index, war.points[order.targets[0]].holder)}
     uses = {}

@@ -6,7 +6,7 @@ from bot.rules.ground.war import Side
 
 DIE = 10
 RECONNAISSANCE = 2
-# (stronger, weaker, bonus), from the longest odds down.
+# Each row is (stronger, weaker, bonus), from the longest odds down.
 _ODDS = ((5, 1, 9), (3, 1, 6), (2, 1, 4), (3, 2, 2), (5, 4, 1))
 
 Modifiers = dict[str, int]
@@ -26,7 +26,7 @@ def holder_modifiers(side: Side, own: int, enemy: int, cover: int, *, defended: 
 
 
 def holder_chance(holder: Modifiers, attacker: Modifiers) -> int:
-    """In hundredths."""
+    """Return the holder's chance of winning the decision, as a percentage."""
     return _chance(sum(holder.values()) - sum(attacker.values()))
 
 

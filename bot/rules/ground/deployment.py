@@ -18,7 +18,7 @@ class Deployment:
         self.reserves: list[Unit] = []
         self.teams: list[Unit] = []
         self.left_in_orbit: list[Unit] = []
-        """Ordered to attack, with no lift left for them."""
+        """The units that were ordered to attack, but had no lift left for them."""
         attacking: dict[str, dict[int, list[Unit]]] = defaultdict(lambda: defaultdict(list))
         for code, unit in war.units.items():
             order = orders.get(code)
@@ -40,14 +40,14 @@ class Deployment:
             for code in war.points
             if code in attacking
         }
-        """For each attacked point in code order, each attacking side's units, strongest side first."""
+        """The attackers of each point in code order, grouped by side with the strongest side first."""
 
     def has_work_for(self, side: int, code: str) -> bool:
-        """Whether special forces would find a battle coming, or an enemy unit."""
+        """Say whether special forces would find a coming battle or an enemy unit at the point."""
         return code in self.waves or any(unit.side != side for unit in self.defenders.get(code, ()))
 
     def options(self) -> Iterator[tuple[str, tuple[Order, ...]]]:
-        """Each unit that could be sent somewhere other than where its list takes it, with all its places."""
+        """Yield each unit that could be sent somewhere other than where its list takes it, with all its places."""
         for unit in (*self.reserves, *self.teams):
             attacked = [code for code in self.waves if self.war.points[code].holder == unit.side]
             found = [Order(unit.code, Verb.RESERVE, (code,)) for code in attacked]

@@ -19,7 +19,7 @@ _USUAL_TERRAIN = "rural"
 
 
 def _put(war: War, point: Point, sentence: str) -> Changed:
-    """Units cannot stay at a point that their side no longer holds."""
+    """Put a point into the war, and send to the rear any units there whose side does not hold it."""
     leaving = {unit.code: replace(unit, at=REAR) for unit in war.units_at(point.code) if unit.side != point.holder}
     sides = tuple(
         replace(side, has_landed=True) if side.invader and point.is_way_in and point.holder == index else side
@@ -118,7 +118,7 @@ def _restore(war: War, point: Point, value: str) -> Changed:
 
 
 def add_point(war: War, side: int, value: str) -> Changed:
-    """Its name, then any of its terrain, type, aim and role."""
+    """Give a side a new point. The value is its name, and then any of its terrain, type, aim and role."""
     if not parts(value):
         raise Refusal("Give its name as the value, then any of its terrain, type, aim and role: Red Ford, coastal.")
     check_count("points", len(war.points) + 1, limits.POINTS)

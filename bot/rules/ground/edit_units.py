@@ -68,7 +68,10 @@ def _elements_named(war: War, typed: str) -> list[str]:
 
 
 def _joined(war: War, unit: Unit, added: list[str]) -> Unit:
-    """New elements join those still in orbit, if any are. A destroyed unit comes back off the map."""
+    """Add new elements to a unit.
+
+    They join its part in orbit, if it has one. A destroyed unit comes back in the rear or in orbit.
+    """
     _require_fighting(war, unit.side)
     if not unit.elements:
         return replace(unit, elements=war.fresh(added), at=_home(war, unit.side), readiness=Readiness.FRESH)
@@ -78,7 +81,7 @@ def _joined(war: War, unit: Unit, added: list[str]) -> Unit:
 
 
 def _without(unit: Unit, gone: list[str]) -> Unit:
-    """Those in orbit go first, then the most damaged."""
+    """Take elements out of a unit. Those in orbit go first, then the most damaged."""
     if short := Counter(gone) - Counter(element.type for element in _whole(unit)):
         has = in_words(element.type for element in _whole(unit))
         raise Refusal(f"{unit.name} has {has}: that is {in_words(short.elements())} too few.")
@@ -164,7 +167,7 @@ def _losses(war: War, unit: Unit, value: str) -> Changed:
 
 
 def _damage(war: War, unit: Unit, value: str) -> Changed:
-    """Spread evenly, and destroying nothing."""
+    """Set a unit's damage, spreading it evenly so that no element is destroyed."""
     _require_alive(unit)
     full = [war.element_types[element.type].atr for element in unit.elements]
     new = 0 if fold(value) in NONE else number(value, 0, sum(full) - len(full))
@@ -257,7 +260,10 @@ def reinforce(war: War, side: int, value: str) -> Changed:
 
 
 def _formation(war: War, typed: str) -> Formation:
-    """With an echelon, the first infantry and armor that have no number are its own. The rest is attached."""
+    """Read the description of a new unit.
+
+    With an echelon, the first infantry and armor that have no number are its own. The rest is attached.
+    """
     found: dict[str, str] = {}
 
     def take(match: re.Match[str]) -> str:

@@ -32,7 +32,7 @@ def parts(typed: str) -> list[str]:
 
 
 def tables_of(war: War) -> Tables:
-    """For looking up elements and abilities, which are the war's own."""
+    """Return tables that have the war's own elements and abilities, for looking those up."""
     own = {"elements": tuple(war.element_types[name] for name in sorted(war.element_types)), "abilities": war.abilities}
     return standard_tables().model_copy(update=own)
 

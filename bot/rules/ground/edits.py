@@ -57,7 +57,10 @@ def _check_invaders(war: War) -> None:
 
 
 def _in_peril(war: War) -> dict[int, str]:
-    """Sides lose only when a turn ends, which gives the moderator time to make several edits."""
+    """Return each side that would lose if the turn ended now, with the reason.
+
+    Sides lose only when a turn ends, which gives the moderator time to make several edits.
+    """
     perils = {}
     for index in war.fighting():
         if not war.units_of(index):

@@ -107,7 +107,10 @@ def on_ground(fighters: Iterable[Fighter]) -> list[Fighter]:
 
 
 def exchange(roll: Roll, *volleys: Volley, invasion: bool = False) -> tuple[Shot, ...]:
-    """The volleys are drawn up before any is fired, so an element destroyed here still shoots."""
+    """Fire the volleys and return every shot.
+
+    The volleys are drawn up before any is fired, so an element destroyed here still shoots.
+    """
     shots = []
     for shooters, targets in volleys:
         if not targets:

@@ -49,7 +49,7 @@ def _in_code_order(by_code: Mapping[str, _Coded]) -> dict[str, _Coded]:
 
 
 def _tidy(war: War) -> War:
-    """Put units and points in code order, in which battles and ties go."""
+    """Put units and points in code order, which is the order for fighting battles and breaking ties."""
     return replace(war, units=_in_code_order(war.units), points=_in_code_order(war.points))
 
 

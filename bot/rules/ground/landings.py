@@ -29,7 +29,7 @@ class Lift:
         return count
 
     def lead(self, unit: Unit) -> Unit | None:
-        """As much of a unit in orbit as can go down, or None."""
+        """Bring down as much of a unit in orbit as the lift allows. Return None if none of it can go."""
         count = self._take(unit.side, len(unit.elements), leading=True)
         down, aloft = unit.elements[:count], unit.elements[count:]
         return replace(unit, elements=down, aloft=aloft, without_officer=_too_few(down, aloft)) if count else None
@@ -45,7 +45,10 @@ def _too_few(down: Sized, aloft: Sized) -> bool:
 
 
 def settled(unit: Unit, place: str) -> Unit:
-    """The unit at a place. If it is in orbit, or nothing is left of it below, it is whole again up there."""
+    """Return the unit moved to a place.
+
+    If that is orbit, or nothing is left of it on the ground, all of its remaining elements are together in orbit again.
+    """
     if place == ORBIT or not unit.elements:
         elements = unit.elements + unit.aloft
         return replace(unit, elements=elements, aloft=(), without_officer=False, at=ORBIT if elements else REAR)
@@ -53,7 +56,10 @@ def settled(unit: Unit, place: str) -> Unit:
 
 
 def land(war: War, units: Mapping[str, Unit], points: Mapping[str, Point], lift: Lift) -> Iterator[Landing]:
-    """`war` is as the turn began; `units` and `points` are as the battles left them."""
+    """Bring down the units that can land at the end of the turn.
+
+    `war` is as the turn began; `units` and `points` are as the battles left them.
+    """
     for index in war.fighting():
         waiting = [unit for unit in units.values() if unit.side == index and (unit.aloft or unit.at == ORBIT)]
         if not waiting:

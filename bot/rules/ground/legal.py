@@ -23,12 +23,12 @@ class Verb(StrEnum):
 
 ATTACKS = (Verb.ATTACK, Verb.DESTROY)
 STRIKES = "strikes"
-"""Stands for the unit in an order to a side's orbital strikes."""
+"""The word that takes the place of a unit's code in an order to a side's orbital strikes."""
 _MOST_OFFERED = 5
 
 
 def objection(war: War, side: int, order: Order) -> str | None:
-    """Why the order is illegal, or None."""
+    """Say why the order is illegal, or return None if it is legal."""
     targets = [war.points[code] for code in order.targets]
     if razed := next((point for point in targets if point.holder is None), None):
         return f"{razed.name} was razed, and is out of play."
@@ -79,7 +79,7 @@ def _against_placing(options: Sequence[Order], war: War, unit: Unit, order: Orde
 
 
 def _offered(names: Sequence[str]) -> str:
-    """One more name takes no more room than "1 more"."""
+    """List the first few names and count the rest. A single extra name is shown, as it is no longer than "1 more"."""
     return some_of(names, _MOST_OFFERED) if len(names) > _MOST_OFFERED + 1 else listed(names, "or")
 
 
@@ -136,7 +136,7 @@ def _against_attack(unit: Unit, verb: str, targets: Sequence[Point]) -> str | No
 
 
 def razes(war: War, order: Order) -> bool:
-    """Whether this attack, if it wins, destroys the point."""
+    """Say whether this attack, if it wins, destroys the point."""
     point = war.points[order.targets[0]]
     return point.owner != war.units[order.unit].side and (order.verb == Verb.DESTROY or point.aim is Aim.DESTROY)
 
@@ -146,7 +146,7 @@ def orderable(war: War, side: int) -> list[Unit]:
 
 
 def legal_orders(war: War, side: int, code: str) -> Iterator[Order]:
-    """Every legal order with at most one target, for a unit or for the side's strikes."""
+    """Yield every legal order with at most one target, for a unit or for the side's strikes."""
     if code == STRIKES:
         orders = [*(Order(code, Verb.BOMBARD, (point,)) for point in war.points), Order(code, Verb.WAIT)]
     else:
@@ -167,7 +167,7 @@ def defaults(war: War, side: int) -> Orders:
 
 
 def _still_open(order: Order, options: Sequence[Order]) -> Order:
-    """Where a list from the first window leads, now that the attacks are known."""
+    """Return the order that a list from the first window comes to, now that the attacks are known."""
     wanted = (Order(order.unit, order.verb, (code,)) for code in order.targets)
     return next((each for each in wanted if each in options), Order(order.unit, Verb.RESERVE))
 
@@ -178,5 +178,5 @@ def _default(war: War, unit: Unit) -> Order:
 
 
 def with_defaults(war: War, side: int, given: Orders) -> Orders:
-    """What the side will really do. An order that is not legal is no order."""
+    """Return the orders that the side will really follow: its legal ones, and defaults for the rest."""
     return {**defaults(war, side), **{code: order for code, order in given.items() if not objection(war, side, order)}}

@@ -13,7 +13,7 @@ DIE = 10
 FORTIFIED_COVER = 2
 _NEEDS, _NEEDS_IF_OPPOSED = 5, 7
 _BLUNDER_COST = 2
-# By the d6, in pairs: at another side's point, and at a friendly one.
+# Each row covers two faces of the d6, and has the mission at another side's point and the one at a friendly point.
 _MISSIONS = (
     (Mission.SABOTAGE, Mission.FORTIFY),
     (Mission.RAID, Mission.AMBUSH),
@@ -29,7 +29,7 @@ class Attempt:
     needs: int
     team: Unit
     victim: Unit | None = None
-    """The team, and the unit that it wore down, afterwards."""
+    """The unit that the team wore down, as the attempt left it. `team` is also as the attempt left it."""
 
     @property
     def succeeded(self) -> bool:
@@ -51,7 +51,7 @@ def open_missions(deployment: Deployment, dice: Dice) -> Iterator[OpenMission]:
 def attempt_missions(
     war: War, teams: Sequence[tuple[Unit, OpenMission]], there: Mapping[str, Sequence[Unit]], dice: Dice
 ) -> Iterator[Attempt]:
-    """`there` has everyone at each point: attackers, defenders and reserves."""
+    """Roll each team's attempt. `there` has everyone at each point: attackers, defenders and reserves."""
     worn: dict[str, Unit] = {}
     for team, mission in teams:
         opposed = any(other.point == mission.point and other.side != mission.side for _, other in teams)
@@ -70,7 +70,7 @@ def attempt_missions(
 
 
 def succeeded(attempts: Sequence[Attempt], mission: Mission, point: str) -> set[int]:
-    """The sides that brought this mission off at the point."""
+    """Return the sides that succeeded in this mission at the point."""
     return {
         each.open.side
         for each in attempts

@@ -39,7 +39,10 @@ class _Case:
         return _A_BATTLE + strikes + units + len(self.point.garrison)
 
     def trial(self, dice: Dice) -> int:
-        """In hundredths. The firing is rolled, but the decision's chance is exact, so few trials go a long way."""
+        """Fight the attack once, and return its chance of winning as a percentage.
+
+        The firing is rolled, but the decision's chance is exact, so few trials go a long way.
+        """
         war, point, there, side = self.war, self.point, self.defenders, self.attackers[0].side
         if self.bombarded:
             struck = bombard(war, side, point, there, dice)
@@ -80,7 +83,7 @@ def attack_odds(war: War, side: int, orders: Orders, dice: Dice) -> View:
 
 
 def _in_words(percent: float, *, rough: bool) -> str:
-    """A sample never shows that something is certain, or impossible."""
+    """Put a chance in words. It is never 0% or 100%, as a sample cannot show that something is certain."""
     step = 2 * _STEP if rough else _STEP
     rounded = step * round(percent / step)
     if rounded in (0, 100):

@@ -27,7 +27,7 @@ class RolledPoint:
     aim: str
     role: Role | None
     rolls: tuple[int, ...]
-    """Type, kind, reason, terrain, then aim or spaceport. A landing zone rolls only its terrain."""
+    """The dice for type, kind, reason, terrain, and then aim or spaceport. A landing zone rolls only its terrain."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class RolledPoints:
 
 
 def place_names(roll: Roll) -> Iterator[str]:
-    """Short names that never repeat, and start differently for as long as they can."""
+    """Yield short names that never repeat, and start differently for as long as they can."""
     endings = {stem: _ENDINGS.split() for stem in _STEMS.split()}
     for _ in _ENDINGS.split():
         stems = list(endings)
@@ -49,9 +49,10 @@ def place_names(roll: Roll) -> Iterator[str]:
 def roll_points(
     tables: Tables, dice: Dice, *, invader: bool, count: int | None = None, rerolls: Sequence[int] = ()
 ) -> RolledPoints:
-    """Each point has its own dice, so that `rerolls[n]` more tries at one point leave the others alone.
+    """Roll a side's points.
 
-    An invader's count includes its beachhead, for which two landing zones are offered.
+    Each point has its own dice, so that `rerolls[n]` more tries at one point leave the others alone. An invader's count
+    includes its beachhead, for which two landing zones are offered.
     """
     side = f"points/{'invader' if invader else 'planet'}"
     die = 4 if invader else 10

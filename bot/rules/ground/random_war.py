@@ -13,11 +13,11 @@ from bot.rules.ground.war import GARRISON_ELEMENT
 from bot.rules.tables import Tables
 
 INVADER_PERCENT = 110
-"""The invader's RP, as a share of the defending army's with its special forces..."""
+"""The invader's RP, as a percentage of those of the defending army with its special forces."""
 PERCENT_AN_OBJECTIVE = 4
-"""...and what it gets on top for each objective that it must take."""
+"""The percentage that the invader gets on top for each objective that it must take."""
 GARRISON_PERCENT = 6
-"""A garrison's RP, as a share of the same."""
+"""A garrison's RP, as a percentage of those of the defending army with its special forces."""
 TURN_LIMIT = 15
 _TEAM = "special forces"
 _FEWEST_UNITS = 3
@@ -57,7 +57,10 @@ def _world(tables: Tables, roll: Roll) -> tuple[World, Sequence[Formation]]:
 
 
 def _invaders(model: Formation, budget: int, tables: Tables) -> list[Formation]:
-    """Whole units like the defender's, every other one Expeditionary, then smaller ones for the remainder."""
+    """Spend the invader's budget on whole units like the defender's, and the remainder on smaller ones.
+
+    Every other unit is Expeditionary.
+    """
     echelons = list(Echelon)
     units: list[Formation] = []
     for echelon in reversed(echelons[1 : echelons.index(model.echelon or Echelon.REGIMENT) + 1]):

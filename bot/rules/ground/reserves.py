@@ -38,7 +38,7 @@ def assign_reserves(
     attackers: Mapping[str, Sequence[Unit]],
     defenders: Mapping[str, Sequence[Unit]],
 ) -> dict[str, str]:
-    """The point that each reserve goes to. `attackers` has each attacked point's first wave, in code order."""
+    """Return the point that each reserve goes to. `attackers` has each attacked point's first wave, in code order."""
     fronts: dict[int, dict[str, _Front]] = {}
     for code, wave in attackers.items():
         point, there = war.points[code], defenders.get(code, ())

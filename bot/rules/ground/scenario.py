@@ -31,7 +31,7 @@ _Garrison = Annotated[Number, Field(ge=0, le=MOST_GARRISON)]
 
 class UnitEntry(Formation):
     at: str | None = None
-    """By default in the rear, or for an invader in orbit."""
+    """Where the unit starts. By default that is the rear, or orbit for an invader."""
 
 
 class PointEntry(TomlTable):
@@ -67,7 +67,7 @@ class Scenario(TomlTable):
 
 
 def settle(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> dict[str, Any]:
-    """The scenario with its officers rolled, so that it sets up the same war every time."""
+    """Return the scenario with its officers rolled, so that it sets up the same war every time."""
     return _settled(data, tables, dice).model_dump(mode="json", exclude_defaults=True)
 
 
@@ -76,7 +76,10 @@ def army_of(settled: Mapping[str, Any], side: int) -> Army:
 
 
 def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, Any]:
-    """The side keeps its name, its points and the terms that the scenario set it. Its new units start off the map."""
+    """Return the scenario with this army in place of the side's own.
+
+    The side keeps its name, its points and the terms that the scenario set it. Its new units start off the map.
+    """
     sides = list(settled["sides"])
     terms = ("name", "points", "budget", "officers", "invader", "strikes", "lift", "personnel")
     kept = {key: sides[side][key] for key in terms if key in sides[side]}
@@ -97,7 +100,7 @@ def _settled(data: Mapping[str, Any], tables: Tables, dice: Dice | None) -> Scen
 
 
 def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:
-    """Without dice, officers are rolled from a fixed seed."""
+    """Make the first state of a war from a scenario. Without dice, officers are rolled from a fixed seed."""
     scenario = _settled(data, tables, dice)
     check_names("side", (side.name for side in scenario.sides))
     check_names("point", (point.name for side in scenario.sides for point in side.points))

@@ -25,7 +25,7 @@ class Recovery:
     unit: Unit
     purpose: str
     die: int | None
-    """None for a Fresh unit, which has only damage to mend."""
+    """The roll to regain readiness, or None for a Fresh unit, which has only damage to mend."""
 
 
 @dataclass
@@ -137,7 +137,7 @@ class _Fighting:
         return [*self._standing_at(code), *self._sent_to(code), *attackers]
 
     def _bombard(self, code: str) -> set[int]:
-        """Returns the sides that did."""
+        """Carry out the strikes on a point, and return the sides that made them."""
         sides = [side for side, own in self.turn.by_side.items() if STRIKES in own and own[STRIKES].targets == (code,)]
         for side in sides:
             result = bombard(self.war, side, self.points[code], self._standing_at(code), self.dice)

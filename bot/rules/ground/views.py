@@ -56,7 +56,7 @@ def _placing(war: War, pause: Pause, side: int) -> Iterator[Section]:
 
 
 def placing_detail(war: War, pause: Pause, side: int, verb: str, point: Point) -> str:
-    """What a unit would find at a point, now that the orders are known."""
+    """Say what a unit would find at a point, now that the orders are known."""
     if verb == Verb.MISSION:
         return next(each.mission for each in pause.missions if (each.side, each.point) == (side, point.code))
     deployment = Deployment(war, {order.unit: order for own in pause.given.values() for order in own})

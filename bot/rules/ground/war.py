@@ -16,7 +16,10 @@ from bot.rules.tables.schema import Ability
 REAR = "rear"
 ORBIT = "orbit"
 SMALLEST_LANDING = 3
-"""A unit that gets fewer elements than this down from orbit sends one, and goes without its officer."""
+"""The fewest elements that land together.
+
+A unit that gets fewer elements than this down from orbit sends one, and goes without its officer.
+"""
 GARRISON_ELEMENT = "light infantry"
 # Strength is counted in parts of an RP that every ATR up to 10 divides, so that 5:4 means exactly 5:4.
 _ATR_PARTS = 2520
@@ -24,7 +27,7 @@ PARTS_PER_RP = _ATR_PARTS * 4
 
 
 class Readiness(IntEnum):
-    """Each value is the quarters of its strength that a unit can use."""
+    """How fit a unit is to fight. Each value is the number of quarters of its strength that it can use."""
 
     SPENT = 1
     BATTERED = 2
@@ -81,7 +84,7 @@ class Mission(StrEnum):
 class Element(NamedTuple):
     type: str
     atr: int
-    """What is left, not counting an officer's bonus. With one, an element lives on at 0 or below."""
+    """The ATR that is left, not counting an officer's bonus. With a bonus, an element lives on at 0 or below."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Unit:
-    """A destroyed unit keeps its code and name, and has no elements."""
+    """One of a side's units. A destroyed unit keeps its code and name, and has no elements."""
 
     code: str
     name: str
@@ -113,12 +116,12 @@ class Unit:
     readiness: Readiness = Readiness.FRESH
     corps: Corps = Corps.REGULAR
     abilities: tuple[Ability, ...] = ()
-    """Its own officer's, then those of a Lieutenant General who rides with it."""
+    """The abilities of its own officer, and then those of a Lieutenant General who rides with it."""
     force: str | None = None
     aloft: tuple[Element, ...] = ()
     """The part of a landed unit that is still in orbit, for want of lift."""
     without_officer: bool = False
-    """It went in with one lead element, and too little has followed."""
+    """Whether its officer is still in orbit, because it landed with one lead element and too little has followed."""
     make_up: tuple[str, ...] = ()
     """Its elements at full strength."""
     own_abilities: int = 0
@@ -135,7 +138,7 @@ class Point:
     aim: Aim
     owner: int
     holder: int | None
-    """None once it is razed."""
+    """The side that holds it, or None once it is razed."""
     garrison: tuple[Element, ...]
     full_garrison: int
     razed_by: int | None = None
@@ -188,7 +191,7 @@ class War:
     units: dict[str, Unit]
     points: dict[str, Point]
     element_types: dict[str, ElementType]
-    """The war's own copy: a later change to the tables leaves it alone."""
+    """The war's own copy of the table of elements, which a later change to the tables leaves alone."""
     ending: Ending | None = None
     pace: Pace = Pace.SINGLE
     pause: Pause | None = None
@@ -197,7 +200,7 @@ class War:
     """Each side's strength and points at the start of each turn played."""
     covers: dict[str, int] = field(default_factory=dict)
     abilities: tuple[Ability, ...] = ()
-    """With `covers`, the rest of the tables that a moderator's edit can need."""
+    """The war's own table of abilities. It is kept, like `covers`, because a moderator's edit can need it."""
 
     @cached_property
     def _bonuses(self) -> dict[str, Bonus]:

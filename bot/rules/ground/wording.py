@@ -35,7 +35,7 @@ def ending_title(war: War, ending: Ending) -> str:
 
 
 def named(units: Sequence[Unit]) -> str:
-    """A few units by name, and a crowd by its codes, so that a report stays short."""
+    """Name a few units, or list many by their codes, so that a report stays short."""
     if len(units) <= _MOST_NAMED:
         return listed(unit.name for unit in units)
     numbers = sorted(int(unit.code[1:]) for unit in units)

@@ -21,7 +21,7 @@ from bot.rules.rebellion.war import GOVERNMENT, NO_OUTPOST, REBELS, Army, Fleet,
 from bot.rules.text import counted
 
 LANDING_ODDS = 2
-"""An attack lands its troops only at these odds or better. An order to land takes any."""
+"""The odds that an attack needs before it lands its troops. An order to land goes ahead at any odds."""
 _SHIPS_A_BOARDING_MEMBER = 5
 _NEARBY_SHIPS = PICKET
 
@@ -70,7 +70,10 @@ def _win_the_orbit(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
 
 
 def _call_for_help(month: Month, place: str) -> dict[str, int]:
-    """Each quiet outer colony beside an outer colony sends it five ships. In the first month nobody is ready to."""
+    """Bring help to an outer colony, and return how many ships each neighbour sent.
+
+    Each quiet outer colony beside it sends five. In the first month nobody is ready to.
+    """
     war, helpers = month.war, dict[str, int]()
     if war.month == 1 or war.pinned or is_surrounded(month.before) or quadrant(place) == HOME_QUADRANT:
         return helpers
@@ -83,7 +86,7 @@ def _call_for_help(month: Month, place: str) -> dict[str, int]:
 
 
 def _send_help_home(month: Month, place: str, helpers: dict[str, int], fought: int) -> None:
-    """Less their share of the losses."""
+    """Send the borrowed ships back to their colonies, less their share of the losses."""
     left = month.war.regions[place].guard.count
     for code, sent in helpers.items():
         _lend(month, place, code, sent * left // max(1, fought))
@@ -126,7 +129,7 @@ def _fire_on(month: Month, place: str, fleets: Sequence[Fleet], *, spare_bases: 
 
 
 def _board_the_bases(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
-    """A base that repels its boarders is shelled."""
+    """Board each starbase, and shell those that repel their boarders. Return whether the rebels won the orbit."""
     taken, holding_out = list[Starbase](), list[Starbase]()
     for base in month.war.regions[place].bases:
         fate = _board(month, place, fleets, base) if month.now(fleets) else Fate.REPELLED

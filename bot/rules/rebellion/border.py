@@ -15,13 +15,13 @@ def _facing_government(war: Rebellion, region: str) -> list[str]:
 
 
 def border(war: Rebellion) -> list[str]:
-    """Rebel regions beside Government ones, nearest the capital first."""
+    """List the rebel regions beside Government ones, nearest the capital first."""
     regions = (code for code in war.held_by(REBELS) if _facing_government(war, code))
     return sorted(regions, key=lambda code: distance(code, CAPITAL))
 
 
 def ends(war: Rebellion) -> list[str]:
-    """Where the border meets the outside of the map, so that a fleet could go round it."""
+    """List the regions where the border meets the outside of the map, so that a fleet could go round it."""
     return [
         code
         for code in border(war)
@@ -34,7 +34,10 @@ def _thin_ends(war: Rebellion) -> list[str]:
 
 
 def pickets(war: Rebellion) -> dict[str, int]:
-    """Where they stand: one in each border region, then out past each end that no full fleet holds."""
+    """Count the pickets in each region.
+
+    One goes to each border region, and the rest stand out past each end that no full fleet holds.
+    """
     spare, strung = war.picket_ships // PICKET, dict[str, int]()
     wanted = [(code, 1) for code in border(war)] + [(code, PICKETS_PAST_AN_END) for code in _thin_ends(war)]
     for code, count in wanted:
@@ -52,7 +55,7 @@ def is_surrounded(war: Rebellion) -> bool:
 
 
 def open_ends(war: Rebellion) -> list[str]:
-    """The ends that the Government can turn."""
+    """List the ends that the Government can turn."""
     if is_surrounded(war):
         return []
     strung = pickets(war)
@@ -64,7 +67,7 @@ def without_a_fleet(war: Rebellion) -> list[str]:
 
 
 def pickets_short(war: Rebellion) -> int:
-    """Of those that the net needs. With no border yet, it needs one."""
+    """Return how many more pickets the net needs. With no border yet, it needs one in all."""
     return max(0, max(1, len(border(war))) - war.picket_ships // PICKET)
 
 

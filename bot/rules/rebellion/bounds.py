@@ -1,4 +1,4 @@
-"""Whether a state from a file is one that a rebellion can have."""
+"""Checks that a state from a file is one that a rebellion can have."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from bot.rules.rebellion.space import PLACES, REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Rebellion
 
 LARGEST = 5_000
-"""Of anything in one fleet or colony."""
+"""The most ships that an edit can give one fleet, and the most crews or pirates that it can set."""
 _MOST_DICE = 100_000
 _MOST_THRUSTS = 2_000
 MOST_BASES = 3

@@ -53,7 +53,7 @@ def purchase(item: str, amount: int) -> Order:
 
 
 def usual_amount(item: str, budget: int) -> int:
-    """A smaller or larger budget gets the same share of it."""
+    """Return how much of an item is bought by default. A smaller or larger budget spends the same share on it."""
     each = ITEMS[item]
     if each.most == 1:
         return each.usual * (10 * each.price <= budget)
@@ -61,19 +61,22 @@ def usual_amount(item: str, budget: int) -> int:
 
 
 def wanted(budget: int, orders: Orders) -> Basket:
-    """With no order for ships, none is counted yet."""
+    """Return the amounts ordered, with defaults for the rest. Ships count as 0 unless they were ordered."""
     ordered = {item: int(order.targets[0]) for item, order in orders.items() if order.verb == BUY and item in ITEMS}
     return {item: ordered.get(item, usual_amount(item, budget)) for item in ITEMS}
 
 
 def cost(basket: Basket) -> int:
-    """Training needs 25 ships, and so does a war, so that many are always paid for."""
+    """Return what a basket costs. It always pays for at least 25 ships, as training and the war need that many."""
     basket = basket | {SHIPS: max(FULL_FLEET, basket[SHIPS])}
     return sum(ITEMS[item].cost(amount) for item, amount in basket.items())
 
 
 def bought(budget: int, orders: Orders) -> Basket:
-    """Orders that overspend between them, as two players' may, are met in the order of the list."""
+    """Return what the orders really buy.
+
+    Orders that overspend between them, as two players' may, are met in the order of the list.
+    """
     asked, ships = wanted(budget, orders), ITEMS[SHIPS]
     basket, left = {}, budget - ships.cost(FULL_FLEET)
     for item, each in ITEMS.items():

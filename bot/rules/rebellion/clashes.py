@@ -32,7 +32,7 @@ def force(war: Rebellion, side: int, ships: Ships) -> Force:
 
 
 def shares(amount: int, weights: Sequence[int]) -> list[int]:
-    """In proportion, and adding up exactly."""
+    """Divide an amount in proportion to the weights, into whole shares that add up exactly."""
     whole, given, so_far, result = sum(weights), 0, 0, []
     for weight in weights:
         so_far += weight
@@ -42,7 +42,10 @@ def shares(amount: int, weights: Sequence[int]) -> list[int]:
 
 
 def bear_losses(month: Month, fleets: Sequence[Fleet], lost: Ships) -> None:
-    """The troops of a fleet that is gone are picked up by any that fought beside it."""
+    """Share the lost ships among the fleets.
+
+    The troops of a fleet that is gone are picked up by any that fought beside it.
+    """
     fleets = month.now(fleets)
     sizes = zip(*(astuple(fleet.ships) for fleet in fleets), strict=True)
     by_size = [shares(count, weights) for count, weights in zip(astuple(lost), sizes, strict=bool(fleets))]
@@ -59,7 +62,10 @@ def bear_losses(month: Month, fleets: Sequence[Fleet], lost: Ships) -> None:
 def clash(
     month: Month, place: str, what: str, attacker: int, forces: dict[int, Force], *, deep_space: bool = False
 ) -> FleetBattle:
-    """Fight, and tell of it. `forces` is by the war's sides, and the result by attacker and defender."""
+    """Fight a fleet battle and add it to the place's story.
+
+    `forces` is indexed by the war's sides, but the result by attacker and defender.
+    """
     order, story = (attacker, 1 - attacker), month.story(place)
     battle = fleet_battle(forces[attacker], forces[1 - attacker], story.roll, deep_space=deep_space)
     winner = None if battle.winner is None else order[battle.winner]
@@ -83,7 +89,7 @@ def _outcome(battle: FleetBattle, order: Sequence[int], winner: int | None) -> s
 
 
 def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBattle) -> None:
-    """After a rebel win: of the Government's disabled ships, the largest are crewed first."""
+    """Crew the Government's disabled ships after a rebel win, largest first, and mend half of the rebels' own."""
     war, left = month.war, month.now(fleets)
     rebels, government = (ATTACKER, DEFENDER) if battle.winner == ATTACKER else (DEFENDER, ATTACKER)
     disabled, wrecks = battle.lost(government), battle.lost(rebels) - battle.destroyed[rebels]
@@ -104,7 +110,7 @@ def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBatt
 
 
 def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet], where: str = "") -> None:
-    """It moves no border. Whoever does not win falls back."""
+    """Fight a battle between fleets in deep space. It moves no border. Whoever does not win falls back."""
     war, fleets = month.war, (month.now(rebels), month.now(government))
     forces = {side: force(war, side, all_ships(own)) for side, own in enumerate(fleets)}
     what = (

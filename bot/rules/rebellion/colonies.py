@@ -10,7 +10,7 @@ from bot.rules.text import counted
 
 GARRISON = 2
 SIEGE_MONTHS = 3
-"""Counting the month in which the orbit is won."""
+"""The months that a siege takes, counting the one in which the orbit is won."""
 THREAT_WORKS_ON = 4
 _NEW_GUARD = Ships.standard(10)
 

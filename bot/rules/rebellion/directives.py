@@ -24,7 +24,7 @@ _HOW = (
 
 
 def typed_directives(statement: str) -> dict[str, bool] | None:
-    """Each one that it turns on or off. None if the statement is not about directives."""
+    """Return the directives that a statement turns on or off, or None if it is not about directives."""
     parts = pieces(statement)
     has_heading = bool(parts and _HEADING.match(parts[0]))
     parts = [_HEADING.sub("", part) for part in parts]

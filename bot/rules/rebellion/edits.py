@@ -24,7 +24,10 @@ from bot.rules.text import choose, clean_name, counted, fold
 Changed = tuple[Rebellion, str]
 _MOST_MODIFIER, _MOST_BUILT, _BEST_SKILL = 10, 100, 20
 ALLOWANCE = 50_000
-"""Of ships, troops and crews that all of a campaign's edits may give. Play adds too few to reach an import's limit."""
+"""The most ships, troops and crews that a campaign's edits may give in all.
+
+Play adds too few to reach an import's limit.
+"""
 _FORCES = {"pickets": PICKET} | dict.fromkeys(
     ("ships", "troops", "new fleet", "crews", "garrison", "guard", "outpost", "cannon", "platforms"), 1
 )
@@ -43,7 +46,7 @@ def check_allowance(before: Rebellion, after: Rebellion, edit: Edit, earlier: It
 
 
 def _most_given(edit: Edit) -> int:
-    """Bound what an accepted edit added. A word such as `new` counts as any field that has it."""
+    """Return the most that an accepted edit can have added. A word such as `new` counts as any field that has it."""
     fields = [field for field in (*_FORCES, "holder") if _could_mean(edit.field, field)]
     try:
         return number(edit.value.strip(), 0, LARGEST) * max((_FORCES.get(field, 1) for field in fields), default=0)

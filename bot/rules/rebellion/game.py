@@ -46,7 +46,7 @@ _SECRETS = Secrets({GOVERNMENT: side_audience(GOVERNMENT)}, seed=True, until_the
 
 
 def _tidy(war: Rebellion) -> Rebellion:
-    """Put regions and fleets in code order, in which battles go."""
+    """Put regions and fleets in code order, which is the order for fighting battles."""
     return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
 
 

@@ -56,7 +56,10 @@ class Course:
         return Order(fleet, self.verb, () if self.verb == Verb.HOLD else self.targets)
 
     def detachment(self, fleet: str, ships: int) -> Order:
-        """A fleet can send one to each place, beside its own order."""
+        """Make the order that splits ships off on this course.
+
+        A fleet can send one to each place, beside its own order.
+        """
         return Order(f"{fleet}>{self.place}", Verb.SPLIT, (str(ships), self.verb, *self.targets))
 
 
@@ -98,7 +101,10 @@ def can_direct(war: Rebellion) -> bool:
 
 
 def objection(war: Rebellion, side: int, order: Order) -> str | None:
-    """`war` is as the side knows it, so that no refusal gives a secret away."""
+    """Say why an order is illegal, or return None if it is legal.
+
+    `war` is as the side knows it, so that no refusal gives a secret away.
+    """
     if war.ending:
         return "The war is over."
     if order.unit == WHOLE_SIDE:
@@ -201,5 +207,8 @@ def _to_route(war: Rebellion, fleet: Fleet, course: Course) -> str | None:
 
 
 def is_blockade(war: Rebellion, course: Course) -> bool:
-    """A siege of the capital stands off from its defences, where any other siege first beats them."""
+    """Say whether a course blockades the capital.
+
+    A siege of the capital stands off from its defences, whereas any other siege first beats them.
+    """
     return course.place == CAPITAL and course.verb == Verb.BESIEGE and not war.regions[CAPITAL].is_cut_off

@@ -55,7 +55,7 @@ def _directives(war: Rebellion, standing: Orders) -> Iterator[Choice]:
 
 
 def courses(war: Rebellion, fleet: Fleet) -> list[Course]:
-    """Every legal one, with those that cut through Government space last."""
+    """List a fleet's legal courses, with those that cut through Government space last."""
     found = [staying(war, fleet)]
     for place, crossing in sorted(routes(war, fleet).items(), key=lambda way: (bool(way[1]), PLACES.index(way[0]))):
         verbs = (Verb.ATTACK, Verb.MOVE) if crossing else (Verb.MOVE, *HOSTILE)

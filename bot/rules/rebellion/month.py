@@ -14,7 +14,7 @@ from bot.rules.rebellion.war import REBELS, Fleet, Rebellion
 from bot.rules.starmap import Thrust
 
 Log = Callable[[], Iterable[str]]
-"""Put into words only for a report, which a simulation does without."""
+"""A function that puts a fight into words. Only a report calls it, so a simulation saves that work."""
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Month:
         self.stories: dict[str, Story] = {}
         self.notes: list[str] = []
         self.setbacks: list[str] = []
-        """The orders of the side being organised that cannot be carried out as they stand."""
+        """A sentence for each order that cannot be carried out, for the side that is being organised."""
         self.is_warned = has_net(war)
         self.secrets: list[str] = []
         """What only the Government learns."""
@@ -57,7 +57,7 @@ class Month:
         self.war = self.war.with_fleets(*fleets)
 
     def now(self, fleets: Iterable[Fleet]) -> list[Fleet]:
-        """Those of them that are left, as they are now."""
+        """Return those of the fleets that are left, as they are now."""
         return [self.war.fleets[fleet.code] for fleet in fleets if fleet.code in self.war.fleets]
 
     def is_ordered(self, fleets: Iterable[Fleet], verb: str) -> bool:
@@ -77,7 +77,10 @@ class Month:
                 self.story(fleet.at).tell(f"{fleet.code} fell back to {self.war.label(place)}.")
 
     def draw_thrusts(self, fleets: Sequence[Fleet], place: str, *, won: bool) -> None:
-        """Each arrow shows only the last step, so that it never seems to cross the enemy's space."""
+        """Record the arrows of an attack for the map.
+
+        Each arrow shows only the last step, so that it never seems to cross the enemy's space.
+        """
         side, origins = fleets[0].side, [self.came_from[fleet.code] for fleet in fleets]
         beside = [way for way in WAYS[place] if self.before.owner(way) == side]
         sources = (each if each in WAYS[place] or not beside else beside[-1] for each in origins if each != place)

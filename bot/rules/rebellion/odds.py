@@ -12,7 +12,7 @@ from bot.rules.text import counted
 
 _MOST_MONTHS, _FEWEST_MONTHS = 200, 10
 _HULL_BUDGET = 80_000
-"""Larger wars are played fewer times, so that the answer comes at once."""
+"""The most hull to simulate over all plays. Larger wars are played fewer times, so that the answer comes at once."""
 
 
 def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
@@ -43,6 +43,6 @@ def _chances(war: Rebellion, side: int, place: str, months: list[Rebellion]) -> 
 
 
 def _ships(war: Rebellion, month: int | None = None) -> int:
-    """With those that are refitting, but for any that were taken in this month."""
+    """Count the rebels' ships, including pickets and those that are refitting, except for prizes taken in `month`."""
     refitting = (prize for prize in war.prizes if prize.ready_after - PRIZE_MONTHS != month)
     return war.ships_at(REBELS, None) + war.picket_ships + sum(prize.ships.count for prize in refitting)

@@ -24,7 +24,7 @@ def surrender(sides: Collection[int]) -> Ending:
 
 
 def fates(war: Rebellion) -> dict[str, Fate]:
-    """The pirates starve the colonies furthest from the capital."""
+    """Decide each region's fate after the war. The pirates starve the colonies furthest from the capital."""
     loyal = [code for code in war.held_by(REBELS) if not war.regions[code].cowed]
     starved = sorted(loyal, key=lambda code: -distance(code, CAPITAL))[: war.pirates // PIRATES_A_COLONY]
     return {code: "starves" if code in starved else "whole" if code in loyal else "splinters" for code in war.regions}

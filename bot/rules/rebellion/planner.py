@@ -29,12 +29,12 @@ _NOT_WORTH_A_SPLIT = 4
 
 @dataclass(frozen=True)
 class Plan:
-    """The computer's own plan. The others are for measuring it against."""
+    """A way to play the rebels. The defaults are the computer's own plan, and others are for measuring it against."""
 
     purchases: Mapping[str, int] = field(default_factory=dict)
     besieges_capital: bool = True
     quadrants: str = OUTER_QUADRANTS
-    """Where it attacks while any of these is left."""
+    """The quadrants that it attacks first, until the Government holds nothing in them."""
     guards_flanks: bool = True
     dashes: bool = False
 
@@ -80,7 +80,7 @@ class _Sharing:
         self._send_the_rest(sieges)
 
     def is_stuck(self) -> bool:
-        """No attack can be afforded, and no ships are on their way."""
+        """Say whether no attack can be afforded and no ships are on their way."""
         return not self.war.prizes and all(course.verb != Verb.ATTACK for course in self.sent)
 
     def stake_everything(self) -> None:
@@ -89,7 +89,11 @@ class _Sharing:
         self._send_the_rest([])
 
     def _blockade(self) -> Course | None:
-        """Only while there are ships for an attack in each quadrant too, without which it stops nothing."""
+        """Return the course for blockading the capital, or None.
+
+        A blockade is tried only while there are also ships for an attack in each quadrant, without which it stops
+        nothing.
+        """
         cheapest = (min(self._needed(c) for c in self.left if quadrant(c) == q) for q in quiet_quadrants(self.war))
         if not self.plan.besieges_capital or not self.left or sum(self.free.values()) < SIEGE_SHIPS + sum(cheapest):
             return None
@@ -97,7 +101,7 @@ class _Sharing:
         return Course(Verb.BESIEGE, CAPITAL) if near >= SIEGE_SHIPS // 2 else Course(Verb.MOVE, EDGE)
 
     def _post_pickets(self, coming: int) -> None:
-        """For the border as it is, and for the colonies that may fall this month."""
+        """Post or recall pickets to suit the border as it is and the colonies that may fall this month."""
         war = self.war
         thin = 0 if is_surrounded(war) or not self.plan.guards_flanks else len(ends(war))
         wanted = max(1, len(border(war))) + coming + PICKETS_PAST_AN_END * thin - war.picket_ships // PICKET
@@ -109,7 +113,10 @@ class _Sharing:
                 self.free[fleet.code] -= max(0, count) * PICKET
 
     def _threats(self) -> Iterator[tuple[Course, int]]:
-        """The script is no secret, so where a strike that is in sight will fall is none either."""
+        """Yield a course to meet each strike that is in sight, and the ships that it needs.
+
+        The script is no secret, so the rebels can tell where a strike will fall.
+        """
         war = self.war
         aimed: dict[str, list[Fleet]] = {}
         for fleet in war.fleets_of(GOVERNMENT):
@@ -121,7 +128,10 @@ class _Sharing:
                 yield Course(verb, place), self._to_beat(all_ships(fleets).hull, 0)
 
     def _objectives(self, sieges: list[str]) -> list[str]:
-        """From the outside in, taking the quadrants in turn. A comes after them, and the capital last of all."""
+        """List the colonies to attack, from the outside in and taking the quadrants in turn.
+
+        A comes after them, and the capital last of all.
+        """
         war, left = self.war, self.left
         wanted = [code for code in left if quadrant(code) in self.plan.quadrants]
         wanted = wanted or [code for code in left if quadrant(code) != HOME_QUADRANT]
@@ -137,7 +147,10 @@ class _Sharing:
         return sorted(turns, key=turns.__getitem__) if left else [CAPITAL]
 
     def _to_beat(self, hull: int, fixed_dice: int) -> int:
-        """By the square law: a force is worth its hull times its hits."""
+        """Return how many ships it takes to beat a force.
+
+        By the square law, a force is worth its hull times its hits.
+        """
         own, theirs = (max(1, min(10, 1 + total(self.war.fleet_modifiers(side)))) for side in (REBELS, GOVERNMENT))
         even = ((hull + fixed_dice) * (hull * theirs + fixed_dice) / own) ** 0.5
         ships = all_ships(self.fleets)
@@ -154,7 +167,7 @@ class _Sharing:
         return self._to_beat(hull + _CANNON_DICE * region.cannon // 2, fixed)
 
     def _send(self, course: Course, ships: int, at_least: int | None = None) -> None:
-        """Brings what is bound there up to this many ships, or sends none."""
+        """Send ships until this many are on the course. Send none if too few are free."""
         ships -= sum(self.sent.get(course, {}).values())
         able = [fleet for fleet in self.fleets if self.free[fleet.code] and is_open(self.war, fleet, course.place)]
         if ships <= 0 or sum(self.free[fleet.code] for fleet in able) < (at_least or ships):
@@ -186,7 +199,7 @@ class _Sharing:
                 self._assign(fleet, course, self.free[fleet.code])
 
     def orders(self) -> Orders:
-        """A fleet keeps its largest share, and those bound for one place merge."""
+        """Turn the shares into orders. A fleet keeps its largest share, and those bound for one place merge."""
         orders: dict[str, Order] = {}
         leaders: dict[Course, Fleet] = {}
         for fleet in self.fleets:

@@ -40,7 +40,7 @@ def _routes(side: int, start: str, own: frozenset[str]) -> Mapping[str, Crossing
 
 
 def refuge(war: Rebellion, side: int, place: str, came_from: str) -> str:
-    """Where a fleet falls back to: the way it came, or else the nearest quiet region of its own."""
+    """Return where a fleet falls back to: the way it came, or else the nearest quiet region of its own."""
     quiet = [code for code in REGIONS if code != place and war.is_quiet(side, code)]
     if came_from != place and (came_from in quiet or came_from in (RIM, EDGE)):
         return came_from

@@ -19,7 +19,7 @@ _IN_A_REGION = (*[PICKET] * SECTORS_ACROSS, 2 * FULL_FLEET)
 
 
 def organise(month: Month, side: int, orders: Orders) -> None:
-    """Gives every fleet of the side its course. Detachments leave before any fleet merges."""
+    """Give every fleet of the side its course. Detachments leave before any fleet merges."""
     given = [orders[unit] for unit in sorted(orders) if fleet_of(orders[unit]) in month.war.fleets]
     told = month.notes if side == REBELS else month.secrets
     month.setbacks = []
@@ -58,7 +58,7 @@ def _split(month: Month, order: Order) -> str | None:
 
 
 def _post_pickets(month: Month, order: Order) -> None:
-    """What is left of a broken picket comes back with any that are recalled."""
+    """Post or recall a fleet's pickets. What is left of a broken picket comes back with any that are recalled."""
     war, fleet = month.war, month.war.fleets[fleet_of(order)]
     if order.verb == Verb.PICKET:
         posted = PICKET * min(count_of(order), min(fleet.ships.light, fleet.ships.count - 1) // PICKET)
@@ -69,7 +69,7 @@ def _post_pickets(month: Month, order: Order) -> None:
 
 
 def _leader(code: str, into: Mapping[str, str]) -> str:
-    """The end of a chain of merges. Of fleets that merge into each other in a ring, it is the first."""
+    """Return the fleet at the end of a chain of merges. If the merges form a ring, it is the ring's first by code."""
     chain = [code]
     while chain[-1] in into and into[chain[-1]] not in chain:
         chain.append(into[chain[-1]])
@@ -77,7 +77,7 @@ def _leader(code: str, into: Mapping[str, str]) -> str:
 
 
 def _merge(month: Month, into: Mapping[str, str]) -> None:
-    """A merge takes no fleet further than it could have sailed by itself."""
+    """Merge each fleet into its leader. A merge takes no fleet further than it could have sailed by itself."""
     for code in into:
         war = month.war
         joining, leader = war.fleets[code], war.fleets[_leader(code, into)]
@@ -95,7 +95,10 @@ def _merge(month: Month, into: Mapping[str, str]) -> None:
 
 
 def set_out(month: Month, side: int) -> None:
-    """Fleets that take the same way to the same place fight their way there together."""
+    """Sail the side's fleets to their places.
+
+    Fleets that take the same way to the same place fight their way there together.
+    """
     parties: dict[tuple[str, Crossing], list[Fleet]] = defaultdict(list)
     for fleet in month.war.fleets_of(side):
         if (place := month.courses[fleet.code].place) != fleet.at:

@@ -14,11 +14,11 @@ from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, Rebe
 DOUBLE_MONTHS, TRIPLE_MONTHS, GRAND_MONTHS = (2, 3, 4), (6, 8, 10), (14, 25)
 SIEGE_SHIPS = GRAND_FLEET = 100
 _STILL_ADVANCING = 2
-"""The rebels still advance if they took a colony in this many months before a strike."""
+"""The rebels count as still advancing if they took a colony within this many months before a strike."""
 
 
 def quiet_quadrants(war: Rebellion) -> list[str]:
-    """The outer ones in which the Government has colonies, none of them besieged or attacked by a full fleet."""
+    """List the outer quadrants where the Government has colonies, but none under siege or attack by a full fleet."""
     left = [code for code in war.held_by(GOVERNMENT) if quadrant(code) in OUTER_QUADRANTS]
     besieged = [code for code in left if war.regions[code].is_cut_off and war.fleets_of(REBELS, code)]
     attacked = besieged + [code for code in left if war.ships_at(REBELS, code) >= FULL_FLEET]
@@ -26,7 +26,7 @@ def quiet_quadrants(war: Rebellion) -> list[str]:
 
 
 def is_pinned(war: Rebellion) -> bool:
-    """Once the rebels have sailed."""
+    """Say whether the siege of the capital ties the Government down. Call this once the rebels have sailed."""
     return war.ships_at(REBELS, CAPITAL) >= SIEGE_SHIPS and not quiet_quadrants(war)
 
 
@@ -39,13 +39,13 @@ def _strike_size(war: Rebellion, month: int) -> int:
 
 
 def _objectives(war: Rebellion) -> list[str]:
-    """Its lost colonies, and then those under siege, each nearest the capital first."""
+    """List the Government's lost colonies, and then those under siege, each nearest the capital first."""
     codes = (code for code in REGIONS if war.owner(code) == REBELS or war.regions[code].is_cut_off)
     return sorted(codes, key=lambda code: (war.owner(code) != REBELS, distance(code, CAPITAL)))
 
 
 def muster(month: Month) -> None:
-    """Next month's counter-strike gathers now, where a net can see it."""
+    """Gather next month's counter-strike now, so that a net can see it coming."""
     war = month.war
     size = _strike_size(war, war.month + 1)
     if not size or war.pinned or is_surrounded(war) or len(war.fleets_of(GOVERNMENT)) >= MOST_FLEETS:
@@ -60,7 +60,7 @@ def muster(month: Month) -> None:
 
 
 def _aim(war: Rebellion) -> tuple[str, str]:
-    """A double fleet's quadrant and goal. Each outer quadrant gets one, even where there are no rebels."""
+    """Choose a double fleet's quadrant and goal. Each outer quadrant gets one, even where there are no rebels."""
     letters = [letter for letter in OUTER_QUADRANTS if letter not in war.struck]
     aims = [code for code in _objectives(war) if quadrant(code) in letters]
     aim = aims[0] if aims else max(code for code in REGIONS if quadrant(code) == letters[0])

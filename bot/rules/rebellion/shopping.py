@@ -61,7 +61,7 @@ def _hint(piece: str) -> str:
 
 
 def _amount(item: str, match: re.Match[str]) -> int:
-    """For ships, 0 is as many as the rest of the budget buys."""
+    """Read the amount of a purchase. For ships, 0 is as many as the rest of the budget buys."""
     given = [each for each in (match["before"], match["after"]) if each] or ["yes"]
     if len(given) == 1 and item == SHIPS and re.fullmatch(_REST, given[0]):
         return 0
@@ -76,7 +76,7 @@ def _amount(item: str, match: re.Match[str]) -> int:
 
 
 def overspend(points: int, standing: Orders, order: Order) -> str | None:
-    """A purchase that lowers the cost is always taken."""
+    """Say how a purchase goes over budget, or return None. One that lowers the cost is always taken."""
     before, after = (budget.cost(budget.wanted(points, each)) for each in (standing, {**standing, order.unit: order}))
     if after <= max(points, before):
         return None

@@ -60,7 +60,7 @@ def _win_the_orbit(month: Month, place: str, strikers: Sequence[Fleet]) -> bool:
 
 
 def _reinforcements(month: Month, place: str) -> list[Fleet]:
-    """Fleets that hold a quiet region beside it. They are back at their posts by the month's end."""
+    """Call in the fleets that hold a quiet region beside the place. They are back at their posts by the month's end."""
     war = month.war
     nearby = (
         fleet for code in NEIGHBOURS[place] if war.is_quiet(REBELS, code) for fleet in war.fleets_of(REBELS, code)
@@ -83,7 +83,7 @@ def _fight(
     picket_ships: int,
     bases: tuple[Starbase, ...],
 ) -> FleetBattle:
-    """The pickets are the first to be lost."""
+    """Fight one battle of a strike, and share out the losses. The pickets are the first to be lost."""
     war = month.war
     forces = {
         GOVERNMENT: force(war, GOVERNMENT, all_ships(month.now(strikers))),
@@ -100,7 +100,7 @@ def _fight(
 
 
 def turn_flanks(month: Month) -> None:
-    """An end that was open as the month began is turned, unless the month's orders have closed it."""
+    """Turn each end of the border that was open as the month began, unless the month's orders have closed it."""
     for end in open_ends(month.before):
         for place in _behind(month.war, end) if end in open_ends(month.war) else ():
             month.story(place).tell(f"The Government came round the open end of the border at {month.war.label(end)}.")
@@ -109,7 +109,7 @@ def turn_flanks(month: Month) -> None:
 
 
 def _behind(war: Rebellion, end: str) -> list[str]:
-    """The most exposed colonies of the rebel space that this end belongs to."""
+    """List the most exposed colonies of the rebel space that this end belongs to."""
     space, line = [end], border(war)
     for region in space:
         space += [code for code in NEIGHBOURS[region] if war.owner(code) == REBELS and code not in space]

@@ -42,13 +42,16 @@ def defaults(war: Rebellion, side: int) -> dict[str, Order]:
 
 
 def _legal(seen: Rebellion, side: int, given: Orders) -> Orders:
-    """In one order whatever the order of writing, so that a replay tells of them in the same way."""
+    """Return a side's legal orders, with defaults for the rest.
+
+    They are sorted, so that a replay reports them in the same way whatever the order of writing.
+    """
     legal = (order for unit, order in sorted(given.items()) if unit == order.unit and not objection(seen, side, order))
     return defaults(seen, side) | {order.unit: order for order in legal}
 
 
 def in_force(war: Rebellion, orders: Mapping[int, Orders]) -> list[Orders]:
-    """Each side's legal orders, with defaults for the rest."""
+    """Return each side's legal orders, with defaults for the rest."""
     return [_legal(known(war, side), side, orders.get(side, {})) for side in (REBELS, GOVERNMENT)]
 
 
@@ -67,7 +70,7 @@ def play(war: Rebellion, orders: list[Orders], dice: Dice) -> Month:
 
 
 def after_sailing(war: Rebellion, side: int, orders: Orders) -> Month:
-    """Where a side's orders put its fleets, if nothing is in their way."""
+    """Return a month with the side's fleets where its orders put them, if nothing is in their way."""
     month = Month(war, Dice(b""))
     organise(month, side, _legal(war, side, orders))
     month.put(*(replace(fleet, at=month.courses[fleet.code].place) for fleet in month.war.fleets_of(side)))
@@ -107,7 +110,7 @@ def _fight(month: Month) -> None:
 
 
 def _meet_on_the_way(month: Month) -> None:
-    """Fleets that attack each other's starting places meet between them. The winner goes on."""
+    """Fight a battle on the way between fleets that attack each other's starting places. The winner goes on."""
     for place in REGIONS:
         for origin in dict.fromkeys(month.came_from[fleet.code] for fleet in month.war.fleets_of(REBELS, place)):
             rebels = [each for each in month.war.fleets_of(REBELS, place) if month.came_from[each.code] == origin]

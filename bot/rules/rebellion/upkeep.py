@@ -34,7 +34,7 @@ def keep_up(month: Month) -> None:
 
 
 def _bring_in_prizes(month: Month) -> None:
-    """They join the fleet that took them, or else the largest."""
+    """Add the refitted ships to the fleet that took them, or else to the largest."""
     war = month.war
     month.change(prizes=tuple(prize for prize in war.prizes if prize.ready_after > war.month))
     joined: dict[str, int] = {}
@@ -49,7 +49,7 @@ def _bring_in_prizes(month: Month) -> None:
 
 
 def _gather_pickets(month: Month) -> None:
-    """With no fleet left to recall them, they become one."""
+    """Make the pickets into a fleet at the Rim, if no fleet is left to recall them."""
     war = month.war
     if war.picket_ships and not war.fleets_of(REBELS):
         month.war, fleet = replace(war, picket_ships=0).launch(REBELS, RIM, Ships(light=war.picket_ships))
@@ -57,7 +57,10 @@ def _gather_pickets(month: Month) -> None:
 
 
 def _reinforce_winners(month: Month) -> None:
-    """By up to a fleet a month, back to their strength. A fleet that is short of it and unbeaten has won."""
+    """Bring each unbeaten Government fleet back towards its mustered strength, by up to 25 ships a month.
+
+    A fleet that is short of that strength and unbeaten has won a battle.
+    """
     for fleet in month.war.fleets_of(GOVERNMENT):
         more = max(0, min(FULL_FLEET, fleet.mustered - fleet.ships.count))
         month.put(replace(fleet, ships=fleet.ships + Ships(light=more), sent_to=""))
@@ -83,7 +86,10 @@ def _a_month_on(month: Month, region: Region) -> Region:
 
 
 def _with_more_troops(month: Month, region: Region, times: int) -> Region:
-    """After the upgrades its mobile members are air units, which are made for the rebels' artillery."""
+    """Add a month's new members to an outpost.
+
+    After the upgrades its mobile members are air units, which are made for the rebels' artillery.
+    """
     roll = Recorded(month.dice, f"{region.code} outpost")
     rolls = [roll(6) for _ in range(times)]
     month.secret_rolls += roll.listed(f"More infantry on {_INFANTRY_ON}+")

@@ -58,7 +58,7 @@ def _prices() -> tuple[Row, ...]:
 
 
 def targets(war: Rebellion, side: int) -> list[str]:
-    """What one of the side's fleets could attack without cutting through."""
+    """List the regions that one of the side's fleets could attack without cutting through."""
     fleets = war.fleets_of(side)
     wanted = (code for code in war.regions if war.owner(code) != side or war.fleets_of(1 - side, code))
     return [code for code in wanted if any(is_open(war, fleet, code) for fleet in fleets)]

@@ -65,7 +65,7 @@ class Outpost:
         return members(self.skill, zip(arms, (self.infantry, self.vehicles, self.air, self.guns), strict=True))
 
     def joined_by(self, rescued: "Outpost") -> "Outpost":
-        """It fights as a rescued army if half of it is one."""
+        """Return the outpost with rescued troops added. It fights as a rescued army if they are at least half of it."""
         counts = zip(astuple(self)[:4], astuple(rescued)[:4], strict=True)
         infantry, vehicles, air, guns = (own + theirs for own, theirs in counts)
         return Outpost(infantry, vehicles, air, guns, self.skill, rescued.size >= self.size)
@@ -89,24 +89,27 @@ class Region:
     name: str
     holder: int = GOVERNMENT
     orbit: int = GOVERNMENT
-    """Who has the starbases. It is not the holder once a siege has beaten the colony's defences in space."""
+    """The side that has the orbit and the starbases.
+
+    It is not the holder once a siege has beaten the colony's defences in space.
+    """
     starved_for: int = 0
     guard: Ships = GOVERNMENT_FLEET
     bases: tuple[Starbase, ...] = (Starbase(),)
     recaptured: bool = False
     outpost: Outpost = field(default_factory=Outpost)
-    """While the rebels hold the colony, the Government's troops who surrendered here."""
+    """The Government's troops. While the rebels hold the colony, they are those who surrendered here."""
     garrison: Army = field(default_factory=Army)
-    """While the Government holds the colony, the rebels who surrendered here."""
+    """The rebels' troops. While the Government holds the colony, they are those who surrendered here."""
     works: int = 0
     """Months of work on ion cannon."""
     platform_works: int = 0
     cannon: int = 0
     platforms: int = 0
     cowed: bool = False
-    """Taken by the threat of bombardment."""
+    """Whether it was taken by the threat of bombardment."""
     unseen: bool = False
-    """Its guard and outpost here are the peacetime ones, in place of those that the viewer cannot see."""
+    """Whether the viewer cannot see it. Its guard and outpost are then the peacetime ones, and not the true ones."""
 
     @classmethod
     def at_peace(cls, code: str, name: str) -> "Region":
@@ -126,11 +129,14 @@ class Fleet:
     ships: Ships
     army: Army = field(default_factory=Army)
     mustered: int = 0
-    """The strength to which the Government restores it after a win. 0 once it has been beaten."""
+    """The strength to which the Government restores it after a win. It is 0 once the fleet has been beaten."""
     sent_to: str = ""
     """The quadrant of a counter-strike that has yet to set out."""
     identified: bool = True
-    """Without a net the rebels do not learn its code, which would tell how many others there have been."""
+    """Whether the viewer knows its code.
+
+    Without a net the rebels do not, as the code would tell how many others there have been.
+    """
 
     @property
     def side(self) -> int:
@@ -194,7 +200,7 @@ Fate = Literal["whole", "splinters", "starves"]
 class Ending:
     how: Literal["capital", "crushed", "limit", "surrender"]
     winner: int | None
-    """Of the campaign. Nobody, when the rebels won the war and lost the peace."""
+    """The winner of the campaign. It is nobody when the rebels won the war and lost the peace."""
     fates: Mapping[str, Fate] = field(default_factory=dict)
 
 
@@ -205,7 +211,7 @@ class Rebellion:
     regions: Mapping[str, Region]
     month_limit: int
     budget: int | None
-    """None once it is spent."""
+    """The points that the rebels have to spend before the war, or None once they are spent."""
     month: int = 1
     fleets: Mapping[str, Fleet] = field(default_factory=dict)
     launched: tuple[int, int] = (0, 0)
@@ -221,7 +227,7 @@ class Rebellion:
     rebels_beaten: bool = False
     last_advance: int = 0
     triple_fleets: bool = False
-    """Whether the rebels have fielded one."""
+    """Whether the rebels have fought with a triple fleet."""
     home_touched: bool = False
     capital_attacked: bool = False
     pinned: bool = False
@@ -246,7 +252,7 @@ class Rebellion:
         return REBELS if place in (RIM, EDGE) else self.regions[place].holder
 
     def is_quiet(self, side: int, place: str) -> bool:
-        """Whether it is the side's own, with no enemy fleet there."""
+        """Say whether the place is the side's own, with no enemy fleet there."""
         return self.owner(place) == side and not self.fleets_of(1 - side, place)
 
     def label(self, place: str) -> str:
@@ -268,7 +274,7 @@ class Rebellion:
         return replace(self, regions={**self.regions, code: replace(self.regions[code], **changes)})
 
     def with_fleets(self, *changed: Fleet) -> "Rebellion":
-        """One that has no ships is gone."""
+        """Return the war with these fleets added or replaced. A fleet that has no ships is removed."""
         fleets = {**self.fleets, **{fleet.code: fleet for fleet in changed}}
         return replace(self, fleets=in_code_order(fleet for fleet in fleets.values() if fleet.ships))
 

@@ -66,7 +66,7 @@ def defences(region: Region) -> str:
 
 
 def _defences(region: Region) -> Iterator[str]:
-    """One whole starbase goes without saying."""
+    """Describe a region's defences. A single undamaged starbase is usual, so it is not mentioned."""
     if region.is_cut_off:
         yield f"gives in after {counted(SIEGE_MONTHS - region.starved_for, 'month')}"
     if region.holder == REBELS:

@@ -12,13 +12,16 @@ _MOST_LISTED = 6
 
 
 def split(typed: str) -> tuple[int | None, str]:
-    """`#3 Squad 2` as the draw's number and the rest."""
+    """Split text such as `#3 Squad 2` into the draw's number and the rest."""
     match = _DRAW.fullmatch(typed)
     return (int(match[1]), match[2]) if match else (None, typed)
 
 
 def find(typed: str, platoons: Mapping[int, Platoon]) -> tuple[int, str]:
-    """The draw's number and the unit's name. Words that fit two units are refused, never guessed at."""
+    """Find the unit that was typed, and return its draw's number and its name.
+
+    Words that fit two units are refused, never guessed at.
+    """
     units = [
         (number, unit)
         for number, platoon in platoons.items()

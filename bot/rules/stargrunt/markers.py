@@ -5,7 +5,7 @@ from enum import StrEnum
 from pydantic import BaseModel, ConfigDict
 
 LEADERSHIPS = (1, 2, 3)
-"""Best first."""
+"""The levels of leadership, best first."""
 
 
 class Value(BaseModel):

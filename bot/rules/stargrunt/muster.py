@@ -39,7 +39,7 @@ class Muster(Value):
     name: str
     squads: int
     sizes: tuple[int, ...]
-    """Empty when only a pool was named."""
+    """The size of each squad. It is empty when only a pool was named."""
     pool: Pool
     pool_by_name: bool
     house_pools: bool
@@ -105,7 +105,10 @@ def _sizes(typed: str) -> list[int]:
 
 
 def _parts(typed: str) -> Iterator[str]:
-    """One piece for each kind of specialist. Numbers in words count only where a piece starts with one."""
+    """Split the text into one piece for each kind of specialist.
+
+    Numbers in words count only where a piece starts with one.
+    """
     for written in _BETWEEN_NAMES.split(typed):
         part = " ".join(written.split())
         if _NUMBER_WORD.match(part) or _COUNT_FIRST.fullmatch(part):
@@ -115,7 +118,7 @@ def _parts(typed: str) -> Iterator[str]:
 
 
 def _specialists(typed: str) -> tuple[str, ...]:
-    """Reads `2`, `sniper, observer` and `2 snipers and an observer`."""
+    """Read the specialists' names from text such as `2`, `sniper, observer` and `2 snipers and an observer`."""
     names: list[str] = []
     for part in _parts(typed):
         if re.fullmatch(r"[-\d.\s]+", plain(part)) and not part.isdecimal():

@@ -92,7 +92,7 @@ class Platoon(Value):
 
     @property
     def units(self) -> dict[str, Marker]:
-        """The squads and specialists that have a marker."""
+        """Return the marker of each squad and specialist that has one."""
         squads = dict(zip(self.muster.squad_names, map(self.marker, self.assigned), strict=False))
         return squads | {offer.name: offer.pulls[offer.kept].marker for offer in self.offers if offer.kept is not None}
 
@@ -128,13 +128,13 @@ class Platoon(Value):
         return self._with(armoured=place)
 
     def undo(self) -> Self:
-        """Back to the markers as drawn. Specialists' picks stand, because each decided what the next could draw."""
+        """Go back to the markers as drawn. Specialists' picks stand, because each decided what the next could draw."""
         if self.recorded:
             raise Refusal("This platoon is in play, so its choices stand.")
         return self._with(discarded=(), assigned=(), commander=None, armoured=None)
 
     def keep(self, choice: int, roll: Roll) -> Self:
-        """The specialist whose turn it is keeps one marker and puts the other back."""
+        """Keep one marker for the specialist whose turn it is, and put the other back."""
         offer = self.open_offer
         if not offer or choice not in (0, 1):
             raise Refusal("No specialist has that marker to pick.")

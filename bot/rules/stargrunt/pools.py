@@ -34,7 +34,7 @@ def full_bag(pool: Pool) -> Bag:
 
 
 def mean_size(sizes: Sequence[int]) -> int:
-    """Halves round up, which `round` would not do."""
+    """Return the mean size of the squads. Halves round up, which `round` would not do."""
     return (2 * sum(sizes) + len(sizes)) // (2 * len(sizes))
 
 
@@ -63,7 +63,7 @@ def sizes_served(pools: Sequence[Pool], pool: Pool) -> str:
 
 
 def pull(pool: Pool, bag: Bag, count: int, roll: Roll) -> tuple[tuple[Pull, ...], Bag]:
-    """Draw without replacement, and refill the bag whenever it is empty. Also gives what is left."""
+    """Draw markers without replacement, and return them with the bag that is left. An empty bag is refilled."""
     left, pulls = list(bag), []
     for _ in range(count):
         if not any(left):
@@ -80,6 +80,6 @@ def put_back(bag: Bag, marker: Marker) -> Bag:
 
 
 def chance_in_hand(wanted: int, total: int) -> Fraction:
-    """The chance that a hand from a fresh pool of `total` holds at least one of `wanted` markers."""
+    """Return the chance that a hand from a fresh pool of `total` holds at least one of `wanted` markers."""
     hand = min(HAND, total)
     return 1 - Fraction(comb(total - wanted, hand), comb(total, hand))

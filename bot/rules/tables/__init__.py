@@ -30,7 +30,7 @@ def rows_of(tables: Tables) -> dict[str, Any]:
 
 
 def with_rows(tables: Tables, rows: Rows) -> Tables:
-    """Each of the given tables replaces the one of its name."""
+    """Return the tables with each of the given ones in place of the one of its name."""
     return validate(Tables, {**rows_of(tables), **rows})
 
 
@@ -48,7 +48,7 @@ def differences(one: Tables, other: Tables) -> list[str]:
 
 
 def replaced(tables: Tables) -> list[str]:
-    """The names of the tables that are not the standard ones, and so are house rules whatever the source says."""
+    """List the names of the tables that are not the standard ones, and so are house rules whatever the source says."""
     return differences(tables, standard_tables())
 
 
@@ -65,7 +65,10 @@ def read_upload(text: str) -> Rows:
 
 
 def _with_standard_elements(uploaded: list[Any]) -> list[Any]:
-    """Formations and garrisons are made of the standard elements, so those can be changed but never removed."""
+    """Add the standard elements that an upload leaves out.
+
+    Formations and garrisons are made of the standard elements, so those can be changed but never removed.
+    """
     standard = {fold(element.name): element for element in standard_tables().elements}
     rows = []
     for row in uploaded:

@@ -7,7 +7,7 @@ from bot.rules.tables import Tables, house_rows, read_upload, standard_text, wit
 
 
 def as_toml(tables: Tables) -> str:
-    """The standard file, comments and all, with the server's own rows in place of those that it replaced."""
+    """Return the standard file, comments and all, with the server's own rows in place of those that it replaced."""
     document = tomlkit.parse(standard_text())
     for name, rows in house_rows(tables).items():
         document[name] = rows if isinstance(document[name], tomlkit.items.AoT) else one_row_a_line(rows)

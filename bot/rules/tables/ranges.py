@@ -36,7 +36,7 @@ _Row = TypeVar("_Row", bound=Ranged)
 
 
 def covers(die: int) -> AfterValidator:
-    """Checks that a table's rows take every face of the die, each once."""
+    """Make a validator that checks that a table's rows take every face of the die, each once."""
 
     def check(rows: Sequence[Ranged]) -> Sequence[Ranged]:
         taken: dict[int, Ranged] = {}

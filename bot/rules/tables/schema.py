@@ -104,7 +104,7 @@ class AimRow(Ranged):
 
 
 class Pool(TomlTable):
-    """Each quality counts its markers at leadership 1, 2 and 3."""
+    """A pool of Stargrunt markers. Each quality counts its markers at leadership 1, 2 and 3."""
 
     name: Name
     from_size: Positive | None = None
@@ -122,7 +122,10 @@ class Pool(TomlTable):
 
 
 def _starts(key: str, lowest: int) -> AfterValidator:
-    """Checks rows that each hold from a number up to the next row's."""
+    """Make a validator for rows that each apply from a number up to the next row's.
+
+    One row must start at `lowest`, and no two may start at the same number.
+    """
 
     def check(rows: Sequence[Any]) -> Sequence[Any]:
         starts = [start for row in rows if (start := getattr(row, key)) is not None]

@@ -11,7 +11,7 @@ from bot.rules.ground.war import ORBIT, Element, Readiness, Unit, War
 _LANDING = 2
 _STRIKE = 5.5
 _ODDS_SLOPE = 12
-"""The strength bonus is close to this times (difference / sum) of the two strengths."""
+"""The factor that estimates the strength bonus, when multiplied by (difference / sum) of the two strengths."""
 # A unit's worth is part its strength now, part its price at its readiness, and the rest its price alone.
 _PRESENT = 0.15
 _READY = 0.6
@@ -19,7 +19,7 @@ _RECOVERS = 2 / 3
 
 
 class Force(NamedTuple):
-    """Totals over some elements, so that forces add."""
+    """The totals over some elements, in a form that lets forces be added together."""
 
     strength: float = 0.0
     elements: float = 0.0
@@ -35,7 +35,10 @@ class Force(NamedTuple):
         return Force._make(map(add, self, other))
 
     def after(self, left: float) -> "Force":
-        """With this share of its ATR left. Damage is spread about, so a greater share of the elements lives."""
+        """Return the force with this share of its ATR left.
+
+        Damage is spread about, so a greater share of the elements lives.
+        """
         alive = 1 - (1 - left) * (1 - 0.65 * left)
         kept = _worth_left(left)
         strength, elements, atr, attack, defense, worth, level = self
@@ -59,7 +62,7 @@ def garrison_force(war: War, elements: Sequence[Element]) -> Force:
 
 
 def unit_force(war: War, unit: Unit) -> tuple[Force, float]:
-    """The unit, and the worth that a turn's recovery would add to it."""
+    """Return the unit as a force, and the worth that a turn's recovery would add to it."""
     force, price = _force(war, unit.elements, unit.readiness, war.bonus(unit), landing=unit.at == ORBIT)
     regained = _RECOVERS * (unit.readiness < Readiness.FRESH) * price / Readiness.FRESH
     mended = max(0.0, price * unit.readiness / Readiness.FRESH - force.strength)
@@ -91,7 +94,7 @@ def _worth_left(left: float) -> float:
 
 
 def _left_after(shots: float, attack: float, target: Force) -> float:
-    """The share of the target's ATR that survives these shots, whose attacks add up to `attack`."""
+    """Return the share of the target's ATR that survives these shots, whose attacks add up to `attack`."""
     if not shots or not target.atr:
         return 1.0
     margin = attack / shots - target.defense / target.elements
@@ -113,7 +116,10 @@ def exchange(one: Force, other: Force) -> tuple[Force, Force]:
 
 
 def chance(attacking: float, holding: float, lead: float) -> float:
-    """That the attacker wins the decision. `lead` is its modifiers less the holder's, strength aside."""
+    """Return the chance that the attacker wins the decision.
+
+    `lead` is its modifiers less the holder's, strength aside.
+    """
     if not holding:
         return 1.0
     lead += _ODDS_SLOPE * (attacking - holding) / (attacking + holding) - 0.5
@@ -122,7 +128,7 @@ def chance(attacking: float, holding: float, lead: float) -> float:
 
 
 def battle(attacker: Force, holder: Force, lead: float) -> tuple[float, float]:
-    """The attacker's chance, and the worth that it keeps less the worth that the holder keeps."""
+    """Return the attacker's chance, and the worth that it keeps less the worth that the holder keeps."""
     attacker_left = _left_after(holder.elements, holder.attack, attacker)
     holder_left = _left_after(attacker.elements, attacker.attack, holder)
     taken = chance(attacker.strength * attacker_left, holder.strength * holder_left, lead)
@@ -130,6 +136,6 @@ def battle(attacker: Force, holder: Force, lead: float) -> tuple[float, float]:
 
 
 def _kept(force: Force, left: float, wins: float) -> float:
-    # A winner drops a level at a fifth of its ATR lost: here, gradually around that.
+    # A winner drops a level when it loses a fifth of its ATR. The model makes that drop gradual.
     drops = 1 - wins * min(1.0, max(0.0, (left - 0.7) * 5))
     return (force.worth - force.level * drops) * _worth_left(left)

@@ -19,21 +19,24 @@ _BEACHHEAD = 0.3
 _A_TURN_OF_CONQUEST = 0.2
 _THE_WAR = 1.0
 _IMPATIENCE = 0.35
-"""For an invader, points gain this much on units each turn. A planet that hurried so would only waste its army."""
+"""How much an invader's points gain on its units each turn. A planet that hurried so would only waste its army."""
 _OUTMATCHED = 3.0
-"""An invader that is the weaker guards its units this much more, and waits for the enemy's mistakes..."""
+"""How much more a weaker invader guards its units, while it waits for the enemy's mistakes."""
 _HOPELESS = 0.4
-"""...unless it is this far behind, as a share of all the armies, when only a gamble is left."""
+"""How far behind an invader must be, as a share of all the armies, to stop waiting and gamble."""
 _PATIENCE = 4.0
-"""Time is on the side of a planet that faces only invaders, so it guards its units more..."""
+"""How much more a planet guards its units when it faces only invaders, as time is on its side."""
 _BOLDNESS = 3000
-"""...until it is the stronger, and can spend them to finish the war."""
+"""How fast a side grows willing to spend its units.
+
+A planet that faces only invaders does so once it is the stronger, to finish the war.
+"""
 _DECIDED = 0.18
-"""Otherwise a side grows as bold once it is this far ahead or behind."""
+"""How far ahead or behind any other side must be before it grows bold."""
 _LAST_TURNS = 4
-"""Over these, units lose their worth: only points count at the limit."""
+"""The number of last turns over which units lose their worth, as only points count at the limit."""
 _DRAW = 0.75
-"""A level score counts as this far behind, so that the opponent plays to win."""
+"""How far behind a level score counts as being, so that the opponent plays to win."""
 _SCORE_DOUBT = 16
 """The variance that each turn still to come adds to a lead in score."""
 
@@ -67,7 +70,7 @@ class Outlook:
         return value * _SIDESHOW if self.only_invaded else value
 
     def appeal(self, side: int) -> dict[str, float]:
-        """A first guess at how good a target each point is for the side."""
+        """Make a first guess at how good a target each point is for the side."""
         return {
             code: (self.values[code] + self._is_key(point, side) * _BEACHHEAD) / (3 + point.cover)
             for code, point in self.points.items()
@@ -78,7 +81,7 @@ class Outlook:
         return point.is_way_in and (point.holder == point.owner or self.war.is_cut_off(side))
 
     def price_of_worth(self, own: float, others: float) -> float:
-        """What a unit of worth counts for against points, given the worth of the armies."""
+        """Return what one unit of worth counts for against points, given the worth of the armies."""
         war = self.war
         left = min(_LAST_TURNS, self.to_come + 0.2)
         price = left / _LAST_TURNS * len(self.fighting) / max(1.0, own + others)
@@ -93,7 +96,7 @@ class Outlook:
         return price / (1 + _BOLDNESS * beyond * beyond)
 
     def judge(self, own: Plan, others: Sequence[Plan], price: float) -> float:
-        """Battles between two other sides are left out."""
+        """Return the value to this side of a turn with these plans. Battles between two other sides are left out."""
         worth = own.rest
         value = 0.0
         changes: dict[str, tuple[int, float]] = {}
@@ -109,7 +112,7 @@ class Outlook:
                     changes[code] = (attacker.side, taken)
                     unanswered.pop(code, None)
         for code, force in unanswered.items():
-            # A beaten side's garrison.
+            # No plan answers this attack, as the point has only a beaten side's garrison.
             taken, kept = model.battle(force, self.garrisons[code], self.skill[own.side])
             worth += kept - force.worth
             value += taken * _ANY_POINT
@@ -121,7 +124,10 @@ class Outlook:
         return value + worth * price
 
     def _at_the_limit(self, changes: Mapping[str, tuple[int, float]]) -> float:
-        """Any lead in score wins, so the side ahead plays safe and the side behind gambles."""
+        """Value the lead in score as the turn limit nears.
+
+        Any lead in score wins, so the side ahead plays safe and the side behind gambles.
+        """
         signs: dict[int | None, int] = {self.side: 1, self.rival: -1}
         lead: float = self.scores[self.side] - self.scores[self.rival] - _DRAW
         doubt: float = 1 + _SCORE_DOUBT * self.to_come
@@ -134,7 +140,7 @@ class Outlook:
         return _THE_WAR * lead / sqrt(lead * lead + doubt) / (1 + self.to_come)
 
     def _fight(self, attacker: Plan, holder: Plan, fronts: Sequence[str]) -> tuple[float, dict[str, float]]:
-        """The worth that the attacker gains on the holder, and its chance at each point."""
+        """Return the worth that the attacker gains on the holder, and its chance at each point."""
         gained, strikes = 0.0, self.war.sides[attacker.side].strikes
         if attacker.bombards in holder.standing and attacker.bombards not in fronts:
             there = holder.standing[attacker.bombards].plus(self.garrisons[attacker.bombards])
@@ -174,7 +180,7 @@ class Outlook:
         return self.values[code] + _BEACHHEAD * (point.is_way_in and point.holder == point.owner)
 
     def _standing(self, side: int, changes: Mapping[str, tuple[int, float]]) -> float:
-        """What the side's points are worth as a whole, beyond their values one by one."""
+        """Return what the side's points are worth as a whole, beyond their values one by one."""
 
         def holds(point: Point) -> float:
             taker, taken = changes.get(point.code, (None, 0.0))
@@ -203,7 +209,7 @@ class Outlook:
 
 
 def _share_in_orbit(war: War, side: int) -> float:
-    """How much of its army a side can bring down by keeping a beachhead for the whole turn."""
+    """Return the share of its army that a side can bring down by keeping a beachhead for the whole turn."""
     units = war.units_of(side)
     above = sum(len(unit.elements if unit.at == ORBIT else unit.aloft) for unit in units)
     return above / max(1, sum(len(unit.elements) + len(unit.aloft) for unit in units))

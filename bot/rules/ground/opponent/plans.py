@@ -11,7 +11,7 @@ from bot.rules.ground.opponent.model import NOBODY, Force, together, unit_force
 from bot.rules.ground.war import ORBIT, REAR, Readiness, Unit, War
 
 _RESTS_ABOVE = (0.01, 0.1, 0.1, 0.2, 0.2, 9.0)
-"""A unit recovers if that would add more than this share to its worth."""
+"""The thresholds that a plan picks from. A unit recovers if that would add more than this share to its worth."""
 _SENT_PERCENT = (100, 100, 100, 80, 60, 40)
 _STANDING_PERCENT = (0, 0, 50, 100)
 _RESERVE_GROUPS = 4
@@ -33,7 +33,7 @@ class Plan:
     landings: set[str] = field(default_factory=set)
     standing: dict[str, Force] = field(default_factory=dict)
     reserves: list[Force] = field(default_factory=list)
-    """In a few groups, so that a large army is no dearer to judge than a small one."""
+    """The reserves, in a few groups so that a large army takes no longer to judge than a small one."""
     massed: bool = False
     """Whether the reserves all go to the most valuable point that is attacked."""
     bombards: str | None = None
@@ -42,7 +42,10 @@ class Plan:
 
 class Planner:
     def __init__(self, war: War, side: int, appeal: Mapping[str, float], roll: Roll) -> None:
-        """`appeal` says how much the side would like each point that it could attack."""
+        """Prepare to draw plans for a side.
+
+        `appeal` says how much the side would like each point that it could attack.
+        """
         self.war, self.side, self.appeal, self.roll = war, side, appeal, roll
         units = war.units_of(side)
         line = [unit for unit in units if not war.is_special(unit)] or units
