@@ -1,4 +1,4 @@
-"""The figures in docs/balance.md: uv run python -m benchmarks.balance [--wars N] [--seed S] [SCENARIO ...]."""
+"""The figures in docs/scenarios.md: uv run python -m benchmarks.balance [--wars N] [--seed S] [SCENARIO ...]."""
 
 import argparse
 from collections import Counter

@@ -83,15 +83,45 @@ def test_the_rules_give_the_figures_that_the_bot_uses():
         assert re.search(rf"^\| {terrain.cover} \|.* {terrain.name}\b", rules, re.M)
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def anchors(path):
+    """The anchors that GitHub makes of a page's headings."""
+    prose = re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.S)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in re.findall(r"^#+ (.+)", prose, re.M)}
+
+
+@pytest.mark.parametrize("path", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
     broken = []
     for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
         target = path.parent / name if name else path
-        heading = f"# {anchor.replace('-', ' ')}\n"
-        if not target.exists() or (anchor and heading not in target.read_text(encoding="utf-8").lower()):
+        if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{name}#{anchor}")
     assert not broken
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.+?\]\((docs/.+?)\)", PAGES[0].read_text(encoding="utf-8"), re.M)
+    assert sorted(ROOT / name for name in listed) == PAGES[1:]
+
+
+def test_the_pages_that_code_names_exist():
+    sources = [path for folder in ("bot", "cogs", "benchmarks") for path in (ROOT / folder).rglob("*.py")]
+    text = "".join(
+        path.read_text(encoding="utf-8") for path in (*sources, ROOT / ".env.example", ROOT / "compose.yaml")
+    )
+    named = set(re.findall(r"docs/[\w-]+\.md", text))
+    assert named
+    assert not [name for name in named if not (ROOT / name).exists()]
+
+
+def test_the_files_that_the_architecture_names_exist():
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", page("architecture"))
+    assert named
+    assert not [name for name in named if not (ROOT / name).exists() and not any(in_code(name))]
+
+
+def in_code(name):
+    return (path for folder in ("bot", "tests") for path in (ROOT / folder).rglob(name.rstrip("/")))
 
 
 async def test_the_dice_script_confirms_a_rebellions_rolls_once_it_is_over(table, tmp_path):

@@ -219,7 +219,7 @@ def test_a_dm_rolls_its_roll_lines_and_keeps_the_rest():
 
 
 def test_the_manual_reads_its_examples_as_stated():
-    manual = (Path(__file__).parents[2] / "docs/rolling.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/dice.md").read_text(encoding="utf-8")
     examples = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|", manual, re.M)
     assert examples
     assert [(typed, parse(typed)[0].text) for typed, _ in examples] == examples
