@@ -3,6 +3,7 @@
 import itertools
 from datetime import UTC, datetime
 
+from bot.rules import states
 from bot.services import Services
 from bot.services.core.actor import Actor
 from tests.table import seeds
@@ -39,3 +40,7 @@ class Club:
                 sent.append((parcel.address.id, parcel.notice()))
                 parcel = await self.services.outbox.sent(parcel, next(self.ids), and_next=True)
         return sent
+
+
+def whole_state(game):
+    return states.parsed(game.kind.name, game.stored)

@@ -3,6 +3,7 @@
 import json
 
 from bot.services.core.loading import game_in
+from tests.club import whole_state
 from tests.exports import export
 
 
@@ -39,7 +40,7 @@ async def secretly(table, change):
     """Change the state with no post, as no moderator can."""
     async with table.bot.services.transactions.writing() as work:
         game = await game_in(work, table.channel.id)
-        await game.store(json.dumps(game.kind.form.dump(change(game.state))))
+        await game.store(json.dumps(game.kind.form.dump(change(whole_state(game)))))
 
 
 async def surrender(table):

@@ -6,6 +6,7 @@ from sqlalchemy import select, update
 from bot.services.core.loading import game_in
 from bot.storage.models import Campaign
 from bot.storage.tool_models import HouseTables
+from tests.club import whole_state
 from tests.table import labels, manager
 
 
@@ -20,7 +21,7 @@ async def upload(admin, name="Light Infantry", atr=77):
 
 async def war_in(table):
     async with table.bot.services.transactions.reading() as work:
-        return (await game_in(work, table.channel.id)).state
+        return whole_state(await game_in(work, table.channel.id))
 
 
 async def as_upgraded(table):

@@ -8,7 +8,7 @@ from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.forces.pricing import Edit
 from bot.services.core.loading import game_in
-from tests.club import ALICE, BOB, MOD
+from tests.club import ALICE, BOB, MOD, whole_state
 
 pytestmark = pytest.mark.postgres
 
@@ -33,5 +33,5 @@ async def test_two_sides_that_build_and_field_at_once_lose_no_unit(club):
         *(services.armies.field(club.actor(each, CHANNEL), "Host", None, keep_officers=False) for each in (ALICE, BOB))
     )
     async with services.transactions.reading() as work:
-        war = (await game_in(work, CHANNEL)).state
+        war = whole_state(await game_in(work, CHANNEL))
     assert [unit.name for unit in war.units.values()] == ["Wolves", "Bears", "Hawks", "Owls"]

@@ -110,7 +110,11 @@ async def test_once_connected_it_logs_an_invite_with_just_the_permissions_it_nee
         assert query["client_id"] == [str(table.bot.application_id)]
     assert set(query["scope"][0].split()) == {"bot", "applications.commands"}
     assert discord.Permissions(int(query["permissions"][0])) == discord.Permissions(
-        view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+        view_channel=True,
+        send_messages=True,
+        send_messages_in_threads=True,
+        attach_files=True,
+        read_message_history=True,
     )
 
 

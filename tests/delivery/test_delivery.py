@@ -134,7 +134,7 @@ async def test_a_failed_receipt_is_never_announced(war):
 
 
 @pytest.mark.expects_faults
-@pytest.mark.parametrize(("service", "method"), [("turns", "run_due"), ("outbox", "claim"), ("gaps", "mark")])
+@pytest.mark.parametrize(("service", "method"), [("turns", "run_due"), ("outbox", "claim"), ("missed_dms", "mark")])
 async def test_a_job_survives_an_exception(war, monkeypatch, service, method):
     async def broken(*arguments):
         raise RuntimeError

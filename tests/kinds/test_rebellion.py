@@ -17,7 +17,7 @@ async def rising(table, *, government=False):
 
 async def as_the_rebels_know_it(table):
     async with table.bot.services.transactions.reading() as work:
-        return KIND.known((await game_in(work, table.channel.id)).state, REBELS)
+        return (await game_in(work, table.channel.id)).seen_by(REBELS).known
 
 
 def typed(war, orders):

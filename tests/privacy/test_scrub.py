@@ -89,6 +89,6 @@ async def test_a_scrub_that_a_reader_blocks_is_finished_after_a_restart(club, tm
         assert (await club.services.privacy.erase(PLAYERS[0])).off_the_disk_at
     assert on_disk(tmp_path, *traces_of(PLAYERS[0]))
     restarted = Club(club.services.transactions.database.url).services
-    assert await restarted.gaps.finish_scrubbing() is None
+    assert await restarted.missed_dms.finish_scrubbing() is None
     assert not on_disk(tmp_path, *traces_of(PLAYERS[0]))
     await restarted.close()

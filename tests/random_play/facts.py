@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from bot.services.core.loading import game_by_id
 from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage, Submission, Window
+from tests.club import whole_state
 
 _CAMPAIGNS = select(Campaign.id, Campaign.channel_id, Campaign.kind, Campaign.stage, Campaign.window_id)
 _WINDOWS = select(Window.id, Window.campaign_id, Window.turn, Window.phase, Window.seed)
@@ -47,4 +48,4 @@ async def read_game(table, campaign_id):
     """Give a campaign's kind, state and scenario."""
     async with table.bot.services.transactions.reading() as work:
         game = await game_by_id(work, campaign_id)
-        return game.kind, game.state, game.campaign.scenario
+        return game.kind, whole_state(game), game.campaign.scenario

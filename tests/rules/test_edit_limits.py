@@ -14,6 +14,7 @@ from bot.rules.battles.ships import Ships
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
+from bot.rules.optional import HasComputer
 from bot.rules.record.bounds import edit_within_limits, load_state
 from bot.rules.record.states import public_part, state_fields
 from bot.rules.record.steps import finish
@@ -45,13 +46,13 @@ def test_no_edits_and_no_play_after_them_leave_a_state_that_an_import_refuses(na
         field = chance.choice(kind.edit_choices(known, target) or ["name"])
         edit = Edit(target, field, chance.choice((*VALUES, *kind.situation(state).sides)))
         with suppress(Refusal):
-            state, _ = edit_within_limits(kind, state, edit, made)
+            state = edit_within_limits(kind, state, edit, made).state
             made.append(edit)
         if step % 50 == 10 and not kind.situation(state).result:
             orders = {
                 side: kind.random_orders(state, side, dice)
                 for side in kind.situation(state).awaited
-                if kind.has_computer
+                if isinstance(kind, HasComputer)
             }
             state = kind.advance(state, orders, dice)
         if state is not before:
@@ -64,7 +65,7 @@ def test_edits_give_a_rebellion_only_so_much_and_can_always_take_away():
     kind, war = rebellion()
     made = [Edit("Side: " + war.sides[0], "new", "2,000")] * 25
     for number, edit in enumerate(made):
-        war, _ = edit_within_limits(kind, war, edit, made[:number])
+        war = edit_within_limits(kind, war, edit, made[:number]).state
     fleet = war.fleets_of(0)[-1].code
     refusals = set()
     for hidden in (0, 40_000):
@@ -86,7 +87,8 @@ def test_an_old_record_whose_edits_went_past_the_limit_imports_if_they_came_back
     def imported(edits):
         war, links = start, []
         for edit in edits:
-            war, act = kind.edit(war, edit)
+            change = kind.edit(war, edit)
+            war, act = change.state, change.sentence
             entry = {"type": "edit", "at": "2030-01-01T00:00:00+00:00", "edit": asdict(edit), "act": act}
             links.append(
                 {"entry": entry | {"rules_version": 1} | state_fields(kind, war), "state": kind.form.dump(war)}

@@ -19,8 +19,9 @@ def set_up(name="kessar", old="", new=""):
 
 def edit(war, *edits):
     for each in edits:
-        war, sentence = KIND.edit(war, Edit(*[*each.split("|"), ""][:3]))
-    return war, sentence
+        change = KIND.edit(war, Edit(*[*each.split("|"), ""][:3]))
+        war = change.state
+    return war, change.sentence
 
 
 @pytest.mark.parametrize(
@@ -114,7 +115,7 @@ def test_any_edits_leave_a_war_that_plays_even_with_orders_from_before_them(scen
             value = chance.choice(VALUES + KIND.situation(war).sides * 3)
             assert isinstance(KIND.edit_choices(war, value), tuple)
             try:
-                war, made = KIND.edit(war, Edit(target, field, value))[0], made + 1
+                war, made = KIND.edit(war, Edit(target, field, value)).state, made + 1
             except Refusal:
                 continue
             for unit in war.units.values():

@@ -357,9 +357,9 @@ def test_a_bad_scenario_is_refused_with_its_cause(lines, cause):
 
 
 def test_a_moderator_can_add_or_cancel_a_modifier():
-    war, sentence = KIND.edit(AT_WAR.war, Edit("Government", "modifier", "-4"))
-    assert sentence == "Government: the modifier to every roll to hit was +0, and is now -4."
-    assert sum(value for _, value in war.fleet_modifiers(GOVERNMENT)) == 0
+    change = KIND.edit(AT_WAR.war, Edit("Government", "modifier", "-4"))
+    assert change.sentence == "Government: the modifier to every roll to hit was +0, and is now -4."
+    assert sum(value for _, value in change.state.fleet_modifiers(GOVERNMENT)) == 0
 
 
 def test_an_edit_cannot_find_a_fleet_that_the_net_hides():
@@ -371,4 +371,4 @@ def test_an_edit_cannot_find_a_fleet_that_the_net_hides():
         return str(refused.value).replace(code, "")
 
     assert refusal("G1") == refusal("G2")
-    assert KIND.edit(AT_WAR.war, Edit("G1", "ships", "1"))[0].fleets["G1"].ships.count == 1
+    assert KIND.edit(AT_WAR.war, Edit("G1", "ships", "1")).state.fleets["G1"].ships.count == 1

@@ -121,23 +121,14 @@ def with_other_secrets(war):
     return other
 
 
-def all_that_the_rebels_get(war, orders):
-    seen, codes = KIND.known(war, REBELS), [row.code for row in KIND.roster(war, REBELS)]
-    yield from (
-        seen,
-        KIND.known(war, None),
-        KIND.view(KIND.known(war, None)),
-        KIND.view(KIND.known(war, REBELS)),
-        KIND.situation(war).awaited,
-    )
-    yield from (KIND.briefing(war, REBELS), KIND.guide(war, REBELS), KIND.defaults(war, REBELS))
-    yield from (KIND.choices(war, REBELS, (code,), {}) for code in codes[:1])
-    yield KIND.read(war, REBELS, "all attack B3 through\nG1 hold\nG2 hold\nall besiege A2", {})
-    yield [KIND.describe(war, order) for order in orders.values()]
+def all_that_the_rebels_get(war):
+    """Everything else is made from `known` alone, so only these see the whole state."""
+    seen = KIND.known(war, REBELS)
+    yield from (seen, KIND.known(war, None), KIND.situation(war))
     for target in (*KIND.edit_choices(seen, None), "G1", "G2", "G9"):
         for field in (*KIND.edit_choices(seen, target), "ships"):
             try:
-                yield KIND.edit(war, Edit(target, field, "3"))[1]
+                yield KIND.edit(war, Edit(target, field, "3")).sentence
             except Refusal as refusal:
                 yield str(refusal)
 
@@ -145,10 +136,10 @@ def all_that_the_rebels_get(war, orders):
 @settings(max_examples=12)
 @given(WINDOWS)
 def test_what_the_net_hides_makes_no_difference_to_the_rebels(window):
-    war, orders, _ = window
+    war = window[0]
     other = with_other_secrets(war)
     assert other != war
-    first, second = (list(all_that_the_rebels_get(each, orders[REBELS])) for each in (war, other))
+    first, second = (list(all_that_the_rebels_get(each)) for each in (war, other))
     assert first == second
 
 
@@ -172,11 +163,12 @@ def test_any_edit_is_refused_or_leaves_a_war_that_plays_on(window, data):
     field = data.draw(st.sampled_from(KIND.edit_choices(war, target)))
     value = data.draw(st.sampled_from(["0", "1", "9", "1000", "-3", "yes", "Rebels", "Government", "C4", "rim", ""]))
     try:
-        after, sentence = KIND.edit(war, Edit(target, field, value))
+        change = KIND.edit(war, Edit(target, field, value))
     except Refusal as refusal:
         assert str(refusal).endswith((".", "?"))
         return
-    assert sentence.endswith(".")
+    after = change.state
+    assert change.sentence.endswith(".")
     assert load_state(KIND, KIND.form.dump(after)) == after
     orders = {side: KIND.computer(KIND.known(after, side), side, Dice(b"x")) for side in KIND.situation(after).awaited}
-    assert KIND.view(KIND.advance(after, orders, Dice(b"x")), None).map
+    assert KIND.view(KIND.known(KIND.advance(after, orders, Dice(b"x")), None)).map

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.rules.reading.submission import changed_lines, only_asks
+from bot.rules.reading.styles import LINES
+from bot.rules.reading.submission import glance
 from bot.rules.reading.words import Word
 from tests.rules.builder import kessar, orders_in
 
@@ -43,13 +44,13 @@ def test_same_keeps_only_what_is_still_legal():
 
 
 def test_an_edit_applies_its_changed_lines():
-    assert changed_lines("U1 defend\nU2 defend", "U1 defend\nU2 recover") == "U2 recover"
+    assert LINES.edited("U1 defend\nU2 defend", "U1 defend\nU2 recover", "") == "U2 recover"
 
 
 def test_an_edit_inside_a_strike_through_stays_struck_out():
-    assert kessar().read("Crown", changed_lines("~~a\nU1 defend\nb~~", "~~a\nU1 recover\nb~~")).orders == {}
+    assert kessar().read("Crown", LINES.edited("~~a\nU1 defend\nb~~", "~~a\nU1 recover\nb~~", "")).orders == {}
 
 
 def test_only_a_message_of_questions_only_asks():
-    assert only_asks("status\n\n?") == {Word.STATUS, Word.HELP}
-    assert only_asks("status\nU1 defend") == set()
+    assert glance("status\n\n?", LINES).asks == {Word.STATUS, Word.HELP}
+    assert glance("status\nU1 defend", LINES).asks == set()

@@ -1,12 +1,13 @@
 import re
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import select
 
-from bot.rules import kinds
 from bot.rules.freeform.game import Freeform
 from bot.rules.kind import Next, Resolution, Secrets, side_audience
 from bot.storage.models import RecordEntry
+from tests.made_up_kinds import registered
 from tests.table import HOUR, files
 
 
@@ -163,17 +164,23 @@ class Masquerade(Freeform):
 
     name = "masquerade"
 
-    def secrets(self, table):
-        return Secrets({side: side_audience(side) for side in self.playing(table)}, seed=True, until_the_end=True)
+    def situation(self, table):
+        audiences = {side: side_audience(side) for side in range(len(table.sides))}
+        return replace(super().situation(table), secrets=Secrets(audiences, seed=True, until_the_end=True))
 
     def resolve(self, table, orders, dice):
         done = super().resolve(table, orders, dice)
         return Resolution(done.state, done.events[:1], Next.END if table.turn == 2 else Next.TURN)
 
 
-async def test_nothing_is_undone_once_secrets_are_published(table, monkeypatch):
-    monkeypatch.setitem(kinds.KINDS, Masquerade.name, Masquerade())
-    await table.start(kind=Masquerade.name)
+@pytest.fixture
+async def masquerade():
+    async with registered(Masquerade) as kind:
+        yield kind
+
+
+async def test_nothing_is_undone_once_secrets_are_published(masquerade, table):
+    await table.start(kind=masquerade.name)
     await play(table, "poison the well")
     await undo(table, "Replay")
     await table.mod.slash("turn resolve")

@@ -14,7 +14,7 @@ from bot.rules.tables import replaced
 from bot.rules.tables.schema import Pool
 from bot.rules.text import counted
 from bot.services.core.actor import Actor
-from bot.services.core.notices import Fields, Notice
+from bot.services.core.notices import Fields, Notice, Person
 from bot.services.core.transactions import Transactions, Work
 from bot.services.tools.house_tables import tables_of
 from bot.storage.tool_models import MarkerDraw
@@ -29,7 +29,7 @@ class DrawStub(Notice, tag="DrawStub"):
     """All that others may know of a private draw."""
 
     number: int
-    owner: int
+    owner: Person
     drawn_at: datetime
 
 
