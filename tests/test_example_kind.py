@@ -7,32 +7,20 @@ from importlib import import_module
 import pytest
 
 from bot.rules.kind import Kind
-from bot.rules.kinds import KINDS
-from bot.worker import HEAVY, PROCESS
+from tests.made_up_kinds import registered
 from tests.table import files
 from tests.test_docs import block
 
 ROOMS = {"Foxes": 73, "Hares": 86, "Owls": 97}
-REGISTER = """
-
-def register():
-    from bot.rules.kinds import KINDS
-
-    KINDS[HideAndSeek.name] = HideAndSeek()
-"""
 
 
 @pytest.fixture
 async def example(tmp_path, monkeypatch):
-    """The page's kind, registered here and in a worker process that only this test uses."""
-    (tmp_path / "example_kind.py").write_text(block("adding-a-kind", "python") + REGISTER, encoding="utf-8")
+    (tmp_path / "example_kind.py").write_text(block("adding-a-kind", "python"), encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     module = import_module("example_kind")
-    monkeypatch.setitem(KINDS, module.HideAndSeek.name, module.HideAndSeek())
-    PROCESS.end()
-    await HEAVY.run(module.register)
-    yield module.HideAndSeek
-    PROCESS.end()
+    async with registered(module.HideAndSeek) as kind:
+        yield kind
     del sys.modules[module.__name__]
 
 

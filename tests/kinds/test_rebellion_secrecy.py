@@ -87,11 +87,13 @@ async def pry(table):
     await mod.slash("campaign status")
     for how in ("Replay", "Reopen"):
         await mod.press(await mod.slash("turn undo"), how)
+        await alice.press(table.posts(), "Agree")
+        await table.bob.press(table.posts(), "Agree")
         await resolve(table, how == "Replay")
     await mod.slash("mod seat", side="Government", computer=True)
     await mod.slash("campaign status")
     assert "exported" in (await table.spectator.slash("campaign export")).text
-    assert table.text().count("undid turn 2") == 2
+    assert table.text().count("Turn 2 is undone") == 2
 
     for person in (alice, table.spectator, mod):
         for message in (*table.channel.history(viewer=person.member), *person.dms):

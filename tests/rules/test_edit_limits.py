@@ -54,7 +54,7 @@ def test_no_edits_and_no_play_after_them_leave_a_state_that_an_import_refuses(na
                 for side in kind.situation(state).awaited
                 if isinstance(kind, HasComputer)
             }
-            state = kind.advance(state, orders, dice)
+            state = kind.resolve(state, orders, dice).state
         if state is not before:
             for stored in (kind.form.dump(state), *public_part(kind, state).values()):
                 load_state(kind, json.loads(json.dumps(stored)))
