@@ -17,6 +17,7 @@ from bot.rules.record.packing import NAME
 from bot.rules.tables import standard_tables
 
 _AT = "2030-01-01T00:00:00+00:00"
+_FREEFORM = {"title": "War", "sides": ["Red", "Blue"], "reveal": "everyone", "turn": 1}
 _PART_BYTES = 8 * limits.MIB
 
 
@@ -95,14 +96,21 @@ def _empty_units() -> bytes:
 
 def endless_dice(messages: int = 10_000) -> bytes:
     """Make a record with a properly sealed turn, whose replay would roll a thousand dice for each message."""
-    state, seed = {"title": "War", "sides": ["Red", "Blue"], "reveal": "everyone", "turn": 1}, bytes(32)
+    state, seed = _FREEFORM, bytes(32)
     orders = [{"unit": f"{n:05}", "verb": "says", "targets": ["1000d1000000"], "words": ""} for n in range(messages)]
     salt, text = proof.orders_salt(seed, 0), "; ".join(f"{order['unit']} says 1000d1000000" for order in orders)
     entry = {"type": "window", "at": _AT, "turn": 1, "step": 0, "closing": "all in", "replay": False}
-    entry |= {"rules_version": 1, "commitment": commitment(seed), "events": "0" * 64, "state": "0" * 64}
+    entry |= {
+        "rules_version": 1,
+        "commitment": commitment(seed),
+        "events": proof.report_digest([salt], [{}]),
+        "state": "0" * 64,
+    }
     entry["orders"] = [{"side": 0, "hash": proof.orders_hash(salt, text), "submissions": []}]
     sheet = {"side": 0, "salt": salt, "orders": orders, "submissions": []}
-    return chained("freeform", state, {"entry": entry, "reveal": {"seed": seed.hex(), "sheets": [sheet], "events": []}})
+    return chained(
+        "freeform", state, {"entry": entry, "reveal": {"seed": seed.hex(), "sheets": [sheet], "events": [{}]}}
+    )
 
 
 def _many_members() -> bytes:
@@ -124,6 +132,7 @@ RECORDS: dict[str, Callable[[], bytes]] = {
     "as many empty orders as allowed": lambda: zipped([_head(), _SHEET, b'"orders":[', b"{}," * 240_000, b"{}]}]}}]}"]),
     "99 MiB of empty submissions": lambda: _repeated(_SHEET + b'"submissions":[', b"{},", b"{}]}]}}"),
     "a state of empty units": _empty_units,
+    "a state of unknown keys": lambda: chained("freeform", _FREEFORM | dict.fromkeys(map(str, range(200_000)), 0)),
     "a zip of 60,000 files": _many_members,
     "ten million dice": endless_dice,
 }

@@ -19,6 +19,8 @@ async def play_ground(table):
     await table.mod.slash("mod proxy", side="League", orders="U7 attack P2")
     await table.mod.slash("turn resolve", force=True)
     await table.mod.press(await table.mod.slash("turn undo"), "Replay")
+    for player in (table.alice, table.bob):
+        await player.press(table.posts(), "Agree")
     await table.mod.press(table.posts(), "Replay now")
 
 

@@ -16,24 +16,29 @@ from bot.rules.kinds import KINDS
 from bot.rules.record import bounds, entries, file
 from bot.rules.record.packing import unpacking
 from bot.rules.record.reading import Record
-from bot.rules.record.states import public_part
+from bot.rules.record.states import state_fields
 from bot.rules.record.steps import Shelf, Steps, scratch_file
 from bot.rules.record.story import Story
-from bot.rules.record.verify import Checkpoint, Position, Verdict, verifying
+from bot.rules.record.verdict import Checkpoint, Position, Verdict
+from bot.rules.record.verify import verifying
 from bot.rules.text import clean_name
 
 Row = tuple[str, dict[str, Any]]
 """A table's name, and values for it. JSON is already text, and ids are left to the bot."""
 _NO_SEAT = 0
-"""For a player's submission whose seat stayed behind. None would mean orders by proxy."""
+"""The seat of a player's submission whose own seat stayed behind. None would mean orders by proxy."""
 _BATCH_ROWS, _BATCH_BYTES = 40, 256 * limits.KIB
 
 
 @dataclass(frozen=True)
 class Checked:
+    """What the bot needs to make a campaign of a record that has passed every check."""
+
     name: str
     kind: str
     chain: str
+    rolls_chain: str
+    rules_version: int
     entries: int
     settings: file.Settings
     scenario: str
@@ -63,9 +68,11 @@ class Arrival:
     def check(self, seed: bytes) -> Steps[Checked]:
         """Verify the record, and do once all that its campaign will need, so that a made-up one fails here."""
         record = yield from unpacking(list(self._files.values()))
-        verdict = yield from verifying(record)
+        verdict = yield from verifying(record, with_computer=False)
         if verdict.difference:
             raise Refusal(f"That record does not verify, so I imported nothing. {verdict.difference}")
+        if verdict.rules_version > KINDS[record.head.kind].rules_version:
+            raise Refusal("That record was played under the rules of a newer Warturn, so I imported nothing.")
         if verdict.too_large:
             raise Refusal("That record has a turn with forces too large to play, so I imported nothing.")
         try:
@@ -92,24 +99,25 @@ class Arrival:
             raise withheld
         check_size("Its scenario", len(scenario := json.dumps(head.scenario)), 4 * limits.FILE_BYTES)
         kind.facts(head.scenario)
-        checkpoints, stored, digest = iter(verdict.turns), "", ""
+        checkpoints, stored = iter(verdict.turns), ""
         for number, link in enumerate(record.links(), 1):
             if "state" in link.entry:
                 if link.state is None or (link.reveal and link.reveal.seed is None):
                     raise withheld
-                if record.rules_versions - {kind.rules_version}:
+                if link.entry.get("rules_version", 1) != kind.rules_version:
                     bounds.load_state(kind, link.state)
-                stored, digest = json.dumps(link.state), link.entry["state"]
+                stored = json.dumps(link.state)
             story.follow(link)
             for row in self._rows_of(number, link, stored, checkpoints):
-                self._places.append(self._shelf.put(row))
-                if len(self._places) > limits.RECORD_ROWS:
-                    raise Refusal(f"That record has more than {limits.RECORD_ROWS:,} entries, events and submissions.")
+                self._keep(row)
                 yield
             if "state" in link.entry:
                 self._is_brief = kind.situation(kind.form.load(link.state)).is_brief
+        for roll in record.rolls():
+            self._keep(("rolls", _roll(roll)))
+            yield
         self._places.reverse()
-        state = bounds.load_state(kind, json.loads(stored))
+        state = bounds.load_state(kind, written := json.loads(stored))
         if not verdict.over:
             for side in kind.situation(state).awaited:
                 states.briefing(kind, kind.known(state, side), side)
@@ -119,16 +127,23 @@ class Arrival:
             name=clean_name(head.name),
             kind=head.kind,
             chain=head.chain,
+            rolls_chain=verdict.rolls_chain,
+            rules_version=verdict.rules_version,
             entries=len(record.places),
             settings=head.settings,
             scenario=scenario,
             state=stored,
-            sealed={"state": digest, **public_part(kind, state)},
+            sealed=state_fields(kind, state, written),
             board=kind.view(kind.known(state, None)),
             next=verdict.next,
             over=verdict.over,
             not_replayed=len(verdict.gaps),
         )
+
+    def _keep(self, row: Row) -> None:
+        self._places.append(self._shelf.put(row))
+        if len(self._places) > limits.RECORD_ROWS:
+            raise Refusal(f"That record has more than {limits.RECORD_ROWS:,} entries, events, rolls and submissions.")
 
     def _rows_of(self, number: int, link: file.Link, state: str, checkpoints: Iterator[Checkpoint]) -> Iterator[Row]:
         entry = entries.read_entry(link.entry)
@@ -152,6 +167,7 @@ class Arrival:
             "at": _moment(entry.at),
             "user_id": _user(link.by),
             "words": link.words,
+            "secret_edit": link.secret_edit.model_dump_json() if link.secret_edit else None,
             "audience": EVERYONE if side is None else side_audience(side),
         }
         yield "record", values
@@ -215,6 +231,14 @@ def _submitted(sheet: file.SideOrders, digests: list[str]) -> Iterator[Row]:
         yield "submissions", values
 
 
+def _roll(roll: file.NumberedRoll) -> dict[str, Any]:
+    """Make a roll's row. A private roll's dice stayed behind, and it keeps only its number."""
+    user_id = _user(roll.by) or 0
+    result = {"results": roll.results or [], "number": roll.number, "user_id": user_id, "private": roll.private}
+    values = {"number": roll.number, "user_id": user_id, "request_id": 0, "private": roll.private}
+    return values | {"result": json.dumps(result), "rolled_at": _moment(roll.at), "digest": roll.digest}
+
+
 def _moment(written: str) -> datetime:
     moment = datetime.fromisoformat(written)
     # A time is hashed as text, so it must come back from the database as the same text.
@@ -224,5 +248,5 @@ def _moment(written: str) -> datetime:
 
 
 def _user(written: str | None) -> int | None:
-    """Ids are kept, so that a person can still have their words erased here."""
+    """Read a person's id. It is kept, so that they can still have their words erased here."""
     return int(written) if written else None

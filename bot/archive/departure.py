@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bot.rules import limits
 from bot.rules.kind import EVERYONE
 from bot.rules.kinds import KINDS
 from bot.rules.record import file
@@ -15,8 +16,10 @@ from bot.rules.record.steps import Shelf, Steps, scratch_file
 from bot.rules.record.story import Story
 
 Row = dict[str, Any]
-"""Its JSON is still text, and its `key` is the id by which it is looked for."""
+"""A row of a table. Its JSON is still text, and its `key` is the id by which it is looked for."""
 _FILES_A_MESSAGE = 10
+_ROLLS_BYTES = 16 * limits.MIB
+"""The room for the dice of numbered rolls. Anyone can roll, and must not be able to make a record too large by it."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Departure:
         [start] = self._rows("record", self._start)
         scenario = None if self._state(start) is None else json.loads(self._scenario)
         whole = scratch_file(self)
-        for chunk in file.written(self.head.model_copy(update={"scenario": scenario}), self._links()):
+        for chunk in file.written(self.head.model_copy(update={"scenario": scenario}), self._links(), self._rolls()):
             if whole.tell() <= file.MOST_BYTES:
                 whole.write(chunk)
             yield
@@ -80,20 +83,42 @@ class Departure:
                 chain=row["chain"],
                 by=_id(row["user_id"]),
                 words=row["words"] if row["audience"] == EVERYONE else None,
+                secret_edit=self._secret_edit(row),
                 reveal=self._reveal(row["window_id"], entry) if row["type"] == "window" else None,
                 state=self._state(row) if "state" in entry else None,
             )
             self._hides_state |= "state" in entry and link.state is None
             self._hides_orders |= bool(link.reveal and len(link.reveal.sheets) < len(entry["orders"]))
+            self._hides_orders |= "secret" in entry and link.secret_edit is None
             self.story.follow(link)
             yield link
+
+    def _rolls(self) -> Iterator[file.NumberedRoll]:
+        room = _ROLLS_BYTES
+        for number in self._places["rolls"]:
+            [row] = self._rows("rolls", number)
+            has_dice = row["result"] and (room := room - len(row["result"])) >= 0
+            yield file.NumberedRoll(
+                number=number,
+                at=row["rolled_at"].isoformat(),
+                by=_id(row["user_id"]),
+                private=row["private"],
+                results=(json.loads(row["result"])["results"] or None) if has_dice else None,
+                digest=row["digest"],
+            )
+
+    def _is_published(self, link: Row) -> bool:
+        """Say whether a link's secrets are out. An import's came from a file, and so are no secret."""
+        return bool(self._secrets_published or link["key"] <= self._imported)
+
+    def _secret_edit(self, link: Row) -> file.SecretEdit | None:
+        is_shown = link["secret_edit"] and self._is_published(link)
+        return file.SecretEdit.model_validate_json(link["secret_edit"]) if is_shown else None
 
     def _state(self, link: Row) -> Any:
         [snapshot] = self._rows("snapshots", link["snapshot_id"])
         kind, written = KINDS[self.head.kind], json.loads(snapshot["state"])
-        # An import's states came from a file, and so are no secret.
-        is_published = self._secrets_published or link["key"] <= self._imported
-        return written if is_published or not is_withheld(kind, kind.form.load(written)) else None
+        return written if self._is_published(link) or not is_withheld(kind, kind.form.load(written)) else None
 
     def _reveal(self, window_id: int, entry: dict[str, Any]) -> file.Reveal:
         bundled = {each["side"] for each in entry["orders"] if "bundle" in each}

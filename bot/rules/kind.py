@@ -123,7 +123,7 @@ class Event:
     audience: str = EVERYONE
     side: int | None = None
     rolls: tuple[str, ...] = ()
-    """The results of the dice in that side's own words."""
+    """The results of the dice in that side's own words. A replay compares the numbers in them."""
 
 
 class Next(StrEnum):
@@ -220,6 +220,16 @@ class Setting:
     about: str
 
 
+@dataclass(frozen=True)
+class RulesChange:
+    """A change after which the same orders and dice can give another result."""
+
+    last_release: str
+    """The last release that had the rules before it, and so replays their turns."""
+    summary: str
+    """What changed, in a few sentences for the players."""
+
+
 class Kind(ABC, Generic[State]):
     """A game, as functions over a state that never changes. `optional.py` has what a kind can add to this core.
 
@@ -227,10 +237,15 @@ class Kind(ABC, Generic[State]):
     """
 
     name: str
-    rules_version: int
     form: StoredForm[State]
     default_scenario: str | None = None
     settings: tuple[Setting, ...] = ()
+    rules_changes: tuple[RulesChange, ...] = ()
+    """Every change since the kind's first release, oldest first."""
+
+    @property
+    def rules_version(self) -> int:
+        return len(self.rules_changes) + 1
 
     @abstractmethod
     def settle(self, scenario: Mapping[str, Any], tables: Tables, dice: Dice, /) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a kind of campaign can have beyond the core. It inherits from each that it has, and services ask which."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from bot.rules.dice.stream import Dice
@@ -53,6 +53,9 @@ class Editable(Kind[State]):
     def edit(self, state: State, edit: Edit, /) -> Change[State]:
         """Make a change to the whole state."""
 
+    def check_allowance(self, before: State, after: State, edit: Edit, earlier: Iterable[Edit], /) -> None:
+        """Refuse a new edit that goes past a limit on all of a campaign's edits. A replay does not ask."""
+
     def sight(self, known: State, side: int | None, /) -> frozenset[str]:
         """Name what lets a viewer see hidden things. An edit that adds to it may need the sides' consent."""
         return frozenset()
@@ -63,6 +66,8 @@ class HasComputer(Kind[State]):
 
     scripted: tuple[int, ...] = ()
     """The sides that it takes at the start, without being asked, if nobody plays them."""
+    computer_version = 1
+    """Raise it whenever `computer` can choose differently. `verify` makes again only the orders of this version."""
 
     @abstractmethod
     def computer(self, known: State, side: int, dice: Dice, /) -> Orders:

@@ -9,7 +9,7 @@ from typing import Any, cast
 from bot.rules import proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.kind import Choice, Edit, Guide, Kind, Next, Order, Orders, Row, Situation, View
+from bot.rules.kind import EVERYONE, Choice, Edit, Guide, Kind, Next, Order, Orders, Row, Situation, View
 from bot.rules.kinds import KINDS
 from bot.rules.optional import ByUnit, Editable, HasComputer
 from bot.rules.reading.styles import style_of
@@ -99,7 +99,14 @@ class NewState:
 
 
 def sealed(kind: Kind[Any], state: Any) -> NewState:
-    return NewState(json.dumps(kind.form.dump(state)), state_fields(kind, state))
+    """Make a new state ready to store."""
+    written = kind.form.dump(state)
+    return NewState(json.dumps(written), state_fields(kind, state, written))
+
+
+def as_it_was_stored(kind: Kind[Any], state: Any, stored: str) -> dict[str, Any]:
+    """Give what an entry says of a state that is in the database already."""
+    return state_fields(kind, state, json.loads(stored))
 
 
 def board(kind: Kind[Any], known: Any) -> View:
@@ -135,13 +142,15 @@ def outcome(
     resolution = kind.resolve(state, orders, Dice(seed, hashes))
     after, events = sealed(kind, resolution.state), proof.as_json(resolution.events)
     digests = {"events": proof.report_digest(salts, events)}
-    if "known" in after.fields:
+    if "known" in after.fields or any(event.audience != EVERYONE for event in resolution.events):
         digests["told"] = proof.told_digest(events)
     return Outcome(after, events, digests, resolution.next)
 
 
 @dataclass(frozen=True)
 class Correction:
+    """An edit that has been worked out, ready to store."""
+
     state: NewState
     change: str
     audience: str

@@ -28,6 +28,7 @@ from bot.services.tools.rolls import Rolls
 from bot.services.turns.due_turns import Turns
 from bot.services.turns.edits import Edits
 from bot.services.turns.previews import Previews
+from bot.services.turns.rules_changes import tell_live_campaigns
 from bot.services.turns.rulings import Rulings
 from bot.services.turns.undo import Undo
 from bot.storage.database import Database
@@ -70,6 +71,7 @@ class Services:
 
     async def open(self) -> None:
         await migrate(self.transactions.database.url)
+        await tell_live_campaigns(self.transactions)
 
     async def close(self) -> None:
         HEAVY.interrupt()

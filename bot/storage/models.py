@@ -118,6 +118,10 @@ class Campaign(Base):
     window_id: Mapped[int | None]
     entries: Mapped[int] = mapped_column(default=0)
     chain: Mapped[str] = mapped_column(default="")
+    rolls_chain: Mapped[str] = mapped_column(default="", server_default="")
+    """The hash of its numbered rolls so far, which each report's entry seals."""
+    rules_version: Mapped[int] = mapped_column(default=1, server_default="1")
+    """The version of its kind's rules that its players have been told of."""
 
 
 class Moderator(Base):
@@ -128,7 +132,7 @@ class Moderator(Base):
 
 
 class Snapshot(Base):
-    """A kind's whole state as JSON. Never changed once written."""
+    """A kind's whole state as JSON. The record hashes it, so it is never changed, not even to upgrade its format."""
 
     __tablename__ = "snapshots"
 
@@ -246,6 +250,8 @@ class Sheet(Base):
     """How many bytes of its allowance the side has used."""
     salt: Mapped[str | None]
     hash: Mapped[str | None]
+    computer: Mapped[int | None]
+    """The version of the computer player that gave these orders, if it did."""
     audience: Mapped[str]
     released_at: Mapped[datetime | None]
 
@@ -303,9 +309,11 @@ class RecordEntry(Base):
     user_id: Mapped[Snowflake | None] = mapped_column(index=True)
     words: Mapped[str | None]
     salt: Mapped[str | None]
+    secret_edit: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """An edit that is not for everyone, of which the entry holds only the hash."""
     audience: Mapped[str] = mapped_column(default="everyone")
     readers: Mapped[list[Any]] = mapped_column(default=list)
-    """The seats that may read words that are not for everyone."""
+    """The seats that may read words, or an edit, that are not for everyone."""
 
 
 class Heartbeat(Base):

@@ -32,6 +32,8 @@ class CampaignRoll(Base):
     private: Mapped[bool]
     result: Mapped[dict[str, Any]]
     rolled_at: Mapped[datetime]
+    digest: Mapped[str | None]
+    """The hash of its public dice, as the campaign's `rolls_chain` has it. Rolls up to 0.2.0 have none."""
 
 
 class SavedArmy(Base):

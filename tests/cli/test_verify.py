@@ -17,6 +17,7 @@ from bot.rules import limits, proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kinds import KINDS
+from bot.rules.reading.styles import style_of
 from bot.rules.record import bounds
 from bot.rules.record.file import MOST_BYTES
 from bot.rules.record.packing import unpack
@@ -143,8 +144,9 @@ def test_the_replay_catches_a_forger_who_makes_the_hashes_again(played, kind):
     assert rehashed(record) == record
     start = record["links"].index(of_type(record, "start")[0])
     later = [path for path in leaves(record) if path[0] == "links" and path[1] > start]
-    paths = [p for p in later if p[2] == "state" or (p[2] == "reveal" and "submissions" not in p)]
-    assert len(paths) > 50
+    paths = [p for p in later if p[2] == "state" or (p[2] == "reveal" and not {"submissions", "events"} & set(p))]
+    paths += [p for p in later if "rolls" in p]
+    assert len(paths) > 30
     assert [path for path in thinned(paths) if not fails(rehashed(changed(record, path)))] == []
 
 
@@ -158,7 +160,7 @@ def test_a_forger_cannot_drop_repeat_or_withhold(played):
     for forge in (
         lambda link: link["reveal"].pop("seed"),
         lambda link: link["reveal"]["sheets"].pop(),
-        lambda link: link["reveal"]["events"].pop(),
+        lambda link: link["reveal"]["events"].clear(),
         lambda link: link["entry"].update(replay=False),
     ):
         record = json.loads(played["ground"])
@@ -173,7 +175,11 @@ def test_the_exit_status_says_how_it_went(played, run):
     assert "Turn 1 (undone)" in said
     assert json.loads(run(record, options=["--json"])[1])["chain"] == record["chain"]
 
-    status, said = run(re.sub(rb"d10=\d+", b"d10=11", played["ground"], count=1))
+    doctored = re.sub(rb"d10=\d+", b"d10=11", played["ground"], count=1)
+    status, said = run(doctored)
+    assert status == 1
+    assert "The report does not match its hash" in said
+    status, said = run(rehashed(json.loads(doctored)))
     assert status == 1
     assert re.search("The report says .*d10=11.* but the replay gives", said)
 
@@ -222,7 +228,7 @@ def test_what_is_not_a_record_is_refused_in_a_line(played, run):
         ([b"[" * 100_000], "not JSON"),
         ([[]], "not a campaign's record"),
         ([json.dumps(record).encode("utf-16")], "UTF-8"),
-        ([record | {"version": 2}], "newer Warturn"),
+        ([record | {"version": 3}], "newer Warturn"),
         ([record | {"links": [{}]}], "damaged"),
         ([zipped(played["freeform"])[:-30]], "damaged or locked zip"),
         ([zipped(b"", "chronicle.html")], "should hold one record.json"),
@@ -281,7 +287,7 @@ def test_no_state_that_the_rules_reach_is_out_of_bounds(seed):
         assert bounds.load_state(kind, json.loads(json.dumps(kind.form.dump(war)))) == war
         orders = {side: kind.random_orders(war, side, dice) for side in kind.situation(war).awaited}
         for own in orders.values():
-            kind.check_orders(own)
+            style_of(kind).check(own)
         war = war if kind.situation(war).result else kind.advance(war, orders, dice)
 
 

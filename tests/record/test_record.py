@@ -40,7 +40,12 @@ async def test_a_war_is_read_exported_and_played_on_at_another_host(tmp_path):
         assert "Read as: ready" not in sent.text
         assert "Crown" not in (await war.bob.slash("campaign submissions", turn=1, side="league")).text
         acts = (await war.spectator.slash("campaign record")).text
-        for act in ("started the campaign", "entered orders for League by proxy", "resolved turn 1", "undid turn 1"):
+        for act in (
+            "started the campaign",
+            "entered orders for League by proxy",
+            "resolved turn 1",
+            "asked to undo turn 1",
+        ):
             assert f"{war.mod.mention} {act}" in acts
 
         record, page = before["record.json"], before["chronicle.html"].decode()
@@ -77,6 +82,9 @@ async def test_a_war_is_read_exported_and_played_on_at_another_host(tmp_path):
         assert (await new.spectator.slash("campaign submissions", turn=1)).text == sent.text
 
         await new.mod.press(await new.mod.slash("turn undo"), "Replay")
+        # The moderator gave orders by proxy at the old host, so the sides are asked.
+        for player in (new.alice, new.bob):
+            await player.press(new.posts(), "Agree")
         await new.mod.press(new.posts(), "Replay now")
         await new.bob.dm("same\nready")
         await new.mod.slash("turn resolve", force=True)

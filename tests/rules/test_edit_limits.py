@@ -91,7 +91,10 @@ def test_an_old_record_whose_edits_went_past_the_limit_imports_if_they_came_back
             war, act = change.state, change.sentence
             entry = {"type": "edit", "at": "2030-01-01T00:00:00+00:00", "edit": asdict(edit), "act": act}
             links.append(
-                {"entry": entry | {"rules_version": 1} | state_fields(kind, war), "state": kind.form.dump(war)}
+                {
+                    "entry": entry | {"rules_version": 1} | state_fields(kind, war, kind.form.dump(war)),
+                    "state": kind.form.dump(war),
+                }
             )
         scenario = kind.settle({}, standard_tables(), Dice(b""))
         record = chained(kind.name, kind.form.dump(start), *links, scenario=scenario, **public_part(kind, start))

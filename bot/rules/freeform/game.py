@@ -68,7 +68,6 @@ class Freeform(Editor[Table]):
     """The freeform kind. It has only the core of a kind and one edit, which renames a side."""
 
     name = "freeform"
-    rules_version = 1
     form = StoredForm(Table, _check)
     sorts, longest_edit = "side", 6_000  # Discord lets a moderator type no more than this.
     settings = (Setting("reveal", (EVERYONE, MODERATORS), "Freeform: who gets the orders when a turn closes"),)

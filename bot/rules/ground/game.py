@@ -55,7 +55,6 @@ def _tidy(war: War) -> War:
 
 class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], Rollable[War]):
     name = "ground"
-    rules_version = 1
     form = StoredForm(War, bounds.check_state, _tidy)
     default_scenario = "kessar"
     settings = (

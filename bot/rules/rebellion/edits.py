@@ -34,17 +34,6 @@ _FORCES = {"pickets": PICKET} | dict.fromkeys(
 _A_NEW_HOLDER = 100
 
 
-def check_allowance(before: Rebellion, after: Rebellion, edit: Edit, earlier: Iterable[Edit]) -> None:
-    """Refuse an edit past the allowance. It goes by the typed figures, which are public, and not by what is hidden."""
-    if not (given := _most_given(edit)) or sum(forces_in(known(after, None))) < sum(forces_in(known(before, None))):
-        return
-    if given > (left := max(0, ALLOWANCE - sum(map(_most_given, earlier)))):
-        raise Refusal(
-            f"A campaign's edits can give {ALLOWANCE:,} ships, troops and crews in all, and {left:,} are left. "
-            "You can still reduce a force that is in sight."
-        )
-
-
 def _most_given(edit: Edit) -> int:
     """Return the most that an accepted edit can have added. A word such as `new` counts as any field that has it."""
     fields = [field for field in (*_FORCES, "holder") if _could_mean(edit.field, field)]
@@ -253,3 +242,13 @@ class RebellionEditor(Editor[Rebellion]):
         in_sight = (war.fleets[code] for code, seen in known(war, None).fleets.items() if seen.identified)
         yield from coded_targets(in_sight, _FLEET_FIELDS)
         yield from coded_targets(war.regions.values(), _REGION_FIELDS)
+
+    def check_allowance(self, before: Rebellion, after: Rebellion, edit: Edit, earlier: Iterable[Edit]) -> None:
+        """Refuse an edit past the allowance. It goes by the typed figures, and not by what is hidden."""
+        if not (given := _most_given(edit)) or sum(forces_in(known(after, None))) < sum(forces_in(known(before, None))):
+            return
+        if given > (left := max(0, ALLOWANCE - sum(map(_most_given, earlier)))):
+            raise Refusal(
+                f"A campaign's edits can give {ALLOWANCE:,} ships, troops and crews in all, and {left:,} are left. "
+                "You can still reduce a force that is in sight."
+            )

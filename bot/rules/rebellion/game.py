@@ -52,7 +52,6 @@ def _tidy(war: Rebellion) -> Rebellion:
 
 class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebellion]):
     name = "rebellion"
-    rules_version = 1
     form = StoredForm(Rebellion, bounds.check_state, _tidy)
     default_scenario = "rebellion"
     scripted = (GOVERNMENT,)

@@ -1,35 +1,23 @@
-"""A file's states were made by nobody knows whom, so they meet the limits before any rule runs on them."""
+"""The limits that a state must meet before any rule runs on it, if it comes from a file or an edit."""
 
 import json
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
-
-from pydantic_core import SchemaValidator
 
 from bot.rules import limits
 from bot.rules.bounds import Unplayable, at_most, require, require_clean_names
 from bot.rules.errors import Refusal
-from bot.rules.files import check_size, stop_at_first_fault
+from bot.rules.files import check_size
 from bot.rules.kind import Change, Edit, Kind
 from bot.rules.optional import Editable
-from bot.rules.rebellion import edits
-from bot.rules.rebellion.war import Rebellion
 from bot.rules.record.states import is_withheld
-from bot.rules.stored import StoredForm
 
 MOST_STATE_BYTES = 4 * limits.MIB
 
 
-@cache
-def _first_fault_finder(form: StoredForm[Any]) -> SchemaValidator:
-    """Make a validator that stops early. The kind's own would keep an error for each of a million faults."""
-    return SchemaValidator(stop_at_first_fault(form.adapter.core_schema))
-
-
 def load_state(kind: Kind[Any], stored: Any) -> Any:
+    """Load a state from a file, and refuse one that is past the limits or that play could never reach."""
     check_size("It", len(json.dumps(stored)), MOST_STATE_BYTES)
-    _first_fault_finder(kind.form).validate_python(stored)
     state = kind.form.load(stored)
     sides = kind.situation(state).sides
     at_most(len(sides), limits.SIDES, "sides")
@@ -54,8 +42,7 @@ def edit_within_limits(kind: Editable[Any], state: Any, edit: Edit, earlier: Ite
     """
     change = kind.edit(state, edit)
     after = change.state
-    if isinstance(state, Rebellion):
-        edits.check_allowance(state, after, edit, earlier)
+    kind.check_allowance(state, after, edit, earlier)
     # Checking a state with secrets would tell the moderator about them.
     if not is_withheld(kind, after):
         try:

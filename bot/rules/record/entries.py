@@ -1,9 +1,9 @@
 """What each type of chained entry holds. The hash is of the entry as written, so these only read it."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter, model_validator
 
 from bot.rules import limits
 from bot.rules.files import Untrusted
@@ -24,7 +24,11 @@ class Dated(Strict):
 
 
 class Stated(Dated):
+    """An entry that names the state after it."""
+
     state: Hash
+    rules_version: Count = 1
+    """Releases up to 0.2.0 wrote it only for windows and edits."""
     known: Any = None
     """What the public knows of a state that is withheld."""
 
@@ -33,6 +37,8 @@ class Act(Dated):
     type: Literal["act"]
     act: Sentence
     turn: Count
+    rules_version: Count | None = None
+    """The new version, if the act is that the rules changed."""
 
 
 class Start(Stated):
@@ -47,6 +53,8 @@ class Sealed(Strict):
     submissions: list[Hash]
     bundle: Hash | None = None
     """Stands for the submissions of a side that keeps secrets until the end."""
+    computer: Count | None = None
+    """The version of the computer player, if it gave these orders."""
 
 
 class Resolved(Stated):
@@ -55,12 +63,13 @@ class Resolved(Stated):
     step: Count
     closing: Literal["all in", "deadline", "moderator"]
     replay: bool
-    rules_version: Count
     commitment: Hash
     orders: list[Sealed]
     events: Hash
     told: Hash | None = None
-    """Of the public events alone, where the state is withheld."""
+    """The hash of the public events alone, where the state or another event is withheld."""
+    rolls: Hash | None = None
+    """The hash of the campaign's numbered rolls so far."""
 
 
 class Typed(Strict):
@@ -70,10 +79,18 @@ class Typed(Strict):
 
 
 class Edited(Stated):
+    """An edit as it was typed and told, or only the hash of those if it is not for everyone."""
+
     type: Literal["edit"]
-    edit: Typed
-    act: Sentence
-    rules_version: Count
+    edit: Typed | None = None
+    act: Sentence | None = None
+    secret: Hash | None = None
+
+    @model_validator(mode="after")
+    def _public_or_secret(self) -> Self:
+        if not (self.edit is None) == (self.act is None) == (self.secret is not None):
+            raise ValueError("an edit is either public or secret")
+        return self
 
 
 class Undone(Stated):
@@ -104,19 +121,23 @@ def read_entry(written: dict[str, Any]) -> Entry:
     return _ENTRY.validate_python(written)
 
 
-def deeds_in(stored: list[str], sides: tuple[str, ...]) -> list[str | None]:
-    """Give the `deed` of each entry, from its JSON."""
-    return [deed(read_entry(json.loads(entry)), sides) for entry in stored]
+def deeds_in(stored: list[tuple[str, str | None]], sides: tuple[str, ...]) -> list[str | None]:
+    """Give the `deed` of each entry, from its JSON and that of its secret edit, if the reader may know of one."""
+    return [
+        deed(read_entry(json.loads(entry)), sides, secret and json.loads(secret)["act"]) for entry, secret in stored
+    ]
 
 
-def deed(entry: Entry, sides: tuple[str, ...]) -> str | None:
-    """What was done, in words that can follow the name of whoever did it. None for a turn that closed by itself."""
+def deed(entry: Entry, sides: tuple[str, ...], secret_act: str | None = None) -> str | None:
+    """Say what was done, in words that can follow its doer's name. Return None for a turn that closed by itself."""
     match entry:
         case Act():
             return entry.act
         case Start():
             return "started the campaign."
         case Edited():
+            if entry.secret:
+                return f"made a secret change: {secret_act}" if secret_act else "made a secret change."
             return f"made a change: {entry.act}"
         case Undone():
             how = "replay it with the same orders and dice" if entry.replay else "play it again with new dice"

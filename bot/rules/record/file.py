@@ -1,4 +1,4 @@
-"""record.json. A value that is None, and so left out of the file, is withheld or erased."""
+"""The parts of record.json, and writing it. A value that is None is withheld or erased, and is left out of the file."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -10,15 +10,16 @@ from pydantic_core import CoreSchema, SchemaValidator, core_schema, to_json
 from bot.rules import limits
 from bot.rules.files import stop_at_first_fault
 from bot.rules.kind import Event, Order
-from bot.rules.record.entries import Hash, Sentence, Strict
+from bot.rules.record.entries import Hash, Moment, Sentence, Strict, Typed
 from bot.rules.text import quoted
 
 FORMAT = "warturn-record"
-VERSION = 1
+VERSION = 2
+"""Version 2 added numbered rolls, secret edits and the formats of states. A record of version 1 reads the same way."""
 MOST_BYTES = 100 * limits.MIB
 
 UserId = Annotated[str, Field(pattern=r"^[1-8]?[0-9]{1,18}$")]
-"""As text, because many readers of JSON round a number this long."""
+"""A Discord id. It is text, because many readers of JSON round a number this long."""
 _EVENTS = SchemaValidator(stop_at_first_fault(TypeAdapter(tuple[Event, ...]).core_schema))
 _MOST_KEYS = 100
 
@@ -29,7 +30,7 @@ class FilePart(Strict):
     @model_validator(mode="before")
     @classmethod
     def _few_keys(cls, given: Any) -> Any:
-        """Each unknown key would cost an error of its own."""
+        """Refuse an object with very many keys at once, since each unknown one would cost an error of its own."""
         if isinstance(given, dict) and len(given) > _MOST_KEYS:
             raise ValueError("it has too many keys")
         return given
@@ -106,13 +107,33 @@ class Reveal(FilePart):
         return tuple(_EVENTS.validate_python(self.events))
 
 
+class SecretEdit(FilePart):
+    """An edit that was not for everyone, once it has been published."""
+
+    salt: Hash
+    edit: Typed
+    act: Sentence
+
+
 class Link(FilePart):
     entry: dict[str, Any]
     chain: str
     by: UserId | None = None
     words: Sentence | None = None
+    secret_edit: SecretEdit | None = None
     reveal: Reveal | None = None
     state: Any = None
+
+
+class NumberedRoll(FilePart):
+    """A roll in the campaign's channel. A private one has no results, and one from up to 0.2.0 has no digest."""
+
+    number: int
+    at: Moment
+    by: UserId | None = None
+    private: bool
+    results: list[dict[str, Any]] | None = None
+    digest: Hash | None = None
 
 
 class Settings(FilePart):
@@ -123,7 +144,7 @@ class Settings(FilePart):
 
 
 class Head(FilePart):
-    """All of a record but its links."""
+    """All of a record but its links and its numbered rolls."""
 
     format: str = FORMAT
     version: int = VERSION
@@ -134,10 +155,13 @@ class Head(FilePart):
     scenario: dict[str, Any] | None = None
 
 
-def written(head: Head, links: Iterable[Link]) -> Iterator[bytes]:
+def written(head: Head, links: Iterable[Link], rolls: Iterable[NumberedRoll] | None = None) -> Iterator[bytes]:
     """Yield the file, a little at a time."""
     yield head.model_dump_json(exclude_none=True).encode().removesuffix(b"}") + b',"links":'
     yield from _list(links)
+    if rolls is not None:
+        yield b',"rolls":'
+        yield from _list(rolls)
     yield b"}\n"
 
 

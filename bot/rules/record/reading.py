@@ -1,12 +1,10 @@
 """Reading record.json. The file stays on disk, and a link is parsed only while it is needed."""
 
 import codecs
-import re
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import count
 from typing import IO, Any
 
 from pydantic import ValidationError
@@ -14,7 +12,7 @@ from pydantic import ValidationError
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.kinds import KINDS
-from bot.rules.record.file import FORMAT, VERSION, Head, Link, Message, Messages, first_fault
+from bot.rules.record.file import FORMAT, VERSION, Head, Link, Message, Messages, NumberedRoll, first_fault
 from bot.rules.record.scanning import Cursor, NotJson, Room, Shape, TooMuch, parse
 from bot.rules.record.steps import Steps
 from bot.rules.text import quoted
@@ -22,7 +20,6 @@ from bot.rules.text import quoted
 # A turn's submissions have no limit as a whole, so they are read one by one.
 _SUBMISSIONS: Shape = [None]
 _LINK: Shape = {"reveal": {"sheets": [{"submissions": _SUBMISSIONS}]}}
-_RULES_VERSION = re.compile(rb'"rules_version"\s*+:\s*+(\d{1,6})')
 _USE = "Use the record.json from /campaign export."
 _MOST_KEYS = 100
 
@@ -35,17 +32,26 @@ class Unreadable(Refusal):
 class Record:
     head: Head
     name: str
-    """Of its file."""
+    """The name of its file."""
     file: IO[bytes]
     places: Sequence[int]
-    rules_versions: set[int]
+    roll_places: Sequence[int]
 
     def links(self) -> Iterator[Link]:
-        """Read them afresh. A damaged one raises `Unreadable` when it is reached."""
+        """Read the links from the file. A damaged one raises `Unreadable` when it is reached."""
         cursor = Cursor(self.file)
         for number, place in enumerate(self.places):
             cursor.place = place
             yield self._link(cursor, number)
+
+    def rolls(self) -> Iterator[NumberedRoll]:
+        """Read the numbered rolls from the file, as `links` does the links."""
+        cursor = Cursor(self.file)
+        for number, place in enumerate(self.roll_places):
+            cursor.place = place
+            with _reading(self.name, "rolls", number):
+                roll = NumberedRoll.model_validate(parse(cursor.raw(), Room()))
+            yield roll
 
     def _link(self, cursor: Cursor, number: int) -> Link:
         with _reading(self.name, "links", number):
@@ -90,11 +96,12 @@ class _Messages(Messages):
 class _Outline:
     written: dict[str, Any] = field(default_factory=dict)
     places: "array[int] | None" = None
-    rules_versions: set[int] = field(default_factory=set)
+    roll_places: "array[int] | None" = None
+    pieces: int = 0
 
 
 def read_record(name: str, file: IO[bytes]) -> Steps[Record]:
-    """Check all but the links, and find where each of those starts."""
+    """Check the record's head, and find where each link and each roll starts."""
     not_one, outline = f"{name} is not a campaign's record", _Outline()
     with _reading(name):
         yield from _scan(_at_start(name, file), outline)
@@ -102,8 +109,8 @@ def read_record(name: str, file: IO[bytes]) -> Steps[Record]:
         raise Unreadable(f"{not_one}. {_USE}")
     version = outline.written.get("version")
     if isinstance(version, int) and version > VERSION:
-        raise Unreadable(f"{name} is from a newer Warturn: its format is version {version}, and I read {VERSION}.")
-    if version != VERSION:
+        raise Unreadable(f"{name} is from a newer Warturn: its format is version {version}, and I read 1 to {VERSION}.")
+    if version not in range(1, VERSION + 1):
         raise Unreadable(f"{not_one}: it has no version that I know.")
     with _reading(name):
         head = Head.model_validate(outline.written)
@@ -111,7 +118,7 @@ def read_record(name: str, file: IO[bytes]) -> Steps[Record]:
         raise Unreadable(f"{name} is damaged. It has no links.")
     if head.kind not in KINDS:
         raise Unreadable(f"{name} is of a {quoted(head.kind)} campaign, which this version of Warturn does not have.")
-    return Record(head, name, file, outline.places, outline.rules_versions)
+    return Record(head, name, file, outline.places, outline.roll_places or ())
 
 
 def _at_start(name: str, file: IO[bytes]) -> Cursor:
@@ -129,24 +136,27 @@ def _scan(cursor: Cursor, outline: _Outline) -> Steps[None]:
         return
     for key in _keys(cursor):
         if key == "links" and cursor.peek() == b"[" and outline.places is None:
-            yield from _scan_links(cursor, outline)
+            outline.places = yield from _scan_list(cursor, outline, _LINK, "entries")
+        elif key == "rolls" and cursor.peek() == b"[" and outline.roll_places is None:
+            outline.roll_places = yield from _scan_list(cursor, outline, None, "numbered rolls")
         else:
             outline.written[key] = parse(cursor.raw(), room)
     if cursor.peek():
         raise NotJson(f"there is more after its end, at byte {cursor.place:,}")
 
 
-def _scan_links(cursor: Cursor, outline: _Outline) -> Steps[None]:
-    outline.places, pieces = array("L"), count()
+def _scan_list(cursor: Cursor, outline: _Outline, shape: Shape, what: str) -> "Steps[array[int]]":
+    places = array("L")
     for place in cursor.items():
-        outline.places.append(place)
-        if len(outline.places) > limits.LINKS:
-            raise Unreadable(f"That record is too long: the limit is {limits.LINKS:,} entries.")
-        for piece in cursor.pieces(_LINK):
-            if next(pieces) > limits.RECORD_ROWS:
-                raise Unreadable(f"That record has more than {limits.RECORD_ROWS:,} entries and submissions.")
-            outline.rules_versions.update(map(int, _RULES_VERSION.findall(piece)[:1]))
+        places.append(place)
+        if len(places) > limits.LINKS:
+            raise Unreadable(f"That record is too long: the limit is {limits.LINKS:,} {what}.")
+        for _ in cursor.pieces(shape):
+            outline.pieces += 1
+            if outline.pieces > limits.RECORD_ROWS:
+                raise Unreadable(f"That record has more than {limits.RECORD_ROWS:,} entries, rolls and submissions.")
             yield
+    return places
 
 
 def _keys(cursor: Cursor) -> Iterator[str]:

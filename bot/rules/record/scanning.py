@@ -94,7 +94,7 @@ class Cursor:
         return found
 
     def small(self) -> bytes | None:
-        """As `raw`, but stay and return None if the value is large."""
+        """Pass the next value and return it, or stay and return None if it is large."""
         return self._within(_WINDOW)
 
     def members(self) -> Iterator[str]:

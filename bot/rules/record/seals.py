@@ -4,6 +4,7 @@ import re
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
+from bot.rules.kind import EVERYONE
 from bot.rules.record.entries import Resolved, Sealed
 from bot.rules.record.file import Reveal, SideOrders
 from bot.rules.record.steps import Steps
@@ -19,7 +20,7 @@ def expect(holds: object, otherwise: str) -> None:
 
 
 def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> Steps[int]:
-    """Return how many submissions are erased."""
+    """Check a window's seed, orders and submissions against its entry, and return how many submissions are erased."""
     if reveal.seed is not None:
         is_seed = re.fullmatch("[0-9a-f]{64}", reveal.seed)
         expect(is_seed and commitment(bytes.fromhex(reveal.seed)) == entry.commitment, "The seed is not as promised.")
@@ -53,3 +54,14 @@ def _check_sheet(sheet: SideOrders, sealed: Sealed, name: str) -> Steps[int]:
         erased += message.reading is None
         yield
     return erased
+
+
+def check_report(entry: Resolved, reveal: Reveal) -> bool:
+    """Check a report against its hash, and return whether it is whole. Part of one can hold only public events."""
+    expect(reveal.events, "It has no report.")
+    if len(reveal.sheets) == len(entry.orders):
+        if proof.report_digest((sheet.salt for sheet in reveal.sheets), reveal.events) == entry.events:
+            return True
+        expect(entry.told, "The report does not match its hash.")
+    expect(all(event.get("audience") == EVERYONE for event in reveal.events), "The report does not match its hash.")
+    return False

@@ -77,7 +77,7 @@ class Story:
             self.chapters += 1
         elif isinstance(entry, Ruled) and entry.side is not None and not self._sides:
             self._tell(Aside(entry.at, "sent a private result.", None))
-        elif done := deed(entry, self._sides):
+        elif done := deed(entry, self._sides, link.secret_edit.act if link.secret_edit else None):
             self._tell(Aside(entry.at, done, link.words))
 
     def _tell(self, told: Chapter | Aside) -> None:

@@ -2,75 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
-from itertools import takewhile, zip_longest
+from itertools import takewhile
 from typing import Any, NamedTuple, cast
 
 from pydantic import ValidationError
 
-from bot.rules import limits, proof
-from bot.rules.dice.stream import Dice
+from bot.rules import limits, proof, states
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, Edit, Event, Next
+from bot.rules.kind import Edit, Next
 from bot.rules.kinds import KINDS
-from bot.rules.optional import Editable
-from bot.rules.reading.styles import style_of
+from bot.rules.optional import Editable, HasComputer
 from bot.rules.record import bounds
 from bot.rules.record.entries import Act, Edited, Imported, Resolved, Ruled, Start, Stated, Undone, read_entry
 from bot.rules.record.file import Link, Reveal, first_fault
 from bot.rules.record.reading import Record, Unreadable
-from bot.rules.record.seals import Difference, check_seals, expect
+from bot.rules.record.replay import replay
+from bot.rules.record.rolls import check_rolls
+from bot.rules.record.seals import Difference, check_report, check_seals, expect
 from bot.rules.record.states import public_part
 from bot.rules.record.steps import Steps, finish
+from bot.rules.record.verdict import Checkpoint, Gap, Position, Verdict
+from bot.rules.stored import NewerFormat, format_of
 from bot.rules.text import listed, quoted
-
-
-class Position(NamedTuple):
-    turn: int
-    step: int
-
-    def __str__(self) -> str:
-        return f"turn {self.turn}" + (f", window {self.step + 1}" if self.step else "")
-
-
-@dataclass
-class Checkpoint:
-    """The two hashes that the channel was shown for a window."""
-
-    turn: int
-    step: int
-    seed_hash: str
-    chain: str
-    undone: bool = False
-
-
-class Gap(NamedTuple):
-    """A part that could not be replayed."""
-
-    what: str
-    why: str
-
-    def __str__(self) -> str:
-        return f"{self.what}: {self.why}."
-
-
-@dataclass
-class Verdict:
-    turns: list[Checkpoint] = field(default_factory=list)
-    chain: str = ""
-    difference: str | None = None
-    gaps: list[Gap] = field(default_factory=list)
-    next: Position | None = None
-    """The window that would open now. None if withheld state hides that."""
-    over: bool = False
-    erased: int = 0
-    """How many submissions and public rulings are without their words."""
-    too_large: bool = False
-    """Whether a turn was played from a state that is too large to replay."""
-
-    @property
-    def not_replayed(self) -> list[str]:
-        return list(map(str, self.gaps))
 
 
 class _Played(NamedTuple):
@@ -81,11 +34,13 @@ class _Played(NamedTuple):
 
 
 def verify(record: Record) -> Verdict:
-    return finish(verifying(record))
+    """Check all of a record, and say what was found."""
+    return finish(verifying(record, with_computer=True))
 
 
-def verifying(record: Record) -> Steps[Verdict]:
-    walk = _Walk(record)
+def verifying(record: Record, *, with_computer: bool) -> Steps[Verdict]:
+    """Check a record in steps. Making the computer's orders again can cost far more than all the rest."""
+    walk = _Walk(record, with_computer)
     where = "The record"
     try:
         for number, link in enumerate(record.links(), 1):
@@ -97,6 +52,9 @@ def verifying(record: Record) -> Steps[Verdict]:
         where = "The record"
         expect(walk.digest, "It has no start.")
         expect(walk.verdict.chain == record.head.chain, "It does not end with the hash that it states.")
+        where = "The numbered rolls"
+        with _as_difference("One cannot be read"):
+            yield from check_rolls(record.rolls(), walk.roll_seals, walk.verdict)
     except Difference as difference:
         walk.verdict.difference = f"{where}: {difference}"
     return walk.verdict
@@ -104,11 +62,13 @@ def verifying(record: Record) -> Steps[Verdict]:
 
 @contextmanager
 def _as_difference(what: str) -> Iterator[None]:
-    """The rules assume states of their own making, so a made-up one can break them in any way."""
+    """Turn any error into a difference. The rules assume states of their own making, and a made-up one breaks them."""
     try:
         yield
     except (Difference, Unreadable, MemoryError):
         raise
+    except NewerFormat as error:
+        raise Unreadable(str(error)) from None
     except ValidationError as error:
         raise Difference(f"{what}. {first_fault(error)}") from None
     except Exception as error:
@@ -116,11 +76,13 @@ def _as_difference(what: str) -> Iterator[None]:
 
 
 class _Walk:
-    def __init__(self, record: Record) -> None:
+    """What is known of a campaign while its links are followed, one at a time."""
+
+    def __init__(self, record: Record, with_computer: bool) -> None:
         self.head, self.kind, self.verdict = record.head, KINDS[record.head.kind], Verdict()
         self.digest = ""
         self.state: Any = None
-        """None while it is withheld, or is in the shape of other rules."""
+        """The present state. It is None while it is withheld, or if it is of other rules and today's refuse it."""
         self.shown: Any = None
         """The state, or else what the public knows of it."""
         self.standing: list[_Played] = []
@@ -128,7 +90,9 @@ class _Walk:
         self.is_playable = True
         self.commitments: set[str] = set()
         self.must_replay = False
-        self.has_other_rules = bool(record.rules_versions - {self.kind.rules_version})
+        self.with_computer = with_computer
+        self.roll_seals: set[str] = set()
+        self.links = 0
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -144,6 +108,12 @@ class _Walk:
         expect(link.state is None or not isinstance(entry, Act | Ruled), "It has a state that nothing seals.")
         expect("known" not in link.entry or isinstance(entry, Stated), "It has a view of no state.")
         expect(link.words is None or (isinstance(entry, Ruled) and entry.side is None), "It has unsealed words.")
+        expect(link.secret_edit is None or "secret" in link.entry, "It has an edit that nothing seals.")
+        expect("secret" not in link.entry or isinstance(entry, Edited), "It has the hash of no edit.")
+        self.links += 1
+        # An import is made under its host's rules, of which the players are told only when it starts.
+        if isinstance(entry, Act | Stated) and not isinstance(entry, Imported):
+            self.verdict.rules_version = max(self.verdict.rules_version, entry.rules_version or 1)
         match entry:
             case Start():
                 self._start(entry, link)
@@ -162,38 +132,64 @@ class _Walk:
         self.verdict.chain = chain
 
     def _take_state(self, entry: Stated, link: Link) -> None:
+        """Make the entry's state the present one, and check what the public was shown of it."""
         expect(link.state is None or proof.digest(link.state) == entry.state, "The state does not match its hash.")
-        before = self.shown
-        self.state, self.is_playable = self._load(link.state)
+        before, is_ours = self.shown, entry.rules_version == self.kind.rules_version
+        self.state, self.is_playable = self._load(link.state, is_ours)
         self.digest = entry.state
-        known, _ = self._load(entry.known)
+        known, _ = self._load(entry.known, is_ours)
         self.shown = known if self.state is None else self.state
-        if self.state is not None and not self.has_other_rules:
-            is_true = proof.digest(entry.known) == proof.digest(public_part(self.kind, self.state).get("known"))
+        if self.state is not None and is_ours:
+            shown = None if known is None else self.kind.form.dump(known)
+            is_true = shown == public_part(self.kind, self.state).get("known")
             expect(is_true, "What the public was shown is not what it should have known of the state.")
+        elif link.state is not None and not isinstance(entry, Resolved | Edited):
+            needs_its_rules = self.state is None or entry.known is not None or public_part(self.kind, self.state)
+            if needs_its_rules:
+                self._other_rules(f"The state at the {link.entry['type']}", entry)
         if before is not None and self.shown is not None:
             expect(len(self.names) == len(self.kind.situation(before).sides), "The number of sides has changed.")
 
-    def _load(self, stored: Any) -> tuple[Any, bool]:
+    def _load(self, stored: Any, is_ours: bool) -> tuple[Any, bool]:
         try:
             with _as_difference("The state is not one that a campaign can have"):
                 return (None, True) if stored is None else bounds.load_past_state(self.kind, stored)
         except Difference:
-            if not self.has_other_rules:
+            if is_ours:
                 raise
         return None, True
 
-    def _can_replay(self, what: str, rules_version: int, withheld: Sequence[str] = ()) -> bool:
-        if rules_version != self.kind.rules_version:
-            why = f"it was played under rules version {rules_version}, and this is {self.kind.rules_version}"
+    def _check_outcome(self, what: str, replayed: Any, entry: Stated, otherwise: str) -> None:
+        """Compare the state that a replay gave with the one just taken, both in today's format."""
+        form = self.kind.form
+        if proof.digest(written := form.dump(replayed)) == entry.state:
+            return
+        if self.state is not None:
+            expect(written == form.dump(self.state), otherwise)
+            return
+        # All that there is of a withheld state is its hash, and today's release cannot write an old format.
+        expect(entry.known and ("format" not in entry.known or format_of(entry.known) < form.format), otherwise)
+        self.verdict.gaps.append(Gap(what, "the state after it is withheld"))
+
+    def _can_replay(self, what: str, entry: Stated, withheld: Sequence[str] = ()) -> bool:
+        """Say whether an entry can be replayed. If it cannot, note why."""
+        if entry.rules_version != self.kind.rules_version:
+            self._other_rules(what, entry)
         elif withheld:
-            why = f"the record withholds {listed(withheld)}"
+            self.verdict.gaps.append(Gap(what, f"the record withholds {listed(withheld)}"))
         elif self.state is None:
-            why = "the state before it is withheld, or is from other rules"
+            self.verdict.gaps.append(Gap(what, "the state before it is withheld, or is from other rules"))
         else:
             return True
-        self.verdict.gaps.append(Gap(what, why))
         return False
+
+    def _other_rules(self, what: str, entry: Stated) -> None:
+        version, release = entry.rules_version, "A newer Warturn"
+        if 0 < version < self.kind.rules_version:
+            release = f"Warturn {self.kind.rules_changes[version - 1].last_release}"
+            self.verdict.earlier_links = self.links
+        why = f"it was played under rules version {version}, and this is {self.kind.rules_version}"
+        self.verdict.gaps.append(Gap(what, f"{why}. {release} replays it"))
 
     def _start(self, entry: Start, link: Link) -> None:
         scenario = self.head.scenario
@@ -218,15 +214,22 @@ class _Walk:
         if reveal.seed is None:
             withheld.append("the seed")
         self._check_secrets(entry, reveal)
+        is_whole, what = check_report(entry, reveal), str(position).capitalize()
+        self.roll_seals.update(filter(None, [entry.rolls]))
+        resolution = None
         if not self.is_playable:
             verdict.too_large = True
-            verdict.gaps.append(Gap(str(position).capitalize(), "its forces are too large to replay"))
-        elif self._can_replay(str(position).capitalize(), entry.rules_version, withheld):
-            following = self._replay(entry, reveal)
-        elif not withheld and self.state is not None and not self.kind.situation(self.state).secrets.orders:
-            _check_report(entry, reveal, reveal.events)
-        expect(reveal.report(), "It has no report.")
+            verdict.gaps.append(Gap(what, "its forces are too large to replay"))
+        elif self._can_replay(what, entry, withheld):
+            with _as_difference("The rules cannot play these orders"):
+                resolution = replay(self.kind, self.state, entry, reveal, is_whole=is_whole)
+            yield from self._check_computer(entry, reveal)
+            if not is_whole:
+                verdict.gaps.append(Gap(what, "the record withholds part of the report"))
         self._take_state(entry, link)
+        if resolution:
+            self._check_outcome(what, resolution.state, entry, "The rules give another state.")
+            following = resolution.next
         if following is None and self.shown is not None:
             goes_on = Next.WINDOW if self.kind.situation(self.shown).stage else Next.TURN
             following = Next.END if self.kind.situation(self.shown).result else goes_on
@@ -253,7 +256,7 @@ class _Walk:
         self.must_replay = False
 
     def _check_secrets(self, entry: Resolved, reveal: Reveal) -> None:
-        """Withholding is no way to hide a change, and a salt is no way to steer the dice."""
+        """Check that only secrets are withheld, and that no salt was chosen to steer the dice."""
         if self.shown is None:
             return
         secrets, sheets = self.kind.situation(self.shown).secrets, {sheet.side: sheet for sheet in reveal.sheets}
@@ -265,31 +268,37 @@ class _Walk:
                 is_fair = sheet.salt == proof.orders_salt(bytes.fromhex(reveal.seed), side)
                 expect(is_fair, f"The salt of {self.names[side]} is not from the seed.")
 
-    def _replay(self, entry: Resolved, reveal: Reveal) -> Next:
-        orders = {sheet.side: sheet.by_unit() for sheet in reveal.sheets}
-        dice = Dice(bytes.fromhex(str(reveal.seed)), [each.hash for each in entry.orders])
-        with _as_difference("The rules cannot play these orders"):
-            for own in orders.values():
-                style_of(self.kind).check(own)
-            resolution = self.kind.resolve(self.state, orders, dice)
-        events = resolution.events
-        all_published = len(reveal.events) == len(events)
-        expected = [event for event in events if all_published or event.audience == EVERYONE]
-        if proof.digest(reveal.events) != proof.digest(proof.as_json(expected)):
-            raise Difference(_first_difference(reveal.events, expected))
-        _check_report(entry, reveal, proof.as_json(events))
-        expect(proof.digest(self.kind.form.dump(resolution.state)) == entry.state, "The rules give another state.")
-        return resolution.next
+    def _check_computer(self, entry: Resolved, reveal: Reveal) -> Steps[None]:
+        """Make the computer's orders again. Those of a replay were checked in the window that it replays."""
+        kind, seed = self.kind, bytes.fromhex(str(reveal.seed))
+        if not self.with_computer or entry.replay or not isinstance(kind, HasComputer):
+            return
+        for sealed, sheet in zip(entry.orders, reveal.sheets, strict=True):
+            # Releases up to 0.2.0 did not mark the computer's orders, which are those that nobody sent.
+            if sealed.computer is None and (len(sheet.submissions) or not sheet.orders):
+                continue
+            is_same = False
+            if (sealed.computer or 1) == kind.computer_version:
+                made = states.computer_orders(kind, kind.known(self.state, sheet.side), sheet.side, seed)
+                is_same = proof.orders_text(made) == proof.orders_text(sheet.by_unit())
+                name = self.names[sheet.side]
+                expect(is_same or sealed.computer is None, f"The computer gives {name} other orders.")
+            self.verdict.computer_checked += is_same
+            self.verdict.computer_unchecked += not is_same
+            yield
 
     def _edit(self, entry: Edited, link: Link) -> None:
         expect(not self.verdict.over, "It comes after the end of the war.")
-        if self._can_replay(f"The edit {quoted(entry.act)}", entry.rules_version):
+        if secret := link.secret_edit:
+            expect(proof.digest(secret.model_dump()) == entry.secret, "The edit does not match its hash.")
+        told, made = secret or entry, None
+        what = f"The edit {quoted(told.act)}" if told.act else "A secret edit"
+        if self._can_replay(what, entry, () if told.edit else ["what was changed"]) and told.edit:
             with _as_difference("The rules refuse this edit"):
-                made = cast(Editable[Any], self.kind).edit(self.state, Edit(**entry.edit.model_dump()))
-            state, change = made.state, made.sentence
-            expect(change == entry.act, f"The edit says {quoted(entry.act)}, but what it does is {quoted(change)}.")
-            expect(proof.digest(self.kind.form.dump(state)) == entry.state, "The edit gives another state.")
+                made = cast(Editable[Any], self.kind).edit(self.state, Edit(**told.edit.model_dump()))
         self._take_state(entry, link)
+        if made:
+            self._check_outcome(what, made.state, entry, "The edit gives another state.")
 
     def _undo(self, entry: Undone, link: Link) -> None:
         expect(self.standing and self.standing[-1].turn == entry.turn, "It undoes a turn that was not the last.")
@@ -315,20 +324,3 @@ def _seal(window: Resolved) -> str:
     """Hash what a replay must have in common with the window that it replays."""
     orders = [(each.side, each.hash) for each in window.orders]
     return proof.digest([window.turn, window.step, window.commitment, orders])
-
-
-def _first_difference(written: Sequence[dict[str, Any]], expected: Sequence[Event]) -> str:
-    def lines(events: Sequence[dict[str, Any]]) -> Iterator[str]:
-        for event in events:
-            for key in sorted(event):
-                yield from map(str, event[key] if isinstance(event[key], list | tuple) else [event[key]])
-
-    for found, true in zip_longest(lines(written), lines([asdict(event) for event in expected]), fillvalue=""):
-        if found != true:
-            return f"The report says {found[:300]!r}, but the replay gives {true[:300]!r}."
-    return "The report is not the one that the replay gives."
-
-
-def _check_report(entry: Resolved, reveal: Reveal, events: object) -> None:
-    salts = (sheet.salt for sheet in sorted(reveal.sheets, key=lambda sheet: sheet.side))
-    expect(proof.report_digest(salts, events) == entry.events, "The report does not match its hash.")

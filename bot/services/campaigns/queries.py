@@ -70,7 +70,7 @@ class Queries:
             return TurnReports(reports=tuple(reports), rulings=rulings)
 
     async def campaigns(self, actor: Actor) -> CampaignList:
-        """The server's campaigns, newest first. The caller leaves out those in channels that the actor cannot see."""
+        """List the server's campaigns, newest first. The caller leaves out those that the actor cannot see."""
         async with self._transactions.reading() as work:
             plays = select(Seat.campaign_id).where(Seat.user_id == actor.user_id, Seat.seating == Seating.SEATED)
             moderates = select(Moderator.campaign_id).where(Moderator.user_id == actor.user_id)

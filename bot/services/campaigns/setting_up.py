@@ -10,9 +10,9 @@ from bot.rules import kinds, proof, set_up
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.optional import HasComputer
-from bot.rules.record.states import state_fields
 from bot.rules.set_up import SetUp
 from bot.rules.set_up import scenario_named as scenario_named
+from bot.rules.states import as_it_was_stored
 from bot.rules.text import clean_name, listed
 from bot.services.campaigns.notices import EmptySides, Lobby
 from bot.services.core.actor import Actor
@@ -36,7 +36,7 @@ class Campaigns:
     async def create(
         self, actor: Actor, name: str, kind_name: str | None, scenario: str | None, sides: str | None = None
     ) -> Said:
-        """`scenario` is a scenario's text, or `kinds.RANDOM`. Without one, the kind's default is used."""
+        """Make a campaign from a scenario's text, `kinds.RANDOM` or the kind's default, and post its lobby."""
         if actor.guild_id is None:
             raise Refusal("A campaign lives in a server's channel. Create it there.")
         name = clean_name(name)
@@ -58,6 +58,7 @@ class Campaigns:
                 arrival=actor.request_id,
                 name=name,
                 kind=made.kind_name,
+                rules_version=kinds.KINDS[made.kind_name].rules_version,
                 scenario=made.scenario,
                 house_rows=rows,
                 is_random=is_random,
@@ -79,7 +80,7 @@ class Campaigns:
         )
 
     async def scenario_names(self, kind_name: str | None) -> list[str]:
-        """The scenarios that `create` would take with this kind. With none, a scenario brings its own."""
+        """List the scenarios that `create` would take with this kind, or all of them if no kind is named."""
         if not kind_name:
             return [*kinds.built_in_scenarios(), kinds.RANDOM]
         try:
@@ -104,7 +105,7 @@ class Campaigns:
 
     @gives_way
     async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
-        """With `computer`, the computer takes every side that has no player."""
+        """Start the campaign. With `computer`, the computer takes every side that has no player."""
         async with self._transactions.writing() as work:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
@@ -129,7 +130,7 @@ class Campaigns:
                 await record_act(game, actor, "started the campaign again.", post=False)
                 await open_window(game, imported.entry["turn"], imported.entry["step"])
                 return Said(text="The campaign has started again. Sides are briefed by DM.")
-            state, scenario = await game.ask_whole(state_fields), proof.digest(game.campaign.scenario)
+            state, scenario = await game.ask_whole(as_it_was_stored, game.stored), proof.digest(game.campaign.scenario)
             entry = append_entry(game, "start", kind=game.kind.name, scenario=scenario, **state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
@@ -137,7 +138,7 @@ class Campaigns:
 
 
 async def lock_channels(work: Work, actor: Actor) -> None:
-    """Before putting a campaign in a channel. It covers the server, because a move involves two channels."""
+    """Lock the server's channels before a campaign is put in one. It locks all, because a move involves two."""
     if work.writes:
         await work.lock(f"channels:{actor.guild_id}")
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, Text, cast, func, literal, select
+from sqlalchemy import Select, Text, case, cast, func, literal, select
 
 from bot.archive.departure import Departure, Row
 from bot.pieces import LongJob, job
@@ -18,6 +18,7 @@ from bot.services.core.loading import find_game
 from bot.services.core.transactions import Transactions, Work
 from bot.services.record.notices import Export
 from bot.storage.models import Campaign, Event, RecordEntry, Sheet, Snapshot, Submission, Window
+from bot.storage.tool_models import CampaignRoll
 from bot.worker import HEAVY
 
 _PAGE_IDS, _PAGE_BYTES = 100, 512 * limits.KIB
@@ -80,17 +81,18 @@ def _head(campaign: Campaign) -> file.Head:
 
 
 def _sources(campaign: Campaign) -> list[_Source]:
-    """JSON is read as text, so that only the worker parses it."""
-    entry, draft, reading, data = (
+    """List what an export reads. JSON is read as text, so that only the worker parses it."""
+    entry, secret_edit, draft, reading, data = (
         cast(column, Text).label(column.key)
-        for column in (RecordEntry.entry, Sheet.draft, Submission.reading, Event.data)
+        for column in (RecordEntry.entry, RecordEntry.secret_edit, Sheet.draft, Submission.reading, Event.data)
     )
     link, sent, size = RecordEntry, Submission, func.length
     recorded = (link.campaign_id == campaign.id) & (link.number <= campaign.entries)
     ours = Window.campaign_id == campaign.id
     released = ours & Sheet.released_at.is_not(None)
     links = select(link.number.label("key"), entry, link.type, link.chain, link.user_id, link.words, link.audience)
-    links = links.add_columns(link.at, link.window_id, link.snapshot_id).where(recorded).order_by(link.number)
+    links = links.add_columns(link.at, link.window_id, link.snapshot_id, secret_edit, link.readers)
+    links = links.where(recorded).order_by(link.number)
     states = select(Snapshot.id.label("key"), Snapshot.state)
     states = states.where(Snapshot.id.in_(select(link.snapshot_id).where(recorded)))
     seeds = select(Window.id.label("key"), Window.seed).where(ours, Window.seed_released_at.is_not(None))
@@ -104,8 +106,13 @@ def _sources(campaign: Campaign) -> list[_Source]:
         .join(Window, Window.id == Sheet.window_id)
     )
     events = select(Event.window_id.label("key"), data).join(Window, Window.id == Event.window_id)
+    roll = CampaignRoll
+    result = case((~roll.private, cast(roll.result, Text))).label("result")
+    rolls = select(roll.number.label("key"), roll.user_id, roll.private, roll.rolled_at, roll.digest, result)
+    rolls = rolls.where(roll.campaign_id == campaign.id).order_by(roll.number)
     return [
-        _Source("record", links, link.number, size(entry) + func.coalesce(size(link.words), 0)),
+        _Source("record", links, link.number, size(entry) + size(func.coalesce(link.words, secret_edit, ""))),
+        _Source("rolls", rolls, roll.number, func.coalesce(size(result), 0)),
         _Source("snapshots", states, Snapshot.id, size(Snapshot.state)),
         _Source("windows", seeds, Window.id, literal(0)),
         _Source("sheets", sheets.where(released).order_by(Sheet.window_id, Sheet.side), Sheet.window_id, size(draft)),

@@ -120,7 +120,7 @@ class _History:
 
     @classmethod
     async def begin(cls, work: Work, checked: Checked) -> "_History":
-        """The campaign has its last state from the start, so that an erasure can load it like any other."""
+        """Store the campaign, in no server. It has its last state already, so that an erasure can load it."""
         values = {
             "guild_id": _NOWHERE,
             "channel_id": _NOWHERE,
@@ -135,6 +135,8 @@ class _History:
             "created_at": work.now,
             "entries": checked.entries,
             "chain": checked.chain,
+            "rolls_chain": checked.rolls_chain,
+            "rules_version": checked.rules_version,
         }
         campaign_id = await _add(work, "campaigns", values)
         snapshot_id = await _add(work, "snapshots", {"campaign_id": campaign_id, "state": checked.state})
@@ -149,7 +151,8 @@ class _History:
                     await (self._snapshot if table == "snapshots" else self._window)(work, **values)
                 continue
             batch = [self._link(**values) if table == "record" else values for values in batch]
-            batch = [values | {"window_id": self.window_id} for values in batch]
+            owner = {"campaign_id": self.campaign_id} if table == "rolls" else {"window_id": self.window_id}
+            batch = [values | owner for values in batch]
             await work.session.execute(_insert(table, tuple(batch[0])), batch)
 
     async def _snapshot(self, work: Work, digest: str, state: str) -> None:

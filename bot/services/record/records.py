@@ -7,11 +7,11 @@ from functools import cache, partial
 
 from sqlalchemy import Text, cast, func, select
 
-from bot.archive.departure import Departure
+from bot.archive.departure import Departure, Row
 from bot.pieces import LongJob
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.kind import MODERATORS, Order, Refused
+from bot.rules.kind import EVERYONE, MODERATORS, Order, Refused
 from bot.rules.record.entries import deeds_in
 from bot.rules.states import Viewer
 from bot.services.core.actor import Actor
@@ -58,10 +58,12 @@ class Records:
     async def deeds(self, actor: Actor) -> Deeds:
         async with self._transactions.reading() as work:
             game = await find_game(work, actor)
+            may_know = await _reader_of_secret_edits(game, actor)
         deeds, room = [], _LISTED_BYTES
         async with self._transactions.shares.turn_of(actor.user_id):
             async for rows in exporting.newest_entries(self._transactions, game.campaign):
-                told = await HEAVY.run(deeds_in, [row["entry"] for row in rows], game.sides)
+                entries = [(row["entry"], row["secret_edit"] if may_know(row) else None) for row in rows]
+                told = await HEAVY.run(deeds_in, entries, game.sides)
                 for row, text in zip(rows, told, strict=True):
                     if text and (room := room - len(text) - _LINE_BYTES) >= 0:
                         deeds.append(Deed(by=row["user_id"], at=row["at"], text=text))
@@ -79,18 +81,29 @@ class Records:
             yield export
 
     async def require_room(self, actor: Actor) -> None:
-        """Before a large download."""
+        """Refuse an import into a channel that is not free, before its files are downloaded."""
         async with self._transactions.reading() as work:
             await importing.require_room(work, actor)
 
     async def import_files(self, actor: Actor, files: AsyncIterable[tuple[str, bytes]]) -> Said:
-        """Each file is asked for only when this import's turn has come, and the one before it is on disk."""
+        """Import a record. Each file is asked for only when this import's turn has come, and the last is on disk."""
         async with self._transactions.shares.bulk(actor.user_id):
             await self.require_room(actor)
             return await importing.import_files(self._transactions, actor, files)
 
     async def discard_abandoned_imports(self) -> None:
         await importing.discard_abandoned(self._transactions)
+
+
+async def _reader_of_secret_edits(game: Game, actor: Actor) -> Callable[[Row], bool]:
+    """Return a test of whether this person may read the secret edit in a row of the record."""
+    seat = await game.seat_of(actor.user_id)
+    return lambda row: (
+        game.campaign.secrets_published
+        or row["audience"] == EVERYONE
+        or (row["audience"] == MODERATORS and row["user_id"] == actor.user_id)
+        or (seat is not None and seat.id in row["readers"])
+    )
 
 
 async def _submitted_in(game: Game, window: Window, side: int | None, actor: Actor, room: int) -> list[SideSubmissions]:
@@ -134,7 +147,7 @@ async def _latest(game: Game, sheet: Sheet, room: int, reader: int | None) -> tu
 
 
 def _in_words(viewer: Viewer, written: str) -> str:
-    """An order as it was stored, told as its receipt told it, unless an edit has since made it illegal."""
+    """Tell a stored order as its receipt told it, unless an edit has since made it illegal."""
     if own := _OWN_WORDS.fullmatch(written):
         return f"message {own[1]}" + (f", rolling {own[2]}" if own[2] else "")
     unit, verb, *targets = written.split()

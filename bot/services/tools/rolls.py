@@ -9,7 +9,7 @@ from typing import Self
 
 from sqlalchemy import delete, func, select, update
 
-from bot.rules import limits
+from bot.rules import limits, proof
 from bot.rules.dice.evaluate import Result, evaluate
 from bot.rules.dice.odds import Odds, Question, answer
 from bot.rules.dice.parse import parse
@@ -100,6 +100,9 @@ class Rolls:
                 return Rolled.model_validate(stored), None
             number = (await work.session.scalar(select(func.max(CampaignRoll.number)).where(here)) or 0) + 1
             rolled = Rolled(results=results, number=number, user_id=actor.user_id, private=private)
+            result = rolled.model_dump(mode="json", exclude_defaults=True)
+            digest, at = proof.roll_digest([] if private else result["results"]), work.now.isoformat()
+            campaign.rolls_chain = proof.rolls_chain(campaign.rolls_chain, number, at, private, digest)
             work.session.add(
                 CampaignRoll(
                     campaign_id=campaign.id,
@@ -107,7 +110,8 @@ class Rolls:
                     user_id=actor.user_id,
                     request_id=actor.request_id,
                     private=private,
-                    result=rolled.model_dump(mode="json", exclude_defaults=True),
+                    result=result,
+                    digest=digest,
                     rolled_at=work.now,
                 )
             )

@@ -153,7 +153,7 @@ class Turns:
     async def call(
         self, actor: Actor, *, force: bool, campaign_id: int | None = None, window_id: int | None = None
     ) -> Said | NotAllIn | RulingDue:
-        """The moderator's call to resolve now."""
+        """Close the turn now, at the moderator's call, or try a stuck one again."""
         called_at = self._transactions.clock()
         return await self._call(actor, force, campaign_id, window_id, called_at, await self._hear_out())
 
@@ -190,7 +190,7 @@ class Turns:
             return Said(text=f"Resolving turn {window.turn}.")
 
     async def reopen(self, actor: Actor, campaign_id: int, window_id: int) -> Said:
-        """After an error in the rules: let players change their orders, which are all still there."""
+        """Reopen a turn after an error in the rules, so that players can change their orders, which are all kept."""
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)
@@ -216,7 +216,7 @@ def _still_locked(game: Game, locked: Window) -> bool:
 
 
 def _sent_before_opening(game: Game, actor: Actor) -> bool:
-    """Whether a command was meant for the turn before this one, and lost the race to close it."""
+    """Say whether a command was meant for the turn before this one, and lost the race to close it."""
     window = game.window
     if window.previous_id is None:
         return False

@@ -1,12 +1,13 @@
 """A moderator's edits. None depends on anyone's open orders in any way that others can see."""
 
+import secrets
 from dataclasses import asdict, replace
 
 from sqlalchemy import select
 
-from bot.rules import states
+from bot.rules import proof, states
 from bot.rules.errors import Refusal
-from bot.rules.kind import Edit, Refused
+from bot.rules.kind import EVERYONE, MODERATORS, Edit, Refused, side_audience
 from bot.rules.optional import Editable
 from bot.services.campaigns import consent
 from bot.services.core.actor import Actor
@@ -25,13 +26,15 @@ from bot.services.turns.notices import Edited
 from bot.services.turns.opening import brief
 from bot.storage.models import Phase, RecordEntry
 
+_UNTOLD = "What changed is secret."
+
 
 class Edits:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
 
     async def edit_choices(self, actor: Actor, target: str | None) -> tuple[str, ...]:
-        """What can be edited, or what about one target."""
+        """List what can be edited, or the fields of one target."""
         async with self._transactions.reading() as work:
             game = await game_in(work, actor.channel_id)
             if game is None or not (actor.manages_server or actor.user_id in await game.moderators()):
@@ -43,14 +46,20 @@ class Edits:
     async def edit(self, actor: Actor, edit: Edit) -> Said:
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor)
-            made = await _edited(game, edit, await game.side_of(actor.user_id))
-            change = made.change
+            side = await game.side_of(actor.user_id)
+            made = await _edited(game, edit, side)
             if made.shows_more and (keepers := await consent.keepers_of_secrets(game, actor.user_id)):
-                wants = f"make a change that would show more of the hidden forces. {change}"
-                await consent.ask(game, actor.user_id, consent.ToEdit(edit=edit, change=change), wants, *keepers)
+                wants = f"make a change that would show more of the hidden forces. {_told(made, None)}"
+                await consent.ask(game, actor.user_id, consent.ToEdit(edit=edit, change=made.change), wants, *keepers)
                 return Said(text="That would show you more of the hidden forces, so I have asked the sides to agree.")
             await _make(game, actor.user_id, edit, made)
-        return Said(text=f"Done. {change}")
+        return Said(text=f"Done. {made.change if made.audience == MODERATORS else _told(made, side)}")
+
+
+def _told(made: states.Correction, side: int | None) -> str:
+    """Say what a side, or the public, may be told of an edit."""
+    may_know = made.audience == EVERYONE or (side is not None and made.audience == side_audience(side))
+    return made.change if may_know else _UNTOLD
 
 
 async def edit_as_agreed(game: Game, by: int | None, wish: consent.ToEdit) -> None:
@@ -71,22 +80,35 @@ async def _edited(game: Game, edit: Edit, side: int | None) -> states.Correction
 async def past_edits(game: Game) -> list[Edit]:
     """List the campaign's edits as they were typed, undone or not. The limit for the next one depends on them."""
     ours = (RecordEntry.campaign_id == game.campaign.id) & (RecordEntry.type == "edit")
-    typed = select(RecordEntry.entry["edit"]).where(ours).order_by(RecordEntry.number)
-    return [Edit(each["target"], each["field"], each["value"]) for each in await game.work.session.scalars(typed)]
+    typed = select(RecordEntry.entry["edit"], RecordEntry.secret_edit).where(ours).order_by(RecordEntry.number)
+    edits = [public or (secret and secret["edit"]) for public, secret in await game.work.session.execute(typed)]
+    return [Edit(each["target"], each["field"], each["value"]) for each in edits if each]
 
 
 async def _make(game: Game, by: int | None, edit: Edit, made: states.Correction) -> None:
-    before, version = replace(game), game.kind.rules_version
+    before = replace(game)
     await game.store(made.state.stored)
-    entry = append_entry(game, "edit", edit=asdict(edit), act=made.change, rules_version=version, **made.state.fields)
+    readers = [seat for seat in await game.seats() if side_audience(seat.side) == made.audience]
+    told = {"edit": asdict(edit), "act": made.change}
+    if made.audience == EVERYONE:
+        entry = append_entry(game, "edit", **told, **made.state.fields)
+    else:
+        told["salt"] = secrets.token_hex(32)
+        entry = append_entry(game, "edit", secret=proof.digest(told), **made.state.fields)
+        entry.secret_edit, entry.audience, entry.readers = told, made.audience, [seat.id for seat in readers]
     entry.user_id, entry.snapshot_id = by, game.campaign.snapshot_id
-    await game.work.announce(game.campaign, Edited(by=by or NOBODY, change=made.change, mid_turn=game.is_open))
+    await game.work.announce(game.campaign, Edited(by=by or NOBODY, change=_told(made, None), mid_turn=game.is_open))
+    for seat in readers:
+        # Whoever had orders to give is told with those orders, below.
+        if not (game.is_open and seat.side in before.situation.awaited):
+            text = f"The moderator made a change in {game.campaign.name}. {made.change}"
+            await game.work.tell(seat.user_id, Said(text=text), game.campaign)
     if game.is_open:
-        await _hand_back_orders(game, before, made.change)
+        await _hand_back_orders(game, before, made)
 
 
-async def _hand_back_orders(game: Game, before: Game, change: str) -> None:
-    """Every side loses its Ready, and every player gets a message, whatever they had ordered."""
+async def _hand_back_orders(game: Game, before: Game, made: states.Correction) -> None:
+    """Take back every side's Ready, and send every player a message, whatever they had ordered."""
     returned = {}
     for sheet in await game.sheets():
         draft = Draft.model_validate(sheet.draft)
@@ -96,7 +118,7 @@ async def _hand_back_orders(game: Game, before: Game, change: str) -> None:
     await sheets.take_back_ready(game)
 
     for seat in await game.seats():
-        was_awaited = seat.side in before.situation.awaited
+        was_awaited, change = seat.side in before.situation.awaited, _told(made, seat.side)
         if game.awaits(seat) and not was_awaited:
             await brief(game, seat)
         elif was_awaited and not game.awaits(seat):

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, exists, select
 
 from bot.rules import proof
 from bot.rules.errors import Refusal
+from bot.rules.optional import HasComputer
 from bot.services.clock.due_times import closing_times, schedule
 from bot.services.clock.reminders import grant_grace, remind
 from bot.services.core.game import Game
@@ -19,7 +20,7 @@ from bot.storage.models import Closing, Heartbeat, Phase, Player, Seat, Seating,
 
 
 def _has_unread_dms() -> ColumnElement[bool]:
-    """True of a window while a DM that belongs to it may not have been read."""
+    """Make a condition that holds of a window while a DM that belongs to it may not have been read."""
     return exists().where(
         Seat.campaign_id == Window.campaign_id,
         Seat.seating == Seating.SEATED,
@@ -29,14 +30,17 @@ def _has_unread_dms() -> ColumnElement[bool]:
 
 
 def may_lack_orders(work: Work) -> ColumnElement[bool]:
-    """Only one process hears DMs. Any other must see that it was still listening when the window fell due."""
+    """Make a condition that holds of a window while some of its orders may not have arrived.
+
+    Only one process hears DMs. Any other must see that it was still listening when the window fell due.
+    """
     if work.transactions.hears_dms:
         return _has_unread_dms()
     return _has_unread_dms() | ~exists().where(Heartbeat.at >= Window.due_at).correlate(Window)
 
 
 async def require_dms_read(game: Game) -> None:
-    """A DM from before an outage would otherwise be applied on top of a change that was made after it."""
+    """Refuse a change while DMs from an outage are unread, since they would be applied on top of it."""
     unread = select(_has_unread_dms()).select_from(Window).where(Window.id == game.window.id)
     if game.window.phase is Phase.OPEN and await game.work.session.scalar(unread):
         raise Refusal("I am still reading the DMs sent while I was away, so I changed nothing. Try again in a minute.")
@@ -73,6 +77,10 @@ async def lock_if_due(game: Game, heard_at: datetime | None) -> None:
     await write_computer_orders(game, sheets)
     secret = game.secrets
     for sheet in sheets:
+        if sheet.side in game.campaign.computer_sides and isinstance(game.kind, HasComputer):
+            sheet.computer = game.kind.computer_version
+        else:
+            sheet.computer = None
         is_random = secret.has_random_salt(sheet.side)
         sheet.salt = secrets.token_hex(32) if is_random else proof.orders_salt(window.seed, sheet.side)
         sheet.hash = proof.orders_hash(sheet.salt, proof.orders_text(Draft.model_validate(sheet.draft).orders()))

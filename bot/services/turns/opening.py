@@ -19,14 +19,16 @@ from bot.services.core.transactions import Work
 from bot.services.orders.computer import put_computer_in
 from bot.services.orders.sheets import ALLOWANCE_A_TURN, last_turns_orders
 from bot.services.turns.notices import Briefing, Opening
+from bot.services.turns.rules_changes import tell_of_new_rules
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
 _NOTICEABLY_LATE = timedelta(minutes=10)
 
 
 async def open_window(game: Game, turn: int, step: int = 0, news: str | None = None) -> None:
-    """`news` is the headline of the report that was just posted, if one was."""
+    """Open a window and brief its players. `news` is the headline of the report that was just posted, if one was."""
     work, campaign, previous = game.work, game.campaign, game.latest
+    await tell_of_new_rules(game)
     if previous and not step and not await _has_shown_secrets(game, turn):
         await _change_sides(game)
     seats = await game.seats()
@@ -98,7 +100,7 @@ async def _still_spent(game: Game) -> dict[int, int]:
 
 
 async def _has_shown_secrets(game: Game, turn: int) -> bool:
-    """A turn that an undo brings back is no new turn to someone who has seen its hidden forces."""
+    """Say whether this turn's hidden forces have been shown already, as they have if an undo brought it back."""
     opened = exists().where(Window.campaign_id == game.campaign.id, Window.turn >= turn)
     return game.secrets.until_the_end and bool(await game.work.session.scalar(select(opened)))
 
@@ -132,7 +134,7 @@ async def announce_seat(game: Game, seat: Seat, text: str) -> None:
 
 
 async def opening_delivered(work: Work, window_id: int, message_id: int) -> None:
-    """The deadline binds from now on. Time lost before the announcement is given back."""
+    """Note that a window was announced, which makes its deadline bind, and give back any time lost before that."""
     campaign_id = (await work.session.execute(select(Window.campaign_id).where(Window.id == window_id))).scalar_one()
     game = await game_by_id(work, campaign_id)
     window = game.window

@@ -17,7 +17,7 @@ _EVENT = TypeAdapter(Event)
 
 
 async def audience_of(game: Game, window: Window, actor: Actor) -> str:
-    """The secrets of a window that were this person's to know when it closed."""
+    """Return the audience whose secrets were this person's to know when a window closed."""
     seat = await game.seat_of(actor.user_id)
     if seat:
         return side_audience(seat.side) if window.closed_at and seat.since <= window.closed_at else EVERYONE

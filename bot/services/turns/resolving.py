@@ -24,6 +24,7 @@ from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
 
 
 async def resolve(game: Game) -> None:
+    """Play the locked window, store and post its results, and go on to whatever follows it."""
     work, campaign, window, sheets = game.work, game.campaign, game.window, await game.sheets()
     secrets = game.secrets
     orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
@@ -87,9 +88,9 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], outcome: Outcome, 
         step=window.step,
         closing=str(window.closing),
         replay=window.replays_id is not None,
-        rules_version=window.rules_version,
         commitment=commitment(window.seed),
         orders=orders,
+        **({"rolls": game.campaign.rolls_chain} if game.campaign.rolls_chain else {}),
         **outcome.digests,
         **outcome.state.fields,
     )
@@ -98,13 +99,15 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], outcome: Outcome, 
 
 def _seal_sheet(sheet: Sheet, submissions: list[str], secrets: Secrets) -> dict[str, Any]:
     sealed = {"side": sheet.side, "hash": sheet.hash, "submissions": submissions}
+    if sheet.computer:
+        sealed["computer"] = sheet.computer
     if secrets.are_kept_by(sheet.side):
         sealed |= {"submissions": [], "bundle": proof.bundle_digest(str(sheet.salt), submissions)}
     return sealed
 
 
 async def _send_secrets(game: Game, audiences: set[str]) -> None:
-    """Those who may know more than the channel get a report of their own."""
+    """Send a report of their own to those who may know more than the channel."""
     if game.campaign.secrets_published or not audiences:
         return
     readers = {MODERATORS: await game.moderators(of=game.window)}

@@ -23,7 +23,7 @@ class Rulings:
         self._transactions = transactions
 
     async def prepare(self, actor: Actor, side_name: str | None) -> tuple[int, int | None]:
-        """The campaign and side that a text box is to be for."""
+        """Check that a ruling can be made, and return the campaign and side that its text box is for."""
         async with self._transactions.reading() as work:
             game = await moderated_game(work, actor)
             game.require_current(None)

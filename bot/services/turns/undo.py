@@ -7,7 +7,7 @@ from sqlalchemy import Select, exists, select
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.kind import side_audience
-from bot.rules.record.states import state_fields
+from bot.rules.states import as_it_was_stored
 from bot.services.campaigns import consent
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
@@ -19,6 +19,7 @@ from bot.services.core.transactions import Duty, Transactions
 from bot.services.turns import phases
 from bot.services.turns.notices import ConfirmUndo, ReplayWaiting
 from bot.services.turns.opening import open_window
+from bot.services.turns.rules_changes import tell_of_new_rules
 from bot.storage.models import Campaign, Phase, Seating, Sheet, Stage, Window
 
 _MOVED_ON = "The campaign has moved on since then, so I undid nothing."
@@ -77,7 +78,7 @@ def _require_unchanged(game: Game, window_id: int) -> None:
 
 
 async def _last_turn(game: Game) -> Sequence[Window]:
-    """The resolved windows of the latest turn that has any."""
+    """Return the resolved windows of the latest turn that has any, or refuse if they cannot be undone now."""
     campaign = game.campaign
     game.require_compared()
     if campaign.secrets_published:
@@ -137,7 +138,7 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_o
         phases.move(game, window, Phase.UNDONE)
     game.stored = (await game.at(first.before_id)).stored
     campaign.stage, campaign.snapshot_id, campaign.missed_turns = Stage.RUNNING, first.before_id, 0
-    sealed = await game.ask_whole(state_fields)
+    sealed = await game.ask_whole(as_it_was_stored, game.stored)
     entry = append_entry(game, "undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
     entry.snapshot_id, entry.user_id = first.before_id, by
 
@@ -160,8 +161,9 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_o
 
 
 async def replay(game: Game, original: Window, *, wait: bool) -> None:
-    """A new window with an old one's seed and orders. With `wait`, the moderator can edit before it resolves."""
+    """Make a new window with an old one's seed and orders. With `wait`, the moderator can edit before it resolves."""
     work, campaign = game.work, game.campaign
+    await tell_of_new_rules(game)
     window = Window(
         campaign_id=campaign.id,
         previous_id=game.window.id,
