@@ -17,7 +17,7 @@ from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
 
 LARGE = 64_000
-"""In characters as stored. The rules take long enough on a larger state to slow other campaigns, even from a thread."""
+"""The most characters in a state whose rules run in a thread. A larger one would slow other campaigns from there."""
 
 
 def _parse(kind_name: str, stored: str) -> Any:

@@ -22,7 +22,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """SQLite drops an offset without converting, so times are stored as naive UTC."""
+    """Stores times as naive UTC, because SQLite drops an offset without converting."""
 
     impl = DateTime
     cache_ok = True
@@ -244,7 +244,7 @@ class Sheet(Base):
     """The draft when the moderator last changed things."""
     base_at: Mapped[datetime | None]
     base_submission_id: Mapped[int] = mapped_column(default=0)
-    """Only later submissions are ever read again."""
+    """The last submission that `base` includes. Only later ones are ever read again."""
     in_at: Mapped[datetime | None]
     spent: Mapped[int] = mapped_column(default=0, server_default="0")
     """How many bytes of its allowance the side has used."""
@@ -266,7 +266,7 @@ class Submission(Base):
     window_id: Mapped[WindowId] = mapped_column(index=False)
     side: Mapped[int]
     seat_id: Mapped[int | None] = mapped_column(index=True)
-    """None for orders by proxy."""
+    """The seat that sent it, or None for orders by proxy."""
     user_id: Mapped[Snowflake | None] = mapped_column(index=True)
     source_id: Mapped[Snowflake]
     text: Mapped[str]

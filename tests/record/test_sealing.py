@@ -55,6 +55,7 @@ async def test_a_campaign_that_was_over_is_told_when_an_undo_brings_it_back(war,
 
 
 async def test_the_computers_orders_are_made_again_by_the_same_version_only(table, monkeypatch, run):
+    monkeypatch.setattr(GROUND, "computer_version", 1)
     await table.mod.slash("campaign create", name="Kessar")
     await table.alice.slash("campaign join", side="Crown")
     await table.mod.press(await table.mod.slash("campaign start"), "Start, with the computer playing")

@@ -28,7 +28,7 @@ class Stated(Dated):
 
     state: Hash
     rules_version: Count = 1
-    """Releases up to 0.2.0 wrote it only for windows and edits."""
+    """The version of the rules that made the entry. Releases up to 0.2.0 wrote it only for windows and edits."""
     known: Any = None
     """What the public knows of a state that is withheld."""
 

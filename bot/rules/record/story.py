@@ -23,7 +23,7 @@ class Aside:
 @dataclass
 class Chapter:
     turn: int
-    """0 for the start."""
+    """The turn that it tells of, or 0 for the start."""
     at: str
     board: View | None
     events: tuple[Event, ...] = ()

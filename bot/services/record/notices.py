@@ -20,7 +20,7 @@ class SideSubmissions(Fields):
     side: str
     note: str
     submissions: tuple[Submitted, ...] | None
-    """None if they are not this viewer's to see."""
+    """What the side sent, or None if that is not this viewer's to see."""
     left_out: bool = False
 
 

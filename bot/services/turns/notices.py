@@ -19,7 +19,7 @@ class Opening(Notice, tag="Opening"):
     turn: TurnRef
     sides: tuple[SideStatus, ...]
     board: View | None
-    """None when a report has just shown it."""
+    """The board, or None when a report has just shown it."""
     has_board: bool
     commitment: str
 
