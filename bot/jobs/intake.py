@@ -59,6 +59,7 @@ class Intake:
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
     async def take(self, message: discord.Message, *, will_retry: bool = False) -> None:
+        """Store a DM, after any earlier ones from its writer. A forward counts as if it had been typed."""
         if message.author.bot or message.is_system():
             return
         done = asyncio.get_running_loop().create_future()
@@ -79,7 +80,7 @@ class Intake:
         with suppress(TimeoutError):
             async with asyncio.timeout(_SETTLE_SECONDS):
                 # A file that came meanwhile is slow enough for a close to overtake it.
-                while files_coming := [done for done, message in self._on_the_way.items() if message.attachments]:
+                while files_coming := [done for done, message in self._on_the_way.items() if _files_of(message)]:
                     await asyncio.wait(files_coming)
 
     async def _read(self, message: discord.Message, will_retry: bool) -> Incoming:
@@ -89,16 +90,25 @@ class Intake:
             sent_at=message.created_at,
             edited_at=message.edited_at,
             # The database cannot store half of a surrogate pair, and would refuse it at every try.
-            typed=message.content.encode(errors="replace").decode(),
+            typed="\n".join(part.content for part in _parts(message) if part.content).encode(errors="replace").decode(),
         )
-        if not message.attachments or not await self._services.inbox.needs_files(incoming):
+        if not _files_of(message) or not await self._services.inbox.needs_files(incoming):
             return incoming
-        read = await asyncio.gather(*(_read_file(each, will_retry) for each in message.attachments))
+        read = await asyncio.gather(*(_read_file(each, will_retry) for each in _files_of(message)))
         return replace(
             incoming,
             attached="\n".join(each for each in read if isinstance(each, str)),
             unreadable=tuple(each for each in read if isinstance(each, Refused)),
         )
+
+
+def _parts(message: discord.Message) -> list[discord.MessageSnapshot | discord.Message]:
+    """List what a DM holds, in reading order: whatever it forwards, and then the message itself."""
+    return [*message.message_snapshots, message]
+
+
+def _files_of(message: discord.Message) -> list[discord.Attachment]:
+    return [attachment for part in _parts(message) for attachment in part.attachments]
 
 
 async def _read_file(attachment: discord.Attachment, will_retry: bool) -> str | Refused:
