@@ -1,4 +1,4 @@
-"""What several subcommands share."""
+"""The options and the file reading that several subcommands share."""
 
 import hashlib
 import os

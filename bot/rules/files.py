@@ -1,13 +1,14 @@
-"""Files that people upload: bytes to text, and TOML to checked values with errors that name the entry."""
+"""Reading the files that people give: bytes as text, and TOML as checked values, with errors that name the entry."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import accumulate
 from typing import Annotated, Any, TypeVar, cast
 
+import tomli
 import tomlkit
+import webencodings
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -22,16 +23,11 @@ from pydantic_core import CoreSchema
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.text import choose, clean_name, fold, nearest, quoted
+from bot.rules.toml_errors import STRING_OR_COMMENT, explain
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _FENCE = re.compile(r"\s*```\w*\s*")
 _PHONE_TYPING = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "−": "-", "–": "-"})
-# An unclosed string matches too, so that no text is scanned twice.
-_STRING_OR_COMMENT = re.compile(
-    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|'''
-    r"""'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
-    re.DOTALL,
-)
 _LONG_KEY = re.compile(rf"(?:\.[^.=,\n\[\]{{}}]*+){{{limits.FILE_DEPTH}}}")
 _LONG_WORD = re.compile(r"(?<![\w-])[\w-]{200}")
 
@@ -42,41 +38,48 @@ def check_size(name: str, size: int, limit: int) -> None:
         raise Refusal(f"{name} is too large: the limit is {stated}.")
 
 
+def not_text(name: str) -> Refusal:
+    return Refusal(f"{name} is not UTF-8 text. Save it as plain text in UTF-8 and try again.")
+
+
 def decode(name: str, data: bytes, limit: int) -> str:
+    """Return the text of a file in UTF-8, or in UTF-16 with a byte-order mark."""
     check_size(name, len(data), limit)
-    not_text = Refusal(f"{name} is not UTF-8 text. Save it as plain text in UTF-8 and try again.")
     try:
-        text = data.decode("utf-8-sig")
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError:
-        raise not_text from None
+        raise not_text(name) from None
     if "\0" in text:
-        raise not_text
+        raise not_text(name)
     return text
 
 
 def read_toml(text: str) -> dict[str, Any]:
+    """Parse a TOML file, or refuse it with the line that is wrong and the fix."""
     lines = re.split(r"\r\n|\r|\n", text)
     # Text copied from a chat keeps its code fence. Blanking it leaves the line numbers true.
     written = [number for number, line in enumerate(lines) if line.strip()]
     for number in written[:1] + written[-1:]:
         lines[number] = "" if _FENCE.fullmatch(lines[number]) else lines[number]
     # Phones curl the quotes. Straightening waits for a failure, because a valid file may have them inside a name.
-    for attempt in ("\n".join(lines), "\n".join(lines).translate(_PHONE_TYPING)):
+    errors: list[tomli.TOMLDecodeError | None] = []
+    for attempt in dict.fromkeys(("\n".join(lines), "\n".join(lines).translate(_PHONE_TYPING))):
         try:
             _check_shape(attempt)
-            return tomllib.loads(attempt)
-        except tomllib.TOMLDecodeError as error:
-            cause = str(error)
+            return tomli.loads(attempt)
+        except tomli.TOMLDecodeError as error:
+            errors.append(error.with_traceback(None))
         except (RecursionError, ValueError):
-            cause = "A key or a value is nested too deep or is too long"
-    line = re.search(r"\(at line (\d+), column \d+\)$", cause)
-    shown = f": {quoted(lines[int(line[1]) - 1])}" if line else "."
-    raise Refusal(f"The file is not valid TOML. {cause}{shown}")
+            errors.append(None)
+    if errors[-1] is None:
+        raise Refusal("The file is not valid TOML. A key or a value is nested too deep or is too long.")
+    # The attempt that got further stopped at the real fault.
+    raise Refusal(explain(max(filter(None, reversed(errors)), key=lambda error: error.pos)))
 
 
 def _check_shape(text: str) -> None:
     """Bound what the text would parse into. A table costs the parser 1 KB, and a dotted key the square of its parts."""
-    bare = _STRING_OR_COMMENT.sub(" ", text)
+    bare = STRING_OR_COMMENT.sub(" ", text)
     nesting = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[\[\]{}]", bare))
     if _LONG_KEY.search(bare) or _LONG_WORD.search(bare) or any(depth > limits.FILE_DEPTH for depth in nesting):
         raise ValueError
@@ -86,7 +89,7 @@ def _check_shape(text: str) -> None:
 
 
 def one_row_a_line(rows: Iterable[Mapping[str, Any]]) -> tomlkit.items.Array:
-    """A list of tables, written as people write them in these files."""
+    """Write a list of tables as people do in these files, with one on each line."""
     lines = tomlkit.array()
     for row in rows:
         line = tomlkit.inline_table()
@@ -142,7 +145,7 @@ def stop_at_first_fault(schema: Any) -> Any:
 
 
 class Untrusted(BaseModel):
-    """A model of something in a file."""
+    """A model of something in a file, whose lists are checked only as far as their first fault."""
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: type[BaseModel], handler: GetCoreSchemaHandler) -> CoreSchema:
@@ -206,12 +209,12 @@ def _locate(value: Any, path: tuple[int | str, ...]) -> str:
             continue
         value = value[step] if isinstance(value, list) and step < len(value) else None
         name = value_of(value, "name")
-        steps[-1] = f"{steps[-1].removesuffix('s')} {quoted(name) if isinstance(name, str) else step + 1}"
+        steps[-1] = f"{steps[-1].removesuffix('s')} {quoted(name) if isinstance(name, str) and name.strip() else step + 1}"
     return ", ".join(steps)
 
 
 def value_of(table: Any, key: str) -> Any:
-    """A value from a table that has not been checked yet."""
+    """Look up a key, however it is spelt, in a table that has not been checked yet."""
     if not isinstance(table, Mapping):
         return None
     return next((value for typed, value in table.items() if fold(typed) == fold(key)), None)

@@ -85,7 +85,7 @@ async def test_a_scenario_can_be_uploaded_as_windows_saves_it(table):
         ({"kind": "naval"}, "no kind of campaign"),
         ({"name": "x" * 81}, "at most 80 characters"),
         ({"file": ("a.toml", b"#" * (2**20 + 1))}, "the limit is 1 MiB"),
-        ({"file": ("a.toml", "title = 'é'".encode("utf-16"))}, "UTF-8"),
+        ({"file": ("a.toml", "title = 'é'".encode("cp1252"))}, "UTF-8"),
         ({"file": ("a.toml", built_in_scenario("kessar").replace("coastal", "costal").encode())}, "São Telmo"),
         ({"scenario": "kessar", "file": ("a.toml", b"")}, "not both"),
     ],

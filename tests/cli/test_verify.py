@@ -208,6 +208,8 @@ def test_a_record_reads_the_same_however_it_was_saved_or_packed(played, run):
     parts = [part for _, part in packed(data, 1200)]
     assert len(parts) > 1
     assert max(map(len, parts)) <= 1200
+    wide = ("\ufeff" + data.decode()).encode
+    assert run(data) == run(wide("utf-16-le")) == run(zipped(wide("utf-16-be")))
     assert run(data) == run(pretty) == run(packed(data, len(data) - 1)[0][1]) == run(*reversed(parts))
 
 
@@ -227,7 +229,8 @@ def test_what_is_not_a_record_is_refused_in_a_line(played, run):
         ([b""], "not JSON"),
         ([b"[" * 100_000], "not JSON"),
         ([[]], "not a campaign's record"),
-        ([json.dumps(record).encode("utf-16")], "UTF-8"),
+        ([json.dumps(record).encode("utf-16-le")], "UTF-8"),
+        (['{"name": "São"}'.encode("cp1252")], "UTF-8"),
         ([record | {"version": 3}], "newer Warturn"),
         ([record | {"links": [{}]}], "damaged"),
         ([zipped(played["freeform"])[:-30]], "damaged or locked zip"),

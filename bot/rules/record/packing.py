@@ -12,9 +12,11 @@ from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
+import webencodings
+
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.files import check_size
+from bot.rules.files import check_size, not_text
 from bot.rules.record.file import MOST_BYTES
 from bot.rules.record.reading import Record, read_record
 from bot.rules.record.steps import Steps, finish
@@ -102,15 +104,24 @@ def unpacking(given: Sequence[Named]) -> Steps[Record]:
         if missing := [str(number) for number in range(1, count + 1) if (number, count) not in pieces]:
             raise Refusal(f"That record is in {count} parts, and I need them together. Missing: {listed(missing)}.")
         whole = unless_read.enter_context(TemporaryFile())
-        for name, piece in map(pieces.__getitem__, sorted(pieces)):
-            # A zip gives no more than the size that it states.
-            with _unzipping(name):
-                while chunk := piece.read(_CHUNK):
-                    whole.write(chunk)
-                    yield
+        try:
+            for text in webencodings.iter_decode(_chunks(pieces), "utf-8", errors="strict")[0]:
+                whole.write(text.encode())
+                check_size("That record, unpacked,", whole.tell(), MOST_BYTES)
+                yield
+        except UnicodeDecodeError:
+            raise not_text(given[0][0]) from None
         record = yield from read_record(given[0][0], whole)
         weakref.finalize(record, unless_read.pop_all().close)
         return record
+
+
+def _chunks(pieces: dict[tuple[int, int], tuple[str, IO[bytes]]]) -> Iterator[bytes]:
+    for name, piece in map(pieces.__getitem__, sorted(pieces)):
+        # A zip gives no more than the size that it states.
+        with _unzipping(name):
+            while chunk := piece.read(_CHUNK):
+                yield chunk
 
 
 def _place(name: str) -> tuple[int, int] | None:

@@ -1,6 +1,5 @@
 """Reading record.json. The file stays on disk, and a link is parsed only while it is needed."""
 
-import codecs
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -126,7 +125,7 @@ def _at_start(name: str, file: IO[bytes]) -> Cursor:
     start = file.read(limits.KIB)
     if b"\0" in start:
         raise Unreadable(f"{name} is not UTF-8 text. Save it as plain text in UTF-8 and try again.")
-    return Cursor(file, len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
+    return Cursor(file)
 
 
 def _scan(cursor: Cursor, outline: _Outline) -> Steps[None]:
