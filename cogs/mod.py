@@ -17,7 +17,7 @@ from bot.rules.kind import Edit
 from bot.rules.kinds import KINDS
 from bot.services import Services
 from bot.services.campaigns.settings import Changes
-from bot.services.clock.deadlines import time_zones
+from bot.services.clock.zones import zones_to_offer
 from cogs.care import CareCommands
 from cogs.components import on
 from cogs.components import typed as typed_in
@@ -50,9 +50,9 @@ class ModCog(
     @_with_kinds_settings
     @app_commands.describe(
         resolution="automatic: when all are in, or at the deadline. moderator: only when you say so",
-        deadline="A length, like 36h or 3d, or fixed times, like mon,thu 20:00",
-        time_zone="For fixed times, like Europe/London",
-        grace="How much longer to wait for a late side, like 6h, or none",
+        deadline="A length, like 36h or weekly, or fixed times, like mon,thu 20:00 or daily at midnight",
+        time_zone="For fixed times, like Europe/London, EST or UTC+2",
+        grace="How much longer to wait for a late side, like 6h or half an hour, or none",
         add_moderator="Let this person moderate too",
         remove_moderator="Stop this person from moderating",
     )
@@ -83,7 +83,7 @@ class ModCog(
 
     @settings.autocomplete("time_zone")
     async def _time_zones(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest((name for name in time_zones().values() if not name.startswith("Etc/")), typed)
+        return suggest(zones_to_offer(typed), "")
 
     @command("Invite a player to a side, or hand it to the computer")
     @app_commands.describe(

@@ -34,7 +34,9 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
         await reply(interaction, await self._turns.reopen(await privately(interaction), campaign, window))
 
     @command("Move this turn's deadline")
-    @app_commands.describe(when="+12h, -6h, 36h (from now), fri 20:00, tomorrow 8pm, or 2027-03-14 20:00")
+    @app_commands.describe(
+        when="+12h, -6h, 36h (from now), fri 20:00, Sunday midnight, tomorrow 8pm EST, or 14 March noon"
+    )
     async def deadline(self, interaction: Interaction, when: str) -> None:
         await reply(interaction, await self._services.pauses.move_deadline(await privately(interaction), when))
 

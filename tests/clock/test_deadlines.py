@@ -26,7 +26,7 @@ MOMENTS = {
     "03-24 20:00": ("20:00", "8 PM", "tonight 8:00", "weds 20:00", "<t:1805918400:F>"),
     "03-29 19:00": ("mon 20:00", "on Monday at 8pm", "2027-03-29T20:00", "29 March 20:00", "Mar 29th, 2027 8pm"),
 }
-UNCLEAR = ("", "36", "fri", "fri 8", "1,5 days", "3 months", "mon 25:00", "mon 13pm", "fri midnight", "9999w " * 30)
+UNCLEAR = ("", "36", "fri", "fri 8", "1,5 days", "3 months", "mon 25:00", "mon 13pm", "fri 12am", "9999w " * 30)
 
 
 @pytest.mark.parametrize(("typed", "reads"), [(typed, reads) for reads, forms in CADENCES.items() for typed in forms])
@@ -66,4 +66,4 @@ def test_fixed_times_hold_through_both_clock_changes_and_early_ends(early):
 
 @pytest.mark.parametrize(("day", "utc"), [((3, 27), "03-28 01:30"), ((10, 30), "10-31 00:30")])
 def test_a_skipped_time_comes_an_hour_later_and_a_repeated_one_the_first_time(day, utc):
-    assert f"{Cadence.read('sun 1:30').after(datetime(2027, *day, tzinfo=UTC), LONDON):%m-%d %H:%M}" == utc
+    assert f"{Cadence.read('sun 01:30').after(datetime(2027, *day, tzinfo=UTC), LONDON):%m-%d %H:%M}" == utc

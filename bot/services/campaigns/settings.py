@@ -1,4 +1,4 @@
-"""A moderator's settings, and ending a campaign. Every act is posted and recorded."""
+"""Changing a campaign's settings, and ending it. Every act is posted and recorded."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,8 +9,10 @@ from sqlalchemy import delete, exists, select
 from bot.rules.errors import Refusal
 from bot.services.campaigns.notices import ConfirmEnd, SettingsShown
 from bot.services.campaigns.setting_up import set_scenario
-from bot.services.clock.deadlines import Cadence, in_words, read_length, read_time_zone
+from bot.services.clock.deadlines import Cadence, read_length
 from bot.services.clock.due_times import reschedule
+from bot.services.clock.lengths import in_words
+from bot.services.clock.zones import keep_the_same_time, read_time_zone, zones_meant
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
@@ -85,12 +87,28 @@ def _keeps_secrets(game: Game) -> bool:
 def _change_clock(campaign: Campaign, changes: Changes) -> None:
     if changes.moderator_resolves is not None:
         campaign.moderator_resolves = changes.moderator_resolves
-    if changes.deadline:
-        campaign.cadence = str(Cadence.read(changes.deadline))
     if changes.time_zone:
         campaign.time_zone = read_time_zone(changes.time_zone)
+    if changes.deadline:
+        cadence = Cadence.read(changes.deadline)
+        campaign.cadence = str(cadence)
+        if cadence.zone:
+            _follow_zone(campaign, cadence.zone, is_chosen=bool(changes.time_zone) or campaign.time_zone != "UTC")
     if changes.grace:
         campaign.grace_seconds = int(read_length(changes.grace).total_seconds())
+
+
+def _follow_zone(campaign: Campaign, typed: str, *, is_chosen: bool) -> None:
+    """Make the zone that was typed after a fixed time the campaign's, unless the campaign has chosen another."""
+    if any(keep_the_same_time(campaign.time_zone, name) for name in zones_meant(typed)):
+        return
+    zone = read_time_zone(typed)
+    if is_chosen:
+        raise Refusal(
+            f"Fixed times are in the campaign's zone, {campaign.time_zone}. "
+            f"Give the time in that zone, or also set time_zone to {zone}."
+        )
+    campaign.time_zone = zone
 
 
 def _in_words(campaign: Campaign) -> list[str]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from bot.services.clock.deadlines import Cadence
+from bot.services.clock.zones import zone_named
 from bot.services.core.game import Game
 from bot.services.core.transactions import Duty
 from bot.storage.models import Campaign, Closing, Sheet, Window
@@ -17,7 +17,7 @@ _REMINDERS = ((timedelta(hours=24), 2), (timedelta(hours=3), 8))
 
 def turn_length(now: datetime, campaign: Campaign) -> timedelta:
     """Say how long a turn would last if it opened now."""
-    return Cadence.read(campaign.cadence).after(now, ZoneInfo(campaign.time_zone)) - now
+    return Cadence.read(campaign.cadence).after(now, zone_named(campaign.time_zone)) - now
 
 
 def deadline_from(now: datetime, campaign: Campaign, window: Window) -> datetime:

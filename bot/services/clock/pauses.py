@@ -1,7 +1,6 @@
-"""The clock of a campaign: moving a deadline, pausing, and giving back the time lost in an outage."""
+"""Moving a deadline, pausing a campaign, and giving back the time lost in an outage."""
 
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 
@@ -9,6 +8,7 @@ from bot.rules.errors import Refusal
 from bot.services.clock.deadlines import read_moment
 from bot.services.clock.due_times import reschedule
 from bot.services.clock.notices import NewDeadline
+from bot.services.clock.zones import zone_named
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.loading import game_by_id
@@ -34,7 +34,7 @@ class Pauses:
             if game.campaign.paused_at:
                 raise Refusal("The campaign is paused, so it has no deadline. Use /turn resume first.")
             window = game.window
-            window.deadline = read_moment(when, work.now, window.deadline, ZoneInfo(game.campaign.time_zone))
+            window.deadline = read_moment(when, work.now, window.deadline, zone_named(game.campaign.time_zone))
             act = f"moved the deadline of turn {window.turn}"
             await record_act(game, actor, f"{act} to {window.deadline:%Y-%m-%d %H:%M} UTC.", post=False)
             await announce_deadline(game, f"{act}.", actor.user_id)

@@ -1,11 +1,11 @@
-"""Players who are late or away: reminders, the grace period, and the pause when everyone has gone quiet."""
+"""Reminding late players, granting them grace, and pausing a campaign when everyone has gone quiet."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
 from bot.rules.text import listed
-from bot.services.clock.deadlines import in_words
 from bot.services.clock.due_times import reminder_times
+from bot.services.clock.lengths import in_words
 from bot.services.clock.notices import NewDeadline, Reminder
 from bot.services.core.game import Game
 from bot.services.core.notices import Said

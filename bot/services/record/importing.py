@@ -20,7 +20,9 @@ from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.services.campaigns.notices import Lobby
 from bot.services.campaigns.setting_up import require_free_channel
-from bot.services.clock.deadlines import LONGEST, Cadence, in_words, read_time_zone
+from bot.services.clock.deadlines import Cadence
+from bot.services.clock.lengths import LONGEST, in_words
+from bot.services.clock.zones import read_time_zone
 from bot.services.core.actor import Actor
 from bot.services.core.loading import game_by_id
 from bot.services.core.notices import Said
