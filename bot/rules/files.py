@@ -209,7 +209,9 @@ def _locate(value: Any, path: tuple[int | str, ...]) -> str:
             continue
         value = value[step] if isinstance(value, list) and step < len(value) else None
         name = value_of(value, "name")
-        steps[-1] = f"{steps[-1].removesuffix('s')} {quoted(name) if isinstance(name, str) and name.strip() else step + 1}"
+        steps[-1] = (
+            f"{steps[-1].removesuffix('s')} {quoted(name) if isinstance(name, str) and name.strip() else step + 1}"
+        )
     return ", ".join(steps)
 
 

@@ -49,6 +49,8 @@ def read(scenario: str | None, kind_name: str | None = None) -> tuple[Kind[Any],
         default = kind_named(asked).default_scenario
         scenario = built_in_scenario(default) if default else ""
     data = files.read_toml(scenario)
+    if not data and not asked:
+        raise Refusal("That file has no scenario in it.")
     with files.entry("kind"):
         written = choose(str(files.value_of(data, "kind") or asked or _DEFAULT_KIND), KINDS, "kind of campaign")
     if asked and asked != written:

@@ -47,7 +47,7 @@ def test_an_example_is_read_as_meant(command, text, meant):
     ("command", "meant", "forms"),
     [
         (TURN, "Fri 02 Jan 00:00", "midnight tonight|12 midnight|12am|00:00|today 24:00|tonight at 12"),
-        (TURN, "Fri 02 Jan 01:00", "tonight 1am|tonight 1:00|thursday night at one"),
+        (TURN, "Fri 02 Jan 01:00", "tonight 1am|tonight 1:00|thursday night at one|2026-01-02 1:00"),
         (TURN, "Fri 02 Jan 20:30", "fri 830pm|fri eight thirty pm|half past eight tomorrow evening|fri 2030 hrs"),
         (TURN, "Fri 02 Jan 13:00", "fri 8pm (UTC+2)|fri 20:00+02:00|fri 8pm EET|2026-01-02T18:00:00Z|fri 6pm London"),
         (TURN, "Tue 13 Jan 20:00", "13/1 8pm|1/13 8pm|13.01.2026 20:00|the thirteenth at 8pm|Jan. 13 8pm|13jan 2000"),
@@ -70,6 +70,7 @@ def test_forms_of_one_meaning_read_the_same(command, meant, forms):
     [
         (TURN, "tomorrow 12am", "midnight in its place for the end, or 00:00"),
         (TURN, "fri 8:30", "8:30am or 8:30pm"),
+        (TURN, "tonight 4:30", "4:30am or 4:30pm"),
         (TURN, "2/3 6pm", "3 February or 2 March"),
         (TURN, "next fri 8pm", "2 January or 9 January"),
         (TURN, "second friday 8pm", "Give the date"),

@@ -6,6 +6,7 @@ import pytest
 
 from bot.rules import files, kinds
 from bot.rules.errors import Refusal
+from bot.rules.tables import standard_tables
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
@@ -78,3 +79,8 @@ def test_any_one_slip_in_a_scenario_is_read_or_told_with_a_line():
             assert " at line " in str(refusal)
             told += 1
     assert told > 200
+
+
+def test_an_empty_scenario_is_called_empty():
+    with pytest.raises(Refusal, match="no scenario in it"):
+        kinds.set_up("# To do\n", standard_tables())

@@ -192,8 +192,9 @@ def _in_digits(text: str) -> str:
             elif after_hour and gap in (" ", "-") and 10 <= number.value < 60:
                 gap = ":"
         spelt, at, after_hour = spelt + gap + word, at + taken, bool(number) and word.isdigit()
-    # A machine's timestamp runs its date, time and zone together.
+    # A machine's timestamp is on the 24-hour clock, and runs its date, time and zone together.
     spelt = re.sub(r"(-[0-9]{1,2})t(?=[0-9])", r"\1 ", " ".join(spelt.split()))
+    spelt = re.sub(r"([0-9]{4}-[0-9]{2}-[0-9]{2} )(?=[0-9]:)", r"\g<1>0", spelt)
     spelt = re.sub(r"(-[0-9]{2} [0-9]{2}:[0-9]{2})(?::[0-9]{2}(?:\.[0-9]+)?)?(?=[+-])", r"\1 ", spelt)
     return re.sub(r"(?:(?<=[0-9]{2})|(?<=[0-9][ap]m))(?=(?:z|utc|gmt)\b)", " ", spelt)
 

@@ -52,7 +52,10 @@ def clock_of(found: re.Match[str]) -> Clock:
 def time_into_day(clock: Clock, typed: str, part_of_day: str | None, *, day_is_named: bool) -> timedelta:
     """Return how long after the start of the named day a time comes, or ask if it could be two times."""
     hour, minute = divmod(clock.minutes, 60)
-    if part_of_day:
+    # Four at night could be the end of the afternoon or the start of the morning.
+    if part_of_day == "night" and clock.twelve_hour and hour == 4:
+        clock = clock._replace(certain=False)
+    elif part_of_day:
         readings = (hour % 12, hour % 12 + 12, hour % 12 + 24) if clock.twelve_hour else (hour, hour + 24)
         if fitting := [each for each in readings if each in _PARTS[part_of_day]]:
             return timedelta(hours=fitting[0], minutes=minute)
