@@ -11,7 +11,7 @@ from bot.jobs.intake import download
 from bot.rules import limits
 from bot.rules.forces.army import MOST_BUDGET, Army
 from bot.rules.forces.building import Workshop
-from bot.rules.forces.formations import Corps, Echelon
+from bot.rules.forces.formations import Corps, Echelon, suited_to
 from bot.rules.forces.pricing import Edit
 from bot.rules.forces.worlds import HIGHEST_TECH, INPUTS, MOST_PEOPLE
 from bot.rules.text import choose
@@ -265,14 +265,18 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
         return suggest(await self._armies.suggest_from(actor_of(interaction), army, names_in), text)
 
     @attach.autocomplete("element")
-    @add.autocomplete("infantry")
     async def _elements(self, interaction: Interaction, text: str) -> list[Choice[str]]:
         return suggest((each.name for each in (await self._armies.tables(actor_of(interaction))).elements), text)
+
+    @add.autocomplete("infantry")
+    async def _infantry(self, interaction: Interaction, text: str) -> list[Choice[str]]:
+        tables = await self._armies.tables(actor_of(interaction))
+        return suggest(suited_to("infantry", tables), text)
 
     @add.autocomplete("armor")
     async def _armor(self, interaction: Interaction, text: str) -> list[Choice[str]]:
         tables = await self._armies.tables(actor_of(interaction))
-        return suggest((each.name for each in tables.elements), text or "armor")
+        return suggest(suited_to("armor", tables), text)
 
     @detach.autocomplete("element")
     async def _unit_elements(self, interaction: Interaction, text: str) -> list[Choice[str]]:

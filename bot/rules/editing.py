@@ -14,9 +14,11 @@ from bot.rules.kind import Change, Edit, State
 from bot.rules.optional import Editable
 from bot.rules.reading.effort import Effort
 from bot.rules.reading.names import Names, as_code
+from bot.rules.reading.numbers import number_at
 from bot.rules.text import choose, fold, listed, plain, quoted, some_of
 
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?:[, ][0-9]{3}){1,4})")
+_WORDED = re.compile(r"([+-]?) ?(.*[a-z])")
 _MOST_LISTED = 5
 
 
@@ -119,7 +121,11 @@ def changed(whose: str, what: str, old: object, new: object) -> str:
 
 
 def number(typed: str, lowest: int, highest: int) -> int:
-    match = _NUMBER.fullmatch(" ".join(plain(typed).split()))
+    """Read a value that is one whole number, in digits or in words."""
+    written = re.sub("^minus ", "-", " ".join(plain(typed).split()))
+    if (worded := _WORDED.fullmatch(written)) and (found := number_at(words := re.split("[ -]", worded[2]))):
+        written = f"{worded[1]}{found.value}" if found.length == len(words) else written
+    match = _NUMBER.fullmatch(written)
     if match and match[1] == "+" and lowest >= 0:
         raise Refusal("Give the new figure itself, without a plus sign.")
     if not match or not lowest <= (value := int(re.sub("[, ]", "", match[0]))) <= highest:

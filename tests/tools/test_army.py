@@ -90,6 +90,8 @@ async def test_building_with_commands_and_the_limits(table):
     assert await alice.suggestions("army force", "second", army="Host") == ["Red", "Blue"]
     assert await alice.suggestions("army detach", "element", army="Host", unit="1st") == ["medium marines"]
     assert await alice.suggestions("army attach", "element", "vt") == ["VTOL"]
+    assert await alice.suggestions("army add", "infantry", "heavy") == ["heavy infantry"]
+    assert await alice.suggestions("army add", "armor", "heavy") == ["heavy armor"]
     assert await alice.suggestions("army attach", "unit", army="nothing") == []
     assert "not a division" in (await alice.slash("army force", army="Host", division="1st")).text
     await alice.slash("army force", army="Host", division="blue", second="red", name="North")

@@ -146,3 +146,19 @@ async def test_presets_are_suggested_alone_or_after_what_was_typed(table):
     assert await suggestions("battle fleet", "attacker", "picket, " * 20) == []
     assert "the capital" in await suggestions("battle starbase", "defender", "cap")
     assert "standard starbase" in await suggestions("battle boarding", "defender")
+
+
+async def test_a_force_in_plain_words_is_fought_as_it_was_meant(table):
+    fought = await table.alice.slash(
+        "battle boarding", attacker="boarding party minus 20 marines", defender="capital starbase with 50 marines"
+    )
+    assert "60 marines skill 3" in fought.text
+    assert "50 marines skill 5" in fought.text
+
+
+async def test_a_skill_in_doubt_is_asked_about_unless_an_option_settles_it(table):
+    asked = await table.alice.slash("battle skirmish", attacker="10 infantry, a pair of tanks skill 5")
+    assert asked.private
+    assert "the skill of the infantry" in asked.text
+    fought = await table.alice.slash("battle skirmish", attacker="10 infantry, a pair of tanks skill 5", attacker_skill=2)
+    assert "2 tanks and 10 infantry, skill 2" in fought.text

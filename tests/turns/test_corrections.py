@@ -27,7 +27,7 @@ async def test_an_edit_takes_ready_back_and_returns_orders_for_good(war):
         await war.bot.services.inbox.receive(late)
     await war.wait(HOUR)
     assert not war.reports()
-    await war.mod.slash("mod edit", target="Crown", field="reinforce", value="2 artillery, named Big Guns")
+    await war.mod.slash("mod edit", target="Crown", field="reinforce", value="two artillery, named Big Guns")
     await war.alice.dm("big guns attack P5\nready")
     await war.bob.dm("ready")
     report = war.reports()[0].content

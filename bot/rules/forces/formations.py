@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from itertools import pairwise
 from typing import Annotated, Any, Final, Literal
 
 from pydantic import BeforeValidator, Field
@@ -14,8 +16,9 @@ from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import Name, TomlTable, entry, one_of
 from bot.rules.limits import check_count
-from bot.rules.tables import Tables
-from bot.rules.text import choose, fold
+from bot.rules.reading.counted import entries, stretches
+from bot.rules.tables import Tables, standard_tables
+from bot.rules.text import choose, fold, quoted
 
 
 class Echelon(StrEnum):
@@ -39,6 +42,7 @@ _USUAL = {
     Corps.EXPEDITIONARY: {"infantry": "medium marines", "armor": "medium armor"},
 }
 _DIVISION_SUPPORT = ("artillery", "air defense", "VTOL", "fighters")
+_LONGEST_LIST = 200
 _COUNTED = re.compile(r"\s*([0-9]{1,9})\s*[x×]?\s+(.+)", re.IGNORECASE | re.DOTALL)
 
 
@@ -106,20 +110,29 @@ def _named(typed: str, known: tuple[str, ...]) -> str:
     return names.get(folded) or names.get(american) or choose(typed, names.values(), "element")
 
 
+def arm_of(element: str) -> str | None:
+    """Say whether an element's name makes it "infantry" or "armor"."""
+    return "armor" if "armor" in element else "infantry" if re.search("infantry|marines|militia", element) else None
+
+
+def suited_to(arm: str, tables: Tables) -> list[str]:
+    """List the elements to suggest as a unit's infantry or armor. A house element that names neither may be either."""
+    standard = {element.name for element in standard_tables().elements}
+    names = (element.name for element in tables.elements)
+    return [name for name in names if arm_of(name) == arm or not (arm_of(name) or name in standard)]
+
+
 def elements_of(formation: Formation, tables: Tables) -> list[str]:
     """List the name of each element in the unit."""
     elements = standard_elements(formation, tables)
     with entry("elements"):
-        for typed in formation.elements:
-            count, name = _counted(typed)
+        for count, name in _all_counted(formation.elements, tables):
             check_count("elements", len(elements) + count, limits.ELEMENTS)
-            elements += [element_named(name, tables)] * count
+            elements += [name] * count
     if not elements:
         raise Refusal("A unit needs an echelon with its infantry, or a list of elements.")
     with entry("detach"):
-        for typed in formation.detach:
-            count, name = _counted(typed)
-            name = element_named(name, tables)
+        for count, name in _all_counted(formation.detach, tables):
             if count > elements.count(name):
                 raise Refusal(f"The unit has {elements.count(name)} {name}, so {count:,} cannot be detached.")
             for _ in range(count):
@@ -129,8 +142,36 @@ def elements_of(formation: Formation, tables: Tables) -> list[str]:
     return elements
 
 
-def _counted(typed: str) -> tuple[int, str]:
-    return (int(match[1]), match[2]) if (match := _COUNTED.fullmatch(typed)) else (1, typed)
+def _all_counted(written: Iterable[str], tables: Tables) -> Iterator[tuple[int, str]]:
+    return (
+        (1 if count is None else count, name) for typed in written for count, name in counted_elements(typed, tables)
+    )
+
+
+def counted_elements(typed: str, tables: Tables) -> list[tuple[int | None, str]]:
+    """Read the elements in a text, each with its count if it has one."""
+    # The form that files are saved in comes first, since a house element's name may have any number or comma in it.
+    with suppress(Refusal):
+        match = _COUNTED.fullmatch(typed)
+        return [(int(match[1]), element_named(match[2], tables)) if match else (None, element_named(typed, tables))]
+    if len(typed) > _LONGEST_LIST:
+        raise Refusal(f"There is no element {quoted(typed)}. Give each element as an entry of its own.")
+    read: list[tuple[int | None, str]] = []
+    if len(pieces := [piece for _, piece in stretches(typed) if fold(piece)]) > 1:
+        read = [each for piece in pieces for each in counted_elements(piece.strip(), tables)]
+        # "two guns, towed" may be one element's name, and is never three of it.
+        if any(count is None and name == before for (_, before), (count, name) in pairwise(read)):
+            raise Refusal(f'{quoted(typed)} names one element twice. Give its count in digits, as in "2 artillery".')
+        return read
+    for count, name in list(entries(re.sub("(?i)^ *([0-9]+)x?(?=[a-z]{3})", r"\1 ", typed))) or [(None, typed)]:
+        if count == 0:
+            raise Refusal(f"{quoted(typed)} has a count of none. Leave that element out, or detach it from the unit.")
+        if count and not fold(name):
+            raise Refusal(f'{count:,} of what? Put each count before its element, as in "2 artillery".')
+        words = {word for element in tables.elements for word in fold(element.name).split()}
+        is_plural = count and (last := fold(name).split()[-1]) not in words and last.removesuffix("s") in words
+        read.append((count, element_named(fold(name)[:-1] if is_plural else name, tables)))
+    return read
 
 
 def _as_marines(infantry: str, tables: Tables) -> str:

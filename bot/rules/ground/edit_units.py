@@ -8,19 +8,22 @@ from itertools import count
 from bot.rules import limits
 from bot.rules.editing import Field, changed, find, number, option
 from bot.rules.errors import Refusal
-from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element_named, elements_of
+from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, arm_of, counted_elements, elements_of
 from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities
 from bot.rules.ground.edit_values import NONE, Changed, in_words, new_name, parts, side_named, tables_of
 from bot.rules.ground.landings import settled
 from bot.rules.ground.war import ORBIT, REAR, Element, Readiness, Unit, War
 from bot.rules.ground.wording import whereabouts
 from bot.rules.limits import check_count
+from bot.rules.reading.numbers import NUMBER_WORDS
 from bot.rules.tables.schema import Ability
 from bot.rules.text import fold, listed
 
 _NAMED = re.compile(r"\b(?:named|called|name)\b:?\s*([^,;]*)", re.IGNORECASE)
 _AT = re.compile(r"(?:^|[,;])\s*(?:at|in)\s+([^,;]*)", re.IGNORECASE)
 _AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
+# The "one" of "twenty one" is no article.
+_ARTICLE = re.compile(rf"(\b(?:{'|'.join(sorted(NUMBER_WORDS))})[ -]+one )|\b(?:an?|one) ", re.IGNORECASE)
 
 
 def _with(war: War, unit: Unit) -> War:
@@ -274,17 +277,17 @@ def _formation(war: War, typed: str) -> Formation:
         found[key] = word
         return ","
 
-    typed = re.sub(r"(?i)\b(?:an?|one) ", "", typed)
+    typed = _ARTICLE.sub(r"\1", typed)
     rest = re.sub(rf"(?i)(?:\b1 )?\b({'|'.join((*Echelon, *Corps))})\b(?: of\b)?", take, typed)
-    attached = []
+    attached, tables = [], tables_of(war)
     for part in parts(_AND.sub(",", rest)):
-        if "echelon" in found and not part[0].isdigit():
-            name = element_named(part, tables_of(war))
-            key = "armor" if "armor" in name else "infantry" if re.search("infantry|marines|militia", name) else None
-            if key and key not in found and (key, found["echelon"]) != ("armor", Echelon.REGIMENT):
+        for many, name in counted_elements(part, tables):
+            key = arm_of(name)
+            is_own = "echelon" in found and many is None and not part[0].isdigit()
+            if is_own and key and key not in found and (key, found["echelon"]) != ("armor", Echelon.REGIMENT):
                 found[key] = name
-                continue
-        attached.append(part)
+            else:
+                attached.append(f"{1 if many is None else many} {name}")
     if not found and not attached:
         raise Refusal("Describe the unit as the value, like: brigade, heavy infantry, medium armor, named 9th Guards.")
     return Formation.model_validate({"name": "unit", "elements": attached, **found})

@@ -31,6 +31,9 @@ class Number(NamedTuple):
     """How many words it takes."""
 
 
+_COUNTS = {"a": Number(1, 1), "an": Number(1, 1), "no": Number(0, 1)}
+
+
 def number_at(words: Sequence[str], at: int = 0) -> Number | None:
     """Read the whole number that starts at a word, as in "25", "twenty five", "a dozen" or "two hundred and ten".
 
@@ -39,6 +42,8 @@ def number_at(words: Sequence[str], at: int = 0) -> Number | None:
     first, second, third = [*words[at : at + 3], "", "", ""][:3]
     if (first, second, third) == ("half", "a", "dozen"):
         return Number(6, 3)
+    if (first, second) == ("half", "dozen"):
+        return Number(6, 2)
     if first in _TIMES or (first == "a" and second in _TIMES):
         number = Number(1, int(first == "a"))
     elif first in _TENS and 0 < _SMALL.get(second, 0) < 10:
@@ -64,4 +69,13 @@ def _multiplied(number: Number, words: Sequence[str], at: int) -> Number:
         rest = number_at(following)
         if rest and rest.value < _TIMES[word]:
             return Number(number.value + rest.value, start - at + rest.length)
+    return number
+
+
+def count_at(words: Sequence[str], at: int = 0) -> Number | None:
+    """Read how many of a thing there are, which may also be "a", "no" or "a pair of"."""
+    number = number_at(words, at) or _COUNTS.get("".join(words[at : at + 1]))
+    value, length = number or (1, 0)
+    if " ".join(words[at + length : at + length + 2]) in ("pair of", "pairs of", "couple of"):
+        return Number(2 * value, length + 2)
     return number

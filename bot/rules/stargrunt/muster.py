@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from bot.rules.errors import Refusal
+from bot.rules.reading.counted import COUNT, entries, stretches, words_of
 from bot.rules.stargrunt import pools
 from bot.rules.stargrunt.markers import Value
 from bot.rules.tables import Tables, replaced
@@ -14,14 +14,6 @@ from bot.rules.text import capitalised, clean_name, counted, fold, plain, quoted
 MOST_SQUADS = 20
 LARGEST_SQUAD = 100
 MOST_SPECIALISTS = 10
-
-_BETWEEN_SIZES = re.compile(r"[\s,;/+|`()\[\]]+|\band\b|\.\s*$")
-_BETWEEN_NAMES = re.compile(r"[,;+&，、\n]|\band\b", re.IGNORECASE)
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER_WORD = re.compile(rf"(?<!\S)(?:{'|'.join(_NUMBERS)})(?!\S)", re.IGNORECASE | re.ASCII)
-_BEFORE_COUNT = re.compile(r" (?=\d+ \w)")
-_COUNT_FIRST = re.compile(r"(?P<count>\d{1,9})(?: ?[x×]? (?P<name>.+))?", re.IGNORECASE)
-_COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<count>\d{1,9})", re.IGNORECASE)
 
 
 class Request(Value):
@@ -97,34 +89,22 @@ def _squads(request: Request) -> tuple[int, tuple[int, ...]]:
 
 
 def _sizes(typed: str) -> list[int]:
-    words = [word for word in _BETWEEN_SIZES.split(plain(typed)) if word]
-    for word in words or [typed]:
-        if not re.fullmatch(r"\d{1,9}", word):
-            raise Refusal(f"{quoted(word)} is not a squad's size. Give a whole number for each squad, like 8, 8, 6.")
-    return [int(word) for word in words]
-
-
-def _parts(typed: str) -> Iterator[str]:
-    """Split the text into one piece for each kind of specialist.
-
-    Numbers in words count only where a piece starts with one.
-    """
-    for written in _BETWEEN_NAMES.split(typed):
-        part = " ".join(written.split())
-        if _NUMBER_WORD.match(part) or _COUNT_FIRST.fullmatch(part):
-            yield from _BEFORE_COUNT.split(_NUMBER_WORD.sub(lambda word: str(_NUMBERS.index(word[0].lower())), part))
-        elif part:
-            yield part
+    # No squad runs to thousands, so every comma is between two sizes.
+    spaced = re.sub(r"[,/|`()\[\]]|\.\s*$", ";", plain(typed))
+    words = [(word, stretch) for _, stretch in stretches(spaced) for word in words_of(stretch)]
+    wrong = (s for word, s in words if word.role != COUNT or word.times or word.gap.strip() or word.text in ("a", "an"))
+    if stray := next(wrong, "" if words else typed):
+        raise Refusal(f"{quoted(stray)} is not a squad's size. Give a whole number for each squad, like 8, 8, 6.")
+    return [word.number for word, _ in words]
 
 
 def _specialists(typed: str) -> tuple[str, ...]:
     """Read the specialists' names from text such as `2`, `sniper, observer` and `2 snipers and an observer`."""
     names: list[str] = []
-    for part in _parts(typed):
-        if re.fullmatch(r"[-\d.\s]+", plain(part)) and not part.isdecimal():
-            raise Refusal(f"{quoted(part)} is not a number of specialists. Give a whole number, or their names.")
-        many = _COUNT_FIRST.fullmatch(part) or _COUNT_LAST.fullmatch(part)
-        count, name = (int(many["count"]), many["name"] or "Specialist") if many else (1, re.sub("^[Aa]n? ", "", part))
+    for many, written in entries(typed):
+        if re.fullmatch(r"[-\d.\s]+", plain(written)):
+            raise Refusal(f"{quoted(written)} is not a number of specialists. Give a whole number, or their names.")
+        count, name = 1 if many is None else many, written or "Specialist"
         if fold(name) in ("no", "none"):
             continue
         if len(names) + count > MOST_SPECIALISTS:

@@ -1,1 +1,1 @@
-"""One battle on its own, for /battle: typed forces and options in, an account or the odds out."""
+"""Settling one battle for /battle. It takes typed forces and options, and gives an account or the odds."""

@@ -1,10 +1,19 @@
-"""/battle boarding."""
+"""Settling /battle boarding, in which marines try to take a starbase."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.rules.battles.boarding import MARINES_A_MEMBER, TECHNICIANS_SKILL, Boarding, Fate, Plan, board, defenders
+from bot.rules.battles.boarding import (
+    MARINES_A_MEMBER,
+    MARINES_SKILL,
+    TECHNICIANS_SKILL,
+    Boarding,
+    Fate,
+    Plan,
+    board,
+    defenders,
+)
 from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
 from bot.rules.battles.log import boarding_log
 from bot.rules.battles.single.matchup import (
@@ -45,7 +54,7 @@ _HOUSE_RULES = "the crossing, who is met, what a roll does, the timing and the t
 
 @dataclass(frozen=True)
 class BoardingOptions:
-    """Each pair is the attacker's, then the defender's."""
+    """These are the options of a boarding. Each pair is the attacker's, then the defender's."""
 
     forces: tuple[str, str]
     route: Route = "straight for the control center"
@@ -142,10 +151,14 @@ def _boarders(options: BoardingOptions) -> tuple[Member, ...]:
 
 def _base(options: BoardingOptions) -> tuple[Starbase, tuple[Member, ...]]:
     with about(DEFENDER):
-        typed = read_force(options.forces[DEFENDER])
+        typed = read_force(options.forces[DEFENDER], MARINES_SKILL)
         allow_only(typed, (*BASES, *HEADS), "Give one starbase, and any marines who stand in for its own.")
         if typed.count(*BASES) > 1:
             raise Refusal("Marines board one starbase at a time.")
+        if (typed.states_skill or typed.leaves_out) and not typed.count(*HEADS):
+            raise Refusal(
+                'A base always has marines. To change them, say how many, as in "starbase, 50 marines skill 3".'
+            )
         return Starbase(options.damage, capital=bool(typed.count(Piece.CAPITAL_BASE))), marines(typed, None)
 
 

@@ -1,4 +1,4 @@
-"""What /battle accepts. The sizes keep a battle's odds quick to sample."""
+"""The limits on what /battle accepts. They keep a battle's odds quick to sample."""
 
 TEXT = 300
 MEMBERS = 200
@@ -7,7 +7,7 @@ BASES = 10
 CANNON = 30
 PLATFORMS = 10
 COUNT = 100_000
-"""Any one number in a force."""
+"""This is the most that any one number in a force can be."""
 
 MODIFIER = 10
 SKILL = 10

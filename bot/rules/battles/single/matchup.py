@@ -1,4 +1,4 @@
-"""What every single battle gives: its sides as they start, an account of one fight, and trials for the odds."""
+"""Every single battle gives its sides as they start, an account of one fight, and trials for the odds."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -46,7 +46,7 @@ class Account:
     verdict: str
     story: str
     facts: tuple[tuple[Fact, ...], ...]
-    """For each side."""
+    """Each side has its own facts."""
     log: tuple[str, ...]
 
 
@@ -63,7 +63,7 @@ class Trial(NamedTuple):
     verdict: str
     costs: tuple[Cost, ...]
     steps: int
-    """The work that it took. A step is roughly a microsecond."""
+    """This is the work that the trial took. A step is roughly a microsecond."""
 
 
 class Matchup(Protocol):
@@ -76,7 +76,7 @@ class Matchup(Protocol):
 class Sampled(Matchup, Protocol):
     @property
     def verdicts(self) -> Sequence[str]:
-        """Those that the odds list even if no trial ends so."""
+        """List the verdicts that the odds show even if no trial ends so."""
 
     def trial(self, roll: Roll) -> Trial: ...
 
@@ -86,7 +86,7 @@ def applies(who: Who | None, side: int) -> bool:
 
 
 def about(side: int) -> AbstractContextManager[None]:
-    """A refusal says which of the two forces it means."""
+    """Make a refusal say which of the two forces it means."""
     return entry(TITLES[side])
 
 

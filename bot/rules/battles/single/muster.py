@@ -1,4 +1,4 @@
-"""A typed force as what one kind of battle needs: members, marines, or ships and fixed defences."""
+"""Turning a typed force into what one kind of battle needs: members, marines, or ships and fixed defences."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -15,7 +15,7 @@ from bot.rules.errors import Refusal
 from bot.rules.text import counted, listed, quoted
 
 HEADS = (Piece.TROOPS, Piece.MARINES)
-"""Counted man by man, not in members."""
+"""These are counted man by man, not in members."""
 BASES = (Piece.STARBASE, Piece.CAPITAL_BASE)
 _TROOPS_A_MEMBER = 100
 _IN_SPACE = tuple(piece for piece in Piece if piece not in HEADS)
@@ -32,7 +32,7 @@ def ground_members(force: TypedForce, skill: int | None) -> tuple[Member, ...]:
 
 
 def marines(force: TypedForce, skill: int | None) -> tuple[Member, ...]:
-    """Leaves out anything else that the force has."""
+    """Return the force's marines as members, and leave out anything else that it has."""
     heads = tuple(group for group in force.groups if group.unit in HEADS)
     return _members(replace(force, groups=heads), MARINES_A_MEMBER, skill)
 
@@ -45,7 +45,9 @@ def _members(force: TypedForce, heads_a_member: int, skill: int | None) -> tuple
             f"One member is {heads_a_member} {'marines' if heads_a_member == MARINES_A_MEMBER else 'troops'}."
         )
     return tuple(
-        Member(group.unit if isinstance(group.unit, Arm) else Arm.INFANTRY, group.skill if skill is None else skill)
+        Member(
+            group.unit if isinstance(group.unit, Arm) else Arm.INFANTRY, group.sure_skill() if skill is None else skill
+        )
         for group, count in zip(force.groups, counts, strict=True)
         for _ in range(count)
     )
@@ -89,7 +91,7 @@ def starbases(force: TypedForce) -> tuple[Starbase, ...]:
 
 
 def onlookers(force: TypedForce) -> Iterator[str]:
-    """What was typed but takes no part."""
+    """Say which of the things that were typed take no part in the fight."""
     if force.count(Piece.SCOUT):
         yield "scouts do not fight"
     fighters, stealth = force.count(Piece.FIGHTER), force.count(Piece.STEALTH_FIGHTER)

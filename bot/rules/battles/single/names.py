@@ -1,6 +1,6 @@
-"""What a force can be made of, the presets, and the words for each."""
+"""The things that a force can be made of, the presets, and the words for each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.rules.battles.ships import GOVERNMENT_FLEET, PICKET
@@ -8,7 +8,7 @@ from bot.rules.battles.troops import OUTPOST_SKILL, Arm
 
 
 class Piece(StrEnum):
-    """Whatever can be typed that is not an arm."""
+    """A piece is anything in a force that is not an arm."""
 
     TROOPS = "troops"
     MARINES = "marines"
@@ -34,7 +34,16 @@ class Meaning:
     skill: int | None = None
     government: bool = False
     covers: tuple[Unit, ...] = ()
-    """What else people count as part of it."""
+    """The other units that people count as part of it."""
+    if_counted: str = ""
+    """What to write instead, if a number before its name could count its members."""
+
+    @property
+    def has_skill(self) -> bool:
+        return all(unit in (*Arm, Piece.TROOPS, Piece.MARINES) for unit, _ in self.units)
+
+    def overlaps(self, other: "Meaning") -> bool:
+        return bool({*dict(self.units), *self.covers} & {*dict(other.units), *other.covers})
 
     @property
     def is_preset(self) -> bool:
@@ -55,6 +64,8 @@ def _fleets(count: int) -> tuple[tuple[Unit, int], ...]:
 
 
 PLAIN_FLEET = Meaning(_fleets(1))
+SHIPS = Meaning(((Piece.LIGHT, 1),), covers=(Piece.HEAVY, Piece.MEDIUM, Piece.LIGHT))
+_RAIDERS = Meaning(((Arm.INFANTRY, 10), (Arm.ARTILLERY, 1)), 1)
 
 # In the singular. The reader drops a plural's "s".
 _SPELLINGS = {
@@ -70,12 +81,14 @@ _SPELLINGS = {
     "heavy cruiser, heavy, heavies, heavy ship": _one(Piece.HEAVY),
     "medium cruiser, medium, medium ship": _one(Piece.MEDIUM),
     "light cruiser, light, light ship": _one(Piece.LIGHT),
-    "ship, cruiser": Meaning(((Piece.LIGHT, 1),), covers=(Piece.HEAVY, Piece.MEDIUM, Piece.LIGHT)),
+    "ship, cruiser": SHIPS,
     "scout, scout ship": _one(Piece.SCOUT),
     "fighter": _one(Piece.FIGHTER),
     "stealth fighter": _one(Piece.STEALTH_FIGHTER),
     "carrier": Meaning(((Piece.CARRIER, 1),), covers=(Piece.FIGHTER,)),
-    "standard starbase, starbase, star base, base, standard base": _one(Piece.STARBASE),
+    "standard starbase, starbase, star base, base, standard base": Meaning(
+        ((Piece.STARBASE, 1),), covers=(Piece.CAPITAL_BASE,)
+    ),
     "capital starbase, capital star base, capital base": _one(Piece.CAPITAL_BASE),
     "ion cannon, cannon": _one(Piece.CANNON),
     "orbital platform, platform": _one(Piece.PLATFORM),
@@ -84,12 +97,19 @@ _SPELLINGS = {
     "double fleet": Meaning(_fleets(2), government=True),
     "triple fleet": Meaning(_fleets(3), government=True),
     "picket": Meaning(((Piece.LIGHT, PICKET),)),
-    "capital": Meaning((*_fleets(1), (Piece.CAPITAL_BASE, 3), (Piece.CANNON, 5)), government=True),
+    "capital": Meaning(
+        (*_fleets(1), (Piece.CAPITAL_BASE, 3), (Piece.CANNON, 5)),
+        government=True,
+        if_counted='Write "capital starbases", or "the capital" with no number.',
+    ),
     "standard outpost, outpost": Meaning(((Arm.INFANTRY, 10), (Arm.VEHICLE, 1), (Arm.GUN, 2)), OUTPOST_SKILL),
-    "raider, example raider": Meaning(((Arm.INFANTRY, 10), (Arm.ARTILLERY, 1)), 1),
+    "raider, example raider": replace(_RAIDERS, if_counted='Write "infantry" for members, or "raiding parties".'),
+    "raiding party, raiding parties": _RAIDERS,
     "boarding party, boarding parties": Meaning(((Piece.MARINES, 80),), 3),
 }
 NAMES = {name: meaning for spellings, meaning in _SPELLINGS.items() for name in spellings.split(", ")}
+SIZES = ("heavy", "heavies", "medium", "mediums", "light", "lights")
+WORDS = frozenset(word for name in NAMES for word in name.split())
 
 OUTPOST, FLEET, STARBASE = "standard outpost", "Government fleet", "standard starbase"
 GROUND_PRESETS = ("raiders", OUTPOST)
@@ -97,3 +117,14 @@ FLEET_PRESETS = (FLEET, "double fleet", "triple fleet", "rebel fleet", "picket")
 BASE_PRESETS = (STARBASE, "capital starbase")
 DEFENCE_PRESETS = (*BASE_PRESETS, "the capital")
 BOARDING_PRESETS = ("boarding party",)
+
+
+def singular(name: str) -> str:
+    return " ".join(word[:-1] if word.endswith("s") and word[:-1] in WORDS else word for word in name.split())
+
+
+def needs_count(name: str) -> bool:
+    """Say whether a name, as it was typed, is plainly more than one of its kind."""
+    if NAMES[singular(name)].if_counted:
+        return False
+    return name not in NAMES or name.endswith(("ies", "men")) or name in ("infantry", "inf", "air", "aircraft", *SIZES)

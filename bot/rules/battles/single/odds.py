@@ -1,4 +1,4 @@
-"""The chances of a single battle: exact for a quick one, and otherwise from fighting it many times."""
+"""Working out a battle's chances: exactly for a quick one, and otherwise by fighting it many times."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _STEPS = 1_400_000
 class BattleChances:
     chances: tuple[tuple[str, Fraction], ...]
     trials: int | None
-    """None if the chances are exact."""
+    """This is how many trials were fought, or None if the chances are exact."""
     facts: tuple[tuple[Fact, ...], ...] = ((), ())
 
 
@@ -40,7 +40,7 @@ def odds_of(matchup: Sampled | SingleQuick, roll: Roll) -> BattleChances:
 
 
 def _typical(costs: Sequence[Cost]) -> Fact:
-    """The median, and the range without the best and the worst tenth."""
+    """Give the median cost, and its range without the best and the worst tenth."""
     amounts, unit = sorted(cost.amount for cost in costs), costs[0].unit
     low, median, high = (amounts[len(amounts) * tenths // 10] for tenths in (1, 5, 9))
     spread = f" (mostly {low:,} to {high:,})" if low != high else ""

@@ -1,4 +1,4 @@
-"""One fight from a seed, with a log that the script in docs/dice.md can check."""
+"""Fighting one battle from a seed, with a log that the script in docs/dice.md can check."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""/battle quick. Its forces can be left out: they only supply skills and say who faces a fortification."""
+"""Settling /battle quick, whose forces are optional: they only supply skills and say who faces a fortification."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -30,7 +30,7 @@ from bot.rules.text import counted, listed
 
 @dataclass(frozen=True)
 class QuickOptions:
-    """Each pair is the attacker's, then the defender's."""
+    """These are the options of a quick battle. Each pair is the attacker's, then the defender's."""
 
     forces: tuple[str | None, str | None] = (None, None)
     skills: tuple[int | None, int | None] = (None, None)
@@ -69,7 +69,7 @@ class SingleQuick:
 def _force(options: QuickOptions, side: int) -> TypedForce | None:
     text = options.forces[side]
     with about(side):
-        return None if text is None else read_force(text)
+        return None if text is None else read_force(text, needs_counts=False)
 
 
 def _modifiers(options: QuickOptions, forces: list[TypedForce | None], side: int) -> tuple[Modifier, ...]:
@@ -86,7 +86,8 @@ def _modifiers(options: QuickOptions, forces: list[TypedForce | None], side: int
 
 
 def _skill(force: TypedForce | None, side: int) -> int:
-    skills = sorted({group.skill for group in force.groups}) if force else [0]
+    with about(side):
+        skills = sorted({group.sure_skill() for group in force.groups}) if force else [0]
     if len(skills) > 1:
         raise Refusal(
             f"The {ROLES[side]} has skills {listed(map(str, skills))}, and a quick battle takes one. "

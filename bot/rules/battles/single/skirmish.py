@@ -1,4 +1,4 @@
-"""/battle skirmish."""
+"""Settling /battle skirmish, a fight on the ground."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ _HOUSE_RULES = "what a roll does, what skill and surprise do to fire, and the ou
 
 @dataclass(frozen=True)
 class SkirmishOptions:
-    """Each pair is the attacker's, then the defender's."""
+    """These are the options of a skirmish. Each pair is the attacker's, then the defender's."""
 
     forces: tuple[str, str]
     surprised: Who | None = None

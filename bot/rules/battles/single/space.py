@@ -1,4 +1,4 @@
-"""/battle fleet and /battle starbase, which are one procedure."""
+"""Settling /battle fleet and /battle starbase, which are one procedure."""
 
 from collections import Counter
 from collections.abc import Iterator

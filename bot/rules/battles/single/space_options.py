@@ -20,7 +20,7 @@ _GOVERNMENT = tuple(each._replace(reason="a Government commander") for each in f
 
 @dataclass(frozen=True)
 class SpaceOptions:
-    """Each pair is the attacker's, then the defender's."""
+    """These are the options of a battle in space. Each pair is the attacker's, then the defender's."""
 
     forces: tuple[str, str]
     at_a_starbase: bool = False
@@ -46,7 +46,7 @@ class SpaceOptions:
 
 
 def line_up(options: SpaceOptions) -> tuple[tuple[Force, Force], tuple[str, ...]]:
-    """The two forces, and notes on whatever was given that makes no difference."""
+    """Return the two forces, and notes on whatever was given that makes no difference."""
     typed, forces = [], []
     for side in SIDES:
         with about(side):

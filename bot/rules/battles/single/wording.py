@@ -1,4 +1,4 @@
-"""Forces in words, much as they are typed, and the state of a starbase."""
+"""Putting forces into words, much as they are typed, and describing the state of a starbase."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
