@@ -60,7 +60,14 @@ def test_each_face_draws_the_marker_of_its_cell(name, cells):
 def test_squad_size_picks_the_pool():
     expected = ["elite"] * 4 + ["good"] * 2 + ["regular"] * 2 + ["poor"] * 2 + ["mob"] * 90
     assert [mustered(squads=3, size=size).pool.name for size in range(1, 101)] == expected
-    mixed = {"4, 5": "good", "4 4 5": "elite", "6/7": "regular", "8 and 9.": "poor", "eight, nine": "poor", "１０，１１": "mob"}
+    mixed = {
+        "4, 5": "good",
+        "4 4 5": "elite",
+        "6/7": "regular",
+        "8 and 9.": "poor",
+        "eight, nine": "poor",
+        "１０，１１": "mob",
+    }
     assert {sizes: mustered(sizes=sizes).pool.name for sizes in mixed} == mixed
     assert mustered(squads=1, size=12, pool=" ELITE Pool").pool.name == "elite"
 

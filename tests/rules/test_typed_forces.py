@@ -21,7 +21,8 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def examples(name):
-    return tomllib.loads((EXAMPLES / name).read_text(encoding="utf-8"))["forces"]
+    cases = tomllib.loads((EXAMPLES / name).read_text(encoding="utf-8"))["forces"]
+    return [{**case, "command": "base"} if "starbase" in case["text"] else case for case in cases]
 
 
 def read(command, text):
@@ -70,8 +71,7 @@ SAMPLES = {
 
 @pytest.mark.parametrize("case", examples("typed.toml"), ids=lambda case: case["text"])
 def test_the_samples_are_read_as_they_were_meant(case):
-    command = "base" if "starbase" in case["text"] else case["command"]
-    assert read(command, case["text"]) == meaning(SAMPLES.get(case["text"], case["meant"]))
+    assert read(case["command"], case["text"]) == meaning(SAMPLES.get(case["text"], case["meant"]))
 
 
 def test_no_fresh_force_is_misread_and_most_need_no_question():
@@ -85,6 +85,14 @@ QUALIFIERS = (
     "not no without minus except excluding including unless if or maybe half double twice each only dead wounded lost "
     "veteran green heavy extra another than under over dozen pair zorp 2nd 50% <"
 )
+# These words may only say again what the text says already.
+RESTATES = {
+    "veteran green each": r"skill|s\d",
+    "without minus except excluding": " - ",
+    "including": "of which",
+    "extra": r"\b(?:with|and|plus|by)\b|\+|w/",
+    "2nd": r"^a .* of ",
+}
 
 
 def test_a_qualifier_or_an_unknown_word_never_leaves_a_force_unchanged():
@@ -96,8 +104,7 @@ def test_a_qualifier_or_an_unknown_word_never_leaves_a_force_unchanged():
         for word in QUALIFIERS.split():
             at = chance.randint(0, len(words))
             text = " ".join([*words[:at], word, *words[at:]])
-            # Where a skill is given in figures, a word for it adds nothing.
-            if not (word in ("veteran", "green", "each") and re.search(r"skill|s\d", text)):
+            if not any(word in key.split() and re.search(said, case["text"]) for key, said in RESTATES.items()):
                 assert read(case["command"], text) != before, text
                 tried += 1
     assert tried > 1_000

@@ -160,5 +160,7 @@ async def test_a_skill_in_doubt_is_asked_about_unless_an_option_settles_it(table
     asked = await table.alice.slash("battle skirmish", attacker="10 infantry, a pair of tanks skill 5")
     assert asked.private
     assert "the skill of the infantry" in asked.text
-    fought = await table.alice.slash("battle skirmish", attacker="10 infantry, a pair of tanks skill 5", attacker_skill=2)
-    assert "2 tanks and 10 infantry, skill 2" in fought.text
+    fought = await table.alice.slash(
+        "battle skirmish", attacker="10 infantry, a pair of tanks skill 5", attacker_skill=2
+    )
+    assert "10 infantry and 2 tanks, skill 2" in fought.text

@@ -155,6 +155,8 @@ def _base(options: BoardingOptions) -> tuple[Starbase, tuple[Member, ...]]:
         allow_only(typed, (*BASES, *HEADS), "Give one starbase, and any marines who stand in for its own.")
         if typed.count(*BASES) > 1:
             raise Refusal("Marines board one starbase at a time.")
+        if typed.leaves_out and not typed.count(*BASES):
+            raise Refusal("Marines board a starbase. For a fight without one, use /battle skirmish.")
         if (typed.states_skill or typed.leaves_out) and not typed.count(*HEADS):
             raise Refusal(
                 'A base always has marines. To change them, say how many, as in "starbase, 50 marines skill 3".'

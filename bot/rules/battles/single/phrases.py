@@ -51,6 +51,8 @@ def phrases_of(text: str) -> list[Phrase]:
     phrases: list[Phrase] = []
     joiners, depth = set[str](), 0
     for joiner, stretch in stretches(text, r"\b(?:with|minus|including)\b"):
+        if joiner in joiners & {"minus", "including"}:
+            raise Refusal(f"{quoted(joiner)} is said twice over. Say it once.")
         joiners.add("+" if joiner == "plus" else joiner)
         words = force_words(stretch)
         for word in words:

@@ -121,12 +121,16 @@ def _less(groups: list[Group], part: Phrase, added: Sequence[Phrase]) -> list[Gr
         return groups
     typed, whole_kind = quoted(part.text), not (part.count or part.meaning.is_preset)
     for unit, count in replace(part, count=part.count or 1).units:
-        kinds = (unit,) if not whole_kind and any(each.unit == unit for each in groups) else (unit, *part.meaning.covers)
+        kinds = (
+            (unit,) if not whole_kind and any(each.unit == unit for each in groups) else (unit, *part.meaning.covers)
+        )
         have, others = [each for each in groups if each.unit in kinds], [e for e in groups if e.unit not in kinds]
         total = sum(each.count for each in have)
         left = 0 if whole_kind else total - count
         if not have or left < 0:
-            raise Refusal(f"The force has {'too few' if have else 'no'} {typed} to take away. List what is left instead.")
+            raise Refusal(
+                f"The force has {'too few' if have else 'no'} {typed} to take away. List what is left instead."
+            )
         is_listed = any(whole.meaning == part.meaning for whole in added)
         is_one = not needs_count(part.text) and not part.text.endswith(("artillery", "arty", "cannon"))
         is_mixed = len({(each.unit, each.skill) for each in have}) > 1

@@ -75,7 +75,7 @@ def reworded(text: str) -> str:
 
 def force_words(stretch: str) -> list[Word]:
     """Read a stretch between two joiners. A name is one word, and so is a skill with its number."""
-    words, read = list(words_of(stretch)), []
+    words, read = [word for word in words_of(stretch) if word.text != "x"], []
     while words:
         word, length = words[0], 1
         if word.text in ("skill", "all", "both"):
