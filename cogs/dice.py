@@ -15,7 +15,7 @@ class DiceCog(commands.Cog):
 
     @command("Roll dice, and see every die")
     @app_commands.describe(
-        dice="Such as 2d6+1, 4d6kh3, d20 adv, 3d6!, 10d6t4, 1d6 3+, d8 vs d6 or 6#4d6kh3",
+        dice="Such as 2d6+1, 4d6 drop lowest, d20 adv, 10d6 hits on 4+, d66, d8 vs d6 or 6x 4d6kh3",
         private="Only you see the result. A campaign's channel is told that you rolled",
     )
     async def roll(self, interaction: Interaction, dice: str, private: bool = False) -> None:

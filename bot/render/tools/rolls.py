@@ -6,6 +6,7 @@ from bot.render.core.markup import bold, escape, length, mentions
 from bot.render.core.post import CONTENT_LIMIT, Post, posts, render, text_files
 from bot.rules.dice import wording
 from bot.rules.dice.evaluate import Face, Result
+from bot.rules.dice.labels import rule_in
 from bot.services.tools.rolls import OddsFound, Rolled
 
 
@@ -29,7 +30,7 @@ def _lines(result: Result, *, dice: bool) -> Iterator[str]:
         # The working is our own digits and signs. The invisible character keeps a minus from starting a list.
         working = f"\u200b{wording.working(throw, _face)} → " if dice else ""
         yield f"{working}{bold(wording.outcome(throw))}"
-    yield from _small([*result.notes, *(wording.key(result.throws, marks="r!✓") if dice else ())])
+    yield from _small([*result.notes, *(wording.key(result.throws, marks="r!✓✗↦") if dice else ())])
 
 
 def _face(face: Face) -> str:
@@ -46,7 +47,8 @@ def _odds(notice: OddsFound) -> list[Post]:
 
 
 def _title(reading: str, label: str) -> str:
-    return f"`{reading}` {escape(label)}".rstrip()
+    # Without its #, a label such as "keep the lowest" would look applied.
+    return f"`{reading}` {'# ' if rule_in(label) else ''}{escape(label)}".rstrip()
 
 
 def _small(notes: Sequence[str]) -> list[str]:

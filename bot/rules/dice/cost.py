@@ -42,7 +42,7 @@ def cost(whole: Node, tail: float) -> Cost:
         case Operation(left, sign, right):
             one, other = cost(left, tail), cost(right, tail)
             outcomes = min(one.outcomes * other.outcomes, whole.span[1] - whole.span[0] + 1)
-            if sign in "+-" and "×" not in whole.text:
+            if sign in "+-" and "×" not in whole.text and "D" not in whole.text:
                 outcomes = one.outcomes + other.outcomes - 1
             steps = one.steps + other.steps + _pairing(one.outcomes * other.outcomes, outcomes, one.bits, other.bits)
             return Cost(steps, outcomes, one.bits + other.bits)
@@ -56,7 +56,7 @@ def _pairing(pairs: float, outcomes: int, bits: float, other_bits: float) -> flo
 def _pool(pool: Pool, depth: int) -> Cost:
     sides = len(pool.faces)
     bits = math.log2(pool.weight(pool.faces)) * (depth + 1)
-    worths = 2 if pool.hit else sides
+    worths = 3 if pool.fail else 2 if pool.hit else sides
     each = sides if pool.keep else worths
     steps: float = sides * 4 + each * _STEPS_AN_OUTCOME
     if pool.explode and depth:

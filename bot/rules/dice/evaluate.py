@@ -16,6 +16,9 @@ class Face:
     exploded: bool = False
     dropped: bool = False
     hit: bool = False
+    failure: bool = False
+    counts_as: int | None = None
+    """What a minimum or a maximum made of it."""
 
 
 Working = list[str | list[Face]]
@@ -94,11 +97,16 @@ def _pool(pool: Pool, roll: Roll, working: Working) -> int:
     for face in dropped:
         face.dropped = True
     standing = [face for face in faces if not (face.dropped or face.rerolled)]
+    if pool.bounded:
+        for face in standing:
+            face.counts_as = worth if (worth := pool.worth(face.value)) != face.value else None
+        return sum([face.counts_as or face.value for face in standing])
     if pool.hit is None:
         return sum([face.value for face in standing])
     for face in standing:
         face.hit = pool.hit.holds(face.value)
-    return sum(face.hit for face in standing)
+        face.failure = pool.fail is not None and pool.fail.holds(face.value)
+    return sum(face.hit - face.failure for face in standing)
 
 
 def _die(pool: Pool, roll: Roll) -> list[Face]:

@@ -1,13 +1,12 @@
 """The grammar of one roll, and the building of its tree."""
 
 import re
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from lark import Lark, Token, Transformer
 
 from bot.rules import limits
-from bot.rules.dice.labels import label_of
 from bot.rules.dice.pool import TOO_MANY_DICE, Condition, Pool
 from bot.rules.dice.tree import Expression, Node, Operation, Wrapped, node
 from bot.rules.errors import Refusal
@@ -16,22 +15,25 @@ from bot.rules.text import quoted
 # The lexer offers only the terminals that may come next, and tries LABEL last.
 # `product` repeats the forms of `atom`, as a rule that only passes one on costs as much as any other.
 _GRAMMAR = r"""
-    start: [REPEAT] sum [LAST_EDGE] [against | TARGET | DIFFICULTY | COMPARISON] [LABEL]
+    start: [REPEAT] sum [LAST_EDGE] [against | TARGET | DIFFICULTY | COMPARISON | TOTAL] [LABEL]
     against: _VS sum [LAST_EDGE]
     ?sum: product | sum ADD product -> operation
     product: NUMBER -> number
-        | DICE (KEEP | DROP | EXPLODE | REROLL | HITS | EDGE)* -> pool
-        | "(" sum ")" -> group
+        | DICE (KEEP | DROP | EXPLODE | REROLL | HITS | FAILS | BOUND | EDGE)* -> pool
+        | "(" sum ")" BOUND* -> group
         | ADD atom -> signed_atom
         | product MULTIPLY atom -> operation
     atom: NUMBER -> number
-        | DICE (KEEP | DROP | EXPLODE | REROLL | HITS | EDGE)* -> pool
-        | "(" sum ")" -> group
+        | DICE (KEEP | DROP | EXPLODE | REROLL | HITS | FAILS | BOUND | EDGE)* -> pool
+        | "(" sum ")" BOUND* -> group
         | ADD atom -> signed_atom
 
     REPEAT.3: /{N}\s*#/
     DICE.2: /({N}\s*)?d\s*({N}|%|f)/i
     NUMBER: /{N}/
+    FAILS: /f({SIGN}\s*-?)?{N}/i
+    BOUND: /(min?|max?)({N}|(?<=\)m[ia])-{N})/i
+    TOTAL: /total\s*({N}\+|{SIGN}\s*-?{N})/i
     KEEP: /(k[hl]?|keep\s*(highest|lowest)?){COUNT}/i
     DROP: /(d[hl]|drop\s*(highest|lowest)?){COUNT}|(?<=[0-9])d[0-9]+/i
     EXPLODE: /!!?({SIGN}\s*{N}|{N})?/
@@ -57,6 +59,8 @@ _GRAMMAR = r"""
 _NUMBER = re.compile(r"-?[0-9][0-9,]*")
 _SIGN = re.compile(r"[<>]=?|=")
 _FATE = range(-1, 2)
+_PERCENTILE = {"%": 100, "00": 100, "000": 1000}
+_FORMS = {"TARGET": "plus", "DIFFICULTY": "difficulty", "COMPARISON": "sign", "TOTAL": "total"}
 
 
 @cache
@@ -78,13 +82,16 @@ class _Builder(Transformer[Token, Expression]):
             raise Refusal("That has too many signs in a row.")
         return node(Wrapped(inner, negated=True) if sign == "-" else inner.part)
 
-    def group(self, parts: list[Node]) -> Node:
-        return node(Wrapped(parts[0], negated=False))
+    def group(self, parts: list[Any]) -> Node:
+        whole = node(Wrapped(parts[0], negated=False))
+        for bound in parts[1:]:
+            whole = node(Operation(whole, "min" if "i" in bound.lower() else "max", node(_number(bound))))
+        return whole
 
     def pool(self, parts: list[Token]) -> Node:
         count, _, sides = parts[0].lower().replace(",", "").partition("d")
         sides = sides.strip()
-        faces = _FATE if sides == "f" else range(1, 101 if sides == "%" else int(sides) + 1)
+        faces = _FATE if sides == "f" else range(1, (_PERCENTILE.get(sides) or int(sides)) + 1)
         pool = Pool(int(count or 1), faces)
         if pool.dice > limits.DICE:
             raise Refusal(TOO_MANY_DICE)
@@ -92,8 +99,14 @@ class _Builder(Transformer[Token, Expression]):
             raise Refusal(f"{quoted(parts[0])} has no dice to roll.")
         if not 1 < faces.stop <= limits.DIE_SIDES + 1:
             raise Refusal(f"A die has from 1 to {limits.DIE_SIDES:,} sides.")
+        if sides in ("66", "666") and "D" in parts[0]:
+            if parts[1:]:
+                raise Refusal(f"A D{sides} is read as digits, so I cannot apply {quoted(parts[1])} to it.")
+            return _digits(pool.dice, len(sides))
         for modifier in parts[1:]:
             pool = _modified(pool, modifier)
+        if pool.fail and not pool.hit:
+            raise Refusal("Failures are taken from a count of hits. Say what hits as well, as in 5d10t8f1.")
         if pool.explode or not pool.once:
             pool.usual_rolls()  # Refuses dice that never stop, which have no span.
         return node(pool)
@@ -107,9 +120,17 @@ class _Builder(Transformer[Token, Expression]):
         times = _number(repeat) if repeat else 1
         if not times:
             raise Refusal("A roll cannot be made 0 times.")
-        against = test if isinstance(test, Node) else None
-        target = _target(main, test) if isinstance(test, Token) else None
-        return Expression(main, against, target, label_of(label) if label else "", times)
+        if isinstance(test, Token):
+            return Expression(main, None, _condition(test, ">="), str(label or ""), times, _FORMS[test.type])
+        return Expression(main, test, None, str(label or ""), times)
+
+
+def _digits(count: int, places: int) -> Node:
+    """Build a D66 or a D666, which has a d6 for each digit."""
+    die = Pool(count, range(1, 7))
+    terms = [node(Operation(node(die), "×", node(10**place))) for place in range(places - 1, 0, -1)]
+    total = reduce(lambda left, right: node(Operation(left, "+", right)), [*terms, node(die)])
+    return node(Wrapped(total, negated=False))._replace(text=f"{count}D{'6' * places}")
 
 
 def _number(text: str, default: int = 1) -> int:
@@ -127,17 +148,6 @@ def _condition(text: str, usual_sign: str, usual_number: int = 0) -> Condition:
     return Condition(sign, number)
 
 
-def _target(main: Node, token: Token) -> Condition:
-    target = _condition(token, ">=")
-    several = [pool for pool in main.pools if pool.kept > 1 and not pool.hit]
-    if token.type == "COMPARISON" and several:
-        count, total = several[-1]._replace(hit=target).text, Expression(main, target=target).text
-        if target.sign == ">=":
-            raise Refusal(f"Do you want to count the dice ({count}) or test the total ({total})?")
-        raise Refusal(f"To count the dice, write {count}. To compare the total, write {main.text} vs {target.number}.")
-    return target
-
-
 def _modified(pool: Pool, token: Token) -> Pool:
     text = token.lower()
 
@@ -153,6 +163,10 @@ def _modified(pool: Pool, token: Token) -> Pool:
         pool = pool._replace(reroll=faces(pool.reroll, "="), once=text.startswith("ro"))
     elif token.type == "HITS":
         pool = pool._replace(hit=faces(pool.hit, ">="))
+    elif token.type == "FAILS":
+        pool = pool._replace(fail=faces(pool.fail, "<="))
+    elif token.type == "BOUND":
+        pool = _bounded(pool, token)
     elif token.type == "EXPLODE":
         if pool.fate:
             raise Refusal("Fate dice cannot explode.")
@@ -170,6 +184,22 @@ def _modified(pool: Pool, token: Token) -> Pool:
         raise Refusal(f"{quoted(token)} is for one die. For more, say which to keep, as in 3d6kh2.")
     if pool.explode and pool.hit and pool.keep is not None:
         raise Refusal("I cannot explode, keep and count the same dice. Use any two of them.")
+    if pool.bounded and (pool.explode or pool.hit or pool.fate):
+        raise Refusal("A minimum or maximum for each die cannot go with exploding, counted or Fate dice.")
+    if pool.hit and pool.fail and pool.hit.among(pool.fail.among(pool.faces)):
+        raise Refusal(f"In {pool.text}, one face would be both a hit and a failure.")
+    return pool
+
+
+def _bounded(pool: Pool, token: Token) -> Pool:
+    face, least = _number(token), "i" in token.lower()
+    if face not in pool.faces:
+        raise Refusal(f"{pool.text} never shows {face:,}. To limit the total, write ({pool.text}){token}.")
+    if (pool.least if least else pool.most) is not None:
+        raise Refusal(f"{quoted(token)} is a second rule of its kind for {pool.text}. Use one.")
+    pool = pool._replace(least=face) if least else pool._replace(most=face)
+    if pool.least and pool.most and pool.least > pool.most:
+        raise Refusal(f"In {pool.text}, the minimum is above the maximum.")
     return pool
 
 
@@ -184,9 +214,11 @@ def _edged(whole: Node, word: Token | None) -> Node:
 
 
 def _swapped(whole: Node, old: Pool, new: Pool) -> Node:
+    if not any(pool is old for pool in whole.pools):
+        return whole
     match whole.part:
         case Operation(left, sign, right):
             return node(Operation(_swapped(left, old, new), sign, _swapped(right, old, new)))
         case Wrapped(inner, negated):
             return node(Wrapped(_swapped(inner, old, new), negated))
-    return node(new) if whole.part is old else whole
+    return node(new)

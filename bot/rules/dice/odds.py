@@ -11,7 +11,7 @@ from icepool.evaluator import SumEvaluator  # type: ignore[import-untyped]
 from bot.rules.dice.cost import BUDGET, cost, explosions, negligible
 from bot.rules.dice.parse import parse
 from bot.rules.dice.pool import Condition, Pool
-from bot.rules.dice.tree import OPERATIONS, Expression, Node, Operation, Wrapped, node, span_of
+from bot.rules.dice.tree import BOUNDS, OPERATIONS, Expression, Node, Operation, Wrapped, node, span_of
 from bot.rules.errors import Refusal
 
 _BARS = 16
@@ -109,6 +109,11 @@ def _die(whole: Node, tail: float) -> Die[int]:
             return _pool(pool, explosions(pool, tail))
         case Wrapped(inner, negated):
             return -_die(inner, tail) if negated else _die(inner, tail)
+        case Operation(left, sign, right) if sign in BOUNDS:
+            totals: Counter[int] = Counter()
+            for total, weight in _die(left, tail).items():
+                totals[OPERATIONS[sign](total, right.span[0])] += weight
+            return Die(totals)
         case Operation(left, sign, right):
             joined: Die[int] = OPERATIONS[sign](_die(left, tail), _die(right, tail))
             return joined
@@ -119,7 +124,7 @@ def _pool(pool: Pool, depth: int) -> Die[int]:
     if pool.kept == pool.dice:
         return _sum(_one(pool, depth), pool.dice)
     # Dice are kept by their faces, and counted afterwards.
-    one = _one(pool._replace(hit=None), depth)
+    one = _one(pool._replace(hit=None, fail=None), depth)
     if pool.kept == 1:
         return _best(one, pool)
     dice = one.pool(pool.dice)

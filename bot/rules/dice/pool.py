@@ -26,6 +26,10 @@ class Condition(NamedTuple):
         start = faces.start if self.sign == "<=" else max(faces.start, self.number)
         return range(start, faces.stop if self.sign == ">=" else min(faces.stop, self.number + 1))
 
+    def splits(self, faces: range) -> bool:
+        """Say whether it holds for some of the faces, but not for all."""
+        return 0 < len(self.among(faces)) < len(faces)
+
     @property
     def text(self) -> str:
         return f"{self.sign.removeprefix('=')}{self.number}"
@@ -44,6 +48,13 @@ class Pool(NamedTuple):
     keep: int | None = None
     highest: bool = True
     hit: Condition | None = None
+    fail: Condition | None = None
+    least: int | None = None
+    most: int | None = None
+
+    @property
+    def bounded(self) -> bool:
+        return self.least is not None or self.most is not None
 
     @property
     def fate(self) -> bool:
@@ -55,15 +66,24 @@ class Pool(NamedTuple):
 
     @property
     def text(self) -> str:
-        text = f"{self.dice}d{'F' if self.fate else len(self.faces)}"
+        sides = len(self.faces)
+        # A typed d66 is tens and units, so a die with that many sides is written d066.
+        text = f"{self.dice}d{'F' if self.fate else f'0{sides}' if sides in (66, 666) else sides}"
         if self.reroll:
             text += f"{'ro' if self.once else 'rr'}{self.reroll.text}"
         if self.explode:
             text += "!" if self.explode == ("=", self.faces[-1]) else f"!{self.explode.text}"
+        if self.least is not None:
+            text += f"mi{self.least}"
+        if self.most is not None:
+            text += f"ma{self.most}"
         if self.keep is not None:
             text += f"{'kh' if self.highest else 'kl'}{self.keep}"
         if self.hit:
             text += f"t{self.hit.number}" if self.hit.sign == ">=" else f"t{self.hit.sign}{self.hit.number}"
+        if self.fail:
+            sign, number = self.fail
+            text += f"f{number}" if sign == "<=" and number >= 0 else f"f{sign}{number}"
         return text
 
     @property
@@ -74,10 +94,16 @@ class Pool(NamedTuple):
             rules.append(f"reroll {self.reroll.words} {'once' if self.once else 'every time'}")
         if self.explode:
             rules.append(f"explode on {self.explode.words}" + ("" if self.keep is None else " (adding to that die)"))
+        if self.least is not None:
+            rules.append(f"each die has a minimum of {self.least}")
+        if self.most is not None:
+            rules.append(f"each die has a maximum of {self.most}")
         if self.keep is not None:
             rules.append(f"keep the {'highest' if self.highest else 'lowest'} {self.keep}")
         if self.hit:
             rules.append(f"count dice that show {self.hit.words}")
+        if self.fail:
+            rules.append(f"subtract dice that show {self.fail.words}")
         return ", ".join(rules)
 
     def weight(self, faces: range) -> int:
@@ -109,19 +135,23 @@ class Pool(NamedTuple):
     def span(self, explosions: int) -> tuple[int, int]:
         """The least and the most it can give, if no die explodes more often than that."""
         low, high = self.faces[0], self.faces[-1]
-        if self.explode or self.hit or (self.reroll and not self.once):
+        if self.explode or self.hit or self.bounded or (self.reroll and not self.once):
             # Faces differ only at the edges of the conditions, so those stand for all of a million.
-            edges = [each.number for each in (self.reroll, self.explode, self.hit) if each]
+            edges = [each.number for each in (self.reroll, self.explode, self.hit, self.fail) if each]
             near = {edge + step for edge in (low, high, *edges) for step in (-1, 0, 1)}
             faces = [face for face in near if face in self.faces and self.weight(range(face, face + 1))]
             going = [self.worth(face) for face in faces if self.explodes(face)]
             ending = [self.worth(face) for face in faces if not self.explodes(face)]
-            low, high = min(ending), max(ending) + explosions * max(going, default=0)
+            low, high = min(ending) + explosions * min([0, *going]), max(ending) + explosions * max([0, *going])
         kept = self.kept
         return low * kept, high * kept
 
     def worth(self, face: int) -> int:
-        return int(self.hit.holds(face)) if self.hit else face
+        if self.hit:
+            return self.hit.holds(face) - (self.fail is not None and self.fail.holds(face))
+        if self.least is not None and face < self.least:
+            return self.least
+        return face if self.most is None else min(face, self.most)
 
     def explodes(self, face: int) -> bool:
         return self.explode is not None and self.explode.holds(face)

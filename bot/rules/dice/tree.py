@@ -13,7 +13,11 @@ OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "-": operator.sub,
     "×": operator.mul,
     "/": operator.floordiv,
+    "min": max,
+    "max": min,
 }
+BOUNDS = {"min": "mi", "max": "ma"}
+"""The operations that hold a total to a minimum or a maximum, and how each is written."""
 Span = tuple[int, int]
 
 
@@ -51,9 +55,8 @@ def node(part: int | Pool | Operation | Wrapped) -> Node:
         left, sign, right = part
         if sign == "/" and right.span[0] <= 0 <= right.span[1]:
             raise Refusal(f"That {'could be' if right.pools else 'is'} division by zero.")
-        made = Node(
-            part, f"{left.text} {sign} {right.text}", _joined(left.span, sign, right.span), left.pools + right.pools
-        )
+        text = f"{left.text}{BOUNDS[sign]}{right.text}" if sign in BOUNDS else f"{left.text} {sign} {right.text}"
+        made = Node(part, text, _joined(left.span, sign, right.span), left.pools + right.pools)
     if made.span[1] > limits.DICE_TOTAL or made.span[0] < -limits.DICE_TOTAL:
         raise Refusal(f"That could make too large a number. I count up to {limits.DICE_TOTAL:,}.")
     return made
@@ -86,6 +89,30 @@ class Expression(NamedTuple):
     target: Condition | None = None
     label: str = ""
     times: int = 1
+    form: str = "plus"
+    """How the target was typed: as "plus" (8+), "sign" (>=8), "difficulty" (DC 8) or "total" (total 8+)."""
+
+    @property
+    def certain(self) -> str:
+        """Return "cannot fail" or "cannot succeed" if that is true of its test, and otherwise nothing."""
+        low, high = self.main.span
+        if self.target is None:
+            return ""
+        if self.target.holds(low) and self.target.holds(high):
+            return "cannot fail"
+        return "" if self.target.among(range(low, high + 1)) else "cannot succeed"
+
+    @property
+    def countable(self) -> Pool | None:
+        """Return the dice whose faces the target could be meant for."""
+        target = self.target
+        several = [pool for pool in self.main.pools if pool.kept > 1 and not pool.hit and "D" not in self.main.text]
+        return next((pool for pool in reversed(several) if target and target.splits(pool.faces)), None)
+
+    def doubtful(self, form: str) -> bool:
+        """Say whether its test, typed in that form, may not be meant for the total. 2d6 5+ is a common test."""
+        pool = self.countable
+        return bool(self.certain or (pool and (form != "plus" or (pool.kept > 2 and pool is self.main.part))))
 
     @property
     def pools(self) -> tuple[Pool, ...]:
@@ -98,7 +125,9 @@ class Expression(NamedTuple):
             return f"{text} vs {self.against.text}"
         if self.target:
             sign, number = self.target
-            return f"{text} {number}+" if sign == ">=" else f"{text} {sign} {number}"
+            plus = sign == ">=" and number >= 0
+            total = " total" if self.doubtful("plus" if plus else "sign") else ""
+            return f"{text}{total} {number}+" if plus else f"{text}{total} {sign} {number}"
         return text
 
     @property
@@ -106,8 +135,13 @@ class Expression(NamedTuple):
         """How it was read, in words."""
         pools = self.pools
         notes = [f"{pool.text}: {words}" if len(pools) > 1 else words for pool in pools if (words := pool.words)]
-        if "/" in self.main.text or (self.against and "/" in self.against.text):
+        text = self.main.text + (self.against.text if self.against else "")
+        if "D" in text:
+            notes.append("one d6 gives each digit")
+        if "/" in text:
             notes.append("division rounds down")
+        if ")m" in text:
+            notes.append("mi or ma after parentheses is a minimum or maximum for their total")
         if self.target:
             notes.append(f"the total must be {self.target.words}")
         return tuple(dict.fromkeys(notes) if len(notes) > 1 else notes)

@@ -9,7 +9,14 @@ _BAR = 12
 
 
 def face_text(face: Face) -> str:
-    marks = (face.rerolled, "r"), (face.exploded, "!"), (face.hit, "✓"), (face.dropped and not face.rerolled, "d")
+    marks = (
+        (face.rerolled, "r"),
+        (face.exploded, "!"),
+        (face.hit, "✓"),
+        (face.failure, "✗"),
+        (face.counts_as is not None, f"↦{face.counts_as}"),
+        (face.dropped and not face.rerolled, "d"),
+    )
     return f"{face.value}{''.join(mark for applies, mark in marks if applies)}"
 
 
@@ -17,11 +24,11 @@ def working(throw: Throw, shown: Callable[[Face], str] = face_text) -> str:
     return "".join(part if isinstance(part, str) else f"[{', '.join(map(shown, part))}]" for part in throw.working)
 
 
-def key(throws: list[Throw], marks: str = "r!d✓") -> list[str]:
+def key(throws: list[Throw], marks: str = "r!d✓✗↦") -> list[str]:
     """What the marks on these dice mean."""
     faces = [face for throw in throws for part in throw.working if not isinstance(part, str) for face in part]
     used = {mark for face in faces for mark in face_text(face)}
-    meanings = {"r": "rerolled", "!": "exploded", "d": "dropped", "✓": "counts"}
+    meanings = {"r": "rerolled", "!": "exploded", "d": "dropped", "✓": "counts", "✗": "takes one away", "↦": "counts as"}
     return [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in used and mark in marks]
 
 

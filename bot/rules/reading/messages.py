@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.bounds import at_most
 from bot.rules.dice.evaluate import evaluate
+from bot.rules.dice.notation import stored
 from bot.rules.dice.parse import parse
 from bot.rules.dice.stream import Dice
-from bot.rules.dice.tree import require_few
+from bot.rules.dice.tree import Expression, require_few
 from bot.rules.dice.wording import outcome, working
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
@@ -44,7 +46,7 @@ def check_size(orders: Orders) -> None:
     thrown = 0
     for order in filter(is_message, orders.values()):
         at_most(len(order.targets), limits.DICE, "rolls a message")
-        thrown += require_few([each for dice in order.targets for each in parse(dice)])
+        thrown += require_few([each for dice in order.targets for each in stored(dice)])
         at_most(thrown, _MOST_DICE_IN_A_RECORD, "dice a side")
 
 
@@ -60,15 +62,17 @@ def read_message(text: str, standing: Orders) -> Reading:
         limit = f"A side's orders can have {MOST_MESSAGES} messages and {MOST_CHARACTERS:,} characters a turn."
         return Reading(refused=[Refused(words, f"{limit} Say clear to start again.")])
     dice: list[str] = []
-    rolled = [each for order in standing.values() for written in order.targets for each in parse(written)]
+    rolled = [each for order in standing.values() for written in order.targets for each in stored(written)]
     for found in _DICE.finditer(words):
         try:
             expressions = parse(found[1])
             require_few(rolled := [*rolled, *expressions])
+            # Written out in full, it must still be within the limits when the turn closes.
+            stored(written_out := _written_out(expressions))
         except Refusal as refusal:
             # Half of a message could mean the opposite of the whole.
             return Reading(refused=[Refused(found[0], f"{refusal} Nothing of this message was saved.")])
-        dice.append("; ".join(expression.text for expression in expressions))
+        dice.append(written_out)
     order = numbered(Order("", _SAYS, tuple(dice), words), len(standing) + 1)
     reading.orders[order.unit] = order
     if dice:
@@ -83,7 +87,7 @@ def roll_dice(side: int, orders: Orders, dice: Dice) -> Iterator[tuple[str, str]
     for unit in sorted(orders):
         for number, written in enumerate(orders[unit].targets, 1):
             purpose = f"{side}/{unit}/{number}"
-            throws = [throw for result in evaluate(parse(written), dice.stream(purpose)) for throw in result.throws]
+            throws = [throw for result in evaluate(stored(written), dice.stream(purpose)) for throw in result.throws]
             shown = "; ".join(f"{working(throw)} = {outcome(throw)}" for throw in throws)
             yield f"{written} → {'; '.join(map(outcome, throws))}", f'{written}: {shown} [dice "{purpose}"]'
 
@@ -94,7 +98,21 @@ def with_rolls(orders: Orders, rolls: Sequence[str]) -> Iterator[str]:
         own = [f"🎲 {next(remaining)}" for _ in orders[unit].targets]
         # A label is the player's own word, so it comes from the order and never from the event.
         for index, written in enumerate(_DICE.findall(orders[unit].words)):
-            own[index] += "".join(f", {each.label}" for each in parse(written) if each.label)
+            own[index] += "".join(f", {label}" for label in _labels(written, orders[unit].targets[index]) if label)
         texts = _DICE.split(orders[unit].words)[::2] if orders[unit].words else [f"{ERASED} "]
         texts += [" "] * (len(own) + 1 - len(texts))
         yield "".join(text + (f"({own[index]})" if index < len(own) else "") for index, text in enumerate(texts))
+
+
+def _written_out(expressions: Sequence[Expression]) -> str:
+    return "; ".join(expression.text for expression in expressions)
+
+
+def _labels(typed: str, rolled: str) -> list[str]:
+    """Return the labels of typed dice. Words that did not go into the roll, when it was saved, are its label."""
+    readings = []
+    for read in (stored, parse):
+        with suppress(Refusal):
+            readings.append(read(typed))
+    fitting = [each for each in readings if _written_out(each) == rolled]
+    return [each.label for each in next(iter(fitting + readings), ())]

@@ -13,6 +13,7 @@ from bot.rules import limits, proof
 from bot.rules.dice.evaluate import Result, evaluate
 from bot.rules.dice.odds import Odds, Question, answer
 from bot.rules.dice.parse import parse
+from bot.rules.dice.phrases import is_rule
 from bot.rules.dice.stream import Roll
 from bot.rules.dice.tree import Expression, require_few
 from bot.rules.errors import Refusal
@@ -22,8 +23,12 @@ from bot.services.core.transactions import Duty, Transactions
 from bot.storage.models import Campaign, Destination, Letter, Stage
 from bot.storage.tool_models import CampaignRoll
 
-_ROLL_LINE = re.compile(r"[\s`|>*•\u200b\ufeff-]*/?roll(?![^\W\d])[\s:]*(?:dice:)?(.*)", re.I | re.S)
-_DICE_FIRST = re.compile(r"[\s(`]*(?:\d+\s*[x#]\s*)?\d*d(?:\d|%|f\b)", re.I)
+_ROLL_LINE = re.compile(
+    r"[\s`|>*•\u200b\ufeff-]*(?:(?P<command>[/!]r(?:oll)?)|roll)(?![^\W\d])[\s:]*(?:dice:)?(?P<dice>.*)", re.I | re.S
+)
+_DICE_FIRST = re.compile(r"[\s(`]*(?:\d+(?:\s*[x#]\s*|\s+))?\d*d(?:\d|%|f\b)", re.I)
+_ANY_DICE = re.compile(r"(?<![^\W\d])d(?:\d|%|f\b)", re.I)
+_TWO_WORDS = re.compile(r"(?![dD] \d)[^\W\d]+\W+[^\W\d]")
 _REPLY_FIRST = timedelta(seconds=30)
 
 
@@ -128,10 +133,8 @@ class Rolls:
 
 
 def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
-    """Return an answer to each line of a DM that starts with `roll`, and the text of the other lines."""
-    lines = [(line, _as_roll(line)) for line in text.splitlines(keepends=True)]
-    rest = "".join(line for line, found in lines if not found)
-    asked = [found[1].strip() for _, found in lines if found]
+    """Return an answer to each line of a DM that starts with `roll`, `/r` or `!r`, and the text of the other lines."""
+    asked, rest = _sorted_lines(text)
     if len(asked) > limits.ROLL_LINES:
         return [Said(text=f"One message can have at most {limits.ROLL_LINES} lines of rolls.", refusal=True)], rest
     readings = [_reading(dice) for dice in asked]
@@ -145,16 +148,31 @@ def dm_rolls(text: str, roll: Roll) -> tuple[list[Notice], str]:
 def only_rolls(text: str) -> bool:
     """Say whether every line asks for dice. Where orders are free text, any other message is an order, whole."""
     asked = [_ROLL_LINE.match(line) for line in text.splitlines() if line.strip()]
-    return all(found and _DICE_FIRST.match(found[1]) and "[[" not in found[1] for found in asked)
+    return all(
+        found
+        and (_ANY_DICE.search if found["command"] else _DICE_FIRST.match)(found["dice"])
+        and "[[" not in found["dice"]
+        for found in asked
+    )
 
 
-def _as_roll(line: str) -> re.Match[str] | None:
-    """Match a line that asks for a roll.
+def _sorted_lines(text: str) -> tuple[list[str], str]:
+    """Return the dice of each line that asks for a roll, and the other lines.
 
-    "Roll the catapults forward" does not match, as it can be a free-text order.
+    "Roll the catapults forward" asks for none. A rule on the line after a roll, such as "drop the lowest", is part of it.
     """
-    found = _ROLL_LINE.match(line)
-    return found if found and not re.match(r"(?![dD][\d%fF]|[dD] \d)[^\W\d]+\W+[^\W\d]", found[1]) else None
+    asked, rest, after_roll = [], [], False
+    for line in text.splitlines(keepends=True):
+        found = _ROLL_LINE.match(line)
+        if found and (found["command"] or _ANY_DICE.search(found["dice"]) or not _TWO_WORDS.match(found["dice"])):
+            asked.append(found["dice"].strip())
+            after_roll = True
+        elif after_roll and len(asked[-1] + line) <= limits.DICE_TEXT and "#" not in asked[-1] and is_rule(line):
+            asked[-1] += f" {line.strip()}"
+        else:
+            rest.append(line)
+            after_roll = False
+    return asked, "".join(rest)
 
 
 def _reading(dice: str) -> tuple[Expression, ...] | Said:
