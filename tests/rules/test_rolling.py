@@ -77,13 +77,13 @@ def test_forms_that_people_type(typed, reading, label):
         "2d6^2",
         "2d6²",
         "3d6!p",
-        "4d6 mi2",
+        "4d6 mi7",
         "2d6 fire + 3",
         "2d6 and d8",
         "1d6*1.5",
         "1d6+1,00",
         "2d6e",
-        "2d6 plus 3",
+        "2d6 plus strength",
         "d20 hit adv",
         "2d6 vs",
         "(2d6",
@@ -159,13 +159,23 @@ def every_way(text):
         "7/d4!",
         "d8 vs 2d3",
         "3-d6!",
+        "d66",
+        "d666",
+        "d66 vs 3*d00",
+        "3d6t5f1",
+        "3d4kh2t4f2",
+        "2d4ro1mi2ma3kl1",
+        "3d4mi2kh2",
+        "(2d4-4)mi0ma3*2",
+        "(d6!)ma9",
+        "d6!t<3f=6",
     ],
 )
 def test_odds_agree_with_trying_every_roll(text):
     chances, odds = every_way(text), answer(ask(text, 2))
     assert odds.mean == pytest.approx(float(sum(value * chance for value, chance in chances.items())), abs=1e-4)
     assert odds.chance == pytest.approx(float(sum(p for value, p in chances.items() if value >= 2)), abs=1e-5)
-    assert odds.low == (None if text == "3-d6!" else min(chances))
+    assert odds.low == (None if text in ("3-d6!", "d6!t<3f=6") else min(chances))
     assert odds.high == (None if text in ("d6ro6!", "2d6!kl1", "2d6!t5") else max(chances))
     assert sum(bar.chance for bar in odds.bars) == pytest.approx(1)
     if odds.contest:
@@ -220,6 +230,13 @@ def test_a_dm_rolls_its_roll_lines_and_keeps_the_rest():
 
 def test_the_manual_reads_its_examples_as_stated():
     manual = (Path(__file__).parents[2] / "docs/dice.md").read_text(encoding="utf-8")
-    examples = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|", manual, re.M)
+    read, _, asked = manual.partition("### What the bot asks about")
+    examples = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|", read, re.M)
+    questions = re.findall(r"^\| `([^`]+)` \| `([^`]+)`.* \| `([^`]+)`", asked, re.M)
+    assert questions
+    for typed, one, other in questions:
+        assert parse(one)[0].text != parse(other)[0].text
+        with pytest.raises(Refusal):
+            parse(typed)
     assert examples
     assert [(typed, parse(typed)[0].text) for typed, _ in examples] == examples

@@ -46,3 +46,17 @@ async def test_a_failed_reply_cannot_hide_a_roll(war):
     assert war.alice.mention in post.content and "`2d6` morale" in post.content
     # The table would otherwise raise the injected error when it closes.
     assert war.env._errors.pop().original.status == 500
+
+
+async def test_rolls_in_words_and_other_bots_commands(table):
+    alice = table.alice
+    assert "`2d20kl1`" in (await alice.slash("roll", dice="2d20 keep the lowest")).text
+    assert "`2d20` # keep the lowest" in (await alice.slash("roll", dice="2d20 # keep the lowest")).text.replace(
+        "\\", ""
+    )
+    asked = await alice.slash("roll", dice="10d6 3+")
+    assert asked.private and "10d6t3" in asked.text and "10d6 total 3+" in asked.text
+    assert "38.5" in (await alice.slash("odds", dice="d66")).text
+    assert "74.07%" in (await alice.slash("odds", dice="3d6 12 or less")).text
+    for command in ("/r", "/roll", "!r", "!roll", "roll"):
+        assert "`10d6t3` Volley" in await alice.dm(f"{command} Volley: 10d6 hitting on 3s")

@@ -97,7 +97,7 @@ def _pool(pool: Pool, roll: Roll, working: Working) -> int:
     for face in dropped:
         face.dropped = True
     standing = [face for face in faces if not (face.dropped or face.rerolled)]
-    if pool.bounded:
+    if pool.least or pool.most:
         for face in standing:
             face.counts_as = worth if (worth := pool.worth(face.value)) != face.value else None
         return sum([face.counts_as or face.value for face in standing])

@@ -32,7 +32,7 @@ _GRAMMAR = r"""
     DICE.2: /({N}\s*)?d\s*({N}|%|f)/i
     NUMBER: /{N}/
     FAILS: /f({SIGN}\s*-?)?{N}/i
-    BOUND: /(min?|max?)({N}|(?<=\)m[ia])-{N})/i
+    BOUND: /m[ia]({N}|(?<!\sm[ia])-{N})/i
     TOTAL: /total\s*({N}\+|{SIGN}\s*-?{N})/i
     KEEP: /(k[hl]?|keep\s*(highest|lowest)?){COUNT}/i
     DROP: /(d[hl]|drop\s*(highest|lowest)?){COUNT}|(?<=[0-9])d[0-9]+/i
@@ -184,8 +184,8 @@ def _modified(pool: Pool, token: Token) -> Pool:
         raise Refusal(f"{quoted(token)} is for one die. For more, say which to keep, as in 3d6kh2.")
     if pool.explode and pool.hit and pool.keep is not None:
         raise Refusal("I cannot explode, keep and count the same dice. Use any two of them.")
-    if pool.bounded and (pool.explode or pool.hit or pool.fate):
-        raise Refusal("A minimum or maximum for each die cannot go with exploding, counted or Fate dice.")
+    if (pool.least or pool.most) and (pool.explode or pool.hit):
+        raise Refusal("A minimum or maximum for each die cannot go with exploding or counted dice.")
     if pool.hit and pool.fail and pool.hit.among(pool.fail.among(pool.faces)):
         raise Refusal(f"In {pool.text}, one face would be both a hit and a failure.")
     return pool
@@ -193,6 +193,8 @@ def _modified(pool: Pool, token: Token) -> Pool:
 
 def _bounded(pool: Pool, token: Token) -> Pool:
     face, least = _number(token), "i" in token.lower()
+    if pool.fate:
+        raise Refusal(f"Fate dice take no minimum or maximum. To limit the total, write ({pool.text}){token}.")
     if face not in pool.faces:
         raise Refusal(f"{pool.text} never shows {face:,}. To limit the total, write ({pool.text}){token}.")
     if (pool.least if least else pool.most) is not None:

@@ -23,16 +23,24 @@ _NAMES = re.compile(
 )
 _RULE_WORDS = r"""
     keep(s|ing)? | kept | drop(s|ped|ping)? | discard\w* | ignor\w+ | remov(e|ing) | exclud\w+ | except | omit\w*
-    | (high|low)(er|est)? | hi | lo | best | better | worst | worse | top | bottom | middle | median | (bigg|larg|small|great)(er|est)
-    | plus | minus | add(s|ed|ing)? | subtract\w* | deduct\w* | take\s+(away|off) | less(er)? | more | fewer | extra | another
-    | bonus(?!\s+action) | penalty | malus | modifiers? | mods? | (in|de)creased? | reduced? | negative | boons? | banes?
-    | times | multipl\w+ | divid\w+ | half | halv\w+ | quarter(ed)? | (a|two)[\s-]thirds? | (doub|trip|treb|quadrup)l\w+ | squared
-    | round(ed|ing|s)?\s+(up|down|off) | rounded | average | avg | mean | crits? | critical(?!\s+(injur|table|hit\s+table))\w*
-    | once | twice | thrice | again | repeat\w* | separate(ly)? | individual(ly)? | each | every | per | apiece | both | pairs?
+    | (high|low)(er|est)? | hi | lo | best | better | worst | worse | top | bottom | middle
+    | median | (bigg|larg|small|great)(er|est)
+    | plus | minus | add(s|ed|ing)? | subtract\w* | deduct\w* | take\s+(away|off) | less(er)?
+    | more | fewer | extra | another
+    | bonus(?!\s+action) | penalty | malus | modifiers? | mods? | (in|de)creased? | reduced?
+    | negative | boons? | banes?
+    | times | multipl\w+ | divid\w+ | half | halv\w+ | quarter(ed)? | (a|two)[\s-]thirds?
+    | (doub|trip|treb|quadrup)l\w+ | squared
+    | round(ed|ing|s)?\s+(up|down|off) | rounded | average | avg | mean | crits?
+    | critical(?!\s+(injur|table|hit\s+table))\w*
+    | once | twice | thrice | again | repeat\w* | separate(ly)? | individual(ly)? | each | every
+    | per | apiece | both | pairs? | (to|on)\s+all
     | re-?\s?roll\w* | explod\w+ | implod\w+ | ac(es|ing) | open[\s-]ended | compound(ed|ing) | penetrating | wild\s+die
-    | (dis)?adv | (dis)?advantage\w* | dis | disad | unique | twin[\s-]linked | sustained | rote | cancel\w*
+    | elven\s+accuracy | ^ex(pl?)? | (dis)?adv | (dis)?advantage\w* | dis | disad | unique
+    | twin[\s-]linked | sustained | rote | cancel\w*
     | min(imum|imi[sz]\w+)? | max(ed|imum|imi[sz]\w+)? | cap(ped)? | least | most | up\s+to | treat\w*
-    | under | over | above | below | beats? | exceed\w* | equals? | exactly | vs | versus | opposed | dc | ac | tn | difficulty | threshold
+    | under | over | above | below | beats? | exceed\w* | equals? | exactly | vs | versus
+    | opposed | dc | ac | tn | difficulty | threshold
     | count(s|ed|ing)? | how\s+many | successes | failures | botch(es)? | percent\w* | per\s*cent | odds? | evens?
     | k[hlm]? (?!\s+company) | d[hl] | r[ro] | ie | mi | ma | c[sf] | gwf
 """

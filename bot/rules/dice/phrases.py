@@ -22,7 +22,7 @@ _PIECES = {
     "LOW": "lowest|lower|worst|worse|bottom|smallest|low",
     "DICE": r"(?:\s(?:dice|die|rolls?|results?)\b)?",
     # A phrase that is also everyday English, as in "take the high ground", must not run on into a label.
-    "END": r"(?=\s*(?:$|[,:#(\"+*/<>=-]|(?:for|and|then|plus|minus|vs|dc)\b))",
+    "END": r"(?=\s*(?:[.!?]*$|[,:#(\"+*/<>=-]|(?:for|and|then|plus|minus|vs|dc)\b))",
     "FACES": rf"""(?:(?:an?|any|all)\s)?(?P<faces>
         (?:(?:equal\sto\sor\s)?(?:(?:{_MORE}|{_LESS})(?:\sthan)?)(?:\sor\sequal\sto)?\s|at\s(?:least|most)\s|exactly\s|[<>]=?\s?)
         {_FACE} | {_FACE}(?:\+|\s(?:or|and)\s(?:{_MORE}|{_LESS})\b|(?:(?:,\s?|\s(?:and|or|&)\s){_FACE}){{0,5}})
@@ -172,7 +172,10 @@ def _reroll(roll: Expression, found: Found) -> str | None:
     (?:explod(?:e|es|ing)(?:\s(?:on\s)?<FACES>|<DICE><END>)|ie(?P<least>[0-9]+)?\b)(?:\s\(adding\sto\sthat\sdie\))?
 """)
 def _explode(roll: Expression, found: Found) -> str | None:
-    top = _only_pool(roll, found).faces[-1]
+    pool = _only_pool(roll, found)
+    top = pool.faces[-1]
+    if pool.hit and top == 6 and "explod" in found[0].lower():
+        raise Refusal(f"Does a die that explodes roll again? If so, write {pool.text}!. I cannot count it as two hits.")
     faces = _condition(roll, found, "=") if found["faces"] else Condition(">=", int(found["least"] or top))
     return faces and _with(roll, found, "!" if faces == (">=", top) else f"!{faces.text}")
 
@@ -191,17 +194,20 @@ def _failures(roll: Expression, found: Found) -> str | None:
 
 @_phrase(r"""
     (?:(?:to\s)?(?:hit(?:s|ting)?|wound(?:s|ing)?|sav(?:e|es|ing)|succe(?:ss|sses|eds?|eding)|pass(?:es|ing)?)
-        (?P<on>\son)?|(?P<need>need(?:s|ing)?))\s<FACES>
+        (?P<on>\son)?|(?P<need>need(?:s|ing)?)|on)\s<FACES>
 """)
 def _hits(roll: Expression, found: Found) -> str | None:
     pool, plural = roll.main.part, found["faces"].lower().endswith("s")
     small = isinstance(pool, Pool) and len(pool.faces) <= 12
     faces = _condition(roll, found, ">=" if small and (plural or found["on"]) else "")
-    if faces is None or not _is_open(roll):
+    # A number that follows may be for each die, or a second step.
+    if faces is None or not _is_open(roll) or re.match(r"\s*[-+0-9]", found.string[found.end() :]):
         return None
-    if isinstance(pool, Pool) and pool.kept > 1 and faces.splits(pool.faces) and (plural or not found["need"]):
+    a_face = isinstance(pool, Pool) and faces.splits(pool.faces)
+    if a_face and roll.pools[0].kept > 1 and (plural or not found["need"]):
         return _with(roll, found, f"t{_signed(faces)}")
-    return f"{roll.text} {_signed(faces)}"
+    # Some games roll under a total, so "passes on 10" must say which way.
+    return f"{roll.text} {_signed(faces)}" if a_face or _condition(roll, found, "") else None
 
 
 @_phrase(r"(?:the\s)?total\s(?:must\sbe\s|of\s)?<FACES>")

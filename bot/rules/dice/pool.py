@@ -53,10 +53,6 @@ class Pool(NamedTuple):
     most: int | None = None
 
     @property
-    def bounded(self) -> bool:
-        return self.least is not None or self.most is not None
-
-    @property
     def fate(self) -> bool:
         return self.faces.start < 0
 
@@ -69,6 +65,8 @@ class Pool(NamedTuple):
         sides = len(self.faces)
         # A typed d66 is tens and units, so a die with that many sides is written d066.
         text = f"{self.dice}d{'F' if self.fate else f'0{sides}' if sides in (66, 666) else sides}"
+        if self[2:] == _NO_RULES:
+            return text
         if self.reroll:
             text += f"{'ro' if self.once else 'rr'}{self.reroll.text}"
         if self.explode:
@@ -89,6 +87,8 @@ class Pool(NamedTuple):
     @property
     def words(self) -> str:
         """What its modifiers were taken to mean. Dice bots disagree on them."""
+        if self[2:] == _NO_RULES and not self.fate:
+            return ""
         rules = ["Fate dice of -1, 0 or 1"] if self.fate else []
         if self.reroll:
             rules.append(f"reroll {self.reroll.words} {'once' if self.once else 'every time'}")
@@ -135,7 +135,7 @@ class Pool(NamedTuple):
     def span(self, explosions: int) -> tuple[int, int]:
         """The least and the most it can give, if no die explodes more often than that."""
         low, high = self.faces[0], self.faces[-1]
-        if self.explode or self.hit or self.bounded or (self.reroll and not self.once):
+        if self.explode or self.hit or self.least or self.most or (self.reroll and not self.once):
             # Faces differ only at the edges of the conditions, so those stand for all of a million.
             edges = [each.number for each in (self.reroll, self.explode, self.hit, self.fail) if each]
             near = {edge + step for edge in (low, high, *edges) for step in (-1, 0, 1)}
@@ -155,3 +155,6 @@ class Pool(NamedTuple):
 
     def explodes(self, face: int) -> bool:
         return self.explode is not None and self.explode.holds(face)
+
+
+_NO_RULES = Pool(1, range(1))[2:]

@@ -28,7 +28,14 @@ def key(throws: list[Throw], marks: str = "r!d✓✗↦") -> list[str]:
     """What the marks on these dice mean."""
     faces = [face for throw in throws for part in throw.working if not isinstance(part, str) for face in part]
     used = {mark for face in faces for mark in face_text(face)}
-    meanings = {"r": "rerolled", "!": "exploded", "d": "dropped", "✓": "counts", "✗": "takes one away", "↦": "counts as"}
+    meanings = {
+        "r": "rerolled",
+        "!": "exploded",
+        "d": "dropped",
+        "✓": "counts",
+        "✗": "takes one away",
+        "↦": "counts as",
+    }
     return [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in used and mark in marks]
 
 

@@ -111,8 +111,9 @@ def _written_out(expressions: Sequence[Expression]) -> str:
 def _labels(typed: str, rolled: str) -> list[str]:
     """Return the labels of typed dice. Words that did not go into the roll, when it was saved, are its label."""
     readings = []
-    for read in (stored, parse):
+    # An order may have stored a typed D66 as a die with 66 sides.
+    for read, text in ((stored, typed), (parse, typed), (stored, typed.replace("D66", "d66", 1))):
         with suppress(Refusal):
-            readings.append(read(typed))
+            readings.append(read(text))
     fitting = [each for each in readings if _written_out(each) == rolled]
     return [each.label for each in next(iter(fitting + readings), ())]

@@ -159,7 +159,7 @@ def only_rolls(text: str) -> bool:
 def _sorted_lines(text: str) -> tuple[list[str], str]:
     """Return the dice of each line that asks for a roll, and the other lines.
 
-    "Roll the catapults forward" asks for none. A rule on the line after a roll, such as "drop the lowest", is part of it.
+    "Roll the catapults forward" asks for none. A rule on the next line, such as "drop the lowest", joins its roll.
     """
     asked, rest, after_roll = [], [], False
     for line in text.splitlines(keepends=True):
