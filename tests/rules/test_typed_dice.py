@@ -99,6 +99,9 @@ def test_plain_forms_are_read(typed, text, label):
         "5d10t8f9",
         "3d6!mi2",
         "4dFmi0",
+        "3d6! ie",
+        "4d6 s",
+        "3d6 ſix",
         "4d6mi5ma2",
     ],
 )
@@ -197,6 +200,15 @@ def test_no_word_put_into_a_roll_is_lost_and_no_qualifier_becomes_a_label():
         else:
             assert found.text != roll.text and word not in found.label, typed
         assert parse(f"{roll.text} # {word}")[0].label == word
+
+
+def test_a_plain_sum_reads_the_same_without_the_parser():
+    chance = random.Random(4)
+    dice = ["d6", "2d20kh1", "4d6kl3", "d8ro1", "d00", "0d6", "d0", "2d6kh3", "d6ro7", "1001d6"]
+    for _ in range(200):
+        terms = [chance.choice("+-") + chance.choice([*dice, "5", "007"]) for _ in range(chance.randrange(3))]
+        terms.insert(0, chance.choice(dice))
+        assert reading("".join(terms)) == reading(" ".join(terms))
 
 
 def test_new_forms_show_their_working():

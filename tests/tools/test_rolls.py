@@ -60,3 +60,17 @@ async def test_rolls_in_words_and_other_bots_commands(table):
     assert "74.07%" in (await alice.slash("odds", dice="3d6 12 or less")).text
     for command in ("/r", "/roll", "!r", "!roll", "roll"):
         assert "`10d6t3` Volley" in await alice.dm(f"{command} Volley: 10d6 hitting on 3s")
+
+
+async def test_a_freeform_game_rolls_commands_and_keeps_other_words_as_orders(table):
+    mod, alice, bob = table.mod, table.alice, table.bob
+    await mod.slash("campaign create", name="Crowns", kind="freeform", sides="North, South")
+    await alice.slash("campaign join", side="North")
+    await bob.slash("campaign join", side="South")
+    await mod.slash("campaign start")
+    assert "`1D66` Weather" in await alice.dm("!r Weather: d66")
+    assert "Message 1" in await alice.dm("Roll the wagons to D6")
+    assert "10d6t3" in await alice.dm("Volley [[10d6 3+]]")
+    assert "Message 2" in await alice.dm("Volley [[10d6 hitting on 3s]]\nready")
+    await bob.dm("We wait.\nready")
+    assert "(🎲 10d6t3 →" in table.text()

@@ -41,7 +41,7 @@ _GRAMMAR = r"""
     HITS: /t\s*({SIGN}\s*)?-?{N}/i
     EDGE.2: /{EDGE}(?=\s*[-+*\/)])/i
     LAST_EDGE: /{EDGE}/i
-    ADD: /[-+]/
+    ADD.3: /[-+]/
     MULTIPLY: /[*\/]|x(?![a-ce-z])/i
     TARGET: /(?<=\s){N}\+/
     DIFFICULTY.2: /(vs\.?\s*)?(dc|ac|tn)\s*{N}/i
@@ -58,6 +58,8 @@ _GRAMMAR = r"""
 )
 _NUMBER = re.compile(r"-?[0-9][0-9,]*")
 _SIGN = re.compile(r"[<>]=?|=")
+_TERM = re.compile(r"([-+]?)([0-9]*d[0-9]+|[0-9]+)((?:k[hl]|ro)[0-9]+)?")
+_PLAIN_SUM = re.compile(r"{0}(?:[-+](?:{0}|[0-9]+))*".format(r"[0-9]*d[0-9]+(?:(?:k[hl]|ro)[0-9]+)?"))
 _FATE = range(-1, 2)
 _PERCENTILE = {"%": 100, "00": 100, "000": 1000}
 _FORMS = {"TARGET": "plus", "DIFFICULTY": "difficulty", "COMPARISON": "sign", "TOTAL": "total"}
@@ -65,7 +67,19 @@ _FORMS = {"TARGET": "plus", "DIFFICULTY": "difficulty", "COMPARISON": "sign", "T
 
 @cache
 def parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+    return Lark(_GRAMMAR, parser="lalr", transformer=_BUILDER)
+
+
+def plain_sum(text: str) -> Expression | None:
+    """Build a sum such as 2d20kh1+5 without the parser, which takes most of a short roll's time."""
+    if not _PLAIN_SUM.fullmatch(text):
+        return None
+    total = None
+    for sign, term, modifier in _TERM.findall(text):
+        parts = [term, Token("KEEP" if modifier[0] == "k" else "REROLL", modifier)] if modifier else [term]
+        made = _BUILDER.pool(parts) if "d" in term else node(int(term))
+        total = node(Operation(total, sign, made)) if total else made
+    return total and Expression(total)
 
 
 class _Builder(Transformer[Token, Expression]):
@@ -123,6 +137,9 @@ class _Builder(Transformer[Token, Expression]):
         if isinstance(test, Token):
             return Expression(main, None, _condition(test, ">="), str(label or ""), times, _FORMS[test.type])
         return Expression(main, test, None, str(label or ""), times)
+
+
+_BUILDER = _Builder()
 
 
 def _digits(count: int, places: int) -> Node:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from bot.rules.dice.grammar import plain_sum
 from bot.rules.dice.labels import label_of, not_understood, rule_in
 from bot.rules.dice.notation import notation, rolls_in
 from bot.rules.dice.phrases import NUMBER, apply_phrase, number
@@ -29,7 +30,8 @@ _TENS_AND_UNITS = re.compile(r"(?<![a-z])d(?=\s*666?(?![0-9]|,[0-9]))")
 _VERB = re.compile(r"(?<![a-z])(?:keep|drop|reroll)(?![^(]*\))", re.I)
 _BRACKETED = re.compile(r"[\s,]*[(\[]([^()\[\]]*)[)\]]")
 _LAST_EDGE = re.compile(r"([^#\"]+?),?\s((?:with|at)\s(?:dis)?adv(?:antage)?)", re.I)
-_NO_WORDS = re.compile(r"^(?:['’]?s\b)?(?:\s*[.,?]+$)?")
+_PLURAL = re.compile(r"^['’]?s\b")
+_NO_WORDS = re.compile(r"^\s*[.,?]+$")
 _COURTESY = re.compile(r"^(?:(?:please|can you|i|roll|rolling|me)(?: |$))+| ?\ban?$", re.I)
 _EDGE = re.compile(r"adv|dis", re.I)
 _DOUBT = re.compile(
@@ -41,7 +43,7 @@ _MORE_DICE = re.compile(r"(?:dice|die)\b", re.I)
 def read(text: str) -> tuple[Expression, ...]:
     """Read newly typed dice. Text that an order has stored is for `notation.stored`."""
     # Most rolls are bare notation, which needs no cleaning and raises no question.
-    if _BARE.fullmatch(text) and "66" not in text and not (bare := notation(text)).label:
+    if _BARE.fullmatch(text) and "66" not in text and not (bare := plain_sum(text) or notation(text)).label:
         expressions: tuple[Expression, ...] = (bare,)
     else:
         expressions = tuple([_one(each) for each in rolls_in(text)])
@@ -102,7 +104,7 @@ def _split(text: str) -> tuple[Expression, str]:
     if roll.label or end < len(text):
         dice = dice[: len(dice) - len(roll.label)]
         words, roll = text[len(dice) :], roll._replace(label="")
-        words = _NO_WORDS.sub("", words)
+        words = _NO_WORDS.sub("", _PLURAL.sub("", words) if dice[-1].isdigit() else words)
         # Letters that touch the dice are a modifier that we lack, such as 3d6!p.
         if words[:1].isalpha() and dice[-1] != " " and not re.match(r"ie|keep|drop|reroll|min|max", words, re.I):
             raise not_understood(words)

@@ -94,7 +94,7 @@ def _is_open(roll: Expression) -> bool:
 def _condition(roll: Expression, found: Found, bare: str) -> Condition | None:
     """Read the faces that a phrase names. One face by itself takes the sign `bare`, unless that is empty."""
     text = found["faces"].lower()
-    numbers = [number(each) for each in re.findall(rf"(?<!\w){_FACE}", text)]
+    numbers = [number(each) for each in re.findall(rf"(?<!\w){_FACE}", found["faces"], re.I)]
     first = numbers[0]
     if len(numbers) > 1:
         faces, low, high = _only_pool(roll, found).faces, min(numbers), max(numbers)
@@ -174,6 +174,8 @@ def _reroll(roll: Expression, found: Found) -> str | None:
 def _explode(roll: Expression, found: Found) -> str | None:
     pool = _only_pool(roll, found)
     top = pool.faces[-1]
+    if pool.explode:
+        return None
     if pool.hit and top == 6 and "explod" in found[0].lower():
         raise Refusal(f"Does a die that explodes roll again? If so, write {pool.text}!. I cannot count it as two hits.")
     faces = _condition(roll, found, "=") if found["faces"] else Condition(">=", int(found["least"] or top))
