@@ -11,7 +11,7 @@ import typer
 from bot.cli.common import AsJson, read_scenario, read_text
 from bot.rules import kinds, limits
 from bot.rules.errors import Refusal
-from bot.rules.kind import Kind, Reading, Row
+from bot.rules.kind import CANCEL, Kind, Orders, Reading, Row
 from bot.rules.reading.styles import style_of
 from bot.rules.reading.submission import read_submission
 from bot.rules.tables import standard_tables
@@ -30,7 +30,14 @@ def check(
     kind, state = kinds.set_up(read_scenario(scenario), standard_tables())
     sides = kind.situation(state).sides
     if side is None or orders is None:
-        summary = {"title": kind.situation(state).title, "kind": kind.name, "sides": sides, "orders": [], "refused": []}
+        summary = {
+            "title": kind.situation(state).title,
+            "kind": kind.name,
+            "sides": sides,
+            "orders": [],
+            "held": [],
+            "refused": [],
+        }
         typer.echo(json.dumps(summary) if as_json else "\n".join(_board(kind, state)))
         return
     index = sides.index(choose(side, sides, "side"))
@@ -52,9 +59,13 @@ def _board(kind: Kind[Any], state: Any) -> Iterator[str]:
 
 
 def _as_json(reading: Reading) -> dict[str, Any]:
-    by_code = sorted(reading.orders.values(), key=lambda order: (len(order.unit), order.unit))
+    def listing(orders: Orders) -> list[dict[str, Any]]:
+        by_code = sorted(orders.values(), key=lambda order: (len(order.unit), order.unit))
+        return [{"unit": order.unit, "order": order.verb, "targets": order.targets} for order in by_code]
+
     return {
-        "orders": [{"unit": order.unit, "order": order.verb, "targets": order.targets} for order in by_code],
+        "orders": listing(reading.orders),
+        "held": listing(reading.held),
         "refused": [asdict(refused) for refused in reading.refused],
         "remarks": [*reading.remarks, *([reading.question.text] if reading.question else [])],
     }
@@ -66,5 +77,8 @@ def _receipt(kind: Kind[Any], known: Any, side: int, reading: Reading) -> Iterat
     for code, order in {**defaults, **reading.orders}.items():
         default = "" if code in reading.orders else " (default)"
         yield f"{names.get(code, 'The whole side')}: {style_of(kind).describe(kind, known, order)}{default}"
+    for code, order in reading.held.items():
+        words = CANCEL if order.verb == CANCEL else style_of(kind).describe(kind, known, order)
+        yield f"Held until it is saved: {names.get(code, code)}: {words}"
     yield from (f'Refused "{refused.line}": {refused.reason}' for refused in reading.refused)
     yield from (f"Note: {remark}" for remark in _as_json(reading)["remarks"])

@@ -17,6 +17,14 @@ EVERYONE = "everyone"
 MODERATORS = "moderators"
 WHOLE_SIDE = "side"
 """Stands for the unit in an order that a side gives as a whole."""
+EVERY_UNIT = "*"
+CANCEL = "cancel"
+"""The verb of a held order that would put its unit back to its default."""
+
+
+def unit_of(key: str) -> str:
+    """Return the unit that an order is for. A unit with several orders has a key for each, such as "F1>pickets"."""
+    return key.partition(">")[0]
 
 
 def side_audience(side: int) -> str:
@@ -61,12 +69,39 @@ class Reading:
     refused: list[Refused] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     question: Question | None = None
+    cancelled: set[str] = field(default_factory=set)
+    """The orders that go back to their defaults."""
+    held: dict[str, Order] = field(default_factory=dict)
+    """Orders that were read, but that count only once their writer saves them."""
+    doubted: set[str] = field(default_factory=set)
+    """The units whose orders an unread line could qualify, or `EVERY_UNIT`."""
+    stance: str | None = None
+    """A `ready` or `unready` that was said among the orders."""
+    hangs_together: bool = False
+    """Whether the meaning of any line depends on another, so that an edit must be read with the whole message."""
+
+    @property
+    def needs_writer(self) -> bool:
+        return bool(self.refused or self.question or self.held)
 
     def add(self, part: "Reading") -> None:
-        self.orders.update(part.orders)
+        self.orders = {key: order for key, order in self.orders.items() if key not in part.cancelled} | part.orders
+        self.cancelled = (self.cancelled - part.orders.keys()) | part.cancelled
+        self.held.update(part.held)
+        self.doubted |= part.doubted
         self.refused.extend(part.refused)
         self.remarks = list(dict.fromkeys(self.remarks + part.remarks))
         self.question = part.question or self.question
+        self.hangs_together = self.hangs_together or part.hangs_together
+
+    def hold_doubted(self) -> None:
+        for key in [*self.orders, *sorted(self.cancelled)]:
+            if not self.doubted.isdisjoint((EVERY_UNIT, unit_of(key))):
+                self.held.setdefault(key, self.orders.pop(key, Order(key, CANCEL)))
+                self.cancelled.discard(key)
+
+    def applied_to(self, standing: Orders) -> dict[str, Order]:
+        return {key: order for key, order in standing.items() if key not in self.cancelled} | self.orders
 
 
 @dataclass(frozen=True)

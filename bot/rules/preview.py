@@ -14,7 +14,7 @@ from bot.rules.text import fold
 
 def odds(kind: Kind[Any], known: Any, side: int, saved: Orders, text: str, dice: Dice) -> View:
     """Weigh a side's saved orders, as they would be with `text` added."""
-    orders = {**saved, **kind.read(known, side, text, saved).orders}
+    orders = kind.read(known, side, text, saved).applied_to(saved)
     return kind.odds(known, side, orders, dice) if isinstance(kind, ByUnit) else View(())
 
 
@@ -65,9 +65,9 @@ def _read_for_any_side(kind: Kind[Any], state: Any, text: str) -> tuple[dict[int
             for side in awaited
             if named in (None, side)
         }
-        fitting = [side for side, reading in tried.items() if reading.orders and not reading.refused]
+        fitting = [side for side, reading in tried.items() if reading.orders and not reading.needs_writer]
         if len(fitting) == 1:
-            orders[fitting[0]] = {**orders[fitting[0]], **tried[fitting[0]].orders}
+            orders[fitting[0]] = tried[fitting[0]].applied_to(orders[fitting[0]])
             continue
         words = fold(line).split()
         owners = [side for side in tried if any(code in words for code in codes[side])]

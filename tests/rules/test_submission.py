@@ -1,9 +1,10 @@
 import pytest
 
+from bot.rules.reading.edited import edited
 from bot.rules.reading.styles import LINES
 from bot.rules.reading.submission import glance
 from bot.rules.reading.words import Word
-from tests.rules.builder import kessar, orders_in
+from tests.rules.builder import GROUND, kessar, orders_in
 
 
 @pytest.mark.parametrize(
@@ -43,12 +44,16 @@ def test_same_keeps_only_what_is_still_legal():
     assert [refused.line for refused in reading.refused] == ["U1 attack P7"]
 
 
+def changed_lines(before, after):
+    return edited(GROUND, kessar().state, 0, before, after, "").text
+
+
 def test_an_edit_applies_its_changed_lines():
-    assert LINES.edited("U1 defend\nU2 defend", "U1 defend\nU2 recover", "") == "U2 recover"
+    assert changed_lines("U1 defend\nU2 defend", "U1 defend\nU2 recover") == "U2 recover"
 
 
 def test_an_edit_inside_a_strike_through_stays_struck_out():
-    assert kessar().read("Crown", LINES.edited("~~a\nU1 defend\nb~~", "~~a\nU1 recover\nb~~", "")).orders == {}
+    assert kessar().read("Crown", changed_lines("~~a\nU1 defend\nb~~", "~~a\nU1 recover\nb~~")).orders == {}
 
 
 def test_only_a_message_of_questions_only_asks():

@@ -10,6 +10,7 @@ from bot.render.core.parts import view_lines
 from bot.render.core.post import OPTIONS_A_MENU, ROWS, Button, Menu, Option, Post, Row, batched, posts
 from bot.render.orders.receipts import (
     feedback_lines,
+    held_lines,
     message_lines,
     order_text,
     sheet_title,
@@ -33,7 +34,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     receipt, sheet = (notice, notice.standing) if isinstance(notice, Receipt) else (None, notice)
     pages = batched([line for line in sheet.lines if line.code], UNITS_A_PAGE) or [[]]
     page = min(page, len(pages) - 1)
-    lines = [sheet_title(sheet), *(feedback_lines(receipt) if receipt else ())]
+    lines = [sheet_title(sheet), *(feedback_lines(receipt) if receipt else ()), *held_lines(sheet)]
     if sheet.turn.free_text:
         lines += message_lines(sheet, only_new=False)
     else:
@@ -65,7 +66,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     prompt = "Choose whom to order…" if has_units else "Choose what to change…"
     prompt += f" ({page + 1} of {len(pages)})" if turners else ""
     menu = Menu(prompt, Action.PICK.id(*ids, page), units, several=has_units)
-    rows: list[Row] = [menu if units else [], buttons, turners]
+    rows: list[Row] = [menu if units else [], *batched(buttons, 5), turners]
     return posts(lines, footer=["", *stance_lines(sheet, "press Ready")], rows=rows, most=1)[0]
 
 
@@ -108,13 +109,13 @@ def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int,
 
 
 def _contents(menu: Sequence[Option]) -> str:
-    """What one of several menus holds, in the few words that a phone shows."""
+    """Say what one of several menus holds, in the few words that a phone shows."""
     verbs = dict.fromkeys(option.label.split()[0] for option in menu)
     return f"{', '.join(verbs).capitalize()}…" if len(verbs) > 1 else f"{menu[0].label} … {menu[-1].label}"
 
 
 def odds(notice: AttackOdds, page: int, codes: str, order: str) -> Post:
-    """`order` is the one being weighed for the units in `codes`, if any."""
+    """Show the odds. `order` is the one being weighed for the units in `codes`, if any."""
     ids = (notice.turn.campaign.id, notice.turn.window_id, page)
     lines = list(view_lines(notice.view)) or ["None of your orders attacks anything."]
     footer = ["-# From what your side knows, and throwaway dice. Nobody is told that you asked."]

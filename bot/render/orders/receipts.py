@@ -8,6 +8,7 @@ from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, how_soon, mentions, tagged
 from bot.render.core.parts import deadline_line, quote_lines, refused_lines, turn_name
 from bot.render.core.post import Button, Post, posts, render
+from bot.rules.reading.words import Word
 from bot.rules.text import counted, listed
 from bot.services.orders.notices import OrderLine, ProxyReceipt, Receipt, Standing
 
@@ -30,6 +31,7 @@ def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
         lines += message_lines(sheet, only_new=receipt is not None)
         rows = [[*stance, Button("My orders", Action.PANEL.id(ids[0]))]]
         return posts(lines, footer=["", *stance_lines(sheet, "say `ready`")], rows=rows, most=2)
+    lines += held_lines(sheet)
     lines += [f"✅ {order_text(line)}" for line in sheet.lines if line.source == "new"]
     if saved := [order_text(line) for line in sheet.lines if line.source == "saved"]:
         lines += ["-# Saved orders", *saved]
@@ -48,7 +50,7 @@ def sheet_title(sheet: Standing) -> str:
 
 
 def message_lines(sheet: Standing, *, only_new: bool) -> Iterator[str]:
-    """Orders that are free text. A receipt repeats only what it took, as the rest can run to pages."""
+    """List orders that are free text. A receipt repeats only what it took, as the rest can run to pages."""
     for number, line in enumerate(sheet.lines, 1):
         if line.source == "new" or not only_new:
             yield from (f"✅ Message {number}", *quote_lines(line.order))
@@ -59,6 +61,13 @@ def message_lines(sheet: Standing, *, only_new: bool) -> Iterator[str]:
         yield f"-# {counted(len(sheet.lines), 'message')} saved. Send more, or say `clear` to start again."
     if sheet.joined_late:
         yield "-# Anything sent before you joined stands too, unseen, unless you say `clear`."
+
+
+def held_lines(sheet: Standing) -> Iterator[str]:
+    if sheet.held:
+        yield "**Held.** Something else in your message could change these, so they do not count until you save them."
+        yield from (f"⏸️ {order_text(line)}" for line in sheet.held)
+        yield ""
 
 
 def order_text(line: OrderLine) -> str:
@@ -93,7 +102,9 @@ def stance_lines(sheet: Standing, go_in: str) -> Iterator[str]:
         if waiting or sheet.turn.paused:
             yield f"-# You can still change your orders. {deadline_line(sheet.turn)}"
         return
-    if sheet.in_at:
+    if sheet.held:
+        yield "**You are not in.** Press Save these if the held orders are what you meant. If not, send them again."
+    elif sheet.in_at:
         yield (
             f"Your orders are complete, so you count as in automatically {how_soon(sheet.in_at)}, "
             f"or now if you {go_in}."
@@ -106,7 +117,10 @@ def stance_lines(sheet: Standing, go_in: str) -> Iterator[str]:
 
 
 def stance_buttons(sheet: Standing, action: str) -> Iterator[Button]:
-    if sheet.stance != "in":
+    if sheet.held:
+        yield Button("Save these", f"{action}:{Word.SAVE} {sheet.held_message_id}", ButtonStyle.primary)
+        yield Button("Drop these", f"{action}:{Word.DROP} {sheet.held_message_id}")
+    elif sheet.stance != "in":
         yield Button("Ready", f"{action}:ready", ButtonStyle.success)
     if sheet.stance in ("in", "counting down"):
         yield Button("Not ready", f"{action}:unready")

@@ -1,222 +1,139 @@
-"""The shapes of an order: who, a verb, and where. Any word may also be part of a name, so every split is tried."""
+"""The words and shapes of a ground order: who, a verb, and where."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from itertools import islice
-
-from rapidfuzz import fuzz, process
 
 from bot.rules.errors import Refusal
 from bot.rules.ground.legal import STRIKES, Verb
-from bot.rules.ground.phrases import JOINERS, Finder, Phrase, said
-from bot.rules.ground.war import Mission, War
-from bot.rules.reading.effort import Effort
-from bot.rules.reading.names import Names, as_code
-from bot.rules.text import quoted
+from bot.rules.ground.war import Mission
+from bot.rules.reading.lexer import FIGURE, Vocabulary
+from bot.rules.reading.terms import REST, Role, Term, part, phrases, shape, values
 
-_FORMS = {
-    Verb.ATTACK: "attack attacks attacking atk att atck assault assaults assaulting capture captures capturing "
-    "take takes taking seize seizes retake retakes recapture recaptures land lands invade invades",
-    Verb.DESTROY: "destroy destroys destroying dest des raze razes razing",
-    Verb.DEFEND: "defend defends defending def defense defence hold holds holding",
-    Verb.RESERVE: "reserve reserves reserving res rsv",
-    Verb.RECOVER: "recover recovers recovering recovery rec recov rest rests resting",
-    Verb.MISSION: "mission missions infiltrate infiltrates",
-    Verb.WAIT: "wait waits waiting",
-    Verb.BOMBARD: "bombard bombards bombarding bombardment bomb bombs",
-}
-_VERBS = {form: verb for verb, forms in _FORMS.items() for form in forms.split()}
-_BEFORE_VERB = {
-    "will",
-    "shall",
-    "should",
-    "to",
-    "go",
-    "goes",
-    "in",
-    "into",
-    "is",
-    "are",
-    "stay",
-    "stays",
-    "both",
-    "on",
-    "a",
-}
-_THE_STRIKES = {STRIKES, "orbital strikes", "the strikes", "orbit", "orbital", "fleet", "the fleet"}
-_BEFORE_TARGET = {"at", "on", "for", "to"}
-_NO_TARGET = {"position", "positions", "in place", "here", "in the rear", "in rear", "in orbit", "fire"}
-_STAYING_UP = {f"{verb} in orbit" for verb in ("stay", "stays", "remain", "remains")}
-_MISSIONS = {*map(str, Mission), "recon", "scout"}
-_MOST_WORDS_BEFORE_VERB = 5
-_MOST_VERBS_IN_A_CLAUSE = 8
-_MOST_BREAKS_IN_A_CLAUSE = 40
+_LAND, _HOLD_FIRE, _SUPPORT = "land", "hold fire", "support"
+_STAY = "(stay*|remain*|wait*|hold*|sit|sits)"
+_ADVICE = "Name a unit, then attack, destroy, defend, reserve or recover."
+VOCABULARY = Vocabulary(
+    phrases(
+        (
+            Role.VERB,
+            Verb.ATTACK,
+            "attack*, atk, att, atck, assault*, capture*, take*, seize*, retake*, recapture*, hit, hits, hitting,"
+            "strike, storm*, charge*, rush*, smash*, grab, grabs, (push*|advance*|march*) (on|into|against),"
+            "go* (for|after), move* against, take* back",
+        ),
+        (Role.VERB, _LAND, "land*, invade*, drop, drops, dropping, (come*|touch*|go*) down"),
+        (Role.VERB, Verb.DESTROY, "destroy*, dest, des, raze*, blow* up, burn* (down|), demolish*, wreck*, flatten*"),
+        (
+            Role.VERB,
+            Verb.DEFEND,
+            f"defend*, def, defense, defence, guard, guarding, protect*, garrison*, (dig|digs) in, entrench*, fortify,"
+            f"(hold*|stay*|remain*), {_STAY} (put|tight|firm|fast|steady|there|position|positions|the line),"
+            "(hold*|stand*) (their|your|its|) ground, stand* (firm|fast), (stay*|remain*|hold*) where (they|you) are",
+        ),
+        (
+            Role.VERB,
+            Verb.RESERVE,
+            f"reserve*, res, rsv, reinforce*, cover*, stand* by, standby, {_STAY} (in|as) (reserve|rear|the rear)",
+        ),
+        (
+            Role.VERB,
+            Verb.RECOVER,
+            "recover*, recovery, rec, recov, rests, resting, rest up, refit, regroup*, recuperate*",
+        ),
+        (Role.VERB, Verb.MISSION, f"mission*, infiltrate*, recon, scout, raid*, {', '.join(Mission)}"),
+        (Role.VERB, Verb.WAIT, f"wait*, {_STAY} (in orbit|up|aboard|on board)"),
+        (Role.VERB, Verb.BOMBARD, "bombard*, bombardment, bomb*, shell*, orbital (strike|bombardment)"),
+        (Role.VERB, _HOLD_FIRE, "(hold*|cease) fire"),
+        (Role.UNIT, STRIKES, "(orbital|) strikes, orbit, orbital, fleet"),
+        (Role.NOUN, _SUPPORT, "support*, join* (in|), back* up, help* (with|)"),
+        (Role.AND, "and", "else"),
+        (Role.COURTESY, FIGURE, "str, strength"),
+        (
+            Role.COURTESY,
+            "",
+            "send, put, go*, as, (in|from) (the|) (orbit|rear), in place, position, positions, brigade, regiment,"
+            "forces, troops, whichever (gets|is) (hit|attacked), in that order",
+        ),
+    ),
+    _ADVICE,
+    units={"u": "U", "unit": "U", "units": "U"},
+    places={"p": "P", "point": "P", "points": "P"},
+    signs={"⚔": Verb.ATTACK, "🛡": Verb.DEFEND},
+    subjects={Verb.BOMBARD: STRIKES, _HOLD_FIRE: STRIKES},
+)
 
-
-class Group(Enum):
-    ALL = auto()
-    REST = auto()
-
-
-_GROUPS = {
-    **dict.fromkeys(("all", "all units", "all my units", "everyone", "everybody", "everything"), Group.ALL),
-    **dict.fromkeys(("rest", "the rest", "all the rest", "others", "the others", "all others"), Group.REST),
-    **dict.fromkeys(("everyone else", "everybody else", "everything else", "all other units"), Group.REST),
-}
+_VERBS: dict[str, str] = {_LAND: Verb.ATTACK, _HOLD_FIRE: Verb.WAIT}
+_PAIRS = {(Verb.ATTACK, Verb.DEFEND): Verb.ATTACK, (Verb.ATTACK, Verb.DESTROY): Verb.DESTROY}
+"""Two verbs that are one order, as in "take and hold"."""
+_WHO = "(?:u(?:[,&w]*u)*|g)"
+_WHERE = "(?:[,:]*[ta]?p(?:[,&ot]*a?p)*)?"
+_NEXT = f"(?=$|[,&:]*{_WHO}(?:,*[af]p)?[,:ta]*[kv]|[,&]+v)[,&:]*"
+_SUBJECT_FIRST, _VERB_FIRST, _LANDING = (
+    re.compile(shape + _NEXT)
+    for shape in (
+        f"(?P<who>{_WHO})(?P<at>,*[af]p)?[,:ta]*(?P<helps>ku?)?(?P<what>v(?:&v)?{_WHERE})(?P<from>fp)?(?P<with>w{_WHO})?",
+        f"(?P<what>v(?:&v)?{_WHERE})[w:](?P<who>{_WHO})",
+        f"(?P<what>v)(?P<who>{_WHO})(?P<where>[ta]?p)?",
+    )
+)
 
 
 @dataclass(frozen=True)
 class Clause:
-    who: Group | tuple[str, ...]
+    who: tuple[Term, ...]
     verb: Verb
     targets: tuple[str, ...]
+    origin: tuple[str, ...] = ()
+    """Where the units are said to stand."""
 
 
-class Grammar:
-    def __init__(self, war: War, side: int, effort: Effort) -> None:
-        self._effort = effort
-        own = {unit.code: unit.name for unit in war.units_of(side)}
-        others = {code: unit.name for code, unit in war.units.items() if code not in own}
-        standing = {code: point.name for code, point in war.points.items() if point.holder is not None}
-        razed = {code: point.name for code, point in war.points.items() if point.holder is None}
-        self._units = Finder("unit", Names(own, effort), Names(others, effort))
-        self._points = Finder("point", Names(standing, effort), Names(razed, effort))
-        names = [names for finder in (self._units, self._points) for names in (finder.names, finder.out_of_reach)]
-        self._only_verbs = {form for form in _VERBS if not any(each.mention(form) for each in names)} - {"rest"}
-
-    def clauses(self, phrase: Phrase) -> list[Clause]:
-        """One order, or several joined by commas, full stops or "and". All of them read, or none does."""
-        found = []
-        while phrase:
-            clause, phrase = self._first_clause(phrase)
-            found.append(clause)
-        return found
-
-    def _first_clause(self, phrase: Phrase) -> tuple[Clause, Phrase]:
-        verbs = _verb_positions(phrase, _MOST_VERBS_IN_A_CLAUSE)
-        # An order has one verb, so it ends before the second word that can be nothing else.
-        certain = [index for index in verbs if phrase[index].word in self._only_verbs]
-        if len(certain) > 1:
-            verbs = verbs[: verbs.index(certain[1]) + 1]
-        whole = [(len(phrase), len(phrase))] if len(certain) < 2 else []
-        refusal = None
-        for end, start in whole + list(_breaks(phrase, verbs))[::-1]:
-            try:
-                return self._clause(phrase[:end]), phrase[start:]
-            except Refusal as failed:
-                # Of a long run of orders, only the first is at fault; the shortest try holds just that one.
-                refusal = refusal if whole and refusal else failed
-        if refusal:
-            raise refusal
-        return self._clause(phrase), ()
-
-    def _clause(self, phrase: Phrase) -> Clause:
-        self._effort.spend(15 + len(phrase))
-        words = said(phrase)
-        if len(phrase) > 1 and not as_code(phrase[0].word) and len(named := self._units.names.containing(words)) == 1:
-            raise Refusal(f"Say what {self._units.names.names[named[0]]} should do.")
-        readings: dict[Clause, bool] = {}
-        refusals: list[tuple[bool, Refusal]] = []
-        for subject, verb, rest in _shapes(phrase):
-            # In "rest reserve", rest is the subject, even if some unit has Reserve in its name.
-            if any(clause.who is Group.REST for clause in readings) and phrase[0].word == "rest" and not rest:
-                break
-            self._effort.spend(15)
-            who = None
-            try:
-                for_the_strikes = not subject and (verb == Verb.BOMBARD or words == "hold fire")
-                who = (STRIKES,) if for_the_strikes else self._who(subject)
-                clause = Clause(who, verb, self._where(rest))
-            except Refusal as refusal:
-                refusals.append((who is not None, refusal))
-            else:
-                readings[clause] = readings.get(clause, False) or bool(self._units.names.exactly(said(subject)))
-        if len(readings) > 1:
-            readings = {clause: True for clause, by_full_name in readings.items() if by_full_name} or readings
-        if len(readings) == 1:
-            return next(iter(readings))
-        if readings:
-            raise Refusal("This can be read in more than one way. Use codes, as in: U1 attack P5.")
-        raise max(refusals, key=lambda failed: failed[0])[1] if refusals else _without_verb(phrase)
-
-    def _who(self, subject: Phrase) -> Group | tuple[str, ...]:
-        if not subject:
-            raise Refusal("Say which unit this order is for.")
-        for _ in range(_MOST_WORDS_BEFORE_VERB):
-            if subject[-1].word in _BEFORE_VERB and len(subject) > 1 and not self._ends_a_name(subject):
-                subject = subject[:-1]
-        if said(subject) in _GROUPS and not self._units.names.exactly(said(subject)):
-            return _GROUPS[said(subject)]
-        in_a_name = self._units.names.exactly if said(subject) == STRIKES else self._units.names.containing
-        if said(subject) in _THE_STRIKES and not in_a_name(said(subject)):
-            return (STRIKES,)
-        return tuple(self._units.find_all(subject))
-
-    def _ends_a_name(self, subject: Phrase) -> bool:
-        return bool(self._units.names.containing(said(subject[-2:])))
-
-    def _where(self, rest: Phrase) -> tuple[str, ...]:
-        if said(rest[-2:]) == "from orbit" and not self._points.names.containing("from orbit"):
-            rest = rest[:-2]
-        # A receipt words a list as "A, else B", and players copy it.
-        if any(token.word == "else" for token in rest) and not self._points.names.mention("else"):
-            rest = [token._replace(word="then") if token.word == "else" else token for token in rest]
-        if not rest or (said(rest) in _NO_TARGET and not self._points.names.exactly(said(rest))):
-            return ()
-        if len(rest) > 1 and rest[0].word in _BEFORE_TARGET and not self._points.names.containing(said(rest[:2])):
-            rest = rest[1:]
-        return tuple(self._points.find_all(rest))
+def clauses(typed: Sequence[Term]) -> Iterator[Clause]:
+    """Parse one order, or several in a row."""
+    terms = [_resting(typed, at) for at in range(len(typed))]
+    roles, at = shape(terms), 0
+    while at < len(terms):
+        match = _SUBJECT_FIRST.match(roles, at) or _VERB_FIRST.match(roles, at) or _LANDING.match(roles, at)
+        if match is None:
+            raise Refusal(_cause(roles[at:], is_first=not at))
+        yield _clause(terms, match)
+        at = match.end()
 
 
-def _verb_positions(phrase: Phrase, most: int) -> list[int]:
-    return list(islice((index for index, token in enumerate(phrase) if token.word in _VERBS), most))
+def _resting(terms: Sequence[Term], at: int) -> Term:
+    """Tell the verb in "U2 rest" from the group in "rest reserve"."""
+    is_verb = re.search("[ug][:t]?$|v&$", shape(terms[max(0, at - 2) : at])) or shape(terms[at + 1 : at + 2]) == "u"
+    return Term(Role.VERB, Verb.RECOVER, REST) if terms[at].text == REST and is_verb else terms[at]
 
 
-def _shapes(phrase: Phrase) -> Iterator[tuple[Phrase, Verb, Phrase]]:
-    """Each way to split the words into a subject, a verb and its targets, likeliest first."""
-    positions = _verb_positions(phrase, _MOST_VERBS_IN_A_CLAUSE)
-    for index in positions:
-        if index:
-            yield phrase[:index], _VERBS[phrase[index].word], phrase[index + 1 :]
-    if said(phrase[-3:]) in _STAYING_UP:
-        yield phrase[:-3], Verb.WAIT, ()
-    if positions and positions[0] == 0:
-        verb = _VERBS[phrase[0].word]
-        turns = [index for index, token in enumerate(phrase) if token.word in ("with", "using") or token.follows(":")]
-        for index in filter(None, turns[:_MOST_VERBS_IN_A_CLAUSE]):
-            subject = phrase[index:] if phrase[index].follows(":") else phrase[index + 1 :]
-            yield subject, verb, phrase[1:index]
-        if phrase[0].word == "land":
-            places = (index for index, token in enumerate(phrase) if index > 1 and token.word in ("at", "on"))
-            for index in islice(places, _MOST_VERBS_IN_A_CLAUSE):
-                yield phrase[1:index], verb, phrase[index:]
-        yield (), verb, phrase[1:]
-        if verb in (Verb.RECOVER, Verb.RESERVE):
-            yield phrase[1:], verb, ()
+def _clause(terms: Sequence[Term], match: re.Match[str]) -> Clause:
+    parts = {name: part(terms, match, name) for name in match.groupdict()}
+    said, what = values(parts["what"], Role.VERB), [*parts["what"], *parts.get("where", ())]
+    verbs = tuple(dict.fromkeys(Verb(_VERBS.get(verb, verb)) for verb in said))
+    verb = verbs[0] if len(verbs) == 1 else _PAIRS.get((verbs[0], verbs[1]))
+    if verb is None:
+        raise Refusal("A unit can have only one order a turn.")
+    if match.re is _LANDING and not (said == (_LAND,) or (verb in (Verb.RECOVER, Verb.RESERVE) and not match["where"])):
+        raise Refusal("An order goes to a point, and not after a unit. Name the unit first, as in: U1 attack P5.")
+    if parts.get("helps") and verb is not Verb.ATTACK:
+        raise Refusal("Say what the unit itself should do.")
+    subject = match["who"] if match.re is not _SUBJECT_FIRST else match["with"] or ""
+    if match.end() < len(terms) and subject.count("u") > 1 and "&" not in subject and terms[match.end()].role == "u":
+        raise Refusal("This can be read in more than one way. Put each order on a line of its own.")
+    who = tuple(term for term in (*parts["who"], *parts.get("with", ())) if term.role in (Role.UNIT, Role.GROUP))
+    origin = values([*parts.get("at", ()), *parts.get("from", ())], Role.PLACE)
+    return Clause(who, verb, values(what, Role.PLACE), origin)
 
 
-def _breaks(phrase: Phrase, verbs: list[int]) -> Iterator[tuple[int, int]]:
-    """Where one order could end and the next begin."""
-    if len(verbs) < 2:
-        return
-    last = verbs[-1]
-    for index in range(verbs[0] + 1, min(last + 1, verbs[0] + _MOST_BREAKS_IN_A_CLAUSE)):
-        if phrase[index].word in JOINERS - {"with"}:
-            yield index, index + 1
-        elif phrase[index].follows(",.!/|") or _unit_after_target(phrase[index - 1].word, phrase[index].word):
-            yield index, index
-
-
-def _unit_after_target(before: str, word: str) -> bool:
-    """As in "U1 attack P5 U2 defend", typed with no punctuation."""
-    return word[0] == "u" and bool(as_code(word)) and (before in _VERBS or (before[0] == "p" and bool(as_code(before))))
-
-
-def _without_verb(phrase: Phrase) -> Refusal:
-    for token in phrase[:_MOST_BREAKS_IN_A_CLAUSE]:
-        if token.word in _MISSIONS:
-            return Refusal("The dice choose the kind of mission. Give just the point, as in: U1 mission P2.")
-        if near := process.extractOne(token.word, _VERBS.keys(), scorer=fuzz.ratio, score_cutoff=80):
-            return Refusal(f"I did not understand {quoted(token.word)}. Did you mean {_VERBS[near[0]]}?")
-    return Refusal("I see no order here. Name a unit, then attack, destroy, defend, reserve or recover.")
+def _cause(roles: str, *, is_first: bool) -> str:
+    if Role.VERB not in roles:
+        return f"Say what it should do. {_ADVICE}" if re.search("[ug]", roles) else f"I see no order here. {_ADVICE}"
+    if Role.NUMBER in roles:
+        return "An order takes no number. To give a unit or a point by number, use its code, as in: U1 attack P5."
+    if not re.search("[ug]", roles):
+        return "Say which unit this order is for." if is_first else "A unit can have only one order a turn."
+    if re.fullmatch("[^v]*v[ta]?u", roles):
+        return "An order goes to a point, and not after a unit. Name the point."
+    if roles.count(Role.VERB) > len(re.findall(_WHO, roles)):
+        return "A unit can have only one order a turn."
+    return "I cannot tell how these words fit together. Put each order on its own line, as in: U1 attack P5."

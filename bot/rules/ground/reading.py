@@ -1,18 +1,18 @@
 """Typed lines into legal orders, with a reason for each line that is not one."""
 
-from collections import ChainMap
 from collections.abc import Iterator, Sequence
 
 from bot.rules.errors import Refusal
 from bot.rules.ground.deployment import Deployment
-from bot.rules.ground.grammar import Clause, Grammar, Group
-from bot.rules.ground.legal import ATTACKS, Verb, defaults, objection, orderable, razes
-from bot.rules.ground.phrases import tokens
+from bot.rules.ground.grammar import VOCABULARY, Clause, clauses
+from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, defaults, objection, orderable, razes
 from bot.rules.ground.war import ORBIT, REAR, Aim, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Reading, Refused
 from bot.rules.reading.effort import Effort
-from bot.rules.reading.lines import LineReader, without_list_number
+from bot.rules.reading.lexer import Lexer
+from bot.rules.reading.orders import OrderReader
+from bot.rules.reading.terms import REST, Role, Term, shape
 
 _CONVERSIONS: dict[tuple[str, str], str] = {
     (Verb.DEFEND, Verb.RESERVE): "a unit can defend only where it stands",
@@ -41,61 +41,69 @@ def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
     return reading
 
 
-class _Reader(LineReader):
+class _Reader(OrderReader[Clause]):
+    allowed = Role.OR
+
     def __init__(self, war: War, side: int, standing: Orders, effort: Effort) -> None:
-        names = [unit.name for unit in war.units.values()] + [point.name for point in war.points.values()]
-        super().__init__(names, effort)
-        self.war = war
-        self.side = side
-        self.grammar = Grammar(war, side, effort)
-        self.units = orderable(war, side)
-        self.orders = ChainMap(self.reading.orders, dict(standing))
+        own = {unit.code: unit.name for unit in war.units_of(side)}
+        standing_points = {code: point.name for code, point in war.points.items() if point.holder is not None}
+        others = {
+            code: each.name for code, each in (war.units | war.points).items() if code not in own | standing_points
+        }
+        headings = (war.title, war.sides[side].name, f"turn {war.turn}", f"t{war.turn}")
+        super().__init__(Lexer(VOCABULARY, effort, headings, own, standing_points, others), standing)
+        self.war, self.side = war, side
         self.typed: dict[str, Verb] = {}
 
-    def read_order(self, statement: str) -> None:
-        clauses = self._clauses(statement)
-        self.require_no_doubt(statement)
-        _check_one_order_each(self.war, clauses)
-        # Nothing of a statement is kept until all of it has passed.
+    def denies(self, terms: Sequence[Term]) -> bool:
+        return shape(terms) == "!uv" and terms[1].value == STRIKES and terms[2].value == Verb.BOMBARD
+
+    def clauses(self, terms: Sequence[Term]) -> Sequence[Clause]:
+        return [Clause((terms[1],), Verb.WAIT, ())] if self.denies(terms) else list(clauses(terms))
+
+    def orders_in(self, found: Sequence[Clause]) -> tuple[Orders, str]:
         accepted: dict[str, Order] = {}
+        by_name: dict[str, Order] = {}
         left_out: list[str] = []
         typed: dict[str, Verb] = {}
-        for clause in clauses:
-            for code in self._subjects(clause, accepted):
+        for clause in found:
+            for code, is_named in self._subjects(clause, accepted):
                 self.effort.spend(6 + len(clause.targets) // 4)
                 order = _as_meant(self.war, code, clause)
-                if (reason := objection(self.war, self.side, order)) is None:
-                    accepted[code] = order
-                    typed[code] = clause.verb
-                elif isinstance(clause.who, Group):
-                    left_out.append(reason)
-                else:
+                reason = objection(self.war, self.side, order)
+                # Two orders in one breath are a plan, not a correction, so the second must not quietly win.
+                if (by_name.setdefault(code, order) if is_named else by_name.get(code, order)) != order:
+                    name = self.war.units[code].name if code in self.war.units else "Your orbital strikes"
+                    raise Refusal(f"{name} can have only one order a turn.")
+                if reason is None:
+                    accepted[code], typed[code] = order, clause.verb
+                elif is_named:
                     raise Refusal(reason)
-        self.reading.orders.update(accepted)
+                else:
+                    left_out.append(reason)
         self.typed.update(typed)
-        if left_out:
-            raise Refusal(" ".join(dict.fromkeys(left_out)) + (" The others have the order." if accepted else ""))
+        return accepted, " ".join(
+            [*dict.fromkeys(left_out), *["The others have the order."] * bool(left_out and accepted)]
+        )
 
-    def _clauses(self, statement: str) -> list[Clause]:
-        unnumbered = without_list_number(statement)
-        if unnumbered != statement:
-            # "2. Panzer attack…" may be a name, so the number is dropped only when it has to be.
-            try:
-                return self.grammar.clauses(tokens(statement, self.effort))
-            except Refusal:
-                pass
-        return self.grammar.clauses(tokens(unnumbered, self.effort))
-
-    def _subjects(self, clause: Clause, accepted: Orders) -> Sequence[str]:
-        if not isinstance(clause.who, Group):
-            return clause.who
-        codes = [unit.code for unit in self.units]
-        self.effort.spend(len(codes))
-        if clause.who is Group.REST:
-            codes = [code for code in codes if code not in self.orders and code not in accepted]
-            if not codes:
-                self.reading.remarks.append("Every unit already had an order, so rest changed nothing.")
-        return codes
+    def _subjects(self, clause: Clause, accepted: Orders) -> Iterator[tuple[str, bool]]:
+        """Yield each unit that a clause is for, and whether it was named."""
+        war = self.war
+        if unknown := [code for code in (*clause.targets, *clause.origin) if code not in war.points]:
+            raise Refusal(f"There is no point {unknown[0]}.")
+        for term in clause.who:
+            if term.role is Role.GROUP:
+                there = (unit.code for unit in orderable(war, self.side) if set(clause.origin) <= {unit.at})
+                codes = [code for code in self.members(term, there) if term.value != REST or code not in accepted]
+                if not codes:
+                    self.reading.remarks.append(f"No unit was left for {term.text} to mean.")
+                yield from ((code, False) for code in codes)
+            elif term.value != STRIKES and term.value not in war.units:
+                raise Refusal(f"There is no unit {term.value}.")
+            elif clause.origin and (term.value == STRIKES or {war.units[term.value].at} != set(clause.origin)):
+                raise Refusal(f"{term.value} is not at {war.points[clause.origin[0]].name}.")
+            else:
+                yield term.value, True
 
     def loser(self, order: Order) -> str:
         if reason := objection(self.war, self.side, order):
@@ -127,17 +135,6 @@ def _lift_remarks(deployment: Deployment) -> Iterator[str]:
             yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements{alone}."
     if deployment.left_in_orbit:
         yield f"{named(deployment.left_in_orbit)}: no lift is left, so it would stay in orbit. Lower codes go first."
-
-
-def _check_one_order_each(war: War, clauses: list[Clause]) -> None:
-    """Two orders in one breath are a plan, not a correction, so the second must not quietly win."""
-    first: dict[str, Clause] = {}
-    for clause in clauses:
-        for code in () if isinstance(clause.who, Group) else clause.who:
-            earlier = first.setdefault(code, clause)
-            if (earlier.verb, earlier.targets) != (clause.verb, clause.targets):
-                name = war.units[code].name if code in war.units else "Your orbital strikes"
-                raise Refusal(f"{name} can have only one order a turn.")
 
 
 def _as_meant(war: War, code: str, clause: Clause) -> Order:

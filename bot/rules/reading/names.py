@@ -8,12 +8,13 @@ from rapidfuzz import fuzz, process
 
 from bot.rules.errors import Refusal
 from bot.rules.reading.effort import Effort
-from bot.rules.reading.hedges import HEDGES
+from bot.rules.reading.numbers import ORDINALS
 from bot.rules.text import fold, quoted
 
 _CODE = re.compile(r"(?:(u)(?:nit)?|(p)(?:oint)?) ?0*([0-9]{1,4})")
 _SHORTEST_START = 3
 _SHORTEST_MIDDLE = 4
+_OTHER_SPELLING = ORDINALS | {digits: word for word, digits in ORDINALS.items()}
 
 
 @lru_cache(maxsize=2048)
@@ -25,6 +26,12 @@ def as_code(phrase: str) -> str | None:
     """`U3` for the folded phrases `u3`, `u 03` and `unit 3`."""
     match = _CODE.fullmatch(phrase)
     return f"{(match[1] or match[2]).upper()}{match[3]}" if match else None
+
+
+def spellings(words: Sequence[str]) -> list[Sequence[str]]:
+    """Return the words as typed and then, if any is an ordinal, with "first" and "1st" exchanged."""
+    other = [_OTHER_SPELLING.get(word, word) for word in words]
+    return [words] if other == list(words) else [words, other]
 
 
 def check_names(what: str, names: Iterable[str]) -> None:
@@ -66,8 +73,11 @@ class Names:
     def label(self, code: str) -> str:
         return f"{self.names[code]} ({code})"
 
+    def named(self, phrase: str) -> str | None:
+        return self._exact.get(phrase)
+
     def exactly(self, phrase: str) -> str | None:
-        code = self._exact.get(phrase) or as_code(phrase)
+        code = self.named(phrase) or as_code(phrase)
         return code if code in self.names else None
 
     def mention(self, letters: str) -> bool:
@@ -85,12 +95,9 @@ class Names:
         """Every code that the words could mean, by the closest kind of fit that finds any."""
         if code := self.exactly(" ".join(words)):
             return [code]
-        # "not" must never be taken for Nottingham.
-        if HEDGES.issuperset(words):
-            return []
         key = tuple(words)
         if key not in self._fitting:
-            self._fitting[key] = self._loosely(words)
+            self._fitting[key] = next(filter(None, map(self._loosely, spellings(words))), [])
         return self._fitting[key]
 
     def _loosely(self, words: Sequence[str]) -> list[str]:

@@ -14,7 +14,7 @@ from bot.rules.bounds import at_most
 from bot.rules.kind import Event, Kind, Order, Orders, Reading, Row
 from bot.rules.optional import ByUnit
 from bot.rules.reading import messages
-from bot.rules.reading.hedges import lines_of
+from bot.rules.reading.lines import lines_of
 from bot.rules.reading.words import Word, word_of
 from bot.rules.text import fold, listed, plain
 
@@ -27,7 +27,7 @@ class SavedOrder:
     readers: tuple[int, ...]
     """The seats that the side had when this was written. No later seat may see it."""
     source: int | None = None
-    """The message that it came in, if an edit of that message would replace it."""
+    """The message that it came in, so that an edit of that message can change it."""
 
 
 SavedOrders = Mapping[str, SavedOrder]
@@ -37,8 +37,6 @@ SavedOrders = Mapping[str, SavedOrder]
 class Style(ABC):
     own_words: ClassVar[bool]
     """Whether orders are the players' own words, which a receipt quotes and an erasure removes."""
-    after_an_edit: ClassVar[tuple[str, str]]
-    """What to tell the writer of an edited DM if all of it was taken, and if some was refused."""
 
     @abstractmethod
     def word_of(self, line: str) -> Word | None:
@@ -50,10 +48,6 @@ class Style(ABC):
     @abstractmethod
     def lines(self, text: str) -> Iterator[tuple[Word | None, str]]:
         """Yield each line as the kind is to read it, with the shared word that it is."""
-
-    @abstractmethod
-    def edited(self, before: str, after: str, attached: str) -> str:
-        """Return the text to submit when a DM has been edited."""
 
     @abstractmethod
     def again(self, kind: Kind[Any], known: Any, side: int, earlier: Orders, standing: Orders) -> Reading:
@@ -90,7 +84,6 @@ class Style(ABC):
 
 class Lines(Style):
     own_words = False
-    after_an_edit = ("I read only the lines that your edit changed.",) * 2
 
     def word_of(self, line: str) -> Word | None:
         return word_of(line)
@@ -100,10 +93,6 @@ class Lines(Style):
 
     def lines(self, text: str) -> Iterator[tuple[Word | None, str]]:
         return ((word_of(line), line) for line in lines_of(text))
-
-    def edited(self, before: str, after: str, attached: str) -> str:
-        kept = {line.strip() for line in lines_of(before)}
-        return "\n".join(line for line in lines_of(after) if line.strip() not in kept)
 
     def again(self, kind: Kind[Any], known: Any, side: int, earlier: Orders, standing: Orders) -> Reading:
         reading = cast(ByUnit[Any], kind).repeat(known, side, earlier)
@@ -115,7 +104,7 @@ class Lines(Style):
         self, saved: SavedOrders, new: Sequence[SavedOrder], replaced: Sequence[str], seen: Orders
     ) -> tuple[SavedOrders, Orders, bool]:
         orders = {each.order.unit: each.order for each in new}
-        merged = {**saved, **{each.order.unit: SavedOrder(each.order, each.readers) for each in new}}
+        merged = {**saved, **{each.order.unit: each for each in new}}
         return merged, orders, any(seen.get(unit) != order for unit, order in orders.items())
 
     def blank_sheet(self, kind: Kind[Any], known: Any, side: int) -> tuple[tuple[Row, ...], Orders]:
@@ -140,28 +129,16 @@ class Lines(Style):
 
 class Messages(Style):
     own_words = True
-    after_an_edit = ("Your edit replaces that message.", "Your edit changed nothing.")
 
     def word_of(self, line: str) -> Word | None:
         # Here "3 ready", "- clear" and "clear 🌲" are about the game.
-        return word_of(line) if line.strip() == "?" or _BARE_WORD.fullmatch(plain(line)) else None
+        return word_of(line, strictly=True) if line.strip() == "?" or _BARE_WORD.fullmatch(plain(line)) else None
 
     def says_nothing(self, text: str) -> bool:
         return messages.is_blank(text)
 
     def lines(self, text: str) -> Iterator[tuple[Word | None, str]]:
         return ((self.word_of(marked), line) for marked, line in zip(lines_of(text), text.splitlines(), strict=False))
-
-    def edited(self, before: str, after: str, attached: str) -> str:
-        """Return the whole message, without the shared words that it had already said, or what it had cleared."""
-        said = set(map(self.word_of, f"{attached}\n{before}".splitlines())) - {None}
-        kept: list[str] = []
-        for line in f"{attached}\n{after}".splitlines():
-            if (word := self.word_of(line)) not in said:
-                kept.append(line)
-            elif word is Word.CLEAR:
-                kept.clear()
-        return "\n".join(kept).strip()
 
     def again(self, kind: Kind[Any], known: Any, side: int, earlier: Orders, standing: Orders) -> Reading:
         """Read the messages anew, so that they add up within the limits, and only once."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from bot.rules.kind import Kind, Orders, Reading, Refused, State
+from bot.rules.kind import EVERY_UNIT, Kind, Orders, Reading, Refused, State
 from bot.rules.reading.styles import Style, style_of
 from bot.rules.reading.words import QUESTIONS, Word
 from bot.rules.text import counted, plain
@@ -58,24 +58,32 @@ def read_submission(
 ) -> Understood:
     whole = Reading(refused=list(unreadable))
     words: set[Word] = set()
-    stance, style = None, style_of(kind)
+    stance, style, before = None, style_of(kind), standing
     for word, lines in _steps(text, style):
         if word is None:
-            whole.add(kind.read(known, side, "\n".join(lines), {**standing, **whole.orders}))
+            whole.add(part := kind.read(known, side, "\n".join(lines), whole.applied_to(standing)))
+            if part.stance and stance is not Word.UNREADY:
+                stance = Word(part.stance)
+                words.add(stance)
             continue
         if word is Word.CLEAR:
-            standing, whole.orders = {}, {}
+            standing, whole.orders, whole.cancelled, whole.held = {}, {}, set(), {}
         elif word is Word.SAME and last_turn:
-            whole.add(style.again(kind, known, side, last_turn, {**standing, **whole.orders}))
+            whole.add(style.again(kind, known, side, last_turn, whole.applied_to(standing)))
         elif word is Word.SAME:
             whole.refused.append(Refused("same", "Your side has no orders from last turn to repeat."))
         elif word in (Word.READY, Word.UNREADY):
             stance = word
         words.add(word)
+    if EVERY_UNIT in whole.doubted:
+        # A doubt covers the message's `clear` and `save these` too.
+        whole.cancelled |= before.keys() - whole.orders.keys() if Word.CLEAR in words else set()
+        words -= {Word.CLEAR, Word.SAVE}
+    whole.hold_doubted()
     if len(whole.refused) > MOST_REFUSALS:
         whole.remarks.append(f"I did not take {counted(len(whole.refused) - MOST_REFUSALS, 'more line')} either.")
         del whole.refused[MOST_REFUSALS:]
-    if stance is Word.READY and (whole.refused or whole.question):
+    if stance is Word.READY and whole.needs_writer:
         # Otherwise a typo could end the turn before its author has read the receipt.
         whole.remarks.append("I did not take your ready, as part of this message still needs you. Say it again.")
         stance = None

@@ -13,11 +13,11 @@ from bot.rules.kind import Edit
 from bot.rules.reading.names import check_names
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.bounds import LARGEST, MOST_BASES, forces_in
-from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.scenario import LONGEST_WAR
 from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
 from bot.rules.rebellion.upkeep import MOST_PLATFORMS
+from bot.rules.rebellion.vocabulary import check_colony_name
 from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, Outpost, Rebellion, Region
 from bot.rules.text import choose, clean_name, counted, fold
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from bot.rules.errors import Refusal
+from bot.rules.reading.terms import ALL, REST, Role, Term
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Verb
-from bot.rules.rebellion.phrases import ALL, GARRISON, HALF, JOIN, LEAVE, PICKET_WORDS, REST, RETREAT, Slot, Thing
+from bot.rules.rebellion.vocabulary import GARRISON, HALF, JOIN, LEAVE, NO_LANDING, PICKET_WORDS, RETREAT
 
-_NAMING = (Slot.FLEET, Slot.GROUP)
+_NAMING = (Role.UNIT, Role.GROUP)
+_LINKS = (Role.COMMA, Role.AND, Role.TO, Role.AT, Role.FROM, Role.WITH, Role.NOUN)
 _JOINERS = ("and", ",")
 _LOOK_AHEAD = 100
 
@@ -16,7 +18,7 @@ _LOOK_AHEAD = 100
 @dataclass
 class Clause:
     fleets: list[str] = field(default_factory=list)
-    group: str | None = None
+    group: Term | None = None
     origin: str | None = None
     """Where those fleets are said to be."""
     verb: str | None = None
@@ -47,42 +49,42 @@ class Clause:
         return bool(self.verb) and named >= (2 if self.is_merge else 1)
 
 
-def clauses(things: Sequence[Thing]) -> list[Clause]:
+def clauses(terms: Sequence[Term]) -> list[Clause]:
     found = [Clause()]
-    for at, thing in enumerate(things):
-        clause, after = found[-1], things[at + 1 : at + _LOOK_AHEAD]
-        link = things[at - 1].value if at and things[at - 1].part is Slot.LINK else None
-        if thing.part in _NAMING and clause.is_whole and _opens_an_order(clause, [thing, *after], link):
+    for at, term in enumerate(terms):
+        clause, after = found[-1], terms[at + 1 : at + _LOOK_AHEAD]
+        link = terms[at - 1].value if at and terms[at - 1].role in _LINKS else None
+        if term.role in _NAMING and clause.is_whole and _opens_an_order(clause, [term, *after], link):
             found.append(clause := Clause())
-        if thing.part is Slot.FLEET:
-            _add_fleet(clause, thing.value, link)
-        elif thing.part is Slot.GROUP:
-            _add_group(clause, thing.value, link)
-        elif thing.part is Slot.VERB and not _add_verb(clause, thing.value, link, after):
+        if term.role is Role.UNIT:
+            _add_fleet(clause, term.value, link)
+        elif term.role is Role.GROUP:
+            _add_group(clause, term, link)
+        elif term.role is Role.VERB and not _add_verb(clause, term.value, link, after):
             found.append(clause := Clause())
-            _add_verb(clause, thing.value, link, after)
-        elif thing.part is Slot.PLACE:
-            _add_place(clause, thing.value, link)
-        elif thing.part is Slot.NUMBER:
-            _add_number(clause, thing.value, link, after)
-        elif thing.value == "through":
+            _add_verb(clause, term.value, link, after)
+        elif term.role is Role.PLACE:
+            _add_place(clause, term.value, link)
+        elif term.role is Role.NUMBER:
+            _add_number(clause, term.value, link, after)
+        elif term.value == "through":
             clause.through = True
     for clause in found:
         clause.verb = Verb.MOVE if clause.verb == RETREAT else clause.verb
     return found
 
 
-def _opens_an_order(clause: Clause, things: Sequence[Thing], link: str | None) -> bool:
+def _opens_an_order(clause: Clause, terms: Sequence[Term], link: str | None) -> bool:
     """Whether these fleets are followed at once by a verb of their own."""
-    run = list(takewhile(lambda thing: thing.part in _NAMING or thing.value in (*_JOINERS, "fleets"), things))
-    following = things[len(run) : len(run) + 2]
+    run = list(takewhile(lambda term: term.role in _NAMING or term.value in (*_JOINERS, "fleets"), terms))
+    following = terms[len(run) : len(run) + 2]
     if not following or run[-1].value in _JOINERS or (clause.verb == Verb.RECALL and link not in _JOINERS):
         return False
-    is_going = following[0].value == "to" and following[-1].part is Slot.PLACE
+    is_going = following[0].value == "to" and following[-1].role is Role.PLACE
     ends_in_fleets = clause.is_verb_first or clause.is_merge
-    if following[0].part is not Slot.VERB and not (is_going and (clause.place or not ends_in_fleets)):
+    if following[0].role is not Role.VERB and not (is_going and (clause.place or not ends_in_fleets)):
         return False
-    if ends_in_fleets and len({thing for thing in run if thing.part in _NAMING}) > 1:
+    if ends_in_fleets and len({term.value for term in run if term.role in _NAMING}) > 1:
         raise Refusal("This can be read in more than one way. Put each order on a line of its own.")
     return True
 
@@ -103,8 +105,8 @@ def _add_fleet(clause: Clause, code: str, link: str | None) -> None:
     clause.fleets.append(code)
 
 
-def _add_group(clause: Clause, group: str, link: str | None) -> None:
-    if clause.verb == Verb.RECALL and group == ALL and clause.fleets:
+def _add_group(clause: Clause, group: Term, link: str | None) -> None:
+    if clause.verb == Verb.RECALL and group.value == ALL and clause.fleets:
         clause.number = ALL
     elif clause.fleets and (link not in _JOINERS or (clause.verb and not clause.is_verb_first)):
         _as_part_of_a_fleet(group)
@@ -112,15 +114,18 @@ def _add_group(clause: Clause, group: str, link: str | None) -> None:
         clause.group = group
 
 
-def _as_part_of_a_fleet(group: str) -> None:
+def _as_part_of_a_fleet(group: Term) -> None:
     """All of a fleet is just that fleet."""
-    if group == REST:
+    if group.value == REST or group.codes:
         raise Refusal("What a fleet keeps after its splits follows its own order. Name just the fleet.")
 
 
-def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Thing]) -> bool:
+def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Term]) -> bool:
     """False if it begins another clause."""
     is_joined = link in _JOINERS
+    if verb == NO_LANDING and (clause.then or clause.verb) not in (Verb.ATTACK, Verb.BESIEGE):
+        raise Refusal("To fight for the orbit and not land, say besiege.")
+    verb = Verb.BESIEGE if verb == NO_LANDING else verb
     if clause.verb is None:
         clause.verb = Verb.PICKET if verb in PICKET_WORDS else verb
         clause.is_verb_first = not (clause.fleets or clause.group)
@@ -141,11 +146,11 @@ def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Thing
     return _add_second_verb(clause, verb, after)
 
 
-def _add_second_verb(clause: Clause, verb: str, after: Sequence[Thing]) -> bool:
+def _add_second_verb(clause: Clause, verb: str, after: Sequence[Term]) -> bool:
     """ "Go and attack C4", "attack C4 and land" and "take C4 and hold it" are each one order."""
-    first, rest = clause.then or clause.verb, list(takewhile(lambda thing: thing.part is not Slot.VERB, after))
-    goes_elsewhere = clause.place and any(thing.part is Slot.PLACE and thing.value != clause.place for thing in rest)
-    is_for_others = clause.is_whole and clause.is_verb_first and any(thing.part in _NAMING for thing in rest)
+    first, rest = clause.then or clause.verb, list(takewhile(lambda term: term.role is not Role.VERB, after))
+    goes_elsewhere = clause.place and any(term.role is Role.PLACE and term.value != clause.place for term in rest)
+    is_for_others = clause.is_whole and clause.is_verb_first and any(term.role in _NAMING for term in rest)
     if first not in (Verb.MOVE, RETREAT, Verb.ATTACK, Verb.BESIEGE) or goes_elsewhere or is_for_others:
         return False
     if verb in HOSTILE or (verb == GARRISON and first not in HOSTILE):
@@ -169,7 +174,7 @@ def _add_place(clause: Clause, place: str, link: str | None) -> None:
             clause.verb = Verb.MOVE
 
 
-def _add_number(clause: Clause, number: str, link: str | None, after: Sequence[Thing]) -> None:
+def _add_number(clause: Clause, number: str, link: str | None, after: Sequence[Term]) -> None:
     counts = after[0].value if after and after[0].value in ("ships", "fleets", "troops") else None
     if link in _JOINERS and clause.verb in SAILING:
         raise Refusal('Give those ships an order of their own, as in "F1 split 10" or "F1 picket 2".')

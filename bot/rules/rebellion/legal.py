@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from bot.rules.battles.ships import FULL_FLEET, PICKET
-from bot.rules.kind import WHOLE_SIDE, Order, Orders
+from bot.rules.kind import WHOLE_SIDE, Order, Orders, unit_of
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.routes import is_open, routes
@@ -80,7 +80,7 @@ def directives_in_force(war: Rebellion, orders: Orders) -> Directives:
 
 
 def fleet_of(order: Order) -> str:
-    return order.unit.partition(">")[0]
+    return unit_of(order.unit)
 
 
 def count_of(order: Order) -> int:

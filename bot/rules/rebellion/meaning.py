@@ -1,14 +1,15 @@
 """Which fleets a clause is for, and what it tells each to do, given where they are."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from bot.rules.battles.ships import PICKET
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders
+from bot.rules.reading.terms import ALL, REST, Term
 from bot.rules.rebellion.grammar import Clause
 from bot.rules.rebellion.legal import Course, Verb, course_of, fleet_of, picket_order, staying
-from bot.rules.rebellion.phrases import ALL, GARRISON, HALF, REST
 from bot.rules.rebellion.routes import routes
+from bot.rules.rebellion.vocabulary import GARRISON, HALF
 from bot.rules.rebellion.war import Fleet, Rebellion
 from bot.rules.text import listed
 
@@ -18,8 +19,10 @@ class Meaning:
         self._war, self._side, self._standing = war, side, standing
         self.remarks: list[str] = []
 
-    def fleets(self, clause: Clause, before: Sequence[Fleet]) -> list[Fleet]:
-        """A clause that names none is for the fleets of the one before it."""
+    def fleets(
+        self, clause: Clause, before: Sequence[Fleet], members: Callable[[Term, Iterable[str]], list[str]]
+    ) -> list[Fleet]:
+        """Find a clause's fleets. One that names none is for the fleets of the clause before it."""
         named = [self._fleet(code) for code in clause.fleets]
         if not (named or clause.group or before):
             raise Refusal('Say which fleet this order is for, as in "F1 attack C4".')
@@ -27,11 +30,12 @@ class Meaning:
             raise Refusal(f"{elsewhere[0]} is not at {self._war.label(str(clause.origin))}.")
         if not clause.group:
             return named or list(before)
-        others = [fleet for fleet in self._war.fleets_of(self._side, clause.origin) if fleet not in named]
-        if clause.group == REST:
+        there = (fleet.code for fleet in self._war.fleets_of(self._side, clause.origin) if fleet not in named)
+        others = [self._war.fleets[code] for code in members(clause.group, there)]
+        if clause.group.value == REST:
             others = [fleet for fleet in others if fleet.code not in self._standing]
         if not others:
-            self.remarks.append(f"No fleet was left for {clause.group} to mean.")
+            self.remarks.append(f"No fleet was left for {clause.group.value} to mean.")
         return named + others
 
     def _fleet(self, code: str) -> Fleet:
@@ -40,7 +44,7 @@ class Meaning:
         raise Refusal(f"You have no fleet {code}.")
 
     def merged_into(self, clause: Clause, fleets: Sequence[Fleet]) -> Fleet | None:
-        """Unless the order says, the one that is already going somewhere, or else the first."""
+        """Choose the fleet that the others join: the one named, one that is going somewhere, or else the first."""
         if not clause.is_merge:
             return None
         if clause.place or clause.number or len({*(fleet.code for fleet in fleets), clause.into} - {None}) < 2:

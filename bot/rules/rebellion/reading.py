@@ -8,9 +8,11 @@ from bot.rules.battles.ships import PICKET
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
 from bot.rules.reading.effort import Effort
-from bot.rules.reading.lines import LineReader, without_list_number
+from bot.rules.reading.lexer import Lexer
+from bot.rules.reading.orders import OrderReader
+from bot.rules.reading.terms import REST, Role, Term
 from bot.rules.rebellion.cautions import cautions
-from bot.rules.rebellion.directives import typed_directives
+from bot.rules.rebellion.directives import is_about_directives, typed_directives
 from bot.rules.rebellion.grammar import Clause, clauses
 from bot.rules.rebellion.legal import (
     DIRECTIVES,
@@ -24,8 +26,9 @@ from bot.rules.rebellion.legal import (
     staying,
 )
 from bot.rules.rebellion.meaning import Meaning
-from bot.rules.rebellion.phrases import REST, Phrases
 from bot.rules.rebellion.shopping import overspend, purchases
+from bot.rules.rebellion.space import PLACES
+from bot.rules.rebellion.vocabulary import BUDGET, FLEETS
 from bot.rules.rebellion.war import Fleet, Rebellion
 from bot.rules.text import counted, listed
 
@@ -38,7 +41,7 @@ def read_orders(war: Rebellion, side: int, text: str, standing: Orders) -> Readi
 
 
 def repeat_orders(war: Rebellion, side: int, earlier: Orders) -> Reading:
-    """Only where each fleet was bound. A split, a merge or a picket is done once."""
+    """Send each fleet where it was bound before. A split, a merge or a picket is done once."""
     reading = Reading()
     for code, order in earlier.items():
         if code in war.fleets and order.verb != Verb.MERGE:
@@ -52,15 +55,22 @@ def repeat_orders(war: Rebellion, side: int, earlier: Orders) -> Reading:
     return reading
 
 
-class _Reader(LineReader):
+class _Reader(OrderReader[Clause | Order]):
+    adds_up = DIRECTIVES
+
     def __init__(self, war: Rebellion, side: int, standing: Orders, effort: Effort) -> None:
-        super().__init__([region.name for region in war.regions.values()], effort)
+        headings = (war.title, war.sides[side], *(f"{word} {war.month}" for word in ("turn", "month")))
+        if war.budget is None:
+            own = {fleet.code: fleet.name for fleet in war.fleets_of(side)}
+            colonies = {code: region.name for code, region in war.regions.items()}
+            super().__init__(Lexer(FLEETS[side], effort, headings, own, colonies, {}), standing)
+        else:
+            super().__init__(Lexer(BUDGET, effort, headings, {}, {}, {}), standing)
+            self.allowed = Role.OR
         self.war, self.side = war, side
-        self.phrases = Phrases(war, side, effort)
-        self.orders = ChainMap(self.reading.orders, dict(standing))
         self.just_split: Fleet | None = None
-        self.unaffordable: dict[str, tuple[str, Order]] = {}
-        """These wait for the message's end, as a later line may make room for them."""
+        self.unaffordable: dict[str, Order] = {}
+        """Purchases that wait for the message's end, as a later line may make room for them."""
 
     def loser(self, order: Order) -> str:
         if order.verb != Verb.SURRENDER:
@@ -68,18 +78,39 @@ class _Reader(LineReader):
         self._check(order)
         return self.war.sides[self.side]
 
-    def read_order(self, statement: str) -> None:
-        self.effort.spend(20 + 3 * len(statement))
-        self.require_no_doubt(statement)
-        text = without_list_number(statement)
-        if changes := typed_directives(text):
+    def denies(self, terms: Sequence[Term]) -> bool:
+        return self.war.budget is not None or is_about_directives(terms)
+
+    def clauses(self, terms: Sequence[Term]) -> Sequence[Clause | Order]:
+        if is_about_directives(terms):
             now = directives_in_force(self.war, self.orders)
-            self.reading.orders[DIRECTIVES] = self._check(directives_order(replace(now, **changes)))
-        elif self.war.budget is not None:
-            for order in [self._check(each) for each in purchases(text)]:
-                self._buy(self.war.budget, statement, order)
-        else:
-            self._order_fleets(clauses(self.phrases.things(text)))
+            return [directives_order(replace(now, **typed_directives(terms)))]
+        if self.war.budget is not None:
+            return list(purchases(terms))
+        if unknown := [term.value for term in terms if term.role is Role.PLACE and term.value not in PLACES]:
+            raise Refusal(f"There is no region {unknown[0]}. Each quadrant has the regions 1 to 4.")
+        return clauses([self._as_a_target(terms, at) for at, term in enumerate(terms) if term.role is not Role.COLON])
+
+    def _as_a_target(self, terms: Sequence[Term], at: int) -> Term:
+        """Take an attack on a fleet that is in sight as an attack on the place where it is."""
+        fleet = self.war.fleets.get(terms[at].value)
+        if fleet and fleet.side != self.side and fleet.identified and at and terms[at - 1].value == Verb.ATTACK:
+            return Term(Role.PLACE, fleet.at)
+        return terms[at]
+
+    def orders_in(self, found: Sequence[Clause | Order]) -> tuple[Orders, str]:
+        given = [self._check(each) for each in found if isinstance(each, Order)]
+        if not given:
+            return self._order_fleets([each for each in found if isinstance(each, Clause)])
+        if len({order.unit for order in given}) < len(set(given)):
+            raise Refusal("Give one amount for each purchase.")
+        accepted: dict[str, Order] = {}
+        for order in given:
+            self.effort.spend(30)
+            self.unaffordable.pop(order.unit, None)
+            is_over = order.unit != DIRECTIVES and overspend(self.war.budget or 0, self.orders | accepted, order)
+            (self.unaffordable if is_over else accepted)[order.unit] = order
+        return accepted, ""
 
     def _check(self, order: Order) -> Order:
         self.effort.spend(10)
@@ -87,24 +118,18 @@ class _Reader(LineReader):
             raise Refusal(reason)
         return order
 
-    def _buy(self, points: int, statement: str, order: Order) -> None:
-        self.effort.spend(30)
-        self.unaffordable.pop(order.unit, None)
-        if overspend(points, self.orders, order):
-            self.unaffordable[order.unit] = statement.strip(), order
-        else:
-            self.reading.orders[order.unit] = order
-
-    def _order_fleets(self, found: Sequence[Clause]) -> None:
-        """Nothing of a statement is kept until all of it has passed, but for the fleets of a group that can obey."""
+    def _order_fleets(self, found: Sequence[Clause]) -> tuple[Orders, str]:
         accepted: dict[str, Order] = {}
         meaning = Meaning(self.war, self.side, ChainMap(accepted, self.orders))
         left_out: dict[str, str] = {}
         fleets: list[Fleet] = []
         for clause in found:
             self.effort.spend(len(self.war.fleets))
-            fleets = meaning.fleets(clause, fleets)
-            if clause.group == REST and clause.verb != Verb.HOLD and self.just_split in fleets and fleets[1:]:
+            fleets = meaning.fleets(clause, fleets, self.members)
+            if len(fleets) > 1 and clause.number and not (clause.is_split or clause.verb in _PICKETING):
+                raise Refusal("Is that number for each fleet, or for all of them? Give each fleet a line of its own.")
+            is_rest = clause.group and clause.group.value == REST
+            if is_rest and clause.verb != Verb.HOLD and self.just_split in fleets and fleets[1:]:
                 raise Refusal("The rest of that fleet, or every fleet without an order? Name the fleets.")
             self.just_split = fleets[0] if fleets and clause.number and clause.verb not in _PICKETING else None
             into = meaning.merged_into(clause, fleets)
@@ -118,13 +143,14 @@ class _Reader(LineReader):
                         raise Refusal(reason)
             fleets = [into] if into else fleets
         self.reading.remarks += [*meaning.remarks, *self._replacements(accepted)]
-        self.reading.orders.update(accepted)
-        if left_out:
-            reasons = " ".join(list(dict.fromkeys(left_out.values()))[:_MOST_REASONS])
-            raise Refusal(f"{listed(left_out)} cannot. {reasons} The others have the order." if accepted else reasons)
+        reasons = " ".join(list(dict.fromkeys(left_out.values()))[:_MOST_REASONS])
+        return (
+            accepted,
+            f"{listed(left_out)} cannot. {reasons} The others have the order." if accepted and left_out else reasons,
+        )
 
     def _objection(self, order: Order, accepted: Orders) -> str | None:
-        """Beside what the rules say: whether it goes with the fleet's other orders."""
+        """Say why an order is illegal, or does not go with the fleet's other orders."""
         self.effort.spend(10 + len(self.orders))
         fleet = self.war.fleets[fleet_of(order)]
         if reason := objection(self.war, self.side, order):
@@ -150,9 +176,9 @@ class _Reader(LineReader):
                 yield f"{fleet_of(order)} sends one detachment to each place, so that split replaces the earlier one."
 
     def remarks(self) -> Iterator[str]:
-        for line, order in self.unaffordable.values():
+        for order in self.unaffordable.values():
             if reason := overspend(self.war.budget or 0, self.orders, order):
-                self.reading.refused.append(Refused(line, reason))
+                self.reading.refused.append(Refused(f"{order.unit} {count_of(order)}", reason))
             else:
-                self.reading.orders[order.unit] = order
+                self.keep(order)
         return cautions(self.war, self.side, self.reading.orders, self.orders)

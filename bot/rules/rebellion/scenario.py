@@ -9,8 +9,8 @@ from bot.rules.errors import Refusal
 from bot.rules.files import Name, Number, TomlTable, entry, validate, value_of
 from bot.rules.reading.names import check_names
 from bot.rules.rebellion.budget import LEAST_BUDGET, MOST_BUDGET, STANDARD_BUDGET
-from bot.rules.rebellion.phrases import check_colony_name
 from bot.rules.rebellion.space import REGIONS
+from bot.rules.rebellion.vocabulary import check_colony_name
 from bot.rules.rebellion.war import Rebellion, Region
 from bot.rules.text import fold, quoted
 

@@ -28,6 +28,8 @@ _A_LINE = 20
 
 class Draft(Fields):
     entries: dict[str, SavedOrder] = Field(default_factory=dict)
+    held: dict[str, SavedOrder] = Field(default_factory=dict)
+    """Orders that were read but are in doubt. They count for nothing until a player saves them."""
     stance: Word | None = None
     said_ready: bool = False
     """Whether it ever did in this window, which shows that the side is not absent."""
@@ -70,8 +72,13 @@ async def amend(game: Game, side: int, draft: Draft, sent: Sequence[Sent], lates
     units = [unit.code for unit in blank_sheet(game.seen_by(side))[0] if not unit.optional]
     messages = [each.message for each in sent]
     slow = is_long(*(each.text for each in messages))
-    entries, merged = await game.ask(side, merging.merge, side, units, draft.entries, messages, slow=slow)
-    draft, taken = draft.model_copy(update={"entries": entries}), Taken(Understood(Reading(), frozenset(), None), ())
+    entries, held, merged = await game.ask(
+        side, merging.merge, side, units, draft.entries, draft.held, messages, slow=slow
+    )
+    draft, taken = (
+        draft.model_copy(update={"entries": entries, "held": held}),
+        Taken(Understood(Reading(), frozenset(), None), ()),
+    )
     for each, result in zip(sent, merged, strict=True):
         draft, remark = _with_stance(draft, each, result)
         if each is latest:
@@ -82,7 +89,7 @@ async def amend(game: Game, side: int, draft: Draft, sent: Sequence[Sent], lates
 def _with_stance(draft: Draft, sent: Sent, merged: Merged) -> tuple[Draft, str | None]:
     """Work out whether the side is in after one message, with a remark if that may surprise its writer."""
     said, reading, remark = merged.understood.stance, merged.understood.reading, None
-    needs_writer = bool(reading.refused or reading.question)
+    needs_writer = reading.needs_writer
     stance, in_at = (draft.stance, draft.in_at) if sent.message.seat_id in draft.readers else (None, None)
     if merged.changed or needs_writer:
         if stance is Word.READY and not merged.changed and not said:

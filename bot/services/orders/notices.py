@@ -12,7 +12,7 @@ class OrderLine(Fields):
     name: str
     detail: str
     order: OwnWords
-    source: Literal["new", "saved", "default"]
+    source: Literal["new", "saved", "default", "held"]
     optional: bool = False
     own_words: bool = False
 
@@ -32,6 +32,9 @@ class Standing(Notice, tag="Standing"):
     in_at: datetime | None
     others: tuple[SideStatus, ...]
     can_repeat: bool
+    held: tuple[OrderLine, ...] = ()
+    held_message_id: int = 0
+    """The latest message that a held order came in."""
 
 
 class Receipt(Notice, tag="Receipt"):

@@ -32,8 +32,6 @@ class Proxy:
             name = game.sides[side]
             if side in game.campaign.computer_sides:
                 raise Refusal(f"The computer plays {name}. Seat a player there first.")
-            if any(word for word, _ in game.style.lines(text)):
-                raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
             await require_dms_read(game)
             # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
             seen = replace(game, stored=game.seen_by(await game.side_of(actor.user_id)).as_stored())

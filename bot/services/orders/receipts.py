@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import Literal
 
-from bot.rules.kind import WHOLE_SIDE, Orders
+from bot.rules.kind import CANCEL, WHOLE_SIDE, Order, Orders, unit_of
 from bot.rules.reading.words import Word
 from bot.rules.states import blank_sheet
+from bot.rules.text import listed
 from bot.services.core.game import Game, statuses
 from bot.services.orders.drafts import Draft, Sent, Taken
 from bot.services.orders.notices import OrderLine, Receipt, Standing
@@ -14,7 +15,14 @@ from bot.storage.models import Seat, Sheet
 
 
 async def answer(
-    game: Game, seat: Seat, table: Table, before: Draft, draft: Draft, sent: Sent, taken: Taken, *, is_edit: bool
+    game: Game,
+    seat: Seat,
+    table: Table,
+    before: Draft,
+    draft: Draft,
+    sent: Sent,
+    taken: Taken,
+    about_the_edit: tuple[str, str] | None,
 ) -> Receipt:
     """Tell the writer's teammates what a submission changed, and return the writer's own receipt."""
     reading, now_has = taken.understood.reading, draft.seen_by(seat.id)
@@ -27,8 +35,10 @@ async def answer(
             only_stance = not cleared and before.seen_by(mate.id) == draft.seen_by(mate.id)
             told = Receipt(standing=theirs, cleared=cleared, teammate=seat.user_id, only_stance=only_stance)
             await game.work.tell(mate.user_id, told, game.campaign)
-    if is_edit:
-        remarks.insert(0, game.style.after_an_edit[bool(reading.refused)])
+    if about_the_edit:
+        remarks.insert(0, about_the_edit[bool(reading.refused)])
+    if cancelled := sorted({unit_of(key) for key in reading.cancelled - now_has.keys()}):
+        remarks.append(f"I cancelled that for {listed(cancelled)}.")
     if overtaken := [unit for unit in reading.orders if unit not in new]:
         remarks.append(f"A later message has changed {game.style.named(overtaken)} since, and that one stands.")
     return Receipt(
@@ -60,16 +70,23 @@ def _standing(
     known = draft.seen_by(seat.id)
     units, defaults = blank_sheet(viewer)
     roster = {unit.code: unit for unit in units}
-    lines = [
-        OrderLine(
+    held = {code: each for code, each in draft.held.items() if seat.id in each.readers}
+
+    def line(code: str, order: Order, source: Literal["new", "saved", "default", "held"]) -> OrderLine:
+        return OrderLine(
             code=code if code in roster else "",
             name=roster[code].name if code in roster else game.sides[seat.side] if code == WHOLE_SIDE else "",
             detail=roster[code].detail if code in roster else "",
-            order=viewer.describe(order),
+            order=f"cancel {viewer.describe(known[code]) if code in known else 'any order'}"
+            if order.verb == CANCEL
+            else viewer.describe(order),
             optional=code not in roster or roster[code].optional,
             own_words=bool(order.words),
-            source="new" if code in new else "saved" if code in known else "default",
+            source=source,
         )
+
+    lines = [
+        line(code, order, "new" if code in new else "saved" if code in known else "default")
         for code, order in {**defaults, **known}.items()
     ]
     sides = statuses(game, seats, sheets)
@@ -82,6 +99,8 @@ def _standing(
         turn=game.turn_ref,
         side=game.sides[seat.side],
         lines=tuple(lines),
+        held=tuple(line(code, each.order, "held") for code, each in held.items()),
+        held_message_id=max((each.source or 0 for each in held.values()), default=0),
         joined_late=seat.joined_in_window == game.window.id,
         stance=stance,
         in_at=draft.in_at if stance == "counting down" else None,

@@ -13,7 +13,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
-from bot.rules.kind import Orders, Reading, Refused, side_audience
+from bot.rules.kind import CANCEL, Orders, Reading, Refused, side_audience
 from bot.rules.reading.merging import Message
 from bot.rules.reading.submission import Understood
 from bot.services.clock.due_times import schedule
@@ -89,6 +89,11 @@ async def replace_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Re
     readers = (_BY_PROXY, *(seat.id for seat in await game.seats() if seat.side == side))
     sent = Sent(Message(_BY_PROXY, readers, text, (), None, {}), actor.sent_at, game.work.now)
     draft, taken = await amend(game, side, Draft(), [sent], sent)
+    if taken.understood.words:
+        raise Refusal("Proxy orders are orders only: leave out words such as ready, clear and same.")
+    if taken.understood.reading.held:
+        remark = "Part of this could change the meaning of the rest, so I saved none of it."
+        return Reading(refused=taken.understood.reading.refused, remarks=[*taken.remarks, remark])
     if taken.understood.reading.orders:
         await store(game, sheet, draft, sent, taken.understood, actor.user_id, actor.request_id)
         await _start_afresh(game, sheet, draft)
@@ -162,7 +167,11 @@ async def store(
 ) -> None:
     """Keep a submission, and the draft that it led to. Past the side's allowance, refuse before changing anything."""
     reading = {
-        "orders": [str(order) for order in understood.reading.orders.values()],
+        "orders": [
+            *map(str, understood.reading.orders.values()),
+            *(f"{key} {CANCEL}" for key in sorted(understood.reading.cancelled)),
+            *(f"{order} (held)" for order in understood.reading.held.values()),
+        ],
         "refused": [asdict(refused) for refused in understood.reading.refused],
         "words": sorted(understood.words),
     }

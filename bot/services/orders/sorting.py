@@ -12,6 +12,7 @@ from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import Refused
+from bot.rules.reading.edited import edited
 from bot.rules.reading.styles import LINES, MESSAGES, Style
 from bot.rules.text import fold
 from bot.services.campaigns.seats import set_muted, which_to_leave
@@ -21,7 +22,7 @@ from bot.services.core.notices import Notice, Said
 from bot.services.core.transactions import Work
 from bot.services.delivery.old_dms import DAYS_KEPT, is_forgotten
 from bot.services.delivery.restoring import held_from_lost_turn, in_lost_turn, restored_lobbies
-from bot.services.orders.drafts import glanced
+from bot.services.orders.drafts import glanced, is_long
 from bot.services.orders.notices import Held
 from bot.services.orders.questions import answer_questions, help_for, offers
 from bot.services.orders.sheets import require_pace
@@ -173,12 +174,13 @@ async def _sort_edit(work: Work, row: DirectMessage, window_id: int, message: In
     seat = await game.seat_of(message.user_id)
     if seat is None:
         raise Refusal("You no longer hold that side, so your edit changed nothing.")
-    text = game.style.edited(row.typed, pile.typed, row.attached)
+    versions = (row.typed, pile.typed, row.attached)
+    text, remarks = await game.ask(seat.side, edited, seat.side, *versions, slow=is_long(*versions))
     seen = await glanced(work, text, game.style)
     # Own words that an edit takes out are gone. An order for a unit stands until another replaces it.
     if game.style.own_words or not (seen.asks or seen.is_empty):
         pile.answers += [help_for([(game, seat)])] if seen.wants_help else []
-        pile.orders = Given(game, seat, text, row.id, message.written_at, is_edit=True)
+        pile.orders = Given(game, seat, text, row.id, message.written_at, about_the_edit=remarks)
         return
     row.typed = pile.typed
     if seen.asks:

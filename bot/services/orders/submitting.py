@@ -30,7 +30,8 @@ class Given:
     source_id: int
     sent_at: datetime
     unreadable: Sequence[Refused] = ()
-    is_edit: bool = False
+    about_the_edit: tuple[str, str] | None = None
+    """For an edited DM, what to tell its writer if all of it is taken, and if some is refused."""
 
 
 async def submit(given: Given) -> Receipt | Said:
@@ -48,13 +49,15 @@ async def submit(given: Given) -> Receipt | Said:
         was_in = await sheets.take_side_out(game, seat.side)
         return Said(text=f"{refusal} {TAKEN_OUT}" if was_in else str(refusal), refusal=True)
     schedule(game, table.sheets)
-    return await receipts.answer(game, seat, table, before, draft, sent, taken, is_edit=given.is_edit)
+    return await receipts.answer(game, seat, table, before, draft, sent, taken, given.about_the_edit)
 
 
 async def _as_sent(given: Given, table: sheets.Table, before: Draft) -> Sent:
     game, seat, text = given.game, given.seat, given.text
     # Most messages neither repeat last turn's orders nor leave an empty sheet, on which the receipt offers to.
-    may_repeat = is_long(text) or not before.seen_by(seat.id) or re.search("same|clear", plain(text))
+    may_repeat = (
+        is_long(text) or not before.seen_by(seat.id) or re.search("same|repeat|clear|cancel|scrap|start", plain(text))
+    )
     last_turn = await sheets.last_turns_orders(game, seat.side, seat.id) if may_repeat else {}
     readers = tuple(sorted(each.id for each in (seat, *table.teammates)))
     message = Message(seat.id, readers, text, given.unreadable, given.source_id, last_turn)

@@ -1,0 +1,98 @@
+"""The words and marks that mean the same in the orders of every game."""
+
+from bot.rules.reading.terms import ALL, REST, Role, phrases
+from bot.rules.reading.words import Word
+
+CONDITION = "An order cannot depend on anything, so it cannot have {} in it. Say only what is to be done."
+DOUBT = "With {} in it, this looks like a question or a doubt. If it is an order, send it plainly."
+ANOTHER_TURN = "Orders are for this turn only, so I cannot tell what {} means here. Send later orders in their turn."
+UNCLEAR = "I cannot tell what {} applies to. Send the orders as they should be, or cancel one by naming its unit."
+WHICH, MILD = "which", "mild"
+
+SMALL_WORDS = frozenset({"the", "a", "an", "my", "our", "of", "for", "is", "are", "i", "will", "be"})
+"""Courtesies that are never taken for part of a name."""
+ASKING = frozenset({"should", "shall", "can", "could", "would", "is", "are", "did", "does"})
+"""Words that make a question or a condition of a sentence that they begin."""
+
+ENGLISH = phrases(
+    (Role.GROUP, ALL, "all, every (unit|one), everyone, everybody, everything, (whole|entire) (army|force)"),
+    (Role.GROUP, REST, "(all|) (the|) (rest|others|other|remaining|remainder), (everyone|everybody|everything) else"),
+    (Role.AND, "and", "and, then, plus, after that, meanwhile, as well as"),
+    (Role.TO, "to", "to, towards, toward, against"),
+    (Role.TO, "into", "into, onto"),
+    (Role.AT, "at", "at, on, in"),
+    (Role.FROM, "from", "from"),
+    (Role.WITH, "with", "(along|together|) with, using, alongside, (supported|backed|joined) by"),
+    (Role.THERE, "", "it, there, (the|) same (place|target)"),
+    (Role.THEY, "", "they, them, theyll"),
+    (Role.THEY, WHICH, "who, which"),
+    (Role.TOO, "", "too, also, as well, likewise"),
+    (Role.OR, "", "or, nor"),
+    (Role.NOT, "", "no, not, never, dont, doesnt, wont, shouldnt, mustnt, (do|does) not, no longer"),
+    (Role.CANCEL, "", "cancel, scrap, scratch, undo, abort, belay, call off, forget (about|), reset, clear, stop"),
+    (Role.EXCEPT, "", "except (for|), but (not|), (apart|aside) from, other than, excluding, besides, bar, minus"),
+    (Role.INSTEAD_OF, "", "instead of, rather than, in place of"),
+    (Role.CORRECTION, MILD, "instead, actually, sorry, after all"),
+    (
+        Role.CORRECTION,
+        "",
+        "oops, whoops, (no|oh|actually) wait, wait (no|actually), actually no, (no|) i (meant|mean), make (that|it),"
+        "change (that|it) to, change of (plan|plans), new (plan|orders), on second (thought|thoughts), correction,"
+        "changed my mind, my bad, edit, update",
+    ),
+    (
+        Role.TAKE_BACK,
+        "",
+        "(cancel|scrap|scratch|undo|belay|forget|ignore|disregard|strike) (that|it|this), never mind, nevermind, nvm,"
+        "jk, (just|only|) (kidding|joking)",
+    ),
+    (
+        Role.QUALIFIER,
+        CONDITION,
+        "if, unless, until, till, when, whenever, once, provided, providing, assuming, otherwise, else, depending,"
+        "in case, (as|so) long as, whether, after, before, whichever, wherever",
+    ),
+    (
+        Role.QUALIFIER,
+        DOUBT,
+        "maybe, perhaps, probably, possibly, might, may, could, would, think*, thought, consider*, either, wonder*,"
+        "tentative, tentatively, draft, idea, option, plan, suppose, pretend*, unsure, what, why, how, tbd, tbc",
+    ),
+    (
+        Role.QUALIFIER,
+        ANOTHER_TURN,
+        "(next|last|previous|following|) (turn|month|round|week), next, later, tomorrow, afterwards, eventually,"
+        "yesterday, was, were, had",
+    ),
+    (
+        Role.QUALIFIER,
+        UNCLEAR,
+        "only, just, without, nobody, none, neither, cant, cannot, nope, nah, ignore, disregard, above, below, wrong,"
+        "typo, mistake, swap*, switch*, replace*, change*, rather, remove*, delete*, skip, said, says, fake, bluff*",
+    ),
+    (
+        Role.READY,
+        Word.READY,
+        "(all|) (ready|done|finished), ready to (go|roll), ready when you are, rdy, all set, good to go, "
+        "end (my|) turn, (thats|that is) (all|it|everything), lock (it|them|me|that) in, locked in",
+    ),
+    (Role.READY, Word.UNREADY, "unready, not (ready|done|finished) (yet|)"),
+    (Role.UNKNOWN, "Say ready alone, when your orders are done.", "(be|keep|stay|stand|get|at the|you) ready"),
+    *((Role.UNKNOWN, f"Put {word} alone on its own line.", word) for word in (Word.SAME, Word.STATUS, Word.HELP)),
+    (Role.UNKNOWN, "To give up the war, say surrender alone.", "surrender*"),
+    (
+        Role.COURTESY,
+        "",
+        "the, a, an, my, our, its, their, your, of, for, is, are, am, be, that, this, these, thats, both, now, again,"
+        "i, we, im, id, ill, well, me, us, you, will, shall, should, must, can, do, want, need, have, let, lets, use,"
+        "(would|id|wed) like, (could|would) you, (am|is|are|im|were) going to, gonna, tell, get, keep, continue,"
+        "orders, order, unit, units, target, action, here, heres, as follows, so, still, right (now|away), immediately,"
+        "asap, (this|the) (turn|month|round|time|week), (thats|that is) (all|it) for now, as (planned|usual|ordered),"
+        "please, pls, plz, kindly, thanks, thank you, (thanks|thank you) (a lot|so much|very much), thx, ty, cheers,"
+        "(hi|hey|hello|good luck|gl|thanks|morning|evening) (all|everyone|there|), hiya, yo, howdy, greetings, dear,"
+        "good (morning|afternoon|evening|night|hunting), afternoon, regards, (best|kind) regards, bye, glhf, hf, gg,"
+        "have fun, fingers crossed, wish me luck, here goes (nothing|), here we go, lets (go|do this), over and out,"
+        "sorry (for|about) (the|) (delay|wait), sorry (im|these are|this is|for being|) late, well done, ok, okay, k,"
+        "right, alright, all right, yes, yeah, yep, cool, lol, haha, hmm, um, bot, warturn, ref, gm, mate, boss, sir",
+    ),
+)

@@ -1,0 +1,212 @@
+"""Reading a message of orders for units: what every such game takes, refuses, holds or asks about in the same way."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations, islice
+from typing import Generic, TypeVar
+
+from bot.rules.errors import Refusal
+from bot.rules.kind import EVERY_UNIT, WHOLE_SIDE, Order, Orders, Question, Reading, Refused, unit_of
+from bot.rules.reading.causes import could_qualify, require_known, units_meant
+from bot.rules.reading.effort import Exhausted
+from bot.rules.reading.lexer import Lexer
+from bot.rules.reading.lines import LIST_NUMBER, laid_out
+from bot.rules.reading.statements import Statement, Statements
+from bot.rules.reading.terms import REST, UNITS, Role, Term, shape, values
+from bot.rules.text import fold, listed
+
+_Clause = TypeVar("_Clause")
+_GIVING_UP = re.compile(r"(?:(?:i|we) )?(surrender|withdraw)s?( confirm(?:ed)?)?")
+_WHO, _WHAT = f"(?:{UNITS}|g)", "v[ta]?p?"
+_CANCELLING = re.compile(f"c{_WHO}|cu{_WHAT}|{_WHO}[:t]?(?:c|[c!]t?{_WHAT})|[c!]{_WHAT}(?:[wf]{_WHO})?")
+_MOST_READINGS = 12
+_TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
+
+
+class OrderReader(ABC, Generic[_Clause]):
+    """Reads one message. A failed order costs other units nothing, but a line that could qualify them holds them."""
+
+    allowed = ""
+    """The roles of qualifying words that the game's own grammar can place."""
+    adds_up = ""
+    """The key of an order that later statements add to, and do not replace."""
+
+    def __init__(self, lexer: Lexer, standing: Orders) -> None:
+        self.lexer, self.effort = lexer, lexer.effort
+        self.reading = Reading()
+        self.orders = dict(standing)
+        """The side's orders, with what has been read so far."""
+        self._by_group: set[str] = set()
+        """The units that were last addressed only as "all" or "the rest"."""
+        self._named: set[str] = set()
+        self._doubts_groups = False
+
+    @abstractmethod
+    def clauses(self, terms: Sequence[Term]) -> Sequence[_Clause]:
+        """Parse a statement, or raise a refusal."""
+
+    @abstractmethod
+    def orders_in(self, clauses: Sequence[_Clause]) -> tuple[Orders, str]:
+        """Return a statement's orders, and why any units of a group cannot obey. A refusal keeps none of them."""
+
+    @abstractmethod
+    def loser(self, order: Order) -> str:
+        """Name the side that this order would give the war up for, or refuse it."""
+
+    @abstractmethod
+    def remarks(self) -> Iterator[str]:
+        """Remark on the message as a whole."""
+
+    def denies(self, terms: Sequence[Term]) -> bool:
+        """Say whether a "no" in this statement is an order itself, as in "no spies", and not a cancellation."""
+        return False
+
+    def members(self, group: Term, codes: Iterable[str]) -> list[str]:
+        """Pick the units that a group stands for. "The rest" leaves out any unit whose own order failed."""
+        found = [code for code in codes if code not in group.codes]
+        self.effort.spend(len(found))
+        if group.value == REST:
+            found = [code for code in found if code not in self.orders and code not in self.reading.doubted]
+        self._by_group.update(found)
+        return found
+
+    def read(self, text: str) -> Reading:
+        statements, at = Statements(self.lexer), ""
+        try:
+            for at, readable, doubt in laid_out(text):
+                statements.add_line(at, readable, doubt)
+            for statement in statements.finish():
+                at = statement.text
+                self._read(statement)
+        except Exhausted:
+            self.reading.refused.append(Refused(at.strip(), _TOO_MUCH))
+            self.reading.doubted.add(EVERY_UNIT)
+        reading = self.reading
+        reading.stance, reading.hangs_together = statements.stance, statements.hang_together
+        reading.remarks.extend(self.remarks())
+        reading.doubted |= self._by_group if self._doubts_groups else set()
+        reading.hold_doubted()
+        return reading
+
+    def keep(self, order: Order) -> None:
+        self.orders[order.unit] = self.reading.orders[order.unit] = order
+        self.reading.cancelled.discard(order.unit)
+
+    def _drop(self, key: str) -> None:
+        self.orders.pop(key, None)
+        self.reading.orders.pop(key, None)
+        self.reading.cancelled.add(key)
+
+    def _read(self, statement: Statement) -> None:
+        self.effort.spend(30)
+        terms, is_parsed = statement.terms, False
+        named = values(terms, Role.UNIT)
+        try:
+            if not (self._gives_up(statement) or self._cancels(terms)):
+                clauses, is_parsed = self._parsed(terms), True
+                self._take(statement, named, *self.orders_in(clauses))
+        except Refusal as refusal:
+            self.reading.refused.append(Refused(statement.text, str(refusal)))
+            meant = units_meant(self.lexer, terms) | statement.spared
+            is_marked = statement.corrects or statement.is_taken_back
+            self.reading.doubted |= {EVERY_UNIT} if is_marked or (could_qualify(terms) and not is_parsed) else meant
+            is_for_nobody = meant.isdisjoint(self.lexer.names[Role.UNIT].names) and re.match("[zu].*v", shape(terms))
+            self._doubts_groups = self._doubts_groups or bool(is_for_nobody)
+
+    def _parsed(self, terms: Sequence[Term]) -> Sequence[_Clause]:
+        """Parse the likeliest reading that makes sense. A word can be both a verb and part of a name."""
+        two_ways = [at for at, term in enumerate(terms) if term.otherwise][:_MOST_READINGS]
+        first = None
+        for flipped in islice(chain(*(combinations(two_ways, count) for count in range(3))), _MOST_READINGS):
+            self.effort.spend(2 * len(terms))
+            tried = [each for at, term in enumerate(terms) for each in (term.otherwise if at in flipped else [term])]
+            try:
+                require_known(self.lexer, tried, self.allowed + "!" * self.denies(tried))
+                return self.clauses(tried)
+            except Refusal as refusal:
+                first = first or refusal
+        raise first or Refusal(self.lexer.vocabulary.advice)
+
+    def _take(self, statement: Statement, named: Sequence[str], orders: Orders, left_out: str) -> None:
+        earlier, doubted = self.reading.orders, self.reading.doubted
+        changed = [key for key, order in orders.items() if earlier.get(key, order) != order and key != self.adds_up]
+        own = [key for key in changed if unit_of(key) in named and unit_of(key) not in self._by_group]
+        if own and statement.goes_on and not statement.corrects:
+            raise Refusal(f"{listed(own)} can have only one order a turn. Send the one that you mean.")
+        if statement.corrects and self._may_replace_others(orders):
+            doubted.add(EVERY_UNIT)
+            self.reading.remarks.append(f"I cannot tell which order {statement.text!r} is meant to replace.")
+        if not statement.corrects and (overruled := [key for key in changed if key in self._named - set(named)]):
+            doubted.update(overruled)
+            self.reading.remarks.append(
+                f"You gave {listed(overruled)} one order by name, and then another with the rest."
+            )
+        self._by_group -= set(named)
+        self._named = (self._named - orders.keys()) | set(named)
+        doubted -= set(named)
+        for order in orders.values():
+            if statement.is_taken_back and self.orders.get(order.unit) == order:
+                self._drop(order.unit)
+            elif not statement.is_taken_back:
+                self.keep(order)
+        if statement.is_taken_back:
+            self.reading.remarks.append("You took an order back, so I left it out.")
+        meanings = {(order.verb, order.targets) for order in orders.values()}
+        for code in statement.spared & self.orders.keys():
+            if (self.orders[code].verb, self.orders[code].targets) in meanings:
+                self._drop(code)
+        if left_out:
+            self.reading.refused.append(Refused(statement.text, left_out))
+
+    def _may_replace_others(self, orders: Orders) -> bool:
+        """Say whether a change of mind could be about other units, as in "U1 attack P5. Sorry, U2 attack P5"."""
+        if all(self.orders.get(key, order) != order for key, order in orders.items()):
+            return False
+        aims = {(order.verb, order.targets) for order in orders.values() if order.targets}
+        return any(
+            key not in orders and (key in self.reading.orders or (order.verb, order.targets) in aims)
+            for key, order in self.orders.items()
+        )
+
+    def _cancels(self, terms: Sequence[Term]) -> bool:
+        """Carry out a statement such as "cancel U4" or "U2 does not attack". Returns whether it was one."""
+        said = [term for term in terms if term.text or term.role is not Role.UNIT]
+        if not _CANCELLING.fullmatch(shape(said)) or self.denies(terms):
+            return False
+        require_known(self.lexer, terms, "c!")
+        self.effort.spend(len(self.orders))
+        units, verbs, places = (values(terms, role) for role in (Role.UNIT, Role.VERB, Role.PLACE))
+        if strangers := [code for code in values(said, Role.UNIT) if not self.is_own(code)]:
+            raise Refusal(f"{strangers[0]} is not yours to order.")
+        spared = [code for term in terms if term.role is Role.GROUP for code in term.codes]
+        keys = [
+            key
+            for key, order in self.orders.items()
+            if unit_of(key) in (units or [unit_of(key)]) and unit_of(key) not in spared
+            if order.verb in (verbs or [order.verb]) and set(places) <= set(order.targets)
+        ]
+        if REST in values(terms, Role.GROUP) or (verbs and not keys):
+            raise Refusal("You have given no such order, so there is none to cancel. Say what is to be done instead.")
+        # A unit's order may be hidden from a player who joined late, and the answer must not depend on it.
+        for key in (*keys, *(() if verbs else units)):
+            self._drop(key)
+        return True
+
+    def is_own(self, code: str) -> bool:
+        return code in self.lexer.names[Role.UNIT].names or code in self.lexer.vocabulary.subjects.values()
+
+    def _gives_up(self, statement: Statement) -> bool:
+        if len(statement.terms) > 3 or Role.QUALIFIER in shape(statement.terms[:1]) or not statement.terms[0].text:
+            return False
+        match = _GIVING_UP.fullmatch(fold(LIST_NUMBER.sub("", statement.text, count=1)))
+        if match is None or Role.NOT in shape(statement.terms):
+            return False
+        verb = match[1]
+        name = self.loser(order := Order(WHOLE_SIDE, verb))
+        if match[2] and Role.QUALIFIER not in shape(statement.terms):
+            self.keep(order)
+            self.reading.remarks.append(f"You {verb} when this turn resolves. To take that back, say clear.")
+        else:
+            self.reading.question = Question(f"{verb.title()}? {name} would lose the war this turn.", f"{verb} confirm")
+        return True

@@ -1,0 +1,111 @@
+"""The words of a rebellion's orders: for fleets, for the standing directives, and for the budget."""
+
+import re
+
+from bot.rules.errors import Refusal
+from bot.rules.reading.lexer import Vocabulary
+from bot.rules.reading.terms import ALL, REST, Role, phrases
+from bot.rules.rebellion.budget import ITEMS, SHIPS
+from bot.rules.rebellion.legal import DIRECTIVES, Verb
+from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
+from bot.rules.rebellion.war import LETTERS
+from bot.rules.text import fold, listed, quoted
+
+HALF = "half"
+JOIN, LEAVE, RETREAT, GARRISON, NO_LANDING = "join", "leave", "retreat", "garrison", "no landing"
+"""Verbs that mean nearly, but not quite, the same as merge, split, move, land and besiege."""
+PICKET_WORDS = ("picket", "pickets")
+DIRECTIVE_VERBS = {
+    "asking": "ask",
+    "holding out": "hold",
+    "crewing": "crew",
+    "straight": "straight",
+    "sweep": "straight",
+}
+"""Each verb that sets a directive, with the directive. To sweep is not to go straight."""
+_RESERVED = re.compile(
+    "the|all|rest|half|and|to|into|through|fleet|rim|edge|capital|hold|move|attack|besiege|land|threaten|merge|split"
+    "|picket|recall|[a-dfg]?[0-9]{1,4}"
+)
+_DIRECTIVES = (
+    (Role.UNIT, DIRECTIVES, "(set|) (standing|) (directive|directives)"),
+    (Role.VERB, "asking", "ask*, ask* (for|to|them to|for their|) (surrender|surrenders)"),
+    (Role.VERB, "holding out", "(hold*|fight*) (out|to the end|to the last|to the death)"),
+    (Role.VERB, "crewing", "(send*|) (a|) command (crew|crews)"),
+    (Role.VERB, "straight", "(go*|) straight, (go*|) straight (for|to) (the|) control (center|centre)"),
+    (Role.VERB, "straight", "control (center|centre)"),
+    (Role.VERB, "sweep", "sweep, sweep (the|) (whole|) (base|bases|starbase|starbases)"),
+    (Role.NOT, "", "off, stop, without"),
+    (Role.COURTESY, "", "set, always"),
+)
+_SUBJECTS = dict.fromkeys(DIRECTIVE_VERBS, DIRECTIVES)
+_FLEET_PHRASES = phrases(
+    *_DIRECTIVES,
+    (Role.VERB, Verb.HOLD, "hold*, defend*, guard*, stay*, wait*, remain*, stand* by, sit tight"),
+    (Role.VERB, Verb.HOLD, "(hold*|stay*|wait*|remain*) (there|position|put|where they are|where it is)"),
+    (Role.VERB, Verb.MOVE, "move*, go*, sail*, send*, reinforce*, head*, fly, jump*"),
+    (Role.VERB, RETREAT, "return*, retreat*, (fall*|pull*) back, withdraw*"),
+    (Role.VERB, Verb.ATTACK, "attack*, atk, att, assault*, take*, capture*, retake*, recapture*, strike*, relieve*"),
+    (Role.VERB, Verb.ATTACK, "hit, hits, seize*, storm*, smash*, go* (for|after)"),
+    (Role.VERB, Verb.BESIEGE, "besiege*, siege*, lay* siege, blockade*"),
+    (Role.VERB, NO_LANDING, "(but|and) (dont|do not) land, (without|but no) landing"),
+    (Role.VERB, Verb.LAND, "land*, invade*"),
+    (Role.VERB, GARRISON, "garrison, garrisons, leave a garrison"),
+    (Role.VERB, LEAVE, "leave*, drop (off|), drops"),
+    (Role.VERB, Verb.THREATEN, "threaten*, threaten (to bombard|bombardment), bombard"),
+    (Role.VERB, Verb.MERGE, "merge*, combine*"),
+    (Role.VERB, JOIN, "join*"),
+    (Role.VERB, Verb.SPLIT, "(split|splits) (off|), detach*"),
+    (Role.VERB, "picket", "picket, post, posts"),
+    (Role.VERB, "pickets", "pickets"),
+    (Role.VERB, Verb.RECALL, "recall*"),
+    (Role.GROUP, ALL, "all (my|the|) (strike|) fleets, every fleet"),
+    (Role.GROUP, REST, "(all|) (the|) (other|remaining) fleets"),
+    (Role.PLACE, RIM, "rim"),
+    (Role.PLACE, EDGE, "(outer|) edge"),
+    (Role.PLACE, CAPITAL, "capital"),
+    (Role.NUMBER, HALF, "half"),
+    (Role.NUMBER, "0", "nothing, none"),
+    (Role.NOUN, "through", "(cut|cutting|) through, thru, via"),
+    (Role.NOUN, "ships", "ship, ships, cruiser, cruisers"),
+    (Role.NOUN, "fleets", "fleet, fleets"),
+    (Role.NOUN, "troops", "troops, army, armies, members, infantry"),
+    (Role.COURTESY, "", "position, put, behind, region, colony, x"),
+)
+FLEETS = tuple(
+    Vocabulary(
+        _FLEET_PHRASES,
+        "Name a fleet, then hold, move, attack, besiege, land, split, merge or picket.",
+        units={**{each.lower(): each for each in LETTERS}, "fleet": letter, "fleets": letter},
+        places={quadrant.lower(): quadrant for quadrant in "ABCD"},
+        signs={"⚔": Verb.ATTACK, "🛡": Verb.HOLD},
+        subjects=_SUBJECTS,
+        joining=frozenset(said for said, term in _FLEET_PHRASES.items() if term.value in (Verb.MERGE, JOIN)),
+    )
+    for letter in LETTERS
+)
+"""Each side's vocabulary. They differ in whose fleet "fleet 1" is."""
+BUDGET = Vocabulary(
+    phrases(
+        *_DIRECTIVES,
+        (Role.UNIT, SHIPS, "ship, ships, (light|) (cruiser|cruisers)"),
+        (Role.UNIT, "training", "training, train, (hunt|hunts) (before the war|), hunting (fleet|fleets)"),
+        (Role.UNIT, "comms", "(comm|comms|communication|communications) (net|), net"),
+        (Role.UNIT, "spies", "spies (in the starbases|), spy"),
+        (Role.UNIT, "troops", "troop, troops, army, armies, infantry"),
+        (Role.UNIT, "crews", "(spare|) (crew|crews)"),
+        (Role.UNIT, "tech", "tech, technology, tl"),
+        (Role.UNIT, "stealth", "stealth"),
+        (Role.GROUP, REST, "(put|spend|) (the|) (rest|remainder) (in|on|into)"),
+        (Role.NOT, "", "none, false, drop, skip"),
+        (Role.AND, "and", "but, with"),
+        (Role.COURTESY, "", "buy*, take, give, budget, true, level, levels, x"),
+    ),
+    f"You can buy {listed(ITEMS)}. The fleets get orders once the budget is spent.",
+    subjects=_SUBJECTS,
+)
+
+
+def check_colony_name(name: str) -> None:
+    if all(_RESERVED.fullmatch(word) for word in fold(name).split()):
+        raise Refusal(f"{quoted(name)} would be read as part of an order. Give the colony another name.")
