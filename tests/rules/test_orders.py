@@ -101,7 +101,7 @@ def test_rest_is_the_subject_even_beside_a_unit_named_reserve():
     [
         *("U1 don't attack P5", "U1 will not attack P5", "not attack P5", "U1, dont attack P5", "U1 attack, not"),
         *("U1 attack P5 if U2 wins", "if U2 wins, U1 attack P5", "if U2 attacks P7; U1 attack P5", "U1 attack P5?"),
-        *("U1 attack P5; unless they reinforce", "U1 attack P5 or P7", "all except U1 reserve", "❌ U1 attack P5"),
+        *("U1 attack P5; unless they reinforce", "U1 attack P5 or P7", "❌ U1 attack P5"),
         *("~~U1 attack P5~~", "~U1 attack P5~", "U\u03361\u0336 attack P5", "~~U1 rest\nU2 rest\nU3 rest~~"),
         *("// U1 attack P5", "U1 != attack P5", "U1 attack P5 then U1 reserve", "~surrender confirm~"),
         "U1 " + "to " * 5000 + "attack P5",
@@ -129,7 +129,14 @@ def test_what_is_denied_doubted_or_struck_out_is_never_taken(war, text):
         ("U1 defend Saltmarsh", "You do not hold Saltmarsh"),
         ("U1 recover P1", "takes no point"),
         ("U77 defend", "There is no unit U77"),
-        ("U2 (1st Guards) defend", "I know no unit"),
+        ("U2 (1st Guards) defend", "is not one name"),
+        ("U1 dont attack P5", "no such order"),
+        ("U1 attack P5 unless it rains", 'cannot have "unless"'),
+        ("U1 attack ready P5", "Say ready at the end"),
+        ("U1 attack P5 next turn", "for this turn only"),
+        ("U1 attack Free Brigade", "not after a unit"),
+        ("U1 at Fort Anvil attack P5", "U1 is not at Fort Anvil"),
+        ("cancel that", 'Say "cancel" and a unit'),
     ],
 )
 def test_a_refusal_says_why(text, reason):

@@ -80,6 +80,7 @@ def reads(scene, text, side=REBELS):
         ("F1 merge into F3", "F1 merge F3"),
         ("F1 join F3", "F1 merge F3"),
         ("merge F3 with F1", "F3 merge F1"),
+        ("F2 and F3 merge into F1, F1 attack C2", "F1 attack C2; F2 merge F1; F3 merge F1"),
         ("merge F1, F2 and F3", "F2 merge F1; F3 merge F1"),
         ("merge F1 and F2 into F3", "F1 merge F3; F2 merge F3"),
         ("F1 and F3 merge and attack C2", "F1 attack C2; F3 merge F1"),
@@ -136,7 +137,6 @@ def test_orders_read_as_meant(typed, meant):
         ("F1 attack C2 with half, the rest attack D4", "The rest of that fleet, or every fleet"),
         ("F1 split 10 for pickets", "ships or of pickets?"),
         ("F1 attack C2 and return", "Say where F1 should move."),
-        ("do not send a command crew and go straight", "cover both?"),
         ("rest of F1 attack C2", "Name just the fleet."),
         ("F1 attack C2, 10 ships stay", "an order of their own"),
         ("First, F3 attack C2", 'I did not understand "first"'),
@@ -146,7 +146,6 @@ def test_orders_read_as_meant(typed, meant):
         ("F1 post pickets", "Give a number of pickets"),
         ("F3 picket 6", "at least one ship"),
         ("F1 attack C2, hold to the end", "They bind every fleet"),
-        ("never surrender", "say surrender alone"),
         ("F1 attack C5", "There is no region C5."),
         ("attack C2", "Say which fleet"),
         ("F1 C2", "Say what F1 should do"),
@@ -155,9 +154,6 @@ def test_orders_read_as_meant(typed, meant):
         ("F1 attack C4", "There is no enemy to attack"),
         ("F1 attack C2 and C3", "one place in a month"),
         ("F1 attack C2 then attack C3", "only one order a month"),
-        ("F1 attack C2 if it is weak", 'cannot have "if"'),
-        ("F1 do not attack C2", 'cannot have "not"'),
-        ("F1 attack C2?", "looks like a question"),
         ("~~F1 attack C2~~", "struck out"),
         ("F1 attack C1", 'add "through"'),
         ("F1 attack C1 via D4", "takes the shortest way"),
@@ -174,15 +170,31 @@ def test_orders_read_as_meant(typed, meant):
         ("F1 recall 3", "You have 2 pickets out."),
         ("F1 merge", "Name just the fleets"),
         ("merge F1, F2, F3, F4 attack C2", "more than one way"),
-        ("directives: be nice", "is no directive"),
+        ("directives: be nice", 'I did not understand "nice"'),
         ("ships 100", "Say which fleet"),
-        ("withdraw", "To give up the war, say surrender."),
     ],
 )
 def test_a_refusal_names_its_cause_and_costs_the_other_lines_nothing(typed, cause):
     reading = AT_WAR.read(f"{typed}\nF2 move Rim")
     assert cause in reading.refused[0].reason
     assert proof.orders_text(reading.orders) == "F2 move Rim"
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("do not send a command crew and go straight", "cover both?"),
+        ("F1 attack C2 if it is weak", 'cannot have "if"'),
+        ("F1 attack C2?", "looks like a question"),
+        ("we might surrender", "looks like a question or a doubt"),
+        ("F1 do not attack C2", "no such order"),
+        ("withdraw", "To give up the war, say surrender."),
+    ],
+)
+def test_a_line_that_could_qualify_the_others_holds_them(typed, cause):
+    reading = AT_WAR.read(f"{typed}\nF2 move Rim")
+    assert cause in reading.refused[0].reason
+    assert (reading.orders, proof.orders_text(reading.held)) == ({}, "F2 move Rim")
 
 
 def test_sending_a_split_again_does_not_split_twice_and_zero_takes_it_back():
@@ -280,6 +292,7 @@ def test_same_keeps_up_a_siege_and_holds_a_colony_that_has_fallen():
         ("no spies; comms off", "comms buy 0; spies buy 0"),
         ("1,000 spare crews", "crews buy 1000"),
         ("drop spies", "spies buy 0"),
+        ("ships 300 troops 80", "ships buy 300; troops buy 80"),
         ("no spies and no comms", "comms buy 0; spies buy 0"),
         ("ships 100\nships rest", "ships buy 0"),
         ("troops x80", "troops buy 80"),
@@ -298,8 +311,7 @@ def test_purchases_read_as_meant(typed, meant):
         ("ships 10", "from 25"),
         ("tech 2", "from 8 to 10"),
         ("training", "Give one number"),
-        ("trainign 3", "Write training, and then a number."),
-        ("ships 300 troops 80", "Put a comma between"),
+        ("trainign 3", "Did you mean training?"),
         ("no ships", "at least 25"),
         ("+20 troops", "without a plus sign"),
         ("no spies and comms", "Say yes or no for each"),

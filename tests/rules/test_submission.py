@@ -11,12 +11,23 @@ from tests.rules.builder import GROUND, kessar, orders_in
     ("text", "stance"),
     [
         *((text, Word.READY) for text in ("Ready!", "||ready||", "U1 defend\nready", "ready\nunready\nready")),
+        *((text, Word.READY) for text in ("U1 defend; ready", "U1 defend ready", "I’m ready, thanks", "Done!")),
         *((text, Word.UNREADY) for text in ("not ready", "ready\nunready")),
         *((text, None) for text in ("ready?", "ready ❌", "~ready~", "~~U1 defend\nready\nU2 defend~~")),
-        *((text, None) for text in ("U1 defend; ready", "U1 atack P5\nready", "surrender\nready")),
+        *(
+            (text, None)
+            for text in (
+                "U1 ready",
+                "U1 defend when ready",
+                "U1 defend and be ready",
+                "almost done",
+                "U1 atack P5\nready",
+                "surrender\nready",
+            )
+        ),
     ],
 )
-def test_ready_counts_only_alone_on_a_line_of_a_sound_message(text, stance):
+def test_ready_counts_only_in_a_sound_message(text, stance):
     assert kessar().submit("Crown", text).stance is stance
 
 

@@ -19,11 +19,11 @@ VOCABULARY = Vocabulary(
             Role.VERB,
             Verb.ATTACK,
             "attack*, atk, att, atck, assault*, capture*, take*, seize*, retake*, recapture*, hit, hits, hitting,"
-            "strike, storm*, charge*, rush*, smash*, grab, grabs, (push*|advance*|march*) (on|into|against),"
-            "go* (for|after), move* against, take* back",
+            "strike, storm*, charge*, rush*, smash*, grab, grabs, (push*|advance*|march*) (on|into|against), vs,"
+            "versus, go* (for|after), move* against, take* back",
         ),
         (Role.VERB, _LAND, "land*, invade*, drop, drops, dropping, (come*|touch*|go*) down"),
-        (Role.VERB, Verb.DESTROY, "destroy*, dest, des, raze*, blow* up, burn* (down|), demolish*, wreck*, flatten*"),
+        (Role.VERB, Verb.DESTROY, "destroy*, dest, des, raze*, blow* up, burn* (down|), demolish*, wreck*, level"),
         (
             Role.VERB,
             Verb.DEFEND,
@@ -52,8 +52,8 @@ VOCABULARY = Vocabulary(
         (
             Role.COURTESY,
             "",
-            "send, put, go*, as, (in|from) (the|) (orbit|rear), in place, position, positions, brigade, regiment,"
-            "forces, troops, whichever (gets|is) (hit|attacked), in that order",
+            "send*, put, order*, go*, as, (in|from) (the|) (orbit|rear), in place, position, positions, brigade,"
+            "brigades, regiment, regiments, forces, troops, whichever (gets|is) (hit|attacked), in that order",
         ),
     ),
     _ADVICE,
@@ -64,6 +64,7 @@ VOCABULARY = Vocabulary(
 )
 
 _VERBS: dict[str, str] = {_LAND: Verb.ATTACK, _HOLD_FIRE: Verb.WAIT}
+_ALSO_VERBS = {REST: Verb.RECOVER, "orbit": Verb.WAIT, "strikes": Verb.ATTACK}
 _PAIRS = {(Verb.ATTACK, Verb.DEFEND): Verb.ATTACK, (Verb.ATTACK, Verb.DESTROY): Verb.DESTROY}
 """Two verbs that are one order, as in "take and hold"."""
 _WHO = "(?:u(?:[,&w]*u)*|g)"
@@ -72,7 +73,7 @@ _NEXT = f"(?=$|[,&:]*{_WHO}(?:,*[af]p)?[,:ta]*[kv]|[,&]+v)[,&:]*"
 _SUBJECT_FIRST, _VERB_FIRST, _LANDING = (
     re.compile(shape + _NEXT)
     for shape in (
-        f"(?P<who>{_WHO})(?P<at>,*[af]p)?[,:ta]*(?P<helps>ku?)?(?P<what>v(?:&v)?{_WHERE})(?P<from>fp)?(?P<with>w{_WHO})?",
+        f"(?P<who>{_WHO})(?P<at>,*[af]p)?[,:]*[ta]{{0,2}}(?P<helps>ku?)?(?P<what>v(?:&v)?{_WHERE})(?P<from>fp)?(?P<with>w{_WHO})?",
         f"(?P<what>v(?:&v)?{_WHERE})[w:](?P<who>{_WHO})",
         f"(?P<what>v)(?P<who>{_WHO})(?P<where>[ta]?p)?",
     )
@@ -90,7 +91,7 @@ class Clause:
 
 def clauses(typed: Sequence[Term]) -> Iterator[Clause]:
     """Parse one order, or several in a row."""
-    terms = [_resting(typed, at) for at in range(len(typed))]
+    terms = [_as_a_verb(typed, at) for at in range(len(typed))]
     roles, at = shape(terms), 0
     while at < len(terms):
         match = _SUBJECT_FIRST.match(roles, at) or _VERB_FIRST.match(roles, at) or _LANDING.match(roles, at)
@@ -100,10 +101,11 @@ def clauses(typed: Sequence[Term]) -> Iterator[Clause]:
         at = match.end()
 
 
-def _resting(terms: Sequence[Term], at: int) -> Term:
+def _as_a_verb(terms: Sequence[Term], at: int) -> Term:
     """Tell the verb in "U2 rest" from the group in "rest reserve"."""
-    is_verb = re.search("[ug][:t]?$|v&$", shape(terms[max(0, at - 2) : at])) or shape(terms[at + 1 : at + 2]) == "u"
-    return Term(Role.VERB, Verb.RECOVER, REST) if terms[at].text == REST and is_verb else terms[at]
+    is_verb = bool(re.search("[ug][:t]?$|v&$", shape(terms[max(0, at - 2) : at])))
+    is_verb = is_verb or (terms[at].text == REST and shape(terms[at + 1 : at + 2]) == "u")
+    return Term(Role.VERB, _ALSO_VERBS[terms[at].text]) if terms[at].text in _ALSO_VERBS and is_verb else terms[at]
 
 
 def _clause(terms: Sequence[Term], match: re.Match[str]) -> Clause:

@@ -1,5 +1,6 @@
 """Typed lines into legal orders, with a reason for each line that is not one."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from bot.rules.errors import Refusal
@@ -59,7 +60,16 @@ class _Reader(OrderReader[Clause]):
         return shape(terms) == "!uv" and terms[1].value == STRIKES and terms[2].value == Verb.BOMBARD
 
     def clauses(self, terms: Sequence[Term]) -> Sequence[Clause]:
-        return [Clause((terms[1],), Verb.WAIT, ())] if self.denies(terms) else list(clauses(terms))
+        if self.denies(terms):
+            return [Clause((terms[1],), Verb.WAIT, ())]
+        # In "attack the Queen's Own at São Telmo", the point says it all.
+        enemies = {
+            match.start(1) + offset
+            for match in re.finditer("v(u)ap", shape(terms))
+            if (unit := self.war.units.get(terms[match.start(1)].value)) and unit.side != self.side
+            for offset in (0, 1)
+        }
+        return list(clauses([term for at, term in enumerate(terms) if at not in enemies]))
 
     def orders_in(self, found: Sequence[Clause]) -> tuple[Orders, str]:
         accepted: dict[str, Order] = {}

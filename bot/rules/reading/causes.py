@@ -20,7 +20,7 @@ _CAUSES = {
     Role.TAKE_BACK: 'I cannot tell which order {} takes back. Say "cancel" and a unit, or "clear" to drop them all.',
     Role.READY: "Say ready at the end of your orders, or alone.",
     Role.THEY: "I cannot tell who {} are. Name the units.",
-    **dict.fromkeys((Role.EXCEPT, Role.INSTEAD_OF, Role.CORRECTION), UNCLEAR),
+    **dict.fromkeys((Role.EXCEPT, Role.INSTEAD_OF, Role.REASON, Role.CORRECTION), UNCLEAR),
 }
 
 
@@ -30,7 +30,7 @@ def require_known(lexer: Lexer, terms: Sequence[Term], allowed: str = "") -> Non
     # A condition is the real cause, even when there are unknown words before it.
     if stray := min(strays, key=lambda term: (not term.value, term.role is Role.UNKNOWN), default=None):
         if stray.role is Role.UNKNOWN:
-            raise Refusal(stray.value or _unknown(lexer, stray, has_verb=Role.VERB in shape(terms)))
+            raise Refusal(stray.value or _unknown(lexer, stray, shape(terms)))
         raise Refusal(_CAUSES.get(stray.role, stray.value).format(quoted(stray.text)))
     for term in terms:
         if term.role in lexer.names and not term.value:
@@ -42,16 +42,18 @@ def require_known(lexer: Lexer, terms: Sequence[Term], allowed: str = "") -> Non
             raise Refusal(f"{quoted(f'{first.text} {second.text}')} is not one name. Put a comma between two names.")
 
 
-def _unknown(lexer: Lexer, term: Term, *, has_verb: bool) -> str:
+def _unknown(lexer: Lexer, term: Term, roles: str) -> str:
     lexer.effort.spend(100)
     unknown = f"I did not understand {quoted(term.text)}."
     for names in lexer.names.values():
         if near := names.near(term.text):
             return f"{unknown} Did you mean {names.label(near)}?"
     known = {said: each.value for said, each in lexer.vocabulary.own.items() if each.role in (Role.VERB, Role.UNIT)}
-    if not has_verb and (close := process.extractOne(term.text, known.keys(), scorer=fuzz.ratio, score_cutoff=80)):
+    if re.search("[ug]z|z[np]", roles) and (
+        close := process.extractOne(term.text, known.keys(), scorer=fuzz.ratio, score_cutoff=80)
+    ):
         return f"{unknown} Did you mean {close[0]}?"
-    return f"{unknown} {'Send the order without it, or use codes.' if has_verb else lexer.vocabulary.advice}"
+    return f"{unknown} {'Send the order without it, or use codes.' if Role.VERB in roles else lexer.vocabulary.advice}"
 
 
 def could_qualify(terms: Sequence[Term]) -> bool:

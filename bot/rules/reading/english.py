@@ -7,7 +7,7 @@ CONDITION = "An order cannot depend on anything, so it cannot have {} in it. Say
 DOUBT = "With {} in it, this looks like a question or a doubt. If it is an order, send it plainly."
 ANOTHER_TURN = "Orders are for this turn only, so I cannot tell what {} means here. Send later orders in their turn."
 UNCLEAR = "I cannot tell what {} applies to. Send the orders as they should be, or cancel one by naming its unit."
-WHICH, MILD = "which", "mild"
+WHICH, MILD, GREETING = "which", "mild", "greeting"
 
 SMALL_WORDS = frozenset({"the", "a", "an", "my", "our", "of", "for", "is", "are", "i", "will", "be"})
 """Courtesies that are never taken for part of a name."""
@@ -17,7 +17,7 @@ ASKING = frozenset({"should", "shall", "can", "could", "would", "is", "are", "di
 ENGLISH = phrases(
     (Role.GROUP, ALL, "all, every (unit|one), everyone, everybody, everything, (whole|entire) (army|force)"),
     (Role.GROUP, REST, "(all|) (the|) (rest|others|other|remaining|remainder), (everyone|everybody|everything) else"),
-    (Role.AND, "and", "and, then, plus, after that, meanwhile, as well as"),
+    (Role.AND, "and", "and, n, then, plus, after that, meanwhile, whilst, as well as"),
     (Role.TO, "to", "to, towards, toward, against"),
     (Role.TO, "into", "into, onto"),
     (Role.AT, "at", "at, on, in"),
@@ -26,7 +26,8 @@ ENGLISH = phrases(
     (Role.THERE, "", "it, there, (the|) same (place|target)"),
     (Role.THEY, "", "they, them, theyll"),
     (Role.THEY, WHICH, "who, which"),
-    (Role.TOO, "", "too, also, as well, likewise"),
+    (Role.TOO, "", "too, also, as well, likewise, ditto, (do|does) the same, same (goes|) for"),
+    (Role.REASON, "", "because, cos, since, so that, in order to, even (if|though), whatever, no matter, regardless"),
     (Role.OR, "", "or, nor"),
     (Role.NOT, "", "no, not, never, dont, doesnt, wont, shouldnt, mustnt, (do|does) not, no longer"),
     (Role.CANCEL, "", "cancel, scrap, scratch, undo, abort, belay, call off, forget (about|), reset, clear, stop"),
@@ -38,7 +39,7 @@ ENGLISH = phrases(
         "",
         "oops, whoops, (no|oh|actually) wait, wait (no|actually), actually no, (no|) i (meant|mean), make (that|it),"
         "change (that|it) to, change of (plan|plans), new (plan|orders), on second (thought|thoughts), correction,"
-        "changed my mind, my bad, edit, update",
+        "changed my mind, my bad, edit, update, no sorry, or rather, no not that, wait wait, hang on",
     ),
     (
         Role.TAKE_BACK,
@@ -50,36 +51,51 @@ ENGLISH = phrases(
         Role.QUALIFIER,
         CONDITION,
         "if, unless, until, till, when, whenever, once, provided, providing, assuming, otherwise, else, depending,"
-        "in case, (as|so) long as, whether, after, before, whichever, wherever",
+        "in case, (as|so) long as, whether, after, before, whichever, wherever, depend*, subject to, pending,"
+        "permitting, conditional, in the event, failing, assume, till then, signal, approval, contingent, given",
     ),
     (
         Role.QUALIFIER,
         DOUBT,
         "maybe, perhaps, probably, possibly, might, may, could, would, think*, thought, consider*, either, wonder*,"
-        "tentative, tentatively, draft, idea, option, plan, suppose, pretend*, unsure, what, why, how, tbd, tbc",
+        "tentative, tentatively, draft, idea, option, plan, suppose, pretend*, unsure, what, why, how, tbd, tbc,"
+        "suggest*, suggested, suggestion, propose*, proposal, example, test*, hypothetical, hypothetically,"
+        "provisional, confirm*, confirmed, check*, decide*, undecided, mind, guess*, wish, dream*, imagine, tempted,"
+        "sure, alternative, alternatively, backup, fallback, resort, old, save*",
     ),
     (
         Role.QUALIFIER,
         ANOTHER_TURN,
         "(next|last|previous|following|) (turn|month|round|week), next, later, tomorrow, afterwards, eventually,"
-        "yesterday, was, were, had",
+        "yesterday, was, were, had, last, previous, future, turns, months, weeks, phase, wave, step, soon, yet",
     ),
     (
         Role.QUALIFIER,
         UNCLEAR,
         "only, just, without, nobody, none, neither, cant, cannot, nope, nah, ignore, disregard, above, below, wrong,"
-        "typo, mistake, swap*, switch*, replace*, change*, rather, remove*, delete*, skip, said, says, fake, bluff*",
+        "typo, mistake, swap*, switch*, replace*, change*, rather, remove*, delete*, skip, said, says, fake, bluff*,"
+        "joke, kidding, joking, psych, sike, fooled, gotcha, lie, lied, lying, scrub, nix, void, retract*, revert*,"
+        "back, nothing, isnt, arent, didnt, wasnt, wouldnt, couldnt, aint, however, although, opposite, reverse*,"
+        "meant, mean",
     ),
     (
         Role.READY,
         Word.READY,
         "(all|) (ready|done|finished), ready to (go|roll), ready when you are, rdy, all set, good to go, "
-        "end (my|) turn, (thats|that is) (all|it|everything), lock (it|them|me|that) in, locked in",
+        "end (my|) turn, (thats|that is) (all|it|everything), lock (it|them|me|that) in, locked in, thats me (done|),"
+        "(run|resolve|process) the turn, (turn|orders) (submitted|complete)",
     ),
     (Role.READY, Word.UNREADY, "unready, not (ready|done|finished) (yet|)"),
     (Role.UNKNOWN, "Say ready alone, when your orders are done.", "(be|keep|stay|stand|get|at the|you) ready"),
     *((Role.UNKNOWN, f"Put {word} alone on its own line.", word) for word in (Word.SAME, Word.STATUS, Word.HELP)),
     (Role.UNKNOWN, "To give up the war, say surrender alone.", "surrender*"),
+    (
+        Role.COURTESY,
+        GREETING,
+        "(hi|hey|hello|good luck|gl|thanks|morning|evening) (all|everyone|there|), hiya, yo, howdy, greetings, dear,"
+        "good (morning|afternoon|evening|night|hunting), afternoon, (best|kind|) regards, bye, night, cheers, thx, ty,"
+        "(thanks|thank you) (a lot|so much|very much|), many thanks, ta, yours, see you",
+    ),
     (
         Role.COURTESY,
         "",
@@ -88,9 +104,11 @@ ENGLISH = phrases(
         "(would|id|wed) like, (could|would) you, (am|is|are|im|were) going to, gonna, tell, get, keep, continue,"
         "orders, order, unit, units, target, action, here, heres, as follows, so, still, right (now|away), immediately,"
         "asap, (this|the) (turn|month|round|time|week), (thats|that is) (all|it) for now, as (planned|usual|ordered),"
-        "please, pls, plz, kindly, thanks, thank you, (thanks|thank you) (a lot|so much|very much), thx, ty, cheers,"
-        "(hi|hey|hello|good luck|gl|thanks|morning|evening) (all|everyone|there|), hiya, yo, howdy, greetings, dear,"
-        "good (morning|afternoon|evening|night|hunting), afternoon, regards, (best|kind) regards, bye, glhf, hf, gg,"
+        "please, pls, plz, kindly, if (you|thats|that is) (please|ok|okay|alright), why not, cant wait, glhf, hf, gg,"
+        "though, tho, btw, anyway, each, final (answer|), standing (order|orders), offence, offense, yolo, hm, er, uh,"
+        "where, name, item, qty, quantity, amount, destination, at (dawn|once), at all costs, to the last man, hard,"
+        "(never|no) surrender, no (change|changes), defaults are fine, happy with (that|those|these), go ahead (and|),"
+        "sent from my (iphone|phone|ipad|android), by (itself|themselves), on (its|their) own, together, lads, boys,"
         "have fun, fingers crossed, wish me luck, here goes (nothing|), here we go, lets (go|do this), over and out,"
         "sorry (for|about) (the|) (delay|wait), sorry (im|these are|this is|for being|) late, well done, ok, okay, k,"
         "right, alright, all right, yes, yeah, yep, cool, lol, haha, hmm, um, bot, warturn, ref, gm, mate, boss, sir",

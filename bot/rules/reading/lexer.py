@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.rules.reading.effort import Effort
-from bot.rules.reading.english import ASKING, DOUBT, ENGLISH, SMALL_WORDS, UNCLEAR
+from bot.rules.reading.english import ASKING, DOUBT, ENGLISH, GREETING, SMALL_WORDS, UNCLEAR
 from bot.rules.reading.names import Names, spellings
 from bot.rules.reading.numbers import ORDINALS, number_at
-from bot.rules.reading.terms import Phrases, Role, Term
+from bot.rules.reading.terms import ALL, UNITS, Phrases, Role, Term, shape
 from bot.rules.reading.tokens import Token, tokens
 from bot.rules.reading.words import DENYING_MARKS, DOUBTING_MARKS
 from bot.rules.text import fold
@@ -26,6 +26,7 @@ _MARKS = (
     (re.compile(r"[>→➡⇒➜⟶]"), Term(Role.TO, "to")),
     (re.compile(r"[:=]"), Term(Role.COLON, ":")),
 )
+_REQUEST = re.compile("(?:please )?(?:can|could|would|will) you")
 _NOT_WHOLE = "Give a whole number, from 0 up."
 _NAMED = (Role.UNIT, Role.PLACE)
 
@@ -82,7 +83,12 @@ class Lexer:
         self._tokens = tokens(line)
         self._words = [token.word for token in self._tokens]
         self.effort.spend(12 * len(self._tokens))
-        return self._terms(0, len(self._tokens) - 1, with_names=True)
+        terms = self._terms(0, len(self._tokens) - 1, with_names=True)
+        signs = [Term(Role.VERB, verb, sign) for sign, verb in self.vocabulary.signs.items() if sign in line]
+        if len(signs) == 1 and (subject := re.match(f"(?:{UNITS}|g)(?=[^v]*$)", shape(terms))):
+            terms.insert(subject.end(), signs[0])
+        is_a_request = _REQUEST.match(" ".join(self._words[:3]))
+        return terms[:-1] if is_a_request and terms and terms[-1].text == "?" else terms
 
     def begins_a_name(self, line: str) -> bool:
         """Say whether a line's first two words are in a name, as the "2." of "2. Panzer" is."""
@@ -96,10 +102,21 @@ class Lexer:
             if found and found[-1].role is Role.GROUP and self._tokens[at].gap.strip() and not marks:
                 # "All -F2" and "all (F2)" could mean opposite things.
                 marks = [Term(Role.QUALIFIER, UNCLEAR, "all") for term in terms[:1] if term.role is Role.UNIT]
+            # No phrase or name hides a doubt that was put in the middle of it.
+            inside = "".join(token.gap for token in self._tokens[at + 1 : at + length])
+            marks += [
+                mark._replace(role=Role.QUALIFIER, value=DOUBT)
+                for mark in _doubts(inside)
+                if mark.text not in self._spelling(terms)
+            ]
             for term in (*marks, *terms):
                 self._add(found, self._placed(term, at, length))
             at += length
         return [*found, *self._marks(end, found)] if with_names else found
+
+    def _spelling(self, terms: Sequence[Term]) -> str:
+        """Return the names that some terms stand for, with their own marks."""
+        return "".join(self.names[term.role].names.get(term.value, "") for term in terms if term.role in _NAMED)
 
     def _placed(self, term: Term, at: int, length: int) -> Term:
         text = term.text or " ".join(self._words[at : at + length])
@@ -126,9 +143,8 @@ class Lexer:
             return
         if last.role in _NAMED and at and last.end == self._tokens[at - 1].end:
             # A question mark that ends a name casts no doubt.
-            gap = gap.removeprefix(re.split(r"\w", self.names[last.role].names.get(last.value, ""))[-1])
-        yield from (Term(Role.QUALIFIER, DOUBT, mark) for mark in DOUBTING_MARKS if mark in gap)
-        yield from (Term(Role.NOT, "", mark) for mark in DENYING_MARKS if mark in gap)
+            gap = gap.removeprefix(re.split(r"\w", self._spelling([last]))[-1])
+        yield from _doubts(gap)
         if "%" in gap:
             yield Term(Role.UNKNOWN, "Give a number, or half, and not a percentage.")
         if token.word.isdigit() and re.search(r"(?:^|\s)-$" if at == 0 else r"\s-$", gap):
@@ -150,6 +166,13 @@ class Lexer:
         word = self._words[at]
         if word in ASKING and self._words[at + 1] != "you" and (at == 0 or self._tokens[at].follows(".;!")):
             return 1, [Term(Role.QUALIFIER, DOUBT)]
+        is_alone = (not before or before[-1].role in ",se") and (
+            self._tokens[at + 1].follows(",.!") or not self._words[at + 1]
+        )
+        if word in ("no", "wait") and is_alone and not re.search("[ug],$", shape(before[-2:])):
+            return 1, [Term(Role.CORRECTION)]
+        if word == "just" and (following := self._phrase(at + 1)[1]) and following.role is Role.VERB:
+            return 1, []
         (known, phrase), (coded, codes) = self._phrase(at), self._codes(at)
         named, name, is_whole = self._name(at, before) if with_names else (0, None, False)
         if codes and (coded > named or (coded == named and not is_whole)):
@@ -162,11 +185,20 @@ class Lexer:
             return named, self._each_of(at, name, before)
         if phrase is None:
             return 1, [Term(Role.UNKNOWN, _NOT_WHOLE if "." in word else "")]
-        if phrase.value == FIGURE:
-            return known + self._words[at + known].isdigit(), []
+        if phrase.value in (FIGURE, GREETING):
+            return known + (
+                self._words[at + known].isdigit() if phrase.value == FIGURE else self._person(at + known)
+            ), []
+        if phrase.value == ALL and (count := number_at(self._words, at + known)):
+            known += count.length * (count.value == len(self.names[Role.UNIT].names))
         could_be_a_name = name and named == known and phrase.role in (Role.VERB, Role.NOUN, Role.NUMBER)
         codes_named = (phrase.value,) if phrase.role in _NAMED else ()
         return known, [phrase._replace(codes=codes_named, otherwise=(name,) if name and could_be_a_name else ())]
+
+    def _person(self, at: int) -> int:
+        """Count the one word after a greeting that names whom it is for, or from."""
+        is_unknown = self._words[at].isalpha() and not self._phrase(at)[1] and not self._name(at, ())[0]
+        return int(is_unknown and (not self._words[at + 1] or self._tokens[at + 1].follows(",.!:")))
 
     def _phrase(self, at: int) -> tuple[int, Term | None]:
         longest: tuple[int, Term | None] = (0, None)
@@ -262,7 +294,8 @@ class Lexer:
         if marks or any(word in self.vocabulary.phrases or word.isdigit() for word in words):
             codes = [code for spelling in spellings(words) for code in names.containing(" ".join(spelling))]
             return [code for code in codes if marks <= set(names.names[code])], False
-        return names.fitting(words), False
+        # An apostrophe has been dropped, so "the Column's attack" has an s too many.
+        return names.fitting(words) or names.containing(" ".join(words).removesuffix("s")), False
 
     def _is_an_ordinal_name(self, at: int) -> bool:
         """Tell "the first" and "first and third", which are units, from the "first" of "First, U2 defends"."""
@@ -276,6 +309,12 @@ class Lexer:
         if name.role is Role.UNIT and not name.value and lead == ["both"] and len(name.codes) == 2:
             return [Term(Role.UNIT, code, code, codes=(code,)) for code in name.codes]
         return [name]
+
+
+def _doubts(gap: str) -> Iterator[Term]:
+    if gap.strip():
+        yield from (Term(Role.QUALIFIER, DOUBT, mark) for mark in DOUBTING_MARKS if mark in gap)
+        yield from (Term(Role.NOT, "", mark) for mark in DENYING_MARKS if mark in gap)
 
 
 def _name_wins(word: str, phrase: Term, is_whole: bool) -> bool:

@@ -11,15 +11,24 @@ _FENCE = re.compile(r"\s*```(?!surrender|withdraw)[a-z]*\s*")
 _QUOTE = re.compile(r"\s*>")
 _UNTICKED = re.compile(r"\[\s*\]|\(\s*\)|[☐⬜🔲🔳]")
 _PASSED_OVER = re.compile(r"~~.*?~~|\[[xX]\]|<@[!&]?[0-9]+>")
-LIST_NUMBER = re.compile(
+_LIST_NUMBER = re.compile(
     r"[\W_]*(?:[0-9]{1,3}(?:[.):](?![0-9]+\b)|\ufe0f?\u20e3|\s+-\s)|(?<=#)[0-9]{1,3}\s|[a-zA-Z]\))"
 )
+_LATER_NUMBER = re.compile(r"(?<=\s)(?:[0-9]{1,2}|[a-z])\)(?=\s)")
 COMMENT = re.compile(r"\s*(?:#+\s|//)")
 SET_ASIDE = Term(Role.UNKNOWN, "This looks struck out or commented out. If it is an order, send it plainly.")
 
 
 def struck(line: str) -> bool:
     return bool(_STRUCK.search(line))
+
+
+def without_numbering(line: str) -> str:
+    """Blank the number that makes a line an item of a list. Later numbers on that line divide it."""
+    if (number := _LIST_NUMBER.match(line)) is None:
+        return line
+    rest = line[number.end() :]
+    return " " * number.end() + (rest if "(" in rest else _LATER_NUMBER.sub(lambda found: ";" * len(found[0]), rest))
 
 
 def lines_of(text: str) -> list[str]:

@@ -11,16 +11,17 @@ from bot.rules.kind import EVERY_UNIT, WHOLE_SIDE, Order, Orders, Question, Read
 from bot.rules.reading.causes import could_qualify, require_known, units_meant
 from bot.rules.reading.effort import Exhausted
 from bot.rules.reading.lexer import Lexer
-from bot.rules.reading.lines import LIST_NUMBER, laid_out
-from bot.rules.reading.statements import Statement, Statements
-from bot.rules.reading.terms import REST, UNITS, Role, Term, shape, values
-from bot.rules.text import fold, listed
+from bot.rules.reading.lines import laid_out, without_numbering
+from bot.rules.reading.statements import Statements
+from bot.rules.reading.terms import REST, UNITS, Role, Statement, Term, shape, values
+from bot.rules.reading.words import DOUBTING_MARKS
+from bot.rules.text import fold, listed, quoted
 
 _Clause = TypeVar("_Clause")
 _GIVING_UP = re.compile(r"(?:(?:i|we) )?(surrender|withdraw)s?( confirm(?:ed)?)?")
 _WHO, _WHAT = f"(?:{UNITS}|g)", "v[ta]?p?"
 _CANCELLING = re.compile(f"c{_WHO}|cu{_WHAT}|{_WHO}[:t]?(?:c|[c!]t?{_WHAT})|[c!]{_WHAT}(?:[wf]{_WHO})?")
-_MOST_READINGS = 12
+_MOST_READINGS, _LONGEST_GIVING_UP = 12, 80
 _TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
 
 
@@ -76,15 +77,16 @@ class OrderReader(ABC, Generic[_Clause]):
         try:
             for at, readable, doubt in laid_out(text):
                 statements.add_line(at, readable, doubt)
-            for statement in statements.finish():
+            found = statements.finish()
+            for number, statement in enumerate(found):
                 at = statement.text
-                self._read(statement)
+                self._read(statement, found[number + 1 : number + 2])
         except Exhausted:
             self.reading.refused.append(Refused(at.strip(), _TOO_MUCH))
             self.reading.doubted.add(EVERY_UNIT)
         reading = self.reading
         reading.stance, reading.hangs_together = statements.stance, statements.hang_together
-        reading.remarks.extend(self.remarks())
+        reading.remarks += [*(f"I passed over {quoted(text)}." for text in statements.passed_over[:3]), *self.remarks()]
         reading.doubted |= self._by_group if self._doubts_groups else set()
         reading.hold_doubted()
         return reading
@@ -98,18 +100,18 @@ class OrderReader(ABC, Generic[_Clause]):
         self.reading.orders.pop(key, None)
         self.reading.cancelled.add(key)
 
-    def _read(self, statement: Statement) -> None:
+    def _read(self, statement: Statement, following: Sequence[Statement]) -> None:
         self.effort.spend(30)
         terms, is_parsed = statement.terms, False
         named = values(terms, Role.UNIT)
         try:
-            if not (self._gives_up(statement) or self._cancels(terms)):
+            if not (self._gives_up(statement) or self._cancels(terms, following)):
                 clauses, is_parsed = self._parsed(terms), True
                 self._take(statement, named, *self.orders_in(clauses))
         except Refusal as refusal:
             self.reading.refused.append(Refused(statement.text, str(refusal)))
             meant = units_meant(self.lexer, terms) | statement.spared
-            is_marked = statement.corrects or statement.is_taken_back
+            is_marked = statement.corrects or statement.is_taken_back or statement.is_joined
             self.reading.doubted |= {EVERY_UNIT} if is_marked or (could_qualify(terms) and not is_parsed) else meant
             is_for_nobody = meant.isdisjoint(self.lexer.names[Role.UNIT].names) and re.match("[zu].*v", shape(terms))
             self._doubts_groups = self._doubts_groups or bool(is_for_nobody)
@@ -136,7 +138,7 @@ class OrderReader(ABC, Generic[_Clause]):
             raise Refusal(f"{listed(own)} can have only one order a turn. Send the one that you mean.")
         if statement.corrects and self._may_replace_others(orders):
             doubted.add(EVERY_UNIT)
-            self.reading.remarks.append(f"I cannot tell which order {statement.text!r} is meant to replace.")
+            self.reading.remarks.append(f"I cannot tell which order {quoted(statement.text)} is meant to replace.")
         if not statement.corrects and (overruled := [key for key in changed if key in self._named - set(named)]):
             doubted.update(overruled)
             self.reading.remarks.append(
@@ -153,7 +155,7 @@ class OrderReader(ABC, Generic[_Clause]):
         if statement.is_taken_back:
             self.reading.remarks.append("You took an order back, so I left it out.")
         meanings = {(order.verb, order.targets) for order in orders.values()}
-        for code in statement.spared & self.orders.keys():
+        for code in (statement.spared & self.orders.keys()) - orders.keys():
             if (self.orders[code].verb, self.orders[code].targets) in meanings:
                 self._drop(code)
         if left_out:
@@ -169,7 +171,7 @@ class OrderReader(ABC, Generic[_Clause]):
             for key, order in self.orders.items()
         )
 
-    def _cancels(self, terms: Sequence[Term]) -> bool:
+    def _cancels(self, terms: Sequence[Term], following: Sequence[Statement]) -> bool:
         """Carry out a statement such as "cancel U4" or "U2 does not attack". Returns whether it was one."""
         said = [term for term in terms if term.text or term.role is not Role.UNIT]
         if not _CANCELLING.fullmatch(shape(said)) or self.denies(terms):
@@ -186,7 +188,9 @@ class OrderReader(ABC, Generic[_Clause]):
             if unit_of(key) in (units or [unit_of(key)]) and unit_of(key) not in spared
             if order.verb in (verbs or [order.verb]) and set(places) <= set(order.targets)
         ]
-        if REST in values(terms, Role.GROUP) or (verbs and not keys):
+        # "U2 does not attack. U2 defends" rules out nothing that the next statement leaves open.
+        is_settled = units and any(values(each.terms, Role.UNIT) == units for each in following)
+        if REST in values(terms, Role.GROUP) or (verbs and not keys and not is_settled):
             raise Refusal("You have given no such order, so there is none to cancel. Say what is to be done instead.")
         # A unit's order may be hidden from a player who joined late, and the answer must not depend on it.
         for key in (*keys, *(() if verbs else units)):
@@ -197,14 +201,14 @@ class OrderReader(ABC, Generic[_Clause]):
         return code in self.lexer.names[Role.UNIT].names or code in self.lexer.vocabulary.subjects.values()
 
     def _gives_up(self, statement: Statement) -> bool:
-        if len(statement.terms) > 3 or Role.QUALIFIER in shape(statement.terms[:1]) or not statement.terms[0].text:
-            return False
-        match = _GIVING_UP.fullmatch(fold(LIST_NUMBER.sub("", statement.text, count=1)))
-        if match is None or Role.NOT in shape(statement.terms):
+        """Carry out a "surrender" or a "withdraw", or ask for it to be confirmed. Returns whether it was one."""
+        text = statement.text
+        match = len(text) < _LONGEST_GIVING_UP and _GIVING_UP.fullmatch(fold(without_numbering(text)))
+        if not match or not statement.terms[0].text or statement.is_taken_back or Role.NOT in shape(statement.terms):
             return False
         verb = match[1]
         name = self.loser(order := Order(WHOLE_SIDE, verb))
-        if match[2] and Role.QUALIFIER not in shape(statement.terms):
+        if match[2] and not any(mark in text for mark in DOUBTING_MARKS):
             self.keep(order)
             self.reading.remarks.append(f"You {verb} when this turn resolves. To take that back, say clear.")
         else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import product
 from typing import NamedTuple
@@ -30,6 +31,7 @@ class Role(StrEnum):
     READY = "r"
     STOP = "s"
     COURTESY = "_"
+    REASON = "j"
     UNKNOWN = "z"
     OR = "o"
     NOT = "!"
@@ -41,7 +43,7 @@ class Role(StrEnum):
     QUALIFIER = "q"
 
 
-QUALIFYING = "o!cxiebq"
+QUALIFYING = "o!cxiebqj"
 """The roles that can change the meaning of other lines, unless a grammar has found their place."""
 UNITS = "u(?:[,&]*u)*"
 ALL, REST = "all", "rest"
@@ -58,6 +60,21 @@ class Term(NamedTuple):
     """The codes that a name fits, or those that a group leaves out."""
     otherwise: tuple["Term", ...] = ()
     """Another reading of the same words, such as a name for a word that is also a verb."""
+
+
+@dataclass
+class Statement:
+    text: str
+    terms: list[Term]
+    corrects: bool = False
+    """It is marked as a change of mind, as by "actually" or "instead"."""
+    goes_on: bool = False
+    """It shares a line with the one before, or follows it with "then"."""
+    is_taken_back: bool = False
+    spared: set[str] = field(default_factory=set)
+    """The units that are said not to have this order."""
+    is_joined: bool = False
+    """It was put together from two."""
 
 
 Phrases = Mapping[str, Term]

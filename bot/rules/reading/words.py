@@ -25,7 +25,7 @@ DENYING_MARKS = "❌❎✖✗✘☒🚫⛔"
 _BARE = {word.value: word for word in Word if " " not in word} | {"not ready": Word.UNREADY, "un ready": Word.UNREADY}
 _IN_OTHER_WORDS = {
     Word.SAME: "same (?:again|(?:orders )?as (?:last (?:turn|month|time)|before)|orders)|repeat (?:last turn|orders)",
-    Word.CLEAR: "(?:clear|cancel|scrap) (?:all|everything|(?:all )?(?:my )?orders)|start (?:over|again)",
+    Word.CLEAR: "(?:clear|cancel|scrap) (?:all|everything|(?:all )?(?:my )?orders)|start(?:ing)? (?:over|again)",
     Word.SAVE: "save (?:these|them)(?: [0-9]+)?",
     Word.DROP: "drop (?:these|them)(?: [0-9]+)?",
 }

@@ -76,6 +76,8 @@ def clauses(terms: Sequence[Term]) -> list[Clause]:
 
 def _opens_an_order(clause: Clause, terms: Sequence[Term], link: str | None) -> bool:
     """Whether these fleets are followed at once by a verb of their own."""
+    if clause.is_merge and link in ("into", "to", "with") and not clause.into:
+        return False
     run = list(takewhile(lambda term: term.role in _NAMING or term.value in (*_JOINERS, "fleets"), terms))
     following = terms[len(run) : len(run) + 2]
     if not following or run[-1].value in _JOINERS or (clause.verb == Verb.RECALL and link not in _JOINERS):

@@ -10,13 +10,17 @@ from bot.rules.reading.terms import REST, Role, Term, part, shape
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.budget import ITEMS, SHIPS
 from bot.rules.rebellion.legal import count_of
+from bot.rules.rebellion.vocabulary import MOST
 
 # Without commas, the amounts all come first or all come last.
 _RUNS = ("[n!g]u", "u[n!g]", "u")
 
 
 def purchases(typed: Sequence[Term]) -> Iterator[Order]:
-    terms = [term for at, term in enumerate(typed) if term.role not in ":ta" or shape(typed[at - 1 : at]) == "n"]
+    # "Raise troops to 110" and a spreadsheet's "troops, 110" are each an item and its amount. "500 on ships" is not.
+    padding = re.finditer("(k)u(fn)?(t)n|^u(,)n$|(?<!n)([:ta])", shape(typed))
+    needless = {at for match in padding for group in range(1, 6) for at in range(*match.span(group))}
+    terms = [term for at, term in enumerate(typed) if at not in needless]
     if re.search("!u&u(?![n!])", shape(terms)):
         raise Refusal('Say yes or no for each, as in "no spies, no comms" or "no spies, comms yes".')
     for either in reversed(list(re.finditer("(?<=!u)(?:,?ou)+", shape(terms)))):
@@ -35,8 +39,10 @@ def purchases(typed: Sequence[Term]) -> Iterator[Order]:
 def _amount(item: Term, amount: Term | None = None) -> int:
     """Return how many of an item are asked for. For ships, 0 is as many as the rest of the budget buys."""
     each = ITEMS[item.value]
-    if amount and amount.value == REST and item.value == SHIPS:
+    if amount and amount.value in (REST, MOST) and item.value == SHIPS:
         return 0
+    if amount and amount.value == MOST:
+        return each.most
     if amount and amount.role is not Role.GROUP:
         count = int(amount.value) if amount.role is Role.NUMBER else each.least
         if item.value == SHIPS and not count:

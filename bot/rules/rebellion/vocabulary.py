@@ -11,7 +11,7 @@ from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
 from bot.rules.rebellion.war import LETTERS
 from bot.rules.text import fold, listed, quoted
 
-HALF = "half"
+HALF, MOST = "half", "most"
 JOIN, LEAVE, RETREAT, GARRISON, NO_LANDING = "join", "leave", "retreat", "garrison", "no landing"
 """Verbs that mean nearly, but not quite, the same as merge, split, move, land and besiege."""
 PICKET_WORDS = ("picket", "pickets")
@@ -46,9 +46,9 @@ _FLEET_PHRASES = phrases(
     (Role.VERB, Verb.MOVE, "move*, go*, sail*, send*, reinforce*, head*, fly, jump*"),
     (Role.VERB, RETREAT, "return*, retreat*, (fall*|pull*) back, withdraw*"),
     (Role.VERB, Verb.ATTACK, "attack*, atk, att, assault*, take*, capture*, retake*, recapture*, strike*, relieve*"),
-    (Role.VERB, Verb.ATTACK, "hit, hits, seize*, storm*, smash*, go* (for|after)"),
+    (Role.VERB, Verb.ATTACK, "vs, hit, hits, seize*, storm*, smash*, go* (for|after)"),
     (Role.VERB, Verb.BESIEGE, "besiege*, siege*, lay* siege, blockade*"),
-    (Role.VERB, NO_LANDING, "(but|and) (dont|do not) land, (without|but no) landing"),
+    (Role.VERB, NO_LANDING, "(but|and) (dont|do not) land, (without|but no|no) landing"),
     (Role.VERB, Verb.LAND, "land*, invade*"),
     (Role.VERB, GARRISON, "garrison, garrisons, leave a garrison"),
     (Role.VERB, LEAVE, "leave*, drop (off|), drops"),
@@ -70,7 +70,7 @@ _FLEET_PHRASES = phrases(
     (Role.NOUN, "ships", "ship, ships, cruiser, cruisers"),
     (Role.NOUN, "fleets", "fleet, fleets"),
     (Role.NOUN, "troops", "troops, army, armies, members, infantry"),
-    (Role.COURTESY, "", "position, put, behind, region, colony, x"),
+    (Role.COURTESY, "", "position, put, behind, region, colony, x, quadrant (a|b|c|d)"),
 )
 FLEETS = tuple(
     Vocabulary(
@@ -91,15 +91,17 @@ BUDGET = Vocabulary(
         (Role.UNIT, SHIPS, "ship, ships, (light|) (cruiser|cruisers)"),
         (Role.UNIT, "training", "training, train, (hunt|hunts) (before the war|), hunting (fleet|fleets)"),
         (Role.UNIT, "comms", "(comm|comms|communication|communications) (net|), net"),
-        (Role.UNIT, "spies", "spies (in the starbases|), spy"),
+        (Role.UNIT, "spies", "spies (in the starbases|), spy (network|)"),
         (Role.UNIT, "troops", "troop, troops, army, armies, infantry"),
         (Role.UNIT, "crews", "(spare|) (crew|crews)"),
         (Role.UNIT, "tech", "tech, technology, tl"),
         (Role.UNIT, "stealth", "stealth"),
         (Role.GROUP, REST, "(put|spend|) (the|) (rest|remainder) (in|on|into)"),
         (Role.NOT, "", "none, false, drop, skip"),
+        (Role.NUMBER, MOST, "max (out|), maximum, full"),
+        (Role.NOUN, "", "bump (up|), raise, increase, up, cut, lower, reduce, change"),
         (Role.AND, "and", "but, with"),
-        (Role.COURTESY, "", "buy*, take, give, budget, true, level, levels, x"),
+        (Role.COURTESY, "", "buy*, purchase, take, give, budget, true, level, levels, x"),
     ),
     f"You can buy {listed(ITEMS)}. The fleets get orders once the budget is spent.",
     subjects=_SUBJECTS,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Literal
 
-from bot.rules.kind import CANCEL, WHOLE_SIDE, Order, Orders, unit_of
+from bot.rules.kind import CANCEL, WHOLE_SIDE, Order, Orders
 from bot.rules.reading.words import Word
 from bot.rules.states import blank_sheet
 from bot.rules.text import listed
@@ -37,8 +37,8 @@ async def answer(
             await game.work.tell(mate.user_id, told, game.campaign)
     if about_the_edit:
         remarks.insert(0, about_the_edit[bool(reading.refused)])
-    if cancelled := sorted({unit_of(key) for key in reading.cancelled - now_has.keys()}):
-        remarks.append(f"I cancelled that for {listed(cancelled)}.")
+    if cancelled := sorted(reading.cancelled - now_has.keys()):
+        remarks.append(f"{listed(cancelled)} {'are back to their' if cancelled[1:] else 'is back to its'} default.")
     if overtaken := [unit for unit in reading.orders if unit not in new]:
         remarks.append(f"A later message has changed {game.style.named(overtaken)} since, and that one stands.")
     return Receipt(

@@ -1,0 +1,64 @@
+"""Working "except", "instead of" and "too" into a statement, so that a grammar sees only who is to do what."""
+
+import re
+from collections.abc import Iterator
+
+from bot.rules.reading.english import WHICH
+from bot.rules.reading.terms import ALL, UNITS, Role, Statement, Term, part, shape, values
+
+_SPARED = "u(?:[,&o]*u)*"
+_EXCEPTION = re.compile(f"[,&]*(?P<word>[xi]|(?<=[,p])!(?={_SPARED}$)|(?:(?<=u)|(?<=u,))!(?=u,?v))(?P<units>{_SPARED})")
+_RATHER_THAN = re.compile("(?<=p),?[i!][ta]?p$|(?<=n),?[i!]n$|(?<=[vp]),?iv[ta]?p?$")
+_ITS_OWN_ORDER = re.compile("(?:,?y|:)?[ta]?(?=v)")
+_TOO = re.compile(f"(?P<order>{UNITS}[:t]?v[^uv]*?)[,&]+(?P<units>{UNITS}(?=m)|(?=m)m{UNITS}$)m?")
+_CANCEL_THEN_ORDER = re.compile("(?P<cancel>[ug]?[c!][^,]+),+(?P<order>[ug][^,]*v.*)")
+
+
+def simplified(statement: Statement) -> Iterator[Statement]:
+    """Yield the statement in its simple form, and then any other that was in it, such as an exception's own order."""
+    terms, rest = statement.terms, list[Term]()
+    if rather := _RATHER_THAN.search(shape(terms)):
+        terms = terms[: rather.start()]
+    if too := _TOO.fullmatch(shape(terms)):
+        terms = [*part(terms, too, "units"), Term(Role.COMMA, ","), *part(terms, too, "order")]
+    if both := _CANCEL_THEN_ORDER.fullmatch(shape(terms)):
+        terms, rest = terms[: both.end("cancel")], terms[both.start("order") :]
+    elif (match := _EXCEPTION.search(shape(terms))) and Role.VERB in shape(terms):
+        terms, rest = _without(statement, terms, match)
+    # In "U1 and U2 all attack", all is only those two.
+    needless = {found.start(1) for found in re.finditer("u[,&]*u(g)t?v", shape(terms))}
+    statement.terms = [
+        term
+        for at, term in enumerate(terms)
+        if term.role is not Role.TOO and term.value != WHICH and not (at in needless and term.value == ALL)
+    ] or terms
+    yield statement
+    if rest:
+        yield from simplified(Statement(statement.text, rest))
+
+
+def _without(statement: Statement, terms: list[Term], match: re.Match[str]) -> tuple[list[Term], list[Term]]:
+    """Take excepted units out of the subject. Returns the order, and whatever follows as a statement of its own."""
+    before, after, units = terms[: match.start()], terms[match.end() :], part(terms, match, "units")
+    word, codes, rest = terms[match.start("word")], values(units, Role.UNIT), list[Term]()
+    has_ended = Role.VERB in shape(before) and word.role is not Role.INSTEAD_OF
+    own_order = _ITS_OWN_ORDER.match(shape(after)) if has_ended else None
+    # In "except U3, U4 defend", U3 may or may not defend.
+    if not all(codes) or (own_order and len(codes) > 1 and match["units"].endswith(",u") and "y" not in own_order[0]):
+        return terms, []
+    if own_order:
+        rest, after = [*units, *after[own_order.end() :]], []
+    elif has_ended:
+        rest, after = after[len(after) - len(shape(after).lstrip(",&")) :], []
+    group = shape(before).rfind(Role.GROUP)
+    stands_in = word.role is Role.INSTEAD_OF or (word.role is Role.NOT and not has_ended)
+    if group >= 0:
+        before[group] = before[group]._replace(codes=before[group].codes + codes)
+    elif set(codes) < set(values(before, Role.UNIT)):
+        before = [term for term in before if term.value not in codes]
+    elif word.text == "but" and own_order:
+        return before, rest
+    elif not stands_in or set(codes) & set(values(before, Role.UNIT)):
+        return terms, []
+    statement.spared.update(codes)
+    return before + after, rest
