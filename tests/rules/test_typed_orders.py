@@ -149,3 +149,9 @@ def test_a_doubt_holds_same_and_clear_too():
     assert (repeated.orders, list(repeated.held)) == ({}, ["U1", "U4"])
     cleared = game.submit("Crown", "clear\nif they attack")
     assert (Word.CLEAR in cleared.words, list(map(str, cleared.reading.held.values()))) == (False, ["U2 cancel"])
+
+
+@pytest.mark.parametrize("text", ["No surrender!", "cancel the surrender", "we do not surrender"])
+def test_a_surrender_can_be_taken_back_in_words(text):
+    reading = kessar().orders(crown="surrender confirm").read("Crown", text)
+    assert (reading.cancelled, reading.needs_writer) == ({"side"}, False)

@@ -1,12 +1,12 @@
 """Typed lines into legal orders, with a reason for each line that is not one."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from bot.rules.errors import Refusal
 from bot.rules.ground.deployment import Deployment
-from bot.rules.ground.grammar import VOCABULARY, Clause, clauses
+from bot.rules.ground.grammar import Clause, clauses
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, defaults, objection, orderable, razes
+from bot.rules.ground.vocabulary import VOCABULARY, plainly
 from bot.rules.ground.war import ORBIT, REAR, Aim, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Reading, Refused
@@ -14,6 +14,7 @@ from bot.rules.reading.effort import Effort
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.orders import OrderReader
 from bot.rules.reading.terms import REST, Role, Term, shape
+from bot.rules.text import fold
 
 _CONVERSIONS: dict[tuple[str, str], str] = {
     (Verb.DEFEND, Verb.RESERVE): "a unit can defend only where it stands",
@@ -54,22 +55,19 @@ class _Reader(OrderReader[Clause]):
         headings = (war.title, war.sides[side].name, f"turn {war.turn}", f"t{war.turn}")
         super().__init__(Lexer(VOCABULARY, effort, headings, own, standing_points, others), standing)
         self.war, self.side = war, side
+        self.enemies = {fold(each.name) for index, each in enumerate(war.sides) if index != side} | (
+            war.units.keys() - own
+        )
         self.typed: dict[str, Verb] = {}
 
     def denies(self, terms: Sequence[Term]) -> bool:
         return shape(terms) == "!uv" and terms[1].value == STRIKES and terms[2].value == Verb.BOMBARD
 
     def clauses(self, terms: Sequence[Term]) -> Sequence[Clause]:
-        if self.denies(terms):
-            return [Clause((terms[1],), Verb.WAIT, ())]
-        # In "attack the Queen's Own at São Telmo", the point says it all.
-        enemies = {
-            match.start(1) + offset
-            for match in re.finditer("v(u)ap", shape(terms))
-            if (unit := self.war.units.get(terms[match.start(1)].value)) and unit.side != self.side
-            for offset in (0, 1)
-        }
-        return list(clauses([term for at, term in enumerate(terms) if at not in enemies]))
+        return [Clause((terms[1],), Verb.WAIT, ())] if self.denies(terms) else list(clauses(terms))
+
+    def reworded(self, terms: Sequence[Term]) -> Sequence[Term]:
+        return plainly(terms, self.enemies)
 
     def orders_in(self, found: Sequence[Clause]) -> tuple[Orders, str]:
         accepted: dict[str, Order] = {}

@@ -9,7 +9,6 @@ from bot.rules.text import fold
 # A reason ends at the next mark. It is kept if it names a unit or takes something back, as it may then be an order.
 _REASON = re.compile("(?<=[vpkh]),?j[^,ugsebicx]*(?=[,s]|$)")
 _POINTING = re.compile(r"\b(?:that|thats|this|these|those|it|its|them|one|ones|lines?|list|lot|orders?|moves?)\b")
-_FEWEST_WORDS = 4
 
 
 def without_asides(terms: Sequence[Term]) -> list[Term]:
@@ -18,16 +17,16 @@ def without_asides(terms: Sequence[Term]) -> list[Term]:
     return [term for term in terms if id(term) not in reasons]
 
 
-def is_chatter(text: str, terms: Sequence[Term]) -> bool:
-    """Say whether a sentence has nothing to do with the orders.
+def is_a_cry(text: str, terms: Sequence[Term]) -> bool:
+    """Say whether a sentence is only a battle cry.
 
-    It must name nothing in the game, hold no qualifying word, point at nothing, and not be a heading. A word or two
-    could be a qualifier that is not listed, so it must also be a whole sentence or a cry.
+    It must be exclaimed, hold no qualifying word and point at nothing. One word alone could be a qualifier that is not
+    listed, and so could any sentence that is not exclaimed.
     """
-    if not re.fullmatch("[,&tawfm]*(?:z[,&tawfm]*)+", shape(terms)) or any(
-        t.value for t in terms if t.role is Role.UNKNOWN
-    ):
+    said = fold(text)
+    if "!" not in text[-4:] or " " not in said or _POINTING.search(said):
         return False
-    said, is_a_cry = fold(text), "!" in text[-4:]
-    is_a_heading = ":" in text or re.match(r"[#*_(\[=]", text)
-    return len(said.split()) >= (2 if is_a_cry else _FEWEST_WORDS) and not (is_a_heading or _POINTING.search(said))
+    if re.fullmatch(r"for the \w+", said) and shape(terms) in (Role.UNIT, Role.PLACE):
+        return True
+    has_a_reason = any(term.value for term in terms if term.role is Role.UNKNOWN)
+    return bool(re.fullmatch("[,&tawfm]*(?:z[,&tawfm]*)+", shape(terms))) and not has_a_reason

@@ -16,9 +16,10 @@ _MOST_SUGGESTED, _MOST_STRAY_WORDS = 4, 2
 _CAUSES = {
     Role.OR: DOUBT,
     Role.NOT: "I cannot tell what {} rules out. Say what is to be done instead, or cancel a unit by name.",
-    Role.CANCEL: 'To put a unit back to its default, say "cancel" and its name. To drop every order, say "clear".',
+    Role.CANCEL: 'I cannot tell what {} applies to. Send the new order, or "cancel" and a unit, or "clear" for all.',
     Role.TAKE_BACK: 'I cannot tell which order {} takes back. Say "cancel" and a unit, or "clear" to drop them all.',
     Role.READY: "Say ready at the end of your orders, or alone.",
+    Role.TOO: "I cannot tell which order {} repeats. Give the unit its order in full.",
     Role.THEY: "I cannot tell who {} are. Name the units.",
     **dict.fromkeys((Role.EXCEPT, Role.INSTEAD_OF, Role.REASON, Role.CORRECTION), UNCLEAR),
 }
@@ -26,7 +27,7 @@ _CAUSES = {
 
 def require_known(lexer: Lexer, terms: Sequence[Term], allowed: str = "") -> None:
     """Refuse a statement with a word that no grammar can place, apart from the `allowed` roles."""
-    strays = [term for term in terms if term.role in f"{QUALIFYING}ryz" and term.role not in allowed]
+    strays = [term for term in terms if term.role in f"{QUALIFYING}rymz" and term.role not in allowed]
     # A condition is the real cause, even when there are unknown words before it.
     if stray := min(strays, key=lambda term: (not term.value, term.role is Role.UNKNOWN), default=None):
         if stray.role is Role.UNKNOWN:

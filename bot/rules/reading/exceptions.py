@@ -10,7 +10,9 @@ _SPARED = "u(?:[,&o]*u)*"
 _EXCEPTION = re.compile(f"[,&]*(?P<word>[xi]|(?<=[,p])!(?={_SPARED}$)|(?:(?<=u)|(?<=u,))!(?=u,?v))(?P<units>{_SPARED})")
 _RATHER_THAN = re.compile("(?<=p),?[i!][ta]?p$|(?<=n),?[i!]n$|(?<=[vp]),?iv[ta]?p?$")
 _ITS_OWN_ORDER = re.compile("(?:,?y|:)?[ta]?(?=v)")
-_TOO = re.compile(f"(?P<order>{UNITS}[:t]?v[^uv]*?)[,&]+(?P<units>{UNITS}(?=m)|(?=m)m{UNITS}$)m?")
+_TOO = re.compile(f"(?P<order>{UNITS}[:t]?v[^uv]*?)[,&]+(?P<units>{UNITS}m|m{UNITS}$)(?:[,&]+|$)")
+# In "U1 and U2 all attack" and "U2 also defends", a word adds nothing.
+_NEEDLESS = re.compile("u[,&]*u(g)t?v|(m)(?=[ug]*t?v)|(?<=[vpnk]),?(m)|(y)")
 _CANCEL_THEN_ORDER = re.compile("(?P<cancel>[ug]?[c!][^,]+),+(?P<order>[ug][^,]*v.*)")
 
 
@@ -19,19 +21,16 @@ def simplified(statement: Statement) -> Iterator[Statement]:
     terms, rest = statement.terms, list[Term]()
     if rather := _RATHER_THAN.search(shape(terms)):
         terms = terms[: rather.start()]
-    if too := _TOO.fullmatch(shape(terms)):
-        terms = [*part(terms, too, "units"), Term(Role.COMMA, ","), *part(terms, too, "order")]
-    if both := _CANCEL_THEN_ORDER.fullmatch(shape(terms)):
+    if too := _TOO.match(shape(terms)):
+        also = (term for term in part(terms, too, "units") if term.role is not Role.TOO)
+        terms, rest = [*also, Term(Role.COMMA, ","), *part(terms, too, "order")], terms[too.end() :]
+    elif both := _CANCEL_THEN_ORDER.fullmatch(shape(terms)):
         terms, rest = terms[: both.end("cancel")], terms[both.start("order") :]
     elif (match := _EXCEPTION.search(shape(terms))) and Role.VERB in shape(terms):
         terms, rest = _without(statement, terms, match)
-    # In "U1 and U2 all attack", all is only those two.
-    needless = {found.start(1) for found in re.finditer("u[,&]*u(g)t?v", shape(terms))}
-    statement.terms = [
-        term
-        for at, term in enumerate(terms)
-        if term.role is not Role.TOO and term.value != WHICH and not (at in needless and term.value == ALL)
-    ] or terms
+    found = (match.start(match.lastindex or 0) for match in _NEEDLESS.finditer(shape(terms)))
+    needless = {at for at in found if terms[at].role is Role.TOO or terms[at].value in (ALL, WHICH)}
+    statement.terms = [term for at, term in enumerate(terms) if at not in needless] or terms
     yield statement
     if rest:
         yield from simplified(Statement(statement.text, rest))

@@ -19,14 +19,15 @@ FIGURE = "figure"
 _LONGEST_PHRASE, _LONGEST_NAME = 7, 12
 _CODE = re.compile(r"([a-z]+)0*([0-9]{1,4})s?")
 _TIMES = re.compile(r"x([0-9]+)|([0-9]+)x")
-_RANGE = re.compile(r"\s*(?:-+|\.\.+)\s*")
+_RANGE = re.compile(r"(?:-+|\.\.+)\s*|\s+(?:-+|\.\.+)\s+")
 _MARKS = (
-    (re.compile(r"[.;!]"), Term(Role.STOP)),
-    (re.compile(r"[,+/\t•·]|(?<!\|)\|(?!\|)"), Term(Role.COMMA, ",")),
-    (re.compile(r"[>→➡⇒➜⟶]"), Term(Role.TO, "to")),
-    (re.compile(r"[:=]"), Term(Role.COLON, ":")),
+    (re.compile(r"[.;!]"), Term(Role.STOP, text=".")),
+    (re.compile(r"[,+/\t•·]|(?<!\|)\|(?!\|)"), Term(Role.COMMA, ",", ",")),
+    (re.compile(r"[>→➡⇒➜⟶]"), Term(Role.TO, "to", "→")),
+    (re.compile(r"[:=]"), Term(Role.COLON, ":", ":")),
 )
-_REQUEST = re.compile("(?:please )?(?:can|could|would|will) you")
+_MARKED_OUT = re.compile(r"\s[-/\\!~^¬]$")
+_REQUEST = re.compile("(?:please )?(?:(?:can|could|would|will) you|(?:can|could) (?:i|we) (?:get|have))")
 _NOT_WHOLE = "Give a whole number, from 0 up."
 _NAMED = (Role.UNIT, Role.PLACE)
 
@@ -99,9 +100,18 @@ class Lexer:
         while at < end:
             marks = list(self._marks(at, found)) if with_names else []
             length, terms = self._next(at, found + marks if marks else found, with_names=with_names)
-            if found and found[-1].role is Role.GROUP and self._tokens[at].gap.strip() and not marks:
+            if (
+                found
+                and found[-1].role is Role.GROUP
+                and self._tokens[at].gap.strip()
+                and shape(marks) in ("", ",", ":")
+            ):
                 # "All -F2" and "all (F2)" could mean opposite things.
-                marks = [Term(Role.QUALIFIER, UNCLEAR, "all") for term in terms[:1] if term.role is Role.UNIT]
+                marks += [
+                    Term(Role.QUALIFIER, UNCLEAR, "all")
+                    for term in terms[:1]
+                    if term.role is Role.UNIT and found[-1].value == ALL
+                ]
             # No phrase or name hides a doubt that was put in the middle of it.
             inside = "".join(token.gap for token in self._tokens[at + 1 : at + length])
             marks += [
@@ -151,27 +161,28 @@ class Lexer:
             yield Term(Role.UNKNOWN, _NOT_WHOLE)
         elif token.word.isdigit() and gap.endswith("+"):
             yield Term(Role.UNKNOWN, "Give the whole amount that you want, without a plus sign.")
-        elif last.role in (Role.UNIT, Role.GROUP) and re.search(r"\s-$", gap) and _CODE.fullmatch(token.word):
-            yield Term(Role.QUALIFIER, UNCLEAR, f"-{token.word}")
+        elif last.role is Role.UNIT and _MARKED_OUT.search(gap) and not self._phrase(at)[1]:
+            yield Term(Role.QUALIFIER, UNCLEAR, f"{gap.strip()}{token.word}")
         following = self._phrase(at)[1]
         if last.role in (Role.UNIT, Role.GROUP) and not (following and following.role is Role.VERB):
             yield from (Term(Role.VERB, verb, sign) for sign, verb in self.vocabulary.signs.items() if sign in gap)
         joining = [term for mark, term in _MARKS if at and token.word and mark.search(gap)]
         yield from joining[:1]
         if not joining and "?" in gap and token.word:
-            yield Term(Role.STOP)
+            yield Term(Role.STOP, text=".")
 
     def _next(self, at: int, before: Sequence[Term], *, with_names: bool) -> tuple[int, Sequence[Term]]:
         """Return the terms that begin at a word, and how many words they take. The longest reading wins."""
         word = self._words[at]
-        if word in ASKING and self._words[at + 1] != "you" and (at == 0 or self._tokens[at].follows(".;!")):
+        begins = at == 0 or self._tokens[at].follows(".;!")
+        if word in ASKING and begins and not _REQUEST.match(" ".join(self._words[at : at + 3])):
             return 1, [Term(Role.QUALIFIER, DOUBT)]
         is_alone = (not before or before[-1].role in ",se") and (
             self._tokens[at + 1].follows(",.!") or not self._words[at + 1]
         )
-        if word in ("no", "wait") and is_alone and not re.search("[ug],$", shape(before[-2:])):
+        if word in ("no", "nope", "nah", "wait") and is_alone and not re.search("[ug],$", shape(before[-2:])):
             return 1, [Term(Role.CORRECTION)]
-        if word == "just" and (following := self._phrase(at + 1)[1]) and following.role is Role.VERB:
+        if word in ("just", "only", "first") and self._adds_nothing(at, before):
             return 1, []
         (known, phrase), (coded, codes) = self._phrase(at), self._codes(at)
         named, name, is_whole = self._name(at, before) if with_names else (0, None, False)
@@ -194,6 +205,14 @@ class Lexer:
         could_be_a_name = name and named == known and phrase.role in (Role.VERB, Role.NOUN, Role.NUMBER)
         codes_named = (phrase.value,) if phrase.role in _NAMED else ()
         return known, [phrase._replace(codes=codes_named, otherwise=(name,) if name and could_be_a_name else ())]
+
+    def _adds_nothing(self, at: int, before: Sequence[Term]) -> bool:
+        """Tell the idle word in "just defend", "only 30 ships" and "P1 first, then P2" from one that qualifies."""
+        word, following = self._words[at], self._phrase(at + 1)[1]
+        if word == "first":
+            return shape(before[-1:]) == Role.PLACE and "then" in self._words[at + 1 : at + 3]
+        is_a_count = self._words[at + 1].isdigit() or shape(before[-2:]) == "nk"
+        return is_a_count or (word == "just" and following is not None and following.role is Role.VERB)
 
     def _person(self, at: int) -> int:
         """Count the one word after a greeting that names whom it is for, or from."""
@@ -226,7 +245,10 @@ class Lexer:
             return 0, []
         end, letter, numbers = at + first[0], first[1], [first[2]]
         while letter not in "ABCD" and (more := self._more_numbers(end, letter, numbers[-1])):
-            self.effort.spend(2 * len(more[1]))
+            if set(more[1]) & set(numbers):
+                # "F1-F6 - F4" is no range of a range.
+                return more[0] - at, [Term(Role.QUALIFIER, UNCLEAR)]
+            self.effort.spend(2 * len(more[1]) + len(numbers) // 8)
             end, numbers = more[0], [*numbers, *more[1]]
         role = Role.UNIT if letter in self.vocabulary.units.values() else Role.PLACE
         return end - at, [Term(role, code, code, codes=(code,)) for code in (f"{letter}{each}" for each in numbers)]
@@ -262,7 +284,9 @@ class Lexer:
         """Find the longest name, or part of one, that begins at a word. Also says whether it is a whole name."""
         indexes, most = (*self.names.values(), self._others), 0
         for word in self._words[at : at + _LONGEST_NAME]:
-            if not word or not any(names.mention(each) for (each,) in spellings([word]) for names in indexes):
+            if not word or not any(
+                names.mention(each.removesuffix("s")) for (each,) in spellings([word]) for names in indexes
+            ):
                 break
             most += 1
         wants_a_place = bool(before) and before[-1].role in (Role.VERB, Role.TO, Role.AT, Role.FROM)

@@ -10,6 +10,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import EVERY_UNIT, WHOLE_SIDE, Order, Orders, Question, Reading, Refused, unit_of
 from bot.rules.reading.causes import could_qualify, require_known, units_meant
 from bot.rules.reading.effort import Exhausted
+from bot.rules.reading.english import RETARGET
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.lines import laid_out, without_numbering
 from bot.rules.reading.statements import Statements
@@ -19,8 +20,9 @@ from bot.rules.text import fold, listed, quoted
 
 _Clause = TypeVar("_Clause")
 _GIVING_UP = re.compile(r"(?:(?:i|we) )?(surrender|withdraw)s?( confirm(?:ed)?)?")
+_FIGHTING_ON = re.compile(r"\b(?:no|not|never|dont|cancel(?: the| my| our)?) (?:surrender|withdraw)")
 _WHO, _WHAT = f"(?:{UNITS}|g)", "v[ta]?p?"
-_CANCELLING = re.compile(f"c{_WHO}|cu{_WHAT}|{_WHO}[:t]?(?:c|[c!]t?{_WHAT})|[c!]{_WHAT}(?:[wf]{_WHO})?")
+_CANCELLING = re.compile(f"c{_WHO}|[c!]u{_WHAT}|{_WHO}[:t]?(?:c|[c!]t?{_WHAT})|[c!]{_WHAT}(?:[wf]{_WHO})?")
 _MOST_READINGS, _LONGEST_GIVING_UP = 12, 80
 _TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
 
@@ -59,6 +61,10 @@ class OrderReader(ABC, Generic[_Clause]):
     def remarks(self) -> Iterator[str]:
         """Remark on the message as a whole."""
 
+    def reworded(self, terms: Sequence[Term]) -> Sequence[Term]:
+        """Put a turn of phrase that depends on the board into the plain terms that the grammar takes."""
+        return terms
+
     def denies(self, terms: Sequence[Term]) -> bool:
         """Say whether a "no" in this statement is an order itself, as in "no spies", and not a cancellation."""
         return False
@@ -84,6 +90,8 @@ class OrderReader(ABC, Generic[_Clause]):
         except Exhausted:
             self.reading.refused.append(Refused(at.strip(), _TOO_MUCH))
             self.reading.doubted.add(EVERY_UNIT)
+        if WHOLE_SIDE in self.orders and _FIGHTING_ON.search(fold(text)):
+            self._drop(WHOLE_SIDE)
         reading = self.reading
         reading.stance, reading.hangs_together = statements.stance, statements.hang_together
         reading.remarks += [*(f"I passed over {quoted(text)}." for text in statements.passed_over[:3]), *self.remarks()]
@@ -102,7 +110,7 @@ class OrderReader(ABC, Generic[_Clause]):
 
     def _read(self, statement: Statement, following: Sequence[Statement]) -> None:
         self.effort.spend(30)
-        terms, is_parsed = statement.terms, False
+        terms, is_parsed = self.reworded(self._retargeted(statement.terms)), False
         named = values(terms, Role.UNIT)
         try:
             if not (self._gives_up(statement) or self._cancels(terms, following)):
@@ -115,6 +123,13 @@ class OrderReader(ABC, Generic[_Clause]):
             self.reading.doubted |= {EVERY_UNIT} if is_marked or (could_qualify(terms) and not is_parsed) else meant
             is_for_nobody = meant.isdisjoint(self.lexer.names[Role.UNIT].names) and re.match("[zu].*v", shape(terms))
             self._doubts_groups = self._doubts_groups or bool(is_for_nobody)
+
+    def _retargeted(self, terms: Sequence[Term]) -> Sequence[Term]:
+        """Read "switch U2 to P8" as the unit's own order, at the new place."""
+        order = self.orders.get(terms[1].value) if shape(terms) == "cutp" and terms[0].value == RETARGET else None
+        if order and len(order.targets) == 1 and order.targets[0] in self.lexer.names[Role.PLACE].names:
+            return [terms[1], Term(Role.VERB, order.verb), terms[3]]
+        return terms
 
     def _parsed(self, terms: Sequence[Term]) -> Sequence[_Clause]:
         """Parse the likeliest reading that makes sense. A word can be both a verb and part of a name."""
@@ -174,7 +189,10 @@ class OrderReader(ABC, Generic[_Clause]):
     def _cancels(self, terms: Sequence[Term], following: Sequence[Statement]) -> bool:
         """Carry out a statement such as "cancel U4" or "U2 does not attack". Returns whether it was one."""
         said = [term for term in terms if term.text or term.role is not Role.UNIT]
-        if not _CANCELLING.fullmatch(shape(said)) or self.denies(terms):
+        # "No U1 attack P5" may be "no, U1 attack P5".
+        is_unclear = RETARGET in values(terms, Role.CANCEL) or (shape(said[:2]) == "!u" and said[0].text != "dont")
+        is_a_heading = any(re.fullmatch(UNITS, shape(each.terms)) for each in following)
+        if not _CANCELLING.fullmatch(shape(said)) or is_unclear or is_a_heading or self.denies(terms):
             return False
         require_known(self.lexer, terms, "c!")
         self.effort.spend(len(self.orders))
@@ -192,6 +210,12 @@ class OrderReader(ABC, Generic[_Clause]):
         is_settled = units and any(values(each.terms, Role.UNIT) == units for each in following)
         if REST in values(terms, Role.GROUP) or (verbs and not keys and not is_settled):
             raise Refusal("You have given no such order, so there is none to cancel. Say what is to be done instead.")
+        if (
+            not (units or places)
+            and len({self.orders[key].targets for key in keys}) > 1
+            and said[0].role is Role.CANCEL
+        ):
+            raise Refusal(f"Which one? {listed(keys)} have such orders. Name the unit or the place.")
         # A unit's order may be hidden from a player who joined late, and the answer must not depend on it.
         for key in (*keys, *(() if verbs else units)):
             self._drop(key)

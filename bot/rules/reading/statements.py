@@ -7,16 +7,20 @@ together here, before any game's grammar sees them. What fits no pattern is left
 import re
 from collections.abc import Sequence
 
-from bot.rules.reading.asides import is_chatter, without_asides
-from bot.rules.reading.english import MILD
+from bot.rules.reading.asides import is_a_cry, without_asides
+from bot.rules.reading.english import LAST, MILD
 from bot.rules.reading.exceptions import simplified
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.lines import COMMENT, SET_ASIDE, struck, without_numbering
 from bot.rules.reading.terms import UNITS, Role, Statement, Term, part, shape, values
+from bot.rules.text import fold
 
 # A full stop or a semicolon inside one order, as in "U1 atk. P5" or a spreadsheet's "U1;attack;P5".
 _INNER_STOP = re.compile("(?<=[vp])s(?=p)|(?<=[ugn])s(?=v)|(?<=v)s(?=n)")
 _PIECE = re.compile("(?P<lead>[,&:]*)(?P<body>[^seb]*?)[,&:]*(?P<ready>r[,&r]*)?(?P<mark>[seb]|$)")
+_EXCEPTION_FIRST = re.compile("(?P<exception>xu(?:&u)?(?=,g)|iu),(?P<who>[gu])(?P<order>t?v.*)")
+_NAMING = "meant|mean|should|make|instead"
+"""Words that make a lone unit a correction. "Sorry, Lancers" may be only an apology."""
 _COMMA = Term(Role.COMMA, ",")
 
 
@@ -24,6 +28,7 @@ class Statements:
     def __init__(self, lexer: Lexer) -> None:
         self._lexer = lexer
         self._found: list[Statement] = []
+        self._struck_out: list[Statement] = []
         self._heading: Statement | None = None
         self._correction: Statement | None = None
         """A sign of a change of mind, which has yet to be followed by the change."""
@@ -35,8 +40,13 @@ class Statements:
     def add_line(self, line: str, readable: str, doubt: Term | None) -> None:
         terms = self._lexer.terms(readable if self._lexer.begins_a_name(readable) else without_numbering(readable))
         is_commented = COMMENT.match(line) and re.search("[ug].*v|v.*[ug]", shape(terms))
-        if is_commented or struck(readable) or (struck(line) and not terms):
+        if re.match(r"\*[^\s*]+[^*]*$", line) and shape(terms) == Role.PLACE:
+            # An asterisk is how a word is put right in chat.
+            self._correction = Statement(line, [Term(Role.CORRECTION, text="*")])
+        if is_commented or struck(readable):
             self._found.append(Statement(line.strip(), [SET_ASIDE, *terms]))
+        elif struck(line) and not terms:
+            self._struck_out.append(Statement(line.strip(), [SET_ASIDE]))
         elif doubt and terms:
             self._found.append(Statement(line.strip(), [doubt, *terms]))
         elif terms:
@@ -45,7 +55,26 @@ class Statements:
             self._heading = None
 
     def finish(self) -> list[Statement]:
-        return [*self._found, *filter(None, [self._correction])]
+        """Return the statements. Lines that are struck out are refused only if the message has nothing else."""
+        if self._found and not self._correction:
+            self._leave_out_plans(self._found[-1])
+        self.passed_over += [each.text for each in self._struck_out if self._found]
+        return [*(self._found or self._struck_out), *filter(None, [self._correction])]
+
+    def _leave_out_plans(self, last: Statement) -> None:
+        """Pass over a plan for the next turn that ends the message. Anywhere else, it could cover what follows it."""
+        match = re.fullmatch(
+            "(?P<now>[^q]*v[^q]*?[^,&q](?=[,&])|)[,&]*(?P<when>q)[,:]?[yug]?v[^qc!xi]*", shape(last.terms)
+        )
+        if not match or not (when := part(last.terms, match, "when")[0].text).startswith("next ") or last.corrects:
+            return
+        if match["now"]:
+            last.terms = last.terms[: match.end("now")]
+        elif len(self._found) > 1:
+            self._found.pop()
+        else:
+            return
+        self.passed_over.append(f"{when}…")
 
     def _add_sentences(self, line: str, terms: list[Term]) -> None:
         for inner in _INNER_STOP.finditer(shape(terms)):
@@ -58,7 +87,7 @@ class Statements:
             self.stance = next(iter(values(part(terms, match, "ready"), Role.READY)), self.stance)
             # "Actually" and "instead" can come after the change as well as before it.
             ends_it = bool(mark and mark.value == MILD and body and re.fullmatch("[,&rs]*|s.*", roles[match.end() :]))
-            if not self._correction and is_chatter(text, body):
+            if not self._correction and is_a_cry(text, body):
                 self.passed_over.append(text)
             elif not re.fullmatch("[,&:tawfmk]*", shape(body)):
                 then = any(term.role is Role.AND and term.text != "and" for term in part(terms, match, "lead"))
@@ -71,16 +100,21 @@ class Statements:
                 self._correction = Statement(line.strip(), [mark])
 
     def _with_places(self, terms: Sequence[Term]) -> list[Term]:
-        """Put a place in for "it" or "there": the order's own, or else the only one that has just been named."""
+        """Put a place in for "it" or "there": the order's own, or else the only one that has just been named.
+
+        A "them" is dropped where the order goes on with the same units anyway.
+        """
         earlier = [term for last in self._found[-1:] for term in last.terms if term.role is Role.PLACE]
         found: list[Term] = []
         for term in terms:
             roles = shape(found) if term.role is Role.THERE else ""
             places = [each for each in found if each.role is Role.PLACE] if "p" in roles else earlier
             is_clear = re.search("p[^u]*$", roles) or len(values(places, Role.PLACE)) == 1
+            if term.text == "them" and (shape(found[-2:]) == "&v" or (self._correction and not found)):
+                continue
             if term.role is not Role.THERE:
                 found.append(term)
-            elif term.text == "it" and not re.search("v[ta]?$", roles):
+            elif term.text == "it" and not re.search("[vta]$", roles):
                 continue
             elif is_clear and Role.VERB in roles:
                 self.hang_together = self.hang_together or places is earlier
@@ -91,6 +125,8 @@ class Statements:
 
     def _add(self, new: Statement) -> None:
         """Add a statement, with whatever it takes from its heading or from the one before."""
+        if match := _EXCEPTION_FIRST.fullmatch(shape(new.terms)):
+            new.terms = [term for name in ("who", "exception", "order") for term in part(new.terms, match, name)]
         if self._goes_under_heading(new):
             self.hang_together = True
         elif self._found and (terms := _together(self._found[-1], new)):
@@ -98,7 +134,7 @@ class Statements:
             text = last.text if new.text in last.text else f"{last.text} {new.text}"
             new = Statement(text, terms, last.corrects, last.goes_on, last.is_taken_back, last.spared, is_joined=True)
             self.hang_together, self._heading = True, new if last is self._heading else self._heading
-        elif Role.VERB in shape(new.terms):
+        else:
             self._heading = new if re.fullmatch("v[ta]?p*", shape(new.terms)) else None
         self._found += simplified(new)
 
@@ -116,8 +152,9 @@ class Statements:
         return True
 
     def _take_back(self, words: Statement) -> None:
-        if len(self._found) == 1 and shape(self._found[0].terms).count(Role.VERB) == 1:
-            self._found[0].is_taken_back = self.hang_together = True
+        is_clear = len(self._found) == 1 or (self._found and words.terms[0].value == LAST)
+        if is_clear and shape(self._found[-1].terms).count(Role.VERB) == 1:
+            self._found[-1].is_taken_back = self.hang_together = True
             self._correction = None
         else:
             self._found.append(words)
@@ -134,7 +171,10 @@ def _together(last: Statement, new: Statement) -> list[Term]:
     if subject and re.fullmatch("t?v[^ugz]*", roles) and (subject[0] == before or (new.corrects and is_one_order)):
         return [*last.terms[: subject.end()], *new.terms]
     # A lone place or number, as in "I meant the ridge", stands in for the order's only one.
-    lone = re.fullmatch("(?P<who>u?):?[ta]?(?P<what>p|n)k?", roles)
+    lone = re.fullmatch("(?P<who>u?):?[ta]?(?P<what>p|n)k?(?:,?[i!][pn])?", roles)
+    if roles == Role.UNIT and new.corrects and before.count(Role.UNIT) == 1 and re.search(_NAMING, fold(new.text)):
+        last.spared.update(values(last.terms, Role.UNIT))
+        return [new.terms[0] if term.role is Role.UNIT else term for term in last.terms]
     if not (lone and new.corrects and is_one_order and before.count(lone["what"]) == 1):
         return []
     if lone["who"] and values(new.terms, Role.UNIT) != values(last.terms, Role.UNIT):

@@ -29,7 +29,7 @@ def typed_directives(typed: Sequence[Term]) -> dict[str, bool]:
         match = _DIRECTIVE.match(roles, at)
         if match is None or (verb := part(terms, match, "verb")[0].value) not in names:
             raise Refusal(_HOW)
-        if match["before"] and "&" in (match["joiner"] or "") and roles[match.end() :][:1] != Role.NOT:
+        if match["before"] and match["joiner"] == Role.AND and roles[match.end() :][:1] != Role.NOT:
             raise Refusal('Does that "not" cover both? Put each directive on a line of its own.')
         changes[names[verb]], at = bool(match["before"] or match["after"]) == (verb == "sweep"), match.end()
     return changes

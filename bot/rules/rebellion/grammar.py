@@ -75,7 +75,7 @@ def clauses(terms: Sequence[Term]) -> list[Clause]:
 
 
 def _opens_an_order(clause: Clause, terms: Sequence[Term], link: str | None) -> bool:
-    """Whether these fleets are followed at once by a verb of their own."""
+    """Say whether these fleets are followed at once by a verb of their own."""
     if clause.is_merge and link in ("into", "to", "with") and not clause.into:
         return False
     run = list(takewhile(lambda term: term.role in _NAMING or term.value in (*_JOINERS, "fleets"), terms))
@@ -102,7 +102,7 @@ def _add_fleet(clause: Clause, code: str, link: str | None) -> None:
     if clause.into or is_stray:
         raise Refusal(f"I cannot tell what {code} has to do with this. An order goes to a place, not after a fleet.")
     if clause.group and link not in _JOINERS:
-        _as_part_of_a_fleet(clause.group)
+        _as_part_of_a_fleet(clause.group, is_before=True)
         clause.group = None
     clause.fleets.append(code)
 
@@ -116,14 +116,14 @@ def _add_group(clause: Clause, group: Term, link: str | None) -> None:
         clause.group = group
 
 
-def _as_part_of_a_fleet(group: Term) -> None:
-    """All of a fleet is just that fleet."""
-    if group.value == REST or group.codes:
+def _as_part_of_a_fleet(group: Term, *, is_before: bool = False) -> None:
+    """Take "all of F1" and "the rest of F1" as just that fleet, and refuse anything else."""
+    if group.codes or (group.value == REST and not is_before):
         raise Refusal("What a fleet keeps after its splits follows its own order. Name just the fleet.")
 
 
 def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Term]) -> bool:
-    """False if it begins another clause."""
+    """Add a verb to the clause, or return False if it begins another."""
     is_joined = link in _JOINERS
     if verb == NO_LANDING and (clause.then or clause.verb) not in (Verb.ATTACK, Verb.BESIEGE):
         raise Refusal("To fight for the orbit and not land, say besiege.")
@@ -149,7 +149,7 @@ def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Term]
 
 
 def _add_second_verb(clause: Clause, verb: str, after: Sequence[Term]) -> bool:
-    """ "Go and attack C4", "attack C4 and land" and "take C4 and hold it" are each one order."""
+    """Take "go and attack C4", "attack C4 and land" and "take C4 and hold it" each as one order."""
     first, rest = clause.then or clause.verb, list(takewhile(lambda term: term.role is not Role.VERB, after))
     goes_elsewhere = clause.place and any(term.role is Role.PLACE and term.value != clause.place for term in rest)
     is_for_others = clause.is_whole and clause.is_verb_first and any(term.role in _NAMING for term in rest)

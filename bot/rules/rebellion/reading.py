@@ -10,7 +10,7 @@ from bot.rules.kind import Order, Orders, Reading, Refused
 from bot.rules.reading.effort import Effort
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.orders import OrderReader
-from bot.rules.reading.terms import REST, Role, Term
+from bot.rules.reading.terms import REST, Role, Term, shape
 from bot.rules.rebellion.cautions import cautions
 from bot.rules.rebellion.directives import is_about_directives, typed_directives
 from bot.rules.rebellion.grammar import Clause, clauses
@@ -89,7 +89,13 @@ class _Reader(OrderReader[Clause | Order]):
             return list(purchases(terms))
         if unknown := [term.value for term in terms if term.role is Role.PLACE and term.value not in PLACES]:
             raise Refusal(f"There is no region {unknown[0]}. Each quadrant has the regions 1 to 4.")
-        return clauses([self._as_a_target(terms, at) for at, term in enumerate(terms) if term.role is not Role.COLON])
+        return clauses([term for term in terms if term.role is not Role.COLON])
+
+    def reworded(self, terms: Sequence[Term]) -> Sequence[Term]:
+        if shape(terms[:3]) == "nuk":
+            # "25 of F4's ships" is F4, and 25 ships.
+            terms = [terms[1], terms[0], *terms[2:]]
+        return [self._as_a_target(terms, at) for at in range(len(terms))]
 
     def _as_a_target(self, terms: Sequence[Term], at: int) -> Term:
         """Take an attack on a fleet that is in sight as an attack on the place where it is."""

@@ -10,10 +10,10 @@ from bot.rules.reading.terms import REST, Role, Term, part, shape
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.budget import ITEMS, SHIPS
 from bot.rules.rebellion.legal import count_of
-from bot.rules.rebellion.vocabulary import MOST
+from bot.rules.rebellion.vocabulary import GIVE_UP, MOST
 
 # Without commas, the amounts all come first or all come last.
-_RUNS = ("[n!g]u", "u[n!g]", "u")
+_RUNS = ("[n!g]u", "u[n!g]", "un|!u", "u")
 
 
 def purchases(typed: Sequence[Term]) -> Iterator[Order]:
@@ -21,6 +21,9 @@ def purchases(typed: Sequence[Term]) -> Iterator[Order]:
     padding = re.finditer("(k)u(fn)?(t)n|^u(,)n$|(?<!n)([:ta])", shape(typed))
     needless = {at for match in padding for group in range(1, 6) for at in range(*match.span(group))}
     terms = [term for at, term in enumerate(typed) if at not in needless]
+    # "Drop comms and spies" and "no comms or spies" deny both. "No comms and spies" may not.
+    for both in re.finditer("!u(&)u(?![n!])", shape(terms)):
+        terms[both.start(1)] = Term(Role.OR) if terms[both.start()].value == GIVE_UP else terms[both.start(1)]
     if re.search("!u&u(?![n!])", shape(terms)):
         raise Refusal('Say yes or no for each, as in "no spies, no comms" or "no spies, comms yes".')
     for either in reversed(list(re.finditer("(?<=!u)(?:,?ou)+", shape(terms)))):

@@ -11,7 +11,7 @@ from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
 from bot.rules.rebellion.war import LETTERS
 from bot.rules.text import fold, listed, quoted
 
-HALF, MOST = "half", "most"
+HALF, MOST, GIVE_UP = "half", "most", "give up"
 JOIN, LEAVE, RETREAT, GARRISON, NO_LANDING = "join", "leave", "retreat", "garrison", "no landing"
 """Verbs that mean nearly, but not quite, the same as merge, split, move, land and besiege."""
 PICKET_WORDS = ("picket", "pickets")
@@ -30,7 +30,7 @@ _RESERVED = re.compile(
 _DIRECTIVES = (
     (Role.UNIT, DIRECTIVES, "(set|) (standing|) (directive|directives)"),
     (Role.VERB, "asking", "ask*, ask* (for|to|them to|for their|) (surrender|surrenders)"),
-    (Role.VERB, "holding out", "(hold*|fight*) (out|to the end|to the last|to the death)"),
+    (Role.VERB, "holding out", "(hold*|fight*) (out|to the end|to the last|to the last ship|to the death)"),
     (Role.VERB, "crewing", "(send*|) (a|) command (crew|crews)"),
     (Role.VERB, "straight", "(go*|) straight, (go*|) straight (for|to) (the|) control (center|centre)"),
     (Role.VERB, "straight", "control (center|centre)"),
@@ -44,7 +44,7 @@ _FLEET_PHRASES = phrases(
     (Role.VERB, Verb.HOLD, "hold*, defend*, guard*, stay*, wait*, remain*, stand* by, sit tight"),
     (Role.VERB, Verb.HOLD, "(hold*|stay*|wait*|remain*) (there|position|put|where they are|where it is)"),
     (Role.VERB, Verb.MOVE, "move*, go*, sail*, send*, reinforce*, head*, fly, jump*"),
-    (Role.VERB, RETREAT, "return*, retreat*, (fall*|pull*) back, withdraw*"),
+    (Role.VERB, RETREAT, "return*, retreat*, fall* back, pull* (back|), withdraw*"),
     (Role.VERB, Verb.ATTACK, "attack*, atk, att, assault*, take*, capture*, retake*, recapture*, strike*, relieve*"),
     (Role.VERB, Verb.ATTACK, "vs, hit, hits, seize*, storm*, smash*, go* (for|after)"),
     (Role.VERB, Verb.BESIEGE, "besiege*, siege*, lay* siege, blockade*"),
@@ -53,10 +53,10 @@ _FLEET_PHRASES = phrases(
     (Role.VERB, GARRISON, "garrison, garrisons, leave a garrison"),
     (Role.VERB, LEAVE, "leave*, drop (off|), drops"),
     (Role.VERB, Verb.THREATEN, "threaten*, threaten (to bombard|bombardment), bombard"),
-    (Role.VERB, Verb.MERGE, "merge*, combine*"),
-    (Role.VERB, JOIN, "join*"),
+    (Role.VERB, Verb.MERGE, "merge*, combine*, fold*"),
+    (Role.VERB, JOIN, "join* (up|)"),
     (Role.VERB, Verb.SPLIT, "(split|splits) (off|), detach*"),
-    (Role.VERB, "picket", "picket, post, posts"),
+    (Role.VERB, "picket", "picket, post, posts, put out, set up"),
     (Role.VERB, "pickets", "pickets"),
     (Role.VERB, Verb.RECALL, "recall*"),
     (Role.GROUP, ALL, "all (my|the|) (strike|) fleets, every fleet"),
@@ -96,8 +96,9 @@ BUDGET = Vocabulary(
         (Role.UNIT, "crews", "(spare|) (crew|crews)"),
         (Role.UNIT, "tech", "tech, technology, tl"),
         (Role.UNIT, "stealth", "stealth"),
-        (Role.GROUP, REST, "(put|spend|) (the|) (rest|remainder) (in|on|into)"),
-        (Role.NOT, "", "none, false, drop, skip"),
+        (Role.GROUP, REST, "(put|spend|) (the rest|rest|the remainder|whats left|remaining points) (in|on|into)"),
+        (Role.NOT, "", "none, false, neither"),
+        (Role.NOT, GIVE_UP, "drop, skip, lose, ditch, (forget|scrap|remove)"),
         (Role.NUMBER, MOST, "max (out|), maximum, full"),
         (Role.NOUN, "", "bump (up|), raise, increase, up, cut, lower, reduce, change"),
         (Role.AND, "and", "but, with"),

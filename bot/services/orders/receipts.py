@@ -37,7 +37,9 @@ async def answer(
             await game.work.tell(mate.user_id, told, game.campaign)
     if about_the_edit:
         remarks.insert(0, about_the_edit[bool(reading.refused)])
-    if cancelled := sorted(reading.cancelled - now_has.keys()):
+    if WHOLE_SIDE in reading.cancelled:
+        remarks.append("Your side fights on.")
+    if cancelled := sorted(reading.cancelled - now_has.keys() - {WHOLE_SIDE}):
         remarks.append(f"{listed(cancelled)} {'are back to their' if cancelled[1:] else 'is back to its'} default.")
     if overtaken := [unit for unit in reading.orders if unit not in new]:
         remarks.append(f"A later message has changed {game.style.named(overtaken)} since, and that one stands.")
