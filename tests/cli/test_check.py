@@ -16,6 +16,7 @@ def check(tmp_path, monkeypatch, capsys):
         "bad.toml": KESSAR.replace("coastal", "swamp").encode(),
         "huge.toml": b"#" * (limits.FILE_BYTES + 1),
         "orders.txt": "7th: reserve São Telmo, Highcourt\r\nU1 defend\r\nU2 attack Saltmash\r\n".encode("utf-8-sig"),
+        "doubtful.txt": b"U1 attack P5\nunless it rains",
         "legacy.txt": "7th reserve São Telmo".encode("cp1252"),
         "huge.txt": b"\n" * (limits.ORDERS_BYTES + 1),
     }.items():
@@ -51,8 +52,14 @@ def test_json_lists_the_orders_and_the_refused_lines(check):
         {"unit": "U3", "order": "reserve", "targets": ["P3", "P1"]},
     ]
     assert json.loads(out)["refused"] == [
-        {"line": "U2 attack Saltmash", "reason": 'I know no point called "saltmash". Did you mean Saltmarsh (P7)?'}
+        {"line": "U2 attack Saltmash", "reason": 'I did not understand "saltmash". Did you mean Saltmarsh (P7)?'}
     ]
+
+
+def test_held_orders_are_listed_apart(check):
+    reading = json.loads(check("war.toml --side crown --orders doubtful.txt --json")[1])
+    assert (reading["orders"], reading["held"]) == ([], [{"unit": "U1", "order": "attack", "targets": ["P5"]}])
+    assert "Held until it is saved: U1 1st Guards" in check("war.toml --side crown --orders doubtful.txt")[1]
 
 
 def test_the_receipt_shows_orders_defaults_and_refusals(check):

@@ -17,7 +17,11 @@ AWKWARD = war_of(
         ],
         ["Kings Rest", "Take and Hold"],
     ),
-    side("Them", ["Foe"], ["Hill 203", "Rest and Be Thankful", "The Hold", "東京", "Notre Dame", "Fort; West"]),
+    side(
+        "Them",
+        ["Foe"],
+        ["Hill 203", "Rest and Be Thankful", "The Hold", "東京", "Notre Dame", "Fort; West", "Dogs Leg"],
+    ),
 )
 LARGEST = war_of(
     *(
@@ -81,6 +85,7 @@ def test_several_units_and_orders_at_once(text, reads):
         ("2. Sword attack Fort; West", "U10 attack P8"),
         ("Don’t Tread attack notre", "U11 attack P7"),
         ("Who Dares? attack Hill 203", "U12 attack P3"),
+        ("Sword attack dogs", "U10 attack P9"),
     ],
 )
 def test_a_name_may_hold_any_word(text, reads):

@@ -23,7 +23,12 @@ def test_no_message_saves_an_unwanted_order_and_most_need_no_question(name, shar
 VALID = [
     (("kessar", "Crown", None), text)
     for text in (
-        *("U1 attack Karst Pass", "the Lancers and 7th Guards destroy the mines", "all but U4 attack P7", "U2 recover"),
+        *(
+            "U1 attack Karst Pass",
+            "the Lancers and 7th Guards destroy the mines",
+            "all except U4 attack P7",
+            "U2 recover",
+        ),
         *("attack Saltmarsh with U1", "U3 reserve Highcourt, Fort Anvil", "U1 attack P5, U2 defend", "cancel U4"),
     )
 ]
@@ -97,6 +102,8 @@ def test_any_jumble_of_words_is_read_or_refused(valid, data):
         ("U1 attack P5\nthen U1 recover", "", "U1 attack P5"),
         ("U1 attack P5\nsorry, U2 attack P5", "", "U1 attack P5; U2 attack P5"),
         ("U1 attack P5\nU2 defend\nscratch that", "", "U1 attack P5; U2 defend"),
+        ("A) U1 attack P5\nB) U1 defend", "", "U1 attack P5"),
+        ("U1 attack P5, no P7", "", ""),
         ("Turn 2:\nU1 attack P5", "", "U1 attack P5"),
         ("Crown orders, turn 1:\nU1 attack P5\nCheers, Sam", "U1 attack P5", ""),
         ("~~U1 attack P5~~\nU2 defend", "U2 defend", ""),

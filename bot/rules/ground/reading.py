@@ -11,6 +11,7 @@ from bot.rules.ground.war import ORBIT, REAR, Aim, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Reading, Refused
 from bot.rules.reading.effort import Effort
+from bot.rules.reading.finding import Finder
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.orders import OrderReader
 from bot.rules.reading.terms import REST, Role, Term, shape
@@ -53,7 +54,7 @@ class _Reader(OrderReader[Clause]):
             code: each.name for code, each in (war.units | war.points).items() if code not in own | standing_points
         }
         headings = (war.title, war.sides[side].name, f"turn {war.turn}", f"t{war.turn}")
-        super().__init__(Lexer(VOCABULARY, effort, headings, own, standing_points, others), standing)
+        super().__init__(Lexer(VOCABULARY, Finder(effort, own, standing_points, others), headings), standing)
         self.war, self.side = war, side
         self.enemies = {fold(each.name) for index, each in enumerate(war.sides) if index != side} | (
             war.units.keys() - own

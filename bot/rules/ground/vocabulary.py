@@ -5,10 +5,11 @@ from collections.abc import Container, Sequence
 
 from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.war import Mission
-from bot.rules.reading.lexer import FIGURE, Vocabulary
+from bot.rules.reading.english import FIGURE
 from bot.rules.reading.terms import REST, Role, Term, part, phrases, shape, values
+from bot.rules.reading.vocabulary import Vocabulary
 
-LAND, HOLD_FIRE, _SUPPORT, _IF_ATTACKED = "land", "hold fire", "support", "if attacked"
+LAND, HOLD_FIRE, _SUPPORT, _IF_ATTACKED, _IN_ORBIT = "land", "hold fire", "support", "if attacked", "in orbit"
 _STAY = "(stay*|remain*|wait*|hold*|sit|sits)"
 ADVICE = "Name a unit, then attack, destroy, defend, reserve or recover."
 VOCABULARY = Vocabulary(
@@ -20,7 +21,12 @@ VOCABULARY = Vocabulary(
             "strike, storm*, charge*, rush*, smash*, grab, grabs, (push*|advance*|march*) (on|into|against), vs,"
             "versus, (go*|come*) (for|after), move* against, take* back",
         ),
-        (Role.VERB, LAND, "land*, invade*, deploy*, drop, drops, dropping, (come*|touch*|go*) down"),
+        (
+            Role.VERB,
+            LAND,
+            "land*, invade*, deploy*, parachute*, make planetfall, (hit|hits|storm*) the beach, drop, drops, dropping,"
+            "(come*|touch*|go*) down",
+        ),
         (
             Role.VERB,
             Verb.DESTROY,
@@ -42,8 +48,8 @@ VOCABULARY = Vocabulary(
         (
             Role.VERB,
             Verb.RECOVER,
-            "recover*, respond*, recovery, rec, recov, rests, resting, rest up, take* a (rest|break), refit, regroup*,"
-            "recuperate*",
+            "recover*, respond*, recovery, rec, recov, rests, resting, rest up, heal*, take* a (rest|break), refit,"
+            "regroup*, recuperate*",
         ),
         (Role.VERB, Verb.MISSION, f"mission*, infiltrate*, recon, scout, raid*, {', '.join(Mission)}"),
         (Role.VERB, Verb.WAIT, f"wait*, {_STAY} (in orbit|up|up in orbit|aboard|on board|on the ships)"),
@@ -54,21 +60,22 @@ VOCABULARY = Vocabulary(
         ),
         (Role.VERB, HOLD_FIRE, "(hold*|cease) fire"),
         (Role.UNIT, STRIKES, "(orbital|) strikes, orbit, orbital, fleet"),
-        (Role.NOUN, _SUPPORT, "support*, join* (in|), back* up, help* (with|)"),
+        (Role.NOUN, _IN_ORBIT, "(up|) in orbit"),
+        (Role.NOUN, _SUPPORT, "assist*, support*, join* (in|), back* up, help* (with|)"),
         (
             Role.NOUN,
             _IF_ATTACKED,
             "(if|when|in case|whichever) (it|its|it is|it gets|is|gets|either is|) (attacked|hit)",
         ),
         (Role.AT, "at", "in case (they|the enemy) (attack|attacks|hit|hits)"),
-        (Role.AND, "and", "else"),
+        (Role.AND, "and", "else, failing that"),
         (Role.COURTESY, FIGURE, "str, strength"),
         (
             Role.COURTESY,
             "",
-            "send*, put, order*, go*, as, (in|from) (the|) (orbit|rear), in place, position, positions, brigade,"
-            "brigades, regiment, regiments, forces, troops, in that order, pull, move*, come up, set (up|), the beach,"
-            "to the ground",
+            "send*, put, order*, go*, as, from orbit, (in|from|) (the|) rear, in place, position, positions, brigade,"
+            "brigades, regiment, regiments, forces, troops, in that order, pull, move*, come up, set (up|), lay, lead*,"
+            "march*, to the ground",
         ),
     ),
     ADVICE,
@@ -80,12 +87,16 @@ VOCABULARY = Vocabulary(
 
 _ALSO_VERBS = {REST: Verb.RECOVER, "orbit": Verb.WAIT, "strikes": Verb.ATTACK}
 _ATTACKING, _GUARDING = (Verb.ATTACK, LAND), (Verb.DEFEND, Verb.RESERVE, _SUPPORT)
+_IF_IT_IS_ATTACKED = re.compile("qp[vz],?a?(?P<who>u[,&u]*|g)(?:t?[vk][ta]?p?)?")
 _IF_THEY_ATTACK = re.compile("q(?P<enemy>[zyu])(?P<attacks>v)[ta]?(?P<point>p)[,&]*(?P<who>u[,&u]*|g)(?:[vk][ta]?p?)?")
 
 
 def plainly(typed: Sequence[Term], enemies: Container[str]) -> list[Term]:
     """Put common turns of phrase into plain terms. `enemies` holds the other sides' folded names and unit codes."""
     terms = [_as_a_verb(typed, at) for at in range(len(typed))]
+    # "Keep U2 in orbit" has no other verb.
+    staying_up = [] if Role.VERB in shape(terms) else [Term(Role.VERB, Verb.WAIT)]
+    terms = [each for term in terms for each in (staying_up if term.value == _IN_ORBIT else [term])] or terms
     # A reserve already waits for an attack, so these conditions add nothing.
     if match := _IF_THEY_ATTACK.fullmatch(shape(terms)):
         enemy, attacks, point = (part(terms, match, name)[0] for name in ("enemy", "attacks", "point"))
@@ -94,6 +105,11 @@ def plainly(typed: Sequence[Term], enemies: Container[str]) -> list[Term]:
         is_guard = attacks.value in _ATTACKING and verb in _GUARDING and len(values(terms, Role.PLACE)) == 1
         if terms[0].text == "if" and is_enemy and is_guard:
             return [*part(terms, match, "who"), Term(Role.VERB, Verb.RESERVE), point]
+    match = _IF_IT_IS_ATTACKED.fullmatch(shape(terms))
+    if match and terms[0].text in ("if", "when", "in case") and terms[2].text in ("hit", "attacked"):
+        verbs = {term.value for term in terms[match.end("who") :] if term.role in (Role.VERB, Role.NOUN)}
+        if verbs <= set(_GUARDING) and len(values(terms, Role.PLACE)) == 1:
+            return [*part(terms, match, "who"), Term(Role.VERB, Verb.RESERVE), terms[1]]
     match = re.fullmatch("[^vk]*([vk])[^vk]*?,?k", shape(terms))
     if match and terms[-1].value == _IF_ATTACKED and terms[match.start(1)].value in _GUARDING:
         terms = [Term(Role.VERB, Verb.RESERVE) if term.value == _SUPPORT else term for term in terms[:-1]]

@@ -71,4 +71,8 @@ def could_qualify(terms: Sequence[Term]) -> bool:
 def units_meant(lexer: Lexer, terms: Sequence[Term]) -> set[str]:
     """Return the units that a statement which failed may have been for."""
     near = (lexer.names[Role.UNIT].near(term.text) for term in terms[:1] if term.role is Role.UNKNOWN and term.text)
-    return {*filter(None, near), *(code for term in terms if term.role is Role.UNIT for code in term.codes)}
+    implied = (lexer.vocabulary.subjects.get(term.value) for term in terms)
+    return {
+        *filter(None, (*near, *implied)),
+        *(code for term in terms if term.role is Role.UNIT for code in term.codes),
+    }

@@ -7,6 +7,9 @@ CONDITION = "An order cannot depend on anything, so it cannot have {} in it. Say
 DOUBT = "With {} in it, this looks like a question or a doubt. If it is an order, send it plainly."
 ANOTHER_TURN = "Orders are for this turn only, so I cannot tell what {} means here. Send later orders in their turn."
 UNCLEAR = "I cannot tell what {} applies to. Send the orders as they should be, or cancel one by naming its unit."
+NOT_WHOLE = "Give a whole number, from 0 up."
+FIGURE = "figure"
+"""The value of a courtesy that takes the number after it too, as in a row copied from a briefing."""
 WHICH, MILD, GREETING, LAST, RETARGET = "which", "mild", "greeting", "last", "retarget"
 
 SMALL_WORDS = frozenset({"the", "a", "an", "my", "our", "of", "for", "is", "are", "i", "will", "be"})
@@ -15,9 +18,9 @@ ASKING = frozenset({"should", "shall", "can", "could", "would", "is", "are", "di
 """Words that make a question or a condition of a sentence that they begin."""
 
 ENGLISH = phrases(
-    (Role.GROUP, ALL, "all, every (unit|one), everyone, everybody, everything, (whole|entire) (army|force)"),
+    (Role.GROUP, ALL, "all (of them|), every (unit|one), everyone, everybody, everything, (whole|entire) (army|force)"),
     (Role.GROUP, REST, "(all|) (the|) (rest|others|other|remaining|remainder), (everyone|everybody|everything) else"),
-    (Role.AND, "and", "and, n, then, plus, after that, meanwhile, while, whilst, as well as"),
+    (Role.AND, "and", "and, followed by, then, plus, after that, meanwhile, while, whilst, as well as"),
     (Role.TO, "to", "(back|) to, towards, toward, against"),
     (Role.TO, "into", "into, onto"),
     (Role.AT, "at", "at, on, in"),
@@ -35,7 +38,7 @@ ENGLISH = phrases(
     (Role.REASON, "", "because, cos, since, so that, in order to, even (if|though), whatever, no matter, regardless"),
     (Role.CANCEL, RETARGET, "change, switch, redirect"),
     (Role.OR, "", "or, nor"),
-    (Role.NOT, "", "no, not, never, dont, doesnt, wont, shouldnt, mustnt, (do|does) not, no longer"),
+    (Role.NOT, "", "no, not, never, dont, doesnt, wont, shouldnt, mustnt, no need (to|for), (do|does) not, no longer"),
     (
         Role.CANCEL,
         "",
@@ -46,7 +49,7 @@ ENGLISH = phrases(
         Role.EXCEPT,
         "",
         "except (for|), but (not|), (apart|aside) from, other than, excluding, besides, bar, minus,"
-        "(but|) (leave|leaving) out, not including",
+        "(but|) (leave|leaving) out, not including, with the exception of",
     ),
     (Role.INSTEAD_OF, "", "instead of, rather than, in place of"),
     (Role.CORRECTION, MILD, "instead, actually, sorry, after all"),
@@ -56,15 +59,19 @@ ENGLISH = phrases(
         "(oops|sorry|) (that|it) should (be|say|read), oops, whoops, (no|oh|actually) wait, wait (no|actually),"
         "actually no, (no|) i (meant|mean), meant, typo, make (that|it), change (that|it) to, change of (plan|plans),"
         "new (plan|orders), on second (thought|thoughts), correction, changed my mind, my bad, edit, update, no sorry,"
-        "or rather, no not that, wait wait, hang on",
+        "or rather, wrong one, better idea, no not that, wait wait, hang on",
     ),
     (
         Role.TAKE_BACK,
         "",
         "(cancel|scrap|scratch|undo|belay|forget|ignore|disregard|strike) (that|it|this), never mind, nevermind, nvm,"
-        "jk, (just|only|) (kidding|joking)",
+        "jk, (just|only|) (kidding|joking), take that back, (delete|ignore) that (one|order), not really",
     ),
-    (Role.TAKE_BACK, LAST, "(cancel|scrap|scratch|undo|forget|ignore|disregard) (that|the) last (one|line|order|bit)"),
+    (
+        Role.TAKE_BACK,
+        LAST,
+        "(cancel|scrap|scratch|undo|forget|ignore|disregard|delete) (that|the) last (one|line|order|bit)",
+    ),
     (
         Role.QUALIFIER,
         CONDITION,
@@ -98,9 +105,9 @@ ENGLISH = phrases(
     (
         Role.READY,
         Word.READY,
-        "(all|) (ready|done|finished), ready to (go|roll), ready when you are, rdy, all set, good to go,"
-        "end (my|) turn, (thats|that is) (all|it|everything), lock (it|them|me|that) in, locked in, thats me (done|),"
-        "(run|resolve|process) the turn, (turn|orders) (submitted|complete)",
+        "(all|were|mark me|mark us|) (ready|done|finished), ready to (go|roll), ready when you are, rdy, all set,"
+        "good to go, end (my|) turn, (thats|that is) (all|it|everything), lock (it|them|me|that) in, locked in,"
+        "thats me (done|), (run|resolve|process) the turn, (turn|orders) (submitted|complete)",
     ),
     (Role.READY, Word.UNREADY, "unready, not (ready|done|finished) (yet|)"),
     (Role.UNKNOWN, "Say ready alone, when your orders are done.", "(be|keep|stay|stand|get|at the|you) ready"),
@@ -116,17 +123,19 @@ ENGLISH = phrases(
     (
         Role.COURTESY,
         "",
-        "err, all good, (can|could) (i|we), i guess, in support, oh, my moves, (thats|) no more orders (from me|),"
-        "sorry (for|about) the late orders, yet, anything, no retreat, what (ive|weve|i|we) (got|have|want),"
-        "(a|) quick one, the, a, an, my, our, its, their, your, of, for, is, are, am, be, that, this, these, thats,"
-        "both, now, again, i, we, im, id, ill, well, me, us, you, will, shall, should, must, can, do, want, need, have,"
-        "let, lets, use, (would|id|wed) like, (could|would) you, (am|is|are|im|were) going to, gonna, tell, get, keep,"
-        "continue, orders, order, unit, units, target, action, here, heres, as follows, so, still, right (now|away),"
-        "immediately, asap, (this|the) (turn|month|round|time|week), (thats|that is) (all|it) for now,"
-        "as (planned|usual|ordered), please, pls, plz, kindly, if (you|thats|that is) (please|ok|okay|alright),"
-        "why not, cant wait, glhf, hf, gg, though, tho, btw, anyway, each, final (answer|), standing (order|orders),"
-        "offence, offense, yolo, hm, er, uh, where, name, item, qty, quantity, amount, destination, at (dawn|once),"
-        "at all costs, to the last man, hard,"
+        "ha, argh, on reflection, for the (moment|time being), until further notice, if youd be so kind, (id|wed) love,"
+        "nothing more from me, from me, any more, anymore, as needed, if needed, fresh, worn, today,"
+        "sorry this is late, err, all good, (can|could) (i|we), i guess, in support, oh, my moves,"
+        "(thats|) no more orders (from me|), sorry (for|about) the late orders, yet, anything, no retreat,"
+        "what (ive|weve|i|we) (got|have|want), (a|) quick one, the, a, an, my, our, its, their, your, of, for, is, are,"
+        "am, be, that, this, these, thats, both, now, again, i, we, im, id, ill, well, me, us, you, will, shall,"
+        "should, must, can, do, want, need, have, let, lets, use, (would|id|wed) like, (could|would) you,"
+        "(am|is|are|im|were) going to, gonna, tell, get, keep, continue, orders, order, unit, units, target, action,"
+        "here, heres, as follows, so, still, right (now|away), immediately, asap,"
+        "(this|the) (turn|month|round|time|week), (thats|that is) (all|it) for now, as (planned|usual|ordered), please,"
+        "pls, plz, kindly, if (you|thats|that is) (please|ok|okay|alright), why not, cant wait, glhf, hf, gg, though,"
+        "tho, btw, anyway, each, final (answer|), standing (order|orders), offence, offense, yolo, hm, er, uh, where,"
+        "name, item, qty, quantity, amount, destination, at (dawn|once), at all costs, to the last man, hard,"
         "(never|no|dont|do not|cancel|cancel the|cancel my|cancel our) (surrender|withdrawal), no (change|changes),"
         "defaults are fine, happy with (that|those|these), go ahead (and|), sent from my (iphone|phone|ipad|android),"
         "by (itself|themselves), on (its|their) own, together, lads, boys, have fun, fingers crossed, wish me luck,"

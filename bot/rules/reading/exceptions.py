@@ -19,14 +19,15 @@ _CANCEL_THEN_ORDER = re.compile("(?P<cancel>[ug]?[c!][^,]+),+(?P<order>[ug][^,]*
 def simplified(statement: Statement) -> Iterator[Statement]:
     """Yield the statement in its simple form, and then any other that was in it, such as an exception's own order."""
     terms, rest = statement.terms, list[Term]()
-    if rather := _RATHER_THAN.search(shape(terms)):
+    rather = _RATHER_THAN.search(_roles(terms))
+    if rather and terms[-1].value not in (term.value for term in terms[: rather.start()] if term.role is not Role.VERB):
         terms = terms[: rather.start()]
     if too := _TOO.match(shape(terms)):
         also = (term for term in part(terms, too, "units") if term.role is not Role.TOO)
         terms, rest = [*also, Term(Role.COMMA, ","), *part(terms, too, "order")], terms[too.end() :]
     elif both := _CANCEL_THEN_ORDER.fullmatch(shape(terms)):
         terms, rest = terms[: both.end("cancel")], terms[both.start("order") :]
-    elif (match := _EXCEPTION.search(shape(terms))) and Role.VERB in shape(terms):
+    elif (match := _EXCEPTION.search(_roles(terms))) and Role.VERB in shape(terms):
         terms, rest = _without(statement, terms, match)
     found = (match.start(match.lastindex or 0) for match in _NEEDLESS.finditer(shape(terms)))
     needless = {at for at in found if terms[at].role is Role.TOO or terms[at].value in (ALL, WHICH)}
@@ -34,6 +35,11 @@ def simplified(statement: Statement) -> Iterator[Statement]:
     yield statement
     if rest:
         yield from simplified(Statement(statement.text, rest))
+
+
+def _roles(terms: list[Term]) -> str:
+    """Return the terms' shape, with only "not" as a denial. "P5, not P7" means P5, but "P5, no P7" may mean P7."""
+    return "".join(Role.UNKNOWN if term.role is Role.NOT and term.text != "not" else term.role for term in terms)
 
 
 def _without(statement: Statement, terms: list[Term], match: re.Match[str]) -> tuple[list[Term], list[Term]]:

@@ -161,7 +161,7 @@ class OrderReader(ABC, Generic[_Clause]):
             )
         self._by_group -= set(named)
         self._named = (self._named - orders.keys()) | set(named)
-        doubted -= set(named)
+        doubted -= set(named) - {self.adds_up}
         for order in orders.values():
             if statement.is_taken_back and self.orders.get(order.unit) == order:
                 self._drop(order.unit)

@@ -6,6 +6,7 @@ together here, before any game's grammar sees them. What fits no pattern is left
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.rules.reading.asides import is_a_cry, without_asides
 from bot.rules.reading.english import LAST, MILD
@@ -19,6 +20,8 @@ from bot.rules.text import fold
 _INNER_STOP = re.compile("(?<=[vp])s(?=p)|(?<=[ugn])s(?=v)|(?<=v)s(?=n)")
 _PIECE = re.compile("(?P<lead>[,&:]*)(?P<body>[^seb]*?)[,&:]*(?P<ready>r[,&r]*)?(?P<mark>[seb]|$)")
 _EXCEPTION_FIRST = re.compile("(?P<exception>xu(?:&u)?(?=,g)|iu),(?P<who>[gu])(?P<order>t?v.*)")
+_TAKING_BACK = ("disregard", "dont", "cancel", "ignore")
+_PLAN = re.compile("(?P<now>[^q]*?v[ta]?[pn]?(?=[,&])|)[,&]*(?P<plan>[^qc!xi]*q[^qc!xi]*)")
 _NAMING = "meant|mean|should|make|instead"
 """Words that make a lone unit a correction. "Sorry, Lancers" may be only an apology."""
 _COMMA = Term(Role.COMMA, ",")
@@ -38,7 +41,8 @@ class Statements:
         """Whether the meaning of any line depends on another."""
 
     def add_line(self, line: str, readable: str, doubt: Term | None) -> None:
-        terms = self._lexer.terms(readable if self._lexer.begins_a_name(readable) else without_numbering(readable))
+        unnumbered = readable if self._lexer.begins_a_name(readable) else without_numbering(readable)
+        terms = self._lexer.terms(unnumbered)
         is_commented = COMMENT.match(line) and re.search("[ug].*v|v.*[ug]", shape(terms))
         if re.match(r"\*[^\s*]+[^*]*$", line) and shape(terms) == Role.PLACE:
             # An asterisk is how a word is put right in chat.
@@ -47,10 +51,10 @@ class Statements:
             self._found.append(Statement(line.strip(), [SET_ASIDE, *terms]))
         elif struck(line) and not terms:
             self._struck_out.append(Statement(line.strip(), [SET_ASIDE]))
-        elif doubt and terms:
+        elif doubt and (terms or (not fold(line).strip() and not line.isascii())):
             self._found.append(Statement(line.strip(), [doubt, *terms]))
         elif terms:
-            self._add_sentences(line, without_asides(terms))
+            self._add_sentences(line, without_asides(terms), is_an_item=unnumbered != readable)
         elif not (self._found and self._found[-1] is self._heading):
             self._heading = None
 
@@ -62,24 +66,24 @@ class Statements:
         return [*(self._found or self._struck_out), *filter(None, [self._correction])]
 
     def _leave_out_plans(self, last: Statement) -> None:
-        """Pass over a plan for the next turn that ends the message. Anywhere else, it could cover what follows it."""
-        match = re.fullmatch(
-            "(?P<now>[^q]*v[^q]*?[^,&q](?=[,&])|)[,&]*(?P<when>q)[,:]?[yug]?v[^qc!xi]*", shape(last.terms)
-        )
-        if not match or not (when := part(last.terms, match, "when")[0].text).startswith("next ") or last.corrects:
+        """Pass over a plan for a later turn that ends the message. Anywhere else, it could cover what follows it."""
+        if (match := _PLAN.fullmatch(shape(last.terms))) is None or last.corrects:
             return
-        if match["now"]:
-            last.terms = last.terms[: match.end("now")]
-        elif len(self._found) > 1:
-            self._found.pop()
-        else:
-            return
-        self.passed_over.append(f"{when}…")
+        now, plan = part(last.terms, match, "now"), part(last.terms, match, "plan")
+        when = next(term for term in plan if term.role is Role.QUALIFIER)
+        said = {term.value for term in now}
+        new = shape(term for term in plan if term.value not in said)
+        # "U1 attack P5 and U2 attack P7 next turn" may all be for next turn.
+        is_apart = when is plan[0] or (now and not re.search("[ug]", new))
+        has_order = now or len(self._found) > 1
+        if re.match("next |later$", when.text) and is_apart and has_order and re.search("[vp]", new):
+            self._found[-1:] = [replace(last, terms=list(now))] if now else []
+            self.passed_over.append(" ".join(term.text for term in plan if term.role is not Role.COMMA))
 
-    def _add_sentences(self, line: str, terms: list[Term]) -> None:
+    def _add_sentences(self, line: str, terms: list[Term], *, is_an_item: bool) -> None:
         for inner in _INNER_STOP.finditer(shape(terms)):
             terms[inner.start()] = _COMMA
-        roles, start, has_order = shape(terms), 0, False
+        roles, start, has_order = shape(terms), 0, is_an_item
         for match in filter(lambda match: match[0], _PIECE.finditer(roles)):
             mark, is_last = next(iter(part(terms, match, "mark")), None), match.end() == len(roles)
             end = mark.start if mark and not is_last else len(line)
@@ -87,7 +91,9 @@ class Statements:
             self.stance = next(iter(values(part(terms, match, "ready"), Role.READY)), self.stance)
             # "Actually" and "instead" can come after the change as well as before it.
             ends_it = bool(mark and mark.value == MILD and body and re.fullmatch("[,&rs]*|s.*", roles[match.end() :]))
-            if not self._correction and is_a_cry(text, body):
+            if len(body) == 1 and (body[0].text in _TAKING_BACK) and self._found:
+                self._take_back(Statement(line.strip(), body))
+            elif not self._correction and is_a_cry(text, body):
                 self.passed_over.append(text)
             elif not re.fullmatch("[,&:tawfmk]*", shape(body)):
                 then = any(term.role is Role.AND and term.text != "and" for term in part(terms, match, "lead"))

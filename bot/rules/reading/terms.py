@@ -69,7 +69,7 @@ class Statement:
     corrects: bool = False
     """It is marked as a change of mind, as by "actually" or "instead"."""
     goes_on: bool = False
-    """It shares a line with the one before, or follows it with "then"."""
+    """It shares a line or a numbered list with the one before, or follows it with "then". So it corrects nothing."""
     is_taken_back: bool = False
     spared: set[str] = field(default_factory=set)
     """The units that are said not to have this order."""

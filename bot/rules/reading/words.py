@@ -21,7 +21,7 @@ class Word(StrEnum):
 QUESTIONS = frozenset({Word.STATUS, Word.HELP})
 """The words that ask, and change nothing."""
 _UNHAPPY_FACES = (face for face in map(chr, range(ord("😏"), ord("😷"))) if face not in "😘😠😡😤")
-DOUBTING_MARKS = ("?", "？", "!=", "≠", *"❓❔🤔🤷🤦🤨🧐🤥🥴🤢🤮🫤👎🙅🛑🗑💩😉🤡🙃🙄🙁☹", *_UNHAPPY_FACES)
+DOUBTING_MARKS = ("?", "？", "!=", "≠", *"❓❔🤔🤷🤦🤨🧐🤥🥴🤢🤮🫤👎🙅🛑🗑💩😉🤡🙃🙄🙁☹↩⏪🔙⏸⚠", *_UNHAPPY_FACES)
 DENYING_MARKS = "❌❎✖✗✘☒🚫⛔"
 _BARE = {word.value: word for word in Word if " " not in word} | {"not ready": Word.UNREADY, "un ready": Word.UNREADY}
 _IN_OTHER_WORDS = {

@@ -145,7 +145,7 @@ def _add_verb(clause: Clause, verb: str, link: str | None, after: Sequence[Term]
             raise Refusal('Which part does that? For the part that splits off, write it as in "F1 split 25 attack C4".')
         clause.then = verb
         return True
-    return _add_second_verb(clause, verb, after)
+    return (verb != Verb.HOLD or link == "and") and _add_second_verb(clause, verb, after)
 
 
 def _add_second_verb(clause: Clause, verb: str, after: Sequence[Term]) -> bool:

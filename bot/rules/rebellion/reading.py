@@ -8,6 +8,7 @@ from bot.rules.battles.ships import PICKET
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders, Reading, Refused
 from bot.rules.reading.effort import Effort
+from bot.rules.reading.finding import Finder
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.orders import OrderReader
 from bot.rules.reading.terms import REST, Role, Term, shape
@@ -63,9 +64,9 @@ class _Reader(OrderReader[Clause | Order]):
         if war.budget is None:
             own = {fleet.code: fleet.name for fleet in war.fleets_of(side)}
             colonies = {code: region.name for code, region in war.regions.items()}
-            super().__init__(Lexer(FLEETS[side], effort, headings, own, colonies, {}), standing)
+            super().__init__(Lexer(FLEETS[side], Finder(effort, own, colonies, {}), headings), standing)
         else:
-            super().__init__(Lexer(BUDGET, effort, headings, {}, {}, {}), standing)
+            super().__init__(Lexer(BUDGET, Finder(effort, {}, {}, {}), headings), standing)
             self.allowed = Role.OR
         self.war, self.side = war, side
         self.just_split: Fleet | None = None

@@ -3,8 +3,8 @@
 import re
 
 from bot.rules.errors import Refusal
-from bot.rules.reading.lexer import Vocabulary
 from bot.rules.reading.terms import ALL, REST, Role, phrases
+from bot.rules.reading.vocabulary import Vocabulary
 from bot.rules.rebellion.budget import ITEMS, SHIPS
 from bot.rules.rebellion.legal import DIRECTIVES, Verb
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
@@ -43,23 +43,24 @@ _FLEET_PHRASES = phrases(
     *_DIRECTIVES,
     (Role.VERB, Verb.HOLD, "hold*, defend*, guard*, stay*, wait*, remain*, stand* by, sit tight"),
     (Role.VERB, Verb.HOLD, "(hold*|stay*|wait*|remain*) (there|position|put|where they are|where it is)"),
-    (Role.VERB, Verb.MOVE, "move*, go*, sail*, send*, reinforce*, head*, fly, jump*"),
+    (Role.VERB, Verb.MOVE, "move*, go*, sail*, send*, reinforce*, head*, fly (out|), bring, jump*"),
     (Role.VERB, RETREAT, "return*, retreat*, fall* back, pull* (back|), withdraw*"),
     (Role.VERB, Verb.ATTACK, "attack*, atk, att, assault*, take*, capture*, retake*, recapture*, strike*, relieve*"),
     (Role.VERB, Verb.ATTACK, "vs, hit, hits, seize*, storm*, smash*, go* (for|after)"),
     (Role.VERB, Verb.BESIEGE, "besiege*, siege*, lay* siege, blockade*"),
     (Role.VERB, NO_LANDING, "(but|and) (dont|do not) land, (without|but no|no) landing"),
+    (Role.VERB, NO_LANDING, "(but|and) (stay|keep the troops) (in orbit|aboard|on board)"),
     (Role.VERB, Verb.LAND, "land*, invade*"),
     (Role.VERB, GARRISON, "garrison, garrisons, leave a garrison"),
     (Role.VERB, LEAVE, "leave*, drop (off|), drops"),
     (Role.VERB, Verb.THREATEN, "threaten*, threaten (to bombard|bombardment), bombard"),
     (Role.VERB, Verb.MERGE, "merge*, combine*, fold*"),
     (Role.VERB, JOIN, "join* (up|)"),
-    (Role.VERB, Verb.SPLIT, "(split|splits) (off|), detach*"),
+    (Role.VERB, Verb.SPLIT, "(split|splits|peel) (off|), detach*"),
     (Role.VERB, "picket", "picket, post, posts, put out, set up"),
     (Role.VERB, "pickets", "pickets"),
     (Role.VERB, Verb.RECALL, "recall*"),
-    (Role.GROUP, ALL, "all (my|the|) (strike|) fleets, every fleet"),
+    (Role.GROUP, ALL, "all (my|the|) (strike|) fleets, every fleet, whole navy"),
     (Role.GROUP, REST, "(all|) (the|) (other|remaining) fleets"),
     (Role.PLACE, RIM, "rim"),
     (Role.PLACE, EDGE, "(outer|) edge"),
@@ -67,7 +68,7 @@ _FLEET_PHRASES = phrases(
     (Role.NUMBER, HALF, "half"),
     (Role.NUMBER, "0", "nothing, none"),
     (Role.NOUN, "through", "(cut|cutting|) through, thru, via"),
-    (Role.NOUN, "ships", "ship, ships, cruiser, cruisers"),
+    (Role.NOUN, "ships", "ship, ships (off|), cruiser, cruisers"),
     (Role.NOUN, "fleets", "fleet, fleets"),
     (Role.NOUN, "troops", "troops, army, armies, members, infantry"),
     (Role.COURTESY, "", "position, put, behind, region, colony, x, quadrant (a|b|c|d)"),
@@ -96,13 +97,17 @@ BUDGET = Vocabulary(
         (Role.UNIT, "crews", "(spare|) (crew|crews)"),
         (Role.UNIT, "tech", "tech, technology, tl"),
         (Role.UNIT, "stealth", "stealth"),
-        (Role.GROUP, REST, "(put|spend|) (the rest|rest|the remainder|whats left|remaining points) (in|on|into)"),
-        (Role.NOT, "", "none, false, neither"),
+        (
+            Role.GROUP,
+            REST,
+            "(put|spend|) (the rest|rest|the remainder|whats left|remaining points|leftover points) (in|on|into)",
+        ),
+        (Role.NOT, "", "none, false, neither, n, not taking, dont bother with, leave out"),
         (Role.NOT, GIVE_UP, "drop, skip, lose, ditch, (forget|scrap|remove)"),
         (Role.NUMBER, MOST, "max (out|), maximum, full"),
         (Role.NOUN, "", "bump (up|), raise, increase, up, cut, lower, reduce, change"),
         (Role.AND, "and", "but, with"),
-        (Role.COURTESY, "", "buy*, purchase, take, give, budget, true, level, levels, x"),
+        (Role.COURTESY, "", "buy*, purchase, take, give, budget, true, y, level, levels, x"),
     ),
     f"You can buy {listed(ITEMS)}. The fleets get orders once the budget is spent.",
     subjects=_SUBJECTS,
