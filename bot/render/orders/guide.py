@@ -12,7 +12,6 @@ _WORDS = (
     "`ready` you are done",
     "`unready` you need more time",
     "`status` your orders so far",
-    "`cancel U4` put one unit back to its default",
     "`clear` drop them all",
     "`same` last turn's orders",
     "`mute`, `unmute` reminders, as a DM of its own",
