@@ -13,11 +13,12 @@ from bot.rules.forces.army import MOST_BUDGET, Army
 from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon, suited_to
 from bot.rules.forces.pricing import Edit
+from bot.rules.forces.sheet import ungrouped
 from bot.rules.forces.worlds import HIGHEST_TECH, INPUTS, MOST_PEOPLE
 from bot.rules.text import choose
 from bot.services import Services
 from cogs.replies import actor_of, begin, command, privately, reply
-from cogs.suggestions import suggest
+from cogs.suggestions import sides, suggest
 
 _HINTS = {
     "army": "One of your armies",
@@ -38,7 +39,6 @@ def _hints(*names: str) -> dict[str, str]:
 class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, build and field armies"):
     def __init__(self, services: Services) -> None:
         self._armies = services.armies
-        self._seats = services.seats
 
     @command("Roll a world's army. Give any figure, and the rest are rolled")
     @app_commands.describe(
@@ -209,6 +209,7 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
         keep_officers="For moderators: keep the saved officers instead of rolling them afresh",
         **_hints("army"),
     )
+    @app_commands.autocomplete(side=sides)
     async def field(
         self, interaction: Interaction, army: str, side: str | None = None, keep_officers: bool = False
     ) -> None:
@@ -252,11 +253,7 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
     @force.autocomplete("second")
     @force.autocomplete("third")
     async def _divisions(self, interaction: Interaction, text: str) -> list[Choice[str]]:
-        def free(army: Army) -> list[str]:
-            grouped = {name for force in army.forces for name in force.divisions}
-            return [unit.name for unit in army.units if unit.echelon is Echelon.DIVISION and unit.name not in grouped]
-
-        return await self._from_army(interaction, text, free)
+        return await self._from_army(interaction, text, lambda army: list(ungrouped(army.units, army.forces).values()))
 
     async def _from_army(
         self, interaction: Interaction, text: str, names_in: Callable[[Army], list[str]]
@@ -290,7 +287,3 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
     @add.autocomplete("corps")
     async def _corps(self, interaction: Interaction, text: str) -> list[Choice[str]]:
         return suggest((corps.title() for corps in Corps), text)
-
-    @field.autocomplete("side")
-    async def _sides(self, interaction: Interaction, text: str) -> list[Choice[str]]:
-        return suggest(await self._seats.side_names(actor_of(interaction)), text)

@@ -4,7 +4,7 @@ from discord import Interaction
 from discord.ext import commands
 
 from bot.render.core.wire import text_modal
-from bot.render.tools.armies import ArmyAction, army_page
+from bot.render.tools.armies import WHOLE_ARMY, ArmyAction, army_page
 from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.forces.pricing import Edit
@@ -19,8 +19,8 @@ class ArmyMenusCog(commands.Cog):
     def __init__(self, services: Services) -> None:
         self._armies = services.armies
 
-    async def _change(self, interaction: Interaction, army: Pressed, edit: Edit) -> None:
-        await reply(interaction, await self._armies.change(await in_place(interaction), army, edit))
+    async def _change(self, interaction: Interaction, army: Pressed, edit: Edit, *, sure: bool = False) -> None:
+        await reply(interaction, await self._armies.change(await in_place(interaction), army, edit, sure=sure))
 
     @on(ArmyAction.SAVE)
     async def ask_for_name(self, interaction: Interaction, figures: str) -> None:
@@ -79,6 +79,19 @@ class ArmyMenusCog(commands.Cog):
     @on(ArmyAction.OFFICERS)
     async def roll_officers(self, interaction: Interaction, army: int, revision: int) -> None:
         await self._change(interaction, Pressed(army, revision), Edit(Workshop.roll_officers))
+
+    @on(ArmyAction.SURELY_REMOVE)
+    async def remove_confirmed(self, interaction: Interaction, army: int, revision: int, part: int) -> None:
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.remove, part), sure=True)
+
+    @on(ArmyAction.SURELY_ROLL)
+    async def roll_confirmed(self, interaction: Interaction, army: int, revision: int, part: int) -> None:
+        edit = Edit(Workshop.roll_officers, None if part == WHOLE_ARMY else part)
+        await self._change(interaction, Pressed(army, revision), edit, sure=True)
+
+    @on(ArmyAction.ROLL_MISSING)
+    async def roll_missing(self, interaction: Interaction, army: int, revision: int) -> None:
+        await self._change(interaction, Pressed(army, revision), Edit(Workshop.roll_officers, only_missing=True))
 
     @on(ArmyAction.GROUP)
     async def group_picked(self, interaction: Interaction, army: int, revision: int) -> None:

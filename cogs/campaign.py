@@ -17,8 +17,8 @@ from bot.services.campaigns.notices import CampaignList, Joined
 from bot.services.campaigns.setting_up import scenario_named
 from cogs.components import on, picked
 from cogs.records import RecordCommands
-from cogs.replies import actor_of, command, in_place, privately, reply
-from cogs.suggestions import suggest
+from cogs.replies import command, in_place, privately, reply
+from cogs.suggestions import sides, suggest
 
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
@@ -65,13 +65,10 @@ class CampaignCog(
 
     @command("Take a side in this channel's campaign")
     @app_commands.describe(side="The side to play")
+    @app_commands.autocomplete(side=sides)
     async def join(self, interaction: Interaction, side: str) -> None:
         actor = await privately(interaction)
         await self._welcome(interaction, await self._services.seats.join(actor, side))
-
-    @join.autocomplete("side")
-    async def _sides(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest(await self._services.seats.side_names(actor_of(interaction)), typed)
 
     @on(Action.JOIN)
     async def join_pressed(self, interaction: Interaction, campaign: int, side: int) -> None:

@@ -23,7 +23,7 @@ from cogs.components import on
 from cogs.components import typed as typed_in
 from cogs.records import ImportCommands
 from cogs.replies import Handler, actor_of, command, handing_back, in_place, privately, reply
-from cogs.suggestions import suggest
+from cogs.suggestions import sides, suggest
 
 
 def _with_kinds_settings(handler: Handler) -> Handler:
@@ -92,6 +92,7 @@ class ModCog(
         computer="Hand the side to the computer",
         teammate="Invite them to play beside those already there, who must agree, and not in their place",
     )
+    @app_commands.autocomplete(side=sides)
     async def seat(
         self,
         interaction: Interaction,
@@ -110,6 +111,7 @@ class ModCog(
 
     @command("Enter orders for a side, in place of any that it has")
     @app_commands.describe(side="The side", orders="Its orders, with ; between them. Left out, a text box opens")
+    @app_commands.autocomplete(side=sides)
     async def proxy(self, interaction: Interaction, side: str, orders: str | None = None) -> None:
         if orders:
             actor = await privately(interaction)
@@ -134,6 +136,7 @@ class ModCog(
     @app_commands.describe(
         text="What happened. Left out, a text box opens", side="Send it to this side alone", file="Or a text file"
     )
+    @app_commands.autocomplete(side=sides)
     async def ruling(
         self,
         interaction: Interaction,
@@ -181,12 +184,6 @@ class ModCog(
     async def _fields(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         target = interaction.namespace.target
         return suggest(await self._services.edits.edit_choices(actor_of(interaction), target) if target else (), typed)
-
-    @seat.autocomplete("side")
-    @proxy.autocomplete("side")
-    @ruling.autocomplete("side")
-    async def _sides(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest(await self._services.seats.side_names(actor_of(interaction)), typed)
 
     @command("End the campaign, after a confirmation")
     async def end(self, interaction: Interaction) -> None:

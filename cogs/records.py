@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import discord
 from discord import Interaction, app_commands
-from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.archive.departure import Departure
@@ -17,8 +16,8 @@ from bot.rules.files import check_size
 from bot.rules.limits import IMPORT_FILE_BYTES
 from bot.rules.record.file import MOST_BYTES
 from bot.services import Services
-from cogs.replies import actor_of, command, follow_up, privately, reply
-from cogs.suggestions import suggest
+from cogs.replies import command, follow_up, privately, reply
+from cogs.suggestions import sides
 
 _DOWNLOAD_SECONDS = 120
 _MOST_PARTS = 12
@@ -29,14 +28,11 @@ class RecordCommands(commands.Cog):
 
     @command("See what each side sent in a turn that has closed, and how it was read")
     @app_commands.describe(turn="The turn", side="Only this side")
+    @app_commands.autocomplete(side=sides)
     async def submissions(
         self, interaction: Interaction, turn: app_commands.Range[int, 1, 100_000], side: str | None = None
     ) -> None:
         await reply(interaction, await self._services.records.submissions(await privately(interaction), turn, side))
-
-    @submissions.autocomplete("side")
-    async def _submitting_sides(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggest(await self._services.seats.side_names(actor_of(interaction)), typed)
 
     @command("See everything that the moderators have done")
     async def record(self, interaction: Interaction) -> None:

@@ -50,6 +50,10 @@ def command(description: str, name: str = MISSING) -> Callable[[Handler], app_co
     return register
 
 
+def services_of(interaction: Interaction) -> Services:
+    return cast(Services, cast(Any, interaction.client).services)
+
+
 def actor_of(interaction: Interaction) -> Actor:
     return Actor(
         user_id=interaction.user.id,
@@ -89,8 +93,7 @@ async def in_place(interaction: Interaction) -> Actor:
 
 async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]) -> None:
     if isinstance(answer, Notice):
-        services: Services = cast(Any, interaction.client).services
-        answer = await drawn(answer, partial(services.transactions.shares.run, interaction.user.id))
+        answer = await drawn(answer, partial(services_of(interaction).transactions.shares.run, interaction.user.id))
     first, *more = [answer] if isinstance(answer, Post) else answer
     await send_post(
         first, lambda post: interaction.edit_original_response(**to_edit(post)), partial(_send_more, interaction)

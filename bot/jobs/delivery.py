@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from http import HTTPStatus
@@ -10,7 +11,8 @@ from http import HTTPStatus
 import discord
 
 from bot.jobs.channels import NEEDS, UNREACHABLE, is_thread
-from bot.jobs.errors import NETWORK_ERRORS, is_final, report_if_flagged
+from bot.jobs.editing import revise
+from bot.jobs.errors import NETWORK_ERRORS, UNKNOWN_MESSAGE, is_final, report_if_flagged
 from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
 from bot.jobs.sending import send_post
@@ -22,6 +24,7 @@ from bot.render.turns.reports import in_a_thread
 from bot.services import Services
 from bot.services.core.error_log import is_storage_fault, log_fault
 from bot.services.core.transactions import Address, Duty
+from bot.services.delivery.edits import note_shown, revision_of
 from bot.services.delivery.outbox import LEASE, STUCK, Parcel
 from bot.services.turns.notices import Opening
 from bot.worker import HEAVY
@@ -33,7 +36,6 @@ _RENEW_SECONDS = LEASE.total_seconds() / 4
 _LARGE_NOTICE = 32_000
 """The size, in stored characters, above which a notice's board is drawn by the worker."""
 _STOP_SECONDS = 3
-_UNKNOWN_MESSAGE = 10008
 _GONE = (10013, 50278)
 _BARRED = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _BLOCKED = {200000: "AutoMod blocked a post.", 240000: "The server's link filter blocked a post."}
@@ -124,6 +126,9 @@ class Delivery:
         return sending.result()
 
     async def _send(self, parcel: Parcel) -> int:
+        if parcel.live_post_id:
+            await self._revise(parcel, parcel.live_post_id)
+            return _id_of_now()
         chunks = await _rendered(parcel)
         if parcel.address.is_user:
             channel = await self._intake.dm_channel(parcel.address.id)
@@ -137,6 +142,20 @@ class Delivery:
             if number < len(chunks) - 1:
                 await self._outbox.chunk_sent(parcel, message_id)
         return message_id
+
+    async def _revise(self, parcel: Parcel, post_id: int) -> None:
+        revision = await revision_of(self._transactions, post_id, await asyncio.to_thread(parcel.notice))
+        if revision is None:
+            return
+        written = replace(parcel, type=revision.notice.tag, stored=revision.notice.model_dump_json(), is_answer=False)
+        channel = self._client.get_partial_messageable(parcel.address.id)
+        await revise(
+            channel,
+            revision,
+            await _rendered(written),
+            lambda number, chunk: _post(channel, chunk, f"{parcel.nonce}.{number}"),
+            partial(note_shown, self._transactions, post_id),
+        )
 
     async def _failed(self, parcel: Parcel, error: Exception) -> None:
         if report_if_flagged(error):
@@ -179,7 +198,7 @@ async def _post_once(channel: discord.PartialMessageable, nonce: str, post: Post
         message: discord.Message = await channel.send(**to_send(post), nonce=nonce)
     except discord.NotFound as error:
         # The nonce matched a message that was posted and has since been deleted.
-        if error.code != _UNKNOWN_MESSAGE:
+        if error.code != UNKNOWN_MESSAGE:
             raise
         return _id_of_now()
     return message.id

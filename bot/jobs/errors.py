@@ -11,6 +11,7 @@ from bot.services.core.error_log import alarms
 log = logging.getLogger(__name__)
 
 NETWORK_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+UNKNOWN_MESSAGE = 10008
 UPLOADS_LIMITED = 400001
 _FLAGGED = 20026
 _PASSING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)

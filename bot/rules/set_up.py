@@ -8,10 +8,10 @@ from functools import cache
 from typing import Any
 
 from bot.rules import kinds
-from bot.rules.dice.stream import Dice
+from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
-from bot.rules.forces.army import Army
+from bot.rules.forces.army import Army, commission
 from bot.rules.forces.building import with_officers_to_roll
 from bot.rules.forces.sheet import Allowance, Costing, sheet_of
 from bot.rules.kind import Kind, View
@@ -46,6 +46,8 @@ class Fielding:
     sheet: Costing
     board: View
     needs_allowance: bool
+    dice: tuple[str, ...]
+    """The officers' rolls and their seed, as the script in docs/dice.md reads them. It is empty if none was rolled."""
 
 
 def first(kind_name: str | None, scenario: str | None, sides: str | None, tables: Tables, dice: Dice) -> SetUp:
@@ -73,7 +75,7 @@ def rerolled(old: SetUp, dice: Dice) -> SetUp:
 
 
 def fielded(
-    old: SetUp, side: int, army: Army, allowance: Allowance, keep_officers: bool, servers: Tables, dice: Dice
+    old: SetUp, side: int, army: Army, allowance: Allowance, keep_officers: bool, servers: Tables, seed: bytes
 ) -> Fielding:
     """Put an army in the place of a side's own. Its owner has been seeing it priced from `servers`."""
     kind = old.kind
@@ -92,13 +94,22 @@ def fielded(
         raise Refusal(
             f"{army.name} has {'; also '.join(excesses)}.{why} This campaign's moderator can allow it with /army allow."
         )
-    army = army if keep_officers else with_officers_to_roll(army)
+    dice = Dice(seed)
+    roll = Recorded(dice, "fielded officers")
+    army, officers = commission(army if keep_officers else with_officers_to_roll(army), tables, roll)
+    # Officers are numbered, because a unit's name could read as a roll.
+    log = [
+        f"Officer {number}, a {officer.rank.in_full}, rolled {listed(str(each.face) for each in officer.attempts)}."
+        for number, (_, officer) in enumerate(officers, 1)
+    ]
+    log += [*roll.listed("All the rolls, in order"), "== Checking the dice ==", f"seed: {seed.hex()}"]
     new = _made(kind, tables, kind.settle(kind.with_army(old.scenario, side, army), tables, dice))
     return Fielding(
         set_up=new,
         sheet=sheet_of(kind.army_of(new.scenario, side), tables),
         board=kind.view(kind.known(new.state, None)),
         needs_allowance=bool(sheet.excesses(Allowance())),
+        dice=tuple(log) if officers else (),
     )
 
 

@@ -369,6 +369,20 @@ class Destination(Base):
     reported: Mapped[bool] = mapped_column(default=False)
 
 
+class LivePost(Base):
+    """A post that stands for something in a campaign, and is edited when that changes."""
+
+    __tablename__ = "live_posts"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    campaign_id: Mapped[CampaignId | None]
+    """It is None once the post is retired, and only waits for its last edit."""
+    subject: Mapped[str]
+    messages: Mapped[list[Any]] = mapped_column(default=list)
+    """Each message's id, with digests of its words and of its files."""
+
+
 class Letter(Base):
     """A notice in the outbox, already filtered for whoever will see it. It is deleted once sent."""
 
@@ -386,3 +400,5 @@ class Letter(Base):
     first_message_id: Mapped[Snowflake | None]
     opens_window: Mapped[int | None]
     briefs_seat: Mapped[int | None]
+    live_post_id: Mapped[int | None]
+    """The live post that it makes or edits."""

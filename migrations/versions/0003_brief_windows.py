@@ -1,4 +1,4 @@
-"""Brief windows, and what the record needs for changes of rules, the computer, numbered rolls and secret edits."""
+"""Brief windows, live posts, and what the record needs for new rules, the computer, rolls and secret edits."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -20,3 +20,18 @@ def upgrade() -> None:
     op.add_column("sheets", sa.Column("computer", sa.Integer(), nullable=True))
     op.add_column("record", sa.Column("secret_edit", sa.JSON(none_as_null=True), nullable=True))
     op.add_column("rolls", sa.Column("digest", sa.Text(), nullable=True))
+
+    op.add_column("outbox", sa.Column("live_post_id", sa.Integer(), nullable=True))
+    op.create_table(
+        "live_posts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign_id", sa.Integer(), nullable=True),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("messages", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], name=op.f("fk_live_posts_campaign_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_live_posts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_live_posts_campaign_id"), "live_posts", ["campaign_id"])

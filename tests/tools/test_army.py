@@ -66,15 +66,15 @@ async def test_building_with_menus(table):
     sheet = await alice.press(unit, "Back")
     sheet = await alice.pick(await alice.pick(sheet, "Regular division"), "Regular division")
     sheet = await alice.pick(sheet, "Include 1st Division", "Include 2nd Division")
-    sheet = await alice.press(sheet, "Roll officers")
+    sheet = await alice.press(await alice.press(sheet, "Roll officers"), "Roll again")
     assert "Rolled 4 officers" in sheet.text
     assert "Rides with 1st Division" in sheet.text
     assert list(await files((await alice.press(sheet, "Export")).message)) == ["host.toml"]
-    sheet = await alice.pick(sheet, "Disband 1st Force")
+    sheet = await alice.press(await alice.pick(sheet, "Disband 1st Force"), "Remove it")
     assert "Disbanded" in sheet.text
-    sheet = await alice.press(await alice.pick(sheet, "Sea Wolves"), "Remove")
+    sheet = await alice.press(await alice.press(await alice.pick(sheet, "Sea Wolves"), "Remove"), "Remove it")
     assert "**Units** 2 of 3" in sheet.text
-    await alice.slash("army remove", army="Host", unit="1st")
+    await alice.press(await alice.slash("army remove", army="Host", unit="1st"), "Remove it")
     assert "has changed since" in (await alice.pick(sheet, "1st Division")).text
 
 
@@ -179,7 +179,10 @@ async def test_an_army_outlives_a_house_element(table):
         assert 'unit "Dockers": elements: There is no element "walkers"' in answer.text
         assert "Nothing is lost" in answer.text
     assert await exported(alice, "Host") == before
-    assert "Iron Column" in (await alice.slash("army remove", army="Host", unit="Dockers")).text
+    assert (
+        "Iron Column"
+        in (await alice.press(await alice.slash("army remove", army="Host", unit="Dockers"), "Remove it")).text
+    )
 
 
 async def test_the_largest_army_is_paged_and_exported_whole(table):

@@ -164,3 +164,11 @@ async def test_a_skill_in_doubt_is_asked_about_unless_an_option_settles_it(table
         "battle skirmish", attacker="10 infantry, a pair of tanks skill 5", attacker_skill=2
     )
     assert "10 infantry and 2 tanks, skill 2" in fought.text
+
+
+async def test_victors_of_the_highest_skill_can_fight_again(table):
+    for command, attacker in (("skirmish", "40 infantry skill 10"), ("boarding", "900 marines skill 10")):
+        defender = {"defender": "1 infantry"} if command == "skirmish" else {}
+        fought = await table.alice.slash(f"battle {command}", attacker=attacker, **defender)
+        assert fought.text.count("skill 10") >= 2
+        assert "skill 11" not in fought.text

@@ -145,3 +145,15 @@ async def test_a_draw_keeps_the_house_pool_that_it_began_with(table):
     await table.alice.member.click(drawn.message, custom_id=components(drawn.message)[1]["custom_id"])
     assert "**Specialist 2** keeps one of" in table.text()
     assert set(re.findall(r"\*\*(\w+ \d)\*\* d", table.text())) == {"Elite 1"}
+
+
+async def test_a_squad_is_found_by_any_words_of_its_platoons_name(table):
+    for name in ("Red Platoon", "Blue Platoon"):
+        await table.alice.slash("markers draw", squads=3, size=8, name=name)
+    for typed in ("Red squad 2", "red 2", "squad 2 of Red", "Red's squad 2", "Red Platoon, squad 2", "Red squad2"):
+        assert (
+            "Squad 2 has no marker yet. Open draw 1"
+            in (await table.alice.slash("markers confidence", squad=typed, threat=0)).text
+        )
+    assert "no squad" in (await table.alice.slash("markers confidence", squad="Green squad 2", threat=0)).text
+    assert "could be" in (await table.alice.slash("markers confidence", squad="platoon 2", threat=0)).text

@@ -32,6 +32,7 @@ from bot.services.campaigns.notices import (
 )
 from bot.services.core.notices import CampaignRef, SideStatus
 
+_STARTED = "This is how the campaign began. `/campaign status` says where it stands now."
 _STAGES = {
     "lobby": "Taking players. The moderator starts it when every side has one.",
     "resolving": "The turn has closed, and is being resolved.",
@@ -51,12 +52,17 @@ def lobby(notice: Lobby) -> list[Post]:
         *view_lines(notice.board),
     ]
     take = "Take a side below. " if notice.sides else ""
-    footer = ["", f"{take}You will send your orders in secret, by DM or with `/orders`."]
+    footer = ["### Players", *side_lines(notice.sides)] if notice.sides else [""]
+    footer += [f"-# {escape(' '.join(notice.terms))}"] * bool(notice.terms)
+    footer.append(
+        _STARTED if notice.started else f"{take}You will send your orders in secret, by DM or with `/orders`."
+    )
     files, more = pictures(notice.board.map), []
     if notice.rolled_scenario:
         files.append(File("scenario.toml", notice.rolled_scenario.encode()))
         more.append(Button("Reroll", Action.REROLL.id(notice.campaign.id)))
-    return posts(lines, footer=footer, rows=_lobby_rows(notice.campaign, notice.sides, *more), files=files)
+    rows = [] if notice.started else _lobby_rows(notice.campaign, notice.sides, *more)
+    return posts(lines, footer=footer, rows=rows, files=files)
 
 
 @render.register

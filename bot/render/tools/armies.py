@@ -24,11 +24,21 @@ from bot.render.core.post import (
 from bot.render.tools import army_lines as lines
 from bot.rules.forces.army import DIVISIONS_A_FORCE
 from bot.rules.forces.formations import Corps, Echelon
-from bot.rules.forces.sheet import Costing
+from bot.rules.forces.sheet import Costing, ungrouped
 from bot.rules.text import counted, fold
-from bot.services.tools.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmArmyDelete, Fielded, RolledWorld
+from bot.services.tools.army_notices import (
+    ArmyFile,
+    ArmyList,
+    ArmySheet,
+    ConfirmArmyChange,
+    ConfirmArmyDelete,
+    Fielded,
+    RolledWorld,
+)
 
 UNITS_A_PAGE = 8
+WHOLE_ARMY = -1
+"""Stands in a button's id for every unit and force."""
 _OFFICERS_SHOWN = 4
 """The most officers whose rolls are shown. More go in a file, so that the sheet stays one message."""
 
@@ -47,6 +57,9 @@ class ArmyAction(Pressable):
     REMOVE = "army-remove"
     OFFICER = "army-officer"
     OFFICERS = "army-officers"
+    SURELY_REMOVE = "army-remove-yes"
+    SURELY_ROLL = "army-roll-yes"
+    ROLL_MISSING = "army-roll-missing"
     GROUP = "army-group"
     DISBAND = "army-disband"
     EXPORT = "army-export"
@@ -79,8 +92,11 @@ def army_page(notice: ArmySheet, page: int) -> list[Post]:
     page %= len(pages)
     body = [*heading, *lines.leader(sheet), *lines.limits(sheet, notice.allowance), *lines.totals(sheet)]
     body.append(f"### Units, page {page + 1} of {len(pages)}" if len(pages) > 1 else "### Units")
-    body += [line for _, unit in pages[page] for line in lines.unit(unit)] or ["None yet. Add a formation below."]
+    body += [line for _, unit in pages[page] for line in lines.unit(unit)] or [
+        "None yet." + " Add a formation below." * bool(notice.addable)
+    ]
     body += lines.forces(sheet)
+    body += _why_no_more(notice, sheet)
 
     ids = (notice.id, notice.revision)
     buttons = [export]
@@ -91,7 +107,7 @@ def army_page(notice: ArmySheet, page: int) -> list[Post]:
         buttons.append(Button("Next", ArmyAction.PAGE.id(notice.id, page + 1)))
     units = [Option(unit.name, str(index), lines.kind_of(unit)) for index, unit in pages[page]]
     menus = [
-        Menu("Add a formation…", ArmyAction.ADD.id(*ids), list(_formations())),
+        Menu("Add a formation…", ArmyAction.ADD.id(*ids), list(_formations(notice))),
         Menu("Change a unit…", ArmyAction.UNIT.id(*ids), units),
         *_force_menus(sheet, ids),
     ]
@@ -100,21 +116,27 @@ def army_page(notice: ArmySheet, page: int) -> list[Post]:
     return posts(body, footer=lines.house_rules(notice.replaced), rows=rows, files=files)
 
 
-def _formations() -> Iterator[Option]:
+def _why_no_more(notice: ArmySheet, sheet: Costing) -> Iterator[str]:
+    """Say why formations are missing from the menu, and what can be done instead."""
+    if sheet.is_full(notice.allowance):
+        yield (
+            "**The army has all the units that it may have.** Pick a unit below to attach elements to it, or to "
+            "remove it and make room. A moderator can allow more with `/army allow`."
+        )
+    elif sheet.budget and len(notice.addable) < len(Corps) * len(Echelon):
+        yield "-# Formations that the budget does not cover are not offered. `/army budget` changes it."
+
+
+def _formations(notice: ArmySheet) -> Iterator[Option]:
     hints = {Corps.REGULAR: ("Heavy infantry", "heavy armor"), Corps.EXPEDITIONARY: ("Medium marines", "medium armor")}
-    for corps, (infantry, armor) in hints.items():
-        for echelon in Echelon:
-            hint = f"{infantry} and {armor}" if echelon in (Echelon.BRIGADE, Echelon.DIVISION) else infantry
-            yield Option(f"{corps.title()} {echelon}", f"{corps} {echelon}", hint)
+    for corps, echelon in notice.addable:
+        infantry, armor = hints[corps]
+        hint = f"{infantry} and {armor}" if echelon in (Echelon.BRIGADE, Echelon.DIVISION) else infantry
+        yield Option(f"{corps.title()} {echelon}", f"{corps} {echelon}", hint)
 
 
 def _force_menus(sheet: Costing, ids: Sequence[int]) -> list[Menu]:
-    grouped = {name for force in sheet.forces for name in force.divisions}
-    free = [
-        Option(f"Include {unit.name}", str(index))
-        for index, unit in enumerate(sheet.units)
-        if unit.echelon is Echelon.DIVISION and unit.name not in grouped
-    ]
+    free = [Option(f"Include {name}", str(index)) for index, name in ungrouped(sheet.units, sheet.forces).items()]
     forces = [Option(f"Disband {force.name}", str(index)) for index, force in enumerate(sheet.forces, len(sheet.units))]
     prompt = f"Group up to {DIVISIONS_A_FORCE} divisions…"
     return [
@@ -137,9 +159,15 @@ def _unit_page(notice: ArmySheet, sheet: Costing, index: int) -> list[Post]:
         *lines.limits(sheet, notice.allowance),
         f"**Price** {sheet.cost.price:,} RP",
     ]
-    attach = [Option(each.name, each.name, lines.values(each)) for each in notice.elements]
+    attach = [
+        Option(each.name, each.name, lines.values(each))
+        for each in notice.elements
+        if sheet.affords(each.price, notice.allowance)
+    ]
     detach = [Option(f"{name} ({count:,})", name) for name, count in unit.elements]
     footer = lines.house_rules(notice.replaced)
+    if len(attach) < len(notice.elements):
+        footer.insert(0, "-# Elements that the budget does not cover are not offered. `/army budget` changes it.")
     if len(attach) > OPTIONS_A_MENU:
         footer.insert(0, "-# For an element that is not in the menus, use `/army attach` or `/army detach`.")
     buttons = [
@@ -149,7 +177,7 @@ def _unit_page(notice: ArmySheet, sheet: Costing, index: int) -> list[Post]:
         Button("Remove", ArmyAction.REMOVE.id(*ids), ButtonStyle.danger),
     ]
     rows: list[Row] = [
-        Menu("Attach an element…", ArmyAction.ATTACH.id(*ids), attach[:OPTIONS_A_MENU]),
+        *[Menu("Attach an element…", ArmyAction.ATTACH.id(*ids), attach[:OPTIONS_A_MENU])] * bool(attach),
         Menu("Detach an element…", ArmyAction.DETACH.id(*ids), detach[:OPTIONS_A_MENU]),
         buttons,
     ]
@@ -193,6 +221,19 @@ def confirm_delete(notice: ConfirmArmyDelete) -> list[Post]:
 
 
 @render.register
+def confirm_change(notice: ConfirmArmyChange) -> list[Post]:
+    loss, ids = notice.loss, (notice.id, notice.revision)
+    part = WHOLE_ARMY if loss.part is None else loss.part
+    if loss.by == "removing":
+        buttons = [Button("Remove it", ArmyAction.SURELY_REMOVE.id(*ids, part), ButtonStyle.danger)]
+    else:
+        buttons = [Button("Roll again", ArmyAction.SURELY_ROLL.id(*ids, part), ButtonStyle.danger)]
+    if loss.has_vacancies:
+        buttons.insert(0, Button("Roll only the missing", ArmyAction.ROLL_MISSING.id(*ids), ButtonStyle.primary))
+    return posts([escape(loss.question)], rows=[[*buttons, Button("Back", ArmyAction.PAGE.id(notice.id, 0))]])
+
+
+@render.register
 def fielded(notice: Fielded) -> list[Post]:
     sheet = notice.sheet
     body = [
@@ -209,4 +250,8 @@ def fielded(notice: Fielded) -> list[Post]:
         body.append("-# Kept as saved, by the moderator" if notice.kept_officers else "-# Rolled afresh for this war†")
         body += [f"{bold(name)} · {lines.commander(rank, abilities)}" for name, rank, abilities in led]
     body += [*lines.forces(sheet), *view_lines(notice.board)]
-    return posts(body, footer=lines.house_rules(notice.replaced))
+    footer, files = lines.house_rules(notice.replaced), []
+    if notice.dice:
+        footer.insert(0, f"-# The officers' dice are in the file. Seed hash `{notice.commitment}`")
+        files = text_files("officers.txt", notice.dice)
+    return posts(body, footer=footer, files=files)

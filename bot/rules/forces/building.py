@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.rules import limits
 from bot.rules.dice.stream import Roll
@@ -22,6 +23,17 @@ Part = str | int
 
 
 @dataclass(frozen=True)
+class Loss:
+    """What a change would destroy, which its owner is asked about first."""
+
+    by: Literal["removing", "rolling"]
+    part: int | None
+    """The place of the unit or force, or None for the whole army."""
+    question: str
+    has_vacancies: bool = False
+
+
+@dataclass(frozen=True)
 class Change:
     army: Army
     news: str
@@ -30,6 +42,7 @@ class Change:
     rolled: Sequence[tuple[str, Officer]] = ()
     grows: bool = False
     """Whether to hold it to the limits. Other changes work even on an army that the tables no longer fit."""
+    loss: Loss | None = None
 
 
 def army_of_world(name: str, world: World, tables: Tables) -> Army:
@@ -37,8 +50,12 @@ def army_of_world(name: str, world: World, tables: Tables) -> Army:
 
 
 def with_officers_to_roll(army: Army) -> Army:
-    """Mark each officer that the army has to be rolled afresh."""
-    return _changing(army, lambda part: bool(part.officer), officer=ROLL)
+    """Mark every commander to be rolled afresh, whether or not the army has one yet."""
+    return _changing(army, _has_commander, officer=ROLL)
+
+
+def _has_commander(part: Formation | Force) -> bool:
+    return isinstance(part, Force) or rank_of(part) is not None
 
 
 def _changing(army: Army, chosen: Callable[[Formation | Force], bool], **changes: object) -> Army:
@@ -104,15 +121,23 @@ class Workshop:
 
     def remove(self, which: Part) -> Change:
         gone = self._part(which)
+        place = self._parts.index(gone)
         if isinstance(gone, Force):
             forces = tuple(force for force in self.army.forces if force is not gone)
-            return Change(self.army.but(forces=forces), f"Disbanded {gone.name}. Its divisions stay in the army.")
+            question = f"Disband {gone.name}? Its divisions stay, but its Lieutenant General is lost."
+            loss = Loss("removing", place, question) if gone.officer else None
+            news = f"Disbanded {gone.name}. Its divisions stay in the army."
+            return Change(self.army.but(forces=forces), news, loss=loss)
         units = tuple(unit for unit in self.army.units if unit is not gone)
         forces = _following(self.army.forces, gone.name, None)
         news = f"Removed {gone.name}."
+        question = (
+            f"Remove {gone.name} from {self.army.name}? Its elements{' and its officer' * bool(gone.officer)} go too."
+        )
         if sum(bool(force.officer) for force in forces) < sum(bool(force.officer) for force in self.army.forces):
             news += " The Lieutenant General who rode with it went too."
-        return Change(self.army.but(units=units, forces=forces), news)
+            question += " So does the Lieutenant General who rides with it."
+        return Change(self.army.but(units=units, forces=forces), news, loss=Loss("removing", place, question))
 
     def group(self, divisions: Sequence[Part], name: str | None = None) -> Change:
         """Group divisions into a force. The general rides with the first division."""
@@ -123,16 +148,22 @@ class Workshop:
         news = f"{force.name} is {listed(names)}."
         return Change(self.army.but(forces=(*self.army.forces, force)), news, grows=True)
 
-    def roll_officers(self, which: Part | None = None) -> Change:
+    def roll_officers(self, which: Part | None = None, *, only_missing: bool = False) -> Change:
         """Roll the commander of one unit or force, or every commander if none is named."""
         chosen = self._parts if which is None else [self._part(which)]
-        posts = {id(part) for part in chosen if isinstance(part, Force) or rank_of(part)}
+        posts = {id(part) for part in chosen if _has_commander(part) and not (only_missing and part.officer)}
         if not posts:
             raise Refusal("There is no commander to roll. Only a regiment, brigade, division or force has one.")
         asking = _changing(self.army, lambda part: id(part) in posts, officer=ROLL)
         army, rolled = commission(asking, self.tables, self.roll)
         unit = chosen[0].name if which is not None and isinstance(chosen[0], Formation) else None
-        return Change(army, f"Rolled {counted(len(rolled), 'officer')}.", unit, rolled)
+        loss = None
+        if led := [part for part in chosen if id(part) in posts and part.officer]:
+            whose = f"The officer of {led[0].name}" if len(led) == 1 else counted(len(led), "officer")
+            question = f"Roll again? {whose} would be replaced, and you cannot get the old abilities back."
+            place = None if which is None else self._parts.index(chosen[0])
+            loss = Loss("rolling", place, question, has_vacancies=len(led) < len(posts))
+        return Change(army, f"Rolled {counted(len(rolled), 'officer')}.", unit, rolled, loss=loss)
 
     def set_budget(self, budget: int | None) -> Change:
         army = validate(Army, {**dict(self.army), "budget": budget})

@@ -1,11 +1,15 @@
 """An army's figures, and the limits that they are held to."""
 
 from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
+from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.forces.army import Army, Force, members, modifiers, muster, rank_of
-from bot.rules.forces.formations import ROLL, Corps, Cost, Echelon, WrittenOfficer, cost_of
+from bot.rules.forces.formations import ROLL, Corps, Cost, Echelon, Formation, WrittenOfficer, cost_of, elements_of
 from bot.rules.forces.officers import Rank
 from bot.rules.forces.worlds import most_units, personnel
 from bot.rules.tables import Tables
@@ -67,6 +71,12 @@ class Costing:
         whose = "the budget is" if most == self.budget else "a moderator allowed"
         return f"a price of {self.cost.price:,} RP, and {whose} {most:,} RP"
 
+    def is_full(self, allowed: Allowance) -> bool:
+        return len(self.units) >= min(max(self.most_units, allowed.units), limits.UNITS)
+
+    def affords(self, price: int, allowed: Allowance) -> bool:
+        return self.budget is None or self.cost.price + price <= max(self.budget, allowed.price)
+
     def excesses(self, allowed: Allowance) -> list[str]:
         return [excess for excess in (self.too_many(allowed), self.too_dear(allowed)) if excess]
 
@@ -108,6 +118,25 @@ def sheet_of(army: Army, tables: Tables) -> Costing:
         units=units,
         forces=tuple(_force_line(force, army) for force in army.forces),
     )
+
+
+def addable(sheet: Costing, allowed: Allowance, tables: Tables) -> tuple[tuple[Corps, Echelon], ...]:
+    """List the standard formations that the army has room and money for."""
+    found = []
+    for corps, echelon in () if sheet.is_full(allowed) else product(Corps, Echelon):
+        # A server's own tables may lack a formation's usual elements.
+        with suppress(Refusal):
+            elements = elements_of(Formation(name="New", echelon=echelon, corps=corps), tables)
+            if sheet.affords(cost_of(elements, tables).price, allowed):
+                found.append((corps, echelon))
+    return tuple(found)
+
+
+def ungrouped(units: Iterable[Formation | UnitLine], forces: Iterable[Force | ForceLine]) -> dict[int, str]:
+    """Name the divisions that are in no force, by their places among the units."""
+    grouped = {name for force in forces for name in force.divisions}
+    divisions = {place: unit.name for place, unit in enumerate(units) if unit.echelon is Echelon.DIVISION}
+    return {place: name for place, name in divisions.items() if name not in grouped}
 
 
 def abilities_in(officer: WrittenOfficer) -> tuple[str, ...]:

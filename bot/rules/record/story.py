@@ -10,6 +10,20 @@ from bot.rules.record.entries import Resolved, Ruled, Start, Undone, deed, read_
 from bot.rules.record.file import Link
 from bot.rules.record.steps import Shelf
 
+# An export names nobody, and an act is stored without its doer's role, so the role is told from its first words.
+_DOERS = {
+    "A player": ("plays ", "now plays ", "no longer plays ", "left ", "took ", "agreed to ", "refused "),
+    "Someone": ("fielded ", "asked to ", "accepted ", "declined ", "manages "),
+}
+
+
+def with_subject(done: str) -> str:
+    """Make a deed a whole sentence. One that starts with a capital is one already."""
+    if not done[:1].islower():
+        return done
+    doer = next((doer for doer, verbs in _DOERS.items() if done.startswith(verbs)), "A moderator")
+    return f"{doer} {done}"
+
 
 @dataclass(frozen=True)
 class Aside:
@@ -76,9 +90,9 @@ class Story:
             self._tell(Chapter(entry.turn, entry.at, board, events, words, hashes))
             self.chapters += 1
         elif isinstance(entry, Ruled) and entry.side is not None and not self._sides:
-            self._tell(Aside(entry.at, "sent a private result.", None))
+            self._tell(Aside(entry.at, "A moderator sent a private result.", None))
         elif done := deed(entry, self._sides, link.secret_edit.act if link.secret_edit else None):
-            self._tell(Aside(entry.at, done, link.words))
+            self._tell(Aside(entry.at, with_subject(done), link.words))
 
     def _tell(self, told: Chapter | Aside) -> None:
         self._places.append(self._shelf.put(told))

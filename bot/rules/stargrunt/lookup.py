@@ -9,6 +9,7 @@ from bot.rules.text import fold, listed, nearest, quoted
 
 _DRAW = re.compile(r"\s*(?:draw\s*#?|#)\s*(\d{1,9})\b(.*)", re.IGNORECASE | re.DOTALL)
 _MOST_LISTED = 6
+_LINKS = {"of", "in", "from", "the", "s"}
 
 
 def split(typed: str) -> tuple[int | None, str]:
@@ -30,11 +31,12 @@ def find(typed: str, platoons: Mapping[int, Platoon]) -> tuple[int, str]:
 
     def fitting(text: str) -> list[tuple[int, str]]:
         wanted = re.sub(r"^(?:squad)?(\d+)$", r"squad \1", fold(text))
-        return [(number, unit) for number, unit in units if fold(unit) == wanted] or [
-            (number, unit)
-            for number, unit in units
-            if f" {wanted} " in f" {fold(platoons[number].muster.name)} {fold(unit)} "
-        ]
+        named = [(number, unit, fold(platoons[number].muster.name)) for number, unit in units]
+        return (
+            [(number, unit) for number, unit in units if fold(unit) == wanted]
+            or [(number, unit) for number, unit, name in named if f" {wanted} " in f" {name} {fold(unit)} "]
+            or [(number, unit) for number, unit, name in named if _names_both(wanted, fold(unit), name)]
+        )
 
     # Phones sometimes send a suggestion's whole label, which has more after a dot.
     found = fitting(typed) or fitting(typed.partition("·")[0])
@@ -51,3 +53,15 @@ def find(typed: str, platoons: Mapping[int, Platoon]) -> tuple[int, str]:
     if unit not in platoons[number].units:
         raise Refusal(f"{unit} has no marker yet. Open draw {number} with /markers show, and give it one there.")
     return number, unit
+
+
+def _names_both(wanted: str, unit: str, platoon: str) -> bool:
+    """Say whether the words are a unit's name and some of its platoon's, as in `Red squad 2` or `squad 2 of Red`."""
+    words = re.sub(r"\bsquad(?=\d)", "squad ", wanted)
+    if "squad" not in words.split():
+        words = re.sub(r"\b(\d+)$", r"squad \1", words) if unit.startswith("squad ") else words
+    before, found, after = f" {words} ".partition(f" {unit} ")
+    own = set(platoon.split())
+    return bool(found) and all(
+        word in own or word.removesuffix("s") in own or word in _LINKS for word in f"{before} {after}".split()
+    )

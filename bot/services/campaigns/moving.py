@@ -10,12 +10,13 @@ from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
 from bot.services.campaigns import consent
 from bot.services.campaigns.invitations import Invitation, invitation
-from bot.services.campaigns.notices import JoinRequest
+from bot.services.campaigns.notices import JoinRequest, Lobby
 from bot.services.campaigns.seating import join_request
 from bot.services.campaigns.setting_up import lobby_of, lock_channels
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.live_posts import Topic, post_live, retire
 from bot.services.core.loading import find_game, game_by_id, game_in
 from bot.services.core.moderators import act_as_moderator, moderated_game
 from bot.services.core.notices import CampaignRef, Notice, Said
@@ -53,6 +54,7 @@ class Moving:
             game = await _named(work, actor, name)
             campaign = game.campaign
             await _require_room(game, actor.channel_id)
+            await retire(game, Topic.LOBBY, Said(text=f"{campaign.name} is now in another channel."))
             to_channel = select(Letter).where(Letter.campaign_id == campaign.id, Letter.address.startswith("channel:"))
             waiting = (await work.session.scalars(to_channel.order_by(Letter.id))).all()
             moved = Moved(campaign=game.ref.model_copy(update={"channel_id": actor.channel_id}))
@@ -68,7 +70,9 @@ class Moving:
             await reconnect(game)
             on_their_way = {_subject(Notice.load(letter.type, letter.notice)) for letter in waiting}
             for notice in await _what_players_need(game):
-                if _subject(notice) not in on_their_way:
+                if isinstance(notice, Lobby):
+                    await post_live(game, Topic.LOBBY, notice)
+                elif _subject(notice) not in on_their_way:
                     letter = await work.announce(campaign, notice)
                     letter.opens_window = campaign.window_id if isinstance(notice, Opening) else None
             for user_id in players:
@@ -95,6 +99,7 @@ class Moving:
             game = await moderated_game(work, actor, campaign_id)
             name = game.campaign.name
             await _last_word(game, Said(text=f"deleted {name}, with all its orders and history.", about=actor.user_id))
+            await retire(game, Topic.LOBBY, Said(text=f"{name} was deleted."))
             await delete_campaign(work, campaign_id)
         await self._transactions.scrub()
         return Said(text=f"{name} is deleted. What I have already posted stays in Discord.")

@@ -15,6 +15,8 @@ class Lobby(Notice, tag="Lobby"):
     facts: tuple[str, ...] = ()
     rolled_scenario: str | None = None
     """The text of the scenario's file, if it was rolled at random."""
+    terms: tuple[str, ...] = ()
+    started: bool = False
 
 
 class EmptySides(Notice, tag="EmptySides"):
@@ -27,7 +29,6 @@ class Joined(Notice, tag="Joined"):
     campaign: CampaignRef
     side: str
     seating: Literal["asking", "next turn", "seated"]
-    running: bool
 
 
 class JoinRequest(Notice, tag="JoinRequest"):

@@ -98,8 +98,12 @@ async def unseat(game: Game, seats: Sequence[Seat]) -> None:
     """Take seats away, and tell those who held them."""
     for seat in seats:
         if seat.seating in HOLDING:
-            gone = Said(text=f"no longer plays {game.sides[seat.side]}.", about=seat.user_id, ping=(seat.user_id,))
-            await game.work.announce(game.campaign, gone)
+            side, campaign = game.sides[seat.side], game.campaign
+            gone = Said(text=f"no longer plays {side}.", about=seat.user_id, ping=(seat.user_id,))
+            note_act(game, gone.text).user_id = seat.user_id
+            await game.work.announce(campaign, gone)
+            # Their next DM could otherwise be meant for this campaign, and be read for another.
+            await game.work.tell(seat.user_id, Said(text=f"You no longer play {side} in {campaign.name}."), campaign)
         vacate(game, seat)
 
 
@@ -144,11 +148,11 @@ async def _take(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         vacate(game, other)
     is_alone = not any(other.side == seat.side and other.seating is Seating.SEATED for other in seats)
     seat.seating, seat.since, seat.joined_in_window = Seating.SEATED, work.now, campaign.window_id
-    text = f"plays {name}."
+    text, remark = f"plays {name}.", ""
     if game.latest is None and len(game.sides) > 1:
         is_full = all(side.players or side.computer for side in await game.side_statuses())
-        text += " Every side has a player, so the moderator can start." * is_full
-    await announce_seat(game, seat, text)
+        remark = " Every side has a player, so the moderator can start." * is_full
+    await announce_seat(game, seat, text, remark)
     if game.latest and game.awaits(seat):
         if is_alone:
             await take_side_out(game, seat.side)

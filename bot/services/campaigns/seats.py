@@ -14,6 +14,7 @@ from bot.services.core.game import Game, campaign_ref
 from bot.services.core.giving_way import gives_way
 from bot.services.core.loading import find_game, game_in
 from bot.services.core.notices import CampaignRef, Notice, Said
+from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.storage.models import Campaign, Player, Seat, Seating, Stage
 
@@ -82,17 +83,14 @@ class Seats:
                 raise Refusal("You hold no side in this campaign.")
             for seat in own:
                 if seat.seating is Seating.SEATED:
-                    left = Said(text=f"left {game.sides[seat.side]}.", about=seat.user_id)
-                    await work.announce(game.campaign, left)
+                    await record_act(game, actor, f"left {game.sides[seat.side]}.")
                 vacate(game, seat)
             stands = " Orders that you saved this turn still stand." if game.latest else ""
             return Said(text=f"You have left {game.campaign.name}.{stands}")
 
 
 def joined(game: Game, seat: Seat) -> Joined:
-    return Joined.model_validate(
-        {"campaign": game.ref, "side": game.sides[seat.side], "seating": seat.seating, "running": bool(game.latest)}
-    )
+    return Joined.model_validate({"campaign": game.ref, "side": game.sides[seat.side], "seating": seat.seating})
 
 
 async def which_to_leave(work: Work, user_id: int) -> WhichToLeave:

@@ -15,9 +15,11 @@ from bot.rules.set_up import scenario_named as scenario_named
 from bot.rules.states import as_it_was_stored
 from bot.rules.text import clean_name, listed
 from bot.services.campaigns.notices import EmptySides, Lobby
+from bot.services.campaigns.terms import terms_of
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way, worked_out
+from bot.services.core.live_posts import Topic, post_live, retire
 from bot.services.core.loading import find_game, game_in
 from bot.services.core.moderators import act_as_moderator, moderated_game
 from bot.services.core.notices import Said
@@ -69,7 +71,7 @@ class Campaigns:
             work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
             game = Game(work, campaign, made.stored, None)
             await game.store(made.stored)
-            await work.announce(game.campaign, await lobby_of(game))
+            await post_live(game, Topic.LOBBY, await lobby_of(game))
         return Said(
             text=f"You are the moderator of {name}. "
             + (
@@ -100,8 +102,8 @@ class Campaigns:
             game.require_lobby("A war can be rerolled")
             await store_set_up(game, await worked_out(work, set_up.rerolled, await set_up_of(game), dice, slow=True))
             await record_act(game, actor, "rerolled the war. Everyone keeps their side.")
-            await work.announce(game.campaign, await lobby_of(game))
-        return Said(text="Here is a new war.")
+            await post_live(game, Topic.LOBBY, await lobby_of(game))
+        return Said(text="I have rolled a new war. The post with the Join buttons now shows it.")
 
     @gives_way
     async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
@@ -126,6 +128,7 @@ class Campaigns:
                 await set_computer(game, index, plays=True)
                 await record_act(game, actor, f"handed {name} to the computer.")
             game.campaign.stage = Stage.RUNNING
+            await retire(game, Topic.LOBBY, await lobby_of(game))
             if imported := await _last_import(game):
                 await record_act(game, actor, "started the campaign again.", post=False)
                 await open_window(game, imported.entry["turn"], imported.entry["step"])
@@ -189,4 +192,6 @@ async def lobby_of(game: Game) -> Lobby:
         board=await game.board(None),
         facts=game.kind.facts(campaign.scenario),
         rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
+        terms=terms_of(game),
+        started=campaign.stage is not Stage.LOBBY,
     )

@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import timedelta
 
 from sqlalchemy import delete, exists, select
 
 from bot.rules.errors import Refusal
 from bot.services.campaigns.notices import ConfirmEnd, SettingsShown
 from bot.services.campaigns.setting_up import set_scenario
+from bot.services.campaigns.terms import clock_in_words
 from bot.services.clock.deadlines import Cadence, read_length
 from bot.services.clock.due_times import reschedule
-from bot.services.clock.lengths import in_words
 from bot.services.clock.zones import keep_the_same_time, read_time_zone, zones_meant
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
+from bot.services.core.live_posts import Topic, retire
 from bot.services.core.moderators import appoint, moderated_game
 from bot.services.core.notices import Said
 from bot.services.core.recording import record_act
@@ -45,9 +45,9 @@ class CampaignSettings:
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor)
             game.require_live()
-            campaign, before = game.campaign, _in_words(game.campaign)
+            campaign, before = game.campaign, clock_in_words(game.campaign)
             _change_clock(campaign, changes)
-            if changed := [line for line in _in_words(campaign) if line not in before]:
+            if changed := [line for line in clock_in_words(campaign) if line not in before]:
                 if game.is_open and (changes.deadline or changes.time_zone):
                     changed.append("This turn keeps its deadline.")
                 await record_act(game, actor, f"changed the settings. {' '.join(changed)}")
@@ -55,7 +55,7 @@ class CampaignSettings:
             await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
             for key, value in changes.scenario.items():
                 await _change_scenario(game, actor, key, value)
-            lines = (*_in_words(campaign), *game.kind.facts(campaign.scenario))
+            lines = (*clock_in_words(campaign), *game.kind.facts(campaign.scenario))
             return SettingsShown(lines=lines, moderators=await game.moderators())
 
     async def ask_to_end(self, actor: Actor) -> ConfirmEnd:
@@ -72,6 +72,7 @@ class CampaignSettings:
             game.require_live()
             game.campaign.stage = Stage.ENDED
             phases.discard(game)
+            await retire(game, Topic.LOBBY, Said(text=f"{game.campaign.name} was ended before it started."))
             act = "ended the campaign. Any open orders were discarded unread."
             if _keeps_secrets(game):
                 await publish_secrets(game)
@@ -109,19 +110,6 @@ def _follow_zone(campaign: Campaign, typed: str, *, is_chosen: bool) -> None:
             f"Give the time in that zone, or also set time_zone to {zone}."
         )
     campaign.time_zone = zone
-
-
-def _in_words(campaign: Campaign) -> list[str]:
-    cadence, grace = Cadence.read(campaign.cadence), timedelta(seconds=campaign.grace_seconds)
-    when = (
-        "only when a moderator says so" if campaign.moderator_resolves else "when every side is in, or at the deadline"
-    )
-    return [
-        f"Turns resolve {when}.",
-        f"A turn lasts {cadence}." if cadence.length else f"Deadlines are {cadence}.",
-        f"The time zone is {campaign.time_zone}.",
-        f"A late side gets {in_words(grace)} of grace." if grace else "There is no grace period.",
-    ]
 
 
 async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> None:

@@ -69,6 +69,10 @@ class Notice(Fields):
         return any(Personal.SUBJECT in field.metadata and getattr(self, name) == user_id for name, field in fields)
 
 
+class Outdated(Notice, tag="Outdated"):
+    """Stands in the outbox for a live post's next edit, which is written only when it is sent."""
+
+
 class CampaignRef(Fields):
     id: int
     name: str

@@ -25,6 +25,7 @@ def append_entry(game: Game, entry_type: str, **fields: Any) -> RecordEntry:
         window_id=campaign.window_id,
     )
     work.session.add(row)
+    work.changed.add(campaign)
     return row
 
 

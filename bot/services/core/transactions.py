@@ -8,14 +8,14 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import Any
 
-from sqlalchemy import case, func, insert
+from sqlalchemy import case, delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.rules.dice.stream import Dice
-from bot.services.core.notices import Notice
+from bot.services.core.notices import Notice, Outdated
 from bot.services.core.shares import Shares
 from bot.storage.database import Database, table_of
-from bot.storage.models import Campaign, Destination, Letter
+from bot.storage.models import Campaign, Destination, Letter, LivePost
 
 Clock = Callable[[], datetime]
 Seeds = Callable[[], bytes]
@@ -59,6 +59,8 @@ class Work:
     now: datetime
     writes: bool
     wakes: set[Duty] = field(default_factory=set)
+    changed: set[Campaign] = field(default_factory=set)
+    """The campaigns whose live posts this transaction may have made untrue."""
     _addressed: dict[str, bool] = field(default_factory=dict)
 
     async def lock(self, name: str) -> None:
@@ -85,6 +87,14 @@ class Work:
         self.session.add(letter)
         self._addressed.setdefault(letter.address, False)
         return letter
+
+    async def outdate_live_posts(self) -> None:
+        """Queue an edit of each changed campaign's live posts. It replaces any that waits, so a burst costs one."""
+        for campaign in self.changed:
+            for post_id in await self.session.scalars(select(LivePost.id).where(LivePost.campaign_id == campaign.id)):
+                waiting = (Letter.campaign_id == campaign.id) & (Letter.live_post_id == post_id)
+                await self.session.execute(delete(Letter).where(waiting, Letter.type == Outdated.tag))
+                (await self.announce(campaign, Outdated())).live_post_id = post_id
 
     async def mark_destinations_due(self) -> None:
         """Mark as due each destination that this transaction has a letter for.
@@ -150,6 +160,7 @@ class Transactions:
         async with self.database.writing() as session:
             work = Work(self, session, self.clock(), writes=True)
             yield work
+            await work.outdate_live_posts()
             await work.mark_destinations_due()
         for duty in Duty:
             if duty in work.wakes and duty in self.wakers:

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, exists, func, select, update
+from sqlalchemy import bindparam, delete, exists, func, select, update
 from sqlalchemy.orm import aliased
 
 from bot.services.core.actor import Actor
 from bot.services.core.game import campaign_ref, moderators_of
 from bot.services.core.loading import game_by_id
 from bot.services.core.moderators import moderated_game
-from bot.services.core.notices import Notice, Said
+from bot.services.core.notices import Notice, Outdated, Said
 from bot.services.core.retry import back_off
 from bot.services.core.transactions import Address, Transactions, Work
 from bot.services.delivery.lost_channels import (
@@ -26,7 +26,7 @@ from bot.services.delivery.lost_channels import (
 )
 from bot.services.orders.notices import Receipt
 from bot.services.turns.opening import opening_delivered
-from bot.storage.models import Campaign, Destination, Letter, Seat, Seating, Window
+from bot.storage.models import Campaign, Destination, Letter, LivePost, Seat, Seating, Window
 
 LEASE = timedelta(minutes=2)
 """How long a destination is held for one sender.
@@ -67,6 +67,7 @@ class Parcel:
     nonce: str
     chunks_sent: int
     is_answer: bool
+    live_post_id: int | None
 
     def notice(self) -> Notice:
         return Notice.load(self.type, self.stored)
@@ -129,12 +130,12 @@ class Outbox:
         """Finish a letter that was sent, and return the destination's next one, still under lease, if it may go now."""
         async with self._transactions.writing() as work:
             if letter := await _letter(work, parcel):
-                await work.session.delete(letter)
+                await _discard(work, letter)
                 first_message_id = letter.first_message_id or message_id
                 if letter.briefs_seat:
                     seat = await _briefed(work, letter, first_message_id)
                     seat.dms_closed = False
-                elif letter.campaign_id and not parcel.address.is_user:
+                elif letter.campaign_id and not parcel.address.is_user and letter.type != Outdated.tag:
                     await _posted(work, letter, first_message_id)
                 elif letter.campaign_id and letter.type == CutOff.tag:
                     await notice_ended(await game_by_id(work, letter.campaign_id), delivered=True)
@@ -182,8 +183,9 @@ class Outbox:
             destination.due_at = work.now
             if letter is None:
                 return
-            if parcel.address.is_user or letter.campaign_id is None:
-                # A DM is stale by the time that DMs reopen, and /orders shows the same.
+            if parcel.address.is_user or letter.campaign_id is None or letter.type == Outdated.tag:
+                # A DM is stale by the time that DMs reopen, and /orders shows the same. An edit says nothing of
+                # whether the channel takes posts, and is queued again when it does.
                 await _drop(work, letter, now_id, gone=gone)
                 return
             destination.failures += 1
@@ -206,7 +208,7 @@ class Outbox:
             elif letter.campaign_id and not parcel.address.is_user and not destination.reported:
                 destination.reported = True
                 await _tell_moderators(work, letter, f"{cause} /campaign status and /campaign history still work.")
-            await work.session.delete(letter)
+            await _discard(work, letter)
 
     async def try_now(self, actor: Actor, campaign_id: int) -> Said:
         async with self._transactions.writing() as work:
@@ -234,10 +236,18 @@ async def _destination(work: Work, parcel: Parcel) -> Destination | None:
     return await work.session.get(Destination, str(parcel.address), with_for_update=True)
 
 
+async def _discard(work: Work, letter: Letter) -> None:
+    """Delete a letter that is done with. A live post's last edit takes the post's row with it."""
+    await work.session.delete(letter)
+    if letter.live_post_id and letter.campaign_id is None:
+        await work.session.execute(delete(LivePost).where(LivePost.id == letter.live_post_id))
+
+
 async def _posted(work: Work, letter: Letter, message_id: int) -> None:
     campaign = await work.session.get_one(Campaign, letter.campaign_id)
     if (trouble := trouble_of(campaign)) and trouble.refused:
         await reconnect(await game_by_id(work, campaign.id))
+        work.changed.add(campaign)
     if letter.opens_window:
         await opening_delivered(work, letter.opens_window, message_id)
         if not (await work.session.get_one(Window, letter.opens_window)).step:
@@ -265,8 +275,9 @@ async def _lease_next(work: Work, destination: Destination, *, giving_way: bool 
         return None
     destination.due_at, destination.parked = work.now + LEASE, False
     address = Address.parse(letter.address)
+    is_answer = letter.campaign_id is None
     return Parcel(
-        letter.id, address, letter.type, letter.notice, letter.nonce, letter.chunks_sent, letter.campaign_id is None
+        letter.id, address, letter.type, letter.notice, letter.nonce, letter.chunks_sent, is_answer, letter.live_post_id
     )
 
 
@@ -279,7 +290,7 @@ async def _briefed(work: Work, letter: Letter, message_id: int) -> Seat:
 
 
 async def _drop(work: Work, letter: Letter, now_id: int, *, gone: bool) -> None:
-    await work.session.delete(letter)
+    await _discard(work, letter)
     # Only a failed briefing is made public: a failed receipt would show that its player had sent something.
     if letter.briefs_seat:
         seat = await _briefed(work, letter, now_id)

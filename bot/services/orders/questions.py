@@ -55,10 +55,22 @@ async def answer_questions(work: Work, user_id: int, games: list[tuple[Game, Sea
 
 
 async def _why_not_playing(work: Work, user_id: int) -> str:
-    latest = select(Campaign).join(Seat).where(Seat.user_id == user_id, Seat.seating == Seating.SEATED)
-    campaign = await work.session.scalar(latest.order_by(Campaign.stage == Stage.ENDED, Seat.id.desc()).limit(1))
-    if campaign is None:
+    """Explain from the campaign that the person most likely means, which is their latest that has not ended."""
+    theirs = select(Campaign, Seat.seating).join(Seat).where(Seat.user_id == user_id)
+    held = Seat.seating.in_((Seating.SEATED, Seating.NEXT_TURN))
+    lost = (Seat.seating == Seating.LEFT) & Seat.left_in_turn.is_not(None) & (Campaign.stage == Stage.RUNNING)
+    latest = theirs.where(held | lost).order_by(Campaign.stage == Stage.ENDED, Seat.id.desc())
+    found = (await work.session.execute(latest)).all()
+    if not found:
         return NOT_PLAYING
+    campaign, seating = found[0]
+    left = next((each for each, how in found if how is Seating.LEFT), None)
+    if left and campaign.stage is Stage.LOBBY:
+        return f"You no longer play in {left.name}, and {campaign.name} has not started, so I saved nothing."
+    if seating is Seating.LEFT:
+        return f"You no longer play in {campaign.name}, so I saved nothing. Take a side there with /campaign join."
+    if seating is Seating.NEXT_TURN and campaign.stage is Stage.RUNNING:
+        return f"You play in {campaign.name} from the next turn, so I saved nothing. I will brief you here then."
     if campaign.stage is Stage.LOBBY:
         return f"{campaign.name} has not started, so I saved nothing. I will brief you here when it does."
     return f"The war in {campaign.name} is over for your side, so I saved nothing."

@@ -24,6 +24,7 @@ from bot.services.clock.deadlines import Cadence
 from bot.services.clock.lengths import LONGEST, in_words
 from bot.services.clock.zones import read_time_zone
 from bot.services.core.actor import Actor
+from bot.services.core.live_posts import Topic, post_live
 from bot.services.core.loading import game_by_id
 from bot.services.core.notices import Said
 from bot.services.core.recording import append_entry
@@ -210,7 +211,7 @@ async def _bring_in(work: Work, actor: Actor, checked: Checked, history: _Histor
         sides=await game.side_statuses(),
         board=checked.board,
     )
-    await work.announce(campaign, lobby)
+    await post_live(game, Topic.LOBBY, lobby)
     return Said(text=f"You are the moderator of {campaign.name}. When the sides are taken, use /campaign start.")
 
 

@@ -11,7 +11,7 @@ from bot.rules.forces.building import Change
 from bot.rules.forces.file import as_toml
 from bot.rules.forces.formations import elements_of
 from bot.rules.forces.pricing import Edit, Priced
-from bot.rules.forces.sheet import Allowance
+from bot.rules.forces.sheet import Allowance, addable
 from bot.rules.forces.worlds import roll_world
 from bot.rules.tables import Tables, replaced
 from bot.rules.text import choose, clean_name, counted, listed
@@ -20,7 +20,14 @@ from bot.services.core.loading import game_in
 from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions, Work
 from bot.services.tools import fielding
-from bot.services.tools.army_notices import ArmyFile, ArmyList, ArmySheet, ConfirmArmyDelete, RolledWorld
+from bot.services.tools.army_notices import (
+    ArmyFile,
+    ArmyList,
+    ArmySheet,
+    ConfirmArmyChange,
+    ConfirmArmyDelete,
+    RolledWorld,
+)
 from bot.services.tools.army_store import Grant, Kept, Pressed, Which, armies_of, find_army, kept_in, name_of, store
 from bot.services.tools.house_tables import tables_of
 from bot.storage.models import Stage
@@ -68,11 +75,16 @@ class Armies:
         priced = await self._shares.run(actor.user_id, pricing.priced, Change(kept.army, ""), tables)
         return _shown(seen, kept, priced, tables).model_copy(update={"unit": unit})
 
-    async def change(self, actor: Actor, which: Which, edit: Edit) -> ArmySheet:
+    async def change(
+        self, actor: Actor, which: Which, edit: Edit, *, sure: bool = False
+    ) -> ArmySheet | ConfirmArmyChange:
+        """Change an army. A change that would destroy something is only asked about, unless its owner is `sure`."""
         # The turn lasts until the change is stored, so that the owner's next one builds on it.
         async with self._shares.turn_of(actor.user_id):
             seen, kept, tables = await self._read(actor, which)
             priced = await HEAVY.run(pricing.edited, kept.army, edit, kept.allowance, tables, self._roll())
+            if priced.change.loss and not sure:
+                return ConfirmArmyChange(id=seen.id, revision=seen.revision, loss=priced.change.loss)
             kept = Kept(army=priced.change.army, grant=kept.grant)
             async with self._transactions.writing() as work:
                 row = await store(work, actor, kept, await find_army(work, actor, Pressed(seen.id, seen.revision)))
@@ -120,9 +132,8 @@ class Armies:
         return Said(text=f"{kept.army.name} {limit}.")
 
     async def field(self, actor: Actor, name: str, side: str | None, *, keep_officers: bool) -> Said:
-        return await fielding.field(
-            self._transactions, actor, name, side, self._transactions.throwaway_dice(), keep_officers=keep_officers
-        )
+        seed = self._transactions.seeds()
+        return await fielding.field(self._transactions, actor, name, side, seed, keep_officers=keep_officers)
 
     async def tables(self, actor: Actor) -> Tables:
         async with self._transactions.reading() as work:
@@ -190,6 +201,7 @@ def _shown(row: SavedArmy, kept: Kept, priced: Priced, tables: Tables) -> ArmySh
         unit=names.index(change.unit) if change.unit else None,
         news=change.news,
         rolled=tuple(change.rolled),
+        addable=addable(priced.sheet, kept.allowance, tables) if priced.sheet else (),
         elements=tables.elements,
         replaced=tuple(replaced(tables)),
     )

@@ -1,5 +1,7 @@
 """What the army builder can say."""
 
+from bot.rules.forces.building import Loss
+from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.forces.officers import Officer
 from bot.rules.forces.sheet import Allowance, Costing
 from bot.rules.forces.worlds import World
@@ -26,6 +28,7 @@ class ArmySheet(Notice, tag="ArmySheet"):
     """The unit to show in full."""
     news: str = ""
     rolled: tuple[tuple[str, Officer], ...] = ()
+    addable: tuple[tuple[Corps, Echelon], ...] = ()
     elements: tuple[ElementType, ...]
     replaced: tuple[str, ...]
 
@@ -45,6 +48,12 @@ class ConfirmArmyDelete(Notice, tag="ConfirmArmyDelete"):
     name: str
 
 
+class ConfirmArmyChange(Notice, tag="ConfirmArmyChange"):
+    id: int
+    revision: int
+    loss: Loss
+
+
 class Fielded(Notice, tag="Fielded"):
     user_id: Person
     army: str
@@ -53,4 +62,7 @@ class Fielded(Notice, tag="Fielded"):
     kept_officers: bool
     allowed_by: MaybePerson
     board: View
+    commitment: str = ""
+    dice: tuple[str, ...] = ()
+    """The officers' rolls, as a log that can be checked against the seed's hash."""
     replaced: tuple[str, ...]

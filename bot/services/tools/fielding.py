@@ -1,7 +1,7 @@
 """Putting a saved army in the place of a side's own, before the campaign starts."""
 
 from bot.rules import set_up
-from bot.rules.dice.stream import Dice
+from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.forces.sheet import Allowance
 from bot.rules.tables import replaced
@@ -21,7 +21,7 @@ from bot.services.tools.house_tables import tables_of
 
 @gives_way
 async def field(
-    transactions: Transactions, actor: Actor, name: str, side_name: str | None, dice: Dice, *, keep_officers: bool
+    transactions: Transactions, actor: Actor, name: str, side_name: str | None, seed: bytes, *, keep_officers: bool
 ) -> Said:
     async with transactions.writing() as work:
         game = await find_game(work, actor)
@@ -36,10 +36,11 @@ async def field(
         old, servers = await set_up_of(game), await tables_of(work, actor.guild_id)
         allowance = grant.allowance if grant else Allowance()
         done = await worked_out(
-            work, set_up.fielded, old, side, army, allowance, keep_officers, servers, dice, slow=True
+            work, set_up.fielded, old, side, army, allowance, keep_officers, servers, seed, slow=True
         )
         await store_set_up(game, done.set_up)
-        await record_act(game, actor, f"fielded {army.name} as {game.sides[side]}.", post=False)
+        rolled = f" Its officers were rolled from the seed {seed.hex()}." * bool(done.dice)
+        await record_act(game, actor, f"fielded {army.name} as {game.sides[side]}.{rolled}", post=False)
         fielded = Fielded(
             user_id=actor.user_id,
             army=army.name,
@@ -48,6 +49,8 @@ async def field(
             kept_officers=keep_officers,
             allowed_by=grant.by if grant and done.needs_allowance else None,
             board=done.board,
+            commitment=commitment(seed),
+            dice=done.dice,
             replaced=tuple(replaced(done.set_up.tables)),
         )
         await work.announce(game.campaign, fielded)

@@ -116,17 +116,16 @@ async def _change_sides(game: Game) -> None:
         await announce_seat(game, seat, f"now plays {game.sides[seat.side]}.")
 
 
-async def announce_seat(game: Game, seat: Seat, text: str) -> None:
-    """Tell the channel and the side. A seat that gives or carries secrets is recorded too, as a post can be deleted."""
+async def announce_seat(game: Game, seat: Seat, text: str, remark: str = "") -> None:
+    """Record a new seat, and tell the channel and the side. The remark is only for the channel."""
     secrets = game.secrets
     left = await game.seats(Seating.LEFT)
     held = {old.side for old in left if old.user_id == seat.user_id and old.left_in_turn} - {seat.side}
     warning = " They can see its secrets." if game.latest and secrets.are_kept_by(seat.side) else ""
     if kept := [game.sides[side] for side in sorted(held) if secrets.are_kept_by(side)]:
         warning += f" They have played {listed(kept)}, and know what it knew."
-    if warning:
-        note_act(game, text + warning).user_id = seat.user_id
-    await game.work.announce(game.campaign, Said(text=text + warning, about=seat.user_id))
+    note_act(game, text + warning).user_id = seat.user_id
+    await game.work.announce(game.campaign, Said(text=text + remark + warning, about=seat.user_id))
     if mates := [other.user_id for other in await game.seats() if other.side == seat.side and other is not seat]:
         for reader, others in ((seat.user_id, mates), *((mate, [seat.user_id]) for mate in mates)):
             news = Teammates(campaign=game.ref, side=game.sides[seat.side], others=tuple(others))

@@ -35,7 +35,7 @@ from bot.rules.battles.single.names import Piece
 from bot.rules.battles.single.reading import read_force
 from bot.rules.battles.single.skirmish import steps_of
 from bot.rules.battles.single.space_options import NO_SPIES, Spies
-from bot.rules.battles.single.wording import base_facts, damage_text, marines_text
+from bot.rules.battles.single.wording import PROMOTION, base_facts, damage_text, marines_text
 from bot.rules.battles.skirmish import Troops
 from bot.rules.battles.starbase import Starbase
 from bot.rules.battles.troops import Member
@@ -178,11 +178,11 @@ def _story(boarding: Boarding) -> str:
     if boarding.fate is Fate.TAKEN:
         return (
             f"The technicians stop the self-destruct on try {tries}, {boarding.minutes} minutes into the hour. "
-            "The victors gain a skill level."
+            f"{PROMOTION}"
         )
     if boarding.fate is Fate.REPELLED:
         fate = "withdraw" if fight.ending is Ending.WITHDREW else "are wiped out"
-        return f"They {fate} after {boarding.minutes} minutes. The victors gain a skill level."
+        return f"They {fate} after {boarding.minutes} minutes. {PROMOTION}"
     if fight.winner != ATTACKER:
         why = "Nobody holds the control center when the hour ends"
     elif not boarding.plan.command_crew:

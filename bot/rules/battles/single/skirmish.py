@@ -26,7 +26,7 @@ from bot.rules.battles.single.matchup import (
 )
 from bot.rules.battles.single.muster import ground_members
 from bot.rules.battles.single.reading import read_force
-from bot.rules.battles.single.wording import troops_text
+from bot.rules.battles.single.wording import PROMOTION, troops_text
 from bot.rules.battles.skirmish import Skirmish, Troops, skirmish
 from bot.rules.battles.troops import CREWED, Arm, Member
 from bot.rules.dice.stream import Roll
@@ -59,7 +59,7 @@ class SingleSkirmish:
         fight = skirmish(*self.sides, roll)
         story = how_it_ended(fight.winner, fight.ending, len(fight.rounds), "wiped out")
         if fight.winner is not None:
-            story += " The victors gain a skill level."
+            story += f" {PROMOTION}"
         facts = tuple(tuple(_facts(fight, side)) for side in SIDES)
         return Account(verdict(fight.winner), story, facts, tuple(skirmish_log(fight, TITLES)))
 

@@ -2,18 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.rules.battles.boarding import MARINES_A_MEMBER
 from bot.rules.battles.fleet import Force, Left
 from bot.rules.battles.log import members_in_words
 from bot.rules.battles.ships import Ships
+from bot.rules.battles.single.limits import SKILL
 from bot.rules.battles.single.matchup import Fact
 from bot.rules.battles.starbase import Starbase
 from bot.rules.battles.troops import THREAT, Member
 from bot.rules.text import counted, listed
 
+PROMOTION = f"The victors gain a skill level, up to {SKILL}."
+
+
+def _within_limits(members: Sequence[Member]) -> list[Member]:
+    """Hold promoted victors to the highest skill, so that they can be typed into their next battle."""
+    return [replace(member, skill=min(member.skill, SKILL)) for member in members]
+
 
 def troops_text(members: Sequence[Member]) -> str:
+    members = _within_limits(members)
     if len({member.skill for member in members}) == 1:
         return f"{members_in_words(members)}, skill {members[0].skill}"
     groups = Counter(Member(member.arm, member.skill) for member in members)
@@ -22,7 +32,7 @@ def troops_text(members: Sequence[Member]) -> str:
 
 
 def marines_text(members: Sequence[Member]) -> str:
-    skills = sorted(Counter(member.skill for member in members).items(), reverse=True)
+    skills = sorted(Counter(member.skill for member in _within_limits(members)).items(), reverse=True)
     return ", ".join(f"{count * MARINES_A_MEMBER:,} marines skill {skill}" for skill, count in skills) or "nobody"
 
 

@@ -1,0 +1,28 @@
+"""A campaign's settings, in words."""
+
+from datetime import timedelta
+
+from bot.services.clock.deadlines import Cadence
+from bot.services.clock.lengths import in_words
+from bot.services.core.game import Game
+from bot.storage.models import Campaign
+
+
+def clock_in_words(campaign: Campaign) -> list[str]:
+    cadence, grace = Cadence.read(campaign.cadence), timedelta(seconds=campaign.grace_seconds)
+    when = (
+        "only when a moderator says so" if campaign.moderator_resolves else "when every side is in, or at the deadline"
+    )
+    return [
+        f"Turns resolve {when}.",
+        f"A turn lasts {cadence}." if cadence.length else f"Deadlines are {cadence}.",
+        f"The time zone is {campaign.time_zone}.",
+        f"A late side gets {in_words(grace)} of grace." if grace else "There is no grace period.",
+    ]
+
+
+def terms_of(game: Game) -> tuple[str, ...]:
+    """List the settings that a player would want to know before taking a side."""
+    scenario = game.campaign.scenario
+    chosen = [f"The {each.key} setting is {scenario[each.key]}." for each in game.kind.settings if each.key in scenario]
+    return (*clock_in_words(game.campaign), *chosen)
