@@ -34,7 +34,7 @@ class RecordCommands(commands.Cog):
     ) -> None:
         await reply(interaction, await self._services.records.submissions(await privately(interaction), turn, side))
 
-    @command("See everything that the moderators have done")
+    @command("See what the moderators have done, and who came and left")
     async def record(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.records.deeds(await privately(interaction)))
 

@@ -111,7 +111,7 @@ async def test_a_replaced_player_is_recorded_and_told_of_the_right_campaign(tabl
     assert "You no longer play Crown in Kessar" in alice.dms[-1].content
     assert "You no longer play in Kessar" in await alice.dm("U1 defend")
     await table.bob.slash("campaign leave")
-    log = (await table.mod.slash("campaign log")).text
+    log = (await table.mod.slash("campaign record")).text
     for part in (
         f"{alice.mention} no longer plays Crown",
         f"{table.spectator.mention} plays Crown",
@@ -125,6 +125,7 @@ async def test_a_replaced_player_is_recorded_and_told_of_the_right_campaign(tabl
     [
         ("left Crown.", "A player left Crown."),
         ("started the campaign.", "A moderator started the campaign."),
+        ("took back an invitation to play Crown.", "A moderator took back an invitation to play Crown."),
         ("fielded Host as Crown.", "Someone fielded Host as Crown."),
         ("The rules changed.", "The rules changed."),
     ],

@@ -91,6 +91,7 @@ class StandIn:
         app.router.add_get("/socket", self._gateway)
         app.router.add_post("/api/channels/{id}/messages", self._post)
         app.router.add_get("/api/channels/{id}/messages", self._history)
+        app.router.add_patch("/api/channels/{id}/messages/{message}", self._edit)
         app.router.add_get("/api/channels/{id}", self._channel)
         app.router.add_post("/api/users/@me/channels", self._open_dm)
         app.router.add_post("/api/interactions/{id}/{token}/callback", self._acknowledge)
@@ -230,6 +231,11 @@ class StandIn:
             return _json(message.json())
         finally:
             self.sending -= 1
+
+    async def _edit(self, request):
+        body, _ = await _read(request)
+        ids = request.match_info
+        return _json(Message(int(ids["message"]), int(ids["id"]), BOT, body["content"]).json())
 
     async def _acknowledge(self, request):
         return _json({"interaction": {"id": request.match_info["id"], "type": 2}})

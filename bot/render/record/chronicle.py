@@ -19,7 +19,6 @@ from bot.rules.record.file import Head
 from bot.rules.record.packing import Span, zip_onto
 from bot.rules.record.steps import Steps
 from bot.rules.record.story import Chapter, Story
-from bot.rules.text import capitalised
 
 _WIDTH = 900
 _MOST_BOARDS = 250
@@ -48,7 +47,7 @@ def _macros() -> Any:
     from jinja2 import Environment, StrictUndefined
 
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    pages.filters |= {"sentence": capitalised, "moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
+    pages.filters |= {"moment": lambda at: f"{at[:10]} {at[11:16]} UTC"}
     return pages.from_string((resources.files(__package__) / "chronicle.html").read_text(encoding="utf-8")).module
 
 

@@ -12,6 +12,7 @@ from bot.rules.record.steps import Shelf
 
 # An export names nobody, and an act is stored without its doer's role, so the role is told from its first words.
 _DOERS = {
+    "A moderator": ("took back an invitation",),
     "A player": ("plays ", "now plays ", "no longer plays ", "left ", "took ", "agreed to ", "refused "),
     "Someone": ("fielded ", "asked to ", "accepted ", "declined ", "manages "),
 }
