@@ -58,7 +58,7 @@ def invitation(notice: Invitation) -> list[Post]:
         line += f", beside {mentions(notice.beside)}, who would see your orders"
     ids = (notice.campaign.id, notice.seat_id)
     buttons = [Button("Accept", Action.ACCEPT.id(*ids), ButtonStyle.success), Button("Decline", Action.PASS.id(*ids))]
-    return posts([f"{line}."], rows=[buttons], ping=[notice.user_id])
+    return posts([f"{line}.", "-# Nothing changes unless you accept. Then I brief you by DM."], rows=[buttons], ping=[notice.user_id])
 
 
 @render.register
@@ -87,6 +87,7 @@ def consent_asked(notice: ConsentAsked) -> list[Post]:
         f"{mentions([notice.by])} wants to {escape(notice.wants)}",
         f"{escape(notice.why)}, so these sides must agree:",
         *(f"{bold(side.name)} {mentions(side.players)}" for side in notice.sides),
+        "-# Nothing changes until each of them has agreed.",
     ]
     ids = (notice.campaign.id, notice.number)
     buttons = [

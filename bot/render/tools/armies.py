@@ -120,7 +120,7 @@ def _why_no_more(notice: ArmySheet, sheet: Costing) -> Iterator[str]:
     """Say why formations are missing from the menu, and what can be done instead."""
     if sheet.is_full(notice.allowance):
         yield (
-            "**The army has all the units that it may have.** Pick a unit below to attach elements to it, or to "
+            "\n**The army has all the units that it may have.** Pick a unit below to attach elements to it, or to "
             "remove it and make room. A moderator can allow more with `/army allow`."
         )
     elif sheet.budget and len(notice.addable) < len(Corps) * len(Echelon):
