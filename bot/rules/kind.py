@@ -224,6 +224,8 @@ class Result:
     winner: int | None
     turns: int
     at_limit: bool
+    allies: tuple[int, ...] = ()
+    """The sides that win with the winner."""
 
 
 @dataclass(frozen=True)

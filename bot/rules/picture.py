@@ -55,7 +55,7 @@ class Camp:
 
 @dataclass(frozen=True)
 class Arrow:
-    """An attack of the last turn. It starts at a point's code, "rear" or "orbit"."""
+    """An attack of the last turn. It starts at a point's or a region's code, "rear" or "orbit"."""
 
     side: int
     source: str

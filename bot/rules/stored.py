@@ -67,8 +67,11 @@ class StoredForm(Generic[State]):
             )
         if number < self.format:
             stored = json.loads(json.dumps(stored))
-            for upgrade in self.upgrades[number - 1 :]:
-                upgrade(stored)
+            try:
+                for upgrade in self.upgrades[number - 1 :]:
+                    upgrade(stored)
+            except (AttributeError, KeyError, TypeError):
+                raise Refusal(f"The state does not have the shape of its format, which is {number}.") from None
         return {**stored, "format": self.format}
 
     def load(self, stored: Any) -> State:

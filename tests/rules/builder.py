@@ -1,6 +1,7 @@
 """Wars set up, ordered and resolved in the words that a moderator would use."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
@@ -11,7 +12,8 @@ from bot.rules.reading.submission import read_submission
 from bot.rules.tables import standard_tables
 
 GROUND = kinds.KINDS["ground"]
-KESSAR = kinds.built_in_scenario("kessar")
+KESSAR = (Path(__file__).parents[1] / "examples/kessar-0.2.0.toml").read_text(encoding="utf-8")
+"""Kessar with no regions, values or income, so that a test of one rule has no others in play."""
 
 
 def unit(name, *elements, **keys):

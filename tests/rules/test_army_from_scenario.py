@@ -1,7 +1,7 @@
 from bot.rules.dice.stream import Dice
 from bot.rules.files import read_toml
 from bot.rules.forces import file
-from bot.rules.ground.scenario import Scenario, SideEntry, UnitEntry
+from bot.rules.ground.scenario_file import Scenario, SideEntry, UnitEntry
 from bot.rules.kinds import built_in_scenario
 from bot.rules.tables import standard_tables
 

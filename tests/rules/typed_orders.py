@@ -9,6 +9,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.reading.submission import read_submission
 from bot.rules.reading.words import Word
 from bot.rules.tables import standard_tables
+from tests.rules.builder import KESSAR
 
 WINDOWS = {None: 0, "budget": 0, "first attacks": 1, "month 2": 2}
 
@@ -19,7 +20,7 @@ def cases_in(name):
 
 @cache
 def position(scenario, side_name, window):
-    kind, state = kinds.set_up(kinds.built_in_scenario(scenario), standard_tables())
+    kind, state = kinds.set_up(KESSAR if scenario == "kessar" else kinds.built_in_scenario(scenario), standard_tables())
     for _ in range(WINDOWS[window]):
         state = kind.advance(state, {}, Dice(b"typed"))
     if window == "month 2":

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,7 +17,7 @@ from bot.rules.errors import Refusal
 from bot.rules.files import Name, TomlTable, entry, one_of
 from bot.rules.limits import check_count
 from bot.rules.reading.counted import entries, stretches
-from bot.rules.tables import Tables, standard_tables
+from bot.rules.tables import ElementType, Tables, standard_tables
 from bot.rules.text import choose, fold, quoted
 
 
@@ -89,7 +89,10 @@ def _rounded(dividend: int, divisor: int) -> int:
 
 
 def cost_of(elements: Iterable[str], tables: Tables) -> Cost:
-    types = {element.name: element for element in tables.elements}
+    return cost_by(elements, {element.name: element for element in tables.elements})
+
+
+def cost_by(elements: Iterable[str], types: Mapping[str, ElementType]) -> Cost:
     counts = [(types[name], count) for name, count in Counter(elements).items()]
     return Cost(
         people=sum(kind.people * count for kind, count in counts),

@@ -4,10 +4,14 @@ import re
 
 from bot.rules import limits
 from bot.rules.bounds import at_most, require, require_clean_names
-from bot.rules.ground.war import ORBIT, REAR, War
+from bot.rules.ground.economy import MOST_BUILDS, MOST_ELEMENTS_BUILT, MOST_TREASURY, WEEKS_A_YEAR
+from bot.rules.ground.scenario_file import MOST_INCOME, MOST_SCORE, MOST_TURNS, MOST_VALUE
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, War
 
 _LARGEST_RATING = 1_000
 _MOST_ARROWS = 2 * (limits.UNITS + limits.SIDES * limits.POINTS)
+_MOST_SIGHTINGS = 2 * limits.UNITS * (limits.SIDES + 1)
+_MOST_BANKED = MOST_SCORE + MOST_VALUE * limits.POINTS * MOST_TURNS
 
 
 def check_state(war: War) -> None:
@@ -24,6 +28,7 @@ def check_state(war: War) -> None:
     for code, point in war.points.items():
         require(code == point.code and bool(re.fullmatch(r"P[0-9]{1,5}", code)), "A point has a bad code.")
         require(point.owner in sides and point.holder in (None, *sides), f"{code} belongs to no side.")
+    _check_the_wider_war(war)
     at_most(max(side.strikes for side in war.sides), limits.ELEMENTS, "strikes")
     elements += [element for point in points for element in point.garrison]
     require(all(element.type in war.element_types for element in elements), "An element is of no known type.")
@@ -33,3 +38,50 @@ def check_state(war: War) -> None:
         *(number for side in war.sides for number in (side.leadership, side.tactics)),
     ]
     require(all(abs(rating) <= _LARGEST_RATING for rating in ratings), "A rating is out of all range.")
+
+
+def _check_the_wider_war(war: War) -> None:
+    sides, regions = range(len(war.sides)), war.regions.keys() or {""}
+    at_most(len(war.regions), limits.REGIONS, "regions")
+    at_most(len(war.builds), MOST_BUILDS * len(sides), "builds")
+    at_most(max(len(war.sightings), len(war.scouted), len(war.glimpses)), _MOST_SIGHTINGS, "sightings")
+    require(war.playable() == list(sides[: max(len(war.playable()), len(sides) - 1)]), "A side is not in its place.")
+    require(1 <= war.turn_weeks <= WEEKS_A_YEAR and 0 <= war.score_to_win <= MOST_SCORE, "A setting is out of range.")
+    require_clean_names(
+        [
+            *(each.name for each in war.regions.values()),
+            *(each.name for each in war.sightings),
+            *(side.team for side in war.sides if side.team),
+        ]
+    )
+    for code, region in war.regions.items():
+        require(code == region.code and bool(re.fullmatch(r"R[0-9]{1,3}", code)), "A region has a bad code.")
+        require(len(region.borders) < limits.REGIONS and set(region.borders) <= regions, f"{code} borders on nothing.")
+    for point in war.points.values():
+        yields = 0 <= point.value <= MOST_VALUE and all(
+            0 <= each <= MOST_INCOME for each in (point.income, point.recruits)
+        )
+        require(point.region in regions and yields, f"{point.code} is in no region, or yields too much.")
+    for unit in war.units.values():
+        require(unit.region in regions or unit.at == ORBIT or not unit.elements, f"{unit.code} is in no region.")
+    for side in war.sides:
+        require(
+            0 <= side.treasury <= MOST_TREASURY and 0 <= side.score <= _MOST_BANKED,
+            "A treasury or score is out of range.",
+        )
+    for build in war.builds:
+        is_known = 0 < len(build.make_up) <= MOST_ELEMENTS_BUILT and set(build.make_up) <= war.element_types.keys()
+        require(is_known and build.side in sides and build.point in war.points, "A build is of nothing that I know.")
+    places = [
+        *((each.team, each.region) for each in war.sightings),
+        *((each.team, each.region) for each in war.glimpses),
+        *war.scouted,
+    ]
+    require(
+        all(team in (PUBLIC, *sides) and region in (*regions, "") for team, region in places),
+        "A sighting is of nowhere.",
+    )
+    require(
+        all(each.side in sides for each in war.sightings) and war.seen_by in (None, PUBLIC, *sides),
+        "A sighting is of nobody.",
+    )

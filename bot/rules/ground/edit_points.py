@@ -8,7 +8,7 @@ from bot.rules import limits
 from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
 from bot.rules.ground.edit_values import NONE, Changed, new_name, parts, side_named
-from bot.rules.ground.scenario import MOST_GARRISON
+from bot.rules.ground.scenario_file import MOST_GARRISON
 from bot.rules.ground.war import GARRISON_ELEMENT, REAR, Aim, Point, Role, War
 from bot.rules.limits import check_count
 from bot.rules.tables.schema import POINT_TYPES

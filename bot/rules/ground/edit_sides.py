@@ -11,7 +11,7 @@ from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.edit_points import add_point
 from bot.rules.ground.edit_units import reinforce
 from bot.rules.ground.edit_values import NONE, Changed, new_name
-from bot.rules.ground.scenario import MOST_TURNS
+from bot.rules.ground.scenario_file import MOST_TURNS
 from bot.rules.ground.war import ORBIT, REAR, Defeat, Side, War
 from bot.rules.text import clean_name, fold
 

@@ -11,6 +11,7 @@ from bot.rules.ground import (
     bounds,
     computer,
     edits,
+    fog,
     legal,
     menus,
     odds,
@@ -22,6 +23,7 @@ from bot.rules.ground import (
 )
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
+from bot.rules.ground.upgrades import UPGRADES
 from bot.rules.ground.war import War
 from bot.rules.kind import (
     Choice,
@@ -33,9 +35,11 @@ from bot.rules.kind import (
     Resolution,
     Result,
     Row,
+    Secrets,
     Setting,
     Situation,
     View,
+    side_audience,
 )
 from bot.rules.optional import ByUnit, HasArmies, HasComputer, Rollable
 from bot.rules.stored import StoredForm
@@ -50,12 +54,27 @@ def _in_code_order(by_code: Mapping[str, _Coded]) -> dict[str, _Coded]:
 
 def _tidy(war: War) -> War:
     """Put units and points in code order, which is the order for fighting battles and breaking ties."""
-    return replace(war, units=_in_code_order(war.units), points=_in_code_order(war.points))
+    return replace(
+        war, units=_in_code_order(war.units), points=_in_code_order(war.points), regions=_in_code_order(war.regions)
+    )
+
+
+def _result(war: War) -> Result | None:
+    if (ending := war.ending) is None:
+        return None
+    allies = () if ending.winner is None else tuple(war.members(ending.winner)[1:])
+    return Result(ending.winner, war.turn, bool(ending.scores) and not ending.by_score, allies)
+
+
+def _secrets(war: War) -> Secrets:
+    if not war.fog:
+        return Secrets()
+    return Secrets({side: side_audience(side) for side in war.playable()}, seed=True, until_the_end=True)
 
 
 class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], Rollable[War]):
     name = "ground"
-    form = StoredForm(War, bounds.check_state, _tidy)
+    form = StoredForm(War, bounds.check_state, _tidy, UPGRADES)
     default_scenario = "kessar"
     settings = (
         Setting(
@@ -91,16 +110,23 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
         fighting = tuple(war.fighting())
         return Situation(
             title=war.title,
-            sides=tuple(side.name for side in war.sides),
+            sides=tuple(war.sides[side].name for side in war.playable()),
             playing=fighting,
-            awaited=() if war.ending else tuple(side for side in fighting if legal.orderable(war, side)),
+            awaited=()
+            if war.ending
+            else tuple(
+                side
+                for side in fighting
+                if legal.orderable(war, side) or (war.has_economy and not war.pause) or war.fog
+            ),
             stage="placing reserves and special forces" if war.pause else None,
             is_brief=bool(war.pause),
-            result=Result(war.ending.winner, war.turn, bool(war.ending.scores)) if war.ending else None,
+            result=_result(war),
+            secrets=_secrets(war),
         )
 
     def known(self, war: War, side: int | None) -> War:
-        return war
+        return fog.known(war, side)
 
     def roster(self, war: War, side: int) -> tuple[Row, ...]:
         return views.roster(war, side)

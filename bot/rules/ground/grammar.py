@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.rules.errors import Refusal
+from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import Verb
 from bot.rules.ground.vocabulary import ADVICE, HOLD_FIRE, LAND
 from bot.rules.reading.terms import Role, Term, part, shape, values
@@ -23,6 +24,7 @@ _SUBJECT_FIRST, _VERB_FIRST, _VERB_THEN_WHO = (
         f"(?P<what>v)(?P<who>{_WHO})(?P<where>[ta]?p)?",
     )
 )
+_BUILDING = re.compile(f"uv(?P<things>[nk,&:wap]*?){_NEXT}")
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,20 @@ class Clause:
     targets: tuple[str, ...]
     origin: tuple[str, ...] = ()
     """Where the units are said to stand."""
+    things: Sequence[Term] = ()
+    """What follows "build"."""
 
 
 def clauses(terms: Sequence[Term]) -> Iterator[Clause]:
     """Parse one order, or several in a row."""
     roles, at = shape(terms), 0
     while at < len(terms):
+        if (match := _BUILDING.match(roles, at)) and terms[at + 1].value == Verb.BUILD:
+            if terms[at].value != BUILD:
+                raise Refusal("Building is an order for the whole side. Leave the unit out, as in: build 2 militia.")
+            yield Clause((terms[at],), Verb.BUILD, (), things=part(terms, match, "things"))
+            at = match.end()
+            continue
         match = _SUBJECT_FIRST.match(roles, at) or _VERB_FIRST.match(roles, at) or _VERB_THEN_WHO.match(roles, at)
         if match is None:
             raise Refusal(_cause(roles[at:], is_first=not at))
@@ -50,6 +60,8 @@ def _clause(terms: Sequence[Term], match: re.Match[str]) -> Clause:
     said, what = values(parts["what"], Role.VERB), [*parts["what"], *parts.get("where", ())]
     verbs = tuple(dict.fromkeys(Verb(_VERBS.get(verb, verb)) for verb in said))
     verb = verbs[0] if len(verbs) == 1 else _PAIRS.get((verbs[0], verbs[1]))
+    if verb is Verb.BUILD:
+        raise Refusal('Put "build" first, as in: build 2 light infantry at P1.')
     if verb is None:
         raise Refusal("A unit can have only one order a turn.")
     if match.re is _VERB_THEN_WHO and not (

@@ -64,7 +64,9 @@ def land(war: War, units: Mapping[str, Unit], points: Mapping[str, Point], lift:
         waiting = [unit for unit in units.values() if unit.side == index and (unit.aloft or unit.at == ORBIT)]
         if not waiting:
             continue
-        held_all_turn = any(point.is_way_in and points[point.code].holder == index for point in war.held_by(index))
+        held_all_turn = any(
+            point.is_way_in and war.allied(points[point.code].holder, index) for point in war.friendly(index)
+        )
         if not held_all_turn:
             teams = [unit for unit in waiting if unit.at == ORBIT and len(unit.elements) == 1 and war.is_special(unit)]
             waiting = teams[:1] if war.sides[index].has_landed else []

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
+from bot.rules.ground.catalogue import catalogue
+from bot.rules.ground.economy import BUILD, against_building, build_of, needs_rest
+from bot.rules.ground.regions import can_reach, friendly_regions
 from bot.rules.ground.war import ORBIT, REAR, Aim, Point, Readiness, Unit, War
 from bot.rules.kind import WHOLE_SIDE, Order, Orders
 from bot.rules.text import listed, some_of
@@ -17,6 +20,7 @@ class Verb(StrEnum):
     MISSION = "mission"
     WAIT = "wait"
     BOMBARD = "bombard"
+    BUILD = "build"
     SURRENDER = "surrender"
     WITHDRAW = "withdraw"
 
@@ -25,11 +29,20 @@ ATTACKS = (Verb.ATTACK, Verb.DESTROY)
 STRIKES = "strikes"
 """The word that takes the place of a unit's code in an order to a side's orbital strikes."""
 _MOST_OFFERED = 5
+_ONLY_PLACING = "This part of the turn is only for placing reserves and special forces."
 
 
 def objection(war: War, side: int, order: Order) -> str | None:
     """Say why the order is illegal, or return None if it is legal."""
-    targets = [war.points[code] for code in order.targets]
+    if order.unit == BUILD:
+        return _against_build(war, side, order)
+    if regions := [code for code in order.targets if code in war.regions]:
+        if order.verb != Verb.RESERVE or order.unit not in war.units:
+            points = [point.name for point in war.points.values() if point.region == regions[0]]
+            return f"{war.name_of(regions[0])} is a region. Name one of its points: {_offered(points)}."
+        if regions != [order.targets[0]]:
+            return "A reserve covers one region. Name it first, and then any of its points that matter most."
+    targets = [war.points[code] for code in order.targets if code not in regions]
     if razed := next((point for point in targets if point.holder is None), None):
         return f"{razed.name} was razed, and is out of play."
     if order.unit in (WHOLE_SIDE, STRIKES):
@@ -42,13 +55,38 @@ def objection(war: War, side: int, order: Order) -> str | None:
     if war.pause:
         return _against_placing(war.pause.options.get(unit.code, ()), war, unit, order)
     if order.verb in ATTACKS:
-        return _against_attack(unit, order.verb, targets) or _out_of_reach(war, unit, targets[0])
-    return _against_staying(war, unit, order.verb, targets)
+        reason = _against_attack(war, unit, order.verb, targets) or _out_of_reach(war, unit, targets[0])
+    else:
+        reason = _against_staying(war, unit, order.verb, targets)
+    return reason or (_too_far(war, unit, order) if war.regions else None)
+
+
+def _too_far(war: War, unit: Unit, order: Order) -> str | None:
+    """Say why a unit cannot get to where an order sends it. Only a reserve's first place says where it goes."""
+    places = order.targets[:1] if order.verb == Verb.RESERVE else order.targets
+    if far := next((code for code in places if not can_reach(war, unit, code)), None):
+        region, home = war.name_of(war.region_of(far)), war.name_of(unit.region)
+        return f"{unit.name} is in {home}, which does not border {region}. A unit crosses one border a turn."
+    is_a_move = order.verb == Verb.RESERVE and places and places[0] in war.regions and places[0] != unit.region
+    if is_a_move and places[0] not in friendly_regions(war, unit.side):
+        return f"You hold no point in {war.name_of(places[0])}. To go there, attack one."
+    return None
+
+
+def _against_build(war: War, side: int, order: Order) -> str | None:
+    if not war.has_economy:
+        return "This war has no income, so nothing can be built."
+    if war.pause:
+        return _ONLY_PLACING
+    if order.verb == Verb.WAIT and not order.targets:
+        return None
+    build = build_of(war, side, order) if order.verb == BUILD else None
+    return against_building(war, build) if build else "Say what to build, as in: build 2 light infantry at P1."
 
 
 def _against_side_order(war: War, side: int, order: Order, targets: Sequence[Point]) -> str | None:
     if war.pause:
-        return "This part of the turn is only for placing reserves and special forces."
+        return _ONLY_PLACING
     if order.verb == Verb.WITHDRAW and not war.sides[side].invader:
         return "Only an invader can withdraw."
     if order.verb == Verb.WITHDRAW and not war.has_beachhead(side):
@@ -61,7 +99,12 @@ def _against_side_order(war: War, side: int, order: Order, targets: Sequence[Poi
         return None
     if order.verb != Verb.BOMBARD or len(targets) != 1:
         return "Your strikes can bombard one point a turn, or wait."
-    return f"You hold {targets[0].name}." if targets[0].holder == side else None
+    return _held(war, side, targets[0]) if war.allied(targets[0].holder, side) else None
+
+
+def _held(war: War, side: int, point: Point) -> str:
+    is_own = point.holder in (side, None)
+    return f"You hold {point.name}." if is_own else f"Your ally {war.sides[point.holder or 0].name} holds {point.name}."
 
 
 def _against_placing(options: Sequence[Order], war: War, unit: Unit, order: Order) -> str | None:
@@ -91,7 +134,7 @@ def _against_staying(war: War, unit: Unit, verb: str, targets: Sequence[Point]) 
     if unit.at != ORBIT and verb == Verb.WAIT:
         return f"{unit.name} is not in orbit. Order it to defend, reserve or recover."
     if verb == Verb.RESERVE:
-        hostile = next((point for point in targets if point.holder != unit.side), None)
+        hostile = next((point for point in targets if not war.allied(point.holder, unit.side)), None)
         return f"You do not hold {hostile.name}, so you cannot defend it." if hostile else None
     if verb == Verb.MISSION and not war.is_special(unit):
         return f"{unit.name} is not special forces, so it cannot go on a mission."
@@ -114,7 +157,7 @@ def _out_of_reach(war: War, unit: Unit, point: Point) -> str | None:
     return "With no beachhead you can attack only landing zones and spaceports." if war.is_cut_off(unit.side) else None
 
 
-def _against_attack(unit: Unit, verb: str, targets: Sequence[Point]) -> str | None:
+def _against_attack(war: War, unit: Unit, verb: str, targets: Sequence[Point]) -> str | None:
     if not targets and unit.at == ORBIT:
         return "Say which landing zone or spaceport to attack. To come down behind a beachhead, order wait."
     if not targets:
@@ -122,13 +165,13 @@ def _against_attack(unit: Unit, verb: str, targets: Sequence[Point]) -> str | No
     if len(targets) > 1:
         return f"A unit can {verb} only one point a turn."
     point = targets[0]
-    if point.holder == unit.side and unit.at == ORBIT:
-        return f"You hold {point.name}. Order wait: units come down once a beachhead has been held for a whole turn."
-    if point.holder == unit.side:
-        return f"You hold {point.name}. To protect it, order defend or reserve."
+    if war.allied(point.holder, unit.side):
+        coming_down = "Order wait: units come down once a beachhead has been held for a whole turn."
+        advice = coming_down if unit.at == ORBIT else "To protect it, order defend or reserve."
+        return f"{_held(war, unit.side, point)} {advice}"
     if unit.readiness is Readiness.SPENT:
         return f"{unit.name} is Spent, and cannot attack until it recovers."
-    if verb == Verb.DESTROY and point.owner == unit.side and not point.role:
+    if verb == Verb.DESTROY and war.allied(point.owner, unit.side) and not point.role:
         return f"{point.name} was yours first, so you can only recapture it: order attack."
     if verb == Verb.DESTROY and point.aim is Aim.CAPTURE:
         return f"{point.name} must be captured, not destroyed: order attack."
@@ -138,7 +181,9 @@ def _against_attack(unit: Unit, verb: str, targets: Sequence[Point]) -> str | No
 def razes(war: War, order: Order) -> bool:
     """Say whether this attack, if it wins, destroys the point."""
     point = war.points[order.targets[0]]
-    return point.owner != war.units[order.unit].side and (order.verb == Verb.DESTROY or point.aim is Aim.DESTROY)
+    return not war.allied(point.owner, war.units[order.unit].side) and (
+        order.verb == Verb.DESTROY or point.aim is Aim.DESTROY
+    )
 
 
 def orderable(war: War, side: int) -> list[Unit]:
@@ -147,14 +192,17 @@ def orderable(war: War, side: int) -> list[Unit]:
 
 def legal_orders(war: War, side: int, code: str) -> Iterator[Order]:
     """Yield every legal order with at most one target, for a unit or for the side's strikes."""
-    if code == STRIKES:
+    if code == BUILD:
+        orders = [Order(code, Verb.WAIT), *(order for order, _ in catalogue(war, side))]
+    elif code == STRIKES:
         orders = [*(Order(code, Verb.BOMBARD, (point,)) for point in war.points), Order(code, Verb.WAIT)]
     else:
         unit = war.units[code]
         aimed = (Verb.MISSION, *ATTACKS, Verb.RESERVE) if war.is_special(unit) else (*ATTACKS, Verb.RESERVE)
         orders = [Order(code, verb) for verb in (Verb.DEFEND, Verb.RESERVE, Verb.WAIT)]
+        orders += [Order(code, Verb.RESERVE, (region,)) for region in war.regions if region != unit.region]
         orders += [Order(code, verb, (point,)) for verb in aimed for point in war.points]
-        orders.insert(0 if war.is_hurt(unit) else len(orders), Order(code, Verb.RECOVER))
+        orders.insert(0 if needs_rest(war, unit) else len(orders), Order(code, Verb.RECOVER))
     return (order for order in orders if objection(war, side, order) is None)
 
 
@@ -163,7 +211,8 @@ def defaults(war: War, side: int) -> Orders:
         options, given = war.pause.options, war.pause.given.get(side, ())
         return {order.unit: _still_open(order, options[order.unit]) for order in given if order.unit in options}
     strikes = {STRIKES: Order(STRIKES, Verb.WAIT)} if war.sides[side].strikes else {}
-    return {unit.code: _default(war, unit) for unit in war.units_of(side)} | strikes
+    building = {BUILD: Order(BUILD, Verb.WAIT)} if war.has_economy else {}
+    return {unit.code: _default(war, unit) for unit in war.units_of(side)} | strikes | building
 
 
 def _still_open(order: Order, options: Sequence[Order]) -> Order:
@@ -173,7 +222,7 @@ def _still_open(order: Order, options: Sequence[Order]) -> Order:
 
 
 def _default(war: War, unit: Unit) -> Order:
-    verbs = (Verb.DEFEND, Verb.WAIT, *((Verb.RECOVER,) if war.is_hurt(unit) else ()), Verb.RESERVE)
+    verbs = (Verb.DEFEND, Verb.WAIT, *((Verb.RECOVER,) if needs_rest(war, unit) else ()), Verb.RESERVE)
     return next(order for verb in verbs if objection(war, unit.side, order := Order(unit.code, verb)) is None)
 
 

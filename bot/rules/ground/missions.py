@@ -45,7 +45,7 @@ def open_missions(deployment: Deployment, dice: Dice) -> Iterator[OpenMission]:
         for code, point in deployment.war.points.items():
             if deployment.has_work_for(side, code):
                 die = dice.stream(mission_purpose(code, side))(6)
-                yield OpenMission(code, side, die, _MISSIONS[(die - 1) // 2][point.holder == side])
+                yield OpenMission(code, side, die, _MISSIONS[(die - 1) // 2][deployment.war.allied(point.holder, side)])
 
 
 def attempt_missions(
@@ -54,7 +54,7 @@ def attempt_missions(
     """Roll each team's attempt. `there` has everyone at each point: attackers, defenders and reserves."""
     worn: dict[str, Unit] = {}
     for team, mission in teams:
-        opposed = any(other.point == mission.point and other.side != mission.side for _, other in teams)
+        opposed = any(other.point == mission.point and not war.allied(other.side, mission.side) for _, other in teams)
         purpose = f"{team.code}/attempt"
         attempt = Attempt(mission, purpose, dice.stream(purpose)(DIE), _NEEDS_IF_OPPOSED if opposed else _NEEDS, team)
         if attempt.die == 1:
@@ -62,25 +62,26 @@ def attempt_missions(
             fighters[0].atr = max(0, fighters[0].atr - _BLUNDER_COST)
             team = replace(team, elements=survivors(fighters))
         victim = None
-        enemies = [worn.get(unit.code, unit) for unit in there[mission.point] if unit.side != team.side]
+        enemies = [worn.get(unit.code, unit) for unit in there[mission.point] if not war.allied(unit.side, team.side)]
         if attempt.succeeded and mission.mission.hits_a_unit and enemies:
             victim = max(enemies, key=lambda unit: war.strength_of([unit]))
             victim = worn[victim.code] = replace(victim, readiness=victim.readiness.lowered())
         yield replace(attempt, team=settled(team, REAR), victim=victim)
 
 
-def succeeded(attempts: Sequence[Attempt], mission: Mission, point: str) -> set[int]:
-    """Return the sides that succeeded in this mission at the point."""
+def succeeded(war: War, attempts: Sequence[Attempt], mission: Mission, point: str) -> set[int]:
+    """Return the sides that succeeded in this mission at the point, and their allies."""
     return {
-        each.open.side
+        side
         for each in attempts
         if each.succeeded and (each.open.mission, each.open.point) == (mission, point)
+        for side in war.members(each.open.side)
     }
 
 
-def cover_after(attempts: Sequence[Attempt], point: Point) -> int:
-    if succeeded(attempts, Mission.SABOTAGE, point.code) - {point.holder}:
+def cover_after(war: War, attempts: Sequence[Attempt], point: Point) -> int:
+    if not all(war.allied(side, point.holder) for side in succeeded(war, attempts, Mission.SABOTAGE, point.code)):
         return 0
-    if point.holder in succeeded(attempts, Mission.FORTIFY, point.code):
+    if point.holder in succeeded(war, attempts, Mission.FORTIFY, point.code):
         return point.cover + FORTIFIED_COVER
     return point.cover

@@ -8,7 +8,7 @@ from bot.rules.errors import Refusal
 from bot.rules.forces.formations import Corps, Echelon, Formation, cost_of, elements_of
 from bot.rules.forces.worlds import INPUTS, World, field_army, next_name, roll_world
 from bot.rules.ground.points import LANDING_ZONES, RolledPoint, place_names, roll_points
-from bot.rules.ground.scenario import MOST_GARRISON
+from bot.rules.ground.scenario_file import MOST_GARRISON
 from bot.rules.ground.war import GARRISON_ELEMENT
 from bot.rules.tables import Tables
 

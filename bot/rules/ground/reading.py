@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.errors import Refusal
+from bot.rules.ground.building import build_typed, things_to_build
 from bot.rules.ground.deployment import Deployment
+from bot.rules.ground.economy import BUILD, needs_rest
 from bot.rules.ground.grammar import Clause, clauses
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, defaults, objection, orderable, razes
+from bot.rules.ground.regions import covered_by
 from bot.rules.ground.vocabulary import VOCABULARY, plainly
 from bot.rules.ground.war import ORBIT, REAR, Aim, War
 from bot.rules.ground.wording import named
@@ -15,7 +18,7 @@ from bot.rules.reading.finding import Finder
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.orders import OrderReader
 from bot.rules.reading.terms import REST, Role, Term, shape
-from bot.rules.text import fold
+from bot.rules.text import fold, listed
 
 _CONVERSIONS: dict[tuple[str, str], str] = {
     (Verb.DEFEND, Verb.RESERVE): "a unit can defend only where it stands",
@@ -35,7 +38,7 @@ def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
         return Reading(dict(defaults(war, side)), remarks=["Each unit follows the list that you gave it this turn."])
     reading = Reading()
     for code, order in earlier.items():
-        if code == WHOLE_SIDE or (code in war.units and not war.units[code].elements):
+        if code in (WHOLE_SIDE, BUILD) or (code in war.units and not war.units[code].elements):
             continue
         if reason := objection(war, side, order):
             reading.refused.append(Refused(str(order), reason))
@@ -53,12 +56,17 @@ class _Reader(OrderReader[Clause]):
         others = {
             code: each.name for code, each in (war.units | war.points).items() if code not in own | standing_points
         }
+        regions = {code: region.name for code, region in war.regions.items()}
+        things = {BUILD: things_to_build(war)}
         headings = (war.title, war.sides[side].name, f"turn {war.turn}", f"t{war.turn}")
-        super().__init__(Lexer(VOCABULARY, Finder(effort, own, standing_points, others), headings), standing)
+        super().__init__(
+            Lexer(VOCABULARY, Finder(effort, own, regions | standing_points, others), headings, things), standing
+        )
         self.war, self.side = war, side
         self.enemies = {fold(each.name) for index, each in enumerate(war.sides) if index != side} | (
             war.units.keys() - own
         )
+        self.havens = {*regions, *(point.code for point in war.friendly(side) if regions)}
         self.typed: dict[str, Verb] = {}
 
     def denies(self, terms: Sequence[Term]) -> bool:
@@ -68,7 +76,7 @@ class _Reader(OrderReader[Clause]):
         return [Clause((terms[1],), Verb.WAIT, ())] if self.denies(terms) else list(clauses(terms))
 
     def reworded(self, terms: Sequence[Term]) -> Sequence[Term]:
-        return plainly(terms, self.enemies)
+        return plainly(terms, self.enemies, self.havens)
 
     def orders_in(self, found: Sequence[Clause]) -> tuple[Orders, str]:
         accepted: dict[str, Order] = {}
@@ -78,11 +86,21 @@ class _Reader(OrderReader[Clause]):
         for clause in found:
             for code, is_named in self._subjects(clause, accepted):
                 self.effort.spend(6 + len(clause.targets) // 4)
-                order = _as_meant(self.war, code, clause)
+                order = (
+                    build_typed(self.war, self.side, clause.things)
+                    if clause.verb is Verb.BUILD
+                    else _as_meant(self.war, code, clause)
+                )
                 reason = objection(self.war, self.side, order)
                 # Two orders in one breath are a plan, not a correction, so the second must not quietly win.
                 if (by_name.setdefault(code, order) if is_named else by_name.get(code, order)) != order:
-                    name = self.war.units[code].name if code in self.war.units else "Your orbital strikes"
+                    name = (
+                        self.war.units[code].name
+                        if code in self.war.units
+                        else "Your side"
+                        if code == BUILD
+                        else "Your orbital strikes"
+                    )
                     raise Refusal(f"{name} can have only one order a turn.")
                 if reason is None:
                     accepted[code], typed[code] = order, clause.verb
@@ -98,19 +116,25 @@ class _Reader(OrderReader[Clause]):
     def _subjects(self, clause: Clause, accepted: Orders) -> Iterator[tuple[str, bool]]:
         """Yield each unit that a clause is for, and whether it was named."""
         war = self.war
-        if unknown := [code for code in (*clause.targets, *clause.origin) if code not in war.points]:
-            raise Refusal(f"There is no point {unknown[0]}.")
+        if unknown := [
+            code for code in (*clause.targets, *clause.origin) if code not in war.points and code not in war.regions
+        ]:
+            raise Refusal(f"There is no {'region' if unknown[0][0] == 'R' else 'point'} {unknown[0]}.")
         for term in clause.who:
             if term.role is Role.GROUP:
-                there = (unit.code for unit in orderable(war, self.side) if set(clause.origin) <= {unit.at})
+                there = (
+                    unit.code for unit in orderable(war, self.side) if set(clause.origin) <= {unit.at, unit.region}
+                )
                 codes = [code for code in self.members(term, there) if term.value != REST or code not in accepted]
                 if not codes:
                     self.reading.remarks.append(f"No unit was left for {term.text} to mean.")
                 yield from ((code, False) for code in codes)
-            elif term.value != STRIKES and term.value not in war.units:
+            elif term.value not in (STRIKES, BUILD) and term.value not in war.units:
                 raise Refusal(f"There is no unit {term.value}.")
-            elif clause.origin and (term.value == STRIKES or {war.units[term.value].at} != set(clause.origin)):
-                raise Refusal(f"{term.value} is not at {war.points[clause.origin[0]].name}.")
+            elif clause.origin and not (
+                (unit := war.units.get(term.value)) and set(clause.origin) <= {unit.at, unit.region}
+            ):
+                raise Refusal(f"{term.value} is not at {war.name_of(clause.origin[0])}.")
             else:
                 yield term.value, True
 
@@ -127,8 +151,14 @@ class _Reader(OrderReader[Clause]):
                 yield f"{named(changed)}: {why}, so I took this as {taken}."
         if war.sides[self.side].lift and not war.pause:
             yield from _lift_remarks(Deployment(war, self.orders))
-        if unhurt := [unit for unit in units if new[unit.code].verb == Verb.RECOVER and not war.is_hurt(unit)]:
+        if unhurt := [unit for unit in units if new[unit.code].verb == Verb.RECOVER and not needs_rest(war, unit)]:
             yield f"{named(unhurt)}: unhurt, so there is nothing to recover. It would fight nowhere this turn."
+        for unit in units if war.regions else ():
+            order = new[unit.code]
+            if order.verb == Verb.RESERVE and not war.pause:
+                home = covered_by(war, unit, order)
+                if far := [war.name_of(code) for code in order.targets if war.region_of(code) != home]:
+                    yield f"{unit.name} covers one region, {war.name_of(home)}, so it cannot go to {listed(far, 'or')}."
         razed = {order.targets[0] for order in self.orders.values() if order.verb in ATTACKS and razes(war, order)}
         for code in dict.fromkeys(order.targets[0] for order in new.values() if order.verb == Verb.ATTACK):
             if code in razed:

@@ -37,15 +37,19 @@ def assign_reserves(
     orders: Orders,
     attackers: Mapping[str, Sequence[Unit]],
     defenders: Mapping[str, Sequence[Unit]],
+    covering: Mapping[str, str],
 ) -> dict[str, str]:
-    """Return the point that each reserve goes to. `attackers` has each attacked point's first wave, in code order."""
-    fronts: dict[int, dict[str, _Front]] = {}
+    """Return the point that each reserve goes to. `attackers` has each attacked point's first wave, in code order.
+
+    `covering` has each reserve's region.
+    """
+    fronts: dict[tuple[int, str], dict[str, _Front]] = {}
     for code, wave in attackers.items():
         point, there = war.points[code], defenders.get(code, ())
         if point.holder is not None:
             holding = war.strength(point.garrison) + war.strength_of(there)
             front = _Front(war, code, point.holder, wave[0].side, war.strength_of(wave), holding, bool(there))
-            fronts.setdefault(point.holder, {})[code] = front
+            fronts.setdefault((war.team_of(point.holder), point.region), {})[code] = front
 
     strength = {unit.code: war.strength_of([unit]) for unit in reserves}
     sent: dict[str, str] = {}
@@ -54,12 +58,13 @@ def assign_reserves(
         front.holding += strength[unit.code]
         sent[unit.code] = front.code
 
-    needed = [unit for unit in reserves if unit.side in fronts]
+    near = {unit.code: fronts.get((war.team_of(unit.side), covering[unit.code]), {}) for unit in reserves}
+    needed = [unit for unit in reserves if near[unit.code]]
     for unit in needed:
-        own = fronts[unit.side]
+        own = near[unit.code]
         if first := next((code for code in orders[unit.code].targets if code in own), None):
             send(unit, own[first])
     for unit in sorted(needed, key=lambda unit: -strength[unit.code]):
         if unit.code not in sent:
-            send(unit, max(fronts[unit.side].values(), key=lambda front: front.gain(strength[unit.code])))
+            send(unit, max(near[unit.code].values(), key=lambda front: front.gain(strength[unit.code])))
     return sent

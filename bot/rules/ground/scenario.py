@@ -1,69 +1,27 @@
 """A scenario file, checked and turned into the first state of a war."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
-
-from pydantic import Field
+from dataclasses import replace
+from typing import Any
 
 from bot.rules import limits
 from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.errors import Refusal
-from bot.rules.files import Name, Number, TomlTable, entry, one_of, validate
-from bot.rules.forces.army import Army, RollThem, commission, modifiers, muster
-from bot.rules.forces.formations import Corps, Echelon, Formation, cost_of
-from bot.rules.forces.worlds import MOST_PEOPLE, personnel
-from bot.rules.ground.war import GARRISON_ELEMENT, ORBIT, REAR, Aim, Element, Pace, Point, Role, Side, Unit, War
+from bot.rules.files import entry, validate
+from bot.rules.forces.army import Army, commission, modifiers, muster
+from bot.rules.forces.formations import Corps, cost_of
+from bot.rules.forces.sheet import sheet_of
+from bot.rules.forces.worlds import personnel
+from bot.rules.ground import fog
+from bot.rules.ground.geography import NEUTRAL, points_of, region_named, regions_of
+from bot.rules.ground.scenario_file import Scenario, SideEntry, UnitEntry
+from bot.rules.ground.war import ORBIT, REAR, Defeat, Element, Pace, Point, Region, Role, Side, Unit, War
 from bot.rules.limits import check_count
 from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables
-from bot.rules.tables.schema import POINT_TYPES
 from bot.rules.text import choose, fold, quoted
 
-_GARRISONS = {Echelon.DIVISION: 27, Echelon.BRIGADE: 9}
-_SMALLEST_GARRISON = 3
 _ELEMENTS_A_STRIKE = 3
-
-MOST_GARRISON = limits.ELEMENTS // limits.POINTS
-MOST_TURNS = 10_000
-
-_Garrison = Annotated[Number, Field(ge=0, le=MOST_GARRISON)]
-
-
-class UnitEntry(Formation):
-    at: str | None = None
-    """Where the unit starts. By default that is the rear, or orbit for an invader."""
-
-
-class PointEntry(TomlTable):
-    name: Name
-    type: Annotated[str, one_of("type of point", *POINT_TYPES)] = "military"
-    terrain: str = "rural"
-    aim: Annotated[Aim, one_of("aim", *Aim)] | None = None
-    garrison: _Garrison | None = None
-    kind: Name | None = None
-    reason: Name | None = None
-    role: Annotated[Role, one_of("role", *Role)] | None = None
-    held_by: str | None = None
-
-
-class SideEntry(Army):
-    invader: bool = False
-    strikes: Annotated[Number, Field(ge=0, le=limits.ELEMENTS)] | None = None
-    lift: Annotated[Number, Field(ge=1, le=limits.ELEMENTS)] | None = None
-    personnel: Annotated[Number, Field(ge=0, le=MOST_PEOPLE)] | None = None
-    """Everyone in service, in a unit or not. By default, the share of the population that serves."""
-    units: Annotated[tuple[UnitEntry, ...], Field(min_length=1, max_length=limits.UNITS)]
-    points: Annotated[tuple[PointEntry, ...], Field(min_length=1, max_length=limits.POINTS)]
-
-
-class Scenario(TomlTable):
-    title: Name = "A ground war"
-    kind: str = "ground"
-    turn_limit: Annotated[Number, Field(ge=0, le=MOST_TURNS)] = 12
-    garrison: _Garrison | None = None
-    pace: Annotated[Pace, one_of("pace", *Pace)] = Pace.SINGLE
-    officers: RollThem | None = None
-    sides: Annotated[tuple[SideEntry, ...], Field(min_length=2, max_length=limits.SIDES)]
 
 
 def settle(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> dict[str, Any]:
@@ -81,7 +39,7 @@ def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, An
     The side keeps its name, its points and the terms that the scenario set it. Its new units start off the map.
     """
     sides = list(settled["sides"])
-    terms = ("name", "points", "budget", "officers", "invader", "strikes", "lift", "personnel")
+    terms = ("name", "points", "budget", "officers", "invader", "strikes", "lift", "personnel", "team", "treasury")
     kept = {key: sides[side][key] for key in terms if key in sides[side]}
     sides[side] = army.model_dump(mode="json", exclude_defaults=True, exclude={"budget"}) | kept
     return {**settled, "sides": sides}
@@ -103,73 +61,63 @@ def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
     """Make the first state of a war from a scenario. Without dice, officers are rolled from a fixed seed."""
     scenario = _settled(data, tables, dice)
     check_names("side", (side.name for side in scenario.sides))
-    check_names("point", (point.name for side in scenario.sides for point in side.points))
-    check_count("points", sum(len(side.points) for side in scenario.sides), limits.POINTS)
-    points = _points(scenario, tables)
-    units = _units(scenario, points, tables)
-    return War(
+    teams = _teams(scenario)
+    if scenario.fog and scenario.pace is Pace.STAGED:
+        raise Refusal("pace: A staged turn shows everyone the orders, so it cannot be played under fog.")
+    regions = regions_of(scenario)
+    points = points_of(scenario, regions, tables)
+    units = _units(scenario, teams, points, regions, tables)
+    sides = [
+        replace(_side(side, index, units, points, tables), team=teams[index])
+        for index, side in enumerate(scenario.sides)
+    ]
+    has_economy = any(side.treasury is not None for side in scenario.sides) or any(
+        each.income for each in points.values()
+    )
+    if has_economy:
+        sides = [_with_means(side, written, tables) for side, written in zip(sides, scenario.sides, strict=True)]
+    if any(len(sides) in (point.owner, point.holder) for point in points.values()):
+        sides.append(Side(NEUTRAL, 0, 0, Defeat.NEUTRAL))
+    if scenario.score_to_win and not any(point.value for point in points.values()):
+        raise Refusal("score_to_win: No point has a value, so nobody could score.")
+    war = War(
         title=scenario.title,
         turn=1,
         turn_limit=scenario.turn_limit,
-        sides=tuple(_side(side, index, units, points, tables) for index, side in enumerate(scenario.sides)),
+        sides=tuple(sides),
         units=units,
         pace=scenario.pace,
         points=points,
         element_types={element.name: element for element in tables.elements},
         covers={terrain.name: terrain.cover for terrain in tables.terrain},
         abilities=tables.abilities,
+        regions=regions,
+        score_to_win=scenario.score_to_win,
+        has_economy=has_economy,
+        turn_weeks=scenario.turn_weeks,
+        fog=scenario.fog,
     )
+    return fog.at_the_start(war)
 
 
-def _points(scenario: Scenario, tables: Tables) -> dict[str, Point]:
-    echelons = {unit.echelon for side in scenario.sides for unit in side.units}
-    by_echelon = next((size for echelon, size in _GARRISONS.items() if echelon in echelons), _SMALLEST_GARRISON)
-    guard = next(Element(kind.name, kind.atr) for kind in tables.elements if kind.name == GARRISON_ELEMENT)
-    cover = {terrain.name: terrain.cover for terrain in tables.terrain}
-    points: dict[str, Point] = {}
-    for index, side in enumerate(scenario.sides):
-        for point in side.points:
-            where = f"side {quoted(side.name)}, point {quoted(point.name)}"
-            with entry(f"{where}, terrain"):
-                terrain = choose(point.terrain, cover, "terrain")
-            with entry(where):
-                _check_role(side, point)
-                holder = _first_holder(scenario, index, point)
-            size = next(size for size in (point.garrison, scenario.garrison, by_echelon) if size is not None)
-            code = f"P{len(points) + 1}"
-            points[code] = Point(
-                code=code,
-                name=point.name,
-                type=point.type,
-                terrain=terrain,
-                cover=cover[terrain],
-                aim=point.aim or (Aim.CAPTURE if side.invader else Aim.EITHER),
-                owner=index,
-                holder=holder,
-                garrison=(guard,) * size,
-                full_garrison=size,
-                role=point.role or (Role.OBJECTIVE if side.invader else None),
-                about="; ".join(filter(None, (point.kind, point.reason))),
-            )
-    return points
+def _teams(scenario: Scenario) -> list[str]:
+    """Return each side's team, spelled as its first side spells it, or an empty name if it has none."""
+    spelled: dict[str, str] = {}
+    teams = [spelled.setdefault(fold(side.team), side.team) if side.team else "" for side in scenario.sides]
+    if teams[0] and len(set(teams)) == 1:
+        raise Refusal(f"team: Every side is in {teams[0]}, so it has nobody to fight.")
+    return teams
 
 
-def _check_role(side: SideEntry, point: PointEntry) -> None:
-    if point.role and not side.invader:
-        raise Refusal("role: Only an invader's points have one. List it under a side with invader = true.")
-    if side.invader and point.aim not in (None, Aim.CAPTURE):
-        raise Refusal("aim: An invader's points can only be captured.")
-
-
-def _first_holder(scenario: Scenario, owner: int, point: PointEntry) -> int:
-    names = [side.name for side in scenario.sides]
-    if point.held_by:
-        with entry("held_by"):
-            return names.index(choose(point.held_by, names, "side"))
-    planetary = [index for index, side in enumerate(scenario.sides) if not side.invader]
-    if not planetary:
-        raise Refusal("Nobody holds it: a war needs a side that is not an invader.")
-    return owner if owner in planetary else planetary[0]
+def _with_means(side: Side, written: SideEntry, tables: Tables) -> Side:
+    """Give a side its treasury and, if its army came from a world, the limits on what it builds."""
+    is_from_a_world = written.population is not None and written.tech_level is not None
+    return replace(
+        side,
+        treasury=written.treasury or 0,
+        most_units=sheet_of(written, tables).most_units if is_from_a_world else None,
+        pool_binds=written.personnel is not None or None not in (written.population, written.service_percent),
+    )
 
 
 def _side(side: SideEntry, index: int, units: Mapping[str, Unit], points: Mapping[str, Point], tables: Tables) -> Side:
@@ -207,16 +155,20 @@ def _pool(side: SideEntry, elements: list[str], tables: Tables) -> int:
     return side.personnel - fielded
 
 
-def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> dict[str, Unit]:
+def _units(
+    scenario: Scenario, teams: list[str], points: Mapping[str, Point], regions: Mapping[str, Region], tables: Tables
+) -> dict[str, Unit]:
     atr = {element.name: element.atr for element in tables.elements}
     units: dict[str, Unit] = {}
     element_count = 0
     for index, side in enumerate(scenario.sides):
         with entry(f"side {quoted(side.name)}"):
             mustered = muster(side, tables)
+        allies = {other for other, team in enumerate(teams) if other == index or (team and team == teams[index])}
+        held = [point for point in points.values() if point.holder in allies]
         for unit, made in zip(side.units, mustered, strict=True):
             with entry(f"side {quoted(side.name)}, unit {quoted(unit.name)}"), entry("at"):
-                at = _place(unit.at or (ORBIT if side.invader else REAR), index, side.invader, points)
+                at, region = _start(unit, index, side.invader, held, points, regions)
             element_count += len(made.elements)
             check_count("elements", element_count, limits.ELEMENTS)
             code = f"U{len(units) + 1}"
@@ -232,19 +184,39 @@ def _units(scenario: Scenario, points: Mapping[str, Point], tables: Tables) -> d
                 force=made.force,
                 make_up=made.elements,
                 own_abilities=len(unit.officer or ()),
+                region=region,
             )
     return units
 
 
-def _place(typed: str, side: int, invader: bool, points: Mapping[str, Point]) -> str:
+def _start(
+    unit: UnitEntry,
+    side: int,
+    invader: bool,
+    held: list[Point],
+    points: Mapping[str, Point],
+    regions: Mapping[str, Region],
+) -> tuple[str, str]:
+    """Return where a unit starts, and its region. `held` are the points of its side and its allies."""
+    typed, rear_of = unit.at or (ORBIT if invader and not unit.region else REAR), unit.region
+    by_name = {point.name: point for point in points.values()}
     if fold(typed) in (ORBIT, f"in {ORBIT}"):
         if not invader:
             raise Refusal("Only an invader has units in orbit.")
-        return ORBIT
-    if fold(typed) in (REAR, f"the {REAR}"):
-        return REAR
-    by_name = {point.name: point for point in points.values()}
-    point = points.get(typed.strip().upper()) or by_name[choose(typed, by_name, "point")]
-    if point.holder != side:
-        raise Refusal(f"{point.name} is another side's point.")
-    return point.code
+        return ORBIT, ""
+    if fold(typed) in {fold(region.name) for region in regions.values()} - set(map(fold, by_name)):
+        typed, rear_of = REAR, typed
+    if fold(typed) not in (REAR, f"the {REAR}"):
+        point = points.get(typed.strip().upper()) or by_name[choose(typed, by_name, "point")]
+        if point not in held:
+            raise Refusal(f"{point.name} is another side's point.")
+        if rear_of and region_named(rear_of, regions) != point.region:
+            raise Refusal(f"{point.name} is in {regions[point.region].name}, and not in the region that the unit has.")
+        return point.code, point.region
+    if rear_of is None:
+        # A side's rear is where its first point is.
+        own = (point for point in points.values() if point.holder == side or (invader and point.owner == side))
+        return REAR, next((point.region for point in own), "")
+    if (region := region_named(rear_of, regions)) not in {point.region for point in held}:
+        raise Refusal(f"The side holds no point in {regions[region].name}.")
+    return REAR, region

@@ -14,20 +14,35 @@ def end_turn(war: War, giving_up: Mapping[int, Defeat]) -> War:
     for index in war.fighting():
         side = _count_turns(war, index)
         sides[index] = replace(side, defeat=giving_up.get(index) or _defeat(war, index, side))
+    # A beaten side's points go on scoring for its team.
+    for point in war.points.values():
+        if point.value and point.holder is not None and sides[point.holder].defeat is not Defeat.NEUTRAL:
+            sides[point.holder] = replace(sides[point.holder], score=sides[point.holder].score + point.value)
     war = replace(war, sides=tuple(sides))
     if ending := _ending(war):
         return replace(war, ending=ending)
     # In a war that goes on, a beaten side's army disbands. Its points keep their garrisons until taken.
     units = {
-        code: replace(unit, elements=(), aloft=(), without_officer=False, at=REAR) if sides[unit.side].defeat else unit
+        code: replace(unit, elements=(), aloft=(), without_officer=False, at=REAR, region="")
+        if sides[unit.side].defeat
+        else unit
         for code, unit in war.units.items()
     }
-    return replace(war, turn=war.turn + 1, units=units)
+    builds = tuple(build for build in war.builds if not sides[build.side].defeat)
+    return replace(war, turn=war.turn + 1, units=units, builds=builds)
 
 
 def score(war: War, side: int) -> int:
+    """Return the score that a side's team would have if the limit came now."""
     counted = (point for point in war.points.values() if point.role is not Role.LANDING_ZONE)
-    return sum(2 * (point.holder == side) + (point.razed_by == side) for point in counted)
+    return banked(war, side) + sum(
+        2 * war.allied(point.holder, side) + war.allied(point.razed_by, side) for point in counted
+    )
+
+
+def banked(war: War, side: int) -> int:
+    """Return what the values of a team's points have earned it so far."""
+    return sum(war.sides[member].score for member in war.members(side))
 
 
 def _count_turns(war: War, index: int) -> Side:
@@ -37,11 +52,11 @@ def _count_turns(war: War, index: int) -> Side:
     objectives = (
         point for point in war.points.values() if point.owner == index and point.role is not Role.LANDING_ZONE
     )
-    has_them_all = war.has_beachhead(index) and all(point.holder == index for point in objectives)
+    has_them_all = war.has_beachhead(index) and all(war.allied(point.holder, index) for point in objectives)
     return replace(
         side,
         has_landed=side.has_landed or war.has_beachhead(index),
-        turns_without_point=0 if war.held_by(index) else side.turns_without_point + 1,
+        turns_without_point=0 if war.friendly(index) else side.turns_without_point + 1,
         turns_with_objectives=side.turns_with_objectives + 1 if has_them_all else 0,
     )
 
@@ -49,19 +64,27 @@ def _count_turns(war: War, index: int) -> Side:
 def _defeat(war: War, index: int, side: Side) -> Defeat | None:
     if side.turns_without_point >= TURNS_IN_A_ROW:
         return Defeat.NO_FOOTHOLD
-    if not side.invader and not any(point.owner == index for point in war.held_by(index)):
+    if not side.invader and not any(war.allied(point.owner, index) for point in war.friendly(index)):
         return Defeat.NO_POINTS
-    return None if war.units_of(index) else Defeat.NO_UNITS
+    has_more = war.units_of(index) or war.hides(index) or any(build.side == index for build in war.builds)
+    return None if has_more else Defeat.NO_UNITS
 
 
 def _ending(war: War) -> Ending | None:
-    left = war.fighting()
+    """Say how the war ends, if it does. A team that wins goes by its first side."""
+    left = war.teams()
     if len(left) <= 1:
         return Ending(left[0] if left else None)
-    if conquerors := [side for side in left if war.sides[side].turns_with_objectives >= TURNS_IN_A_ROW]:
-        return Ending(conquerors[0] if len(conquerors) == 1 else None, by_objectives=True)
+    done = (side for side in war.fighting() if war.sides[side].turns_with_objectives >= TURNS_IN_A_ROW)
+    if conquerors := set(map(war.team_of, done)):
+        return Ending(min(conquerors) if len(conquerors) == 1 else None, by_objectives=True)
+    if war.score_to_win and any(banked(war, team) >= war.score_to_win for team in left):
+        return replace(_on_score({team: banked(war, team) for team in left}), by_score=True)
     if not war.turn_limit or war.turn < war.turn_limit:
         return None
-    scores = {side: score(war, side) for side in left}
-    best = [side for side in left if scores[side] == max(scores.values())]
+    return _on_score({team: score(war, team) for team in left})
+
+
+def _on_score(scores: Mapping[int, int]) -> Ending:
+    best = [team for team, each in scores.items() if each == max(scores.values())]
     return Ending(best[0] if len(best) == 1 else None, tuple(scores.items()))

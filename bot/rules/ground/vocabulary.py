@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 
+from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.war import Mission
 from bot.rules.reading.english import FIGURE
@@ -49,7 +50,7 @@ VOCABULARY = Vocabulary(
             Role.VERB,
             Verb.RECOVER,
             "recover*, respond*, recovery, rec, recov, rests, resting, rest up, heal*, take* a (rest|break), refit,"
-            "regroup*, recuperate*",
+            "refits, regroup*, recuperate*",
         ),
         (Role.VERB, Verb.MISSION, f"mission*, infiltrate*, recon, scout, raid*, {', '.join(Mission)}"),
         (Role.VERB, Verb.WAIT, f"wait*, {_STAY} (in orbit|up|up in orbit|aboard|on board|on the ships)"),
@@ -58,6 +59,7 @@ VOCABULARY = Vocabulary(
             Verb.BOMBARD,
             "bombard*, bombardment, bomb*, shell*, orbital (strike|bombardment), fire on, nuke, soften up",
         ),
+        (Role.VERB, Verb.BUILD, "build*, raise*, recruit*, muster*, buy*, train*"),
         (Role.VERB, HOLD_FIRE, "(hold*|cease) fire"),
         (Role.UNIT, STRIKES, "(orbital|) strikes, orbit, orbital, fleet"),
         (Role.NOUN, _IN_ORBIT, "(up|) in orbit"),
@@ -80,9 +82,9 @@ VOCABULARY = Vocabulary(
     ),
     ADVICE,
     units={"u": "U", "unit": "U", "units": "U"},
-    places={"p": "P", "point": "P", "points": "P"},
+    places={"p": "P", "point": "P", "points": "P", "r": "R", "region": "R"},
     signs={"⚔": Verb.ATTACK, "🗡": Verb.ATTACK, "🛡": Verb.DEFEND},
-    subjects={Verb.BOMBARD: STRIKES, HOLD_FIRE: STRIKES},
+    subjects={Verb.BOMBARD: STRIKES, HOLD_FIRE: STRIKES, Verb.BUILD: BUILD},
 )
 
 _ALSO_VERBS = {REST: Verb.RECOVER, "orbit": Verb.WAIT, "strikes": Verb.ATTACK}
@@ -91,9 +93,16 @@ _IF_IT_IS_ATTACKED = re.compile("qp[vz],?a?(?P<who>u[,&u]*|g)(?:t?[vk][ta]?p?)?"
 _IF_THEY_ATTACK = re.compile("q(?P<enemy>[zyu])(?P<attacks>v)[ta]?(?P<point>p)[,&]*(?P<who>u[,&u]*|g)(?:[vk][ta]?p?)?")
 
 
-def plainly(typed: Sequence[Term], enemies: Container[str]) -> list[Term]:
-    """Put common turns of phrase into plain terms. `enemies` holds the other sides' folded names and unit codes."""
+def plainly(typed: Sequence[Term], enemies: Container[str], havens: Container[str]) -> list[Term]:
+    """Put common turns of phrase into plain terms. `enemies` holds the other sides' folded names and unit codes.
+
+    `havens` are the places that a unit can move to, so that "U2 to Karst" needs no verb.
+    """
     terms = [_as_a_verb(typed, at) for at in range(len(typed))]
+    for move in reversed(list(re.finditer("(?:^|(?<=[,&]))(?:u[,&u]*|g):?(t?)p(?=[,&]|$)", shape(terms)))):
+        place = terms[move.end() - 1].value
+        if place in havens and (move[1] or place.startswith("R")):
+            terms[move.start(1) : move.end(1)] = [Term(Role.VERB, Verb.RESERVE)]
     # "Keep U2 in orbit" has no other verb.
     staying_up = [] if Role.VERB in shape(terms) else [Term(Role.VERB, Verb.WAIT)]
     terms = [each for term in terms for each in (staying_up if term.value == _IN_ORBIT else [term])] or terms

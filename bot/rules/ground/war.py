@@ -1,5 +1,6 @@
 """The state of a ground war between turns."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
@@ -20,6 +21,8 @@ SMALLEST_LANDING = 3
 
 A unit that gets fewer elements than this down from orbit sends one, and goes without its officer.
 """
+PUBLIC = -1
+"""Stands for the team in what someone who plays no side knows."""
 GARRISON_ELEMENT = "light infantry"
 # Strength is counted in parts of an RP that every ATR up to 10 divides, so that 5:4 means exactly 5:4.
 _ATR_PARTS = 2520
@@ -54,6 +57,8 @@ class Defeat(StrEnum):
     WITHDRAWAL = "withdrew, and keeps its army"
     NO_FOOTHOLD = "has gone three turns with no point"
     REMOVED = "was taken out of the war by the moderator"
+    NEUTRAL = "takes no part"
+    """Marks the last entry in a war's sides, which holds the neutral points. It is no side that anyone can play."""
 
 
 class Role(StrEnum):
@@ -101,6 +106,14 @@ class Side:
     turns_with_objectives: int = 0
     pool: int = 0
     """The personnel that is in no unit, from which a moderator can rebuild one."""
+    team: str = ""
+    score: int = 0
+    """What its points' values have earned so far."""
+    treasury: int = 0
+    most_units: int | None = None
+    """The most units that its leader can command, if its army came from a world."""
+    pool_binds: bool = False
+    """Whether what it builds and refits must come out of its pool."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +139,8 @@ class Unit:
     """Its elements at full strength."""
     own_abilities: int = 0
     """How many of `abilities` are its own officer's."""
+    region: str = ""
+    """The region that it is in, at a point or in the rear. It is empty in orbit, and in a war with no regions."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +160,11 @@ class Point:
     role: Role | None = None
     double_garrison: bool = False
     about: str = ""
+    region: str = ""
+    value: int = 0
+    income: int = 0
+    recruits: int = 0
+    """What its holder gets at the end of each turn: `value` in score, `income` in RP, and these people."""
 
     @property
     def is_way_in(self) -> bool:
@@ -153,6 +173,46 @@ class Point:
     @property
     def garrison_size(self) -> int:
         return self.full_garrison * (2 if self.double_garrison else 1)
+
+
+@dataclass(frozen=True)
+class Region:
+    code: str
+    name: str
+    borders: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Build:
+    """A unit that has been paid for, and is still forming."""
+
+    side: int
+    echelon: Echelon | None
+    make_up: tuple[str, ...]
+    point: str
+    turns_left: int
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where a team last saw an enemy unit, under fog."""
+
+    team: int
+    code: str
+    name: str
+    side: int
+    region: str
+    strength: int
+    turn: int
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """The rough strength, in RP, of one enemy team in a region that borders what a viewer can see."""
+
+    region: str
+    team: int
+    strength: int
 
 
 @dataclass(frozen=True)
@@ -178,8 +238,10 @@ class Pause:
 class Ending:
     winner: int | None
     scores: tuple[tuple[int, int], ...] = ()
-    """Each side still fighting and its score, if the turn limit decided."""
+    """Each team still fighting and its score, if the score decided. A team goes by its first side."""
     by_objectives: bool = False
+    by_score: bool = False
+    """Whether the winner reached the score to win before the limit."""
 
 
 @dataclass(frozen=True)
@@ -201,6 +263,67 @@ class War:
     covers: dict[str, int] = field(default_factory=dict)
     abilities: tuple[Ability, ...] = ()
     """The war's own table of abilities. It is kept, like `covers`, because a moderator's edit can need it."""
+    regions: dict[str, Region] = field(default_factory=dict)
+    """With none, the world is one region, whose code is empty."""
+    score_to_win: int = 0
+    has_economy: bool = False
+    turn_weeks: int = 1
+    builds: tuple[Build, ...] = ()
+    fog: bool = False
+    sightings: tuple[Sighting, ...] = ()
+    scouted: tuple[tuple[int, str], ...] = ()
+    """Each team with a region that its reconnaissance shows it this turn."""
+    veil: str = ""
+    """Random text that keeps a state under fog from being guessed from its hash."""
+    seen_by: int | None = None
+    """If this is only what one viewer knows under fog, that viewer's team or `PUBLIC`."""
+    glimpses: tuple[Glimpse, ...] = ()
+
+    @cached_property
+    def _teams(self) -> tuple[int, ...]:
+        first: dict[str | int, int] = {}
+        return tuple(first.setdefault(side.team or index, index) for index, side in enumerate(self.sides))
+
+    def team_of(self, side: int) -> int:
+        """Return the first side of a side's team, which stands for the team. A side with no team is its own."""
+        return self._teams[side]
+
+    def allied(self, side: int | None, other: int | None) -> bool:
+        """Say whether two sides are the same, or on the same team."""
+        return side is not None and other is not None and self._teams[side] == self._teams[other]
+
+    def members(self, side: int) -> list[int]:
+        return [other for other in range(len(self.sides)) if self.allied(side, other)]
+
+    def teams(self) -> list[int]:
+        """List the teams that are still fighting."""
+        return list(dict.fromkeys(map(self.team_of, self.fighting())))
+
+    def team_name(self, side: int) -> str:
+        return self.sides[side].team or self.sides[side].name
+
+    def playable(self) -> list[int]:
+        """List the sides, without the entry that holds the neutral points."""
+        return [index for index, side in enumerate(self.sides) if side.defeat is not Defeat.NEUTRAL]
+
+    def hides(self, side: int) -> bool:
+        """Say whether this state leaves out a side's secrets, because it is only what someone else knows."""
+        return self.seen_by not in (None, self.team_of(side))
+
+    def friendly(self, side: int) -> list[Point]:
+        """List the points that a side or its allies hold."""
+        return [point for point in self.points.values() if self.allied(point.holder, side)]
+
+    def around(self, region: str) -> tuple[str, ...]:
+        """List a region and those that border it."""
+        return (region, *self.regions[region].borders) if region in self.regions else (region,)
+
+    def region_of(self, place: str) -> str:
+        """Return the region that a point is in, or that a region's own code names."""
+        return self.points[place].region if place in self.points else place
+
+    def name_of(self, place: str) -> str:
+        return (self.points.get(place) or self.regions[place]).name
 
     @cached_property
     def _bonuses(self) -> dict[str, Bonus]:
@@ -218,11 +341,12 @@ class War:
         return (self._bonuses_without_officer if unit.without_officer else self._bonuses).get(unit.code, NO_BONUS)
 
     def has_beachhead(self, side: int) -> bool:
-        return side in self._beachheads
+        return self.team_of(side) in self._beachheads
 
     @cached_property
-    def _beachheads(self) -> set[int | None]:
-        return {point.holder for point in self.points.values() if point.is_way_in}
+    def _beachheads(self) -> set[int]:
+        held = (point.holder for point in self.points.values() if point.is_way_in)
+        return {self.team_of(holder) for holder in held if holder is not None}
 
     def is_cut_off(self, side: int) -> bool:
         return self.sides[side].invader and not self.has_beachhead(side)
@@ -261,6 +385,10 @@ class War:
 
     def is_hurt(self, unit: Unit) -> bool:
         return self.is_damaged(unit) or unit.readiness < Readiness.FRESH
+
+    def missing(self, unit: Unit) -> list[str]:
+        """List the elements that a unit has lost."""
+        return list((Counter(unit.make_up) - Counter(each.type for each in (*unit.elements, *unit.aloft))).elements())
 
     def strength(self, elements: Iterable[Element], readiness: Readiness = Readiness.FRESH, extra_atr: int = 0) -> int:
         types = self.element_types

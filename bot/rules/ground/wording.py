@@ -1,10 +1,12 @@
 """Orders and units in words, the same way in receipts, menus and reports."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from bot.rules.ground.economy import BUILD, build_of
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, razes
-from bot.rules.ground.war import ORBIT, REAR, Ending, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Unit, War
 from bot.rules.kind import Order
 from bot.rules.text import listed
 
@@ -12,7 +14,12 @@ _MOST_NAMED = 5
 
 
 def describe(war: War, order: Order) -> str:
-    targets = [war.points[code].name for code in order.targets]
+    if order.unit == BUILD:
+        build = build_of(war, 0, order)
+        return f"build {design(build)} at {war.points[build.point].name}" if build else "build nothing"
+    targets = [war.name_of(code) for code in order.targets]
+    if order.verb == Verb.RESERVE and order.targets and order.targets[0] in war.regions:
+        return f"reserve in {targets[0]}" + (f", for {', then '.join(targets[1:])}" if targets[1:] else "")
     if order.verb in ATTACKS:
         return f"{Verb.DESTROY if razes(war, order) else Verb.ATTACK} {targets[0]}"
     if order.verb == Verb.DEFEND:
@@ -26,12 +33,18 @@ def describe(war: War, order: Order) -> str:
     return f"{order.verb} for {', then '.join(targets)}" if targets else str(order.verb)
 
 
+def design(build: Build) -> str:
+    """Say what a build is, as in "a regiment of 3 light infantry"."""
+    elements = listed(f"{number} {name}" for name, number in Counter(build.make_up).items())
+    return f"a {build.echelon} of {elements}" if build.echelon else elements
+
+
 def whereabouts(war: War, place: str) -> str:
     return {REAR: "in the rear", ORBIT: "in orbit"}.get(place) or f"at {war.points[place].name}"
 
 
 def ending_title(war: War, ending: Ending) -> str:
-    return "The war ends in a draw" if ending.winner is None else f"{war.sides[ending.winner].name} wins the war"
+    return "The war ends in a draw" if ending.winner is None else f"{war.team_name(ending.winner)} wins the war"
 
 
 def named(units: Sequence[Unit]) -> str:

@@ -19,9 +19,7 @@ def codes_at(line: Line, at: int, finder: Finder) -> tuple[int, list[Term]]:
     if (first := code_at(line, at)) is None:
         return 0, []
     end, letter, numbers = at + first[0], first[1], [first[2]]
-    # Where places have several letters, as on a star map, their numbers make no sequence.
-    is_a_series = line.vocabulary.role_of(letter) is Role.UNIT or len(set(line.vocabulary.places.values())) == 1
-    while is_a_series and (more := _more_numbers(line, end, letter, numbers[-1], finder)):
+    while letter not in line.vocabulary.unlisted and (more := _more_numbers(line, end, letter, numbers[-1], finder)):
         if set(more[1]) & set(numbers):
             # "F1-F6 - F4" is no range of a range.
             return more[0] - at, [Term(Role.QUALIFIER, UNCLEAR)]

@@ -1,14 +1,14 @@
 """Turning a line into terms: the units, places, verbs and numbers that it names, and the words that join them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.rules.reading.codes import code_at, coded, codes_at
 from bot.rules.reading.english import ASKING, DOUBT, FIGURE, GREETING, NOT_WHOLE, SMALL_WORDS, UNCLEAR
 from bot.rules.reading.finding import Finder, Found
 from bot.rules.reading.marks import doubts_in, marks_before
 from bot.rules.reading.numbers import number_at
-from bot.rules.reading.terms import ALL, UNITS, Role, Term, shape
+from bot.rules.reading.terms import ALL, UNITS, Phrases, Role, Term, shape
 from bot.rules.reading.vocabulary import Line, Vocabulary
 from bot.rules.text import fold
 
@@ -18,19 +18,37 @@ _NOTHING = Term(Role.STOP)
 
 
 class Lexer:
-    """Reads lines against one game's words and the names in play. `headings` are passed over like greetings."""
+    """Reads lines against one game's words and the names in play.
 
-    def __init__(self, vocabulary: Vocabulary, finder: Finder, headings: Sequence[str]) -> None:
+    `headings` are passed over like greetings. `things` has phrases that are known only after one verb, and come before
+    any name there: in "build 2 militia", the militia is no unit.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        finder: Finder,
+        headings: Sequence[str],
+        things: Mapping[str, Phrases] | None = None,
+    ) -> None:
         self.vocabulary, self._finder = vocabulary, finder
+        self._things = things or {}
         self.names, self.effort = finder.names, finder.effort
         self._headings = dict.fromkeys(map(fold, headings), Term(Role.COURTESY))
 
     def terms(self, text: str) -> list[Term]:
         line, found, at = Line(text, self.vocabulary, self._headings), list[Term](), 0
         self.effort.spend(12 * len(line.tokens))
+        things: Phrases | None = None
         while line.words[at]:
             marks = self._marks(line, at, found)
-            length, terms = self._next(line, at, [*found[-2:], *marks])
+            things = None if Role.STOP in shape(marks) else things
+            length, thing = line.phrase(at, things) if things else (0, None)
+            if thing and self._finder.name_at(line, at).length <= length:
+                terms: Sequence[Term] = [thing]
+            else:
+                length, terms = self._next(line, at, [*found[-2:], *marks])
+            things = self._things.get(terms[0].value) if shape(terms) == Role.VERB else things
             for term in (*marks, *self._doubts(line, at, length, found[-1:], terms), *terms):
                 self._add(found, line.placed(term, at, length))
             at += length

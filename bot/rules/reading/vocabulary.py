@@ -23,6 +23,8 @@ class Vocabulary:
     """The emoji that can stand for a verb."""
     subjects: Mapping[str, str] = field(default_factory=dict)
     """The verbs that need no unit named, each with the unit that it is for."""
+    unlisted: str = ""
+    """The letters of codes that make no ranges or lists, as their numbers are no sequence."""
     joining: frozenset[str] = frozenset()
     """Words beside which "F1 to F3" names two units, and is no range."""
 
@@ -45,14 +47,14 @@ class Line:
         self.words = [token.word for token in self.tokens]
         self.vocabulary, self._headings = vocabulary, headings
 
-    def phrase(self, at: int) -> tuple[int, Term | None]:
+    def phrase(self, at: int, among: Phrases | None = None) -> tuple[int, Term | None]:
         """Find the longest known phrase that begins at a word. Returns how many words it takes, and its term."""
         longest: tuple[int, Term | None] = (0, None)
         for length in range(1, min(_LONGEST_PHRASE, len(self.words) - 1 - at) + 1):
             if length > 1 and self.tokens[at + length - 1].follows(",.;!?:"):
                 break
             said = " ".join(self.words[at : at + length])
-            if term := self.vocabulary.phrases.get(said) or self._headings.get(said):
+            if term := among.get(said) if among else self.vocabulary.phrases.get(said) or self._headings.get(said):
                 longest = length, term
         return longest
 

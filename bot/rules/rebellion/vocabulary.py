@@ -79,6 +79,7 @@ FLEETS = tuple(
         "Name a fleet, then hold, move, attack, besiege, land, split, merge or picket.",
         units={**{each.lower(): each for each in LETTERS}, "fleet": letter, "fleets": letter},
         places={quadrant.lower(): quadrant for quadrant in "ABCD"},
+        unlisted="ABCD",
         signs={"⚔": Verb.ATTACK, "🛡": Verb.HOLD},
         subjects=_SUBJECTS,
         joining=frozenset(said for said, term in _FLEET_PHRASES.items() if term.value in (Verb.MERGE, JOIN)),

@@ -1,0 +1,129 @@
+"""What a team knows of a war under fog, and what it remembers."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import astuple, replace
+
+from bot.rules.dice.stream import Dice
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Glimpse, Sighting, Unit, War, in_rp
+
+_VEIL_WORDS = 4
+_TENS: list[int] = [10**zeros for zeros in range(2, 10)]
+
+
+def known(war: War, side: int | None) -> War:
+    """Leave out all that a side, or the public, cannot see. Holders, scores and who won a battle are never hidden."""
+    team = PUBLIC if side is None else war.team_of(side)
+    if not war.fog or war.ending or war.seen_by == team:
+        return war
+    seen = regions_in_sight(war, team)
+    units = {code: unit for code, unit in war.units.items() if _is_seen(war, team, seen, unit)}
+    own = {index for index in range(len(war.sides)) if war.team_of(index) == team}
+    plain = {
+        code: replace(point, double_garrison=False) for code, point in war.points.items() if point.region not in seen
+    }
+    arrows = (each if each.side in own or each.source == ORBIT else replace(each, source=REAR) for each in war.arrows)
+    return replace(
+        war,
+        sides=tuple(
+            each if index in own else replace(each, treasury=0, pool=0) for index, each in enumerate(war.sides)
+        ),
+        units=units,
+        points=war.points
+        | {
+            code: replace(point, garrison=() if point.holder is None else war.fresh_garrison(point))
+            for code, point in plain.items()
+        },
+        builds=tuple(build for build in war.builds if build.side in own),
+        # Sorted, as their own order follows the attackers' codes.
+        arrows=tuple(sorted(set(arrows), key=astuple)),
+        tallies=(),
+        sightings=tuple(
+            each for each in war.sightings if each.team == team and each.code not in units and each.region not in seen
+        ),
+        scouted=tuple(each for each in war.scouted if each[0] == team),
+        glimpses=tuple(_glimpses(war, team, seen)),
+        veil="",
+        seen_by=team,
+    )
+
+
+def regions_in_sight(war: War, team: int) -> set[str]:
+    """Return the regions where a team has a point or a unit, or that it has just scouted."""
+    if team == PUBLIC:
+        return set()
+    there = (unit for unit in war.units.values() if unit.elements and unit.at != ORBIT and war.allied(unit.side, team))
+    scouted = (region for scout, region in war.scouted if scout == team)
+    return {*(point.region for point in war.friendly(team)), *(unit.region for unit in there), *scouted}
+
+
+def regions_glimpsed(war: War, team: int, seen: set[str]) -> set[str]:
+    """Return the regions that border those in sight. Every region borders the orbit."""
+    is_above = any(unit.at == ORBIT and war.team_of(unit.side) == team for unit in war.units.values())
+    return {
+        *(war.regions or [""] if is_above else ()),
+        *(other for region in seen for other in war.around(region)),
+    } - seen
+
+
+def _is_seen(war: War, team: int, seen: set[str], unit: Unit) -> bool:
+    """Say whether a team sees a unit. Anyone can see what is in orbit."""
+    return war.team_of(unit.side) == team or (bool(unit.elements) and (unit.at == ORBIT or unit.region in seen))
+
+
+def _glimpses(war: War, team: int, seen: set[str]) -> Iterator[Glimpse]:
+    near, strengths = regions_glimpsed(war, team, seen), Counter[tuple[str, int]]()
+    for unit in war.units.values():
+        if unit.elements and unit.at != ORBIT and unit.region in near:
+            strengths[unit.region, war.team_of(unit.side)] += war.strength(unit.elements, unit.readiness)
+    return (Glimpse(*where, roughly(in_rp(strength))) for where, strength in sorted(strengths.items()))
+
+
+def roughly(strength: int) -> int:
+    """Round a strength to the nearest of 100, 200, 500, 1,000, 2,000 and so on."""
+    steps = (first * tens for tens in _TENS for first in (1, 2, 5))
+    return min(steps, key=lambda step: max(step, strength) / max(1, min(step, strength)))
+
+
+def at_the_start(war: War) -> War:
+    """Let everyone know where the units begin, since the scenario is no secret."""
+    if not war.fog:
+        return war
+    teams = (PUBLIC, *war.teams())
+    units = war.units.values()
+    return replace(
+        war,
+        sightings=tuple(
+            _sighting(war, team, unit) for team in teams for unit in units if war.team_of(unit.side) != team
+        ),
+    )
+
+
+def remembering(war: War, dice: Dice) -> War:
+    """Bring each team's sightings up to date at the end of a turn. A unit that is seen to have left is forgotten."""
+    if not war.fog:
+        return war
+    sightings: list[Sighting] = []
+    for team in war.teams():
+        seen = regions_in_sight(war, team)
+        now = {
+            code: _sighting(war, team, unit)
+            for code, unit in war.units.items()
+            if war.team_of(unit.side) != team and _is_seen(war, team, seen, unit)
+        }
+        empty = regions_glimpsed(war, team, seen) - {each.region for each in _glimpses(war, team, seen)}
+        earlier = (each for each in war.sightings if each.team == team and each.code not in now)
+        kept = (
+            each
+            for each in earlier
+            if each.region and each.region not in seen | empty and not war.sides[each.side].defeat
+        )
+        sightings += sorted((*kept, *now.values()), key=lambda each: int(each.code[1:]))
+    roll = dice.stream("veil")
+    veil = "".join(f"{roll(1 << 32) - 1:08x}" for _ in range(_VEIL_WORDS))
+    return replace(war, sightings=(*(each for each in war.sightings if each.team == PUBLIC), *sightings), veil=veil)
+
+
+def _sighting(war: War, team: int, unit: Unit) -> Sighting:
+    strength = in_rp(war.strength(unit.elements, unit.readiness))
+    return Sighting(team, unit.code, unit.name, unit.side, unit.region, strength, war.turn)

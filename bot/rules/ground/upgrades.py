@@ -1,0 +1,20 @@
+"""The upgrades that bring a stored ground war up to today's format, oldest first."""
+
+from typing import Any
+
+
+def add_the_wider_war(war: dict[str, Any]) -> None:
+    """Add regions, teams, score, income and fog, each set so that it plays no part."""
+    war.update(regions={}, score_to_win=0, has_economy=False, turn_weeks=1, builds=[])
+    war.update(fog=False, sightings=[], scouted=[], veil="", seen_by=None, glimpses=[])
+    for side in war["sides"]:
+        side.update(team="", score=0, treasury=0, most_units=None, pool_binds=False)
+    for unit in war["units"].values():
+        unit.update(region="")
+    for point in war["points"].values():
+        point.update(region="", value=0, income=0, recruits=0)
+    if war.get("ending"):
+        war["ending"].update(by_score=False)
+
+
+UPGRADES = (add_the_wider_war,)
