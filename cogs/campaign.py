@@ -136,13 +136,21 @@ class CampaignCog(
     async def reroll(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.campaigns.reroll(await privately(interaction), campaign))
 
-    @command("See the turn, its deadline, and who is in")
+    @command("See the turn, its deadline, who is in, and the score")
     async def status(self, interaction: Interaction) -> None:
         await reply(interaction, await self._services.queries.status(await privately(interaction)))
 
     @on(Action.STATUS)
     async def status_pressed(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.queries.status(await privately(interaction), campaign))
+
+    @command("See how this campaign is won, and the rules in force")
+    async def rules(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._services.queries.rules(await privately(interaction)))
+
+    @on(Action.RULES)
+    async def rules_pressed(self, interaction: Interaction, campaign: int) -> None:
+        await reply(interaction, await self._services.queries.rules(await privately(interaction), campaign))
 
     @command("See the board, as a picture and in words")
     async def board(self, interaction: Interaction) -> None:

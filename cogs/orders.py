@@ -3,13 +3,14 @@
 from discord import Interaction
 from discord.ext import commands
 
+from bot.render import render
 from bot.render.core.actions import Action
 from bot.render.core.wire import text_modal
 from bot.render.orders import panel
 from bot.services import Services
 from bot.services.orders.notices import Standing
 from cogs.components import on, picked, typed
-from cogs.replies import command, handing_back, in_place, privately, reply
+from cogs.replies import actor_of, command, follow_up, handing_back, in_place, privately, reply
 
 
 class OrdersCog(commands.Cog):
@@ -93,6 +94,8 @@ class OrdersCog(commands.Cog):
         text = typed(interaction)
         async with handing_back(interaction, text):
             await self.tap(interaction, campaign, window, page, text)
+            if asked := await self._orders.help_if_asked(actor_of(interaction), campaign, text):
+                await follow_up(interaction, render(asked))
 
     @on(Action.SAY)
     async def say(self, interaction: Interaction, campaign: int, window: int, text: str) -> None:

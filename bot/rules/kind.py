@@ -148,6 +148,30 @@ class Guide:
 
 
 @dataclass(frozen=True)
+class Goal:
+    """How a side wins, and how near it is. Each line is a short sentence or two, to be read on a phone."""
+
+    aim: tuple[str, ...] = ()
+    """How the side wins. The lobby shows it under the side's name."""
+    progress: tuple[str, ...] = ()
+    """The score now, and what is still missing."""
+    turns_left: int | None = None
+    """How many turns can still be played, counting this one, if there is a limit."""
+
+    @property
+    def is_last_turn(self) -> bool:
+        return self.turns_left == 1
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A part of the page of rules."""
+
+    title: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Event:
     """Part of a report. `lines` are for the channel, and `log` is for the attached file."""
 
@@ -312,6 +336,14 @@ class Kind(ABC, Generic[State]):
     def briefing(self, known: State, side: int, /) -> View:
         """Show a side what it needs in order to give orders."""
         return self.view(known)
+
+    def goal(self, known: State, side: int | None, /) -> Goal:
+        """Say how a side wins, and how near it is. With no side, say only how the game stands."""
+        return Goal()
+
+    def rules(self, known: State, /) -> tuple[Topic, ...]:
+        """Give the rules that are in force in this campaign, in about a page."""
+        return ()
 
     @abstractmethod
     def guide(self, known: State, side: int, /) -> Guide:

@@ -25,6 +25,10 @@ class ByUnit(Kind[State]):
     def choices(self, known: State, side: int, units: tuple[str, ...], standing: Orders, /) -> tuple[Choice, ...]:
         """List the orders that are legal for all of these units."""
 
+    def not_offered(self, known: State, side: int, units: tuple[str, ...], /) -> tuple[str, ...]:
+        """Say why orders that a player would look for are not among these units' choices."""
+        return ()
+
     @abstractmethod
     def objection(self, known: State, side: int, order: Order, /) -> str | None:
         """Say why an order is not legal, or return None if it is."""

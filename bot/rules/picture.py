@@ -75,6 +75,8 @@ class Map:
     arrows: tuple[Arrow, ...]
     tallies: tuple[tuple[Tally, ...], ...]
     """Each side's tally at the start and after each turn. It is empty until the war is over."""
+    example: str = ""
+    """An order that one of the sides could give now."""
 
 
 Picture = Map | StarMap

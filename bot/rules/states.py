@@ -9,7 +9,7 @@ from typing import Any, cast
 from bot.rules import proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, Choice, Edit, Guide, Kind, Next, Order, Orders, Row, Situation, View
+from bot.rules.kind import EVERYONE, Choice, Edit, Goal, Guide, Kind, Next, Order, Orders, Row, Situation, Topic, View
 from bot.rules.kinds import KINDS
 from bot.rules.optional import ByUnit, Editable, HasComputer
 from bot.rules.reading.styles import style_of
@@ -89,6 +89,12 @@ def blank_sheet(viewer: Viewer) -> tuple[tuple[Row, ...], Orders]:
     return style_of(viewer.kind).blank_sheet(viewer.kind, viewer.known, cast(int, viewer.side))
 
 
+@lru_cache(maxsize=8)
+def goal_of(viewer: Viewer) -> Goal:
+    """Return the viewer's goal, which every press of a panel needs."""
+    return viewer.kind.goal(viewer.known, viewer.side)
+
+
 @dataclass(frozen=True)
 class NewState:
     """A new state, ready to store."""
@@ -113,12 +119,29 @@ def board(kind: Kind[Any], known: Any) -> View:
     return kind.view(known)
 
 
-def briefing(kind: Kind[Any], known: Any, side: int) -> tuple[View, Guide]:
-    return kind.briefing(known, side), kind.guide(known, side)
+def briefing(kind: Kind[Any], known: Any, side: int) -> tuple[View, Guide, Goal]:
+    return kind.briefing(known, side), kind.guide(known, side), kind.goal(known, side)
+
+
+def goal(kind: Kind[Any], known: Any, side: int | None) -> Goal:
+    return kind.goal(known, side)
 
 
 def choices(kind: Kind[Any], known: Any, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
     return kind.choices(known, side, units, standing) if isinstance(kind, ByUnit) else ()
+
+
+def not_offered(kind: Kind[Any], known: Any, side: int, units: tuple[str, ...]) -> tuple[str, ...]:
+    return kind.not_offered(known, side, units) if isinstance(kind, ByUnit) else ()
+
+
+def aims(kind: Kind[Any], known: Any) -> tuple[tuple[str, ...], ...]:
+    """Say how each side wins."""
+    return tuple(kind.goal(known, side).aim for side in range(len(kind.situation(known).sides)))
+
+
+def rules(kind: Kind[Any], known: Any) -> tuple[Topic, ...]:
+    return kind.rules(known)
 
 
 def computer_orders(kind: Kind[Any], known: Any, side: int, seed: bytes) -> Orders:

@@ -94,3 +94,12 @@ def capitalised(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def chance_in_words(percent: float, *, rough: bool) -> str:
+    """Put a sampled chance in words. It is never 0% or 100%, as a sample cannot show that something is certain."""
+    step = 10 if rough else 5
+    rounded = step * round(percent / step)
+    if rounded in (0, 100):
+        return f"over {100 - step}%" if rounded else f"under {step}%"
+    return f"{'very roughly' if rough else 'about'} {rounded}%"

@@ -16,6 +16,7 @@ LOOKS = {
     "orders": [{}],
     "campaign status": [{}],
     "campaign board": [{}],
+    "campaign rules": [{}],
     "campaign history": [{}, {"turn": 1}, {"turn": 2}],
     "campaign list": [{}],
     "campaign create": [{"name": "Again"}],

@@ -57,7 +57,7 @@ async def test_the_budget_and_a_month_are_played_by_menu_alone(table):
 
     menu = await alice.pick(await alice.slash("orders"), "F1 1st Fleet", "F2 2nd Fleet")
     odds = await alice.pick(await alice.press(menu, "Odds first"), "Attack Lantern (B1)")
-    assert re.search(r"you win the orbit (100|9\d)%", odds.text)
+    assert re.search(r"you win the orbit (over|about) 9\d%", odds.text)
     panel = await alice.press(odds, "Give this order")
     panel = await alice.pick(await alice.pick(panel, "F3 3rd Fleet"), "Post 3 pickets")
     directives = await alice.pick(panel, "directives Standing directives")

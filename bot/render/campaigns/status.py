@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions
-from bot.render.core.parts import deadline_line, how_it_closes, side_lines, turn_name, view_lines
+from bot.render.core.parts import deadline_line, goal_lines, how_it_closes, side_lines, turn_name, view_lines
 from bot.render.core.post import (
     BUTTONS_A_ROW,
     OPTIONS_A_MENU,
@@ -27,6 +27,7 @@ from bot.services.campaigns.notices import (
     EmptySides,
     History,
     Lobby,
+    Rules,
     SettingsShown,
     Status,
 )
@@ -49,6 +50,11 @@ def lobby(notice: Lobby) -> list[Post]:
         f"## {escape(notice.campaign.name)}",
         f"{escape(notice.title)}, moderated by {mentions(notice.moderators) or 'nobody'}.",
         *map(escape, notice.facts),
+        *(
+            f"🎯 {bold(side.name)}: {escape(' '.join(aim))}"
+            for side, aim in zip(notice.sides, notice.aims, strict=False)
+            if aim
+        ),
         *view_lines(notice.board),
     ]
     take = "Take a side below. " if notice.sides else ""
@@ -94,13 +100,21 @@ def status(notice: Status) -> list[Post]:
         rows = [[Button("Reopen the turn", Action.REOPEN.id(campaign.id, turn.window_id))]]
     if turn and notice.stage == "ruling":
         rows = [[Button(f"Open turn {turn.turn + 1}", Action.OPEN.id(campaign.id, turn.window_id))]]
-    lines += side_lines(notice.sides)
+    lines += [*side_lines(notice.sides), *goal_lines(notice.goal)]
     if notice.news:
         lines.append(escape(notice.news))
     footer = [f"-# {escape(notice.title)}, moderated by {mentions(notice.moderators) or 'nobody'}"]
     if notice.commitment:
         footer.append(f"-# Dice seed hash `{notice.commitment}`")
     return posts(lines, footer=footer, rows=rows)
+
+
+@render.register
+def rules(notice: Rules) -> list[Post]:
+    lines = [f"## The rules of {escape(notice.campaign.name)}"]
+    for topic in notice.topics:
+        lines += [f"### {escape(topic.title)}", *(f"• {escape(line)}" for line in topic.lines)]
+    return posts(lines, footer=["-# `/help` lists the orders, and `/campaign status` says how the game stands."])
 
 
 @render.register

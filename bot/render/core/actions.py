@@ -24,6 +24,7 @@ class Action(Pressable):
     REROLL = auto()
     STATUS = auto()
     BOARD = auto()
+    RULES = auto()
     REPORT = auto()
 
     PANEL = auto()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.render.core.markup import bold, escape, mentions, tagged, when
 from bot.render.core.post import BUTTONS_A_ROW, Button, Row, batched
-from bot.rules.kind import Refused, View
+from bot.rules.kind import Goal, Refused, View
 from bot.rules.text import nearest, quoted
 from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
 
@@ -27,6 +27,16 @@ def view_lines(view: View) -> Iterator[str]:
 
 def _detailed(name: str, detail: str) -> str:
     return f"{name} · {escape(detail)}" if detail else name
+
+
+def goal_lines(goal: Goal) -> Iterator[str]:
+    if goal.aim:
+        yield f"🎯 **To win:** {escape(' '.join(goal.aim))}"
+    yield from (f"• {escape(line)}" for line in goal.progress)
+    if goal.is_last_turn:
+        yield "⚠️ **This is the last turn.**"
+    elif goal.turns_left:
+        yield f"• {goal.turns_left} turns left, counting this one."
 
 
 def side_lines(sides: Iterable[SideStatus]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.render.core.markup import escape
+from bot.render.core.parts import goal_lines
 from bot.render.core.post import Post, posts, render
 from bot.rules.kind import Guide
 from bot.services.orders.notices import Help
@@ -20,7 +21,7 @@ _WORDS = (
 _COMMANDS = (
     "### In the campaign's channel",
     "`/orders` give orders in a private panel",
-    "`/campaign join`, `leave`, `status`, `board`, `history`, `list`",
+    "`/campaign join`, `leave`, `status`, `rules`, `board`, `history`, `list`",
     "`/campaign submissions`, `record` and `export` show the proof",
     "### For a moderator",
     "`/campaign create` a ground war, a rebellion or a freeform game, then `start` it",
@@ -47,6 +48,7 @@ def help_text(notice: Help) -> list[Post]:
     lines = [
         "## Warturn",
         "Every side gives its orders in secret. The turn resolves when all are in, or at the deadline.",
+        *goal_lines(notice.goal),
     ]
     if guide := notice.guide:
         lines += ["### Orders, by DM", "Write them like this:", *example_lines(guide), ""]

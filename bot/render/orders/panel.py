@@ -1,12 +1,12 @@
 """The private panel, in which a side gives orders from menus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from discord import ButtonStyle
 
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, tagged
-from bot.render.core.parts import view_lines
+from bot.render.core.parts import goal_lines, view_lines
 from bot.render.core.post import OPTIONS_A_MENU, ROWS, Button, Menu, Option, Post, Row, batched, posts
 from bot.render.orders.receipts import (
     feedback_lines,
@@ -17,7 +17,7 @@ from bot.render.orders.receipts import (
     stance_buttons,
     stance_lines,
 )
-from bot.services.orders.notices import AttackOdds, Choices, Receipt, Standing
+from bot.services.orders.notices import AttackOdds, Choices, OrderLine, Receipt, Standing
 from bot.services.orders.panel import REST
 
 UNITS_A_PAGE = 10
@@ -28,6 +28,7 @@ _CHOICES_A_PAGE = OPTIONS_A_MENU * (ROWS - 1)
 
 
 _VALUE_LIMIT = 100
+_MOST_ELSEWHERE = 4
 
 
 def panel(notice: Receipt | Standing, page: int = 0) -> Post:
@@ -35,6 +36,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     pages = batched([line for line in sheet.lines if line.code], UNITS_A_PAGE) or [[]]
     page = min(page, len(pages) - 1)
     lines = [sheet_title(sheet), *(feedback_lines(receipt) if receipt else ()), *held_lines(sheet)]
+    lines += _saved_elsewhere(sheet, pages[page])
     if sheet.turn.free_text:
         lines += message_lines(sheet, only_new=False)
     else:
@@ -43,6 +45,8 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     if any(line.source == "default" for line in pages[page]):
         hidden = ", unless one from before you joined stands, unseen" if sheet.joined_late else ""
         lines.append(f"-# ▫️ is the default until you give an order{hidden}.")
+    # The goal comes last, so that it is what gives way if the panel is too long.
+    lines += goal_lines(sheet.goal)
 
     ids = (sheet.turn.campaign.id, sheet.turn.window_id)
     units = [Option(f"{line.code} {line.name}", line.code, line.detail) for line in pages[page]]
@@ -70,6 +74,16 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     return posts(lines, footer=["", *stance_lines(sheet, "press Ready")], rows=rows, most=1)[0]
 
 
+def _saved_elsewhere(sheet: Standing, page: Sequence[OrderLine]) -> Iterator[str]:
+    """Give a receipt for the orders just taken whose units are not on this page."""
+    if new := [line for line in sheet.lines if line.source == "new" and line.code and line not in page]:
+        yield "-# Saved, on other pages"
+        yield from (f"✅ {order_text(line)}" for line in new[:_MOST_ELSEWHERE])
+        if more := new[_MOST_ELSEWHERE:]:
+            yield f"✅ and {len(more)} more"
+        yield "-# This page"
+
+
 def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int, *, for_odds: bool) -> Post:
     ids, codes = (notice.turn.campaign.id, notice.turn.window_id, page), ".".join(picked)
     if for_odds:
@@ -82,6 +96,7 @@ def choices(notice: Choices, picked: Sequence[str], page: int, choice_page: int,
         lines += [tagged(unit.code, f"{bold(unit.name)} · {escape(unit.detail)}") for unit in notice.units]
     else:
         lines.append(f"All {len(notice.units)} that you chose.")
+    lines += [f"-# {escape(reason)}" for reason in notice.not_offered]
     options = [
         Option(each.label, each.text, each.hint)
         for each in notice.choices

@@ -6,7 +6,15 @@ from discord import ButtonStyle
 
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions, unmarked
-from bot.render.core.parts import deadline_line, how_it_closes, players_of, quote_lines, turn_name, view_lines
+from bot.render.core.parts import (
+    deadline_line,
+    goal_lines,
+    how_it_closes,
+    players_of,
+    quote_lines,
+    turn_name,
+    view_lines,
+)
 from bot.render.core.post import Button, Post, posts, render, text_files, with_note
 from bot.render.orders.guide import example_lines
 from bot.render.pictures.files import closing_charts, pictures
@@ -39,6 +47,7 @@ def opening(notice: Opening) -> list[Post]:
         f"## {turn_name(turn).capitalize()}" if turn.stage else f"## Turn {turn.turn} is open",
         f"{deadline_line(turn)} {how_it_closes(turn)}",
         " · ".join(f"{bold(side.name)} {players_of(side)}" for side in awaited),
+        *goal_lines(notice.goal),
     ]
     buttons = [
         Button("Give orders", Action.PANEL.id(turn.campaign.id), ButtonStyle.primary),
@@ -63,7 +72,7 @@ def briefing(notice: Briefing) -> list[Post]:
     lines = [f"## {escape(notice.side)}, {turn_name(turn)}", f"-# {escape(campaign.name)} · <#{campaign.channel_id}>"]
     if notice.news:
         lines.append(f"{'So far' if turn.stage else 'Last turn'}: {bold(notice.news)}")
-    lines += [deadline_line(turn), *view_lines(notice.view)]
+    lines += [deadline_line(turn), *goal_lines(notice.goal), *view_lines(notice.view)]
     footer = ["", "Reply with your orders, then say `ready`."]
     if notice.guide:
         footer += ["For example:", *example_lines(notice.guide)]
@@ -74,7 +83,9 @@ def briefing(notice: Briefing) -> list[Post]:
     ]
     if notice.can_repeat:
         buttons.append(Button("Same as last turn", Action.SAY.id(*ids, "same")))
-    return posts(lines, footer=footer, rows=[buttons], files=pictures(notice.map), most=1)
+    if notice.goal.aim:
+        buttons.append(Button("Rules", Action.RULES.id(campaign.id)))
+    return posts(lines, footer=footer, rows=[buttons], files=pictures(notice.map), most=2)
 
 
 def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequence[str]]) -> Iterator[str]:

@@ -25,6 +25,7 @@ from bot.rules.kind import (
     Secrets,
     Setting,
     Situation,
+    Topic,
     View,
 )
 from bot.rules.reading import messages
@@ -102,6 +103,14 @@ class Freeform(Editor[Table]):
 
     def view(self, table: Table) -> View:
         return View(())
+
+    def rules(self, table: Table) -> tuple[Topic, ...]:
+        lines = (
+            *self.facts({"reveal": table.reveal, "open_sides": False}),
+            "Dice written as [[2d6]] are rolled when the turn closes.",
+            "The moderator says how the game is won, and opens each turn.",
+        )
+        return (Topic("A freeform game", lines),)
 
     def guide(self, table: Table, side: int) -> Guide:
         verbs = (("any text", "messages and text files add up"), ("[[2d6]]", "is rolled when the turn closes"))

@@ -1,5 +1,6 @@
 """The board: every point and unit, as text and as the values that a picture is drawn from."""
 
+from bot.rules.ground.legal import Verb, legal_orders, orderable
 from bot.rules.ground.war import ORBIT, REAR, Point, Readiness, Role, Unit, War, in_rp
 from bot.rules.ground.wording import ending_title
 from bot.rules.kind import Row, Section, View
@@ -133,4 +134,11 @@ def _map(war: War) -> Map:
     )
     ending = ending_title(war, war.ending) if war.ending else None
     tallies = (*war.tallies, war.tally()) if war.ending else ()
-    return Map(war.title, war.turn, war.turn_limit, ending, camps, places, war.arrows, tallies)
+    return Map(war.title, war.turn, war.turn_limit, ending, camps, places, war.arrows, tallies, _example(war))
+
+
+def _example(war: War) -> str:
+    """Find a legal order for some side's first unit, and an attack if there is one."""
+    units = (unit for side in war.fighting() for unit in orderable(war, side)[:1])
+    orders = [order for unit in units for order in legal_orders(war, unit.side, unit.code)]
+    return str(min(orders, key=lambda order: (order.verb != Verb.ATTACK, not order.targets), default=""))

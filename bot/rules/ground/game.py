@@ -11,11 +11,13 @@ from bot.rules.ground import (
     bounds,
     computer,
     edits,
+    goal,
     legal,
     menus,
     odds,
     random_war,
     reading,
+    rulebook,
     scenario,
     views,
     wording,
@@ -25,6 +27,7 @@ from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import War
 from bot.rules.kind import (
     Choice,
+    Goal,
     Guide,
     Next,
     Order,
@@ -35,6 +38,7 @@ from bot.rules.kind import (
     Row,
     Setting,
     Situation,
+    Topic,
     View,
 )
 from bot.rules.optional import ByUnit, HasArmies, HasComputer, Rollable
@@ -109,6 +113,9 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
         found = menus.choices(war, side, units, standing)
         return tuple(replace(choice, has_odds=choice.text.split()[0] in legal.ATTACKS) for choice in found)
 
+    def not_offered(self, war: War, side: int, units: tuple[str, ...]) -> tuple[str, ...]:
+        return menus.not_offered(war, side, units)
+
     def objection(self, war: War, side: int, order: Order) -> str | None:
         return legal.objection(war, side, order)
 
@@ -129,6 +136,12 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
 
     def briefing(self, war: War, side: int) -> View:
         return views.briefing(war, side)
+
+    def goal(self, war: War, side: int | None) -> Goal:
+        return goal.goal(war, side)
+
+    def rules(self, war: War) -> tuple[Topic, ...]:
+        return rulebook.rules(war)
 
     def guide(self, war: War, side: int) -> Guide:
         return views.guide(war, side)

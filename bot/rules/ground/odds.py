@@ -1,7 +1,7 @@
 """The chance that an attack succeeds, found by fighting it over and over on throwaway dice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from bot.rules.dice.stream import Dice
@@ -9,18 +9,20 @@ from bot.rules.ground.battle import Party, fight
 from bot.rules.ground.bombardment import bombard
 from bot.rules.ground.decision import holder_chance
 from bot.rules.ground.deployment import Deployment
-from bot.rules.ground.legal import STRIKES, with_defaults
-from bot.rules.ground.war import Point, Unit, War
+from bot.rules.ground.legal import STRIKES, defaults, with_defaults
+from bot.rules.ground.reserves import assign_reserves
+from bot.rules.ground.war import ORBIT, Point, Unit, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import Orders, Row, Section, View
+from bot.rules.text import chance_in_words
 
 # Work is counted, not timed, so that the same dice give the same answer. One element in one battle costs 1.
-_WORK = 40_000
+_WORK = 20_000
+"""The most work for the likely cases, and as much again for the others."""
 _A_BATTLE, _A_UNIT = 20, 6
 _MOST_TRIALS = 100
 _FEW_TRIALS = 10
-_STEP = 5
-_NOTE = "Reserves and missions are not counted."
+_NOTE = "Likely means that the enemy keeps to its default orders. Missions are not counted."
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,25 @@ class _Case:
     point: Point
     holder: int
     attackers: Sequence[Unit]
-    defenders: Sequence[Unit]
     bombarded: bool
+    defenders: Sequence[Unit] = ()
+    reserves: Sequence[Unit] = ()
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Name who fights where, which is the same for two cases only if they are one battle."""
+        return (self.point.code, *(unit.code for unit in (*self.defenders, *self.reserves)))
+
+    @property
+    def opposition(self) -> str:
+        parts = [f"{named(self.defenders)} defending"] if self.defenders else []
+        parts += [f"{named(self.reserves)} reinforcing"] if self.reserves else []
+        return ", and ".join(parts) or "the garrison alone"
 
     @property
     def cost(self) -> int:
         strikes = self.war.sides[self.attackers[0].side].strikes * self.bombarded
-        units = sum(_A_UNIT + len(unit.elements) for unit in (*self.attackers, *self.defenders))
+        units = sum(_A_UNIT + len(unit.elements) for unit in (*self.attackers, *self.defenders, *self.reserves))
         return _A_BATTLE + strikes + units + len(self.point.garrison)
 
     def trial(self, dice: Dice) -> int:
@@ -48,7 +62,8 @@ class _Case:
             struck = bombard(war, side, point, there, dice)
             point, there = struck.point, [unit for unit in struck.units if unit.at == point.code]
         attacker = Party(side, self.attackers, bombarded=self.bombarded)
-        holder = Party(self.holder, there, point.garrison, defending=bool(there))
+        arriving = {unit.code for unit in self.reserves}
+        holder = Party(self.holder, [*there, *self.reserves], point.garrison, defending=bool(there), reserves=arriving)
         battle = fight(war, point, attacker, holder, dice, 1, point.cover)
         if decision := battle.decision:
             return 100 - holder_chance(decision.holder.modifiers, decision.attacker.modifiers)
@@ -56,36 +71,54 @@ class _Case:
 
 
 def attack_odds(war: War, side: int, orders: Orders, dice: Dice) -> View:
-    orders = with_defaults(war, side, orders)
-    bombarded = orders[STRIKES].targets if STRIKES in orders else ()
-    cases: dict[str, list[_Case]] = {}
-    for code, (attackers,) in Deployment(war, orders).waves.items():
-        point, there = war.points[code], war.units_at(code)
-        if point.holder is not None:
-            defenses = ([], there) if there else ([],)
-            cases[code] = [_Case(war, point, point.holder, attackers, each, code in bombarded) for each in defenses]
-    one_of_each = sum(case.cost for pair in cases.values() for case in pair)
-    trials = max(1, min(_MOST_TRIALS, _WORK // max(1, one_of_each)))
-
-    sections, left = [], _WORK
-    for pair in cases.values():
-        rows = []
-        for case in pair:
-            chance = "too much to work out at once"
-            if (cost := case.cost * trials) <= left:
-                left -= cost
-                chance = _in_words(fmean(case.trial(dice) for _ in range(trials)), rough=trials < _FEW_TRIALS)
-            against = f"{named(case.defenders)}, defending" if case.defenders else "the garrison alone"
-            rows.append(Row("", f"Against {against}", chance))
-        note = f"With your bombardment. {_NOTE}" if pair[0].bombarded else _NOTE
-        sections.append(Section(f"{pair[0].point.name}: {named(pair[0].attackers)}", note, tuple(rows)))
+    likely = list(_likely_cases(war, side, with_defaults(war, side, orders)))
+    others = [dict(_other_cases(case)) for case in likely]
+    chances = _chances(likely, dice)
+    chances |= _chances([case for each in others for case in each.values() if case.key not in chances], dice)
+    sections = []
+    for first, rest in zip(likely, others, strict=True):
+        rows = [Row("", f"Likely: {chances[first.key]}", f"against {first.opposition}")]
+        rows += [Row("", f"{when}: {chances[case.key]}", _unless_told(case, first)) for when, case in rest.items()]
+        note = f"With your bombardment. {_NOTE}" if first.bombarded else _NOTE
+        sections.append(Section(f"{first.point.name}: {named(first.attackers)}", note, tuple(rows)))
     return View(tuple(sections))
 
 
-def _in_words(percent: float, *, rough: bool) -> str:
-    """Put a chance in words. It is never 0% or 100%, as a sample cannot show that something is certain."""
-    step = 2 * _STEP if rough else _STEP
-    rounded = step * round(percent / step)
-    if rounded in (0, 100):
-        return f"over {100 - step}%" if rounded else f"under {step}%"
-    return f"{'very roughly' if rough else 'about'} {rounded}%"
+def _unless_told(case: _Case, likely: _Case) -> str:
+    return "" if case.key == likely.key else f"against {case.opposition}"
+
+
+def _likely_cases(war: War, side: int, orders: Orders) -> Iterator[_Case]:
+    """Yield each attack as it is fought if every enemy follows its defaults, reserves included."""
+    bombarded = orders[STRIKES].targets if STRIKES in orders else ()
+    theirs = {code: order for other in war.fighting() if other != side for code, order in defaults(war, other).items()}
+    everyones = {**theirs, **orders}
+    deployment = Deployment(war, everyones)
+    waves = {code: attackers for code, (attackers,) in deployment.waves.items()}
+    sent = assign_reserves(war, deployment.reserves, everyones, waves, deployment.defenders)
+    for code, attackers in waves.items():
+        if (holder := war.points[code].holder) is not None:
+            arriving = [unit for unit in deployment.reserves if sent.get(unit.code) == code]
+            yield _Case(war, war.points[code], holder, attackers, code in bombarded, war.units_at(code), arriving)
+
+
+def _other_cases(likely: _Case) -> Iterator[tuple[str, _Case]]:
+    """Yield the range of what the holder could do, from the attacker's best case to its worst."""
+    if likely.defenders:
+        yield "If the defenders leave", replace(likely, defenders=(), reserves=())
+    if free := [unit for unit in likely.war.units_of(likely.holder) if unit.at not in (ORBIT, likely.point.code)]:
+        yield "If nobody comes", replace(likely, reserves=())
+        yield "If all come that can", replace(likely, reserves=free)
+
+
+def _chances(cases: Sequence[_Case], dice: Dice) -> dict[tuple[str, ...], str]:
+    costs = [case.cost for case in cases]
+    trials = max(1, min(_MOST_TRIALS, _WORK // max(1, sum(costs))))
+    chances, left = {}, _WORK
+    for case, cost in zip(cases, costs, strict=True):
+        chances[case.key] = "too much to work out at once"
+        if cost * trials <= left:
+            left -= cost * trials
+            percent = fmean(case.trial(dice) for _ in range(trials))
+            chances[case.key] = chance_in_words(percent, rough=trials < _FEW_TRIALS)
+    return chances

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.rules.ground.war import REAR, Defeat, Ending, Role, Side, War
+from bot.rules.ground.war import REAR, Defeat, Ending, Point, Role, Side, War
 
 TURNS_IN_A_ROW = 3
 """How long an invader may hold no point, and how long it must hold all its objectives."""
@@ -30,14 +30,16 @@ def score(war: War, side: int) -> int:
     return sum(2 * (point.holder == side) + (point.razed_by == side) for point in counted)
 
 
+def objectives(war: War, side: int) -> list[Point]:
+    """List the points that an invader must hold, as well as a beachhead."""
+    return [point for point in war.points.values() if point.owner == side and point.role is not Role.LANDING_ZONE]
+
+
 def _count_turns(war: War, index: int) -> Side:
     side = war.sides[index]
     if not side.invader:
         return side
-    objectives = (
-        point for point in war.points.values() if point.owner == index and point.role is not Role.LANDING_ZONE
-    )
-    has_them_all = war.has_beachhead(index) and all(point.holder == index for point in objectives)
+    has_them_all = war.has_beachhead(index) and all(point.holder == index for point in objectives(war, index))
     return replace(
         side,
         has_landed=side.has_landed or war.has_beachhead(index),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from bot.rules.ground.board import condition, point_detail
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, objection, orderable
-from bot.rules.ground.war import ORBIT, Aim, Pause, Point, War, in_rp
-from bot.rules.ground.wording import whereabouts
+from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, War, in_rp
+from bot.rules.ground.wording import named, whereabouts
 from bot.rules.kind import Guide, Order, Row, Section, View
 from bot.rules.text import counted
 
@@ -41,9 +41,23 @@ def briefing(war: War, side: int) -> View:
         return View((units, *_placing(war, war.pause, side)))
     targets = tuple(Row(point.code, point.name, target_detail(war, point, side)) for point in _targets(war, side))
     own = tuple(Row(point.code, point.name, point_detail(war, point)) for point in war.held_by(side))
-    return View(
-        (units, Section("Targets", "strength there now, garrison included", targets), Section("Your points", "", own))
-    )
+    note = "strength there now, garrison included" if targets else ""
+    return View((units, Section("Targets", note, targets), *_enemy_rear(war, side), Section("Your points", "", own)))
+
+
+def _enemy_rear(war: War, side: int) -> Iterator[Section]:
+    """List the enemy's units that stand at no point, and so can turn up at any."""
+    for place, title, note in (
+        (REAR, "Enemy rear", "Unless hurt or given other orders, these reinforce a point that you attack."),
+        (ORBIT, "Enemy in orbit", "These can attack a landing zone or spaceport, or come down behind a beachhead."),
+    ):
+        rows = []
+        for other in war.fighting():
+            if other != side and (units := [unit for unit in war.units_at(place) if unit.side == other]):
+                strength = f"str {in_rp(war.strength_of(units)):,}"
+                rows.append(Row("", war.sides[other].name, f"{named(units)}, {strength}{' in all' * (len(units) > 1)}"))
+        if rows:
+            yield Section(title, note, tuple(rows))
 
 
 def _placing(war: War, pause: Pause, side: int) -> Iterator[Section]:

@@ -6,10 +6,10 @@ from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.kind import WHOLE_SIDE, Orders
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.border import has_net, open_ends
+from bot.rules.rebellion.goal import blockade_needs
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Course, Verb, course_of, fleet_of
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.routes import routes
-from bot.rules.rebellion.script import SIEGE_SHIPS, is_pinned, quiet_quadrants
 from bot.rules.rebellion.space import CAPITAL, SECTORS_ACROSS
 from bot.rules.rebellion.turn import after_sailing
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion
@@ -63,11 +63,13 @@ def _on_arrival(month: Month, courses: list[Course]) -> Iterator[str]:
     left_over = len(war.held_by(GOVERNMENT)) - 1
     if left_over and any(each.place == CAPITAL and each.verb != Verb.BESIEGE for each in courses):
         yield f"Taking the capital ends the war. With {counted(left_over, 'other region')} untaken, you lose the peace."
-    elif left_over and (ships := war.ships_at(REBELS, CAPITAL)) and not is_pinned(war):
-        needs = [f"{counted(SIEGE_SHIPS - ships, 'more ship')} there"] if ships < SIEGE_SHIPS else []
-        if quiet := quiet_quadrants(war):
-            needs.append(f"a siege, or an attack by {FULL_FLEET} ships, in {listed(quiet)}")
-        yield f"To tie the Government down, the blockade of the capital needs {', and '.join(needs)}."
+    elif left_over and war.ships_at(REBELS, CAPITAL):
+        if needs := blockade_needs(war):
+            yield f"To tie the Government down, the blockade of the capital needs {needs}."
+        else:
+            yield "With these orders, the blockade of the capital holds this month."
+    elif left_over and month.before.pinned:
+        yield "These orders lift the blockade of the capital, so the Government can strike and build again."
 
 
 def _on_the_border(war: Rebellion, after: Rebellion) -> Iterator[str]:

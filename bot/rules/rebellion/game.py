@@ -7,6 +7,7 @@ from typing import Any
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import (
     Choice,
+    Goal,
     Guide,
     Next,
     Order,
@@ -17,6 +18,7 @@ from bot.rules.kind import (
     Row,
     Secrets,
     Situation,
+    Topic,
     View,
     side_audience,
 )
@@ -25,11 +27,13 @@ from bot.rules.rebellion import (
     board,
     bounds,
     edits,
+    goal,
     legal,
     menus,
     odds,
     planner,
     reading,
+    rulebook,
     scenario,
     turn,
     views,
@@ -66,7 +70,7 @@ class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebelli
         rebels, government = settled["sides"]
         return (
             f"A turn is a month. The rebels spend {settled['budget']:,} points, and then have "
-            f"{settled['turn_limit']} months to take the capital. Join {rebels} alone or as a team.",
+            f"{settled['turn_limit']} months to win. Join {rebels} alone or as a team.",
             f"{government} follows a script if nobody plays it. Its orders and the seeds are secret until the end.",
         )
 
@@ -89,6 +93,9 @@ class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebelli
 
     def choices(self, war: Rebellion, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
         return menus.choices(war, side, units, standing)
+
+    def not_offered(self, war: Rebellion, side: int, units: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(menus.not_offered(war, side, units))
 
     def objection(self, war: Rebellion, side: int, order: Order) -> str | None:
         return legal.objection(war, side, order)
@@ -116,6 +123,12 @@ class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebelli
 
     def briefing(self, war: Rebellion, side: int) -> View:
         return views.briefing(war, side)
+
+    def goal(self, war: Rebellion, side: int | None) -> Goal:
+        return goal.goal(war, side)
+
+    def rules(self, war: Rebellion) -> tuple[Topic, ...]:
+        return rulebook.rules(war)
 
     def guide(self, war: Rebellion, side: int) -> Guide:
         return views.guide(war, side)

@@ -11,6 +11,7 @@ from bot.rules.rebellion.legal import (
     HOSTILE,
     Course,
     Verb,
+    can_direct,
     directives_in_force,
     is_blockade,
     objection,
@@ -19,7 +20,7 @@ from bot.rules.rebellion.legal import (
 from bot.rules.rebellion.reading import read_orders
 from bot.rules.rebellion.routes import routes
 from bot.rules.rebellion.space import PLACES, REGIONS
-from bot.rules.rebellion.war import Fleet, Rebellion
+from bot.rules.rebellion.war import REBELS, Fleet, Rebellion
 from bot.rules.rebellion.wording import defences, fleet_detail, in_words, whereabouts
 from bot.rules.text import capitalised, counted
 
@@ -38,6 +39,22 @@ def choices(war: Rebellion, side: int, units: tuple[str, ...], standing: Orders)
         return not read_orders(war, side, "\n".join(f"{unit} {choice.text}" for unit in units), standing).refused
 
     return tuple(choice for choice in offered if choice.has_odds or is_taken(choice))
+
+
+def not_offered(war: Rebellion, side: int, units: tuple[str, ...]) -> Iterator[str]:
+    fleets = [war.fleets[unit] for unit in units if unit in war.fleets]
+    if len(fleets) < len(units):
+        if len(units) > 1:
+            yield "Directives bind every fleet, so choose them without any." if fleets else "Change one at a time."
+        return
+    if len({fleet.at for fleet in fleets}) > 1:
+        yield "These fleets are in different places, so you see only the orders that all of them can follow."
+    yield "A fleet can reach its own space, and one region beyond. To go further, it must fight its way through."
+    if side == REBELS:
+        has_troops = any(fleet.army for fleet in fleets)
+        yield "Land and Threaten are listed where you have a fleet." if has_troops else "With no troops, none can land."
+        if not can_direct(war):
+            yield "Your directives cannot change while the net is down."
 
 
 def _amounts(item: str) -> Iterator[Choice]:

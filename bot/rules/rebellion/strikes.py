@@ -17,7 +17,7 @@ from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, all_sh
 from bot.rules.text import listed
 
 _UNWARNED_ODDS = 5
-_COLONIES_A_FLANK = 2
+COLONIES_A_FLANK = 2
 
 
 def strike(month: Month, place: str) -> None:
@@ -117,4 +117,4 @@ def _behind(war: Rebellion, end: str) -> list[str]:
     def exposure(code: str) -> tuple[bool, bool, int, int]:
         return war.ships_at(REBELS, code) >= FULL_FLEET, code in line, distance(code, end), -distance(code, CAPITAL)
 
-    return sorted(space, key=exposure)[:_COLONIES_A_FLANK]
+    return sorted(space, key=exposure)[:COLONIES_A_FLANK]

@@ -12,7 +12,7 @@ from bot.rules.text import counted
 
 CREWS_A_GARRISON = 2
 HOME_SHIPS_A_MONTH = 8
-_FLEET_IN_EVERY_SECTOR = FULL_FLEET * SECTORS_ACROSS**2
+FLEET_IN_EVERY_SECTOR = FULL_FLEET * SECTORS_ACROSS**2
 _INFANTRY_ON = 4
 _MONTHS_A_CANNON = 2
 _PLATFORMS_AFTER, _MONTHS_A_PLATFORM, MOST_PLATFORMS = 30, 6, 4
@@ -80,7 +80,7 @@ def _a_month_on(month: Month, region: Region) -> Region:
     region = _with_more_troops(month, region, 2 if is_home else 1)
     if is_home:
         count = region.guard.count
-        more = max(0, min(HOME_SHIPS_A_MONTH, _FLEET_IN_EVERY_SECTOR - count))
+        more = max(0, min(HOME_SHIPS_A_MONTH, FLEET_IN_EVERY_SECTOR - count))
         region = _fortified(war, replace(region, guard=region.guard + Ships(light=more)))
     return region
 

@@ -1,14 +1,18 @@
 """What a side is told at the start of a window: its fleets, its targets, and how to order them."""
 
+from collections.abc import Iterator
+
 from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.kind import Guide, Row, Section, View
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.board import fleet_rows, state_of_the_border, state_of_the_peace, stores
+from bot.rules.rebellion.border import has_net, open_ends
 from bot.rules.rebellion.cautions import PINNED
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, can_direct, directives_order
 from bot.rules.rebellion.routes import is_open
 from bot.rules.rebellion.space import CAPITAL
+from bot.rules.rebellion.strikes import COLONIES_A_FLANK
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Outpost, Rebellion
 from bot.rules.rebellion.wording import defences, describe
 from bot.rules.text import listed
@@ -78,12 +82,19 @@ def briefing(war: Rebellion, side: int) -> View:
     return View(
         (
             Section("Your fleets", stores(war), fleet_rows(war, side)),
-            Section("The border", " ".join((*held, *state_of_the_border(war))), ()),
+            Section("The border", " ".join((*held, *state_of_the_border(war), *_at_stake(war))), ()),
             Section("The peace", state_of_the_peace(war), ()),
             Section("Government fleets in sight", "", fleet_rows(war, GOVERNMENT)),
             Section("Targets", _FIRST_ADVICE * (war.month == 1), rows),
         )
     )
+
+
+def _at_stake(war: Rebellion) -> Iterator[str]:
+    if open_ends(war):
+        yield f"If your orders leave an end open, it is turned, and you lose up to {COLONIES_A_FLANK} colonies."
+    if war.outfit.comms and not has_net(war):
+        yield "The net shows strike fleets coming, and without it they hit you by surprise, at 5:1."
 
 
 def guide(war: Rebellion, side: int) -> Guide:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.rules.kind import View
+from bot.rules.kind import Goal, Topic, View
 from bot.services.core.notices import CampaignRef, Fields, Notice, People, SideStatus, Subject, TurnRef
 
 
@@ -13,6 +13,8 @@ class Lobby(Notice, tag="Lobby"):
     sides: tuple[SideStatus, ...]
     board: View
     facts: tuple[str, ...] = ()
+    aims: tuple[tuple[str, ...], ...] = ()
+    """How each side wins."""
     rolled_scenario: str | None = None
     """The text of the scenario's file, if it was rolled at random."""
     terms: tuple[str, ...] = ()
@@ -59,6 +61,12 @@ class Status(Notice, tag="Status"):
     sides: tuple[SideStatus, ...]
     commitment: str | None
     news: str | None
+    goal: Goal = Goal()
+
+
+class Rules(Notice, tag="Rules"):
+    campaign: CampaignRef
+    topics: tuple[Topic, ...]
 
 
 class History(Notice, tag="History"):

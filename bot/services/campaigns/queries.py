@@ -4,10 +4,11 @@ from typing import Any, Literal
 
 from sqlalchemy import Select, select
 
+from bot.rules import states
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE
-from bot.services.campaigns.notices import Board, CampaignList, History, Listing, Status
+from bot.rules.kind import EVERYONE, Goal
+from bot.services.campaigns.notices import Board, CampaignList, History, Listing, Rules, Status
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game, campaign_ref
 from bot.services.core.giving_way import gives_way
@@ -31,12 +32,14 @@ class Queries:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
 
+    @gives_way
     async def status(self, actor: Actor, campaign_id: int | None = None) -> Status:
         async with self._transactions.reading() as work:
             game = await find_game(work, actor, campaign_id)
             running = game.campaign.stage is Stage.RUNNING
             latest = _outcomes(game).order_by(Window.turn.desc(), Window.step.desc(), models.Event.id.desc()).limit(1)
             last = (await work.session.execute(latest)).first()
+            side = await game.side_of(actor.user_id)
             return Status(
                 campaign=game.ref,
                 title=game.situation.title,
@@ -46,7 +49,14 @@ class Queries:
                 sides=await game.side_statuses(),
                 commitment=commitment(game.window.seed) if running else None,
                 news=f"Turn {last.turn}: {last.data['title']}" if last else None,
+                goal=Goal() if game.campaign.stage is Stage.ENDED else await game.ask(side, states.goal, side),
             )
+
+    @gives_way
+    async def rules(self, actor: Actor, campaign_id: int | None = None) -> Rules:
+        async with self._transactions.reading() as work:
+            game = await find_game(work, actor, campaign_id)
+            return Rules(campaign=game.ref, topics=await game.ask(None, states.rules))
 
     @gives_way
     async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:

@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 from sqlalchemy import select
 
-from bot.rules import kinds, proof, set_up
+from bot.rules import kinds, proof, set_up, states
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.optional import HasComputer
@@ -190,6 +190,7 @@ async def lobby_of(game: Game) -> Lobby:
         moderators=await game.moderators(),
         sides=await game.side_statuses(),
         board=await game.board(None),
+        aims=await game.ask(None, states.aims),
         facts=game.kind.facts(campaign.scenario),
         rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
         terms=terms_of(game),

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from bot.rules.kind import Choice, Guide, Question, Refused, View
+from bot.rules.kind import Choice, Goal, Guide, Question, Refused, View
 from bot.services.core.notices import CampaignRef, Fields, MaybePerson, Notice, OwnWords, People, SideStatus, TurnRef
 
 
@@ -35,6 +35,7 @@ class Standing(Notice, tag="Standing"):
     held: tuple[OrderLine, ...] = ()
     held_message_id: int = 0
     """The latest message that a held order came in."""
+    goal: Goal = Goal()
 
 
 class Receipt(Notice, tag="Receipt"):
@@ -53,6 +54,7 @@ class Choices(Notice, tag="Choices"):
     turn: TurnRef
     units: tuple[OrderLine, ...]
     choices: tuple[Choice, ...]
+    not_offered: tuple[str, ...] = ()
 
 
 class AttackOdds(Notice, tag="AttackOdds"):
@@ -83,6 +85,7 @@ class WhichCampaign(Notice, tag="WhichCampaign"):
 
 class Help(Notice, tag="Help"):
     guide: Guide | None = None
+    goal: Goal = Goal()
 
 
 class ProxyReceipt(Notice, tag="ProxyReceipt"):

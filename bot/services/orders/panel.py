@@ -4,6 +4,7 @@ from sqlalchemy import exists, select
 
 from bot.rules import preview, states
 from bot.rules.errors import Refusal
+from bot.rules.reading.words import Word
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
@@ -19,6 +20,7 @@ from bot.storage.models import Phase, Seat, Submission
 
 REST = "others"
 """In a menu, stands for every unit with no order yet."""
+_MOST_REASONS = 3
 
 
 class Panel:
@@ -46,10 +48,12 @@ class Panel:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             units = await _picked(game, seat, picked)
             known = await sheets.visible_orders(game, seat)
-            choices = await game.ask(seat.side, states.choices, seat.side, tuple(unit.code for unit in units), known)
+            codes = tuple(unit.code for unit in units)
+            choices = await game.ask(seat.side, states.choices, seat.side, codes, known)
+            reasons = (await game.ask(seat.side, states.not_offered, seat.side, codes))[:_MOST_REASONS]
             if not choices:
-                raise Refusal("No one order suits all of those. Choose fewer at a time.")
-            return Choices(turn=game.turn_ref, units=units, choices=choices)
+                raise Refusal(" ".join(("No one order suits all of those.", *(reasons or ["Choose fewer at a time."]))))
+            return Choices(turn=game.turn_ref, units=units, choices=choices, not_offered=reasons)
 
     async def odds(self, actor: Actor, campaign_id: int, window_id: int, text: str) -> AttackOdds:
         """The odds of the player's saved orders, as they would be with `text` added. Nothing is saved."""
@@ -73,6 +77,14 @@ class Panel:
         if isinstance(answer, Said):
             raise Refusal(answer.text)
         return answer
+
+    @gives_way
+    async def help_if_asked(self, actor: Actor, campaign_id: int, text: str) -> Help | None:
+        """Give help for a campaign, if text that was typed in its panel asks for it."""
+        async with self._transactions.reading() as work:
+            game = await find_game(work, actor, campaign_id)
+            seen, seat = await glanced(work, text, game.style), await game.seat_of(actor.user_id)
+            return help_for([(game, seat)]) if seat and (seen.wants_help or Word.HELP in seen.asks) else None
 
     async def help(self, actor: Actor) -> Help:
         async with self._transactions.reading() as work:

@@ -3,6 +3,7 @@
 from sqlalchemy import select
 
 from bot.rules.reading.words import Word
+from bot.rules.states import goal_of
 from bot.services.core.game import Game
 from bot.services.core.notices import Notice, Said
 from bot.services.core.transactions import Work
@@ -14,8 +15,12 @@ NOT_PLAYING = "You are not playing in a running campaign. Take a side with /camp
 
 
 def help_for(games: list[tuple[Game, Seat]]) -> Help:
-    """Give help, with examples from the first of the campaigns."""
-    return next((Help(guide=game.kind.guide(game.seen_by(seat.side).known, seat.side)) for game, seat in games), Help())
+    """Give help, with the goal and examples of the first of the campaigns."""
+    if not games:
+        return Help()
+    game, seat = games[0]
+    viewer = game.seen_by(seat.side)
+    return Help(guide=game.kind.guide(viewer.known, seat.side), goal=goal_of(viewer))
 
 
 def offer(game: Game, seat: Seat) -> Offer:

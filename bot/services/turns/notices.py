@@ -1,6 +1,6 @@
 """What the bot can say in the life of a turn."""
 
-from bot.rules.kind import Event, Guide, Refused, View
+from bot.rules.kind import Event, Goal, Guide, Refused, View
 from bot.rules.picture import Picture
 from bot.services.core.notices import (
     CampaignRef,
@@ -22,6 +22,7 @@ class Opening(Notice, tag="Opening"):
     """The board, or None when a report has just shown it."""
     has_board: bool
     commitment: str
+    goal: Goal = Goal()
 
 
 class Briefing(Notice, tag="Briefing"):
@@ -32,6 +33,7 @@ class Briefing(Notice, tag="Briefing"):
     map: Picture | None
     guide: Guide | None
     can_repeat: bool
+    goal: Goal = Goal()
 
 
 class Seal(Fields):

@@ -66,6 +66,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         board=None if news else board,
         has_board=bool(board.sections),
         commitment=commitment(window.seed),
+        goal=await game.ask(None, states.goal, None),
     )
     letter = await work.announce(campaign, opening)
     letter.opens_window = window.id
@@ -78,12 +79,13 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
         return
     last_turn = await last_turns_orders(game, seat.side, seat.id)
     is_new = not last_turn or seat.briefed_for_window is None
-    view, guide = await game.ask(seat.side, states.briefing, seat.side)
+    view, guide, goal = await game.ask(seat.side, states.briefing, seat.side)
     briefing = Briefing(
         turn=game.turn_ref,
         side=game.sides[seat.side],
         news=news,
         view=view,
+        goal=goal,
         map=(await game.board(seat.side)).map,
         guide=guide if is_new else None,
         can_repeat=game.seen_by(seat.side).can_repeat(last_turn),

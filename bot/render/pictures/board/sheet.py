@@ -62,7 +62,7 @@ def _picture(board: Map, layout: Layout, number: int, count: int) -> File:
 
 
 def draw_heading(pen: Pen, board: Map, part: str = "") -> None:
-    hint = "Give orders by code, such as U1 attack P2"
+    hint = f"Give orders by code, such as {board.example}" if board.example else "Give orders by code"
     draw_title(pen, board.title, (f"Turn {board.turn}", f"of {board.turn_limit}"), board.ending, hint, part)
 
 

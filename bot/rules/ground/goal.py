@@ -1,0 +1,119 @@
+"""How a side wins the ground war, and how near it is. `victory.py` has the rules that this puts in words."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.rules.ground.victory import TURNS_IN_A_ROW, objectives, score
+from bot.rules.ground.war import Point, Role, War
+from bot.rules.kind import Goal
+from bot.rules.text import counted, listed
+
+_MOST_NAMED = 4
+
+
+def goal(war: War, side: int | None) -> Goal:
+    if war.ending:
+        return Goal()
+    if side is None or war.sides[side].defeat:
+        return Goal((), tuple(_scores(war, None)), _turns_left(war))
+    return Goal(tuple(_aim(war, side)), (*_scores(war, side), *_missing(war, side)), _turns_left(war))
+
+
+def _turns_left(war: War) -> int | None:
+    return max(1, war.turn_limit - war.turn + 1) if war.turn_limit else None
+
+
+def _enemies(war: War, side: int, *, invading: bool) -> list[int]:
+    return [other for other in war.fighting() if other != side and war.sides[other].invader == invading]
+
+
+def _aim(war: War, side: int) -> Iterator[str]:
+    if war.sides[side].invader:
+        wanted = objectives(war, side)
+        both = f" and {_points(wanted)}, all at once," if wanted else ""
+        yield f"Hold a beachhead (a landing zone or spaceport){both} for {TURNS_IN_A_ROW} turns in a row."
+    else:
+        if rivals := _enemies(war, side, invading=False):
+            yield f"Take or raze every home point of {_sides(war, rivals)}, and keep one of your own."
+        if invaders := _enemies(war, side, invading=True):
+            yield f"Leave {_sides(war, invaders)} with no point for {TURNS_IN_A_ROW} turns in a row."
+    if war.turn_limit:
+        yield f"Or have the highest score after turn {war.turn_limit}."
+
+
+def scoring(war: War) -> str:
+    has_zones = any(point.role is Role.LANDING_ZONE for point in war.points.values())
+    return f"2 for each point held, 1 for each razed{', none for a landing zone' * has_zones}"
+
+
+def _scores(war: War, side: int | None) -> Iterator[str]:
+    if war.turn_limit:
+        scores = {each: score(war, each) for each in war.fighting()}
+        ranked = sorted(scores, key=lambda each: (each != side, -scores[each]))
+        shown = ", ".join(f"{war.sides[each].name} {scores[each]}" for each in ranked[:_MOST_NAMED])
+        yield f"Score: {shown}{', …' * (len(ranked) > _MOST_NAMED)} ({scoring(war)})."
+
+
+def _missing(war: War, side: int) -> Iterator[str]:
+    if war.sides[side].invader:
+        yield from _for_an_invader(war, side)
+        return
+    rivals = _enemies(war, side, invading=False)
+    if left := [point for point in war.points.values() if point.holder in rivals and point.holder == point.owner]:
+        yield f"Still to take: {_points(left)}."
+    if len(home := [point for point in war.held_by(side) if point.owner == side]) == 1:
+        yield f"If {home[0].name} falls, and you retake no home point, you lose."
+    for other in _enemies(war, side, invading=True)[:_MOST_NAMED]:
+        yield _against_an_invader(war, other)
+
+
+def _for_an_invader(war: War, index: int) -> Iterator[str]:
+    side = war.sides[index]
+    needs = []
+    if not war.has_beachhead(index):
+        ways_in = [point for point in war.points.values() if point.is_way_in]
+        needs.append(f"a beachhead ({_points(ways_in, 'or')})")
+    if untaken := [point for point in objectives(war, index) if point.holder != index]:
+        needs.append(_points(untaken))
+    to_go = max(1, TURNS_IN_A_ROW - side.turns_with_objectives)
+    if (_turns_left(war) or to_go) < to_go:
+        yield "Too few turns are left to win by holding your objectives, so play for the score."
+    elif needs:
+        yield f"Still missing: {', and '.join(needs)}."
+    else:
+        yield f"You hold all that you need. Keep it for {counted(to_go, 'more turn')}."
+    if not war.held_by(index):
+        yield f"You lose unless you take a point {_within(side.turns_without_point)}."
+
+
+def _against_an_invader(war: War, index: int) -> str:
+    side = war.sides[index]
+    if not war.held_by(index):
+        return f"{side.name} loses unless it takes a point {_within(side.turns_without_point)}."
+    if side.turns_with_objectives:
+        soon = _within(side.turns_with_objectives)
+        return f"{side.name} holds all that it needs. Retake an objective, or every beachhead, {soon}."
+    wanted = objectives(war, index)
+    both = f" and {_points(wanted)}" if wanted else ""
+    return (
+        f"Still to retake: {_points(war.held_by(index))}. "
+        f"{side.name} wins by holding a beachhead{both} for {TURNS_IN_A_ROW} turns."
+    )
+
+
+def _within(turns_gone: int) -> str:
+    left = TURNS_IN_A_ROW - turns_gone
+    return f"within {left} turns" if left > 1 else "this turn"
+
+
+def _points(points: Sequence[Point], joiner: str = "and") -> str:
+    return _few([point.name for point in points], joiner)
+
+
+def _sides(war: War, sides: Sequence[int]) -> str:
+    return _few([war.sides[side].name for side in sides], "and")
+
+
+def _few(names: Sequence[str], joiner: str) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} others"]
+    return listed(names, joiner)
