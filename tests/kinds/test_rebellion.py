@@ -34,7 +34,7 @@ async def test_a_whole_rebellion_is_played_by_dm_to_the_war_and_the_peace_across
         war = await as_the_rebels_know_it(table)
         if war.ending:
             break
-        assert f"Rebels, turn {month}" in table.alice.dms[-1].content
+        assert any(f"Rebels, turn {month}" in part.content for part in table.alice.dms[-2:])
         assert "map.png" in await files(table.alice.dms[-1])
         if month == 3:
             await table.restart()

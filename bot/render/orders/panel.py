@@ -46,7 +46,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
         hidden = ", unless one from before you joined stands, unseen" if sheet.joined_late else ""
         lines.append(f"-# ▫️ is the default until you give an order{hidden}.")
     # The goal comes last, so that it is what gives way if the panel is too long.
-    lines += goal_lines(sheet.goal)
+    lines += [f"-# {line}" for line in goal_lines(sheet.goal)]
 
     ids = (sheet.turn.campaign.id, sheet.turn.window_id)
     units = [Option(f"{line.code} {line.name}", line.code, line.detail) for line in pages[page]]

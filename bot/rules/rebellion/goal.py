@@ -23,7 +23,7 @@ def goal(war: Rebellion, side: int | None) -> Goal:
 def _aim(war: Rebellion, side: int | None) -> Iterator[str]:
     capital = war.label(CAPITAL)
     if side == REBELS:
-        yield f"Take all {len(war.regions)} regions, and the capital, {capital}, last: its fall ends the war."
+        yield f"Take all {len(war.regions)} regions. Leave the capital, {capital}, until last: its fall ends the war."
         yield f"For the peace, {WHOLE_FOR_PEACE} must be neither taken by threat nor starved by pirates."
     elif side == GOVERNMENT:
         yield f"Keep the capital, {capital}, to the end of month {war.month_limit}, or destroy every rebel ship."
@@ -47,7 +47,7 @@ def _blockade(war: Rebellion) -> str:
             "would stop the Government's strikes and building."
         )
     if needs := blockade_needs(war):
-        return f"The blockade of the capital will not hold this month without {needs}."
+        return f"The blockade of the capital does not hold yet. This month it needs {needs}."
     return "The blockade of the capital holds this month, if your fleets stay where they are."
 
 
