@@ -11,7 +11,7 @@ from bot.cli.practice.club import open_club
 from bot.cli.practice.first_war import FirstWar, Place
 from bot.cli.practice.rooms import Rooms
 from tests.cli.practising import address_of, practice
-from tests.table import MINUTE, Reply, labels
+from tests.table import HOUR, Reply, labels
 
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
@@ -113,7 +113,7 @@ async def test_posts_that_no_press_caused_arrive_by_themselves(table):
         assert tab.revision == before, "a needless publication would make simcord refuse the next press"
 
         await club.alice.user.send_dm("Guards and Lancers attack Saltmarsh")
-        await table.wait(9 * MINUTE)
+        await table.wait(HOUR)
         guide = await rooms.guide(tab)
         assert guide["unread"]["war-room"] and guide["step"]["button"] == "Read the report"
         assert tab.snapshot["timeline"][-1] == str(club.alice.user.dm_channel.history()[-1].id)

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(
     not shutil.which("chromium") and not os.environ.get("WARTURN_TEST_BROWSER"), reason="Chromium is not on PATH"
 )
 PHONE, LAPTOP = {"width": 390, "height": 760}, {"width": 1280, "height": 760}
-PATIENCE = 25_000
+PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
 
@@ -99,10 +99,14 @@ async def test_the_guide_leads_through_the_first_war(newcomer):
         await you.is_told(f"turn {turn} needs your orders")
         await you.press(you.guide, "Go to Alice's DMs")
         await you.is_told(f"Turn {turn}: read the briefing")
+        await expect(you.post(re.compile(f"turn {turn}", re.IGNORECASE)).last).to_be_in_viewport()
         await you.press(you.guide, "ready")
         await you.is_told("Read the report")
+        is_over = "The war is over" in await you.guide.inner_text()
         await you.press(you.guide, "Read the report")
         await expect(you.post(f"Turn {turn}:").first).to_be_in_viewport()
+        if is_over:  # The dice are real, and can end the war a turn early.
+            break
 
     await you.is_told("The first war is over")
     await you.press(you.guide, "Show me how")

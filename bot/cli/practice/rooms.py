@@ -37,7 +37,7 @@ class Rooms(Preview):
         self._read_to: dict[int, int] = {}
         """The last message that the visitor has been shown, by channel."""
         self._shown: dict[str, tuple[str, int | None]] = {}
-        """For each tab, its messages as last published, and the first of the latest new ones."""
+        """For each tab, its messages as last published, and the one to scroll to: the first new one, or else the last."""
         super().__init__(
             env,
             club.alice.user.dm_channel,
@@ -107,7 +107,7 @@ class Rooms(Preview):
 
     def _publish(self, page: _Page, *, reason: Any = "action") -> None:
         room = self._room_of(page.viewer).id
-        if page.channel_id != room or reason == "initial":
+        if arriving := page.channel_id != room or reason == "initial":
             page.channel_id, page.window_end_id = room, None
         # The page scrolls to the first new message, where simcord would scroll to a target.
         page.target_id = None
@@ -115,6 +115,8 @@ class Rooms(Preview):
             _, first_new = self._shown.get(page.id, ("", None))
             if unread := self._unread(page.viewer):
                 first_new, self._read_to[room], page.window_end_id = unread[0], unread[-1], None
+            elif arriving:
+                first_new = max((message.id for message in self._messages(page.viewer)), default=None)
             self._shown = {tab: shown for tab, shown in self._shown.items() if tab in self._pages}
             self._shown[page.id] = repr(self._messages(page.viewer)), first_new
         self._advance_presentation_time()

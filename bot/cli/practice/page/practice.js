@@ -7,6 +7,7 @@ const NO_KEY = "Open the whole address that “warturn practice” printed, with
 let shown = null;
 let scrolledTo = null;
 let moves = 0;
+let moving = 0;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -17,11 +18,12 @@ async function idle() {
 
 /** Do something through simcord, with the guide's button off until the guide has caught up. */
 async function move(act) {
-  moves += 1;
+  moving += 1;
   $("next").disabled = true;
   await idle();
   act();
   await idle();
+  moving -= 1;
   moves += 1;
   await update();
 }
@@ -29,6 +31,7 @@ async function move(act) {
 function go({ person, dms }) {
   shown.place = { person, dms };
   return move(() => {
+    scrolledTo = null;
     const picker = $("viewer-picker");
     picker.replaceChildren(new Option("", `${person}/${dms ? "dms" : "war-room"}`));
     picker.dispatchEvent(new Event("change"));
@@ -85,7 +88,7 @@ async function update() {
   if (response?.status === 410) return location.reload();
   if (!response?.ok) return say({ text: STOPPED });
   const guide = await response.json();
-  if (asked !== moves || pendingAction || window.simcordPreview.pendingAction) return;
+  if (moving || asked !== moves || pendingAction || window.simcordPreview.pendingAction) return;
   $("trouble").hidden = !lastAction || (!lastAction.rejected && lastAction.settlement === "settled");
   show(guide);
 }
