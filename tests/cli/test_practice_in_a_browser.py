@@ -93,7 +93,7 @@ async def test_the_guide_leads_through_the_first_war(newcomer):
     await expect(you.post("Turn 1:").first).to_be_in_viewport()
     assert you.actions <= 4
     await expect(you.post("Saltmarsh").first).to_be_attached()
-    await expect(you.post("Guards attack Saltmarsh")).to_have_count(0)
+    await expect(you.box).to_have_attribute("placeholder", "Message #war-room")
 
     for turn in (2, 3):
         await you.is_told(f"turn {turn} needs your orders")

@@ -37,7 +37,7 @@ class Rooms(Preview):
         self._read_to: dict[int, int] = {}
         """The last message that the visitor has been shown, by channel."""
         self._shown: dict[str, tuple[str, int | None]] = {}
-        """For each tab, its messages as last published, and the one to scroll to: the first new one, or else the last."""
+        """For each tab, its messages as published, and the one to scroll to: the first new one, or else the last."""
         super().__init__(
             env,
             club.alice.user.dm_channel,
