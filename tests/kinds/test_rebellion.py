@@ -34,7 +34,7 @@ async def test_a_whole_rebellion_is_played_by_dm_to_the_war_and_the_peace_across
         war = await as_the_rebels_know_it(table)
         if war.ending:
             break
-        assert f"Rebels, turn {month}" in table.alice.dms[-1].content
+        assert any(f"Rebels, turn {month}" in part.content for part in table.alice.dms[-2:])
         assert "map.png" in await files(table.alice.dms[-1])
         if month == 3:
             await table.restart()
@@ -57,7 +57,7 @@ async def test_the_budget_and_a_month_are_played_by_menu_alone(table):
 
     menu = await alice.pick(await alice.slash("orders"), "F1 1st Fleet", "F2 2nd Fleet")
     odds = await alice.pick(await alice.press(menu, "Odds first"), "Attack Lantern (B1)")
-    assert re.search(r"you win the orbit (100|9\d)%", odds.text)
+    assert re.search(r"you win the orbit (over|about) 9\d%", odds.text)
     panel = await alice.press(odds, "Give this order")
     panel = await alice.pick(await alice.pick(panel, "F3 3rd Fleet"), "Post 3 pickets")
     directives = await alice.pick(panel, "directives Standing directives")

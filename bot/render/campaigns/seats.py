@@ -58,7 +58,11 @@ def invitation(notice: Invitation) -> list[Post]:
         line += f", beside {mentions(notice.beside)}, who would see your orders"
     ids = (notice.campaign.id, notice.seat_id)
     buttons = [Button("Accept", Action.ACCEPT.id(*ids), ButtonStyle.success), Button("Decline", Action.PASS.id(*ids))]
-    return posts([f"{line}.", "-# Nothing changes unless you accept. Then I brief you by DM."], rows=[buttons], ping=[notice.user_id])
+    return posts(
+        [f"{line}.", "-# Nothing changes unless you accept. Then I brief you by DM."],
+        rows=[buttons],
+        ping=[notice.user_id],
+    )
 
 
 @render.register

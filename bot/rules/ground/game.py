@@ -12,11 +12,13 @@ from bot.rules.ground import (
     computer,
     edits,
     fog,
+    goal,
     legal,
     menus,
     odds,
     random_war,
     reading,
+    rulebook,
     scenario,
     views,
     wording,
@@ -27,6 +29,7 @@ from bot.rules.ground.upgrades import UPGRADES
 from bot.rules.ground.war import War
 from bot.rules.kind import (
     Choice,
+    Goal,
     Guide,
     Next,
     Order,
@@ -38,6 +41,7 @@ from bot.rules.kind import (
     Secrets,
     Setting,
     Situation,
+    Topic,
     View,
     side_audience,
 )
@@ -135,6 +139,9 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
         found = menus.choices(war, side, units, standing)
         return tuple(replace(choice, has_odds=choice.text.split()[0] in legal.ATTACKS) for choice in found)
 
+    def not_offered(self, war: War, side: int, units: tuple[str, ...]) -> tuple[str, ...]:
+        return menus.not_offered(war, side, units)
+
     def objection(self, war: War, side: int, order: Order) -> str | None:
         return legal.objection(war, side, order)
 
@@ -155,6 +162,12 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
 
     def briefing(self, war: War, side: int) -> View:
         return views.briefing(war, side)
+
+    def goal(self, war: War, side: int | None) -> Goal:
+        return goal.goal(war, side)
+
+    def rules(self, war: War) -> tuple[Topic, ...]:
+        return rulebook.rules(war)
 
     def guide(self, war: War, side: int) -> Guide:
         return views.guide(war, side)
