@@ -2,8 +2,12 @@
 
 import threading
 
+import pytest
+
 from bot.render.pictures import files as pictures
+from bot.rules.errors import Refusal
 from bot.rules.ground import game
+from bot.services.core.actor import Actor
 from tests.table import HOUR, MINUTE, files, labels, open_table
 
 LANDING = b"""
@@ -85,14 +89,19 @@ async def test_the_moderator_rerolls_a_random_war_until_the_start(table):
     assert "tech level" in table.text()
     await table.alice.slash("campaign join", side="Invader")
     assert "Only this campaign's" in (await table.alice.press(first, "Reroll")).text
+    before = (await files(first))["scenario.toml"]
     await table.mod.press(first, "Reroll")
-    rolled = (await files(table.posts()[-1]))["scenario.toml"]
-    assert rolled != (await files(first))["scenario.toml"]
+    [lobby] = [post for post in table.posts() if "Reroll" in labels(post)]
+    rolled = (await files(lobby))["scenario.toml"]
+    assert rolled != before
 
     await table.bob.slash("campaign join", side="Defender")
     await table.mod.slash("campaign start")
     assert "in orbit" in table.alice.dms_since(0)
-    assert "only before the start" in (await table.mod.press(first, "Reroll")).text
+    assert not any("Reroll" in labels(post) for post in table.posts())
+    late_press = Actor(table.mod.id, table.guild.id, table.channel.id, 1, first.created_at, False)
+    with pytest.raises(Refusal, match="only before the start"):
+        await table.bot.services.campaigns.reroll(late_press, 1)
     other = table.guild.create_text_channel("again")
     await table.mod.slash("campaign create", other, name="Copy", file=("scenario.toml", rolled))
     here, there = [(await table.bob.slash("campaign board", where)).text for where in (table.channel, other)]
