@@ -18,12 +18,17 @@ from bot.services.campaigns.setting_up import scenario_named
 from cogs.components import on, picked
 from cogs.records import RecordCommands
 from cogs.replies import command, in_place, privately, reply
+from cogs.reports import ReportCommands
 from cogs.suggestions import sides, suggest
 
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 class CampaignCog(
-    RecordCommands, commands.GroupCog, group_name="campaign", group_description="Make, join and follow a campaign"
+    RecordCommands,
+    ReportCommands,
+    commands.GroupCog,
+    group_name="campaign",
+    group_description="Make, join and follow a campaign",
 ):
     def __init__(self, services: Services, intake: Intake) -> None:
         self._services = services

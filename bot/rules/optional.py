@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
-from bot.rules.kind import Change, Choice, Edit, Kind, Order, Orders, Reading, Row, State, View
+from bot.rules.kind import Change, Choice, Edit, Kind, Order, Orders, Reading, Row, Section, State, View
 from bot.rules.tables import Tables
 
 
@@ -104,3 +104,11 @@ class Rollable(Kind[State]):
     @abstractmethod
     def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]:
         """Roll a scenario."""
+
+
+class HasCloseUps(Kind[State]):
+    """Anyone can look at what a unit is made of."""
+
+    @abstractmethod
+    def close_ups(self, known: State, /) -> tuple[Section, ...]:
+        """Describe each unit on the board, under a title that is its code and then its name."""

@@ -77,6 +77,8 @@ class Map:
     """Each side's tally at the start and after each turn. It is empty until the war is over."""
     example: str = ""
     """An order that one of the sides could give now."""
+    declared: bool = False
+    """Whether the arrows are this turn's attacks, which are revealed and have yet to be fought."""
 
 
 Picture = Map | StarMap

@@ -7,6 +7,7 @@ from bot.services.campaigns.queries import Queries
 from bot.services.campaigns.seats import Seats
 from bot.services.campaigns.setting_up import Campaigns
 from bot.services.campaigns.settings import CampaignSettings
+from bot.services.campaigns.units import Units
 from bot.services.clock.pauses import Pauses
 from bot.services.core.transactions import Clock, Seeds, Transactions
 from bot.services.delivery.channel_checks import ChannelChecks
@@ -55,6 +56,7 @@ class Services:
         self.proxy = Proxy(transactions)
         self.rulings = Rulings(transactions)
         self.queries = Queries(transactions)
+        self.units = Units(transactions)
         self.records = Records(transactions)
         self.moving = Moving(transactions)
         self.channel_checks = ChannelChecks(transactions)

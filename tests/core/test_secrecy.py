@@ -19,6 +19,7 @@ LOOKS = {
     "campaign rules": [{}],
     "campaign history": [{}, {"turn": 1}, {"turn": 2}],
     "campaign list": [{}],
+    "campaign unit": [{}, {"name": "U1"}],
     "campaign create": [{"name": "Again"}],
     "campaign start": [{}],
     "turn resolve": [{}],

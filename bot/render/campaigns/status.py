@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions
-from bot.render.core.parts import deadline_line, goal_lines, how_it_closes, side_lines, turn_name, view_lines
+from bot.render.core.parts import deadline_line, goal_lines, how_it_closes, side_lines, turn_name, units_button, view_lines
 from bot.render.core.post import (
     BUTTONS_A_ROW,
     OPTIONS_A_MENU,
@@ -121,7 +121,7 @@ def rules(notice: Rules) -> list[Post]:
 def board(notice: Board) -> list[Post]:
     title = f"## {escape(notice.campaign.name)}{f', turn {notice.turn}' if notice.turn else ''}"
     lines = list(view_lines(notice.board)) or ["I keep no board for this game. `/campaign history` has its turns."]
-    return posts([title, *lines], files=pictures(notice.board.map))
+    return posts([title, *lines], files=pictures(notice.board.map), rows=[units_button(notice.campaign, notice.board)])
 
 
 @render.register

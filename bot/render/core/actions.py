@@ -26,6 +26,9 @@ class Action(Pressable):
     BOARD = auto()
     RULES = auto()
     REPORT = auto()
+    UNITS = auto()
+    UNIT = auto()
+    CHECK_DICE = auto()
 
     PANEL = auto()
     PAGE = auto()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions, tagged, when
 from bot.render.core.post import BUTTONS_A_ROW, Button, Row, batched
 from bot.rules.kind import Goal, Refused, View
@@ -90,3 +91,8 @@ def campaign_choice(choices: Sequence[tuple[CampaignRef, str, Button]]) -> tuple
         lines.append(f"{mark}{bold(campaign.name)} in <#{campaign.channel_id}>{more}")
         buttons.append(replace(button, label=mark + button.label))
     return lines, [*batched(buttons, BUTTONS_A_ROW)]
+
+
+def units_button(campaign: CampaignRef, board: View | None) -> list[Button]:
+    """Return the button that goes with a picture of the board, if there is a picture."""
+    return [Button("Look at a unit", Action.UNITS.id(campaign.id))] if board and board.map else []

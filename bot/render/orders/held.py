@@ -27,6 +27,11 @@ def held(notice: Held) -> list[Post]:
 def _why_held(offer: Offer) -> str:
     if offer.early:
         return "Your side has nothing to order until I brief you. I have kept it."
+    if offer.mid_turn:
+        return (
+            f"Turn {offer.turn - 1} is waiting for another side, and yours has nothing more to order in it. "
+            f"I have kept that, in case you want it for turn {offer.turn}."
+        )
     if offer.step:
         return f"Turn {offer.turn}'s first orders had closed when that reached me. I have kept it."
     if offer.turn == 1:

@@ -13,6 +13,7 @@ from bot.render.core.parts import (
     players_of,
     quote_lines,
     turn_name,
+    units_button,
     view_lines,
 )
 from bot.render.core.post import Button, Post, posts, render, text_files, with_note
@@ -53,6 +54,7 @@ def opening(notice: Opening) -> list[Post]:
         Button("Give orders", Action.PANEL.id(turn.campaign.id), ButtonStyle.primary),
         Button("Who is in?", Action.STATUS.id(turn.campaign.id)),
         *[Button("Board in words", Action.BOARD.id(turn.campaign.id))] * notice.has_board,
+        *units_button(turn.campaign, notice.board),
     ]
     players = [player for side in awaited for player in side.players]
     footer = [f"-# Dice seed hash `{notice.commitment}`"]
@@ -94,7 +96,7 @@ def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequenc
     for event in others:
         if event.kind != "orders":
             yield f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}"
-            yield from (f"-# {escape(line)}" for line in event.lines)
+            yield from (f"{'' if event.kind == 'battle' else '-# '}{escape(line)}" for line in event.lines)
     for event in others:
         if event.kind == "orders":
             yield from (f"### Orders of {escape(event.title)}", *(f"• {escape(line)}" for line in event.lines))
@@ -124,7 +126,8 @@ def report(notice: Report) -> list[Post]:
         footer.insert(0, "-# Every turn's secrets and seed are now in `/campaign history` and `/campaign export`.")
     board = notice.board.map
     files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
-    result = posts(lines, footer=footer, files=files)
+    check = Button("Check the dice", Action.CHECK_DICE.id(notice.turn, notice.seed))
+    result = posts(lines, footer=footer, files=files, rows=[[*units_button(notice.campaign, notice.board), check]])
     if notice.is_last and notice.board.sections:
         result += posts(["## The end of the war", *view_lines(notice.board)], files=closing_charts(board), most=1)
     return result

@@ -1,20 +1,25 @@
-"""A played turn, told as a report: the outcome, a line or two for each battle, and everyone's orders."""
+"""A played turn, told as a report: the outcome, what happened in the order that it did, and everyone's orders."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bot.rules.ground.battle import Battle, Party
+from bot.rules.ground.bombardment import Bombardment
+from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
 from bot.rules.ground.legal import STRIKES, Verb, orderable
 from bot.rules.ground.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
 from bot.rules.ground.missions import Attempt
+from bot.rules.ground.telling import battle_title, tell
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.victory import TURNS_IN_A_ROW
 from bot.rules.ground.war import Unit, War
 from bot.rules.ground.wording import describe, ending_title, named
-from bot.rules.kind import WHOLE_SIDE, Event
+from bot.rules.kind import WHOLE_SIDE, Event, Order
 from bot.rules.text import counted
 
 _MOST_IN_HEADLINE = 2
+_ROOM_FOR_BATTLES = 3_200
+"""The characters that a turn's battles may take in the channel before they are told more briefly."""
+_MOST_COSTS = 4
 
 
 def account(turn: Turn) -> tuple[Event, ...]:
@@ -22,12 +27,22 @@ def account(turn: Turn) -> tuple[Event, ...]:
     orders = [_orders(turn, side) for side in war.fighting() if orderable(war, side)]
     if turn.after.pause:
         return (_attacks_revealed(turn), *_missions(turn), *orders)
-    battles = [
-        Event("battle", _battle_title(war, battle), (_battle_line(turn, battle),), tuple(battle_log(war, battle)))
-        for battle in turn.battles
-    ]
-    before, after = (*_missions(turn), *_bombardments(turn)), (*_recoveries(turn), *_landings(turn))
-    return (_outcome(turn), *battles, *before, *after, *orders)
+    after = (*_lost_generals(turn), *_recoveries(turn), *_landings(turn))
+    return (_outcome(turn), *_missions(turn), *_fighting(turn), *after, *orders)
+
+
+def _fighting(turn: Turn) -> list[Event]:
+    """Tell the points in the order that they were fought over, each with its bombardment first."""
+    war, at = turn.before, defaultdict(list)
+    for each in turn.bombardments:
+        at[each.point.code].append(_bombardment(war, each))
+    tellings = [tell(war, battle) for battle in turn.battles]
+    lengths = list(zip(*tellings, strict=True)) or [()]
+    fitting = (told for told in lengths if sum(len(line) for lines in told for line in lines) <= _ROOM_FOR_BATTLES)
+    for battle, telling, lines in zip(turn.battles, tellings, next(fitting, lengths[-1]), strict=True):
+        log = (*(() if lines == telling.whole else telling.whole), *battle_log(war, battle))
+        at[battle.point.code].append(Event("battle", battle_title(war, battle), lines, log))
+    return [event for code in war.points for event in at[code]]
 
 
 def _attacks_revealed(turn: Turn) -> Event:
@@ -76,44 +91,11 @@ def _headline(turn: Turn) -> str:
     if not turn.battles:
         return "No ground is contested" if turn.bombardments or turn.attempts else "All quiet"
     if not won:
-        return _battle_title(turn.before, turn.battles[0]) if len(turn.battles) == 1 else "Every attack is thrown back"
+        return battle_title(turn.before, turn.battles[0]) if len(turn.battles) == 1 else "Every attack is thrown back"
     if len(won) <= _MOST_IN_HEADLINE:
-        return ", ".join(_battle_title(turn.before, battle) for battle in won)
+        return ", ".join(battle_title(turn.before, battle) for battle in won)
     fallen = len({battle.point.code for battle in won})
-    return f"{fallen} points fall" if fallen > 1 else _battle_title(turn.before, won[-1])
-
-
-def _battle_title(war: War, battle: Battle) -> str:
-    if not battle.taken:
-        return f"{war.sides[battle.holder.side].name} holds {battle.point.name}"
-    return (
-        f"{war.sides[battle.attacker.side].name} {'razes' if battle.attacker.razing else 'takes'} {battle.point.name}"
-    )
-
-
-def _battle_line(turn: Turn, battle: Battle) -> str:
-    """Sum a battle up in one line.
-
-    The attacker comes first in each pair. Readiness is on the board, and the rest is in the log.
-    """
-    if decision := battle.decision:
-        tie = ", a tie" if decision.attacker.total == decision.holder.total else ""
-        how = f"rolled {decision.attacker.total} v {decision.holder.total}{tie}"
-    else:
-        how = "no defender left" if battle.taken else "no attacker left"
-    parts = [f"{named(battle.attacker.units)} v {_holders(turn, battle.holder)}", how]
-    if any(battle.losses):
-        parts.append(f"lost {battle.losses[0]} v {battle.losses[1]} elements")
-    if destroyed := [unit for unit in battle.units.values() if not unit.elements]:
-        parts.append(f"{named(destroyed)} destroyed")
-    return " · ".join(parts)
-
-
-def _holders(turn: Turn, holder: Party) -> str:
-    reserves = [unit for unit in holder.units if unit.code in turn.reserves]
-    standing = [unit for unit in holder.units if unit.code not in turn.reserves]
-    first = named(standing) or ("the garrison" if holder.garrison else "nobody")
-    return f"{first}, reinforced by {named(reserves)}" if reserves else first
+    return f"{fallen} points fall" if fallen > 1 else battle_title(turn.before, won[-1])
 
 
 def _missions(turn: Turn) -> Iterator[Event]:
@@ -125,10 +107,22 @@ def _missions(turn: Turn) -> Iterator[Event]:
             f"{war.sides[each.side].name} at {war.points[each.point].name}: {each.mission}." for each in turn.missions
         ]
     else:
-        lines = [_attempt_line(war, attempt) for attempt in turn.attempts]
+        lines = list(_attempt_lines(turn))
     if log or lines:
         title = "Missions on offer" if turn.after.pause else "Special forces"
         yield Event("note", title, tuple(lines or ["No team found work."]), (*log, *map(attempt_log, turn.attempts)))
+
+
+def _attempt_lines(turn: Turn) -> Iterator[str]:
+    war, worn = turn.before, dict[str, Unit]()
+    for attempt in turn.attempts:
+        line, team = _attempt_line(war, attempt), war.units[attempt.team.code]
+        if victim := attempt.victim:
+            line += f" {change(war, worn.get(victim.code, war.units[victim.code]), victim)}."
+            worn[victim.code] = victim
+        if attempt.die == 1:
+            line += f" Its blunder cost it dear: {change(war, team, attempt.team)}."
+        yield line
 
 
 def _attempt_line(war: War, attempt: Attempt) -> str:
@@ -141,13 +135,23 @@ def _attempt_line(war: War, attempt: Attempt) -> str:
     return f"{attempt.team.name}: {attempt.open.mission} at {war.points[attempt.open.point].name} {result}."
 
 
-def _bombardments(turn: Turn) -> Iterator[Event]:
-    for each in turn.bombardments:
-        title = f"{turn.before.sides[each.side].name} bombards {each.point.name}"
-        line = f"{counted(len(each.shots), 'strike')} · {counted(each.destroyed, 'element')} destroyed"
-        if lost := [unit for unit in each.units if not unit.elements]:
-            line += f" · {named(lost)} destroyed"
-        yield Event("note", title, (line,), tuple(bombardment_log(each)))
+def _bombardment(war: War, each: Bombardment) -> Event:
+    hits = Hits(each.shots)
+    pairs = zip(each.before, each.units, strict=True)
+    of_units = (unit_cost(war, before, after, hits.damaged[before.code]) for before, after in pairs)
+    costs = [f"{cost}." for cost in (*of_units, *garrison_cost(hits)) if cost]
+    line = f"{counted(len(each.shots), 'strike')} · {counted(each.destroyed, 'element')} destroyed"
+    shown, logged = (costs, []) if len(costs) <= _MOST_COSTS else ([], costs)
+    if logged and (lost := [unit for unit in each.units if not unit.elements]):
+        line += f" · {named(lost)} destroyed"
+    title = f"{war.sides[each.side].name} bombards {each.point.name}"
+    return Event("note", title, (line, *shown), (*logged, *bombardment_log(each)))
+
+
+def _lost_generals(turn: Turn) -> Iterator[Event]:
+    units = turn.after.units.values()
+    if weaker := [unit for unit in units if strength(turn.after, unit) < strength(turn.before, unit)]:
+        yield Event("note", "A general is gone", (f"Damage now weighs more on the strength of {named(weaker)}.",))
 
 
 def _landings(turn: Turn) -> Iterator[Event]:
@@ -177,23 +181,22 @@ def _recoveries(turn: Turn) -> Iterator[Event]:
 
 def _orders(turn: Turn, side: int) -> Event:
     war, given = turn.before, turn.given.get(side, {})
-    groups: dict[str, list[Unit]] = defaultdict(list)
-    unordered, log = [], []
+    # A unit that is left alone in a staged turn's second window follows its order from the first.
+    mark = " (unchanged)" if war.pause else " (default)"
+    groups: dict[tuple[bool, str], list[Unit]] = defaultdict(list)
+    log = []
     for unit in orderable(war, side):
         order = turn.by_side[side][unit.code]
-        words = describe(war, order)
-        if given.get(unit.code) == order:
-            groups[words].append(unit)
-        else:
-            unordered.append(unit)
-            words += " (default)"
-        sent = f"; sent to {war.points[turn.reserves[unit.code]].name}" if unit.code in turn.reserves else ""
-        log.append(f"{unit.code} {unit.name}: {words}{sent}")
-    lines = [f"{named(units)}: {words}" for words, units in groups.items()]
-    if not given:
-        lines = [f"No orders, so {counted(len(log), 'unit')} took the default."]
-    elif unordered:
-        lines.append(f"{named(unordered)}: default")
+        words, is_default = describe(war, order), given.get(unit.code) != order
+        if (sent := turn.reserves.get(unit.code)) and order != Order(unit.code, Verb.RESERVE, (sent,)):
+            words += f", sent to {war.points[sent].name}"
+        log.append(f"{unit.code} {unit.name}: {words}{mark * is_default}")
+        groups[is_default, Verb.DEFEND if is_default and order.verb == Verb.DEFEND else words].append(unit)
+    lines = [] if given or war.pause else [f"No orders, so {counted(len(log), 'unit')} took the default."]
+    for (is_default, words), units in sorted(groups.items(), key=lambda group: group[0][0]):
+        if words == Verb.DEFEND:
+            words = "defend where they stand" if units[1:] else describe(war, turn.by_side[side][units[0].code])
+        lines.append(f"{named(units)}: {words}{mark * is_default}")
     if STRIKES in given and given[STRIKES].verb == Verb.BOMBARD:
         lines.append(f"Orbital strikes: {describe(war, given[STRIKES])}")
         log.append(lines[-1])

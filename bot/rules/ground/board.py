@@ -1,10 +1,11 @@
 """The board: every point and unit, as text and as the values that a picture is drawn from."""
 
-from bot.rules.ground.legal import Verb, legal_orders, orderable
-from bot.rules.ground.war import ORBIT, REAR, Point, Readiness, Role, Unit, War, in_rp
+from bot.rules.ground.deployment import Deployment
+from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
+from bot.rules.ground.war import ORBIT, REAR, Pause, Point, Readiness, Role, Unit, War, in_rp
 from bot.rules.ground.wording import ending_title
 from bot.rules.kind import Row, Section, View
-from bot.rules.picture import Camp, Counter, Map, Place
+from bot.rules.picture import Arrow, Camp, Counter, Map, Place
 from bot.rules.text import counted
 
 
@@ -134,7 +135,21 @@ def _map(war: War) -> Map:
     )
     ending = ending_title(war, war.ending) if war.ending else None
     tallies = (*war.tallies, war.tally()) if war.ending else ()
-    return Map(war.title, war.turn, war.turn_limit, ending, camps, places, war.arrows, tallies, _example(war))
+    arrows = _declared(war, war.pause) if war.pause else war.arrows
+    return Map(war.title, war.turn, war.turn_limit, ending, camps, places, arrows, tallies, _example(war), declared=bool(war.pause))
+
+
+def _declared(war: War, pause: Pause) -> tuple[Arrow, ...]:
+    """Return the attacks and strikes that a staged turn has revealed, and has yet to fight."""
+    given = [(side, order) for side, own in pause.given.items() for order in own]
+    strikes = (
+        Arrow(side, ORBIT, order.targets[0], False, bombardment=True)
+        for side, order in given
+        if order.unit == STRIKES and order.targets
+    )
+    waves = Deployment(war, {order.unit: order for _, order in given}).waves
+    attacks = (Arrow(unit.side, unit.at, code, True) for code in waves for wave in waves[code] for unit in wave)
+    return tuple(dict.fromkeys((*strikes, *attacks)))
 
 
 def _example(war: War) -> str:

@@ -21,6 +21,7 @@ class Bombardment:
     point: Point
     units: tuple[Unit, ...]
     """The units at the point as the strikes left them. `point` is also as they left it."""
+    before: tuple[Unit, ...]
 
 
 def bombard(war: War, side: int, point: Point, there: Sequence[Unit], dice: Dice) -> Bombardment:
@@ -35,4 +36,6 @@ def bombard(war: War, side: int, point: Point, there: Sequence[Unit], dice: Dice
         for unit, fighters in zip(there, mustered, strict=True)
     )
     destroyed = sum(not target.atr for target in targets)
-    return Bombardment(side, purpose, shots, destroyed, replace(point, garrison=survivors(garrison)), units)
+    return Bombardment(
+        side, purpose, shots, destroyed, replace(point, garrison=survivors(garrison)), units, tuple(there)
+    )

@@ -26,6 +26,7 @@ from bot.rules.ground import (
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.upgrades import UPGRADES
+from bot.rules.ground.units import close_ups
 from bot.rules.ground.war import War
 from bot.rules.kind import (
     Choice,
@@ -39,13 +40,14 @@ from bot.rules.kind import (
     Result,
     Row,
     Secrets,
+    Section,
     Setting,
     Situation,
     Topic,
     View,
     side_audience,
 )
-from bot.rules.optional import ByUnit, HasArmies, HasComputer, Rollable
+from bot.rules.optional import ByUnit, HasArmies, HasCloseUps, HasComputer, Rollable
 from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
@@ -76,7 +78,7 @@ def _secrets(war: War) -> Secrets:
     return Secrets({side: side_audience(side) for side in war.playable()}, seed=True, until_the_end=True)
 
 
-class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], Rollable[War]):
+class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], HasCloseUps[War], Rollable[War]):
     name = "ground"
     form = StoredForm(War, bounds.check_state, _tidy, UPGRADES)
     default_scenario = "kessar"
@@ -159,6 +161,9 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
 
     def view(self, war: War) -> View:
         return board.board(war)
+
+    def close_ups(self, war: War) -> tuple[Section, ...]:
+        return close_ups(war)
 
     def briefing(self, war: War, side: int) -> View:
         return views.briefing(war, side)

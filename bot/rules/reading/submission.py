@@ -68,7 +68,7 @@ def read_submission(
             continue
         if word is Word.CLEAR:
             standing, whole.orders, whole.cancelled, whole.held = {}, {}, set(), {}
-        elif word is Word.SAME and last_turn:
+        elif word is Word.SAME and (last_turn or kind.situation(known).is_brief):
             whole.add(style.again(kind, known, side, last_turn, whole.applied_to(standing)))
         elif word is Word.SAME:
             whole.refused.append(Refused("same", "Your side has no orders from last turn to repeat."))

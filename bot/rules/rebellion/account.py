@@ -1,8 +1,9 @@
 """A window's report. The channel gets what the rebels know, and the Government gets the rest."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from bot.rules.battles.log import ships_in_words
 from bot.rules.kind import EVERYONE, Event, Orders, side_audience
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.board import fleet_rows
@@ -11,19 +12,27 @@ from bot.rules.rebellion.legal import DIRECTIVES, Verb, directives_order
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE
 from bot.rules.rebellion.space import REGIONS
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Rebellion
+from bot.rules.rebellion.war import GOVERNMENT, LETTERS, REBELS, Ending, Rebellion
 from bot.rules.rebellion.wording import describe, ending_title
 from bot.rules.text import capitalised, counted, listed
 
 _MOST_IN_A_HEADLINE = 4
 
 
-def account(month: Month, orders: list[Orders]) -> tuple[Event, ...]:
+def account(month: Month, orders: list[Orders], given: Mapping[int, Orders]) -> tuple[Event, ...]:
+    """Tell a window. `orders` are those in force, defaults included, and `given` are those that the sides sent."""
     before, war, secret = month.before, month.war, side_audience(GOVERNMENT)
     if before.budget is not None:
         ships = counted(war.ships_at(REBELS, None), "ship")
-        return Event("outcome", f"The rebels gather {ships} at the Rim"), _orders(month, REBELS, orders, EVERYONE)
-    events = [_outcome(month), *_battles(month)]
+        return Event("outcome", f"The rebels gather {ships} at the Rim"), _orders(
+            month, REBELS, orders, given, EVERYONE
+        )
+    events = [_outcome(month)]
+    if month.departures:
+        events.append(Event("note", "Setting out", tuple(month.departures)))
+    events += _battles(month)
+    if losses := tuple(_rebel_losses(month)):
+        events.append(Event("note", "Rebel losses in space", losses))
     if notes := (*month.notes, *_changes(before, war)):
         events.append(Event("note", "This month", notes))
     if not war.ending and has_net(war) and (seen := fleet_rows(war, GOVERNMENT)):
@@ -31,7 +40,7 @@ def account(month: Month, orders: list[Orders]) -> tuple[Event, ...]:
     if month.secrets or month.secret_rolls:
         lines = tuple(month.secrets) or ("Its colonies went on arming.",)
         events.append(Event("note", "Known only to the Government", lines, tuple(month.secret_rolls), secret))
-    return *events, _orders(month, REBELS, orders, EVERYONE), _orders(month, GOVERNMENT, orders, secret)
+    return *events, _orders(month, REBELS, orders, given, EVERYONE), _orders(month, GOVERNMENT, orders, given, secret)
 
 
 def _outcome(month: Month) -> Event:
@@ -77,6 +86,15 @@ def _battles(month: Month) -> Iterator[Event]:
             yield Event("battle", title, tuple(story.lines), log)
 
 
+def _rebel_losses(month: Month) -> Iterator[str]:
+    for code, ships in month.ships_lost.items():
+        if code.startswith(LETTERS[REBELS]):
+            troops = f", and the army of {size} aboard" if (size := month.troops_lost.get(code)) else ""
+            fleet = month.war.fleets.get(code)
+            left = f"It now has {counted(fleet.ships.count, 'ship')}" if fleet else "It is gone"
+            yield f"{code} lost {ships_in_words(ships)}{troops}. {left}."
+
+
 def _changes(before: Rebellion, war: Rebellion) -> Iterator[str]:
     if war.ending:
         return
@@ -96,7 +114,7 @@ def _changes(before: Rebellion, war: Rebellion) -> Iterator[str]:
         yield f"The border is open at {listed(map(war.label, ends))}. It is turned next month, unless it is closed."
 
 
-def _orders(month: Month, side: int, orders: list[Orders], audience: str) -> Event:
+def _orders(month: Month, side: int, orders: list[Orders], given: Mapping[int, Orders], audience: str) -> Event:
     war, own = month.before, dict(orders[side])
     if war.budget is not None:
         own |= {item: budget.purchase(item, amount) for item, amount in budget.bought(war.budget, own).items()}
@@ -106,7 +124,8 @@ def _orders(month: Month, side: int, orders: list[Orders], audience: str) -> Eve
     others = []
     for unit, order in own.items():
         if unit in war.fleets:
-            doing.setdefault("hold" if order.verb == Verb.HOLD else describe(war, order), []).append(unit)
+            words = "hold" if order.verb == Verb.HOLD else describe(war, order)
+            doing.setdefault(words + " (default)" * (given.get(side, {}).get(unit) != order), []).append(unit)
         elif unit in budget.ITEMS:
             others.append(f"{budget.ITEMS[unit].name}: {describe(war, order)}")
         else:

@@ -1,9 +1,11 @@
 """The board, in words and as a picture's values. `war` is as the viewer knows it."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
 from bot.rules.battles.common import total
-from bot.rules.battles.ships import PICKET
+from bot.rules.battles.log import members_in_words, modifiers_in_words
+from bot.rules.battles.ships import PICKET, Ships
 from bot.rules.kind import Row, Section, View
 from bot.rules.rebellion.border import (
     BORDER_FLEET,
@@ -41,6 +43,28 @@ def fleet_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
     return tuple(
         Row(fleet.shown_code, fleet.name, f"{fleet_detail(fleet)}, {whereabouts(war, fleet)}")
         for fleet in war.fleets_of(side)
+    )
+
+
+def close_ups(war: Rebellion) -> tuple[Section, ...]:
+    def rows(fleet: Fleet) -> Iterator[Row]:
+        for size, count in asdict(fleet.ships).items():
+            if count:
+                yield Row("", counted(count, f"{size} ship"), f"{Ships(**{size: count}).hull} hull")
+        if fleet.army:
+            yield Row(
+                "", f"Army of {fleet.army.size}", f"{members_in_words(fleet.army.members)}, skill {fleet.army.skill}"
+            )
+        if fleet.side == REBELS:
+            yield Row("", "To hit", modifiers_in_words(war.fleet_modifiers(REBELS)))
+
+    return tuple(
+        Section(
+            f"{fleet.shown_code} {fleet.name}",
+            f"{war.sides[fleet.side]} · {whereabouts(war, fleet)}",
+            tuple(rows(fleet)),
+        )
+        for fleet in war.fleets.values()
     )
 
 

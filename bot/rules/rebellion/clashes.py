@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
-from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.battles.common import ATTACKER, DEFENDER, Ending, total
 from bot.rules.battles.fleet import FleetBattle, Force, fleet_battle
-from bot.rules.battles.log import fleet_log
+from bot.rules.battles.log import fleet_log, force_in_words
 from bot.rules.battles.ships import FULL_FLEET, Ships
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Prize, Rebellion, all_ships
@@ -57,6 +57,11 @@ def bear_losses(month: Month, fleets: Sequence[Fleet], lost: Ships) -> None:
     month.put(*after)
     if adrift and (left := month.now(after)):
         month.put(replace(left[0], army=left[0].army + adrift))
+    for was, fleet in zip(fleets, after, strict=True):
+        if gone := was.ships - fleet.ships:
+            month.ships_lost[fleet.code] = month.ships_lost.get(fleet.code, Ships()) + gone
+        if fleet.army and not month.now(after):
+            month.troops_lost[fleet.code] = fleet.army.size
 
 
 def clash(
@@ -71,11 +76,17 @@ def clash(
     winner = None if battle.winner is None else order[battle.winner]
     names = [month.war.sides[side] for side in order]
     story.tell(f"{what}: {_outcome(battle, order, winner)}", fleet_log, battle, names)
+    story.tell(f"The rebels had {_brought(forces[REBELS])}. The Government had {_brought(forces[GOVERNMENT])}.")
     month.change(
         rebels_beaten=month.war.rebels_beaten or winner == GOVERNMENT,
         triple_fleets=month.war.triple_fleets or forces[REBELS].ships.count >= TRIPLE_FLEET,
     )
     return battle
+
+
+def _brought(force: Force) -> str:
+    words = force_in_words(force)
+    return f"{words}, at {total(force.modifiers):+} to hit" if force.ships and total(force.modifiers) else words
 
 
 def _outcome(battle: FleetBattle, order: Sequence[int], winner: int | None) -> str:

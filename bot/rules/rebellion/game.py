@@ -17,12 +17,13 @@ from bot.rules.kind import (
     Result,
     Row,
     Secrets,
+    Section,
     Situation,
     Topic,
     View,
     side_audience,
 )
-from bot.rules.optional import ByUnit, HasComputer
+from bot.rules.optional import ByUnit, HasCloseUps, HasComputer
 from bot.rules.rebellion import (
     board,
     bounds,
@@ -54,7 +55,7 @@ def _tidy(war: Rebellion) -> Rebellion:
     return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
 
 
-class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebellion]):
+class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasCloseUps[Rebellion], HasComputer[Rebellion]):
     name = "rebellion"
     form = StoredForm(Rebellion, bounds.check_state, _tidy)
     default_scenario = "rebellion"
@@ -121,6 +122,9 @@ class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebelli
     def view(self, war: Rebellion) -> View:
         return board.board(war)
 
+    def close_ups(self, war: Rebellion) -> tuple[Section, ...]:
+        return board.close_ups(war)
+
     def briefing(self, war: Rebellion, side: int) -> View:
         return views.briefing(war, side)
 
@@ -137,7 +141,7 @@ class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasComputer[Rebelli
         given = turn.in_force(war, orders)
         month = turn.play(war, given, dice)
         following = Next.END if month.war.ending else Next.TURN if war.budget is None else Next.WINDOW
-        return Resolution(month.war, account(month, given), following)
+        return Resolution(month.war, account(month, given, orders), following)
 
     def advance(self, war: Rebellion, orders: Mapping[int, Orders], dice: Dice) -> Rebellion:
         return turn.play(war, turn.in_force(war, orders), dice).war

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from bot.rules.battles.ships import Ships
 from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.legal import Course
@@ -39,6 +40,11 @@ class Month:
         self.courses: dict[str, Course] = {}
         self.came_from: dict[str, str] = {}
         self.stories: dict[str, Story] = {}
+        self.departures: list[str] = []
+        """What befell the rebels' orders before any battle."""
+        self.ships_lost: dict[str, Ships] = {}
+        self.troops_lost: dict[str, int] = {}
+        """What each fleet lost in space, by its code. Troops are lost there only with the whole of their fleet."""
         self.notes: list[str] = []
         self.setbacks: list[str] = []
         """A sentence for each order that cannot be carried out, for the side that is being organised."""

@@ -21,7 +21,7 @@ _IN_A_REGION = (*[PICKET] * SECTORS_ACROSS, 2 * FULL_FLEET)
 def organise(month: Month, side: int, orders: Orders) -> None:
     """Give every fleet of the side its course. Detachments leave before any fleet merges."""
     given = [orders[unit] for unit in sorted(orders) if fleet_of(orders[unit]) in month.war.fleets]
-    told = month.notes if side == REBELS else month.secrets
+    told = month.departures if side == REBELS else month.secrets
     month.setbacks = []
     for fleet in month.war.fleets_of(side):
         order = orders[fleet.code]

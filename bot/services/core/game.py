@@ -141,6 +141,10 @@ class Game:
     def require_current(self, window_id: int | None) -> None:
         """Refuse a button that was made for an earlier window."""
         self.require_live()
+        if window_id not in (None, self.window.id) and self.window.step:
+            raise Refusal(
+                f"That was for orders that have closed, so I changed nothing. Turn {self.window.turn} goes on."
+            )
         if window_id not in (None, self.window.id):
             raise Refusal(f"That was for a turn that has closed, so I changed nothing. It is turn {self.window.turn}.")
 

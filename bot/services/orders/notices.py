@@ -69,6 +69,8 @@ class Offer(Fields):
     step: int
     early: bool = False
     """Whether the side's part in this turn has yet to begin."""
+    mid_turn: bool = False
+    """Whether the turn before goes on, in a window in which the side has no part."""
     teammates: People = ()
 
 

@@ -33,7 +33,8 @@ def offer(game: Game, seat: Seat) -> Offer:
         turn, step = window.turn, window.step + 1
     else:
         turn, step = window.turn + 1, 0
-    return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step, early=early)
+    mid_turn = turn > window.turn and window.phase is Phase.OPEN
+    return Offer(campaign=game.ref, side=game.sides[seat.side], turn=turn, step=step, early=early, mid_turn=mid_turn)
 
 
 async def offers(games: list[tuple[Game, Seat]]) -> tuple[Offer, ...]:

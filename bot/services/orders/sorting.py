@@ -167,6 +167,10 @@ async def _sort_orders(
 async def _sort_edit(work: Work, row: DirectMessage, window_id: int, message: Incoming, pile: Sorted) -> None:
     window = await work.session.get_one(Window, window_id)
     game = await game_by_id(work, window.campaign_id)
+    if window.phase is not Phase.OPEN and game.window.turn == window.turn and game.window.step > window.step:
+        raise Refusal(
+            f"That was for turn {window.turn}'s first orders, which are locked, so your edit changed nothing."
+        )
     if window.phase is not Phase.OPEN:
         raise Refusal(f"That message was for turn {window.turn}, which has closed, so your edit changed nothing.")
     if in_lost_turn(game.campaign, message.id, message.written_at):

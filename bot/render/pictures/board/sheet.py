@@ -40,6 +40,7 @@ def board_pictures(board: Map) -> list[File]:
 def _picture(board: Map, layout: Layout, number: int, count: int) -> File:
     sides, boxes = liveries(board.camps), layout.boxes
     names = _KEY + (_INVASION_KEY if any(camp.invader for camp in board.camps) else ())
+    names = ("attack to come", *names[2:]) if board.declared else names
     key = key_lines([_entry(name, sides[0]) for name in names])
     holders = {place.holder for place in layout.places}
     strangers = [side for index, side in enumerate(sides) if index in holders and (index, "rear") not in boxes]
@@ -68,8 +69,8 @@ def draw_heading(pen: Pen, board: Map, part: str = "") -> None:
 
 def _entry(name: str, side: Livery) -> KeyLine:
     match name:
-        case "won" | "repulsed":
-            return arrow_entry(name, won=name == "won")
+        case "won" | "repulsed" | "attack to come":
+            return arrow_entry(name, won=name != "repulsed")
         case "readiness":
             return KeyLine(name, lambda pen, x, y: readiness(pen, Box(x, y - 4, 66, 10), 3, PAPER, NIGHT), 76)
         case "first owner":
@@ -99,5 +100,7 @@ def _gist(board: Map, layout: Layout, part: str) -> str:
     for arrow in board.arrows:
         if arrow.target in names:
             deed = "bombarded" if arrow.bombardment else "won at" if arrow.won else "was repulsed at"
+            if board.declared:
+                deed = "will bombard" if arrow.bombardment else "attacks"
             facts.append(f"{board.camps[arrow.side].name} {deed} {names[arrow.target]} ({arrow.target})")
     return ". ".join(dict.fromkeys(facts)) + "."

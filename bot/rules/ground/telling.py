@@ -1,0 +1,125 @@
+"""One battle in words: who brought what, what decided it, and what it cost each side."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.rules.ground.battle import Battle, Decision, Party
+from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
+from bot.rules.ground.war import ORBIT, Readiness, War, in_rp
+from bot.rules.ground.wording import named
+from bot.rules.text import counted, listed
+
+_MOST_REASONS = 3
+
+
+class Telling(NamedTuple):
+    """A battle's lines at three lengths, so that a turn of many battles still fits in the channel."""
+
+    whole: tuple[str, ...]
+    short: tuple[str, ...]
+    shortest: tuple[str, ...]
+
+
+def battle_title(war: War, battle: Battle) -> str:
+    if not battle.taken:
+        return f"{war.sides[battle.holder.side].name} holds {battle.point.name}"
+    does = "razes" if battle.attacker.razing else "takes"
+    return f"{war.sides[battle.attacker.side].name} {does} {battle.point.name}"
+
+
+def tell(war: War, battle: Battle) -> Telling:
+    """Tell a battle. `war` is as the turn began, and the attacker comes first in each pair of figures."""
+    attacker, holder = battle.attacker, battle.holder
+    holding = in_rp(war.strength_of(holder.units) + war.strength(holder.garrison))
+    who = f"{named(attacker.units)} v {_holders(holder)}"
+    forces = f"{war.sides[attacker.side].name}'s {who}: strength {strength(war, *attacker.units):,} v {holding:,}."
+    verdict = _verdict(war, battle)
+    hits = Hits(shot for phase in battle.phases for shot in phase.shots)
+    costs = (line for party in (attacker, holder) for line in _costs(war, battle, party, hits))
+    totals = [f"elements lost {battle.losses[0]} v {battle.losses[1]}"]
+    if destroyed := [unit for unit in battle.units.values() if not unit.elements]:
+        totals.append(f"{named(destroyed)} destroyed")
+    return Telling(
+        whole=(" ".join((forces, *_circumstances(war, battle))), verdict, *costs),
+        short=(forces, verdict, f"Cost: {', '.join(totals)}."),
+        shortest=(" · ".join((who, *totals)),),
+    )
+
+
+def _holders(holder: Party) -> str:
+    reserves = [unit for unit in holder.units if unit.code in holder.reserves]
+    standing = named([unit for unit in holder.units if unit.code not in holder.reserves])
+    if holder.garrison:
+        standing = f"{standing} with the garrison" if standing else "the garrison"
+    return f"{standing or 'nobody'}, reinforced by {named(reserves)}" if reserves else standing or "nobody"
+
+
+def _circumstances(war: War, battle: Battle) -> Iterator[str]:
+    if landing := [unit for unit in battle.attacker.units if unit.at == ORBIT]:
+        shots = (shot for phase in battle.phases for shot in phase.shots)
+        hindered = {shot.shooter.unit for shot in shots if "landing" in dict(shot.modifier.parts)}
+        if units := [unit for unit in landing if unit.code in hindered]:
+            yield f"Landing from orbit weakened the fire of {named(units)}."
+        if aloft := sum(len(unit.aloft) for unit in landing):
+            yield f"{counted(aloft, 'element')} stayed in orbit for want of lift."
+    usual = battle.point.cover
+    if battle.cover < usual:
+        yield f"Sabotage had removed the cover of {usual}."
+    elif battle.cover > usual:
+        yield f"Fortifying had raised the cover to {battle.cover}."
+    if battle.decision and battle.cover and not battle.holder.defending:
+        yield "No unit was on defend, so the cover was halved."
+
+
+def _verdict(war: War, battle: Battle) -> str:
+    winner = war.sides[(battle.attacker if battle.taken else battle.holder).side].name
+    if (decision := battle.decision) is None:
+        if not battle.holder.units and not battle.holder.garrison:
+            return f"{winner} met no resistance."
+        return f"{winner} won, as the firing left no {'defender' if battle.taken else 'attacker'} standing."
+    sign = 1 if battle.taken else -1
+    factors = sorted(((sign * lead, name, figures) for lead, name, figures in _factors(decision)), reverse=True)
+    against = [f"{name} ({lead:+}{figures})" for lead, name, figures in factors[-1:] if lead < 0]
+    reasons = [f"{name} ({lead:+}{figures})" for lead, name, figures in factors if lead > 0]
+    del reasons[_MOST_REASONS - len(against) :]
+    low, high = sorted((decision.attacker.total, decision.holder.total))
+    result = f"{winner} won {high} to {low}" if high > low else f"{winner} won a tie at {high}, as the holder"
+    return f"{result}{f', on {listed(reasons)}' * bool(reasons)}{f', despite {listed(against)}' * bool(against)}."
+
+
+def _factors(decision: Decision) -> Iterator[tuple[int, str, str]]:
+    """Yield the attacker's lead in each part of the decision, with its name and any figures behind it."""
+    attacker, holder = decision.attacker, decision.holder
+
+    def lead(*names: str) -> int:
+        return sum(attacker.modifiers.get(name, 0) - holder.modifiers.get(name, 0) for name in names)
+
+    yield attacker.die - holder.die, "the dice", f", rolling {attacker.die} v {holder.die}"
+    yield lead("strength"), "strength", f", at {in_rp(attacker.strength):,} v {in_rp(holder.strength):,} after firing"
+    yield lead("leadership", "tactics"), "leadership and tactics", ""
+    yield lead("reconnaissance"), "reconnaissance", ""
+    ground = "cover and defending" if holder.modifiers.get("cover") else "defending"
+    yield lead("cover", "half cover", "defending"), ground if "defending" in holder.modifiers else "cover", ""
+
+
+def _costs(war: War, battle: Battle, party: Party, hits: Hits) -> Iterator[str]:
+    has_won = battle.taken == (party is battle.attacker)
+    lines = []
+    for before in party.units:
+        after = battle.units[before.code]
+        outlived_the_firing = hits.destroyed[before.code] < len(before.elements)
+        if not has_won and before.readiness is Readiness.SPENT and outlived_the_firing:
+            lines.append(f"{change(war, before, after)}: broke up, as it was beaten while Spent")
+            continue
+        why_worn = "from its losses" if has_won else "from the defeat"
+        cost = unit_cost(war, before, after, hits.damaged[before.code], why_worn)
+        if not has_won and after.elements:
+            cost = f"{cost or f'{before.name}: unhurt'}, back {'in orbit' if after.at == ORBIT else 'in the rear'}"
+        lines += [cost] if cost else []
+    if party.garrison:
+        lines += garrison_cost(hits) if has_won else [f"Garrison: all {counted(len(party.garrison), 'element')} gone"]
+    name = war.sides[party.side].name
+    if lines:
+        yield from (f"{name} · {line}." for line in lines)
+    elif party.units or party.garrison:
+        yield f"{name} lost nothing."
