@@ -20,7 +20,7 @@ def ford():
 def test_a_battle_says_what_decided_it_and_why_the_loser_is_weaker():
     report = ford().orders(red="Raiders attack Ford").resolve(decision=(1, 10)).report
     assert "Red's Raiders v Guards: strength" in report
-    assert "on the dice (+9, rolling 1 v 10)" in report
+    assert "on the dice (+9, rolling 10 to 1)" in report
     assert "now Worn (75% strength) from the defeat, back in the rear." in report
 
 
@@ -64,4 +64,4 @@ def test_many_battles_are_told_briefly_and_the_log_has_the_rest():
     battles = [event for event in account(war.last) if event.kind == "battle"]
     assert len(battles) == 30
     assert sum(len(line) for event in battles for line in event.lines) <= 3200
-    assert "Red · Raiders 0 " in war.log
+    assert "Cost to Red:\n• Raiders 0 " in war.log

@@ -54,7 +54,7 @@ async def test_a_rebellion_shows_its_fleets_and_keeps_its_seed(table):
     await table.start(kind="rebellion", sides=("Rebels",), players=(table.alice,))
     for _ in range(2):
         await table.mod.slash("turn resolve", force=True)
-    assert "F1: hold (default)" in table.text()
+    assert "F6: hold (default)" in table.text()
     assert "light ships" in (await table.spectator.slash("campaign unit", name="F1")).text
     assert "until the war ends" in (await table.alice.press(table.posts(), "Check the dice")).text
 

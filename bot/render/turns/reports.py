@@ -95,6 +95,7 @@ def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequenc
     yield from (f"## {title}: {escape(outcome.title)}", *map(escape, outcome.lines))
     for event in others:
         if event.kind != "orders":
+            yield ""
             yield f"{'⚔️' if event.kind == 'battle' else '▫️'} {bold(event.title)}"
             yield from (f"{'' if event.kind == 'battle' else '-# '}{escape(line)}" for line in event.lines)
     for event in others:

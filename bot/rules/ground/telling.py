@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.rules.ground.battle import Battle, Decision, Party
+from bot.rules.ground.battle import Battle, DecisionRoll, Party
 from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
 from bot.rules.ground.war import ORBIT, Readiness, War, in_rp
 from bot.rules.ground.wording import named
@@ -28,7 +28,7 @@ def battle_title(war: War, battle: Battle) -> str:
 
 
 def tell(war: War, battle: Battle) -> Telling:
-    """Tell a battle. `war` is as the turn began, and the attacker comes first in each pair of figures."""
+    """Tell a battle. `war` is as the turn began."""
     attacker, holder = battle.attacker, battle.holder
     holding = in_rp(war.strength_of(holder.units) + war.strength(holder.garrison))
     who = f"{named(attacker.units)} v {_holders(holder)}"
@@ -59,7 +59,7 @@ def _circumstances(war: War, battle: Battle) -> Iterator[str]:
         shots = (shot for phase in battle.phases for shot in phase.shots)
         hindered = {shot.shooter.unit for shot in shots if "landing" in dict(shot.modifier.parts)}
         if units := [unit for unit in landing if unit.code in hindered]:
-            yield f"Landing from orbit weakened the fire of {named(units)}."
+            yield f"In {named(units)}, all but marines fired weakly as they landed."
         if aloft := sum(len(unit.aloft) for unit in landing):
             yield f"{counted(aloft, 'element')} stayed in orbit for want of lift."
     usual = battle.point.cover
@@ -77,8 +77,8 @@ def _verdict(war: War, battle: Battle) -> str:
         if not battle.holder.units and not battle.holder.garrison:
             return f"{winner} met no resistance."
         return f"{winner} won, as the firing left no {'defender' if battle.taken else 'attacker'} standing."
-    sign = 1 if battle.taken else -1
-    factors = sorted(((sign * lead, name, figures) for lead, name, figures in _factors(decision)), reverse=True)
+    rolls = (decision.attacker, decision.holder)
+    factors = sorted(_factors(*(rolls if battle.taken else reversed(rolls))), reverse=True)
     against = [f"{name} ({lead:+}{figures})" for lead, name, figures in factors[-1:] if lead < 0]
     reasons = [f"{name} ({lead:+}{figures})" for lead, name, figures in factors if lead > 0]
     del reasons[_MOST_REASONS - len(against) :]
@@ -87,19 +87,18 @@ def _verdict(war: War, battle: Battle) -> str:
     return f"{result}{f', on {listed(reasons)}' * bool(reasons)}{f', despite {listed(against)}' * bool(against)}."
 
 
-def _factors(decision: Decision) -> Iterator[tuple[int, str, str]]:
-    """Yield the attacker's lead in each part of the decision, with its name and any figures behind it."""
-    attacker, holder = decision.attacker, decision.holder
+def _factors(winner: DecisionRoll, loser: DecisionRoll) -> Iterator[tuple[int, str, str]]:
+    """Yield the winner's lead in each part of the decision, with its name and any figures behind it."""
 
     def lead(*names: str) -> int:
-        return sum(attacker.modifiers.get(name, 0) - holder.modifiers.get(name, 0) for name in names)
+        return sum(winner.modifiers.get(name, 0) - loser.modifiers.get(name, 0) for name in names)
 
-    yield attacker.die - holder.die, "the dice", f", rolling {attacker.die} v {holder.die}"
-    yield lead("strength"), "strength", f", at {in_rp(attacker.strength):,} v {in_rp(holder.strength):,} after firing"
+    yield winner.die - loser.die, "the dice", f", rolling {winner.die} to {loser.die}"
+    yield lead("strength"), "strength", f", with {in_rp(winner.strength):,} left to {in_rp(loser.strength):,}"
     yield lead("leadership", "tactics"), "leadership and tactics", ""
     yield lead("reconnaissance"), "reconnaissance", ""
-    ground = "cover and defending" if holder.modifiers.get("cover") else "defending"
-    yield lead("cover", "half cover", "defending"), ground if "defending" in holder.modifiers else "cover", ""
+    ground = [name for name in ("cover", "half cover", "defending") if lead(name)]
+    yield lead(*ground), listed(ground), ""
 
 
 def _costs(war: War, battle: Battle, party: Party, hits: Hits) -> Iterator[str]:
@@ -117,9 +116,9 @@ def _costs(war: War, battle: Battle, party: Party, hits: Hits) -> Iterator[str]:
             cost = f"{cost or f'{before.name}: unhurt'}, back {'in orbit' if after.at == ORBIT else 'in the rear'}"
         lines += [cost] if cost else []
     if party.garrison:
-        lines += garrison_cost(hits) if has_won else [f"Garrison: all {counted(len(party.garrison), 'element')} gone"]
+        lines += garrison_cost(hits) if has_won else [f"Garrison of {len(party.garrison)}: gone with the point"]
     name = war.sides[party.side].name
     if lines:
-        yield from (f"{name} · {line}." for line in lines)
+        yield from (f"Cost to {name}:", *(f"• {line}." for line in lines))
     elif party.units or party.garrison:
         yield f"{name} lost nothing."

@@ -171,7 +171,8 @@ def _go_for_the_outpost(month: Month, place: str, fleets: Sequence[Fleet]) -> No
         return
     is_first_month = not month.war.regions[place].starved_for
     if not lands and (Verb.LAND in verbs.values() or (Verb.ATTACK in verbs.values() and is_first_month)):
-        story.tell(f"No landing: an army of {troops}, against an outpost of {outpost.size}.")
+        why = f" An attack lands only at {LANDING_ODDS}:1, and an order to land at any odds." * bool(troops)
+        story.tell(f"No landing: an army of {troops}, against an outpost of {outpost.size}.{why}")
     threatens = Verb.THREATEN in verbs.values() and all_ships(fleets).count >= FULL_FLEET
     if Verb.THREATEN in verbs.values() and not threatens:
         story.tell(f"No threat: it takes {FULL_FLEET} ships.")
