@@ -1,5 +1,6 @@
 """A group at play: the real bot in a simulated server. Only this and random play's screen know simcord."""
 
+import copy
 import hashlib
 import itertools
 from contextlib import asynccontextmanager, suppress
@@ -182,7 +183,12 @@ class Table:
         return "\n".join(message.content for message in self.posts(channel))
 
     def reports(self, channel=None):
-        return [post for post in self.posts(channel) if post.content.startswith("## Turn") and ":" in _title(post)]
+        """Each report. One that takes several posts is given as its last, with the text of them all."""
+        posts = self.posts(channel)
+        starts = [
+            index for index, post in enumerate(posts) if post.content.startswith("## Turn") and ":" in _title(post)
+        ]
+        return [_whole_report(posts[start:]) for start in starts]
 
     async def start(self, channel=None, name="Kessar", sides=("Crown", "League"), players=None, **given):
         """Create a campaign, seat Alice and Bob, and open turn 1."""
@@ -235,6 +241,13 @@ def manager(table):
     """Add a member who has Manage Server."""
     role = table.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
     return table.person("admin", roles=[role])
+
+
+def _whole_report(posts):
+    last = next((index for index, post in enumerate(posts) if "-# Record `" in post.content), 0)
+    whole = copy.copy(posts[last])
+    whole.content = "\n".join(post.content for post in posts[: last + 1])
+    return whole
 
 
 def _title(post):
