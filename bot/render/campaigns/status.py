@@ -4,7 +4,15 @@ from discord import ButtonStyle
 
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions
-from bot.render.core.parts import deadline_line, goal_lines, how_it_closes, side_lines, turn_name, units_button, view_lines
+from bot.render.core.parts import (
+    deadline_line,
+    goal_lines,
+    how_it_closes,
+    side_lines,
+    turn_name,
+    units_button,
+    view_lines,
+)
 from bot.render.core.post import (
     BUTTONS_A_ROW,
     OPTIONS_A_MENU,

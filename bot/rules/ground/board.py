@@ -136,7 +136,18 @@ def _map(war: War) -> Map:
     ending = ending_title(war, war.ending) if war.ending else None
     tallies = (*war.tallies, war.tally()) if war.ending else ()
     arrows = _declared(war, war.pause) if war.pause else war.arrows
-    return Map(war.title, war.turn, war.turn_limit, ending, camps, places, arrows, tallies, _example(war), declared=bool(war.pause))
+    return Map(
+        war.title,
+        war.turn,
+        war.turn_limit,
+        ending,
+        camps,
+        places,
+        arrows,
+        tallies,
+        _example(war),
+        declared=bool(war.pause),
+    )
 
 
 def _declared(war: War, pause: Pause) -> tuple[Arrow, ...]:

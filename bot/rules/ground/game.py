@@ -25,8 +25,8 @@ from bot.rules.ground import (
 )
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
-from bot.rules.ground.upgrades import UPGRADES
 from bot.rules.ground.units import close_ups
+from bot.rules.ground.upgrades import UPGRADES
 from bot.rules.ground.war import War
 from bot.rules.kind import (
     Choice,
