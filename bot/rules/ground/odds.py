@@ -95,7 +95,7 @@ def _likely_cases(war: War, side: int, orders: Orders) -> Iterator[_Case]:
     everyones = {**theirs, **orders}
     deployment = Deployment(war, everyones)
     waves = {code: attackers for code, (attackers,) in deployment.waves.items()}
-    sent = assign_reserves(war, deployment.reserves, everyones, waves, deployment.defenders)
+    sent = assign_reserves(war, deployment.reserves, everyones, waves, deployment.defenders, deployment.covering)
     for code, attackers in waves.items():
         if (holder := war.points[code].holder) is not None:
             arriving = [unit for unit in deployment.reserves if sent.get(unit.code) == code]
