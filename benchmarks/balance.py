@@ -1,64 +1,106 @@
 """The figures in docs/scenarios.md: uv run python -m benchmarks.balance [--wars N] [--seed S] [SCENARIO ...]."""
 
 import argparse
-from collections import Counter
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Iterator, Mapping
+from random import Random
 
-from benchmarks.fixed_plans import FIXED_PLANS
+from benchmarks.fixed_plans import FIXED_PLANS, SETTINGS, FixedPlan
 from bot.cli.common import dice_from
 from bot.rules import kinds, simulation
-from bot.rules.kind import Result
-from bot.rules.simulation import Player
+from bot.rules.dice.stream import Dice
+from bot.rules.ground.game import GroundWar
+from bot.rules.ground.victory import score
+from bot.rules.ground.war import War
+from bot.rules.simulation import Played, Player
 from bot.rules.tables import standard_tables
 
-GROUND = kinds.KINDS["ground"]
+GROUND = GroundWar()
+_FIRST_WARS = 4
 
 
-def play(scenario: str, wars: int, seed: str, players: Mapping[int, Player]) -> list[Result]:
+def starts(scenario: str, wars: int, seed: str) -> Iterator[tuple[War, Dice]]:
     data = None if scenario == "random" else kinds.read(kinds.built_in_scenario(scenario))[1]
-    starts = simulation.first_states(GROUND, data, standard_tables(), dice_from(seed), wars)
-    return [simulation.play_out(GROUND, *start, players) for start in starts]
+    return simulation.first_states(GROUND, data, standard_tables(), dice_from(seed), wars)
 
 
-def share(results: list[Result], counts: Callable[[Result], bool]) -> str:
-    return f"{sum(map(counts, results)) / len(results):.1%}"
+def play(scenario: str, wars: int, seed: str, players: Mapping[int, Player]) -> list[Played]:
+    """Play some wars. Each of the players takes a whole team: 0 is the first, and 1 the second."""
+    played = []
+    for war, dice in starts(scenario, wars, seed):
+        seats = {side: player for team, player in players.items() for side in war.members(war.teams()[team])}
+        played.append(simulation.play_out(GROUND, war, dice, seats))
+    return played
 
 
 def self_play(scenario: str, wars: int, seed: str) -> None:
-    results = play(scenario, wars, seed, {})
-    summary = simulation.summarise(("first side", "second side"), results)
-    wins = ", ".join(f"{name} {count / wars:.1%}" for name, count in summary.wins.items())
-    print(f"{scenario}: {wins}, drawn {summary.draws / wars:.1%}; median {summary.median_turns} turns")
+    began, played, comebacks = time.process_time(), [], []
+    for war, dice in starts(scenario, wars, seed):
+        states = [war]
+        played.append(each := simulation.play_out(GROUND, war, dice, {}, states.append))
+        (first, second), half_time = war.teams(), states[len(states) // 2]
+        if lead := score(half_time, first) - score(half_time, second):
+            comebacks.append(each.result.winner == (second if lead > 0 else first))
+    summary = simulation.summarise(GROUND.situation(war).sides, played)
+    wins = ", ".join(f"{war.team_name(team)} {summary.wins[war.sides[team].name] / wars:.1%}" for team in war.teams())
     print(
-        f"  at the limit {summary.at_limit / wars:.1%}; over by turn 3 {share(results, lambda each: each.turns <= 3)}"
+        f"{scenario}, {wars} wars on seed {seed}: {wins}, drawn {summary.draws / wars:.1%};"
+        f" median {summary.median_turns} turns, at the limit {summary.at_limit / wars:.1%};"
+        f" quiet turns {summary.quiet_turns / summary.turns:.1%}, stalled {summary.stalled / wars:.1%};"
+        f" behind at half time won {sum(comebacks) / max(1, len(comebacks)):.1%} of {len(comebacks)};"
+        f" {100 * (time.process_time() - began) / wars:.0f} s of CPU for 100 wars",
+        flush=True,
     )
-    print("  wars by length:", dict(sorted(Counter(result.turns for result in results).items())), flush=True)
 
 
-def challenge(scenario: str, wars: int, seed: str, name: str, player: Player) -> None:
-    cells = []
-    for side in (0, 1):
-        results = play(scenario, wars, seed, {side: player})
-        winners = [result.winner for result in results]
-        won, lost = (f"{winners.count(winner) / wars:.1%}" for winner in (side, 1 - side))
-        cells.append(f"as side {side + 1} won {won:>6}, lost {lost:>6}")
-    print(f"  {name:<30}{'; '.join(cells)}", flush=True)
+def record(scenario: str, wars: int, seed: str, team: int, player: Player) -> tuple[int, int]:
+    """Return how many wars a player wins against the computer, and how many it loses."""
+    winners = [each.result.winner for each in play(scenario, wars, seed, {team: player})]
+    decided = [winner for winner in winners if winner is not None]
+    won = sum((winner > 0) == (team > 0) for winner in decided)
+    return won, len(decided) - won
+
+
+def challenge(scenario: str, wars: int, seed: str, team: int, name: str, player: Player) -> None:
+    won, lost = record(scenario, wars, seed, team, player)
+    print(
+        f"  {scenario}, team {team + 1}, {wars} wars: won {won / wars:.1%}, lost {lost / wars:.1%}: {name}", flush=True
+    )
+
+
+def search(scenario: str, plans: int, seed: str, team: int) -> FixedPlan:
+    """Find a simple plan that does well against the computer, by successive halving.
+
+    Each plan plays a few wars. The better half go on to play more, until one is left.
+    """
+    chance = Random(f"{seed}/{scenario}/{team}")
+    drawn = (FixedPlan().varied(chance, chance.randint(2, len(SETTINGS))) for _ in range(plans - 1))
+    wins, wars = dict.fromkeys((FixedPlan(), *drawn), 0), _FIRST_WARS
+    while len(wins) > 1:
+        for plan in wins:
+            wins[plan] += record(scenario, wars, f"{seed}/search/{wars}", team, plan)[0]
+        wins, wars = dict(sorted(wins.items(), key=lambda each: -each[1])[: len(wins) // 2]), wars * 3 // 2
+    return next(iter(wins))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenarios", nargs="*", default=["random", "kessar", "first-landing"])
-    parser.add_argument("--wars", type=int, default=1000)
-    parser.add_argument("--challenges", type=int, help="wars for each side of each fixed plan; by default, --wars")
+    parser.add_argument("scenarios", nargs="*", default=["kessar", "meridian", "random", "first-landing"])
+    parser.add_argument("--wars", type=int, default=500, help="wars between computers")
+    parser.add_argument("--challenges", type=int, default=200, help="wars on each side for each fixed plan")
+    parser.add_argument("--search", type=int, default=0, metavar="PLANS", help="search among this many simple plans")
     parser.add_argument("--seed", default="balance")
     options = parser.parse_args()
-    challenges = options.wars if options.challenges is None else options.challenges
     for scenario in options.scenarios:
-        self_play(scenario, options.wars, options.seed)
-        if challenges:
+        if options.wars:
+            self_play(scenario, options.wars, options.seed)
+        for team in (0, 1) if options.challenges else ():
             challengers: dict[str, Player] = {"random orders": GROUND.random_orders, **FIXED_PLANS}
+            if options.search:
+                best = search(scenario, options.search, options.seed, team)
+                challengers[f"the best found, {best}"] = best
             for name, player in challengers.items():
-                challenge(scenario, challenges, options.seed, name, player)
+                challenge(scenario, options.challenges, options.seed, team, name, player)
 
 
 if __name__ == "__main__":

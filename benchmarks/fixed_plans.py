@@ -1,98 +1,125 @@
 """Simple ways to play, which the computer opponent should not lose to."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass, fields, replace
+from random import Random
+from typing import Any
 
 from bot.rules.dice.stream import Dice
 from bot.rules.ground import legal
+from bot.rules.ground.economy import BUILD, needs_rest
 from bot.rules.ground.legal import STRIKES, Verb
+from bot.rules.ground.opponent.spending import choose_build
+from bot.rules.ground.opponent.theatre import Theatre
 from bot.rules.ground.war import ORBIT, Point, Readiness, Role, Unit, War
 from bot.rules.kind import Order, Orders
-from bot.rules.simulation import Player
-
-Aim = Callable[[int, Sequence[str]], str | None]
-"""Chooses the point that a unit attacks, if any, from the unit's number and its possible targets, best first."""
 
 
-def stack(number: int, targets: Sequence[str]) -> str:
-    return targets[0]
+@dataclass(frozen=True)
+class FixedPlan:
+    """A way to give orders that never asks what the enemy will do. An invader always tries to land."""
 
+    fronts: int = 1
+    """How many points it attacks at once."""
+    share: int = 4
+    """How many of every four units attack."""
+    waits: int = 0
+    """The percentage of the war that passes before it attacks. With 100 it attacks on the last turn alone."""
+    prefers: str = "weak"
+    """Which points it attacks first: the weak, the rich, a blend of both, or only those that it has lost."""
+    rests_at: int = Readiness.BATTERED
+    holds: str = "reserve"
+    """What its other units do: reserve where they are, defend, or mass in the region with the most at stake."""
+    razes: bool = False
+    builds: bool = True
+    sits_on_a_lead: bool = False
 
-def two_stacks(number: int, targets: Sequence[str]) -> str:
-    return targets[number % 2 % len(targets)]
+    def __call__(self, war: War, side: int, dice: Dice) -> Orders:
+        orders = dict(legal.defaults(war, side))
+        theatre = Theatre(war, war.team_of(side), {code: 1 + _prize(point) for code, point in war.points.items()})
+        targets = self._targets(war, side)
+        attacked: list[str] = []
+        for number, unit in enumerate(sorted(war.units_of(side), key=war.is_special)):
+            near = [code for code in targets if code in theatre.within_reach(unit)][: self.fronts]
+            goes = (number % 4 < self.share and self._is_time(war, side)) or war.is_cut_off(side)
+            if war.is_special(unit) and unit.at != ORBIT:
+                places = dict.fromkeys((*attacked, *(point.code for point in war.friendly(side))))
+                wishes = [Order(unit.code, Verb.MISSION, tuple(c for c in places if c in theatre.within_reach(unit)))]
+            else:
+                wishes = self._wishes(war, unit, near[number % len(near)] if near and goes else None, theatre)
+            order = next((each for each in wishes if not legal.objection(war, side, each)), orders[unit.code])
+            orders[unit.code] = order
+            attacked += order.targets if order.verb in legal.ATTACKS else ()
+        if STRIKES in orders and attacked:
+            orders[STRIKES] = Order(STRIKES, Verb.BOMBARD, (attacked[0],))
+        if BUILD in orders and self.builds:
+            resting = [unit for unit in war.units_of(side) if orders[unit.code].verb == Verb.RECOVER]
+            orders[BUILD] = choose_build(war, side, resting, war.turn_limit - war.turn - 1)
+        return orders
 
+    def _is_time(self, war: War, side: int) -> bool:
+        values = [point.value * (1 if war.allied(point.holder, side) else -1) for point in _standing(war)]
+        is_ahead = bool(war.sides[side].turns_with_objectives) or (self.sits_on_a_lead and sum(values) > 0)
+        return 100 * war.turn >= self.waits * war.turn_limit and not is_ahead
 
-def spread(number: int, targets: Sequence[str]) -> str:
-    return targets[number % len(targets)]
+    def _targets(self, war: War, side: int) -> list[str]:
+        def rank(point: Point) -> tuple[bool, float]:
+            is_needless = war.sides[side].invader and point.role in (None, Role.LANDING_ZONE)
+            guard = 2 + point.cover + len(war.units_at(point.code))
+            return is_needless, {"rich": -_prize(point), "blend": -_prize(point) / guard}.get(self.prefers, guard)
 
+        points = [point for point in _standing(war) if not war.allied(point.holder, side)]
+        if self.prefers == "lost":
+            points = [point for point in points if point.role or war.allied(point.owner, side)]
+        return [point.code for point in sorted(points, key=rank)]
 
-def half(number: int, targets: Sequence[str]) -> str | None:
-    return None if number % 2 else targets[0]
-
-
-def nothing(number: int, targets: Sequence[str]) -> None:
-    return None
-
-
-def follow(war: War, side: int, dice: Dice, *, aim: Aim, careful: bool = False, retaking: bool = False) -> Orders:
-    """Give a side's orders by a fixed plan.
-
-    Units that do not attack go in reserve, but an invader always tries to land.
-
-    A careful side rests its Battered units, uses its special forces, goes for what wins the war, and stops attacking
-    while it holds all its objectives. One that is `retaking` attacks only what it has lost.
-    """
-
-    def rank(point: Point) -> tuple[int, int]:
-        invader = war.sides[side].invader
-        needless = point.role is Role.LANDING_ZONE if invader else point.role is not None and not point.is_way_in
-        wanted = (point.owner == side) if invader else (point.role is not None or point.owner != side)
-        drawbacks = needless + (not wanted) if careful else 0
-        return drawbacks, point.cover + len(war.units_at(point.code))
-
-    points = sorted((point for point in war.points.values() if point.holder not in (None, side)), key=rank)
-    if retaking:
-        points = [point for point in points if point.role or point.owner == side]
-    if careful and war.sides[side].turns_with_objectives:
-        points = []
-    orders = dict(legal.defaults(war, side))
-
-    def allowed(order: Order) -> bool:
-        return legal.objection(war, side, order) is None
-
-    def wishes(number: int, unit: Unit) -> list[Order]:
-        found = []
-        if careful and war.is_special(unit):
-            places = (*(order.targets[0] for order in attacks()), *(point.code for point in war.held_by(side)))
-            return [Order(unit.code, Verb.MISSION, tuple(dict.fromkeys(places)))]
-        if unit.readiness <= (Readiness.BATTERED if careful else Readiness.SPENT):
-            found.append(Order(unit.code, Verb.RECOVER))
-        targets = [point.code for point in points if allowed(Order(unit.code, Verb.ATTACK, (point.code,)))]
-        target = aim(number, targets) if targets else None
-        if targets and not target and war.is_cut_off(side) and unit.at == ORBIT:
-            target = targets[0]
+    def _wishes(self, war: War, unit: Unit, target: str | None, theatre: Theatre) -> list[Order]:
+        """List what the plan would have a unit do, best first."""
+        wishes = []
+        is_last_turn = war.turn == war.turn_limit
+        if (unit.readiness <= self.rests_at and not is_last_turn) or (
+            needs_rest(war, unit) and not theatre.could_cover(unit) and not target
+        ):
+            wishes.append(Order(unit.code, Verb.RECOVER))
         if target:
-            found.append(Order(unit.code, Verb.ATTACK, (target,)))
-        return [*found, Order(unit.code, Verb.RESERVE)]
+            wishes += [Order(unit.code, verb, (target,)) for verb in (Verb.DESTROY, Verb.ATTACK)[not self.razes :]]
+        covers = theatre.could_cover(unit)
+        if self.holds == "defend" and unit.region in covers:
+            wishes.append(Order(unit.code, Verb.DEFEND))
+        if self.holds == "mass" or unit.region not in covers:
+            region = max(covers, key=theatre.stakes.__getitem__) if covers else theatre.forward(unit)
+            wishes += [Order(unit.code, Verb.RESERVE, (region,))] if region else []
+        return [*wishes, Order(unit.code, Verb.RESERVE)]
 
-    def attacks() -> list[Order]:
-        return [order for order in orders.values() if order.verb == Verb.ATTACK]
+    def __str__(self) -> str:
+        return " ".join(f"{each.name}={getattr(self, each.name)}" for each in fields(self))
 
-    for number, unit in enumerate(sorted(war.units_of(side), key=war.is_special)):
-        orders[unit.code] = next(filter(allowed, wishes(number, unit)), orders[unit.code])
-    if war.sides[side].strikes and attacks():
-        orders[STRIKES] = Order(STRIKES, Verb.BOMBARD, attacks()[0].targets)
-    return orders
+    def varied(self, chance: Random, changes: int) -> "FixedPlan":
+        """Return the plan with some of its settings drawn again."""
+        return replace(self, **{name: chance.choice(SETTINGS[name]) for name in chance.sample(list(SETTINGS), changes)})
 
 
-FIXED_PLANS: dict[str, Player] = {
-    "one stack": partial(follow, aim=stack),
-    "one stack, careful": partial(follow, aim=stack, careful=True),
-    "one stack, retaking": partial(follow, aim=stack, careful=True, retaking=True),
-    "two stacks, careful": partial(follow, aim=two_stacks, careful=True),
-    "all in reserve": partial(follow, aim=nothing),
-    "all in reserve, careful": partial(follow, aim=nothing, careful=True),
-    "half in reserve, careful": partial(follow, aim=half, careful=True),
-    "attack everything": partial(follow, aim=spread),
-    "attack everything, careful": partial(follow, aim=spread, careful=True),
+def _standing(war: War) -> list[Point]:
+    return [point for point in war.points.values() if point.holder is not None]
+
+
+def _prize(point: Point) -> float:
+    return point.value + 2 * point.is_way_in
+
+
+SETTINGS: dict[str, tuple[Any, ...]] = {
+    "fronts": (1, 1, 2, 3, 99),
+    "share": (1, 2, 3, 4, 4),
+    "waits": (0, 0, 0, 25, 50),
+    "prefers": ("weak", "rich", "blend", "lost"),
+    "rests_at": (1, 2, 3),
+    "holds": ("reserve", "defend", "mass"),
+    "razes": (False, True),
+    "builds": (True, True, False),
+    "sits_on_a_lead": (False, True),
+}
+"""What a search may try."""
+
+FIXED_PLANS = {
+    "never attack": FixedPlan(share=0),
+    "wait, then attack everywhere": FixedPlan(fronts=99, waits=100),
 }

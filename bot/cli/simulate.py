@@ -13,7 +13,7 @@ from bot.cli.common import AsJson, Seed, dice_from, read_scenario
 from bot.rules import kinds, simulation
 from bot.rules.errors import Refusal
 from bot.rules.optional import HasComputer
-from bot.rules.simulation import Summary
+from bot.rules.simulation import STALL, Summary
 from bot.rules.tables import standard_tables
 from bot.rules.text import choose, counted, fold
 
@@ -52,5 +52,7 @@ def simulate(
 def _in_words(summary: Summary) -> str:
     counts = [(f"{name} won", count) for name, count in summary.wins.items()]
     counts += [("Drawn", summary.draws), ("Reached the turn limit", summary.at_limit)]
-    lines = (f"{label}: {count:,} ({count / summary.wars:.0%})" for label, count in counts)
+    counts += [(f"Had {STALL} turns running with no attack", summary.stalled)]
+    lines = [f"{label}: {count:,} ({count / summary.wars:.0%})" for label, count in counts]
+    lines += [f"Turns with no attack: {summary.quiet_turns:,} ({summary.quiet_turns / max(1, summary.turns):.0%})"]
     return "\n".join((counted(summary.wars, "war"), *lines, f"Median length: {counted(summary.median_turns, 'turn')}"))

@@ -73,6 +73,9 @@ class HasComputer(Kind[State]):
     computer_version = 1
     """Raise it whenever `computer` can choose differently. `verify` makes again only the orders of this version."""
 
+    attack_verbs: tuple[str, ...] = ()
+    """A simulation counts a turn as quiet if no order has one of these verbs."""
+
     @abstractmethod
     def computer(self, known: State, side: int, dice: Dice, /) -> Orders:
         """Choose the side's orders."""
@@ -80,6 +83,10 @@ class HasComputer(Kind[State]):
     @abstractmethod
     def random_orders(self, known: State, side: int, dice: Dice, /) -> Orders:
         """Choose legal orders with no thought behind them, to measure a player against."""
+
+    def computers(self, state: State, sides: Iterable[int], dice: Dice, /) -> dict[int, Orders]:
+        """Choose several sides' orders, each from what it knows. A kind can save a simulation work that they share."""
+        return {side: self.computer(self.known(state, side), side, dice) for side in sides}
 
     def advance(self, state: State, orders: Mapping[int, Orders], dice: Dice, /) -> State:
         """Return the state that `resolve` gives. A kind can save a simulation the cost of the report."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import median_low
 from typing import Any
 
@@ -13,6 +14,8 @@ from bot.rules.tables import Tables
 
 MOST_TURNS = 100
 """The most turns to simulate. A war that is still going after them is a draw at the limit."""
+STALL = 3
+"""A war has stalled if this many turns running are quiet."""
 
 Player = Callable[[Any, int, Dice], Orders]
 
@@ -24,6 +27,20 @@ class Summary:
     draws: int
     median_turns: int
     at_limit: int
+    turns: int
+    quiet_turns: int
+    stalled: int
+
+
+@dataclass(frozen=True)
+class Played:
+    result: Result
+    quiet: tuple[bool, ...]
+    """For each turn, whether nobody attacked."""
+
+    @property
+    def has_stalled(self) -> bool:
+        return any(is_quiet and len(list(run)) >= STALL for is_quiet, run in groupby(self.quiet))
 
 
 def first_states(
@@ -36,26 +53,40 @@ def first_states(
         yield kind.set_up(random_scenario(kind, tables, own) if scenario is None else scenario, tables, own), own
 
 
-def play_out(kind: HasComputer[Any], state: Any, dice: Dice, players: Mapping[int, Player]) -> Result:
-    """Play a war to its end. The computer takes each side that has no player."""
-    turns = 0
+def play_out(
+    kind: HasComputer[Any],
+    state: Any,
+    dice: Dice,
+    players: Mapping[int, Player],
+    watch: Callable[[Any], None] = lambda state: None,
+) -> Played:
+    """Play a war to its end, and show `watch` each new state. The computer takes each side that has no player."""
+    quiet: list[bool] = []
     while (result := (now := kind.situation(state)).result) is None:
         if now.stage is None:
-            if turns == MOST_TURNS:
-                return Result(None, turns, at_limit=True)
-            turns += 1
-        orders = {side: players.get(side, kind.computer)(kind.known(state, side), side, dice) for side in now.awaited}
-        state = kind.advance(state, orders, dice)
-    return result
+            if len(quiet) == MOST_TURNS:
+                return Played(Result(None, len(quiet), at_limit=True), tuple(quiet))
+            quiet.append(True)
+        orders = kind.computers(state, [side for side in now.awaited if side not in players], dice)
+        orders |= {side: players[side](kind.known(state, side), side, dice) for side in now.awaited if side in players}
+        if any(order.verb in kind.attack_verbs for own in orders.values() for order in own.values()):
+            quiet[-1] = False
+        watch(state := kind.advance(state, orders, dice))
+    return Played(result, tuple(quiet))
 
 
-def summarise(sides: Iterable[str], results: Iterable[Result]) -> Summary:
-    ended = list(results)
-    winners = [result.winner for result in ended]
+def summarise(sides: Iterable[str], wars: Iterable[Played]) -> Summary:
+    """Count how some wars went. A team's win counts for each of its sides."""
+    played = list(wars)
+    results = [each.result for each in played]
+    winners = [side for result in results for side in (result.winner, *result.allies)]
     return Summary(
-        wars=len(ended),
+        wars=len(played),
         wins={name: winners.count(side) for side, name in enumerate(sides)},
         draws=winners.count(None),
-        median_turns=median_low(result.turns for result in ended),
-        at_limit=sum(result.at_limit for result in ended),
+        median_turns=median_low(result.turns for result in results),
+        at_limit=sum(result.at_limit for result in results),
+        turns=sum(len(each.quiet) for each in played),
+        quiet_turns=sum(sum(each.quiet) for each in played),
+        stalled=sum(each.has_stalled for each in played),
     )

@@ -21,7 +21,11 @@ def simulate(monkeypatch, capsys):
 def test_random_wars_as_json_repeat_with_their_seed(simulate):
     status, out, error = simulate("--wars", 3, "--seed", 1, "--json")
     found = json.loads(out)
-    assert (status, error, list(found)) == (0, "", ["wars", "wins", "draws", "median_turns", "at_limit"])
+    assert (status, error, list(found)) == (
+        0,
+        "",
+        ["wars", "wins", "draws", "median_turns", "at_limit", "turns", "quiet_turns", "stalled"],
+    )
     assert list(found["wins"]) == ["Invader", "Defender"]
     assert sum(found["wins"].values()) + found["draws"] == found["wars"] == 3
     assert simulate("Random", "--wars", 3, "--seed", 1, "--json")[1] == out

@@ -54,7 +54,7 @@ def test_the_opponent_gives_every_unit_a_legal_order_and_never_gives_up(war, see
         return orders
 
     players = dict.fromkeys(war.fighting(), checked) | ({0: GROUND.random_orders} if against_random else {})
-    assert simulation.play_out(GROUND, war, dice_from(seed), players).turns <= 8
+    assert simulation.play_out(GROUND, war, dice_from(seed), players).result.turns <= 8
 
 
 def test_a_seed_repeats_its_orders_and_other_seeds_vary_them():
@@ -69,13 +69,13 @@ def test_a_seed_repeats_its_orders_and_other_seeds_vary_them():
 def test_it_beats_random_orders(computer):
     players = {1 - computer: GROUND.random_orders}
     results = [simulation.play_out(GROUND, kessar().state, dice_from(str(seed)), players) for seed in range(10)]
-    assert sum(result.winner == computer for result in results) >= 8
+    assert sum(each.result.winner == computer for each in results) >= 8
 
 
 def test_a_war_with_no_limit_is_stopped_as_a_draw():
     war = war_of(planet("North", 1), planet("South", 1), turn_limit=0).state
     idle = dict.fromkeys((0, 1), lambda war, side, dice: {})
-    assert simulation.play_out(GROUND, war, dice_from("a"), idle) == Result(None, simulation.MOST_TURNS, True)
+    assert simulation.play_out(GROUND, war, dice_from("a"), idle).result == Result(None, simulation.MOST_TURNS, True)
 
 
 def test_advancing_gives_the_state_that_resolving_does():

@@ -18,12 +18,15 @@ def muster_point(war: War, side: int) -> Point | None:
     return min(war.held_by(side), key=lambda point: (danger(point), -point.value - point.cover), default=None)
 
 
+def plain_infantry(war: War) -> list[str]:
+    return [name for name, kind in war.element_types.items() if arm_of(name) == "infantry" and not kind.traits]
+
+
 def designs(war: War, side: int) -> Iterator[tuple[Echelon | None, tuple[str, ...]]]:
     """Yield a regiment of each infantry, another of each unit that the side has had, and each element alone."""
-    infantry = [name for name, kind in war.element_types.items() if arm_of(name) == "infantry" and not kind.traits]
     yield from dict.fromkeys(
         (
-            *((Echelon.REGIMENT, (name,) * 3) for name in infantry),
+            *((Echelon.REGIMENT, (name,) * 3) for name in plain_infantry(war)),
             *((unit.echelon, unit.make_up) for unit in war.units.values() if unit.side == side and unit.make_up),
             *((Echelon.BATTALION, (name,)) for name in war.element_types),
         )

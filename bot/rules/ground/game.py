@@ -1,6 +1,6 @@
 """The ground war as a kind of campaign."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -82,6 +82,7 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
     name = "ground"
     form = StoredForm(War, bounds.check_state, _tidy, UPGRADES)
     default_scenario = "kessar"
+    attack_verbs = legal.ATTACKS
     settings = (
         Setting(
             "pace", ("single", "staged"), "staged: place reserves and special forces after the orders are revealed"
@@ -179,6 +180,9 @@ class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], 
 
     def computer(self, war: War, side: int, dice: Dice) -> Orders:
         return computer.choose_orders(war, side, dice)
+
+    def computers(self, war: War, sides: Iterable[int], dice: Dice) -> dict[int, Orders]:
+        return computer.orders_by_team(war, sides, dice)
 
     def odds(self, war: War, side: int, orders: Orders, dice: Dice) -> View:
         return odds.attack_odds(war, side, orders, dice)

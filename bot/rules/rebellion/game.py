@@ -60,6 +60,7 @@ class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasCloseUps[Rebelli
     form = StoredForm(Rebellion, bounds.check_state, _tidy)
     default_scenario = "rebellion"
     scripted = (GOVERNMENT,)
+    attack_verbs = legal.HOSTILE
 
     def settle(self, data: Mapping[str, Any], tables: Tables, dice: Dice) -> dict[str, Any]:
         return scenario.settle(data)

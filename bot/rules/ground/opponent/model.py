@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from operator import add
 from typing import NamedTuple
 
+from bot.rules.ground.economy import refit_for
 from bot.rules.ground.officers import NO_BONUS, Bonus
 from bot.rules.ground.war import ORBIT, Element, Readiness, Unit, War
 
@@ -16,6 +17,8 @@ _ODDS_SLOPE = 12
 _PRESENT = 0.15
 _READY = 0.6
 _RECOVERS = 2 / 3
+_REFIT = 0.6
+"""The share of a refit's price that is gain. The money could have bought a new unit, though later."""
 
 
 class Force(NamedTuple):
@@ -32,7 +35,7 @@ class Force(NamedTuple):
     """The part of that worth that goes with one readiness level."""
 
     def plus(self, other: "Force") -> "Force":
-        return Force._make(map(add, self, other))
+        return tuple.__new__(Force, map(add, self, other))
 
     def after(self, left: float) -> "Force":
         """Return the force with this share of its ATR left.
@@ -66,7 +69,8 @@ def unit_force(war: War, unit: Unit) -> tuple[Force, float]:
     force, price = _force(war, unit.elements, unit.readiness, war.bonus(unit), landing=unit.at == ORBIT)
     regained = _RECOVERS * (unit.readiness < Readiness.FRESH) * price / Readiness.FRESH
     mended = max(0.0, price * unit.readiness / Readiness.FRESH - force.strength)
-    return force, _PRESENT * (mended + regained) + _READY * regained
+    refit = sum(war.element_types[name].price for name in refit_for(war, unit, war.sides[unit.side]))
+    return force, _PRESENT * (mended + regained) + _READY * regained + _REFIT * refit
 
 
 def _force(

@@ -1,4 +1,4 @@
-"""Plans for one side's turn, drawn at random from those that a sensible commander might try."""
+"""Plans for one team's turn, drawn at random from those that a sensible commander might try."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +8,16 @@ from bot.rules.dice.stream import Roll
 from bot.rules.ground.landings import Lift
 from bot.rules.ground.legal import Verb
 from bot.rules.ground.opponent.model import NOBODY, Force, together, unit_force
-from bot.rules.ground.war import ORBIT, REAR, Readiness, Unit, War
+from bot.rules.ground.opponent.theatre import Theatre
+from bot.rules.ground.war import ORBIT, REAR, Readiness, Unit
 
 _RESTS_ABOVE = (0.01, 0.1, 0.1, 0.2, 0.2, 9.0)
 """The thresholds that a plan picks from. A unit recovers if that would add more than this share to its worth."""
 _SENT_PERCENT = (100, 100, 100, 80, 60, 40)
 _STANDING_PERCENT = (0, 0, 50, 100)
 _RESERVE_GROUPS = 4
+_HOPELESS = 0.9
+"""On a map, an attack is called off if it has less than this share of the strength of the garrison alone."""
 _Item = TypeVar("_Item")
 
 
@@ -23,17 +26,22 @@ class Piece(NamedTuple):
     force: Force
     rest: float
     """The worth that recovering would add."""
+    reach: frozenset[str]
+    covers: tuple[str, ...]
+    """The threatened regions that it could cover."""
+    can_rest: bool
 
 
 @dataclass
 class Plan:
-    side: int
+    team: int
+    strikes: int
     orders: dict[str, tuple[Verb, tuple[str, ...]]] = field(default_factory=dict)
     attacks: dict[str, Force] = field(default_factory=dict)
     landings: set[str] = field(default_factory=set)
     standing: dict[str, Force] = field(default_factory=dict)
-    reserves: list[Force] = field(default_factory=list)
-    """The reserves, in a few groups so that a large army takes no longer to judge than a small one."""
+    reserves: dict[str, list[Force]] = field(default_factory=dict)
+    """Each region's reserves, in a few groups so that a large army takes no longer to judge than a small one."""
     massed: bool = False
     """Whether the reserves all go to the most valuable point that is attacked."""
     bombards: str | None = None
@@ -41,32 +49,38 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, war: War, side: int, appeal: Mapping[str, float], roll: Roll) -> None:
-        """Prepare to draw plans for a side.
+    def __init__(
+        self, theatre: Theatre, appeal: Mapping[str, float], garrisons: Mapping[str, Force], roll: Roll
+    ) -> None:
+        """Prepare to draw plans for a team, as if one commander led it.
 
-        `appeal` says how much the side would like each point that it could attack.
+        `appeal` says how much the team would like each point that it could attack.
         """
-        self.war, self.side, self.appeal, self.roll = war, side, appeal, roll
-        units = war.units_of(side)
+        self.war, self.team = war, team = theatre.war, theatre.team
+        self.theatre, self.appeal, self.garrisons, self.roll = theatre, appeal, garrisons, roll
+        sides = [side for side in war.fighting() if war.allied(side, team)]
+        units = [unit for side in sides for unit in war.units_of(side)]
         line = [unit for unit in units if not war.is_special(unit)] or units
         in_line = {unit.code for unit in line}
-        self.teams = [unit for unit in units if unit.code not in in_line and unit.at != ORBIT]
+        self.special_forces = [unit for unit in units if unit.code not in in_line and unit.at != ORBIT]
         lift = Lift(war)
         going = (lift.lead(unit) if unit.at == ORBIT else unit for unit in line)
-        pieces = (Piece(unit, *unit_force(war, unit)) for unit in going if unit)
-        self.pieces = sorted(pieces, key=lambda piece: -piece.force.strength)
-        self.cut_off = war.is_cut_off(side)
-        self.ways_in = [code for code in appeal if war.points[code].is_way_in]
-        self.targets = self.ways_in if self.cut_off else list(appeal)
-        exposed = {code: war.strength_of(war.units_at(code)) for code in appeal}
+        self.pieces = sorted((self._piece(unit) for unit in going if unit), key=lambda piece: -piece.force.strength)
+        self.strikes = sum(war.sides[side].strikes for side in sides)
+        exposed = {code: war.strength_of(war.units_at(code)) for code in appeal} if self.strikes else {}
         self.best_to_bombard = max(exposed, key=exposed.__getitem__, default=None)
 
+    def _piece(self, unit: Unit) -> Piece:
+        war, theatre = self.war, self.theatre
+        can_rest = unit.at != ORBIT and not war.is_cut_off(unit.side)
+        return Piece(unit, *unit_force(war, unit), theatre.within_reach(unit), theatre.could_cover(unit), can_rest)
+
     def draw(self, *, attacking: bool = True) -> Plan:
-        plan = Plan(self.side, massed=self.roll(3) == 1)
+        plan = Plan(self.team, self.strikes, massed=self.roll(3) == 1)
         rests_above = self._one_of(_RESTS_ABOVE)
         fit = []
         for piece in self.pieces:
-            if piece.rest > rests_above * piece.force.worth and piece.unit.at != ORBIT and not self.cut_off:
+            if piece.rest > rests_above * piece.force.worth and piece.can_rest:
                 plan.orders[piece.unit.code] = (Verb.RECOVER, ())
                 plan.rest += piece.rest
             else:
@@ -74,7 +88,7 @@ class Planner:
         if attacking:
             self._attack(plan, [piece for piece in fit if piece.unit.readiness is not Readiness.SPENT])
         self._hold(plan, [piece for piece in fit if piece.unit.code not in plan.orders and piece.unit.at != ORBIT])
-        if self.war.sides[self.side].strikes:
+        if self.strikes:
             plan.bombards = max(plan.attacks, key=plan.attacks.__getitem__, default=self.best_to_bombard)
         return plan
 
@@ -83,41 +97,64 @@ class Planner:
         going = [piece for piece in able if percent == 100 or self.roll(100) <= percent]
         if not going:
             return
-        grounded = any(piece.unit.at != ORBIT for piece in going)
+        in_reach = frozenset[str]().union(*{piece.reach for piece in going})
         fronts = min(self.roll(len(going)), self.roll(len(going)))
-        chosen = self._some_of(self.targets if grounded else self.ways_in, fronts)
+        chosen = self._some_of([code for code in self.appeal if code in in_reach], fronts)
         if chosen and self.roll(4) == 1:
             # The weakest unit goes alone, to where the reserves will not be.
             self._send(plan, going.pop(), chosen[-1:])
             chosen = chosen[:-1] or chosen
         for piece in going:
             self._send(plan, piece, chosen)
+        if self.war.regions:
+            self._call_off_the_hopeless(plan)
 
     def _send(self, plan: Plan, piece: Piece, chosen: Sequence[str]) -> None:
-        if landing := piece.unit.at == ORBIT:
-            chosen = [code for code in chosen if self.war.points[code].is_way_in]
-        if chosen:
-            code = min(chosen, key=lambda code: plan.attacks.get(code, NOBODY).strength)
+        if chosen := [code for code in chosen if code in piece.reach]:
+            attacks = plan.attacks
+            code = min(chosen, key=lambda code: attacks.get(code, NOBODY).strength) if chosen[1:] else chosen[0]
             plan.orders[piece.unit.code] = (Verb.ATTACK, (code,))
-            plan.attacks[code] = plan.attacks.get(code, NOBODY).plus(piece.force)
-            if landing:
+            attacks[code] = attacks[code].plus(piece.force) if code in attacks else piece.force
+            if piece.unit.at == ORBIT:
                 plan.landings.add(code)
 
+    def _call_off_the_hopeless(self, plan: Plan) -> None:
+        for code, force in list(plan.attacks.items()):
+            if force.strength < _HOPELESS * self.garrisons[code].strength and code not in plan.landings:
+                del plan.attacks[code]
+                plan.orders = {unit: order for unit, order in plan.orders.items() if order[1] != (code,)}
+
     def _hold(self, plan: Plan, pieces: Sequence[Piece]) -> None:
-        percent = self._one_of(_STANDING_PERCENT)
-        reserves = []
-        for unit, force, _ in pieces:
-            if unit.at != REAR and percent and self.roll(100) <= percent:
+        percent, theatre, on_a_map = self._one_of(_STANDING_PERCENT), self.theatre, bool(self.war.regions)
+        needs = {region: stake * self.roll(100) for region, stake in theatre.stakes.items()} if on_a_map else {}
+        # Reserves either all go where the need is greatest, or each leaves less need behind it.
+        eased = self._one_of((1.0, 0.5)) if on_a_map else 1.0
+        reserves: dict[str, list[Force]] = {}
+        for piece in pieces:
+            unit, region = piece.unit, piece.unit.region
+            stands = unit.at != REAR and percent and self.roll(100) <= percent
+            if on_a_map:
+                exposed = theatre.threatened.get(region, [])
+                if not (stands and unit.at in exposed):
+                    region = max(piece.covers, key=needs.__getitem__) if piece.covers else theatre.forward(unit)
+                    stands = region == unit.region and exposed == [unit.at]
+                needs[region] = needs.get(region, 0.0) * eased
+            if stands:
                 plan.orders[unit.code] = (Verb.DEFEND, ())
-                plan.standing[unit.at] = plan.standing.get(unit.at, NOBODY).plus(force)
+                plan.standing[unit.at] = plan.standing.get(unit.at, NOBODY).plus(piece.force)
             else:
-                plan.orders[unit.code] = (Verb.RESERVE, ())
-                reserves.append(force)
-        groups = min(len(reserves), _RESERVE_GROUPS)
-        plan.reserves = [together(reserves[first::groups]) for first in range(groups)]
+                plan.orders[unit.code] = (Verb.RESERVE, () if region == unit.region else (region,))
+                reserves.setdefault(region, []).append(piece.force)
+        plan.reserves = {region: _in_groups(forces) for region, forces in reserves.items()}
 
     def _one_of(self, items: Sequence[_Item]) -> _Item:
         return items[self.roll(len(items)) - 1]
 
     def _some_of(self, codes: Sequence[str], count: int) -> list[str]:
         return sorted(codes, key=lambda code: -self.appeal[code] * self.roll(100))[:count]
+
+
+def _in_groups(forces: list[Force]) -> list[Force]:
+    if len(forces) <= _RESERVE_GROUPS:
+        return forces
+    return [together(forces[first::_RESERVE_GROUPS]) for first in range(_RESERVE_GROUPS)]
