@@ -31,6 +31,8 @@ class Field(NamedTuple):
     takes_value: bool = True
     mid_turn: bool = False
     """Whether the change leaves every revealed order legal, and everyone where those orders put them."""
+    keeper: Callable[[Any], int | None] = lambda subject: None
+    """This gives the side whose secret the field is, in a war that hides it, or None if it is always public."""
 
 
 class Target(NamedTuple):
@@ -64,6 +66,12 @@ class Editor(Editable[State]):
         return ()
 
     def edit(self, state: State, edit: Edit, /) -> Change[State]:
+        target, name = self.aim(state, edit)
+        after, sentence = target.fields[name].change(state, target.subject, edit.value.strip())
+        return Change(after, " ".join((sentence, *self.check_edit(state, after))))
+
+    def aim(self, state: State, edit: Edit) -> tuple[Target, str]:
+        """Find an edit's target and the name of its field, which must be one that can be changed now."""
         if max(map(len, (edit.target, edit.field, edit.value))) > self.longest_edit:
             raise Refusal(f"Each part of an edit can have at most {self.longest_edit:,} characters.")
         if self.situation(state).result:
@@ -77,8 +85,7 @@ class Editor(Editable[State]):
             )
         if not target.fields[name].takes_value and fold(edit.value) not in ("", "yes", "true"):
             raise Refusal(f'"{name}" takes no value. Leave it empty.')
-        after, sentence = target.fields[name].change(state, target.subject, edit.value.strip())
-        return Change(after, " ".join((sentence, *self.check_edit(state, after))))
+        return target, name
 
     def check_edit(self, before: State, after: State, /) -> Iterable[str]:
         """Refuse what an edit has left, or return warnings to add to its sentence."""
@@ -98,9 +105,12 @@ class Editor(Editable[State]):
             return nicknamed[0]
         return find(typed, names, self.sorts, lambda code: targets[code].label)
 
-    def _target(self, state: State, typed: str) -> Target:
+    def target_typed(self, state: State, typed: str) -> Target:
         targets = {target.code: target for target in self.targets(state)}
-        found = targets[self.target_named(typed, targets)]
+        return targets[self.target_named(typed, targets)]
+
+    def _target(self, state: State, typed: str) -> Target:
+        found = self.target_typed(state, typed)
         return found._replace(fields={key: f for key, f in found.fields.items() if f.when(state, found.subject)})
 
     def _open(self, state: State, target: Target) -> tuple[str, ...]:
@@ -146,7 +156,8 @@ def find(typed: str, names: Mapping[str, str], what: str, label: Callable[[str],
         raise Refusal(f"Name a {what}.")
     if (code := as_code(phrase)) and code in names:
         return code
-    fitting = [code for code, name in names.items() if fold(name) == phrase] or index.fitting(phrase.split())
+    named = [code for code, name in names.items() if fold(name) == phrase]
+    fitting = named or [code for code in names if code == phrase.upper()] or index.fitting(phrase.split())
     if len(fitting) == 1:
         return fitting[0]
     if fitting:

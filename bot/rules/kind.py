@@ -239,6 +239,8 @@ class Change(Generic[State]):
     sentence: str
     audience: str = EVERYONE
     """Who may be told the sentence."""
+    failed: bool = False
+    """Whether nothing changed, for a reason that only the audience may know. The sentence gives the reason."""
 
 
 @dataclass(frozen=True)

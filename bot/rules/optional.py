@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
@@ -46,6 +46,14 @@ class ByUnit(Kind[State]):
         """Work out the chances of these orders, on throwaway dice."""
 
 
+class Addressed(NamedTuple):
+    """An edit in words that mean the same in the whole state as in its maker's view."""
+
+    edit: Edit
+    is_blind: bool = False
+    """Whether it touches a secret that its maker may not know, so that they must not learn what came of it."""
+
+
 class Editable(Kind[State]):
     """A moderator can change the state."""
 
@@ -56,6 +64,14 @@ class Editable(Kind[State]):
     @abstractmethod
     def edit(self, state: State, edit: Edit, /) -> Change[State]:
         """Make a change to the whole state."""
+
+    def address(self, known: State, edit: Edit, /) -> Addressed:
+        """Read a new edit in its maker's view, and refuse one that they may not make. A replay does not ask."""
+        return Addressed(edit)
+
+    def veiled(self, state: State, salt: str, /) -> State:
+        """Mix a secret edit's salt into the state that it left, so that the state's hash tells nothing of the edit."""
+        return state
 
     def check_allowance(self, before: State, after: State, edit: Edit, earlier: Iterable[Edit], /) -> None:
         """Refuse a new edit that goes past a limit on all of a campaign's edits. A replay does not ask."""

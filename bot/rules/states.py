@@ -15,6 +15,7 @@ from bot.rules.optional import ByUnit, Editable, HasComputer
 from bot.rules.reading.styles import style_of
 from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
+from bot.rules.text import quoted
 
 LARGE = 64_000
 """The most characters in a state whose rules run in a thread. A larger one would slow other campaigns from there."""
@@ -174,16 +175,31 @@ def outcome(
 class Correction:
     """An edit that has been worked out, ready to store."""
 
+    edit: Edit
+    """The words that the record keeps, and replays."""
     state: NewState
     change: str
     audience: str
+    salt: str
+    is_blind: bool
+    """Whether its maker may not be told what came of it."""
     shows_more: bool
-    """Whether it lets the side that was asked about see more that is hidden."""
+    """Whether it could let its maker see more that is hidden."""
 
 
-def correction(kind: Kind[Any], state: Any, edit: Edit, earlier: list[Edit], side: int | None) -> Correction:
+def correction(
+    kind: Kind[Any], state: Any, typed: Edit, earlier: list[Edit], side: int | None, salt: str
+) -> Correction:
+    """Work out an edit by a moderator who plays `side`. A blind edit that fails is stored like one that works."""
     if not isinstance(kind, Editable):
         raise Refusal(f"A {kind.name} campaign has nothing to edit.")
+    known = kind.known(state, side)
+    edit, is_blind = kind.address(known, typed)
     change = edit_within_limits(kind, state, edit, earlier)
-    before, after = (kind.sight(kind.known(each, side), side) for each in (state, change.state))
-    return Correction(sealed(kind, change.state), change.sentence, change.audience, bool(after - before))
+    if change.failed and not is_blind:
+        raise Refusal(change.sentence)
+    words = quoted(f"{edit.target} {edit.field} {edit.value}")
+    sentence = f"The edit {words} had no effect. {change.sentence}" if change.failed else change.sentence
+    after = change.state if change.audience == EVERYONE else kind.veiled(change.state, salt)
+    shows_more = is_blind or bool(kind.sight(kind.known(after, side), side) - kind.sight(known, side))
+    return Correction(edit, sealed(kind, after), sentence, change.audience, salt, is_blind, shows_more)

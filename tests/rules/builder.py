@@ -143,3 +143,9 @@ class Game:
 
 def orders_in(reading):
     return sorted(map(str, reading.orders.values()))
+
+
+def three_rivers(*, fog):
+    """A scenario with every key of the wider war. Red and Gold are a team, and cannot see Blue's Far Shore."""
+    text = (Path(__file__).parents[1] / "examples" / "wider-war.toml").read_text(encoding="utf-8")
+    return text if fog else text.replace("fog = true", "")

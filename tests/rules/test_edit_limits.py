@@ -19,14 +19,18 @@ from bot.rules.record.bounds import edit_within_limits, load_state
 from bot.rules.record.states import public_part, state_fields
 from bot.rules.record.steps import finish
 from bot.rules.tables import standard_tables
+from tests.rules.builder import three_rivers
 
 VALUES = (
     *("", "0", "1", "3", "50", "99", "1000", "2000", "5000", "5000", "10000", "-2", "yes", "none", "rear", "orbit"),
     *("P1", "P4", "A1", "C4", "Rim", "x" * 80, "e\0\u0301 \u202e b", "🐎" * 79 + "a", "Attack +1", "spent"),
     *("9000 light infantry", "2 artillery", "brigade, heavy infantry", "Red Ford, coastal"),
+    *("neutral", "R1", "R3", "Middle", "West, East", "all", "Dawn", "1000000000"),
 )
 SCENARIOS = {name: kinds.built_in_scenario(name) for name in kinds.built_in_scenarios()} | {
-    "freeform": 'kind = "freeform"\nsides = ["Red", "Blue"]'
+    "freeform": 'kind = "freeform"\nsides = ["Red", "Blue"]',
+    "wider": three_rivers(fog=False),
+    "fog": three_rivers(fog=True),
 }
 
 

@@ -181,5 +181,5 @@ def next_code(war: War, side: int, units: Sequence[Unit]) -> str:
     """Choose a new unit's code. Under fog each side has its own numbers, so that no gap shows an enemy's build."""
     if not war.fog:
         return f"U{max((int(unit.code[1:]) for unit in units), default=0) + 1}"
-    used, step = {unit.code for unit in units}, len(war.sides)
+    used, step = {unit.code for unit in units}, len(war.playable())
     return next(code for number in count(side + 1, step) if (code := f"U{number}") not in used)

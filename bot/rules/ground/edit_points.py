@@ -3,31 +3,55 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from bot.rules import limits
 from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
-from bot.rules.ground.edit_values import NONE, Changed, new_name, parts, side_named
-from bot.rules.ground.scenario_file import MOST_GARRISON
-from bot.rules.ground.war import GARRISON_ELEMENT, REAR, Aim, Point, Role, War
+from bot.rules.ground.edit_values import (
+    NONE,
+    Changed,
+    has_economy,
+    has_regions,
+    home_region,
+    new_name,
+    parts,
+    region_typed,
+    side_named,
+    without_trespassers,
+)
+from bot.rules.ground.geography import NEUTRAL, means_neutral
+from bot.rules.ground.scenario_file import MOST_GARRISON, MOST_INCOME, MOST_VALUE
+from bot.rules.ground.war import GARRISON_ELEMENT, Aim, Defeat, Point, Role, Side, War
 from bot.rules.limits import check_count
+from bot.rules.picture import Tally
 from bot.rules.tables.schema import POINT_TYPES
-from bot.rules.text import counted, fold
+from bot.rules.text import fold
 
 _MOST_COVER = 10
 _USUAL_TERRAIN = "rural"
 
 
 def _put(war: War, point: Point, sentence: str) -> Changed:
-    """Put a point into the war, and send to the rear any units there whose side does not hold it."""
-    leaving = {unit.code: replace(unit, at=REAR) for unit in war.units_at(point.code) if unit.side != point.holder}
+    """Put a point into the war. The units there share its region, and leave if it is no longer friendly."""
+    there = {unit.code: replace(unit, region=point.region) for unit in war.units_at(point.code)}
     sides = tuple(
         replace(side, has_landed=True) if side.invader and point.is_way_in and point.holder == index else side
         for index, side in enumerate(war.sides)
     )
-    if leaving:
-        sentence += f" {counted(len(leaving), 'unit')} there went to the rear."
-    return replace(war, points={**war.points, point.code: point}, units=war.units | leaving, sides=sides), sentence
+    war = replace(war, points={**war.points, point.code: point}, units=war.units | there, sides=sides)
+    return without_trespassers(war, sentence)
+
+
+def _side_or_neutral(war: War, typed: str) -> tuple[War, int]:
+    """Read who has a point. A war's first neutral point brings with it the entry that holds them."""
+    if not means_neutral(typed, (war.sides[side].name for side in war.playable())):
+        return war, side_named(war, typed)
+    if len(war.playable()) == len(war.sides):
+        tallies = tuple((*turn, Tally(0, 0)) for turn in war.tallies)
+        war = replace(war, sides=(*war.sides, Side(NEUTRAL, 0, 0, Defeat.NEUTRAL)), tallies=tallies)
+    return war, len(war.sides) - 1
 
 
 def _require_standing(point: Point) -> int:
@@ -42,18 +66,31 @@ def _name(war: War, point: Point, value: str) -> Changed:
 
 
 def _holder(war: War, point: Point, value: str) -> Changed:
-    old, new = _require_standing(point), side_named(war, value)
+    old = _require_standing(point)
+    war, new = _side_or_neutral(war, value)
     sentence = changed(point.name, "its holder", war.sides[old].name, war.sides[new].name)
     return _put(war, replace(point, holder=new), sentence)
 
 
 def _owner(war: War, point: Point, value: str) -> Changed:
-    side = side_named(war, value)
+    war, side = _side_or_neutral(war, value)
     new = replace(point, owner=side, role=None)
     if war.sides[side].invader:
         _require_standing(point)
         new = replace(new, role=point.role or Role.OBJECTIVE, aim=Aim.CAPTURE)
     return _put(war, new, changed(point.name, "its owner", war.sides[point.owner].name, war.sides[side].name))
+
+
+def _region(war: War, point: Point, value: str) -> Changed:
+    region, old = region_typed(war, value), war.name_of(point.region)
+    if region != point.region and sum(each.region == point.region for each in war.points.values()) == 1:
+        raise Refusal(f"That would leave {old} with no point, so no unit could enter it. Add another first.")
+    return _put(war, replace(point, region=region), changed(point.name, "its region", old, war.name_of(region)))
+
+
+def _yield(name: str, what: str, most: int, war: War, point: Point, value: str) -> Changed:
+    new: dict[str, Any] = {name: 0 if fold(value) in ("none", "no") else number(value, 0, most)}
+    return _put(war, replace(point, **new), changed(point.name, what, f"{getattr(point, name):,}", f"{new[name]:,}"))
 
 
 def _terrain(war: War, point: Point, value: str) -> Changed:
@@ -112,13 +149,13 @@ def _raze(war: War, point: Point, value: str) -> Changed:
 def _restore(war: War, point: Point, value: str) -> Changed:
     if point.holder is not None:
         raise Refusal(f"{point.name} has not been razed.")
-    holder = point.owner if fold(value) in ("", "yes", "true") else side_named(war, value)
+    war, holder = (war, point.owner) if fold(value) in ("", "yes", "true") else _side_or_neutral(war, value)
     restored = replace(point, holder=holder, razed_by=None, garrison=war.fresh_garrison(point))
     return _put(war, restored, f"{point.name} was razed, and now stands again, held by {war.sides[holder].name}.")
 
 
 def add_point(war: War, side: int, value: str) -> Changed:
-    """Give a side a new point. The value is its name, and then any of its terrain, type, aim and role."""
+    """Give a side a new point. The value is its name, and then any of its terrain, type, aim, role and region."""
     if not parts(value):
         raise Refusal("Give its name as the value, then any of its terrain, type, aim and role: Red Ford, coastal.")
     check_count("points", len(war.points) + 1, limits.POINTS)
@@ -140,17 +177,22 @@ def add_point(war: War, side: int, value: str) -> Changed:
         garrison=war.fresh([GARRISON_ELEMENT]) * size,
         full_garrison=size,
         role=Role.OBJECTIVE if invader else None,
+        region=home_region(war, side),
     )
     war = _put(war, point, "")[0]
     groups = ((sorted(war.covers), _terrain), (POINT_TYPES, _type), (tuple(Aim), _aim), (tuple(Role), _role))
     setters = {str(word): setter for words, setter in groups for word in words}
+    for code, region in war.regions.items():
+        setters |= {word: _region for word in (code, region.name) if fold(word) not in map(fold, setters)}
+    what = "terrain, type, aim, role or region" if war.regions else "terrain, type, aim or role"
     for detail in details:
-        word = option(detail, setters, "terrain, type, aim or role")
+        word = option(re.sub("(?i)^in ", "", detail), setters, what)
         war = setters[word](war, point, word)[0]
         point = war.points[point.code]
+    where = f" in {war.name_of(point.region)}" if war.regions else ""
     return war, (
-        f"{war.sides[side].name} has a new {point.role or 'point'}, {point.name} ({point.code}): {point.terrain}, "
-        f"cover {point.cover}, garrison {size}, held by {war.sides[holder].name}."
+        f"{war.sides[side].name} has a new {point.role or 'point'}{where}, {point.name} ({point.code}): "
+        f"{point.terrain}, cover {point.cover}, garrison {size}, held by {war.sides[holder].name}."
     )
 
 
@@ -162,8 +204,12 @@ FIELDS = {
     "cover": Field(_cover, mid_turn=True),
     "type": Field(_type, mid_turn=True),
     "aim": Field(_aim),
-    "garrison": Field(_garrison, mid_turn=True),
+    "garrison": Field(_garrison, mid_turn=True, keeper=lambda point: point.holder),
     "role": Field(_role),
     "raze": Field(_raze),
     "restore": Field(_restore),
+    "region": Field(_region, has_regions),
+    "value": Field(partial(_yield, "value", "its value", MOST_VALUE), mid_turn=True),
+    "income": Field(partial(_yield, "income", "its income", MOST_INCOME), has_economy, mid_turn=True),
+    "recruits": Field(partial(_yield, "recruits", "the number of recruits", MOST_INCOME), has_economy, mid_turn=True),
 }

@@ -2,18 +2,32 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
 from bot.rules import limits
-from bot.rules.editing import Field, changed, find, number, option
+from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
 from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, arm_of, counted_elements, elements_of
 from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities
-from bot.rules.ground.edit_values import NONE, Changed, in_words, new_name, parts, side_named, tables_of
+from bot.rules.ground.economy import next_code
+from bot.rules.ground.edit_values import (
+    NONE,
+    Changed,
+    has_regions,
+    home_region,
+    in_words,
+    new_name,
+    parts,
+    point_typed,
+    region_typed,
+    side_named,
+    tables_of,
+)
 from bot.rules.ground.landings import settled
+from bot.rules.ground.regions import friendly_regions
 from bot.rules.ground.war import ORBIT, REAR, Element, Readiness, Unit, War
-from bot.rules.ground.wording import whereabouts
 from bot.rules.limits import check_count
 from bot.rules.reading.numbers import NUMBER_WORDS
 from bot.rules.tables.schema import Ability
@@ -26,11 +40,43 @@ _AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
 _ARTICLE = re.compile(rf"(\b(?:{'|'.join(sorted(NUMBER_WORDS))})[ -]+one )|\b(?:an?|one) ", re.IGNORECASE)
 
 
+_SIZES: tuple[tuple[str, int, Callable[[Unit], int]], ...] = (
+    ("units", limits.UNITS, lambda unit: 1),
+    ("units", limits.UNITS, lambda unit: bool(unit.elements)),
+    ("elements", limits.ELEMENTS, lambda unit: len(unit.make_up)),
+    ("elements", limits.ELEMENTS, lambda unit: len(_whole(unit))),
+)
+"""The limits count what a war has ever had, and what it has now. Building can take it past the first."""
+
+
 def _with(war: War, unit: Unit) -> War:
-    units = {**war.units, unit.code: unit}
-    check_count("units", len(units), limits.UNITS)
-    check_count("elements", sum(len(each.make_up) for each in units.values()), limits.ELEMENTS)
+    """Put a unit into the war, in the region of its place. In the rear with none, it goes to its side's own."""
+    if unit.at in war.points:
+        region = war.points[unit.at].region
+    else:
+        region = (unit.region or home_region(war, unit.side)) if unit.elements and unit.at == REAR else ""
+    old, units = war.units.get(unit.code), {**war.units, unit.code: replace(unit, region=region)}
+    for what, limit, size in _SIZES:
+        if size(unit) <= (size(old) if old else 0):
+            continue
+        # A side that could fill the campaign would learn how much room its enemies had left.
+        share = limit // len(war.playable())
+        if war.fog and sum(size(each) for each in units.values() if each.side == unit.side) > share:
+            raise Refusal(f"Under fog, edits can bring a side of this war up to {share:,} {what}.")
+        check_count(what, sum(map(size, units.values())), limit)
     return replace(war, units=units)
+
+
+def _moved(war: War, unit: Unit, place: str) -> Unit:
+    """Return a unit at a point, in orbit, in the rear where it is, or in the rear of a region."""
+    return replace(unit, at=REAR, region=place) if place in war.regions else settled(unit, place)
+
+
+def _where(war: War, code: str) -> str:
+    unit = war.units[code]
+    if unit.at == REAR and unit.region:
+        return f"in the rear in {war.name_of(unit.region)}"
+    return {REAR: "in the rear", ORBIT: "in orbit"}.get(unit.at) or f"at {war.name_of(unit.at)}"
 
 
 def _home(war: War, side: int) -> str:
@@ -57,11 +103,20 @@ def _place_named(war: War, side: int, typed: str) -> str:
         raise Refusal("Only an invader has units in orbit.")
     if place in (REAR, ORBIT):
         return place
-    names = {code: point.name for code, point in war.points.items()}
-    point = war.points[find(typed, names, "point", lambda code: f"{code} {names[code]}")]
-    if point.holder != side:
+    if fold(typed) not in (fold(point.name) for point in war.points.values()):
+        for code, region in war.regions.items():
+            if {fold(code), fold(region.name)} & {fold(typed), re.sub("^rear (?:of|in) (?:the )?", "", place)}:
+                return _friendly_region(war, side, code)
+    point = point_typed(war, typed)
+    if not war.allied(point.holder, side):
         raise Refusal(f"{war.sides[side].name} does not hold {point.name}. Change the point's holder first.")
     return point.code
+
+
+def _friendly_region(war: War, side: int, region: str) -> str:
+    if region not in friendly_regions(war, side):
+        raise Refusal(f"{war.sides[side].name} holds no point in {war.name_of(region)}. Change a point's holder first.")
+    return region
 
 
 def _elements_named(war: War, typed: str) -> list[str]:
@@ -121,22 +176,31 @@ def _side(war: War, unit: Unit, value: str) -> Changed:
     if side == unit.side:
         return war, ""
     _require_fighting(war, side)
-    new_name(unit.name, "unit", (each.name for each in war.units.values() if each.side == side))
-    turned = replace(unit, side=side, force=None, abilities=unit.abilities[: unit.own_abilities])
+    taken = [each.name for each in war.units.values() if each.side == side]
+    if not war.fog:
+        new_name(unit.name, "unit", taken)
+    # Under fog a refusal would tell the old side a name from the new side's army.
+    name = f"{unit.name[:70].strip()} {unit.code}" if fold(unit.name) in map(fold, taken) else unit.name
+    turned = replace(unit, name=name, side=side, force=None, abilities=unit.abilities[: unit.own_abilities])
+    if unit.region not in friendly_regions(war, side):
+        turned = replace(turned, region="")
     turned = replace(turned, elements=_whole(unit), aloft=(), without_officer=False)
     turned = settled(turned, _home(war, side) if unit.at == ORBIT else REAR)
     sentence = changed(unit.name, "its side", war.sides[unit.side].name, war.sides[side].name)
-    if turned.elements:
-        sentence += f" It is {whereabouts(war, turned.at)}."
-    return _with(war, turned), sentence
+    war = _with(war, turned)
+    return war, f"{sentence} It is {_where(war, unit.code)}." if turned.elements else sentence
 
 
 def _place(war: War, unit: Unit, value: str) -> Changed:
     _require_alive(unit)
     _require_fighting(war, unit.side)
-    place = _place_named(war, unit.side, value)
-    sentence = f"{unit.name} was {whereabouts(war, unit.at)}, and is now {whereabouts(war, place)}."
-    return _with(war, settled(unit, place)), sentence
+    after = _with(war, _moved(war, unit, _place_named(war, unit.side, value)))
+    return after, f"{unit.name} was {_where(war, unit.code)}, and is now {_where(after, unit.code)}."
+
+
+def _region(war: War, unit: Unit, value: str) -> Changed:
+    region = region_typed(war, value)
+    return (war, "") if region == unit.region else _place(war, unit, region)
 
 
 def _readiness(war: War, unit: Unit, value: str) -> Changed:
@@ -232,8 +296,9 @@ def _rebuild(war: War, unit: Unit, value: str) -> Changed:
             f"{people - side.pool:,} short. You can edit the side's personnel pool."
         )
     sides = tuple(replace(each, pool=each.pool - people) if each is side else each for each in war.sides)
-    return replace(_with(war, rebuilt), sides=sides), (
-        f"{unit.name} is rebuilt {whereabouts(war, rebuilt.at)} with {in_words(missing)}, which takes the "
+    war = replace(_with(war, rebuilt), sides=sides)
+    return war, (
+        f"{unit.name} is rebuilt {_where(war, unit.code)} with {in_words(missing)}, which takes the "
         f"personnel pool of {side.name} from {side.pool:,} to {side.pool - people:,} (a house rule)."
     )
 
@@ -248,18 +313,17 @@ def reinforce(war: War, side: int, value: str) -> Changed:
     folded = set(map(fold, taken))
     unnamed = next(name for each in count(1) if fold(name := f"Reinforcements {each}") not in folded)
     unit = Unit(
-        code=f"U{len(war.units) + 1}",
+        code=next_code(war, side, list(war.units.values())),
         name=new_name(named[1].strip(' "“”'), "unit", taken) if named else unnamed,
         side=side,
         echelon=formation.echelon,
         elements=war.fresh(names),
-        at=_place_named(war, side, at[1]) if at else _home(war, side),
+        at=REAR,
         corps=formation.corps or Corps.REGULAR,
         make_up=tuple(names),
     )
-    return _with(war, unit), (
-        f"{war.sides[side].name} gains {unit.name} ({unit.code}), {whereabouts(war, unit.at)}: {in_words(names)}."
-    )
+    war = _with(war, _moved(war, unit, _place_named(war, side, at[1]) if at else _home(war, side)))
+    return war, f"{war.sides[side].name} gains {unit.name} ({unit.code}), {_where(war, unit.code)}: {in_words(names)}."
 
 
 def _formation(war: War, typed: str) -> Formation:
@@ -293,7 +357,7 @@ def _formation(war: War, typed: str) -> Formation:
     return Formation.model_validate({"name": "unit", "elements": attached, **found})
 
 
-FIELDS = {
+_FIELDS = {
     "name": Field(_name, mid_turn=True),
     "side": Field(_side),
     "place": Field(_place),
@@ -307,4 +371,6 @@ FIELDS = {
     "general": Field(_general, mid_turn=True),
     "rebuild": Field(_rebuild, takes_value=False),
     "destroy": Field(_destroy, takes_value=False),
+    "region": Field(_region, has_regions),
 }
+FIELDS = {name: field._replace(keeper=lambda unit: unit.side) for name, field in _FIELDS.items()}

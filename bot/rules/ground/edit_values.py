@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
 
-from bot.rules.editing import option
-from bot.rules.ground.war import War
+from bot.rules.editing import find, option
+from bot.rules.ground.war import REAR, Point, Side, War
 from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables, standard_tables
-from bot.rules.text import clean_name, fold, listed
+from bot.rules.text import clean_name, counted, fold, listed
 
 Changed = tuple[War, str]
 """The war after an edit, and the edit in a sentence."""
@@ -17,8 +19,48 @@ NONE = ("none", "no", "nobody", "no limit", "unlimited")
 
 
 def side_named(war: War, typed: str) -> int:
-    names = [side.name for side in war.sides]
+    names = [war.sides[side].name for side in war.playable()]
     return names.index(option(re.sub(r"(?i)^side:", "", typed), names, "side"))
+
+
+def region_typed(war: War, typed: str) -> str:
+    names = {code: region.name for code, region in war.regions.items()}
+    return find(typed, names, "region", lambda code: f"{code} {names[code]}")
+
+
+def point_typed(war: War, typed: str) -> Point:
+    names = {code: point.name for code, point in war.points.items()}
+    return war.points[find(typed, names, "point", lambda code: f"{code} {names[code]}")]
+
+
+def home_region(war: War, side: int) -> str:
+    """Return the region of a side's rear: that of its first point, or else of an ally's, or of one that it owns."""
+    owned = (point for point in war.points.values() if point.owner == side)
+    return next(chain(war.held_by(side), war.friendly(side), owned, war.points.values())).region
+
+
+def with_side(war: War, index: int, side: Side) -> War:
+    return replace(war, sides=(*war.sides[:index], side, *war.sides[index + 1 :]))
+
+
+def without_trespassers(war: War, sentence: str) -> Changed:
+    """Send to their region's rear any units at a point that neither their side nor an ally holds."""
+    leaving = {
+        code: replace(unit, at=REAR)
+        for code, unit in war.units.items()
+        if unit.elements and unit.at in war.points and not war.allied(unit.side, war.points[unit.at].holder)
+    }
+    if leaving:
+        sentence += f" {counted(len(leaving), 'unit')} there went to the rear."
+    return replace(war, units=war.units | leaving), sentence
+
+
+def has_regions(war: War, _: object) -> bool:
+    return bool(war.regions)
+
+
+def has_economy(war: War, _: object) -> bool:
+    return war.has_economy
 
 
 def new_name(typed: str, what: str, others: Iterable[str]) -> str:

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator
 
 from bot.rules.editing import Editor, Target, coded_targets, side_targets
 from bot.rules.errors import Refusal
-from bot.rules.ground import edit_points, edit_sides, edit_units
+from bot.rules.ground import edit_builds, edit_points, edit_regions, edit_sides, edit_units
+from bot.rules.ground.economy import builds_of
+from bot.rules.ground.victory import banked
 from bot.rules.ground.war import Role, War
 from bot.rules.text import fold
 
@@ -22,22 +24,32 @@ _SYNONYMS = {
     "pool": "personnel pool",
     "out": "out of the war",
     "in": "back in the war",
+    "turn weeks": "weeks",
+    "border": "borders",
+    "turns": "time left",
+    "turns left": "time left",
+    "refund": "cancel",
 }
 
 
-class WarEditor(Editor[War]):
+class OpenEditor(Editor[War]):
+    """Edits a war as far as the given state shows it. `FogEditor` adds the secrecy."""
+
     sorts = "unit, point or side"
     when_over = "The war is over. Undo its last turn first."
 
     def targets(self, war: War) -> Iterator[Target]:
         yield Target("war", "The war", "The war", edit_sides.WAR_FIELDS, nicknames=("war", war.title))
-        yield from side_targets((side.name for side in war.sides), edit_sides.FIELDS)
+        yield from side_targets((war.sides[side].name for side in war.playable()), edit_sides.FIELDS)
         yield from coded_targets(war.units.values(), edit_units.FIELDS)
         yield from coded_targets(war.points.values(), edit_points.FIELDS)
+        yield from coded_targets(war.regions.values(), edit_regions.FIELDS)
+        yield from edit_builds.targets(war)
 
     def field_named(self, typed: str, names: Collection[str]) -> str:
         typed = _SYNONYMS.get(fold(typed), typed)
-        return "title" if fold(typed) == "name" and "title" in names else super().field_named(typed, names)
+        own_word = {"name": "title", "place": "point"}.get(fold(typed), "")
+        return own_word if own_word in names else super().field_named(typed, names)
 
     def check_edit(self, before: War, after: War) -> Iterator[str]:
         if after == before:
@@ -45,6 +57,13 @@ class WarEditor(Editor[War]):
         _check_invaders(after)
         for side, peril in sorted(_in_peril(after).items() - _in_peril(before).items()):
             yield f"{after.sides[side].name} {peril}, and loses if that is still so when the turn ends."
+        for side in after.teams():
+            if _has_the_score(after, side) and not _has_the_score(before, side):
+                yield f"{after.team_name(side)} has the score to win, so the war ends with this turn if that stays so."
+
+
+def _has_the_score(war: War, side: int) -> bool:
+    return 0 < war.score_to_win <= banked(war, side)
 
 
 def _check_invaders(war: War) -> None:
@@ -63,8 +82,8 @@ def _in_peril(war: War) -> dict[int, str]:
     """
     perils = {}
     for index in war.fighting():
-        if not war.units_of(index):
+        if not (war.units_of(index) or builds_of(war, index) or war.hides(index)):
             perils[index] = "has no units"
-        elif not war.sides[index].invader and all(point.owner != index for point in war.held_by(index)):
+        elif not war.sides[index].invader and not any(war.allied(point.owner, index) for point in war.friendly(index)):
             perils[index] = "holds none of its own points"
     return perils

@@ -10,7 +10,7 @@ from bot.rules.ground import (
     board,
     bounds,
     computer,
-    edits,
+    edit_fog,
     fog,
     goal,
     legal,
@@ -78,7 +78,7 @@ def _secrets(war: War) -> Secrets:
     return Secrets({side: side_audience(side) for side in war.playable()}, seed=True, until_the_end=True)
 
 
-class GroundWar(ByUnit[War], edits.WarEditor, HasComputer[War], HasArmies[War], HasCloseUps[War], Rollable[War]):
+class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War], HasCloseUps[War], Rollable[War]):
     name = "ground"
     form = StoredForm(War, bounds.check_state, _tidy, UPGRADES)
     default_scenario = "kessar"

@@ -1,6 +1,6 @@
 """A scenario's regions and points, checked and given their codes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
@@ -44,11 +44,11 @@ def regions_of(scenario: Scenario) -> dict[str, Region]:
         )
         for name, code in codes.items()
     }
-    _require_joined(regions)
+    require_joined(regions)
     return regions
 
 
-def _require_joined(regions: Mapping[str, Region]) -> None:
+def require_joined(regions: Mapping[str, Region]) -> None:
     reached = list(regions)[:1]
     for code in reached:
         reached += [other for other in regions[code].borders if other not in reached]
@@ -116,13 +116,14 @@ def _check_role(point: PointEntry, *, is_invaders: bool) -> None:
         raise Refusal("aim: An invader's points can only be captured.")
 
 
+def means_neutral(typed: str, sides: Iterable[str]) -> bool:
+    """Say whether a point's holder, as typed, is nobody. A side with such a word in its name comes first."""
+    return fold(typed) in _NOBODY and not any(fold(typed) in fold(name) for name in sides)
+
+
 def _first_holder(scenario: Scenario, owner: int, point: PointEntry) -> int:
     names = [side.name for side in scenario.sides]
-    if (
-        point.held_by
-        and fold(point.held_by) in _NOBODY
-        and not any(fold(point.held_by) in fold(name) for name in names)
-    ):
+    if point.held_by and means_neutral(point.held_by, names):
         return len(names)
     if point.held_by:
         with entry("held_by"):

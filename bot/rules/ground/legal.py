@@ -47,7 +47,8 @@ def objection(war: War, side: int, order: Order) -> str | None:
         return f"{razed.name} was razed, and is out of play."
     if order.unit in (WHOLE_SIDE, STRIKES):
         return _against_side_order(war, side, order, targets)
-    unit = war.units[order.unit]
+    if (unit := war.units.get(order.unit)) is None:
+        return f"{order.unit} is no longer yours."
     if unit.side != side:
         return f"{unit.name} belongs to {war.sides[unit.side].name}."
     if not unit.elements:

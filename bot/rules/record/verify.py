@@ -298,7 +298,8 @@ class _Walk:
                 made = cast(Editable[Any], self.kind).edit(self.state, Edit(**told.edit.model_dump()))
         self._take_state(entry, link)
         if made:
-            self._check_outcome(what, made.state, entry, "The edit gives another state.")
+            after = cast(Editable[Any], self.kind).veiled(made.state, secret.salt) if secret else made.state
+            self._check_outcome(what, after, entry, "The edit gives another state.")
 
     def _undo(self, entry: Undone, link: Link) -> None:
         expect(self.standing and self.standing[-1].turn == entry.turn, "It undoes a turn that was not the last.")

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from bot.rules import proof, states
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, MODERATORS, Edit, Refused, side_audience
+from bot.rules.kind import EVERYONE, Edit, Refused, side_audience
 from bot.rules.optional import Editable
 from bot.services.campaigns import consent
 from bot.services.core.actor import Actor
@@ -24,9 +24,10 @@ from bot.services.orders.notices import Receipt
 from bot.services.turns.locking import require_dms_read
 from bot.services.turns.notices import Edited
 from bot.services.turns.opening import brief
-from bot.storage.models import Phase, RecordEntry
+from bot.storage.models import Phase, RecordEntry, Seat
 
 _UNTOLD = "What changed is secret."
+_BLIND = "That is hidden from you, so only the side that it belongs to is told whether it worked, and what changed."
 
 
 class Edits:
@@ -49,11 +50,20 @@ class Edits:
             side = await game.side_of(actor.user_id)
             made = await _edited(game, edit, side)
             if made.shows_more and (keepers := await consent.keepers_of_secrets(game, actor.user_id)):
-                wants = f"make a change that would show more of the hidden forces. {_told(made, None)}"
-                await consent.ask(game, actor.user_id, consent.ToEdit(edit=edit, change=made.change), wants, *keepers)
-                return Said(text="That would show you more of the hidden forces, so I have asked the sides to agree.")
-            await _make(game, actor.user_id, edit, made)
-        return Said(text=f"Done. {made.change if made.audience == MODERATORS else _told(made, side)}")
+                wants = f"make a change that could show more of the hidden forces. {_told(made, None)}"
+                wish = consent.ToEdit(edit=made.edit, change=made.change)
+                await consent.ask(game, actor.user_id, wish, wants, *keepers)
+                for seat in await _readers(game, made):
+                    text = f"If the sides agree, the moderator's change in {game.campaign.name} is this. {made.change}"
+                    await work.tell(seat.user_id, Said(text=text), game.campaign)
+                return Said(text="That could show you more of the hidden forces, so I have asked the sides to agree.")
+            await _make(game, actor.user_id, made)
+        return Said(text=f"Sent. {_BLIND}" if made.is_blind else f"Done. {made.change}")
+
+
+async def _readers(game: Game, made: states.Correction) -> list[Seat]:
+    """List the players who are told of a secret edit."""
+    return [seat for seat in await game.seats() if side_audience(seat.side) == made.audience]
 
 
 def _told(made: states.Correction, side: int | None) -> str:
@@ -66,7 +76,7 @@ async def edit_as_agreed(game: Game, by: int | None, wish: consent.ToEdit) -> No
     made = await _edited(game, wish.edit, None)
     if made.change != wish.change:
         raise Refusal("The board has changed since that was asked, so I changed nothing.")
-    await _make(game, by, wish.edit, made)
+    await _make(game, by, made)
 
 
 async def _edited(game: Game, edit: Edit, side: int | None) -> states.Correction:
@@ -74,7 +84,7 @@ async def _edited(game: Game, edit: Edit, side: int | None) -> states.Correction
     if game.window.phase is Phase.LOCKED:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
     await require_dms_read(game)
-    return await game.ask_whole(states.correction, edit, await past_edits(game), side)
+    return await game.ask_whole(states.correction, edit, await past_edits(game), side, secrets.token_hex(32))
 
 
 async def past_edits(game: Game) -> list[Edit]:
@@ -85,15 +95,15 @@ async def past_edits(game: Game) -> list[Edit]:
     return [Edit(each["target"], each["field"], each["value"]) for each in edits if each]
 
 
-async def _make(game: Game, by: int | None, edit: Edit, made: states.Correction) -> None:
+async def _make(game: Game, by: int | None, made: states.Correction) -> None:
     before = replace(game)
     await game.store(made.state.stored)
-    readers = [seat for seat in await game.seats() if side_audience(seat.side) == made.audience]
-    told = {"edit": asdict(edit), "act": made.change}
+    readers = await _readers(game, made)
+    told = {"edit": asdict(made.edit), "act": made.change}
     if made.audience == EVERYONE:
         entry = append_entry(game, "edit", **told, **made.state.fields)
     else:
-        told["salt"] = secrets.token_hex(32)
+        told["salt"] = made.salt
         entry = append_entry(game, "edit", secret=proof.digest(told), **made.state.fields)
         entry.secret_edit, entry.audience, entry.readers = told, made.audience, [seat.id for seat in readers]
     entry.user_id, entry.snapshot_id = by, game.campaign.snapshot_id
