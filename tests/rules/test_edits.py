@@ -11,14 +11,14 @@ from bot.rules.ground import economy
 from bot.rules.ground.war import ORBIT, REAR, Build, Pace
 from bot.rules.kind import Edit
 from bot.rules.tables import standard_tables
-from tests.rules.builder import three_rivers
+from tests.rules.builder import KESSAR, three_rivers
 
 KIND = kinds.KINDS["ground"]
 
 
-def set_up(name="kessar", old="", new=""):
-    wider = {"wider": three_rivers(fog=False), "fog": three_rivers(fog=True)}
-    return kinds.set_up((wider.get(name) or kinds.built_in_scenario(name)).replace(old, new, 1), standard_tables())[1]
+def set_up(name="plain", old="", new=""):
+    own = {"plain": KESSAR, "wider": three_rivers(fog=False), "fog": three_rivers(fog=True)}
+    return kinds.set_up((own.get(name) or kinds.built_in_scenario(name)).replace(old, new, 1), standard_tables())[1]
 
 
 def edit(war, *edits):
@@ -169,9 +169,9 @@ def test_a_war_can_get_its_first_neutral_point_after_it_began():
 
 def test_the_pool_is_the_personnel_that_is_in_no_unit():
     for stated in ("personnel = 40000", "population = 2000000\nservice_percent = 2"):
-        assert set_up("kessar", "leadership = 1", stated).sides[0].pool == 40_000 - 3 * 10_200 - 3_000
+        assert set_up("plain", "leadership = 1", stated).sides[0].pool == 40_000 - 3 * 10_200 - 3_000
     with pytest.raises(Refusal, match="units alone have 33,600"):
-        set_up("kessar", "leadership = 1", "personnel = 500")
+        set_up("plain", "leadership = 1", "personnel = 500")
 
 
 VALUES = (
@@ -182,7 +182,7 @@ VALUES = (
 )
 
 
-@pytest.mark.parametrize("scenario", ["kessar", "first-landing", "wider", "fog"])
+@pytest.mark.parametrize("scenario", ["plain", "first-landing", "wider", "fog"])
 @pytest.mark.parametrize("seed", range(6))
 def test_any_edits_leave_a_war_that_plays_even_with_orders_from_before_them(scenario, seed):
     chance, made = random.Random(seed), 0
