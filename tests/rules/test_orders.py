@@ -190,7 +190,11 @@ def test_a_full_file_of_plain_orders_is_read_to_its_end():
     assert (orders_in(reading), reading.refused) == (["U1 recover"], [])
 
 
-@pytest.mark.parametrize("part", ["U1-U999 ", "u1-200 res p1-100\n", "all def\nhelp\n"])
+@pytest.mark.parametrize(
+    "part",
+    ["U1-U999 ", "u1-200 res p1-100\n", "all def\nhelp\n", "U1, ", "U1 res\n" + "U2 too\n" * 9000, "all res but u1, "],
+    ids=lambda part: part[:20],
+)
 def test_a_message_that_is_too_much_work_says_where_reading_stopped(part):
     reading = LARGEST.read("Red", part * (limits.ORDERS_BYTES // len(part)))
     assert "I stopped at this line" in reading.refused[-1].reason

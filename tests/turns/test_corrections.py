@@ -96,7 +96,7 @@ async def test_a_substitute_is_briefed_and_sees_no_earlier_order(war):
     carol, sent = war.person("carol"), await war.alice.send("U1 attack Widow's Ridge\nU2 recover")
     await war.seat("Crown", carol)
     assert "Crown, turn 1" in carol.dms_since(0)
-    assert "not playing" in await war.alice.dm("status")
+    assert "no longer play in Kessar" in await war.alice.dm("status")
     assert "no longer hold" in await war.alice.edit(sent, "U1 recover")
     assert "no side" in (await war.alice.press(war.alice.dms, "Ready")).text
     await war.mod.slash("mod edit", target="U2", field="destroy")

@@ -18,6 +18,14 @@ _CANCEL_THEN_ORDER = re.compile("(?P<cancel>[ug]?[c!][^,]+),+(?P<order>[ug][^,]*
 
 def simplified(statement: Statement) -> Iterator[Statement]:
     """Yield the statement in its simple form, and then any other that was in it, such as an exception's own order."""
+    while statement.terms:
+        rest = _simplify(statement)
+        yield statement
+        statement = Statement(statement.text, rest)
+
+
+def _simplify(statement: Statement) -> list[Term]:
+    """Put a statement in its simple form. Returns the terms that make a statement of their own."""
     terms, rest = statement.terms, list[Term]()
     rather = _RATHER_THAN.search(_roles(terms))
     if rather and terms[-1].value not in (term.value for term in terms[: rather.start()] if term.role is not Role.VERB):
@@ -32,9 +40,7 @@ def simplified(statement: Statement) -> Iterator[Statement]:
     found = (match.start(match.lastindex or 0) for match in _NEEDLESS.finditer(shape(terms)))
     needless = {at for at in found if terms[at].role is Role.TOO or terms[at].value in (ALL, WHICH)}
     statement.terms = [term for at, term in enumerate(terms) if at not in needless] or terms
-    yield statement
-    if rest:
-        yield from simplified(Statement(statement.text, rest))
+    return rest
 
 
 def _roles(terms: list[Term]) -> str:

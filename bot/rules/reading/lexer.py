@@ -14,6 +14,7 @@ from bot.rules.text import fold
 
 _TIMES = re.compile(r"x([0-9]+)|([0-9]+)x")
 _REQUEST = re.compile("(?:please )?(?:(?:can|could|would|will) you|(?:can|could) (?:i|we) (?:get|have))")
+_WORDS_A_TERM = 3
 _NOTHING = Term(Role.STOP)
 
 
@@ -38,7 +39,8 @@ class Lexer:
 
     def terms(self, text: str) -> list[Term]:
         line, found, at = Line(text, self.vocabulary, self._headings), list[Term](), 0
-        self.effort.spend(12 * len(line.tokens))
+        self.effort.spend(20 * len(line.tokens))
+        self.effort.weigh(len(line.tokens) // _WORDS_A_TERM)
         things: Phrases | None = None
         while line.words[at]:
             marks = self._marks(line, at, found)

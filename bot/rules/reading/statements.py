@@ -22,6 +22,7 @@ _PIECE = re.compile("(?P<lead>[,&:]*)(?P<body>[^seb]*?)[,&:]*(?P<ready>r[,&r]*)?
 _EXCEPTION_FIRST = re.compile("(?P<exception>xu(?:&u)?(?=,g)|iu),(?P<who>[gu])(?P<order>t?v.*)")
 _TAKING_BACK = ("disregard", "dont", "cancel", "ignore")
 _PLAN = re.compile("(?P<now>[^q]*?v[ta]?[pn]?(?=[,&])|)[,&]*(?P<plan>[^qc!xi]*q[^qc!xi]*)")
+_LONGEST_QUOTE = 1_000
 _NAMING = "meant|mean|should|make|instead"
 """Words that make a lone unit a correction. "Sorry, Lancers" may be only an apology."""
 _COMMA = Term(Role.COMMA, ",")
@@ -43,6 +44,7 @@ class Statements:
     def add_line(self, line: str, readable: str, doubt: Term | None) -> None:
         unnumbered = readable if self._lexer.begins_a_name(readable) else without_numbering(readable)
         terms = self._lexer.terms(unnumbered)
+        self._lexer.effort.weigh(len(terms))
         is_commented = COMMENT.match(line) and re.search("[ug].*v|v.*[ug]", shape(terms))
         if re.match(r"\*[^\s*]+[^*]*$", line) and shape(terms) == Role.PLACE:
             # An asterisk is how a word is put right in chat.
@@ -137,12 +139,14 @@ class Statements:
             self.hang_together = True
         elif self._found and (terms := _together(self._found[-1], new)):
             last = self._found.pop()
-            text = last.text if new.text in last.text else f"{last.text} {new.text}"
+            text = last.text if new.text in last.text else f"{last.text} {new.text}"[:_LONGEST_QUOTE]
             new = Statement(text, terms, last.corrects, last.goes_on, last.is_taken_back, last.spared, is_joined=True)
             self.hang_together, self._heading = True, new if last is self._heading else self._heading
         else:
             self._heading = new if re.fullmatch("v[ta]?p*", shape(new.terms)) else None
-        self._found += simplified(new)
+        for statement in simplified(new):
+            self._lexer.effort.weigh(len(statement.terms) + len(new.terms) * new.is_joined)
+            self._found.append(statement)
 
     def _goes_under_heading(self, new: Statement) -> bool:
         """Give a list's item the order that heads the list. A title such as "Attacks" is just passed over."""
