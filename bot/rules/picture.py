@@ -25,6 +25,8 @@ class Counter:
     damaged: bool
     aloft: int
     """How many of its elements have yet to land."""
+    note: str = ""
+    """When it was last seen, or when it will muster. A counter with a note stands for no unit that is there now."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,35 @@ class Place:
     garrison: int
     full_garrison: int
     units: tuple[Counter, ...]
+    region: str = ""
+    value: int = 0
+    income: int = 0
+    hidden: bool = False
+    """Whether it is out of sight, so that its garrison and units are unknown."""
+
+
+@dataclass(frozen=True)
+class Area:
+    """A region. Out of sight, its rear holds the units that were last seen anywhere in it."""
+
+    code: str
+    name: str
+    borders: tuple[str, ...]
+    rear: tuple[Counter, ...] = ()
+    hidden: bool = False
+    glimpses: tuple[tuple[int, int], ...] | None = None
+    """Each enemy team's first side and rough strength, if the region is next to one in sight."""
+
+
+@dataclass(frozen=True)
+class Team:
+    """Sides that win together, or one side that has no ally."""
+
+    name: str
+    sides: tuple[int, ...]
+    banked: int
+    score: int
+    """What it would score if the limit came now."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +82,13 @@ class Camp:
     out: bool
     rear: tuple[Counter, ...]
     orbit: tuple[Counter, ...]
+    team: int | None = None
+    """Its team's first side, if any sides in the war are allied."""
+    neutral: bool = False
+    strength: int | None = None
+    treasury: int | None = None
+    """These two are None where the viewer does not know them."""
+    income: int = 0
 
 
 @dataclass(frozen=True)
@@ -79,6 +117,12 @@ class Map:
     """An order that one of the sides could give now."""
     declared: bool = False
     """Whether the arrows are this turn's attacks, which are revealed and have yet to be fought."""
+    areas: tuple[Area, ...] = ()
+    teams: tuple[Team, ...] = ()
+    """The score. It is empty in a war with no regions, values, economy, teams or fog."""
+    score_to_win: int = 0
+    viewer: str = ""
+    """Under fog, whose knowledge this is."""
 
 
 Picture = Map | StarMap

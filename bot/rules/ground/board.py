@@ -1,57 +1,137 @@
-"""The board: every point and unit, as text and as the values that a picture is drawn from."""
+"""The board in words: every point and unit that the viewer knows of, by region or else by side."""
 
-from bot.rules.ground.deployment import Deployment
-from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
-from bot.rules.ground.war import ORBIT, REAR, Pause, Point, Readiness, Role, Unit, War, in_rp
-from bot.rules.ground.wording import ending_title
+from collections.abc import Iterable, Iterator
+
+from bot.rules.ground import economy
+from bot.rules.ground.board_map import map_of, out_of_sight
+from bot.rules.ground.war import ORBIT, REAR, Defeat, Point, Readiness, Role, Unit, War, in_rp
+from bot.rules.ground.wording import design
 from bot.rules.kind import Row, Section, View
-from bot.rules.picture import Arrow, Camp, Counter, Map, Place
-from bot.rules.text import counted
+from bot.rules.picture import Area, Map, Team
+from bot.rules.text import counted, listed
 
 
 def board(war: War) -> View:
-    sections = [_side_section(war, side) for side in range(len(war.sides))]
+    tallies = war.tally()
+    picture = map_of(war, [_standing(war, side, tally.strength) for side, tally in enumerate(tallies)])
+    sections = [_score_section(war, picture.teams)] if picture.teams else []
+    sides = war.playable() if war.regions else range(len(war.sides))
+    sections += [_side_section(war, side, picture) for side in sides]
+    sections += [_region_section(war, area) for area in picture.areas]
     razed = tuple(
-        Row(point.code, point.name, "" if point.razed_by is None else f"by {war.sides[point.razed_by].name}")
-        for point in war.points.values()
-        if point.holder is None
+        Row(point.code, point.name, _razer(war, point)) for point in war.points.values() if point.holder is None
     )
-    return View((*sections, Section("Razed", "", razed)) if razed else tuple(sections), _map(war))
+    if razed and not war.regions:
+        sections.append(Section("Razed", "", razed))
+    return View(tuple(sections), picture)
 
 
-def _side_section(war: War, side: int) -> Section:
-    def rows_of(units: list[Unit]) -> tuple[Row, ...]:
-        return tuple(Row(unit.code, unit.name, _with_officer(war, unit)) for unit in units)
+def _razer(war: War, point: Point) -> str:
+    return "" if point.razed_by is None else f"by {war.sides[point.razed_by].name}"
 
-    rows = [
-        Row(point.code, point.name, point_detail(war, point), rows_of(war.units_at(point.code)))
-        for point in war.held_by(side)
-    ]
+
+def _score_section(war: War, teams: Iterable[Team]) -> Section:
+    def row(team: Team) -> Row:
+        facts = [f"{team.banked:,} scored"] if war.score_to_win else []
+        facts.append(f"{team.score:,}" if war.ending and not facts else f"{team.score:,} with the points it holds")
+        if len(team.sides) > 1:
+            facts.append(listed(war.sides[side].name for side in team.sides))
+        return Row("", team.name, "; ".join(facts))
+
+    notes = [f"the first to score {war.score_to_win:,} wins"] if war.score_to_win else []
+    if war.turn_limit:
+        notes.append(f"the highest after turn {war.turn_limit} wins")
+    return Section("Score", ", or else ".join(notes), tuple(map(row, teams)))
+
+
+def _side_section(war: War, side: int, picture: Map) -> Section:
+    rows = [] if war.regions else [_point_row(war, point, out_of_sight(war)) for point in war.held_by(side)]
     for place, name in ((REAR, "In the rear"), (ORBIT, "In orbit")):
-        if units := _off_map(war, side, place):
-            rows.append(Row("", name, rows=rows_of(units)))
-    note = _standing(war, side)
-    if not war.sides[side].defeat and (others := sum(not _is_own(point, side) for point in war.held_by(side))):
+        if units := [unit for unit in war.units_at(place) if unit.side == side and not unit.region]:
+            rows.append(Row("", name, rows=_unit_rows(war, units)))
+    if not war.regions:
+        rough = (each for each in war.glimpses if each.team == side)
+        rows += [Row("", "Rough strength", f"about {each.strength:,} for {war.team_name(side)}") for each in rough]
+        rows += _last_seen(war, "", [side])
+    forming = tuple(
+        Row("", design(build), f"at {war.points[build.point].name}, in {counted(build.turns_left, 'turn')}")
+        for build in economy.builds_of(war, side)
+    )
+    if forming:
+        rows.append(Row("", "Forming", rows=forming))
+    camp = picture.camps[side]
+    note = camp.note
+    if not camp.out and (others := sum(not _is_own(point, side) for point in war.held_by(side))):
         note += f" · also holds {counted(others, 'other point')}"
-    return Section(war.sides[side].name, note, tuple(rows))
+    if not camp.out and war.has_economy:
+        note += "" if camp.treasury is None else f" · treasury {camp.treasury:,} RP"
+        note += f" · income {camp.income:,}"
+    return Section(camp.name, note, tuple(rows))
 
 
-def _off_map(war: War, side: int, place: str) -> list[Unit]:
-    return [unit for unit in war.units_at(place) if unit.side == side]
+def _region_section(war: War, area: Area) -> Section:
+    hidden = {area.code} if area.hidden else set()
+    rows = [_point_row(war, point, hidden) for point in war.points.values() if point.region == area.code]
+    if units := [unit for unit in war.units_at(REAR) if unit.region == area.code]:
+        rows.append(Row("", "In the rear", rows=_unit_rows(war, units)))
+    rows += _last_seen(war, area.code, war.fighting())
+    facts = []
+    if area.borders:
+        is_all = len(area.borders) == len(war.regions) - 1 > 2
+        facts.append(f"borders {'every other region' if is_all else listed(map(war.name_of, area.borders))}")
+    if area.hidden:
+        facts.append("out of sight")
+    if area.glimpses is not None:
+        rough = [f"{war.team_name(team)} has about {strength:,} here" for team, strength in area.glimpses]
+        facts += rough or ["no enemy unit is here"]
+    return Section(f"{area.code} {area.name}", " · ".join(facts), tuple(rows))
+
+
+def _point_row(war: War, point: Point, hidden: set[str]) -> Row:
+    if point.holder is None:
+        return Row(point.code, point.name, f"razed {_razer(war, point)}".strip())
+    facts = [point_detail(war, point)]
+    if war.regions:
+        holder = war.sides[point.holder]
+        facts.insert(0, "neutral" if holder.defeat is Defeat.NEUTRAL else f"held by {holder.name}")
+    if point.region in hidden:
+        facts.append("garrison unknown")
+    elif war.regions and len(point.garrison) == point.full_garrison:
+        facts.append(f"garrison {point.full_garrison}")
+    return Row(point.code, point.name, ", ".join(facts), _unit_rows(war, war.units_at(point.code)))
+
+
+def _unit_rows(war: War, units: Iterable[Unit]) -> tuple[Row, ...]:
+    def whose(unit: Unit) -> str:
+        holder = war.points[unit.at].holder if unit.at in war.points else None if unit.region else unit.side
+        return "" if holder == unit.side else f"{war.sides[unit.side].name}, "
+
+    return tuple(Row(unit.code, unit.name, whose(unit) + _with_officer(war, unit)) for unit in units)
+
+
+def _last_seen(war: War, region: str, sides: list[int]) -> Iterator[Row]:
+    # These rows have no code of their own, because there is no unit to look at.
+    rows = tuple(
+        Row("", f"{each.code} {each.name}", f"{war.sides[each.side].name}, str {each.strength:,}, turn {each.turn}")
+        for each in war.sightings
+        if war.seen_by is not None and each.region == region and each.side in sides
+    )
+    if rows:
+        yield Row("", "Last seen", rows=rows)
 
 
 def _is_own(point: Point, side: int) -> bool:
     return point.owner == side and point.role is not Role.LANDING_ZONE
 
 
-def _standing(war: War, index: int) -> str:
+def _standing(war: War, index: int, strength: int) -> str:
     side = war.sides[index]
     if side.defeat:
         return side.defeat
     own = [point for point in war.points.values() if _is_own(point, index)]
     held = sum(point.holder == index for point in own)
     facts = [f"holds {held} of its {counted(len(own), 'objective' if side.invader else 'point')}"]
-    facts.append(f"strength {war.tally()[index].strength:,}")
+    facts.append("strength unknown" if war.hides(index) else f"strength {strength:,}")
     if war.is_cut_off(index):
         facts.append("no beachhead")
     if side.strikes:
@@ -65,8 +145,10 @@ def point_detail(war: War, point: Point) -> str:
     facts = [f"cover {point.cover}"]
     if point.role:
         facts.insert(0, point.role)
-    elif point.holder != point.owner:
+    elif point.holder != point.owner and war.sides[point.owner].defeat is not Defeat.NEUTRAL:
         facts.append(f"taken from {war.sides[point.owner].name}")
+    yields = (("value", point.value), ("income", point.income), ("recruits", point.recruits))
+    facts += [f"{name} {amount:,}" for name, amount in yields if amount]
     if len(point.garrison) != point.full_garrison:
         facts.append(f"garrison {len(point.garrison)} of {point.garrison_size}")
     return ", ".join(facts)
@@ -86,85 +168,3 @@ def condition(war: War, unit: Unit) -> str:
 def _with_officer(war: War, unit: Unit) -> str:
     abilities = ", ".join(ability.name for ability in unit.abilities)
     return f"{condition(war, unit)} ({abilities})" if abilities else condition(war, unit)
-
-
-def _map(war: War) -> Map:
-    def counters(units: list[Unit]) -> tuple[Counter, ...]:
-        return tuple(
-            Counter(
-                code=unit.code,
-                name=unit.name,
-                side=unit.side,
-                strength=in_rp(war.strength_of([unit])),
-                readiness=int(unit.readiness),
-                readiness_name=str(unit.readiness),
-                echelon=unit.echelon,
-                special=war.is_special(unit),
-                damaged=war.is_damaged(unit),
-                aloft=len(unit.aloft),
-            )
-            for unit in units
-        )
-
-    camps = tuple(
-        Camp(
-            name=side.name,
-            note=_standing(war, index),
-            invader=side.invader,
-            out=side.defeat is not None,
-            rear=counters(_off_map(war, index, REAR)),
-            orbit=counters(_off_map(war, index, ORBIT)),
-        )
-        for index, side in enumerate(war.sides)
-    )
-    places = tuple(
-        Place(
-            code=point.code,
-            name=point.name,
-            terrain=point.terrain,
-            cover=point.cover,
-            aim=point.aim,
-            role=point.role,
-            owner=point.owner,
-            holder=point.holder,
-            garrison=len(point.garrison),
-            full_garrison=point.garrison_size,
-            units=counters(war.units_at(point.code)),
-        )
-        for point in war.points.values()
-    )
-    ending = ending_title(war, war.ending) if war.ending else None
-    tallies = (*war.tallies, war.tally()) if war.ending else ()
-    arrows = _declared(war, war.pause) if war.pause else war.arrows
-    return Map(
-        war.title,
-        war.turn,
-        war.turn_limit,
-        ending,
-        camps,
-        places,
-        arrows,
-        tallies,
-        _example(war),
-        declared=bool(war.pause),
-    )
-
-
-def _declared(war: War, pause: Pause) -> tuple[Arrow, ...]:
-    """Return the attacks and strikes that a staged turn has revealed, and has yet to fight."""
-    given = [(side, order) for side, own in pause.given.items() for order in own]
-    strikes = (
-        Arrow(side, ORBIT, order.targets[0], False, bombardment=True)
-        for side, order in given
-        if order.unit == STRIKES and order.targets
-    )
-    waves = Deployment(war, {order.unit: order for _, order in given}).waves
-    attacks = (Arrow(unit.side, unit.at, code, True) for code in waves for wave in waves[code] for unit in wave)
-    return tuple(dict.fromkeys((*strikes, *attacks)))
-
-
-def _example(war: War) -> str:
-    """Find a legal order for some side's first unit, and an attack if there is one."""
-    units = (unit for side in war.fighting() for unit in orderable(war, side)[:1])
-    orders = [order for unit in units for order in legal_orders(war, unit.side, unit.code)]
-    return str(min(orders, key=lambda order: (order.verb != Verb.ATTACK, not order.targets), default=""))
