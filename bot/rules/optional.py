@@ -52,6 +52,8 @@ class Addressed(NamedTuple):
     edit: Edit
     is_blind: bool = False
     """Whether it touches a secret that its maker may not know, so that they must not learn what came of it."""
+    is_shared: bool = False
+    """Whether its maker shares the secret that it touches, as an ally does, and so is told even if not its audience."""
 
 
 class Editable(Kind[State]):

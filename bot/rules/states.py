@@ -182,7 +182,8 @@ class Correction:
     audience: str
     salt: str
     is_blind: bool
-    """Whether its maker may not be told what came of it."""
+    is_shared: bool
+    """These two say what its maker may be told, as in `Addressed`."""
     shows_more: bool
     """Whether it could let its maker see more that is hidden."""
 
@@ -194,7 +195,7 @@ def correction(
     if not isinstance(kind, Editable):
         raise Refusal(f"A {kind.name} campaign has nothing to edit.")
     known = kind.known(state, side)
-    edit, is_blind = kind.address(known, typed)
+    edit, is_blind, is_shared = kind.address(known, typed)
     change = edit_within_limits(kind, state, edit, earlier)
     if change.failed and not is_blind:
         raise Refusal(change.sentence)
@@ -202,4 +203,4 @@ def correction(
     sentence = f"The edit {words} had no effect. {change.sentence}" if change.failed else change.sentence
     after = change.state if change.audience == EVERYONE else kind.veiled(change.state, salt)
     shows_more = is_blind or bool(kind.sight(kind.known(after, side), side) - kind.sight(known, side))
-    return Correction(edit, sealed(kind, after), sentence, change.audience, salt, is_blind, shows_more)
+    return Correction(edit, sealed(kind, after), sentence, change.audience, salt, is_blind, is_shared, shows_more)

@@ -52,6 +52,7 @@ async def test_a_playing_moderator_edits_their_own_secrets_and_needs_consent_for
     await begin(table, table.mod)
     await table.mod.dm("U1 reserve")
     assert "was 1,200, and is now 4,321" in await edit(table, "Red", "treasury", "4321")
+    assert "was 0, and is now 7" in await edit(table, "Gold", "treasury", "7")
     assert "hidden from your side" in await edit(table, "Blue", "treasury", "0")
     assert "Done" in await edit(table, "guards", "side", "Blue")
     assert "U1 is no longer yours" in table.mod.dms[-1].content

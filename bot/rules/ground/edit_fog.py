@@ -66,7 +66,7 @@ class FogEditor(OpenEditor):
         if _is_unseen(target):
             return Addressed(exact, is_blind=True)
         if (keeper := field.keeper(subject)) is None or not known.hides(keeper):
-            return Addressed(exact)
+            return Addressed(exact, is_shared=True)
         if known.seen_by != PUBLIC and (name in _ACCOUNTS or not _is_in_sight(known, subject)):
             raise Refusal("That is hidden from your side. A moderator who plays no side can edit it.")
         if name != "rebuild" and not isinstance(subject, Slot):

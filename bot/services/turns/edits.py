@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from bot.rules import proof, states
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, Edit, Refused, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Edit, Refused, side_audience
 from bot.rules.optional import Editable
 from bot.services.campaigns import consent
 from bot.services.core.actor import Actor
@@ -58,7 +58,9 @@ class Edits:
                     await work.tell(seat.user_id, Said(text=text), game.campaign)
                 return Said(text="That could show you more of the hidden forces, so I have asked the sides to agree.")
             await _make(game, actor.user_id, made)
-        return Said(text=f"Sent. {_BLIND}" if made.is_blind else f"Done. {made.change}")
+        if made.is_blind:
+            return Said(text=f"Sent. {_BLIND}")
+        return Said(text=f"Done. {made.change if made.is_shared or made.audience == MODERATORS else _told(made, side)}")
 
 
 async def _readers(game: Game, made: states.Correction) -> list[Seat]:
