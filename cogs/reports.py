@@ -33,6 +33,10 @@ class ReportCommands(commands.Cog):
         actor = await in_place(interaction)
         await reply(interaction, await self._services.units.look(actor, picked(interaction)[0], campaign))
 
+    @on(Action.OWN_REPORT)
+    async def own_report(self, interaction: Interaction, campaign: int, turn: int) -> None:
+        await reply(interaction, await self._services.queries.history(await privately(interaction), turn, campaign))
+
     @on(Action.CHECK_DICE)
     async def check_dice(self, interaction: Interaction, turn: int, seed: str) -> None:
         await privately(interaction)

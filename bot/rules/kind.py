@@ -27,8 +27,14 @@ def unit_of(key: str) -> str:
     return key.partition(">")[0]
 
 
-def side_audience(side: int) -> str:
-    return f"side:{side}"
+def side_audience(*sides: int) -> str:
+    """Name the audience that is one side, or several."""
+    return ",".join(f"side:{side}" for side in sorted(set(sides)))
+
+
+def reaches(audience: str, reader: str) -> bool:
+    """Say whether what is meant for an audience may be read by one side, or by the moderators."""
+    return audience == EVERYONE or reader in audience.split(",")
 
 
 @dataclass(frozen=True)

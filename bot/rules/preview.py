@@ -5,7 +5,7 @@ from typing import Any
 from bot.rules import limits
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, MODERATORS, Event, Kind, Next, Orders, Refused, View, side_audience
+from bot.rules.kind import MODERATORS, Event, Kind, Next, Orders, Refused, View, reaches, side_audience
 from bot.rules.optional import ByUnit
 from bot.rules.reading.styles import style_of
 from bot.rules.reading.submission import read_submission
@@ -24,8 +24,8 @@ def preview(
     """Play a turn with typed orders for any sides. Return its events, the refused lines and the board afterwards."""
     orders, refused = _read_for_any_side(kind, known, text)
     after, happened = _play_turn(kind, known, orders, dice)
-    audiences = (EVERYONE, MODERATORS if side is None else side_audience(side))
-    return [event for event in happened if event.audience in audiences], refused, kind.view(kind.known(after, side))
+    reader = MODERATORS if side is None else side_audience(side)
+    return [event for event in happened if reaches(event.audience, reader)], refused, kind.view(kind.known(after, side))
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:

@@ -26,6 +26,7 @@ class Action(Pressable):
     BOARD = auto()
     RULES = auto()
     REPORT = auto()
+    OWN_REPORT = auto()
     UNITS = auto()
     UNIT = auto()
     CHECK_DICE = auto()

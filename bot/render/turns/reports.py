@@ -128,7 +128,9 @@ def report(notice: Report) -> list[Post]:
     board = notice.board.map
     files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
     check = Button("Check the dice", Action.CHECK_DICE.id(notice.turn, notice.seed))
-    result = posts(lines, footer=footer, files=files, rows=[[*units_button(notice.campaign, notice.board), check]])
+    own = [Button("My side's report", Action.OWN_REPORT.id(notice.campaign.id, notice.turn), ButtonStyle.primary)]
+    buttons = [*own * notice.sides_have_their_own, *units_button(notice.campaign, notice.board), check]
+    result = posts(lines, footer=footer, files=files, rows=[buttons])
     if notice.is_last and notice.board.sections:
         result += posts(["## The end of the war", *view_lines(notice.board)], files=closing_charts(board), most=1)
     return result

@@ -1,22 +1,32 @@
-"""A played turn, told as a report: the outcome, what happened in the order that it did, and everyone's orders."""
+"""A played turn, told as a report: the outcome, what happened in the order that it did, and everyone's orders.
+
+Under fog only the outcome is for everyone. The rest is for the teams that took part, and neither the words nor the
+length of what a team is told depends on anything that it could not see.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
+from bot.rules.ground import fog
+from bot.rules.ground.balances import balances
+from bot.rules.ground.battle import Battle
 from bot.rules.ground.bombardment import Bombardment
 from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
+from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import STRIKES, Verb, orderable
 from bot.rules.ground.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
 from bot.rules.ground.missions import Attempt
-from bot.rules.ground.telling import battle_title, tell
+from bot.rules.ground.movements import movements
+from bot.rules.ground.outcome import outcome
+from bot.rules.ground.sightings import sightings
+from bot.rules.ground.telling import Telling, battle_title, tell
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.victory import TURNS_IN_A_ROW
 from bot.rules.ground.war import Unit, War
-from bot.rules.ground.wording import describe, ending_title, named
-from bot.rules.kind import WHOLE_SIDE, Event, Order
+from bot.rules.ground.wording import describe, named
+from bot.rules.kind import EVERYONE, WHOLE_SIDE, Event, Order, side_audience
 from bot.rules.text import counted
 
-_MOST_IN_HEADLINE = 2
 _ROOM_FOR_BATTLES = 3_200
 """The characters that a turn's battles may take in the channel before they are told more briefly."""
 _MOST_COSTS = 4
@@ -24,25 +34,74 @@ _MOST_COSTS = 4
 
 def account(turn: Turn) -> tuple[Event, ...]:
     war = turn.before
-    orders = [_orders(turn, side) for side in war.fighting() if orderable(war, side)]
+    orders = [
+        replace(_orders(turn, side), audience=_audience(war, side))
+        for side in war.fighting()
+        if orderable(war, side) or war.fog or (war.has_economy and not war.pause)
+    ]
     if turn.after.pause:
-        return (_attacks_revealed(turn), *_missions(turn), *orders)
-    after = (*_lost_generals(turn), *_recoveries(turn), *_landings(turn))
-    return (_outcome(turn), *_missions(turn), *_fighting(turn), *after, *orders)
+        return (_attacks_revealed(turn), *_missions(turn, war.playable()), *orders)
+    circles = [war.members(team) for team in war.teams()] if war.fog else [war.playable()]
+    before = (_told_to(war, sides, event) for sides in circles for event in _missions(turn, sides))
+    after = (_told_to(war, sides, event) for sides in circles for event in _aftermath(turn, sides))
+    return (outcome(turn), *before, *_fighting(turn), *after, *orders)
+
+
+def _audience(war: War, *sides: int) -> str:
+    """Return who is told of what these sides did: under fog their teams, and otherwise everyone."""
+    return side_audience(*(ally for side in sides for ally in war.members(side))) if war.fog else EVERYONE
+
+
+def _told_to(war: War, sides: list[int], event: Event) -> Event:
+    """Keep a note to one team under fog. It names the team, as all of them are read together at the end."""
+    if not war.fog:
+        return event
+    return replace(event, title=f"{event.title} ({war.team_name(sides[0])})", audience=_audience(war, *sides))
+
+
+def _aftermath(turn: Turn, sides: list[int]) -> Iterator[Event]:
+    for part in (_lost_generals, _recoveries, _landings, movements, balances):
+        yield from part(turn, sides)
+    if turn.before.fog:
+        unseen = [each for each in turn.bombardments if each.side in sides and not _is_watched(turn, each)]
+        yield from sightings(turn, sides[0], unseen)
 
 
 def _fighting(turn: Turn) -> list[Event]:
     """Tell the points in the order that they were fought over, each with its bombardment first."""
     war, at = turn.before, defaultdict(list)
     for each in turn.bombardments:
-        at[each.point.code].append(_bombardment(war, each))
+        told = [
+            side for side in (each.point.holder, each.side if _is_watched(turn, each) else None) if side is not None
+        ]
+        at[each.point.code].append(replace(_bombardment(war, each), audience=_audience(war, *told)))
     tellings = [tell(war, battle) for battle in turn.battles]
+    for battle, telling, lines in zip(turn.battles, tellings, _fitted(war, tellings), strict=True):
+        log = (*(() if lines == telling.whole else telling.whole), *battle_log(war, battle))
+        audience = _audience(war, battle.attacker.side, battle.holder.side)
+        at[battle.point.code].append(Event("battle", battle_title(war, battle), lines, log, audience))
+    return [event for code in war.points for event in at[code]]
+
+
+def _fitted(war: War, tellings: list[Telling]) -> tuple[tuple[str, ...], ...]:
+    """Choose the longest telling of the battles that fits. Under fog, only their number is everyone's to know."""
+    if war.fog:
+        share = _ROOM_FOR_BATTLES // max(1, len(tellings))
+        return tuple(next((told for told in each if sum(map(len, told)) <= share), each.shortest) for each in tellings)
     lengths = list(zip(*tellings, strict=True)) or [()]
     fitting = (told for told in lengths if sum(len(line) for lines in told for line in lines) <= _ROOM_FOR_BATTLES)
-    for battle, telling, lines in zip(turn.battles, tellings, next(fitting, lengths[-1]), strict=True):
-        log = (*(() if lines == telling.whole else telling.whole), *battle_log(war, battle))
-        at[battle.point.code].append(Event("battle", battle_title(war, battle), lines, log))
-    return [event for code in war.points for event in at[code]]
+    return next(fitting, lengths[-1])
+
+
+def _is_watched(turn: Turn, strikes: Bombardment) -> bool:
+    """Say whether a side saw what its strikes hit. Otherwise, bombarding would be a way to scout any point."""
+    war, point = turn.before, strikes.point
+
+    def is_there(battle: Battle) -> bool:
+        return battle.point.code == point.code and war.allied(battle.attacker.side, strikes.side)
+
+    in_sight = not war.fog or point.region in fog.regions_in_sight(war, war.team_of(strikes.side))
+    return in_sight or any(map(is_there, turn.battles))
 
 
 def _attacks_revealed(turn: Turn) -> Event:
@@ -55,74 +114,37 @@ def _attacks_revealed(turn: Turn) -> Event:
     return Event("outcome", "Orders are revealed", (*lines, "Reserves and special forces are placed next."))
 
 
-def _outcome(turn: Turn) -> Event:
-    war = turn.after
-    beaten = [war.sides[index] for index in turn.before.fighting() if war.sides[index].defeat]
-    if war.ending is None:
-        out = tuple(f"{side.name} {side.defeat}, and is out of the war." for side in beaten)
-        return Event("outcome", _headline(turn), (*out, *_beachheads(turn), *_countdowns(war)))
-    lines = [f"{side.name} {side.defeat}." for side in beaten]
-    if war.ending.by_objectives:
-        lines.append(f"Every objective and a beachhead were held for {TURNS_IN_A_ROW} turns.")
-    if war.ending.scores:
-        scores = ", ".join(f"{war.sides[side].name} {score}" for side, score in war.ending.scores)
-        lines.append(f"The turn limit is reached. Score: {scores}.")
-    return Event("outcome", ending_title(war, war.ending), tuple(lines))
-
-
-def _beachheads(turn: Turn) -> Iterator[str]:
-    for index in turn.after.fighting():
-        name, is_cut_off = turn.after.sides[index].name, turn.after.is_cut_off(index)
-        if is_cut_off != turn.before.is_cut_off(index):
-            yield f"{name} has lost its last beachhead." if is_cut_off else f"{name} has a beachhead."
-
-
-def _countdowns(war: War) -> Iterator[str]:
-    for side in (war.sides[index] for index in war.fighting()):
-        if turns := side.turns_without_point:
-            yield f"{side.name} holds no point, and loses in {counted(TURNS_IN_A_ROW - turns, 'turn')} without one."
-        if turns := side.turns_with_objectives:
-            left = counted(TURNS_IN_A_ROW - turns, "more turn")
-            yield f"{side.name} holds every objective, and wins by keeping them for {left}."
-
-
-def _headline(turn: Turn) -> str:
-    won = [battle for battle in turn.battles if battle.taken]
-    if not turn.battles:
-        return "No ground is contested" if turn.bombardments or turn.attempts else "All quiet"
-    if not won:
-        return battle_title(turn.before, turn.battles[0]) if len(turn.battles) == 1 else "Every attack is thrown back"
-    if len(won) <= _MOST_IN_HEADLINE:
-        return ", ".join(battle_title(turn.before, battle) for battle in won)
-    fallen = len({battle.point.code for battle in won})
-    return f"{fallen} points fall" if fallen > 1 else battle_title(turn.before, won[-1])
-
-
-def _missions(turn: Turn) -> Iterator[Event]:
+def _missions(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
     war = turn.before
+    attempts = [each for each in turn.attempts if each.open.side in sides]
+    # A mission is open wherever there is an enemy, so under fog a team learns only of those that it went on.
+    rolled = dict.fromkeys(each.open for each in attempts) if war.fog else turn.missions
     # In the second window of a staged turn, the missions were rolled from the first one's seed.
-    log = [] if war.pause else [open_mission_log(war, mission) for mission in turn.missions]
+    log = [] if war.pause else [open_mission_log(war, mission) for mission in rolled]
     if turn.after.pause:
         lines = [
             f"{war.sides[each.side].name} at {war.points[each.point].name}: {each.mission}." for each in turn.missions
         ]
     else:
-        lines = list(_attempt_lines(turn))
-    if log or lines:
+        lines = list(_attempt_lines(turn, sides))
+    if log or lines or (war.fog and any(team.side in sides for team in turn.deployment.teams)):
         title = "Missions on offer" if turn.after.pause else "Special forces"
-        yield Event("note", title, tuple(lines or ["No team found work."]), (*log, *map(attempt_log, turn.attempts)))
+        yield Event("note", title, tuple(lines or ["No team found work."]), (*log, *map(attempt_log, attempts)))
 
 
-def _attempt_lines(turn: Turn) -> Iterator[str]:
+def _attempt_lines(turn: Turn, sides: Collection[int]) -> Iterator[str]:
     war, worn = turn.before, dict[str, Unit]()
     for attempt in turn.attempts:
-        line, team = _attempt_line(war, attempt), war.units[attempt.team.code]
-        if victim := attempt.victim:
-            line += f" {change(war, worn.get(victim.code, war.units[victim.code]), victim)}."
+        cost, team, victim = "", war.units[attempt.team.code], attempt.victim
+        if victim:
+            cost = f" {change(war, worn.get(victim.code, war.units[victim.code]), victim)}."
             worn[victim.code] = victim
-        if attempt.die == 1:
-            line += f" Its blunder cost it dear: {change(war, team, attempt.team)}."
-        yield line
+        if attempt.open.side in sides:
+            blunder = f" Its blunder cost it dear: {change(war, team, attempt.team)}." * (attempt.die == 1)
+            yield _attempt_line(war, attempt) + cost + blunder
+        elif victim and victim.side in sides:
+            place = war.points[attempt.open.point].name
+            yield f"An enemy {attempt.open.mission} at {place} leaves {victim.name} {victim.readiness}.{cost}"
 
 
 def _attempt_line(war: War, attempt: Attempt) -> str:
@@ -148,35 +170,37 @@ def _bombardment(war: War, each: Bombardment) -> Event:
     return Event("note", title, (line, *shown), (*logged, *bombardment_log(each)))
 
 
-def _lost_generals(turn: Turn) -> Iterator[Event]:
-    units = turn.after.units.values()
+def _lost_generals(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
+    units = [unit for unit in turn.after.units.values() if unit.side in sides]
     if weaker := [unit for unit in units if strength(turn.after, unit) < strength(turn.before, unit)]:
         yield Event("note", "A general is gone", (f"Damage now weighs more on the strength of {named(weaker)}.",))
 
 
-def _landings(turn: Turn) -> Iterator[Event]:
-    whole = [each.unit for each in turn.landings if not each.unit.aloft]
+def _landings(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
+    landings = [each for each in turn.landings if each.unit.side in sides]
+    whole = [each.unit for each in landings if not each.unit.aloft]
     lines = [f"{named(whole)} came down."] if whole else []
     lines += [
         f"{each.unit.name}: {counted(each.elements, 'element')} came down, {len(each.unit.aloft)} still in orbit."
-        for each in turn.landings
+        for each in landings
         if each.unit.aloft
     ]
-    if stuck := turn.deployment.left_in_orbit:
+    if stuck := [unit for unit in turn.deployment.left_in_orbit if unit.side in sides]:
         lines.append(f"{named(stuck)} had no lift to attack with.")
     if lines:
         yield Event("note", "Landings", tuple(lines))
 
 
-def _recoveries(turn: Turn) -> Iterator[Event]:
+def _recoveries(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
     results: dict[str, list[Unit]] = defaultdict(list)
-    for recovery in turn.recoveries:
+    recoveries = [each for each in turn.recoveries if each.unit.side in sides]
+    for recovery in recoveries:
         unit = recovery.unit
         better = "now" if unit.readiness > turn.before.units[unit.code].readiness else "still"
         results[f"{better} {unit.readiness}" if recovery.die else "repaired"].append(unit)
     if results:
         line = " ".join(f"{named(units)} {result}." for result, units in results.items())
-        yield Event("note", "Recovery", (line,), tuple(map(recovery_log, turn.recoveries)))
+        yield Event("note", "Recovery", (line,), tuple(map(recovery_log, recoveries)))
 
 
 def _orders(turn: Turn, side: int) -> Event:
@@ -192,13 +216,17 @@ def _orders(turn: Turn, side: int) -> Event:
             words += f", sent to {war.points[sent].name}"
         log.append(f"{unit.code} {unit.name}: {words}{mark * is_default}")
         groups[is_default, Verb.DEFEND if is_default and order.verb == Verb.DEFEND else words].append(unit)
-    lines = [] if given or war.pause else [f"No orders, so {counted(len(log), 'unit')} took the default."]
+    idle = f"No orders, so {counted(len(log), 'unit')} took the default." if log else "No orders."
+    lines = [] if given or war.pause else [idle]
     for (is_default, words), units in sorted(groups.items(), key=lambda group: group[0][0]):
         if words == Verb.DEFEND:
             words = "defend where they stand" if units[1:] else describe(war, turn.by_side[side][units[0].code])
         lines.append(f"{named(units)}: {words}{mark * is_default}")
     if STRIKES in given and given[STRIKES].verb == Verb.BOMBARD:
         lines.append(f"Orbital strikes: {describe(war, given[STRIKES])}")
+        log.append(lines[-1])
+    if BUILD in given and BUILD in turn.by_side[side]:
+        lines.append(f"New unit: {describe(war, turn.by_side[side][BUILD])}")
         log.append(lines[-1])
     if WHOLE_SIDE in given:
         lines.append(f"The whole side: {given[WHOLE_SIDE].verb}")

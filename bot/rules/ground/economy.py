@@ -7,10 +7,11 @@ from itertools import count
 
 from bot.rules import limits
 from bot.rules.forces.formations import UPKEEP_PERCENT, Cost, Echelon, cost_by
-from bot.rules.forces.worlds import MOST_PEOPLE, next_name
+from bot.rules.forces.worlds import MOST_PEOPLE, next_name, ordinal
 from bot.rules.ground.regions import distances
 from bot.rules.ground.war import Build, Side, Unit, War
 from bot.rules.kind import Order
+from bot.rules.proof import digest
 from bot.rules.text import counted
 
 BUILD = "build"
@@ -18,6 +19,7 @@ BUILD = "build"
 MOST_ELEMENTS_BUILT, MOST_BUILDS, MOST_TREASURY = 100, 20, 10**9
 WEEKS_A_MONTH, WEEKS_A_YEAR = 4, 52
 _REFIT_PARTS = 3
+_VEILED_CODES = 999
 _LOOSE = "unit"
 
 
@@ -168,18 +170,19 @@ def _moved(war: War, build: Build) -> Build:
 
 
 def _mustered(war: War, build: Build, units: dict[str, Unit]) -> Unit:
-    own = [unit for unit in units.values() if unit.side == build.side]
-    # Under fog, no name may depend on a unit that its side has not seen.
-    taken = (unit.name for unit in (own if war.fog else units.values()))
     noun = f"{war.sides[build.side].name[:40]} {build.echelon or 'detachment'}"
     point, elements = war.points[build.point], war.fresh(build.make_up)
-    code, name = next_code(war, build.side, list(units.values())), next_name(noun, taken)
+    code = next_code(war, build.side, list(units.values()))
+    # Under fog, "3rd Regiment" would tell an enemy that there are two more.
+    taken = (unit.name for unit in units.values())
+    name = f"{ordinal(int(code[1:]))} {noun.title()}" if war.fog else next_name(noun, taken)
     return Unit(code, name, build.side, build.echelon, elements, point.code, make_up=build.make_up, region=point.region)
 
 
 def next_code(war: War, side: int, units: Sequence[Unit]) -> str:
-    """Choose a new unit's code. Under fog each side has its own numbers, so that no gap shows an enemy's build."""
+    """Choose a new unit's code. Under fog it is drawn from the side's own numbers, and tells of no other unit."""
     if not war.fog:
         return f"U{max((int(unit.code[1:]) for unit in units), default=0) + 1}"
     used, step = {unit.code for unit in units}, len(war.playable())
-    return next(code for number in count(side + 1, step) if (code := f"U{number}") not in used)
+    draws = (int(digest([war.veil, side, tries]), 16) % (_VEILED_CODES // step + tries) for tries in count())
+    return next(code for draw in draws if (code := f"U{draw * step + side + 1}") not in used)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 
 from bot.rules.dice.stream import Dice
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Glimpse, Sighting, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Defeat, Glimpse, Point, Side, Sighting, Unit, War, in_rp
+from bot.rules.picture import Arrow
 
 _VEIL_WORDS = 4
 _TENS: list[int] = [10**zeros for zeros in range(2, 10)]
@@ -22,12 +23,9 @@ def known(war: War, side: int | None) -> War:
     plain = {
         code: replace(point, double_garrison=False) for code, point in war.points.items() if point.region not in seen
     }
-    arrows = (each if each.side in own or each.source == ORBIT else replace(each, source=REAR) for each in war.arrows)
     return replace(
         war,
-        sides=tuple(
-            each if index in own else replace(each, treasury=0, pool=0) for index, each in enumerate(war.sides)
-        ),
+        sides=tuple(each if index in own else _from_outside(each) for index, each in enumerate(war.sides)),
         units=units,
         points=war.points
         | {
@@ -36,7 +34,7 @@ def known(war: War, side: int | None) -> War:
         },
         builds=tuple(build for build in war.builds if build.side in own),
         # Sorted, as their own order follows the attackers' codes.
-        arrows=tuple(sorted(set(arrows), key=astuple)),
+        arrows=tuple(sorted(set(_arrows(war, team)), key=astuple)),
         tallies=(),
         sightings=tuple(
             each for each in war.sightings if each.team == team and each.code not in units and each.region not in seen
@@ -46,6 +44,30 @@ def known(war: War, side: int | None) -> War:
         veil="",
         seen_by=team,
     )
+
+
+def _from_outside(side: Side) -> Side:
+    """Leave out a side's means, and whether it is out because it gave up or because it had nothing left."""
+    is_plain = side.defeat in (None, Defeat.NEUTRAL, Defeat.REMOVED)
+    return replace(side, treasury=0, pool=0, defeat=side.defeat if is_plain else Defeat.UNTOLD)
+
+
+def _arrows(war: War, team: int) -> Iterator[Arrow]:
+    """Yield a team's own attacks, those that it threw back, and the taking of each point by the side that has it."""
+    for arrow in war.arrows:
+        point = war.points[arrow.target]
+        if war.team_of(arrow.side) == team:
+            yield arrow
+        elif arrow.won:
+            if arrow.side == (point.razed_by if point.holder is None else point.holder):
+                yield replace(arrow, source=REAR)
+        elif _held_throughout(war, team, point):
+            yield arrow if arrow.source == ORBIT else replace(arrow, source=REAR)
+
+
+def _held_throughout(war: War, team: int, point: Point) -> bool:
+    is_held = point.holder is not None and war.team_of(point.holder) == team
+    return is_held and not any(arrow.won and arrow.target == point.code for arrow in war.arrows)
 
 
 def regions_in_sight(war: War, team: int) -> set[str]:

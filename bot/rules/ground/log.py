@@ -73,6 +73,7 @@ def _party(war: War, party: Party, does: str) -> Iterator[str]:
 
 def _arrival(war: War, party: Party, unit: Unit) -> str:
     facts = {
+        f"of {war.sides[unit.side].name}": unit.side != party.side,
         "from reserve": unit.code in party.reserves,
         "landing": unit.at == ORBIT,
         "seasoned marine: no -2 for landing": unit.at == ORBIT and war.bonus(unit).marine,

@@ -1,13 +1,13 @@
 """One battle in words: who brought what, what decided it, and what it cost each side."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.rules.ground.battle import Battle, DecisionRoll, Party
 from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
-from bot.rules.ground.war import ORBIT, Readiness, War, in_rp
+from bot.rules.ground.war import ORBIT, Defeat, Readiness, Unit, War, in_rp
 from bot.rules.ground.wording import named
-from bot.rules.text import counted, listed
+from bot.rules.text import capitalised, counted, listed
 
 _MOST_REASONS = 3
 
@@ -21,6 +21,8 @@ class Telling(NamedTuple):
 
 
 def battle_title(war: War, battle: Battle) -> str:
+    if not battle.taken and _is_neutral(war, battle.holder):
+        return f"Neutral {battle.point.name} holds out"
     if not battle.taken:
         return f"{war.sides[battle.holder.side].name} holds {battle.point.name}"
     does = "razes" if battle.attacker.razing else "takes"
@@ -31,8 +33,9 @@ def tell(war: War, battle: Battle) -> Telling:
     """Tell a battle. `war` is as the turn began."""
     attacker, holder = battle.attacker, battle.holder
     holding = in_rp(war.strength_of(holder.units) + war.strength(holder.garrison))
-    who = f"{named(attacker.units)} v {_holders(holder)}"
-    forces = f"{war.sides[attacker.side].name}'s {who}: strength {strength(war, *attacker.units):,} v {holding:,}."
+    against = _holders(war, holder)
+    who = f"{named(attacker.units)} v {against}"
+    forces = f"{_by_side(war, attacker.units)} v {against}: strength {strength(war, *attacker.units):,} v {holding:,}."
     verdict = _verdict(war, battle)
     hits = Hits(shot for phase in battle.phases for shot in phase.shots)
     costs = (line for party in (attacker, holder) for line in _costs(war, battle, party, hits))
@@ -46,12 +49,37 @@ def tell(war: War, battle: Battle) -> Telling:
     )
 
 
-def _holders(holder: Party) -> str:
+def _is_neutral(war: War, party: Party) -> bool:
+    return war.sides[party.side].defeat is Defeat.NEUTRAL
+
+
+def _has_allies(party: Party) -> bool:
+    return any(unit.side != party.side for unit in party.units)
+
+
+def party_name(war: War, party: Party) -> str:
+    """Name those who fought on one side of a battle: by their team, if more than one side's forces were there."""
+    if _is_neutral(war, party):
+        return "the neutral garrison"
+    return war.team_name(party.side) if _has_allies(party) else war.sides[party.side].name
+
+
+def _by_side(war: War, units: Sequence[Unit], own: int | None = None) -> str:
+    """Name some units with the sides that they belong to. The side `own` goes without saying."""
+    return " with ".join(
+        f"{war.sides[side].name}'s " * (side != own) + named([unit for unit in units if unit.side == side])
+        for side in dict.fromkeys(unit.side for unit in units)
+    )
+
+
+def _holders(war: War, holder: Party) -> str:
+    if _is_neutral(war, holder) and holder.garrison:
+        return party_name(war, holder)
     reserves = [unit for unit in holder.units if unit.code in holder.reserves]
-    standing = named([unit for unit in holder.units if unit.code not in holder.reserves])
+    standing = _by_side(war, [unit for unit in holder.units if unit.code not in holder.reserves], holder.side)
     if holder.garrison:
         standing = f"{standing} with the garrison" if standing else "the garrison"
-    return f"{standing or 'nobody'}, reinforced by {named(reserves)}" if reserves else standing or "nobody"
+    return (standing or "nobody") + f", reinforced by {_by_side(war, reserves, holder.side)}" * bool(reserves)
 
 
 def _circumstances(war: War, battle: Battle) -> Iterator[str]:
@@ -69,10 +97,17 @@ def _circumstances(war: War, battle: Battle) -> Iterator[str]:
         yield f"Fortifying had raised the cover to {battle.cover}."
     if battle.decision and battle.cover and not battle.holder.defending:
         yield "No unit was on defend, so the cover was halved."
+    if battle.taken and _has_allies(battle.attacker) and not battle.attacker.razing:
+        yield f"{war.sides[battle.attacker.side].name} brought the most strength, and so gets the point."
+
+
+def _subject(war: War, party: Party) -> str:
+    return capitalised(party_name(war, party)) if _is_neutral(war, party) else party_name(war, party)
 
 
 def _verdict(war: War, battle: Battle) -> str:
-    winner = war.sides[(battle.attacker if battle.taken else battle.holder).side].name
+    party = battle.attacker if battle.taken else battle.holder
+    winner = _subject(war, party)
     if (decision := battle.decision) is None:
         if not battle.holder.units and not battle.holder.garrison:
             return f"{winner} met no resistance."
@@ -117,8 +152,7 @@ def _costs(war: War, battle: Battle, party: Party, hits: Hits) -> Iterator[str]:
         lines += [cost] if cost else []
     if party.garrison:
         lines += garrison_cost(hits) if has_won else [f"Garrison of {len(party.garrison)}: gone with the point"]
-    name = war.sides[party.side].name
     if lines:
-        yield from (f"Cost to {name}:", *(f"• {line}." for line in lines))
+        yield from (f"Cost to {party_name(war, party)}:", *(f"• {line}." for line in lines))
     elif party.units or party.garrison:
-        yield f"{name} lost nothing."
+        yield f"{_subject(war, party)} lost nothing."

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bot.rules.ground.costs import strength
-from bot.rules.ground.war import Readiness, Unit, War
+from bot.rules.ground.economy import cost, upkeep
+from bot.rules.ground.war import Readiness, Sighting, Unit, War
 from bot.rules.ground.wording import whereabouts
 from bot.rules.kind import Row, Section
 from bot.rules.tables.schema import Ability
@@ -26,12 +27,22 @@ def close_ups(war: War) -> tuple[Section, ...]:
         Section(f"{unit.code} {unit.name}", _condition(war, unit), (*_elements(war, unit), *_officer(unit)))
         for unit in war.units.values()
         if unit.elements
+    ) + (() if war.seen_by is None else tuple(_last_seen(war, each) for each in war.sightings))
+
+
+def _last_seen(war: War, seen: Sighting) -> Section:
+    where = war.name_of(seen.region) if seen.region else "orbit" if war.regions else "the field"
+    facts = (
+        war.sides[seen.side].name,
+        f"last seen in {where} as turn {seen.turn} began",
+        f"strength {seen.strength:,} then",
     )
+    return Section(f"{seen.code} {seen.name}", " · ".join(facts), ())
 
 
 def _condition(war: War, unit: Unit) -> str:
     share = f" ({25 * unit.readiness}% strength)" if unit.readiness < Readiness.FRESH else ""
-    where = whereabouts(war, unit.at)
+    where = whereabouts(war, unit.at) + (f", {war.name_of(unit.region)}" if unit.region else "")
     return f"{war.sides[unit.side].name} · {where} · strength {strength(war, unit):,} · {unit.readiness}{share}"
 
 
@@ -48,7 +59,10 @@ def _elements(war: War, unit: Unit) -> Iterator[Row]:
             facts.append(f"{aloft} still in orbit")
         yield Row("", f"{count} {name}", ", ".join(facts))
     if lost := Counter(unit.make_up) - present:
-        yield Row("", "Lost", ", ".join(f"{count} {name}" for name, count in lost.items()))
+        refit = f". Refitting costs {cost(war, lost.elements()).price:,} RP" * war.has_economy
+        yield Row("", "Lost", ", ".join(f"{count} {name}" for name, count in lost.items()) + refit)
+    if war.has_economy:
+        yield Row("", "Upkeep", f"{upkeep(war, [unit]):,} RP a turn")
 
 
 def _officer(unit: Unit) -> Iterator[Row]:

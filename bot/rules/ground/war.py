@@ -57,6 +57,8 @@ class Defeat(StrEnum):
     WITHDRAWAL = "withdrew, and keeps its army"
     NO_FOOTHOLD = "has gone three turns with no point"
     REMOVED = "was taken out of the war by the moderator"
+    UNTOLD = "is out of the war"
+    """Stands for the cause in what an enemy knows under fog."""
     NEUTRAL = "takes no part"
     """Marks the last entry in a war's sides, which holds the neutral points. It is no side that anyone can play."""
 

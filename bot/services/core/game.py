@@ -83,11 +83,12 @@ class Game:
         job: tuple[Any, ...] = (rule, self.campaign.kind, self.stored, *arguments)
         return cast(_Result, await worked_out(self.work, states.applied_to_whole, *job, slow=self.is_large))
 
+    async def look(self, side: int | None, rule: Callable[[Kind[Any], Any], _Result]) -> _Result:
+        """Show something as a side knows it. Once the secrets are published, everyone sees all of it."""
+        return await (self.ask_whole(rule) if self.campaign.secrets_published else self.ask(side, rule))
+
     async def board(self, side: int | None) -> View:
-        """Show the board as a side knows it. Once the secrets are published, everyone sees all of it."""
-        if self.campaign.secrets_published:
-            return await self.ask_whole(states.board)
-        return await self.ask(side, states.board)
+        return await self.look(side, states.board)
 
     @property
     def window(self) -> Window:

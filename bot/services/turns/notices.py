@@ -58,6 +58,8 @@ class Report(Notice, tag="Report"):
     words: dict[int, tuple[str, ...]]
     """Each side's own text, where orders are free text."""
     private: bool
+    sides_have_their_own: bool = False
+    """Whether this is the channel's report of a turn that each side was told more about."""
     publishes: bool = False
     """Whether the secrets of the whole campaign came out with it."""
 

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import EVERYONE, MODERATORS, Event, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Event, reaches, side_audience
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.orders.drafts import Draft
@@ -30,7 +30,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
     rows = await session.scalars(
         select(models.Event).where(models.Event.window_id == window.id).order_by(models.Event.id)
     )
-    visible = [row for row in rows if row.released_at or row.audience == audience]
+    visible = [row for row in rows if row.released_at or reaches(row.audience, audience)]
     events = tuple(_EVENT.validate_python(row.data) for row in visible)
     seals, words = [], {}
     for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
@@ -55,5 +55,6 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         is_last=is_last,
         words=words,
         private=any(row.released_at is None for row in visible),
+        sides_have_their_own=audience == EVERYONE and not window.seed_released_at and len(game.secrets.orders) > 1,
         publishes=is_last and game.campaign.secrets_published,
     )

@@ -8,7 +8,7 @@ from sqlalchemy import insert, select
 
 from bot.rules import proof, states
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import EVERYONE, MODERATORS, Next, Secrets, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, Next, Secrets, reaches, side_audience
 from bot.rules.states import Outcome
 from bot.services.clock.reminders import count_misses
 from bot.services.core.game import Game
@@ -113,9 +113,11 @@ async def _send_secrets(game: Game, audiences: set[str]) -> None:
     readers = {MODERATORS: await game.moderators(of=game.window)}
     for seat in await game.seats():
         readers[side_audience(seat.side)] = (*readers.get(side_audience(seat.side), ()), seat.user_id)
-    for audience in sorted(audiences):
-        for user_id in readers.get(audience, ()):
-            await game.work.tell(user_id, await report_of(game, game.window, audience), game.campaign)
+    for reader, people in sorted(readers.items()):
+        if people and any(reaches(audience, reader) for audience in audiences):
+            report = await report_of(game, game.window, reader)
+            for user_id in people:
+                await game.work.tell(user_id, report, game.campaign)
 
 
 async def _go_on(game: Game, following: Next, report: Report) -> None:
