@@ -40,7 +40,7 @@ def told(game, side):
 
 def all_learned(turn, side):
     """As JSON, so that the order of keys counts."""
-    return json.dumps(GROUND.form.dump(GROUND.known(turn.after, side))), events_for(turn, side)
+    return json.dumps(GROUND.form.dump(GROUND.known(turn.after, side)), indent=0).splitlines(), events_for(turn, side)
 
 
 def is_far(war, order):
@@ -79,9 +79,9 @@ def test_what_is_done_out_of_sight_changes_nothing_that_a_team_or_the_channel_le
     for seed in range(12):
         wars, far = [valley().state] * 2, random.Random(seed)
         for number in range(4):
-            dice, seen = Dice(bytes([seed, number]) * 16), {}
+            seen = {}
             for attempt in range(12):
-                war = wars[attempt % 2]
+                war, dice = wars[attempt % 2], Dice(bytes([seed, number]) * 16)
                 turn = play_turn(war, random_orders(war, random.Random(f"{seed}/{number}"), far), dice)
                 if stays_apart(turn) and not turn.after.ending:
                     seen.setdefault(repr(public_result(turn)), {})[attempt % 2] = turn

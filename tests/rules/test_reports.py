@@ -49,7 +49,11 @@ def test_every_drop_in_a_units_strength_is_told(scenario):
             turn = play_turn(war, {each: GROUND.random_orders(war, each, dice) for each in war.fighting()}, dice)
             told = "\n".join(line for event in account(turn) for line in (*event.lines, *event.log))
             for code, after in turn.after.units.items():
-                if not after.aloft and (now := strength(war, after)) < strength(war, war.units[code]):
+                if (
+                    code in war.units
+                    and not after.aloft
+                    and (now := strength(war, after)) < strength(war, war.units[code])
+                ):
                     drops += 1
                     assert f"{after.name} {strength(war, war.units[code]):,} → " in told
                     assert f" → {now:,}" in told or any(each.unit.code == code for each in turn.recoveries)
