@@ -102,8 +102,9 @@ def test_only_a_moderator_who_plays_no_side_edits_what_they_cannot_see(text):
 
 
 def test_a_new_unit_takes_a_code_that_shows_nothing_of_the_enemys():
-    for war in (first_world(), hiding_more(first_world())):
-        assert "(U7)" in made(war, RED, "Red|reinforce|militia").change
+    worlds = (first_world(), hiding_more(first_world()))
+    assert len({made(war, RED, "Red|reinforce|militia").change for war in worlds}) == 1
+    for war in worlds:
         with pytest.raises(Refusal, match="up to 3,333 elements"):
             made(war, RED, "Red|reinforce|9990 militia")
 
