@@ -162,3 +162,13 @@ def test_a_doubt_holds_same_and_clear_too():
 def test_a_surrender_can_be_taken_back_in_words(text):
     reading = kessar().orders(crown="surrender confirm").read("Crown", text)
     assert (reading.cancelled, reading.needs_writer) == ({"side"}, False)
+
+
+def test_a_question_is_pointed_to_its_answer():
+    assert "/orders has your odds" in kessar().refusal("Crown", "what are my odds at Saltmarsh?")
+
+
+def test_several_attacks_are_cancelled_together_but_one_must_be_named():
+    game = kessar().orders(crown="U1 attack P5; U2 attack P7")
+    assert game.read("Crown", "Cancel the attacks").cancelled == {"U1", "U2"}
+    assert "Which one?" in game.refusal("Crown", "cancel the attack")

@@ -24,6 +24,11 @@ _FIGHTING_ON = re.compile(r"\b(?:no|not|never|dont|cancel(?: the| my| our)?) (?:
 _WHO, _WHAT = f"(?:{UNITS}|g)", "v[ta]?p?"
 _CANCELLING = re.compile(f"c{_WHO}|[c!]u{_WHAT}|{_WHO}[:t]?(?:c|[c!]t?{_WHAT})|[c!]{_WHAT}(?:[wf]{_WHO})?")
 _MOST_READINGS, _LONGEST_GIVING_UP = 12, 80
+_ASKS = re.compile(r"(?i)\W*(?:what|how|why|when|where|which|who)\b.*\?")
+_NO_ANSWER = (
+    "I cannot answer questions. Say status for your orders, or help for examples. /orders has your odds, and "
+    "/campaign rules has the rules."
+)
 _TOO_MUCH = "This message is too much to read at once, so I stopped at this line. Send the rest separately."
 
 
@@ -117,7 +122,9 @@ class OrderReader(ABC, Generic[_Clause]):
                 clauses, is_parsed = self._parsed(terms), True
                 self._take(statement, named, *self.orders_in(clauses))
         except Refusal as refusal:
-            self.reading.refused.append(Refused(statement.text, str(refusal)))
+            self.reading.refused.append(
+                Refused(statement.text, _NO_ANSWER if _ASKS.match(statement.text) else str(refusal))
+            )
             meant = units_meant(self.lexer, terms) | statement.spared
             is_marked = statement.corrects or statement.is_taken_back or statement.is_joined
             self.reading.doubted |= {EVERY_UNIT} if is_marked or (could_qualify(terms) and not is_parsed) else meant
@@ -211,7 +218,7 @@ class OrderReader(ABC, Generic[_Clause]):
         if REST in values(terms, Role.GROUP) or (verbs and not keys and not is_settled):
             raise Refusal("You have given no such order, so there is none to cancel. Say what is to be done instead.")
         if (
-            not (units or places)
+            not (units or places or any(term.role is Role.VERB and term.text.endswith("s") for term in terms))
             and len({self.orders[key].targets for key in keys}) > 1
             and said[0].role is Role.CANCEL
         ):
