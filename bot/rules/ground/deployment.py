@@ -44,21 +44,13 @@ class Deployment:
                 self.covering[code] = covered_by(war, unit, chosen) if chosen.verb == Verb.RESERVE else unit.region
         self.waves = {
             code: sorted(
-                map(self._strongest_first, attacking[code].values()),
+                (strongest_first(war, wave) for wave in attacking[code].values()),
                 key=lambda wave: (-war.strength_of(wave), wave[0].side),
             )
             for code in war.points
             if code in attacking
         }
         """The attackers of each point in code order, grouped by team with the strongest team first."""
-
-    def _strongest_first(self, wave: list[Unit]) -> list[Unit]:
-        """Put the units of a team's strongest side first. That side leads the attack, and takes the point."""
-        sides = {unit.side for unit in wave}
-        if len(sides) == 1:
-            return wave
-        strength = {side: self.war.strength_of(unit for unit in wave if unit.side == side) for side in sides}
-        return sorted(wave, key=lambda unit: (-strength[unit.side], unit.side))
 
     def can_cover(self, unit: Unit, code: str) -> bool:
         point = self.war.points[code]
@@ -84,3 +76,12 @@ class Deployment:
             off_its_list = any(each.verb == Verb.MISSION and each.targets[0] not in order.targets for each in found)
             if len(found) > 1 or off_its_list:
                 yield unit.code, tuple(found)
+
+
+def strongest_first(war: War, wave: list[Unit]) -> list[Unit]:
+    """Put the units of a team's strongest side first. That side leads the attack, and takes the point."""
+    sides = {unit.side for unit in wave}
+    if len(sides) == 1:
+        return wave
+    strength = {side: war.strength_of(unit for unit in wave if unit.side == side) for side in sides}
+    return sorted(wave, key=lambda unit: (-strength[unit.side], unit.side))

@@ -9,8 +9,10 @@ from bot.rules.forces.army import Army
 from bot.rules.ground import (
     board,
     bounds,
+    briefing,
     computer,
     edit_fog,
+    facts,
     fog,
     goal,
     legal,
@@ -21,7 +23,6 @@ from bot.rules.ground import (
     rulebook,
     scenario,
     views,
-    wording,
 )
 from bot.rules.ground.account import account
 from bot.rules.ground.turn import play_turn
@@ -105,13 +106,7 @@ class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War
         return random_war.random_scenario(tables, dice)
 
     def facts(self, settled: Mapping[str, Any]) -> tuple[str, ...]:
-        armies = (scenario.army_of(settled, side) for side in range(len(settled["sides"])))
-        return tuple(
-            f"{army.name} has a world of {army.population:,} people, {army.service_percent}% of them in service, "
-            f"at tech level {army.tech_level}."
-            for army in armies
-            if army.population and army.service_percent and army.tech_level is not None
-        )
+        return tuple(facts.facts(settled))
 
     def situation(self, war: War) -> Situation:
         fighting = tuple(war.fighting())
@@ -158,7 +153,7 @@ class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War
         return legal.defaults(war, side)
 
     def describe(self, war: War, order: Order) -> str:
-        return wording.describe(war, order)
+        return views.foreseen(war, order)
 
     def view(self, war: War) -> View:
         return board.board(war)
@@ -167,7 +162,7 @@ class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War
         return close_ups(war)
 
     def briefing(self, war: War, side: int) -> View:
-        return views.briefing(war, side)
+        return briefing.briefing(war, side)
 
     def goal(self, war: War, side: int | None) -> Goal:
         return goal.goal(war, side)

@@ -1,8 +1,8 @@
 """How a side wins the ground war, and how near it is. `victory.py` has the rules that this puts in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from bot.rules.ground.victory import TURNS_IN_A_ROW, objectives, score
+from bot.rules.ground.victory import TURNS_IN_A_ROW, banked, objectives, score
 from bot.rules.ground.war import Point, Role, War
 from bot.rules.kind import Goal
 from bot.rules.text import counted, listed
@@ -23,10 +23,12 @@ def _turns_left(war: War) -> int | None:
 
 
 def _enemies(war: War, side: int, *, invading: bool) -> list[int]:
-    return [other for other in war.fighting() if other != side and war.sides[other].invader == invading]
+    return [other for other in war.fighting() if not war.allied(other, side) and war.sides[other].invader == invading]
 
 
 def _aim(war: War, side: int) -> Iterator[str]:
+    if allies := [ally for ally in war.members(side) if ally != side]:
+        yield f"You win or lose with {_few([war.sides[ally].name for ally in allies], 'and')}, as {war.team_name(side)}."
     if war.sides[side].invader:
         wanted = objectives(war, side)
         both = f" and {_points(wanted)}, all at once," if wanted else ""
@@ -36,6 +38,8 @@ def _aim(war: War, side: int) -> Iterator[str]:
             yield f"Take or raze every home point of {_sides(war, rivals)}, and keep one of your own."
         if invaders := _enemies(war, side, invading=True):
             yield f"Leave {_sides(war, invaders)} with no point for {TURNS_IN_A_ROW} turns in a row."
+    if war.score_to_win:
+        yield f"Or be the first to score {war.score_to_win:,}."
     if war.turn_limit:
         yield f"Or have the highest score after turn {war.turn_limit}."
 
@@ -45,22 +49,46 @@ def scoring(war: War) -> str:
     return f"2 for each point held, 1 for each razed{', none for a landing zone' * has_zones}"
 
 
+def has_values(war: War) -> bool:
+    return any(point.value for point in war.points.values()) or any(side.score for side in war.sides)
+
+
 def _scores(war: War, side: int | None) -> Iterator[str]:
-    if war.turn_limit:
-        scores = {each: score(war, each) for each in war.fighting()}
-        ranked = sorted(scores, key=lambda each: (each != side, -scores[each]))
-        shown = ", ".join(f"{war.sides[each].name} {scores[each]}" for each in ranked[:_MOST_NAMED])
-        yield f"Score: {shown}{', …' * (len(ranked) > _MOST_NAMED)} ({scoring(war)})."
+    def shown(figures: Mapping[int, object]) -> str:
+        first = ", ".join(f"{war.team_name(team)} {figures[team]}" for team in teams[:_MOST_NAMED])
+        return f"{first}{', …' * (len(teams) > _MOST_NAMED)}"
+
+    scores = {team: score(war, team) for team in war.teams()}
+    teams = sorted(scores, key=lambda team: (not war.allied(team, side), -scores[team]))
+    left = _turns_left(war)
+    if not has_values(war):
+        yield from [f"Score: {shown(scores)} ({scoring(war)})."] * bool(left)
+        return
+    if not left and not war.score_to_win:
+        return
+    earned = {team: sum(point.value for point in war.friendly(team)) for team in teams}
+    running = {team: f"{banked(war, team):,} (+{earned[team]:,} a turn)" for team in teams}
+    yield f"Score: {shown(running)}. Each point scores its value every turn."
+    needed = [-((banked(war, team) - war.score_to_win) // earned[team]) for team in teams if earned[team]]
+    turns = max(1, min(needed)) if war.score_to_win and needed else None
+    if turns and turns <= (left or turns):
+        then = {team: f"{banked(war, team) + turns * earned[team]:,}" for team in teams}
+        yield f"If no point changes hands, it ends on turn {war.turn + turns - 1}: {shown(then)}."
+    elif left:
+        then = {team: f"{scores[team] + left * earned[team]:,}" for team in teams}
+        yield f"If no point changes hands, it ends {shown(then)}, with a last {scoring(war)}."
 
 
 def _missing(war: War, side: int) -> Iterator[str]:
     if war.sides[side].invader:
         yield from _for_an_invader(war, side)
         return
-    rivals = _enemies(war, side, invading=False)
-    if left := [point for point in war.points.values() if point.holder in rivals and point.holder == point.owner]:
-        yield f"Still to take: {_points(left)}."
-    if len(home := [point for point in war.held_by(side) if point.owner == side]) == 1:
+    rivals = set(map(war.team_of, _enemies(war, side, invading=False)))
+    homes = [point for point in war.points.values() if war.allied(point.holder, point.owner)]
+    # Where points score every turn, the score is the thing to watch until a conquest is near.
+    if left := [point for point in homes if war.team_of(point.owner) in rivals]:
+        yield from [f"Still to take: {_points(left)}."] * (len(left) <= 2 or not has_values(war))
+    if len(home := [point for point in homes if war.allied(point.owner, side)]) == 1:
         yield f"If {home[0].name} falls, and you retake no home point, you lose."
     for other in _enemies(war, side, invading=True)[:_MOST_NAMED]:
         yield _against_an_invader(war, other)
@@ -72,7 +100,7 @@ def _for_an_invader(war: War, index: int) -> Iterator[str]:
     if not war.has_beachhead(index):
         ways_in = [point for point in war.points.values() if point.is_way_in]
         needs.append(f"a beachhead ({_points(ways_in, 'or')})")
-    if untaken := [point for point in objectives(war, index) if point.holder != index]:
+    if untaken := [point for point in objectives(war, index) if not war.allied(point.holder, index)]:
         needs.append(_points(untaken))
     to_go = max(1, TURNS_IN_A_ROW - side.turns_with_objectives)
     if (_turns_left(war) or to_go) < to_go:
@@ -81,13 +109,13 @@ def _for_an_invader(war: War, index: int) -> Iterator[str]:
         yield f"Still missing: {', and '.join(needs)}."
     else:
         yield f"You hold all that you need. Keep it for {counted(to_go, 'more turn')}."
-    if not war.held_by(index):
+    if not war.friendly(index):
         yield f"You lose unless you take a point {_within(side.turns_without_point)}."
 
 
 def _against_an_invader(war: War, index: int) -> str:
     side = war.sides[index]
-    if not war.held_by(index):
+    if not war.friendly(index):
         return f"{side.name} loses unless it takes a point {_within(side.turns_without_point)}."
     if side.turns_with_objectives:
         soon = _within(side.turns_with_objectives)
@@ -95,7 +123,7 @@ def _against_an_invader(war: War, index: int) -> str:
     wanted = objectives(war, index)
     both = f" and {_points(wanted)}" if wanted else ""
     return (
-        f"Still to retake: {_points(war.held_by(index))}. "
+        f"Still to retake: {_points(war.friendly(index))}. "
         f"{side.name} wins by holding a beachhead{both} for {TURNS_IN_A_ROW} turns."
     )
 
@@ -110,7 +138,7 @@ def _points(points: Sequence[Point], joiner: str = "and") -> str:
 
 
 def _sides(war: War, sides: Sequence[int]) -> str:
-    return _few([war.sides[side].name for side in sides], "and")
+    return _few(list(dict.fromkeys(map(war.team_name, sides))), "and")
 
 
 def _few(names: Sequence[str], joiner: str) -> str:

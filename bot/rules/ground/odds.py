@@ -8,13 +8,15 @@ from bot.rules.dice.stream import Dice
 from bot.rules.ground.battle import Party, fight
 from bot.rules.ground.bombardment import bombard
 from bot.rules.ground.decision import holder_chance
-from bot.rules.ground.deployment import Deployment
-from bot.rules.ground.legal import STRIKES, defaults, with_defaults
+from bot.rules.ground.deployment import Deployment, strongest_first
+from bot.rules.ground.legal import STRIKES, Verb, defaults, objection, with_defaults
+from bot.rules.ground.regions import can_reach
 from bot.rules.ground.reserves import assign_reserves
+from bot.rules.ground.unseen import Unseen, stand_in, unseen_near
 from bot.rules.ground.war import ORBIT, Point, Unit, War
 from bot.rules.ground.wording import named
-from bot.rules.kind import Orders, Row, Section, View
-from bot.rules.text import chance_in_words
+from bot.rules.kind import Order, Orders, Row, Section, View
+from bot.rules.text import chance_in_words, listed
 
 # Work is counted, not timed, so that the same dice give the same answer. One element in one battle costs 1.
 _WORK = 20_000
@@ -23,6 +25,7 @@ _A_BATTLE, _A_UNIT = 20, 6
 _MOST_TRIALS = 100
 _FEW_TRIALS = 10
 _NOTE = "Likely means that the enemy keeps to its default orders. Missions are not counted."
+_GUESS = "The guess spreads them evenly over their points there. Missions are not counted."
 
 
 @dataclass(frozen=True)
@@ -34,22 +37,31 @@ class _Case:
     bombarded: bool
     defenders: Sequence[Unit] = ()
     reserves: Sequence[Unit] = ()
+    allies: Sequence[Unit] = ()
+    unseen: Unseen = Unseen()
 
     @property
     def key(self) -> tuple[str, ...]:
         """Name who fights where, which is the same for two cases only if they are one battle."""
-        return (self.point.code, *(unit.code for unit in (*self.defenders, *self.reserves)))
+        return (self.point.code, *(unit.code for unit in (*self.defenders, *self.reserves, *self.allies)))
 
     @property
     def opposition(self) -> str:
-        parts = [f"{named(self.defenders)} defending"] if self.defenders else []
-        parts += [f"{named(self.reserves)} reinforcing"] if self.reserves else []
+        parts = [f"{self._named(self.defenders)} defending"] if self.defenders else []
+        parts += [f"{self._named(self.reserves)} reinforcing"] if self.reserves else []
         return ", and ".join(parts) or "the garrison alone"
+
+    def _named(self, units: Sequence[Unit]) -> str:
+        seen = [unit for unit in units if unit.code in self.war.units]
+        stand_ins = (unit.name for unit in units if unit.code not in self.war.units)
+        return listed([*[named(seen)] * bool(seen), *stand_ins], "with")
 
     @property
     def cost(self) -> int:
         strikes = self.war.sides[self.attackers[0].side].strikes * self.bombarded
-        units = sum(_A_UNIT + len(unit.elements) for unit in (*self.attackers, *self.defenders, *self.reserves))
+        units = sum(
+            _A_UNIT + len(unit.elements) for unit in (*self.attackers, *self.allies, *self.defenders, *self.reserves)
+        )
         return _A_BATTLE + strikes + units + len(self.point.garrison)
 
     def trial(self, dice: Dice) -> int:
@@ -61,7 +73,8 @@ class _Case:
         if self.bombarded:
             struck = bombard(war, side, point, there, dice)
             point, there = struck.point, [unit for unit in struck.units if unit.at == point.code]
-        attacker = Party(side, self.attackers, bombarded=self.bombarded)
+        wave = strongest_first(war, [*self.attackers, *self.allies])
+        attacker = Party(wave[0].side, wave, bombarded=self.bombarded)
         arriving = {unit.code for unit in self.reserves}
         holder = Party(self.holder, [*there, *self.reserves], point.garrison, defending=bool(there), reserves=arriving)
         battle = fight(war, point, attacker, holder, dice, 1, point.cover)
@@ -77,14 +90,18 @@ def attack_odds(war: War, side: int, orders: Orders, dice: Dice) -> View:
     chances |= _chances([case for each in others for case in each.values() if case.key not in chances], dice)
     sections = []
     for first, rest in zip(likely, others, strict=True):
-        rows = [Row("", f"Likely: {chances[first.key]}", f"against {first.opposition}")]
+        lead = "At a guess" if first.unseen.here else "Likely"
+        rows = [Row("", f"{lead}: {chances[first.key]}", f"against {first.opposition}")]
         rows += [Row("", f"{when}: {chances[case.key]}", _unless_told(case, first)) for when, case in rest.items()]
-        note = f"With your bombardment. {_NOTE}" if first.bombarded else _NOTE
+        notes = ("With your bombardment." * first.bombarded, first.unseen.note, _GUESS if first.unseen.here else _NOTE)
+        note = " ".join(filter(None, notes))
         sections.append(Section(f"{first.point.name}: {named(first.attackers)}", note, tuple(rows)))
     return View(tuple(sections))
 
 
 def _unless_told(case: _Case, likely: _Case) -> str:
+    if case.allies:
+        return f"with {named(case.allies)}"
     return "" if case.key == likely.key else f"against {case.opposition}"
 
 
@@ -99,16 +116,38 @@ def _likely_cases(war: War, side: int, orders: Orders) -> Iterator[_Case]:
     for code, attackers in waves.items():
         if (holder := war.points[code].holder) is not None:
             arriving = [unit for unit in deployment.reserves if sent.get(unit.code) == code]
-            yield _Case(war, war.points[code], holder, attackers, code in bombarded, war.units_at(code), arriving)
+            point = war.points[code]
+            unseen = unseen_near(war, side, point)
+            share = unseen.here // sum(each.region == point.region for each in war.friendly(holder))
+            there = [*war.units_at(code), *stand_in(war, attackers, point, share, defending=True)]
+            yield _Case(war, point, holder, attackers, code in bombarded, there, arriving, unseen=unseen)
 
 
 def _other_cases(likely: _Case) -> Iterator[tuple[str, _Case]]:
-    """Yield the range of what the holder could do, from the attacker's best case to its worst."""
+    """Yield the range of what the holder could do, from the attacker's best case to its worst, and then allies' help."""
+    war, point, unseen, side = likely.war, likely.point, likely.unseen, likely.attackers[0].side
     if likely.defenders:
-        yield "If the defenders leave", replace(likely, defenders=(), reserves=())
-    if free := [unit for unit in likely.war.units_of(likely.holder) if unit.at not in (ORBIT, likely.point.code)]:
-        yield "If nobody comes", replace(likely, reserves=())
-        yield "If all come that can", replace(likely, reserves=free)
+        yield (
+            "If nobody is there" if unseen.here else "If the defenders leave",
+            replace(likely, defenders=(), reserves=()),
+        )
+    away = (unit for unit in war.units.values() if unit.elements and unit.at not in (ORBIT, point.code))
+    free = [unit for unit in away if war.allied(unit.side, likely.holder) and can_reach(war, unit, point.code)]
+    if free or unseen.most:
+        if not unseen.here:
+            yield "If nobody comes", replace(likely, reserves=())
+        there = stand_in(war, likely.attackers, point, unseen.here, defending=True) or likely.defenders
+        free += stand_in(war, likely.attackers, point, unseen.most - unseen.here, defending=False)
+        yield "If all come that can", replace(likely, defenders=there, reserves=free)
+    allies = [ally for ally in war.members(side) if ally != side and ally in war.fighting()]
+    joining = {
+        unit.code: order
+        for ally in allies
+        for unit in war.units_of(ally)
+        if not objection(war, ally, order := Order(unit.code, Verb.ATTACK, (point.code,)))
+    }
+    for wave in Deployment(war, joining).waves.get(point.code, ()) if joining else ():
+        yield "If your allies join in", replace(likely, allies=wave)
 
 
 def _chances(cases: Sequence[_Case], dice: Dice) -> dict[tuple[str, ...], str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.errors import Refusal
+from bot.rules.ground.budget import warnings
 from bot.rules.ground.building import build_typed, things_to_build
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.economy import BUILD, needs_rest
@@ -44,6 +45,8 @@ def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
             reading.refused.append(Refused(str(order), reason))
         else:
             reading.orders[code] = order
+    if BUILD in earlier and earlier[BUILD].verb == Verb.BUILD:
+        reading.remarks.append("A build is never repeated. To pay for another unit, order it again.")
     return reading
 
 
@@ -159,6 +162,8 @@ class _Reader(OrderReader[Clause]):
                 home = covered_by(war, unit, order)
                 if far := [war.name_of(code) for code in order.targets if war.region_of(code) != home]:
                     yield f"{unit.name} covers one region, {war.name_of(home)}, so it cannot go to {listed(far, 'or')}."
+        if war.has_economy and not war.pause and any(each.verb in (Verb.BUILD, Verb.RECOVER) for each in new.values()):
+            yield from warnings(war, self.side, self.orders)
         razed = {order.targets[0] for order in self.orders.values() if order.verb in ATTACKS and razes(war, order)}
         for code in dict.fromkeys(order.targets[0] for order in new.values() if order.verb == Verb.ATTACK):
             if code in razed:

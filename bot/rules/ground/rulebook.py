@@ -2,15 +2,29 @@
 
 from collections.abc import Iterator
 
-from bot.rules.ground.goal import scoring
+from bot.rules.forces.formations import UPKEEP_PERCENT
+from bot.rules.ground.goal import has_values, scoring
 from bot.rules.ground.turn import RECOVERS_ON
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import Pace, War
+from bot.rules.ground.war import Defeat, Pace, War
 from bot.rules.kind import Topic
+from bot.rules.text import counted, listed
+
+_MOST_REGIONS_TOLD = 12
+"""The borders of more regions than this are left to the board."""
 
 
 def rules(war: War) -> tuple[Topic, ...]:
-    parts = {"Winning": _winning, "A turn": _a_turn, "A battle": _a_battle, "Invasion": _invasion}
+    parts = {
+        "Winning": _winning,
+        "A turn": _a_turn,
+        "A battle": _a_battle,
+        "Invasion": _invasion,
+        "Regions (house rules)": _regions,
+        "Money (house rules)": _money,
+        "Teams (house rules)": _teams,
+        "Fog (house rules)": _fog,
+    }
     return tuple(Topic(title, lines) for title, part in parts.items() if (lines := tuple(part(war))))
 
 
@@ -26,14 +40,20 @@ def _winning(war: War) -> Iterator[str]:
             f"An invader wins by ending {TURNS_IN_A_ROW} turns in a row with a beachhead and all its objectives. "
             f"It is out after {TURNS_IN_A_ROW} in a row with no point."
         )
+    if has_values(war):
+        first = f" The first to {war.score_to_win:,} wins." * bool(war.score_to_win)
+        yield f"At the end of every turn, each point scores its value for its holder (a house rule).{first}"
     if war.turn_limit:
-        yield f"After turn {war.turn_limit}, the highest score wins: {scoring(war)}."
+        yield f"After turn {war.turn_limit}, the highest score wins{', adding' if has_values(war) else ':'} {scoring(war)}."
 
 
 def _a_turn(war: War) -> Iterator[str]:
     yield "All sides order at once, in secret. A unit that attacks leaves its own point."
     yield "With no order, a unit defends its point. In the rear it recovers if hurt, and is otherwise a reserve."
-    yield "A reserve joins the battle at any point of its side's that is attacked."
+    if not war.regions:
+        yield "A reserve joins the battle at any point of its side's that is attacked."
+    if any(side.defeat is Defeat.NEUTRAL for side in war.sides):
+        yield "A neutral point has only its garrison, and anyone can attack it (a house rule)."
     if war.pace is Pace.STAGED:
         yield "Once the attacks are revealed, a side with a choice places its reserves and special forces."
     if any(war.is_special(unit) for unit in war.units.values() if unit.elements):
@@ -57,3 +77,39 @@ def _invasion(war: War) -> Iterator[str]:
         yield "A side's lift is how many elements can leave orbit in a turn."
     if any(side.strikes for side in war.sides):
         yield "Orbital strikes hit one point a turn, before its battle. They capture nothing."
+
+
+def _regions(war: War) -> Iterator[str]:
+    if not war.regions:
+        return
+    yield "A unit can attack in its own region, or one that borders it. If it wins it stays, and otherwise falls back."
+    yield "A reserve covers one region, and joins the battle at any friendly point there that is attacked."
+    yield "To move is to be a reserve in a bordering region that has a friendly point."
+    if all(len(region.borders) == len(war.regions) - 1 for region in war.regions.values()):
+        yield "Every region borders all the others."
+    elif len(war.regions) <= _MOST_REGIONS_TOLD:
+        yield from (f"{each.name} borders {listed(map(war.name_of, each.borders))}." for each in war.regions.values())
+
+
+def _money(war: War) -> Iterator[str]:
+    if not war.has_economy:
+        return
+    yield f"A turn is {counted(war.turn_weeks, 'week')}. At its end your points pay their income, and you pay upkeep."
+    yield f"Upkeep is {UPKEEP_PERCENT}% of a unit's price a year, as in the source. An unpaid unit loses readiness."
+    yield "You can build one unit a turn, and pay at once. As in the source, it takes a month for each 25 RP of its dearest element."
+    yield "A unit that recovers also buys back lost elements, up to a third of its size, if money is left."
+    if any(side.pool_binds or side.most_units is not None for side in war.sides):
+        yield "New elements take people from your pool, and your leader can command only so many units."
+
+
+def _teams(war: War) -> Iterator[str]:
+    if any(len(war.members(side)) > 1 for side in war.playable()):
+        yield "Allies share a score, and win together. Each has its own units, orders and money."
+        yield "They fight as one force, and can reserve for each other's points. The strongest attacker takes a point."
+
+
+def _fog(war: War) -> Iterator[str]:
+    if war.fog:
+        yield "You see the units in each region where you or an ally have a point or a unit, or have just scouted."
+        yield "Next door you see only a rough strength. Further off, you know only what you last saw."
+        yield "Everyone sees holders, the score, and who won each battle. Orders and money are secret until the end."

@@ -1,16 +1,21 @@
-"""What a side is told at the start of a window: its units, its targets, and how to order them."""
+"""The words that briefings, menus and receipts share: a side's roster, its targets, and how to give orders."""
 
 from collections.abc import Iterator
 
-from bot.rules.ground.board import condition, point_detail
+from bot.rules.ground.board import condition
+from bot.rules.ground.budget import build_row, is_too_late, purchase, terms
+from bot.rules.ground.catalogue import catalogue
 from bot.rules.ground.deployment import Deployment
-from bot.rules.ground.legal import STRIKES, Verb, legal_orders, objection, orderable
-from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, War, in_rp
-from bot.rules.ground.wording import named, whereabouts
-from bot.rules.kind import Guide, Order, Row, Section, View
+from bot.rules.ground.economy import BUILD, build_of, refit_for
+from bot.rules.ground.fog import regions_in_sight
+from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
+from bot.rules.ground.regions import can_reach
+from bot.rules.ground.war import ORBIT, Aim, Defeat, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.wording import describe, position, tallied
+from bot.rules.kind import CANCEL, Guide, Order, Row
 from bot.rules.text import counted
 
-MEANINGS = {
+_MEANINGS = {
     Verb.ATTACK: "go for an enemy point, leaving your own at once",
     Verb.DESTROY: "attack, and raze the point if you win",
     Verb.DEFEND: "hold the point where the unit stands, with full cover",
@@ -19,6 +24,7 @@ MEANINGS = {
     Verb.MISSION: "special forces: work at the first listed point with a battle or an enemy unit",
     Verb.WAIT: "stay in orbit, and come down once a beachhead has been held for a turn",
     Verb.BOMBARD: "hit one point from orbit; name no unit",
+    Verb.BUILD: "pay now for one new unit, which forms over some turns; name no unit, and add a point to choose where",
     Verb.SURRENDER: "give up the war, after a confirmation",
     Verb.WITHDRAW: "leave the planet with your army, and lose the war",
 }
@@ -27,46 +33,43 @@ _AIMS = {Aim.CAPTURE: "capture only", Aim.DESTROY: "destroy only", Aim.EITHER: "
 
 def roster(war: War, side: int) -> tuple[Row, ...]:
     rows = [
-        Row(unit.code, unit.name, f"{condition(war, unit)}, {whereabouts(war, unit.at)}")
-        for unit in orderable(war, side)
+        Row(unit.code, unit.name, f"{condition(war, unit)}, {position(war, unit)}") for unit in orderable(war, side)
     ]
     if (strikes := war.sides[side].strikes) and not war.pause:
         rows.append(Row(STRIKES, "Orbital strikes", f"{counted(strikes, 'strike')} on one point", optional=True))
+    if war.has_economy and not war.pause:
+        rows.append(build_row(war, side))
     return tuple(rows)
 
 
-def briefing(war: War, side: int) -> View:
-    units = Section("Your units", "", roster(war, side))
-    if war.pause:
-        return View((units, *_placing(war, war.pause, side)))
-    targets = tuple(Row(point.code, point.name, target_detail(war, point, side)) for point in _targets(war, side))
-    own = tuple(Row(point.code, point.name, point_detail(war, point)) for point in war.held_by(side))
-    note = "strength there now, garrison included" if targets else ""
-    return View((units, Section("Targets", note, targets), *_enemy_rear(war, side), Section("Your points", "", own)))
+def meaning(war: War, verb: Verb) -> str:
+    if verb == Verb.RESERVE and war.regions:
+        return "cover one region, and rush to a friendly point there that is attacked; name the region, or list points"
+    if verb == Verb.ATTACK and war.regions:
+        return "go for an enemy point in the unit's region or one next to it, leaving your own at once"
+    if verb == Verb.RECOVER and war.has_economy:
+        return "rest in the rear: mend damage, regain readiness on 3+, and buy back lost elements"
+    return _MEANINGS[verb]
 
 
-def _enemy_rear(war: War, side: int) -> Iterator[Section]:
-    """List the enemy's units that stand at no point, and so can turn up at any."""
-    for place, title, note in (
-        (REAR, "Enemy rear", "Unless hurt or given other orders, these reinforce a point that you attack."),
-        (ORBIT, "Enemy in orbit", "These can attack a landing zone or spaceport, or come down behind a beachhead."),
-    ):
-        rows = []
-        for other in war.fighting():
-            if other != side and (units := [unit for unit in war.units_at(place) if unit.side == other]):
-                strength = f"str {in_rp(war.strength_of(units)):,}"
-                rows.append(Row("", war.sides[other].name, f"{named(units)}, {strength}{' in all' * (len(units) > 1)}"))
-        if rows:
-            yield Section(title, note, tuple(rows))
+def foreseen(war: War, order: Order) -> str:
+    """Describe an order to the side that gives it, with the region that it covers or the money that it spends."""
+    words, unit = describe(war, order), war.units.get(order.unit)
+    if order.unit == BUILD and (build := build_of(war, 0, order)):
+        return f"{words} ({terms(war, build)})"
+    if unit and order.verb == Verb.RECOVER and (bought := refit_for(war, unit, war.sides[unit.side])):
+        return f"{words}, and buy back {purchase(war, bought)}"
+    if unit and unit.region and order.verb == Verb.RESERVE and not war.pause:
+        if not order.targets:
+            return f"{words} in {war.name_of(unit.region)}"
+        if (region := war.region_of(order.targets[0])) != unit.region:
+            return f"move to {war.name_of(region)}, and {words.replace(f' in {war.name_of(region)}', ' there', 1)}"
+    return words
 
 
-def _placing(war: War, pause: Pause, side: int) -> Iterator[Section]:
-    wanted = {order for unit in orderable(war, side) for order in pause.options[unit.code]}
-    for title, verb in (("Your points under attack", Verb.RESERVE), ("Missions", Verb.MISSION)):
-        codes = {order.targets[0] for order in wanted if order.verb == verb}
-        points = (point for point in war.points.values() if point.code in codes)
-        if rows := tuple(Row(each.code, each.name, placing_detail(war, pause, side, verb, each)) for each in points):
-            yield Section(title, "", rows)
+def in_sight(war: War, side: int) -> set[str]:
+    """Return the regions whose units a side can see."""
+    return regions_in_sight(war, war.team_of(side)) if war.seen_by is not None else {"", *war.regions}
 
 
 def placing_detail(war: War, pause: Pause, side: int, verb: str, point: Point) -> str:
@@ -79,24 +82,30 @@ def placing_detail(war: War, pause: Pause, side: int, verb: str, point: Point) -
     return f"{attacks} against your {in_rp(defense):,}, cover {point.cover}"
 
 
-def _targets(war: War, side: int) -> Iterator[Point]:
-    units = war.units_of(side)
-    for code, point in war.points.items():
-        if any(objection(war, side, Order(unit.code, Verb.ATTACK, (code,))) is None for unit in units):
-            yield point
-
-
 def target_detail(war: War, point: Point, side: int) -> str:
     strength = in_rp(war.strength(point.garrison) + war.strength_of(war.units_at(point.code)))
-    aim = point.role or ("recapture" if point.owner == side else _AIMS[point.aim])
-    return f"{strength:,}, cover {point.cover}, {aim}"
+    more = any(each.region == point.region and war.allied(each.team, point.holder) for each in war.glimpses)
+    aim = point.role or ("recapture" if war.allied(point.owner, side) else _AIMS[point.aim])
+    facts = [f"{strength:,}{'+' * more}", f"cover {point.cover}", *worth(point)]
+    # Where points are worth something, the line is long enough without the aim that limits nothing.
+    if aim != _AIMS[Aim.EITHER] or not any(worth(point)):
+        facts.append(aim)
+    if point.holder is not None and war.sides[point.holder].defeat is Defeat.NEUTRAL:
+        facts.append("neutral")
+    return ", ".join(facts)
+
+
+def worth(point: Point) -> Iterator[str]:
+    """Say what a point gives its holder each turn."""
+    amounts = {"value": point.value, "income": point.income, "recruits": point.recruits}
+    return (f"{name} {amount:,}" for name, amount in amounts.items() if amount)
 
 
 def guide(war: War, side: int) -> Guide:
     units = sorted(orderable(war, side), key=lambda unit: -war.strength_of([unit]))
     if war.pause:
         examples = [str(war.pause.options[unit.code][0]) for unit in units[:2]]
-        return Guide(tuple(examples), tuple((str(verb), MEANINGS[verb]) for verb in (Verb.RESERVE, Verb.MISSION)))
+        return Guide(tuple(examples), tuple((str(verb), _MEANINGS[verb]) for verb in (Verb.RESERVE, Verb.MISSION)))
     examples = []
     attacks = (order for unit in units for order in legal_orders(war, side, unit.code) if order.verb == Verb.ATTACK)
     if attack := next(attacks, None):
@@ -105,13 +114,28 @@ def guide(war: War, side: int) -> Guide:
         if war.sides[side].strikes:
             examples.append(f"bombard {target}")
     others = [unit for unit in units if unit.at != ORBIT and not (attack and unit.code == attack.unit)]
-    if others and (held := war.held_by(side)):
-        examples.append(f"{others[-1].code} reserve {', '.join(point.code for point in held[:2])}")
+    if others:
+        examples += _reserve_example(war, others[-1])
+    if build := next((build for _, build in catalogue(war, side) if not is_too_late(war, build)), None):
+        examples.append(f"build {tallied(build.make_up)} at {build.point}")
     examples.append("rest defend" if others else "rest wait")
     unusable = {
         Verb.MISSION: not any(map(war.is_special, units)),
         Verb.BOMBARD: not war.sides[side].strikes,
+        Verb.BUILD: not war.has_economy,
         Verb.WAIT: not war.sides[side].invader,
         Verb.WITHDRAW: not war.sides[side].invader,
     }
-    return Guide(tuple(examples), tuple((str(verb), text) for verb, text in MEANINGS.items() if not unusable.get(verb)))
+    verbs = [(str(verb), meaning(war, verb)) for verb in _MEANINGS if not unusable.get(verb)]
+    if len(war.regions) > 1:
+        verbs.insert(4, ("move", "go to a bordering region where you or an ally hold a point, and be a reserve there"))
+    if units:
+        verbs.append((f"{CANCEL} {units[-1].code}", "take back one order, so that the unit follows its default"))
+    return Guide(tuple(examples), tuple(verbs))
+
+
+def _reserve_example(war: War, unit: Unit) -> list[str]:
+    held = [point for point in war.held_by(unit.side) if can_reach(war, unit, point.code)]
+    if away := next((point.region for point in held if point.region != unit.region), None):
+        return [f"{unit.code} move to {war.name_of(away)}"]
+    return [f"{unit.code} reserve {', '.join(point.code for point in held[:2])}"] * bool(held)

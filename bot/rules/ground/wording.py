@@ -1,12 +1,12 @@
 """Orders and units in words, the same way in receipts, menus and reports."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from bot.rules.ground.economy import BUILD, build_of
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, razes
-from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Sighting, Unit, War
 from bot.rules.kind import Order
 from bot.rules.text import listed
 
@@ -35,8 +35,17 @@ def describe(war: War, order: Order) -> str:
 
 def design(build: Build) -> str:
     """Say what a build is, as in "a regiment of 3 light infantry"."""
-    elements = listed(f"{number} {name}" for name, number in Counter(build.make_up).items())
-    return f"a {build.echelon} of {elements}" if build.echelon else elements
+    return f"a {build.echelon} of {tallied(build.make_up)}" if build.echelon else tallied(build.make_up)
+
+
+def tallied(elements: Iterable[str]) -> str:
+    return listed(f"{number} {name}" for name, number in Counter(elements).items())
+
+
+def position(war: War, unit: Unit) -> str:
+    """Say where a unit is, with its region if it is in one."""
+    place = whereabouts(war, unit.at)
+    return f"{place} {'of' if unit.at == REAR else 'in'} {war.name_of(unit.region)}" if unit.region else place
 
 
 def whereabouts(war: War, place: str) -> str:
@@ -51,7 +60,15 @@ def named(units: Sequence[Unit]) -> str:
     """Name a few units, or list many by their codes, so that a report stays short."""
     if len(units) <= _MOST_NAMED:
         return listed(unit.name for unit in units)
+    return f"{len(units)} units ({_runs(units, 2)})"
+
+
+def coded(units: Sequence[Unit | Sighting]) -> str:
+    """List units by their codes, as in "U1, U2, U5-U9"."""
+    return _runs(units, 3)
+
+
+def _runs(units: Sequence[Unit | Sighting], shortest: int) -> str:
     numbers = sorted(int(unit.code[1:]) for unit in units)
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    codes = (f"U{run[0]}" if len(run) == 1 else f"U{run[0]}-U{run[-1]}" for run in runs)
-    return f"{len(units)} units ({', '.join(codes)})"
+    runs = [[f"U{each}" for _, each in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) >= shortest else ", ".join(run) for run in runs)
