@@ -10,6 +10,7 @@ import typer
 
 from bot.cli.common import AsJson, read_scenario, read_text
 from bot.rules import kinds, limits
+from bot.rules.dice.stream import SEED_BYTES, Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import CANCEL, Kind, Orders, Reading, Row
 from bot.rules.reading.styles import style_of
@@ -27,7 +28,8 @@ def check(
     """Validate a scenario, and show how orders would be read on turn 1."""
     if (side is None) != (orders is None):
         raise Refusal("Give --side and --orders together.")
-    kind, state = kinds.set_up(read_scenario(scenario), standard_tables())
+    kind, data = kinds.read(read_scenario(scenario))
+    state = kind.set_up(data, standard_tables())
     sides = kind.situation(state).sides
     if side is None or orders is None:
         summary = {
@@ -38,7 +40,7 @@ def check(
             "held": [],
             "refused": [],
         }
-        typer.echo(json.dumps(summary) if as_json else "\n".join(_board(kind, state)))
+        typer.echo(json.dumps(summary) if as_json else "\n".join(_board(kind, state, data)))
         return
     index = sides.index(choose(side, sides, "side"))
     known = kind.known(state, index)
@@ -46,12 +48,14 @@ def check(
     typer.echo(json.dumps(_as_json(reading)) if as_json else "\n".join(_receipt(kind, known, index, reading)))
 
 
-def _board(kind: Kind[Any], state: Any) -> Iterator[str]:
+def _board(kind: Kind[Any], state: Any, data: dict[str, Any]) -> Iterator[str]:
     def line(row: Row) -> str:
         return f"{row.code} {row.name}".strip() + (f" ({row.detail})" if row.detail else "")
 
     yield f"{kind.situation(state).title}: a valid {kind.name} scenario."
-    for section in kind.view(kind.known(state, None)).sections:
+    yield from kind.facts(kind.settle(data, standard_tables(), Dice(bytes(SEED_BYTES))))
+    # The file's author may see all of it, whatever the players would not.
+    for section in kind.view(state).sections:
         yield f"\n{section.title}: {section.note}"
         for row in section.rows:
             yield f"  {line(row)}"

@@ -1,5 +1,6 @@
 """Trying orders out on throwaway dice, from what one viewer knows."""
 
+from dataclasses import replace
 from typing import Any
 
 from bot.rules import limits
@@ -10,6 +11,8 @@ from bot.rules.optional import ByUnit
 from bot.rules.reading.styles import style_of
 from bot.rules.reading.submission import read_submission
 from bot.rules.text import fold
+
+_PARTIAL = "Only the forces and money that you can see take part, so the real turn could go very differently."
 
 
 def odds(kind: Kind[Any], known: Any, side: int, saved: Orders, text: str, dice: Dice) -> View:
@@ -25,7 +28,10 @@ def preview(
     orders, refused = _read_for_any_side(kind, known, text)
     after, happened = _play_turn(kind, known, orders, dice)
     reader = MODERATORS if side is None else side_audience(side)
-    return [event for event in happened if reaches(event.audience, reader)], refused, kind.view(kind.known(after, side))
+    events = [event for event in happened if reaches(event.audience, reader)]
+    if events and kind.situation(known).secrets.until_the_end:
+        events[0] = replace(events[0], lines=(_PARTIAL, *events[0].lines))
+    return events, refused, kind.view(kind.known(after, side))
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:

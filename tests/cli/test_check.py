@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -91,3 +92,9 @@ def test_a_refusal_is_one_line_on_standard_error_and_status_2(check, arguments, 
     status, out, err = check(arguments)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err
+
+
+def test_a_war_under_fog_is_shown_whole_with_its_teams(check):
+    Path("fog.toml").write_bytes((Path(__file__).parents[1] / "examples/four-regions.toml").read_bytes())
+    shown = str(check("fog.toml"))
+    assert "Team Sun: Red and Pink." in shown and "U5 Dragoons" in shown

@@ -28,7 +28,8 @@ def _enemies(war: War, side: int, *, invading: bool) -> list[int]:
 
 def _aim(war: War, side: int) -> Iterator[str]:
     if allies := [ally for ally in war.members(side) if ally != side]:
-        yield f"You win or lose with {_few([war.sides[ally].name for ally in allies], 'and')}, as {war.team_name(side)}."
+        names = _few([war.sides[ally].name for ally in allies], "and")
+        yield f"You win or lose with {names}, as team {war.team_name(side)}."
     if war.sides[side].invader:
         wanted = objectives(war, side)
         both = f" and {_points(wanted)}, all at once," if wanted else ""

@@ -136,7 +136,8 @@ def _against_staying(war: War, unit: Unit, verb: str, targets: Sequence[Point]) 
         return f"{unit.name} is not in orbit. Order it to defend, reserve or recover."
     if verb == Verb.RESERVE:
         hostile = next((point for point in targets if not war.allied(point.holder, unit.side)), None)
-        return f"You do not hold {hostile.name}, so you cannot defend it." if hostile else None
+        advice = " To take it, order attack." * bool(war.regions)
+        return f"You do not hold {hostile.name}, so you cannot defend it.{advice}" if hostile else None
     if verb == Verb.MISSION and not war.is_special(unit):
         return f"{unit.name} is not special forces, so it cannot go on a mission."
     if verb == Verb.MISSION:

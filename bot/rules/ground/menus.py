@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.rules.ground.budget import purchase, terms
+from bot.rules.ground.building import as_typed
 from bot.rules.ground.catalogue import catalogue, designs, muster_point
 from bot.rules.ground.economy import BUILD, against_building, build_of, build_order, cost, refit_for
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, legal_orders, objection, razes
@@ -52,20 +53,16 @@ def _extends(war: War, current: Order, order: Order) -> bool:
 
 def _builds(war: War, side: int, current: Order | None) -> Iterator[Choice]:
     """Offer each design that the side can pay for. Once it has chosen one, offer its other points to build it at."""
-
-    def choice(order: Order, label: str, hint: str) -> Choice:
-        return Choice(" ".join((order.verb, *order.targets)), capitalised(label), hint)
-
-    yield Choice(Verb.WAIT, "Build nothing", "keep the money for refits, or for later")
+    yield Choice("nothing", "Build nothing", "keep the money for refits, or for later")
     chosen = build_of(war, side, current) if current and not objection(war, side, current) else None
     for point in war.held_by(side) if chosen else ():
         if chosen and point.code != chosen.point:
             region = f"in {war.name_of(point.region)}; " if point.region else ""
-            order = build_order(point.code, chosen.echelon, chosen.make_up)
-            yield choice(order, f"form it at {point.name}", f"{region}if the point falls, the unit is a turn late")
-    for order, build in catalogue(war, side, chosen.point if chosen else None):
+            hint = f"{region}if the point falls, the unit is a turn late"
+            yield Choice(as_typed(replace(chosen, point=point.code)), f"Form it at {point.name}", hint)
+    for _, build in catalogue(war, side, chosen.point if chosen else None):
         label = tallied(build.make_up) if len(build.make_up) == 1 else design(build).removeprefix("a ")
-        yield choice(order, label, terms(war, build))
+        yield Choice(as_typed(build), capitalised(label), terms(war, build))
 
 
 def _about_building(war: War, side: int) -> Iterator[str]:
@@ -79,7 +76,7 @@ def _about_building(war: War, side: int) -> Iterator[str]:
     )
     if len(barred) < len(builds):
         if len(war.held_by(side)) > 1:
-            yield f"It forms at {point.name}. To choose another point, pick a unit and then open this menu again."
+            yield f"It forms at {point.name}. To choose another point, pick a design and then open this menu again."
         yield 'You can type any other mix, as in "build 2 light infantry and artillery".'
     if barred:
         reason = against_building(war, barred[0])
@@ -132,9 +129,9 @@ def _label(war: War, order: Order) -> str:
 
 
 def _hint(war: War, side: int, order: Order, codes: tuple[str, ...]) -> str:
-    if order.verb == Verb.RECOVER and len(codes) == 1:
-        if bought := refit_for(war, war.units[order.unit], war.sides[side]):
-            return f"rest, and buy back {purchase(war, bought)}"
+    is_one_resting = order.verb == Verb.RECOVER and len(codes) == 1
+    if is_one_resting and (bought := refit_for(war, war.units[order.unit], war.sides[side])):
+        return f"rest, and buy back {purchase(war, bought)}"
     if not order.targets:
         if order.unit == STRIKES:
             return ""

@@ -1,7 +1,7 @@
 """The chance that an attack succeeds, found by fighting it over and over on throwaway dice."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from bot.rules.dice.stream import Dice
@@ -38,7 +38,7 @@ class _Case:
     defenders: Sequence[Unit] = ()
     reserves: Sequence[Unit] = ()
     allies: Sequence[Unit] = ()
-    unseen: Unseen = Unseen()
+    unseen: Unseen = field(default_factory=Unseen)
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -124,7 +124,7 @@ def _likely_cases(war: War, side: int, orders: Orders) -> Iterator[_Case]:
 
 
 def _other_cases(likely: _Case) -> Iterator[tuple[str, _Case]]:
-    """Yield the range of what the holder could do, from the attacker's best case to its worst, and then allies' help."""
+    """Yield the range of what the holder could do, from the attacker's best case to its worst. Allies come last."""
     war, point, unseen, side = likely.war, likely.point, likely.unseen, likely.attackers[0].side
     if likely.defenders:
         yield (

@@ -10,6 +10,7 @@ from bot.rules.ground.economy import BUILD, needs_rest
 from bot.rules.ground.grammar import Clause, clauses
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, defaults, objection, orderable, razes
 from bot.rules.ground.regions import covered_by
+from bot.rules.ground.views import ASIDE
 from bot.rules.ground.vocabulary import VOCABULARY, plainly
 from bot.rules.ground.war import ORBIT, REAR, Aim, War
 from bot.rules.ground.wording import named
@@ -31,7 +32,7 @@ _CONVERSIONS: dict[tuple[str, str], str] = {
 
 
 def read_orders(war: War, side: int, text: str, standing: Orders) -> Reading:
-    return _Reader(war, side, standing, Effort(text)).read(text)
+    return _Reader(war, side, standing, Effort(text)).read(ASIDE.sub("", text))
 
 
 def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
@@ -69,7 +70,7 @@ class _Reader(OrderReader[Clause]):
         self.enemies = {fold(each.name) for index, each in enumerate(war.sides) if index != side} | (
             war.units.keys() - own
         )
-        self.havens = {*regions, *(point.code for point in war.friendly(side) if regions)}
+        self.havens = {*regions, *(standing_points if regions else ())}
         self.typed: dict[str, Verb] = {}
 
     def denies(self, terms: Sequence[Term]) -> bool:

@@ -44,7 +44,8 @@ def _winning(war: War) -> Iterator[str]:
         first = f" The first to {war.score_to_win:,} wins." * bool(war.score_to_win)
         yield f"At the end of every turn, each point scores its value for its holder (a house rule).{first}"
     if war.turn_limit:
-        yield f"After turn {war.turn_limit}, the highest score wins{', adding' if has_values(war) else ':'} {scoring(war)}."
+        how = f", with a last {scoring(war)}" if has_values(war) else f": {scoring(war)}"
+        yield f"After turn {war.turn_limit}, the highest score wins{how}."
 
 
 def _a_turn(war: War) -> Iterator[str]:
@@ -95,8 +96,8 @@ def _money(war: War) -> Iterator[str]:
     if not war.has_economy:
         return
     yield f"A turn is {counted(war.turn_weeks, 'week')}. At its end your points pay their income, and you pay upkeep."
-    yield f"Upkeep is {UPKEEP_PERCENT}% of a unit's price a year, as in the source. An unpaid unit loses readiness."
-    yield "You can build one unit a turn, and pay at once. As in the source, it takes a month for each 25 RP of its dearest element."
+    yield f"Upkeep is {UPKEEP_PERCENT}% of a unit's price a year (source rule). An unpaid unit loses readiness."
+    yield "You can build one unit a turn, paid at once. Its dearest element takes a month per 25 RP (source rule)."
     yield "A unit that recovers also buys back lost elements, up to a third of its size, if money is left."
     if any(side.pool_binds or side.most_units is not None for side in war.sides):
         yield "New elements take people from your pool, and your leader can command only so many units."

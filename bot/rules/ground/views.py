@@ -1,5 +1,6 @@
 """The words that briefings, menus and receipts share: a side's roster, its targets, and how to give orders."""
 
+import re
 from collections.abc import Iterator
 
 from bot.rules.ground.board import condition
@@ -28,6 +29,11 @@ _MEANINGS = {
     Verb.SURRENDER: "give up the war, after a confirmation",
     Verb.WITHDRAW: "leave the planet with your army, and lose the war",
 }
+ASIDE = re.compile(
+    r" \((?:[\d,]+ RP, (?:ready for turn \d+|too late to fight)"
+    r"|buys back [^()\n]{1,2000} RP|moves (?:there|to [^()\n]{1,80}))\)"
+)
+"""What `foreseen` adds to an order. It is passed over when someone sends a receipt's line back."""
 _AIMS = {Aim.CAPTURE: "capture only", Aim.DESTROY: "destroy only", Aim.EITHER: "capture or destroy"}
 
 
@@ -58,12 +64,12 @@ def foreseen(war: War, order: Order) -> str:
     if order.unit == BUILD and (build := build_of(war, 0, order)):
         return f"{words} ({terms(war, build)})"
     if unit and order.verb == Verb.RECOVER and (bought := refit_for(war, unit, war.sides[unit.side])):
-        return f"{words}, and buy back {purchase(war, bought)}"
+        return f"{words} (buys back {purchase(war, bought)})"
     if unit and unit.region and order.verb == Verb.RESERVE and not war.pause:
         if not order.targets:
             return f"{words} in {war.name_of(unit.region)}"
         if (region := war.region_of(order.targets[0])) != unit.region:
-            return f"move to {war.name_of(region)}, and {words.replace(f' in {war.name_of(region)}', ' there', 1)}"
+            return f"{words} (moves {'there' if region == order.targets[0] else f'to {war.name_of(region)}'})"
     return words
 
 
