@@ -45,7 +45,7 @@ VOCABULARY = Vocabulary(
             Verb.RESERVE,
             "reserve*, res, rsv, reinforce*, cover*, respond*, stand* by, standby",
         ),
-        (Role.VERB, Verb.RESERVE, "(retreat*|fall* back|pull* back|relocate*|redeploy*) to"),
+        (Role.VERB, Verb.RESERVE, "(retreat*|relocate*|redeploy*) to, (fall*|pull*) back to"),
         (Role.VERB, Verb.RESERVE, f"{_STAY} (in|as) (reserve|rear|the rear)"),
         (
             Role.VERB,
