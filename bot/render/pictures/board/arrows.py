@@ -9,7 +9,7 @@ from bot.render.pictures.drawing.pen import INK, PAPER, WIDTH, Box, Pen, Spot, l
 from bot.render.pictures.drawing.symbols import SIGNS, Livery
 from bot.rules.picture import Arrow
 
-_MOST_ARROWS = 16
+MOST_ARROWS = 16
 _LANES = (0, 1, -1, 0.5, -0.5)
 
 
@@ -26,7 +26,7 @@ def sort_out(arrows: Sequence[Arrow], layout: Layout) -> tuple[list[Arrow], list
     boxes = layout.boxes
     attacks = [arrow for arrow in arrows if not arrow.bombardment]
     drawn = [each for each in attacks if each.target in boxes and _start(each) in boxes and each.source != each.target]
-    drawn = sorted(drawn, key=lambda arrow: not arrow.won)[:_MOST_ARROWS]
+    drawn = sorted(drawn, key=lambda arrow: not arrow.won)[:MOST_ARROWS]
     return drawn, [arrow for arrow in attacks if arrow not in drawn]
 
 

@@ -1,4 +1,4 @@
-"""The ground: hexes that take the terrain of the nearest point, bordered in its holder's colour."""
+"""The ground: hexes that take the terrain of the nearest point. They have no borders, as no rule uses any."""
 
 import math
 from collections.abc import Sequence
@@ -22,12 +22,10 @@ from bot.render.pictures.drawing.pen import (
     outline,
     regular,
 )
-from bot.render.pictures.drawing.symbols import Livery
-from bot.rules.picture import Place
 
 _ACROSS, _DOWN, _RADIUS = 54, 47, 31.4
 _TILE = 66
-_SEA = (27, 47, 74)
+SEA = (27, 47, 74)
 _DARK, _LIGHT, _FIRE = (30, 36, 30), (255, 255, 255), (236, 84, 30)
 Emblem = tuple[tuple[Colour, Outline], ...]
 
@@ -112,23 +110,41 @@ def _fine(spots: Sequence[Spot]) -> list[Spot]:
 
 
 @cache
-def _tile(ground: Colour, emblem: Emblem, shade: int) -> Image.Image:
-    ground = mixed(ground, PAPER, shade * 0.04)
+def _tile(soil: Colour, emblem: Emblem, shade: int) -> Image.Image:
+    soil = mixed(soil, PAPER, shade * 0.04)
     tile = Image.new("RGBA", (_TILE * FINE, _TILE * FINE))
     draw = ImageDraw.Draw(tile)
-    draw.polygon(_fine(regular(6, _RADIUS + 0.8)), mixed(ground, INK, 0.14))
-    draw.polygon(_fine(regular(6, _RADIUS - 0.8)), ground)
+    draw.polygon(_fine(regular(6, _RADIUS + 0.8)), mixed(soil, INK, 0.14))
+    draw.polygon(_fine(regular(6, _RADIUS - 0.8)), soil)
     for colour, each in emblem:
-        draw.polygon(_fine(each), mixed(ground, colour, 0.4 if colour == _DARK else 0.8))
+        draw.polygon(_fine(each), mixed(soil, colour, 0.4 if colour == _DARK else 0.8))
     return tile.reduce(FINE)
 
 
-def draw_land(pen: Pen, layout: Layout, sides: Sequence[Livery]) -> None:
+def _luck(column: int, row: int) -> int:
+    return crc32(f"{column * 7919} {row * row * 104729}".encode()) >> 7
+
+
+def _terrain_tile(terrain: str | None, luck: int) -> Image.Image:
+    colour, emblem = _ASH if terrain is None else _TERRAINS.get(terrain, _HOUSE)
+    return _tile(colour, emblem if luck % 7 < 5 else (), luck // 7 % 3)
+
+
+def ground(terrain: str | None, size: tuple[int, int]) -> Image.Image:
+    """Return a patch of one terrain, or of ash for None."""
+    image = Image.new("RGB", size)
+    for row in range(size[1] // _DOWN + 2):
+        for column in range(row % 2, size[0] * 2 // _ACROSS + 3, 2):
+            tile = _terrain_tile(terrain, _luck(column, row))
+            image.paste(tile, ((column * _ACROSS - _TILE) // 2 - 14, row * _DOWN - _TILE // 2), tile)
+    return image
+
+
+def draw_land(pen: Pen, layout: Layout) -> None:
     boxes, land = layout.boxes, layout.land
     centres = [(boxes[place.code].middle, place) for place in layout.places]
     rows = int((land.height - 30) / _DOWN)
     top = land.middle[1] - (rows - 1) * _DOWN / 2
-    hexes: dict[tuple[int, int], Place] = {}
 
     def spot(column: int, row: int) -> Spot:
         return column * _ACROSS / 2, top + row * _DOWN
@@ -137,38 +153,14 @@ def draw_land(pen: Pen, layout: Layout, sides: Sequence[Livery]) -> None:
     for row in range(rows):
         for column in range(row % 2, last + 1, 2):
             x, y = spot(column, row)
-            luck = crc32(f"{column * 7919} {row * row * 104729}".encode()) >> 7
+            luck = _luck(column, row)
             nudged = x + luck % 41 - 20, y + luck // 41 % 41 - 20
             distance, index = min((math.dist(nudged, centre), index) for index, (centre, _) in enumerate(centres))
             corner = min(column, last - column) + 2 * min(row, rows - 1 - row)
             shore = corner < 5 or (row in (0, rows - 1) and luck % 5 == 0) or column in (0, last)
             if shore or distance > 340 * layout.scale:
-                tile = _tile(mixed(_SEA, NIGHT, 0.3), (), 0)
+                tile = _tile(mixed(SEA, NIGHT, 0.3), (), 0)
             else:
-                place = hexes[column, row] = centres[index][1]
-                ground, emblem = _ASH if place.holder is None else _TERRAINS.get(place.terrain, _HOUSE)
-                tile = _tile(ground, emblem if luck % 7 < 5 else (), luck // 7 % 3)
+                place = centres[index][1]
+                tile = _terrain_tile(None if place.holder is None else place.terrain, luck)
             pen.image.paste(tile, (round(x - _TILE / 2), round(y - _TILE / 2)), tile)
-
-    corners = regular(6)
-    for (column, row), place in hexes.items():
-        for edge, (across, down) in enumerate(((1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1))):
-            other = hexes.get((column + across, row + down))
-            if other is place or place.holder is None:
-                continue
-            if other and other.holder == place.holder:
-                depth, colour = 0.04, (104, 104, 96)
-            else:
-                depth, colour = 0.19, sides[place.holder].colour
-            pen.shape(spot(column, row), (_rim(corners, edge, depth),), _RADIUS + 0.6, colour)
-
-
-@cache
-def _rim(corners: Outline, edge: int, depth: float) -> Outline:
-    """Return the outline of a strip inside one edge of a hex."""
-    before, start, end, after = (corners[(edge + step) % 6] for step in (-1, 0, 1, 2))
-
-    def towards(one: Spot, other: Spot) -> Spot:
-        return one[0] + (other[0] - one[0]) * depth, one[1] + (other[1] - one[1]) * depth
-
-    return start, end, towards(end, after), towards(start, before)

@@ -1,4 +1,4 @@
-"""Where everything goes on the board. It depends only on what a war starts with, so nothing moves from turn to turn."""
+"""Where everything goes in a war with no regions. It depends only on what the war starts with, so nothing moves."""
 
 import math
 from collections.abc import Sequence
@@ -44,27 +44,32 @@ class Layout:
         return {key: box for row in self.rows for key, box in row.items()}
 
 
-def layouts(board: Map) -> list[Layout]:
+def layouts(board: Map, top: float = HEADER) -> list[Layout]:
     places = sorted(board.places, key=lambda place: (not board.camps[place.owner].invader, place.owner))
-    sheets = [places] if len(places) <= MOST_POINTS else _shared_out(places, _POINTS_ON_ONE_OF_SEVERAL)
+    sheets = [places] if len(places) <= MOST_POINTS else shared_out(places, _POINTS_ON_ONE_OF_SEVERAL)
     landless = sorted(set(range(len(board.camps))) - {place.owner for place in places})
-    return [_layout(board, sheet, [*landless, *dict.fromkeys(place.owner for place in sheet)]) for sheet in sheets]
+    neutral = {side for side, camp in enumerate(board.camps) if camp.neutral}
+    present = ([*landless, *dict.fromkeys(place.owner for place in sheet)] for sheet in sheets)
+    return [
+        _layout(board, sheet, [side for side in sides if side not in neutral], top)
+        for sheet, sides in zip(sheets, present, strict=True)
+    ]
 
 
-def _shared_out(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
+def shared_out(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
     parts = math.ceil(len(items) / most)
     return [items[len(items) * part // parts : len(items) * (part + 1) // parts] for part in range(parts)]
 
 
-def _layout(board: Map, places: Sequence[Place], sides: list[int]) -> Layout:
+def _layout(board: Map, places: Sequence[Place], sides: list[int], top: float) -> Layout:
     _, columns, scale, width, gutter = next(grid for grid in _GRIDS if len(places) <= grid[0])
-    by_owner = [row for _, own in groupby(places, lambda place: place.owner) for row in _shared_out(list(own), columns)]
-    packed = _shared_out(places, columns)
+    by_owner = [row for _, own in groupby(places, lambda place: place.owner) for row in shared_out(list(own), columns)]
+    packed = shared_out(places, columns)
     # A row of its own for each side makes a front line, which is worth one more row on a small map.
     lines = by_owner if len(by_owner) <= max(len(packed), min(len(packed) + 1, 5)) else packed
     rows: list[dict[Key, Box]] = []
     half = max(1, len(sides) // 2)
-    top = _camps(board, sides[:half], len(sides), HEADER, rows)
+    top = _camps(board, sides[:half], len(sides), top, rows)
     y = top + gutter + 10
     height = (PLAQUE + 10 + COUNTER) * scale
     for line in lines:
@@ -83,7 +88,12 @@ def _camps(board: Map, sides: list[int], in_all: int, y: float, rows: list[dict[
     for side in sides:
         camp = board.camps[side]
         keys += [(side, "orbit"), (side, "rear")] if camp.invader or camp.orbit else [(side, "rear")]
-    for line in _shared_out(keys, 1 if in_all <= 2 else 3):
+    return camp_rows(keys, 1 if in_all <= 2 else 3, y, rows)
+
+
+def camp_rows(keys: Sequence[Key], across: int, y: float, rows: list[dict[Key, Box]]) -> float:
+    """Add rows of panels for some orbits and rears, and return where they end."""
+    for line in shared_out(keys, across):
         pitch = (WIDTH - 2 * MARGIN + _CAMP_GAP) / len(line)
         rows.append({key: Box(MARGIN + pitch * at, y, pitch - _CAMP_GAP, _CAMP) for at, key in enumerate(line)})
         y += _CAMP + 16

@@ -5,10 +5,15 @@ from collections.abc import Sequence
 
 from bot.render.core.file import File
 from bot.render.pictures.board.arrows import burst, draw_attacks, draw_stand_ins, draw_strikes, sort_out
+from bot.render.pictures.board.atlas import Atlas, all_border, atlases
+from bot.render.pictures.board.crossings import draw_crossings
+from bot.render.pictures.board.islands import FOG, SAND, draw_island, draw_sea
 from bot.render.pictures.board.land import draw_land
-from bot.render.pictures.board.layout import Layout, layouts
+from bot.render.pictures.board.layout import Key, Layout, camp_rows, layouts
 from bot.render.pictures.board.pieces import draw_camp, draw_place, readiness
+from bot.render.pictures.board.scores import draw_scores, score_panels
 from bot.render.pictures.drawing.margins import (
+    HEADER,
     KEY_LINE,
     KEY_TYPE,
     PLAIN,
@@ -20,54 +25,114 @@ from bot.render.pictures.drawing.margins import (
     sign_entry,
 )
 from bot.render.pictures.drawing.pen import MARGIN, NIGHT, PAPER, WIDTH, Box, Pen
-from bot.render.pictures.drawing.symbols import SIGNS, Livery, liveries
-from bot.rules.picture import Map
-from bot.rules.text import counted
+from bot.render.pictures.drawing.symbols import NEUTRAL, SIGNS, Livery, liveries
+from bot.rules.picture import Map, Place
+from bot.rules.text import counted, listed
 
 _KEY = (
     "won", "repulsed", "cover", "garrison", "capture", "destroy",
     "first owner", "readiness", "damaged", "special forces",
 )  # fmt: skip
 _INVASION_KEY = ("bombarded", "landing zone", "spaceport", "objective", "part in orbit")
+_ROAD, _VALUE, _MONEY, _NEUTRAL = "road: these regions border", "score a turn", "RP, and RP a turn", "neutral"
+_FOG, _HOLLOW = "out of sight", " on that turn"
 
 
 def board_pictures(board: Map) -> list[File]:
-    """Draw the board. Up to 40 points take one picture, and the largest war at most nine, which fit in one message."""
-    sheets = layouts(board)
-    return [_picture(board, layout, number, len(sheets)) for number, layout in enumerate(sheets, 1)]
+    """Draw the board. The largest war takes at most nine pictures, which fit in one message."""
+    panels = score_panels(board, HEADER)
+    top = panels[-1].bottom + 16 if panels else HEADER
+    orbits: list[dict[Key, Box]] = []
+    if board.areas and (
+        above := [(side, "orbit") for side, camp in enumerate(board.camps) if camp.invader or camp.orbit]
+    ):
+        top = camp_rows(above, 3, top, orbits) + 16
+    sheets: Sequence[Atlas | Layout] = atlases(board, top) if board.areas else layouts(board, top)
+    sides, files = liveries(board.camps), []
+    key = key_lines([_entry(name, sides[0]) for name in _key_names(board)])
+    for number, sheet in enumerate(sheets, 1):
+        bottom = sheet.sea.bottom if isinstance(sheet, Atlas) else sheet.bottom
+        strangers = [] if isinstance(sheet, Atlas) or panels else _strangers(sheet, sides)
+        pen = Pen(bottom + (len(key) + math.ceil(len(strangers) / 4)) * KEY_LINE + 36)
+        part = f"map {number} of {len(sheets)}" if len(sheets) > 1 else ""
+        draw_heading(pen, board, part)
+        draw_scores(pen, board, panels, sides)
+        _draw_camps(pen, board, orbits, sides)
+        if isinstance(sheet, Atlas):
+            _draw_regions(pen, board, sheet, sides)
+        else:
+            _draw_points(pen, board, sheet, sides)
+        draw_key(pen, key, bottom + 36)
+        _name_sides(pen, strangers, bottom + 36 + len(key) * KEY_LINE)
+        files.append(pen.file(f"board-{number}.png" if part else "board.png", _gist(board, sheet.places, part)))
+    return files
 
 
-def _picture(board: Map, layout: Layout, number: int, count: int) -> File:
-    sides, boxes = liveries(board.camps), layout.boxes
-    names = _KEY + (_INVASION_KEY if any(camp.invader for camp in board.camps) else ())
-    names = ("attack to come", *names[2:]) if board.declared else names
-    key = key_lines([_entry(name, sides[0]) for name in names])
-    holders = {place.holder for place in layout.places}
-    strangers = [side for index, side in enumerate(sides) if index in holders and (index, "rear") not in boxes]
-    pen = Pen(layout.bottom + (len(key) + math.ceil(len(strangers) / 4)) * KEY_LINE + 36)
-    part = f"map {number} of {count}" if count > 1 else ""
-    draw_heading(pen, board, part)
-    draw_land(pen, layout, sides)
+def _draw_regions(pen: Pen, board: Map, atlas: Atlas, sides: Sequence[Livery]) -> None:
+    draw_sea(pen, atlas)
+    for island in atlas.islands:
+        draw_island(pen, island, atlas.scale, board, sides)
+    draw_crossings(pen, board.arrows, atlas, sides)
+
+
+def _draw_points(pen: Pen, board: Map, layout: Layout, sides: Sequence[Livery]) -> None:
+    boxes = layout.boxes
+    draw_land(pen, layout)
     drawn, others = sort_out(board.arrows, layout)
     draw_attacks(pen, drawn, layout, sides)
-    for name, box in boxes.items():
-        if isinstance(name, tuple):
-            draw_camp(pen, board.camps[name[0]], *name, box, sides)
+    _draw_camps(pen, board, layout.rows, sides)
     for place in layout.places:
         draw_place(pen, place, boxes[place.code], layout.scale, sides)
     draw_stand_ins(pen, others, layout, sides)
     draw_strikes(pen, board.arrows, layout, sides)
-    draw_key(pen, key, layout.bottom + 36)
-    _name_sides(pen, strangers, layout.bottom + 36 + len(key) * KEY_LINE)
-    return pen.file(f"board-{number}.png" if part else "board.png", _gist(board, layout, part))
+
+
+def _draw_camps(pen: Pen, board: Map, rows: Sequence[dict[Key, Box]], sides: Sequence[Livery]) -> None:
+    hidden = any(place.hidden for place in board.places)
+    for name, box in (entry for row in rows for entry in row.items()):
+        if isinstance(name, tuple):
+            draw_camp(pen, board.camps[name[0]], *name, box, sides, hidden=hidden)
+
+
+def _strangers(layout: Layout, sides: Sequence[Livery]) -> list[Livery]:
+    holders, boxes = {place.holder for place in layout.places}, layout.boxes
+    return [side for index, side in enumerate(sides) if index in holders and (index, "rear") not in boxes]
+
+
+def _key_names(board: Map) -> list[str]:
+    """List what the key explains, which is only what this war can have."""
+    has_money = any(camp.income or camp.treasury is not None for camp in board.camps)
+    extras = {
+        _ROAD: len(board.areas) > 1 and not all_border(board),
+        "every region borders every other": all_border(board),
+        "no borders: any point can be attacked": not board.areas,
+        _VALUE: any(place.value for place in board.places),
+        _MONEY: has_money,
+        _NEUTRAL: board.camps[-1].neutral,
+        _FOG: bool(board.viewer and board.areas),
+        " or ".join(["last seen"] * bool(board.viewer) + ["ready"] * has_money) + _HOLLOW: bool(board.viewer)
+        or has_money,
+    }
+    names = [name for name, shown in extras.items() if shown]
+    names += ["attack to come", *_KEY[2:]] if board.declared else _KEY
+    return [*names, *(_INVASION_KEY if any(camp.invader for camp in board.camps) else ())]
 
 
 def draw_heading(pen: Pen, board: Map, part: str = "") -> None:
     hint = f"Give orders by code, such as {board.example}" if board.example else "Give orders by code"
+    if board.viewer:
+        hint = f"What {board.viewer if can_draw(board.viewer) else 'your side'} knows · {hint}"
     draw_title(pen, board.title, (f"Turn {board.turn}", f"of {board.turn_limit}"), board.ending, hint, part)
 
 
 def _entry(name: str, side: Livery) -> KeyLine:
+    if swatch := {_ROAD: SAND, _NEUTRAL: NEUTRAL, _FOG: FOG}.get(name):
+        height = 14 if name == _ROAD else 26
+        return KeyLine(name, lambda pen, x, y: pen.slab(Box(x, y - height / 2, 40, height), swatch, 5), 50)
+    if name.endswith(_HOLLOW):
+        return KeyLine(
+            name, lambda pen, x, y: pen.draw.rounded_rectangle((x, y - 13, x + 40, y + 13), 5, None, MIST, 3), 50
+        )
     match name:
         case "won" | "repulsed" | "attack to come":
             return arrow_entry(name, won=name != "repulsed")
@@ -77,7 +142,8 @@ def _entry(name: str, side: Livery) -> KeyLine:
             return KeyLine(name, lambda pen, x, y: side.badge(pen, (x + 12, y), 12))
         case "bombarded":
             return KeyLine(name, lambda pen, x, y: burst(pen, (x + 12, y), PLAIN, 13))
-    return sign_entry(name, SIGNS[name])
+    sign = SIGNS.get({_VALUE: "value", _MONEY: "money"}.get(name, name))
+    return sign_entry(name, sign) if sign else KeyLine(name, lambda pen, x, y: None, 0)
 
 
 def _name_sides(pen: Pen, sides: Sequence[Livery], top: float) -> None:
@@ -89,18 +155,23 @@ def _name_sides(pen: Pen, sides: Sequence[Livery], top: float) -> None:
         pen.text((x + 42, y - 1), side.name, KEY_TYPE, PAPER, room=pitch - 52)
 
 
-def _gist(board: Map, layout: Layout, part: str) -> str:
+def _gist(board: Map, places: Sequence[Place], part: str) -> str:
     facts = [", ".join(filter(None, (board.title, f"turn {board.turn} of {board.turn_limit}", part)))]
     facts += [board.ending] if board.ending else []
+    facts += [f"{team.name} scores {team.banked if board.score_to_win else team.score}" for team in board.teams]
     holders = [(side, f"{camp.name} holds") for side, camp in enumerate(board.camps)]
     for side, words in (*holders, (None, "Razed:")):
-        if codes := [place.code for place in layout.places if place.holder == side]:
+        if codes := [place.code for place in places if place.holder == side]:
             facts.append(f"{words} {counted(len(codes), 'point')} ({', '.join(codes)})")
-    names = {place.code: place.name for place in layout.places}
+    names = {place.code: place.name for place in places}
     for arrow in board.arrows:
         if arrow.target in names:
             deed = "bombarded" if arrow.bombardment else "won at" if arrow.won else "was repulsed at"
             if board.declared:
                 deed = "will bombard" if arrow.bombardment else "attacks"
             facts.append(f"{board.camps[arrow.side].name} {deed} {names[arrow.target]} ({arrow.target})")
+    regions = {area.code: area.name for area in board.areas}
+    for area in board.areas:
+        if area.borders and any(place.region == area.code for place in places):
+            facts.append(f"{area.name} borders {listed(regions[code] for code in area.borders)}")
     return ". ".join(dict.fromkeys(facts)) + "."

@@ -13,6 +13,13 @@ COLOURS = (
     (28, 84, 178), (250, 166, 38), (150, 28, 52), (126, 222, 200), (88, 48, 140),
     (244, 232, 104), (16, 100, 78), (248, 168, 204), (104, 66, 36), (150, 204, 252),
 )  # fmt: skip
+# A team's sides share a family of colours, and a shape. Dark and light families alternate too.
+_FAMILIES = (
+    ((28, 84, 178), (12, 112, 134), (84, 62, 168)), ((250, 166, 38), (246, 222, 96), (252, 150, 124)),
+    ((150, 28, 52), (146, 36, 124), (128, 62, 30)), ((126, 222, 200), (168, 226, 120), (150, 204, 252)),
+    ((16, 100, 78), (74, 104, 24), (36, 70, 66)), ((248, 168, 204), (212, 176, 250), (250, 208, 216)),
+)  # fmt: skip
+NEUTRAL = (196, 196, 192)
 SHAPES = (
     regular(32),
     regular(4, 1.22, 0.5),
@@ -36,6 +43,8 @@ SIGNS: dict[str, tuple[Outline, ...]] = {
         regular(16, 0.42, 0, (0, -0.55)),
         outline(-0.8, 0.95, -0.75, 0.3, -0.4, 0, 0.4, 0, 0.75, 0.3, 0.8, 0.95),
     ),
+    "value": (outline(-1, -0.7, -0.45, -0.05, 0, -0.9, 0.45, -0.05, 1, -0.7, 0.8, 0.8, -0.8, 0.8),),
+    "money": ((*regular(20), (0, -1), (0, -0.4), *reversed(regular(4, 0.4))),),
     "capture": (_FLAG,),
     "destroy": (_CROSS,),
     "landing zone": (
@@ -76,19 +85,31 @@ class Livery:
         pen.shape(at, (self.shape,), radius, self.ink)
         pen.text((at[0], at[1] - 1), self.letter, radius * 1.45, self.colour, "m")
 
+    def emblem(self, pen: Pen, at: Spot, radius: float) -> None:
+        """Draw the side's shape with no letter, which stands for its whole team."""
+        pen.shape(at, (self.shape,), radius + 2, PAPER)
+        pen.shape(at, (self.shape,), radius, self.colour)
+
 
 def liveries(camps: Sequence[Camp]) -> list[Livery]:
+    """Return each side's livery, and then that of the neutral points if there are any."""
+    neutral = [Livery(camp.name, "", NEUTRAL, regular(32, 0.6)) for camp in camps if camp.neutral]
+    camps = [camp for camp in camps if not camp.neutral]
     letters = [camp.name.removeprefix("The ")[:1].upper() for camp in camps]
     if len(set(letters)) < len(letters) or not all(
         len(each) == 1 and each.isalnum() and can_draw(each) for each in letters
     ):
         letters = list(ascii_uppercase[: len(camps)])
     return [
-        Livery(
-            camp.name if can_draw(camp.name) else f"Side {letter}",
-            letter,
-            COLOURS[side % len(COLOURS)],
-            SHAPES[side % len(SHAPES)],
-        )
+        Livery(camp.name if can_draw(camp.name) else f"Side {letter}", letter, *_dress(camps, side))
         for side, (camp, letter) in enumerate(zip(camps, letters, strict=True))
-    ]
+    ] + neutral
+
+
+def _dress(camps: Sequence[Camp], side: int) -> tuple[Colour, Outline]:
+    if (team := camps[side].team) is None:
+        return COLOURS[side % len(COLOURS)], SHAPES[side % len(SHAPES)]
+    number = list(dict.fromkeys(camp.team for camp in camps)).index(team)
+    family = _FAMILIES[number % len(_FAMILIES)]
+    lap, member = divmod(sum(camp.team == team for camp in camps[:side]), len(family))
+    return mixed(family[member], PAPER if number % 2 else INK, min(0.6, lap * 0.3)), SHAPES[number % len(SHAPES)]

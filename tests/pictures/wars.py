@@ -1,0 +1,1 @@
+"""Wars with regions, for drawing."""
