@@ -9,6 +9,8 @@ from bot.rules.starmap import StarMap
 class Tally(NamedTuple):
     strength: int
     points: int
+    score: int = 0
+    """What its points' values have earned so far."""
 
 
 @dataclass(frozen=True)

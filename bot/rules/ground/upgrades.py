@@ -13,6 +13,7 @@ def add_the_wider_war(war: dict[str, Any]) -> None:
         unit.update(region="")
     for point in war["points"].values():
         point.update(region="", value=0, income=0, recruits=0)
+    war["tallies"] = [[[*tally, 0] for tally in turn] for turn in war.get("tallies", [])]
     if war.get("ending"):
         war["ending"].update(by_score=False)
 

@@ -261,7 +261,7 @@ class War:
     pause: Pause | None = None
     arrows: tuple[Arrow, ...] = ()
     tallies: tuple[tuple[Tally, ...], ...] = ()
-    """Each side's strength and points at the start of each turn played."""
+    """Each side's strength, points and score at the start of each turn played."""
     covers: dict[str, int] = field(default_factory=dict)
     abilities: tuple[Ability, ...] = ()
     """The war's own table of abilities. It is kept, like `covers`, because a moderator's edit can need it."""
@@ -407,7 +407,8 @@ class War:
             units = self.units_of(side)
             return self.strength_of(units) + sum(self.strength(unit.aloft, unit.readiness) for unit in units)
 
-        return tuple(Tally(in_rp(whole_army(side)), len(self.held_by(side))) for side in range(len(self.sides)))
+        sides = enumerate(self.sides)
+        return tuple(Tally(in_rp(whole_army(index)), len(self.held_by(index)), side.score) for index, side in sides)
 
 
 def in_rp(strength: int) -> int:

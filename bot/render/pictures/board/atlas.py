@@ -13,10 +13,8 @@ from bot.render.pictures.canvas import can_draw
 from bot.render.pictures.drawing.pen import WIDTH, Box, Spot
 from bot.rules.picture import Area, Map, Place
 
-STRAIT = 64
-"""The width of the sea between two islands."""
 NAME, NOTE, PLAQUE, REAR_LABEL = 64, 34, 104, 40
-_SHORE, _PADDING = 18, 10
+_PADDING = 10
 _POINTS_ON_AN_ISLAND, _ISLANDS_ON_A_SHEET, _POINTS_ON_A_SHEET = 8, 12, 32
 _LANES = (-14, 14)
 
@@ -27,7 +25,7 @@ class _Part(NamedTuple):
     area: Area
     places: Sequence[Place]
     number: int
-    count: int
+    total: int
 
 
 @dataclass(frozen=True)
@@ -48,14 +46,22 @@ class Road(NamedTuple):
     ends: tuple[Island, Island]
     path: list[Spot]
 
+    @property
+    def width(self) -> int:
+        """Islands that are side by side have a broad causeway, which arrows cannot hide."""
+        (x, y), (to_x, to_y) = (end.cell for end in self.ends)
+        return 76 if abs(to_x - x) + abs(to_y - y) == 1 else 18
+
 
 @dataclass(frozen=True)
 class Atlas:
     islands: Sequence[Island]
     roads: Sequence[Road]
     scale: float
+    strait: float
+    """The width of the sea between two islands."""
     sea: Box
-    straits: Sequence[float]
+    levels: Sequence[float]
     """The height of the sea above each row of islands, and below the last."""
     one_land: bool
 
@@ -105,29 +111,30 @@ def _atlas(board: Map, parts: Sequence[_Part], top: float) -> Atlas:
     cells = cells_for(tuple(tuple(sum(pair) - index for pair in pairs if index in pair) for index in range(len(parts))))
     lanes = dict(_lanes(pairs, cells))
     columns = columns_for(len(parts))
-    scale, letters = (0.84, 23) if columns == 3 else (1.06, 30)
-    width = min(640, (WIDTH - 2 * _SHORE + STRAIT) / columns - STRAIT)
-    left = (WIDTH - columns * (width + STRAIT) + STRAIT) / 2
+    shore, strait = (14, 70) if columns == 3 else (56, 104)
+    scale, letters = (0.84, 22) if columns == 3 else (1.0 if len(board.places) <= 10 else 0.9, 28)
+    width = min(640, (WIDTH - 2 * shore + strait) / columns - strait)
+    left = (WIDTH - columns * (width + strait) + strait) / 2
 
     def island(index: int, middle: float) -> Island:
         roads = {parts[sum(pair) - index].area.code for pair in lanes if index in pair}
         lacking = [] if one_land else [area for area in board.areas if area.code not in roads]
         notes = _notes(parts[index], lacking, letters, has_roads=bool(roads))
         return _island(
-            parts[index], cells[index], notes, (left + cells[index][0] * (width + STRAIT), middle), width, scale
+            parts[index], cells[index], notes, (left + cells[index][0] * (width + strait), middle), width, scale
         )
 
-    straits = [top]
+    levels = [top]
     heights = [island(index, 0).box.height for index in range(len(parts))]
     for row in range(max(row for _, row in cells) + 1):
         tallest = max((height for height, cell in zip(heights, cells, strict=True) if cell[1] == row), default=0)
-        straits.append(straits[-1] + tallest + STRAIT)
-    islands = [island(index, (straits[row] + straits[row + 1]) / 2) for index, (_, row) in enumerate(cells)]
+        levels.append(levels[-1] + tallest + strait)
+    islands = [island(index, (levels[row] + levels[row + 1]) / 2) for index, (_, row) in enumerate(cells)]
     roads = [
-        Road((islands[one], islands[other]), _path(islands[one], islands[other], lane, straits))
+        Road((islands[one], islands[other]), _path(islands[one], islands[other], lane, levels, strait))
         for (one, other), lane in lanes.items()
     ]
-    return Atlas(islands, roads, scale, Box(0, top, WIDTH, straits[-1] - top), straits, one_land)
+    return Atlas(islands, roads, scale, strait, Box(0, top, WIDTH, levels[-1] - top), levels, one_land)
 
 
 def _notes(part: _Part, roadless: Sequence[Area], letters: int, *, has_roads: bool) -> list[str]:
@@ -140,7 +147,8 @@ def _notes(part: _Part, roadless: Sequence[Area], letters: int, *, has_roads: bo
 def _island(part: _Part, cell: Cell, notes: list[str], left: Spot, width: float, scale: float) -> Island:
     """Lay out an island, given the middle of its left shore."""
     head, slot = (NAME + NOTE * len(notes)) * scale + 10, (PLAQUE + 8 + COUNTER) * scale
-    rear_height = (REAR_LABEL + COUNTER) * scale + 10 if part.number == 1 else 0
+    rows = 1 if len(part.places) < 3 else 2
+    rear_height = (REAR_LABEL + rows * (COUNTER + 10)) * scale + 2 if part.number == 1 else 0
     height = head + len(part.places) * (slot + 12) + rear_height
     box = Box(left[0], round(left[1] - height / 2), width, height)
     places = [
@@ -148,7 +156,7 @@ def _island(part: _Part, cell: Cell, notes: list[str], left: Spot, width: float,
         for index, place in enumerate(part.places)
     ]
     rear = Box(box.x, box.bottom - rear_height, width, rear_height) if rear_height else None
-    return Island(part.area, f"{part.number}/{part.count}" * (part.count > 1), cell, box, notes, places, rear)
+    return Island(part.area, f"{part.number}/{part.total}" * (part.total > 1), cell, box, notes, places, rear)
 
 
 def _lanes(pairs: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> Iterator[tuple[tuple[int, int], int]]:
@@ -165,7 +173,7 @@ def _lanes(pairs: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> Iterator[
         if abs(to_x - x) < 2:
             stretches = [("beside", min(x, to_x, 1), row) for row in range(y, to_y + 1)]
         elif to_y - y < 2:
-            stretches = [("below", y)]
+            stretches = [("below", 0, y)]
         else:
             continue
         for lane in _LANES:
@@ -175,22 +183,22 @@ def _lanes(pairs: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> Iterator[
                 break
 
 
-def _path(one: Island, other: Island, lane: int, straits: Sequence[float]) -> list[Spot]:
+def _path(one: Island, other: Island, lane: int, levels: Sequence[float], strait: float) -> list[Spot]:
     """Return a road's corners, from inside one island to inside the other."""
     one, other = sorted((one, other), key=lambda island: island.cell[::-1])
     (column, row), (to_column, to_row), start, end = one.cell, other.cell, one.box, other.box
     way = 1 if to_column > column or (to_column == column < 2) else -1
-    x, y = start.middle[0] + way * (start.width + STRAIT) / 2, straits[row + 1]
+    x, y = start.middle[0] + way * (start.width + strait) / 2, levels[row + 1]
     if not lane and (column == to_column or row == to_row):
         return [start.middle, end.middle]
     if not lane:
-        reach = STRAIT / 2 + 26
+        reach = strait / 2 + 26
         corners = [(x - way * reach, y - reach), (x + way * reach, y + reach)]
         path = [(corners[0][0], start.bottom - 26), *corners, (corners[1][0], end.y + 26)]
         return [path[0], *(spot for before, spot in pairwise(path) if math.dist(before, spot) > 2)]
     if abs(to_column - column) == 2:
         # It leaves clear of the direct roads, which are at an island's middle and corners.
-        first, last = start.middle[0] + way * (62 - lane), end.middle[0] - way * (62 - lane)
+        first, last = start.middle[0] + way * (72 - lane), end.middle[0] - way * (72 - lane)
         return [(first, start.middle[1]), (first, y + lane), (last, y + lane), (last, end.middle[1])]
-    first, last = start.middle[1] + 76 + lane, end.middle[1] - 76 + lane
+    first, last = start.middle[1] + 84 + lane, end.middle[1] - 84 + lane
     return [(start.middle[0], first), (x + lane, first), (x + lane, last), (end.middle[0], last)]

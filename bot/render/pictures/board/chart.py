@@ -1,4 +1,4 @@
-"""The final chart: each side's strength and points held, turn by turn."""
+"""The final chart: each team's score, and each side's strength and points held, turn by turn."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from bot.render.core.file import File
 from bot.render.pictures.board.sheet import draw_heading
 from bot.render.pictures.drawing.margins import HEADER
 from bot.render.pictures.drawing.pen import MARGIN, MIST, PANEL, PAPER, WIDTH, Box, Pen, along, mixed, short
-from bot.render.pictures.drawing.symbols import Livery, liveries
+from bot.render.pictures.drawing.symbols import Livery, liveries, team_livery
 from bot.rules.picture import Map
 
 _LABEL = 46
@@ -16,20 +16,27 @@ _LABEL = 46
 def war_chart(board: Map) -> File | None:
     if not board.tallies:
         return None
-    sides = liveries(board.camps)
-    histories = list(zip(*board.tallies, strict=True))
+    sides = [side for side, camp in zip(liveries(board.camps), board.camps, strict=True) if not camp.neutral]
+    histories = list(zip(*board.tallies, strict=True))[: len(sides)]
+    panels = [
+        ("Strength", [[tally.strength for tally in history] for history in histories], sides),
+        ("Points held", [[tally.points for tally in history] for history in histories], sides),
+    ]
+    facts = [
+        f"{camp.name}: strength {history[0].strength:,} to {history[-1].strength:,}, "
+        f"points {history[0].points} to {history[-1].points}."
+        for camp, history in zip(board.camps, histories, strict=False)
+    ]
+    if any(team.banked for team in board.teams):
+        scores = [[sum(turn[side].score for side in team.sides) for turn in board.tallies] for team in board.teams]
+        panels.insert(0, ("Score earned", scores, [team_livery(team, sides) for team in board.teams]))
+        facts += [f"{team.name} earned a score of {team.banked:,}." for team in board.teams]
     height = max(340, len(sides) * _LABEL) + 180
-    pen = Pen(HEADER + 2 * (height + MARGIN))
+    pen = Pen(HEADER + len(panels) * (height + 22) + 16)
     draw_heading(pen, board)
-    strengths = [[tally.strength for tally in history] for history in histories]
-    points = [[tally.points for tally in history] for history in histories]
-    for index, (title, series) in enumerate((("Strength", strengths), ("Points held", points))):
-        _panel(pen, Box(MARGIN, HEADER + 8 + index * (height + 22), WIDTH - 2 * MARGIN, height), title, series, sides)
-    changes = (
-        f"{camp.name}: strength {first.strength:,} to {last.strength:,}, points {first.points} to {last.points}."
-        for camp, first, last in zip(board.camps, board.tallies[0], board.tallies[-1], strict=True)
-    )
-    return pen.file("chart.png", " ".join((f"Strength and points held over {board.title}.", *changes)))
+    for index, panel in enumerate(panels):
+        _panel(pen, Box(MARGIN, HEADER + 8 + index * (height + 22), WIDTH - 2 * MARGIN, height), *panel)
+    return pen.file("chart.png", " ".join((f"Strength and points held over {board.title}.", *facts)))
 
 
 def _step(most: int, steps: int) -> int:

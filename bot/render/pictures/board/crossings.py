@@ -1,17 +1,18 @@
 """The last turn's attacks in a war with regions. Arrows keep to the straits, so they hide no text."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.render.pictures.board.arrows import MOST_ARROWS, burst
-from bot.render.pictures.board.atlas import PLAQUE, STRAIT, Atlas, Island
+from bot.render.pictures.board.atlas import PLAQUE, Atlas, Island
 from bot.render.pictures.drawing.arrows import draw_branches
 from bot.render.pictures.drawing.pen import WIDTH, Box, Pen, Spot
 from bot.render.pictures.drawing.symbols import Livery
 from bot.rules.picture import Arrow
 
-_LANES = (0, 1, -1)
+_LANES = (0, 1, -1, 0.5, -0.5)
+_ROOM_FOR_AN_ARROW = 50
 
 
 class _End(NamedTuple):
@@ -19,17 +20,53 @@ class _End(NamedTuple):
     box: Box
 
     def way_to(self, other: "_End | None") -> int:
-        """Return 1 or -1, for the right or left flank: whichever faces the other end, or else faces inwards."""
-        column = self.island.cell[0]
+        """Return 1 or -1, for the right or left flank: whichever faces the other end, or else has the quieter sea."""
+        column, box = self.island.cell[0], self.island.box
         if other and other.island.cell[0] != column:
             return 1 if other.island.cell[0] > column else -1
-        return 1 if self.island.box.right + STRAIT < WIDTH else -1
+        if column == 0:
+            return -1 if box.x > _ROOM_FOR_AN_ARROW else 1
+        return 1 if WIDTH - box.right > _ROOM_FOR_AN_ARROW else -1
 
     def flank(self, way: int) -> float:
         return self.box.middle[0] + way * (self.box.width / 2 + 2)
 
-    def strait(self, way: int) -> float:
-        return self.island.box.middle[0] + way * (self.island.box.width + STRAIT) / 2
+
+class _Pilot:
+    """Finds each arrow's path. Those of one side from one place with one outcome share a lane, and branch from it."""
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self.lanes: dict[object, dict[object, int]] = defaultdict(dict)
+        self.trunk: object = None
+
+    def _lane(self, *water: object) -> float:
+        lanes = self.lanes[water]
+        return _LANES[lanes.setdefault(self.trunk, len(lanes)) % len(_LANES)]
+
+    def _beside(self, end: _End, way: int) -> float:
+        box = end.island.box
+        width = min(self.atlas.strait, WIDTH - box.right if way > 0 else box.x)
+        middle = box.middle[0] + way * (box.width + width) / 2
+        return middle + self._lane(round(middle)) * (width - 34) / 2
+
+    def _flank(self, end: _End, way: int) -> Spot:
+        return end.flank(way), end.box.middle[1] + self._lane(end.box, way) * 32 * self.atlas.scale
+
+    def route(self, arrow: Arrow, start: _End | None, end: _End) -> list[Spot]:
+        self.trunk = arrow.side, arrow.source, arrow.won
+        way = end.way_to(start)
+        tip = self._flank(end, way)
+        if not start:
+            return [(tip[0] + way * 46, tip[1] - 50 + (tip[1] - end.box.middle[1]) / 2), tip]
+        out, x = start.way_to(end), self._beside(end, way)
+        path = [self._flank(start, out)]
+        (column, row), (to_column, to_row) = start.island.cell, end.island.cell
+        if abs(column - to_column) == 2:
+            level = row + (to_row > row or row == 0)
+            first, y = self._beside(start, out), self.atlas.levels[level] + self._lane("level", level) * 16
+            path += [(first, path[0][1]), (first, y)]
+        return [*path, (x, path[-1][1]), (x, tip[1]), tip]
 
 
 def _ends(atlas: Atlas) -> dict[str, _End]:
@@ -39,49 +76,33 @@ def _ends(atlas: Atlas) -> dict[str, _End]:
     return ends
 
 
-def routes(arrows: Sequence[Arrow], atlas: Atlas) -> Iterator[tuple[Arrow, list[Spot], bool]]:
-    """Yield each attack with its path, and whether that is only a stub.
+def routes(arrows: Sequence[Arrow], atlas: Atlas) -> Iterator[tuple[Arrow, list[Spot]]]:
+    """Yield each attack with its path.
 
-    It is a stub if it comes from orbit, from out of sight or from another picture, or if there are too many to follow.
+    That is a stub of two spots if it comes from orbit, from out of sight or from another picture, or if there are too
+    many to follow.
     """
-    ends, used, stubs = _ends(atlas), Counter[object](), set[tuple[int, str, bool]]()
-
-    def lane(*key: object) -> int:
-        used[key] += 1
-        return _LANES[(used[key] - 1) % len(_LANES)]
-
+    ends, pilot, stubs = _ends(atlas), _Pilot(atlas), set[tuple[int, str, bool]]()
     attacks = (arrow for arrow in arrows if not arrow.bombardment and arrow.target in ends)
     for number, arrow in enumerate(sorted(attacks, key=lambda arrow: not arrow.won)):
-        end = ends[arrow.target]
         start = ends.get(arrow.source) if number < MOST_ARROWS and arrow.source != arrow.target else None
-        if not start and (arrow.side, arrow.target, arrow.won) in stubs:
-            continue
-        way = end.way_to(start)
-        y = end.box.middle[1] + lane(arrow.target, way) * 30 * atlas.scale
-        tip = end.flank(way), y
         if not start:
-            stubs.add((arrow.side, arrow.target, arrow.won))
-            x = end.strait(way) + way * 10
-            yield arrow, [(x, y - 56 + (y - end.box.middle[1]) * 0.6), (x, y), tip], True
-            continue
-        x, out = end.strait(way) + way * 6 + lane(round(end.strait(way))) * 14, start.way_to(end)
-        from_y = start.box.middle[1] + lane(arrow.source, out) * 30 * atlas.scale
-        path = [(start.flank(out), from_y)]
-        if abs(start.island.cell[0] - end.island.cell[0]) == 2:
-            row = start.island.cell[1]
-            across = atlas.straits[row + (end.island.cell[1] > row or row == 0)] + lane("across", row) * 14
-            path += [(start.strait(out), from_y), (start.strait(out), across)]
-            from_y = across
-        yield arrow, [*path, (x, from_y), (x, y), tip], False
+            if (deed := (arrow.side, arrow.target, arrow.won)) in stubs:
+                continue
+            stubs.add(deed)
+        yield arrow, pilot.route(arrow, start, ends[arrow.target])
 
 
 def draw_crossings(pen: Pen, arrows: Sequence[Arrow], atlas: Atlas, sides: Sequence[Livery]) -> None:
-    for arrow, path, _ in reversed(found := list(routes(arrows, atlas))):
-        draw_branches(pen, [path], sides[arrow.side], arrow.won, 0.9)
-    for arrow, path, is_stub in found:
-        if is_stub:
-            sides[arrow.side].badge(pen, path[0], 17)
+    trunks: dict[tuple[int, str, bool], list[list[Spot]]] = defaultdict(list)
+    for arrow, path in routes(arrows, atlas):
+        trunks[arrow.side, arrow.source, arrow.won].append(path)
+    for (side, _, won), paths in reversed(trunks.items()):
+        draw_branches(pen, paths, sides[side], won, 0.8)
+    for (side, _, _), paths in trunks.items():
+        for stub in (path for path in paths if len(path) == 2):
+            sides[side].badge(pen, stub[0], 15)
     ends = _ends(atlas)
     for arrow in arrows:
         if arrow.bombardment and (end := ends.get(arrow.target)):
-            burst(pen, (end.box.right, end.box.y - 4), sides[arrow.side], 22 * atlas.scale)
+            burst(pen, (end.box.right - 6, end.box.y - 4), sides[arrow.side], 22 * atlas.scale)

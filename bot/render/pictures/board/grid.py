@@ -33,7 +33,7 @@ def cells_for(neighbours: tuple[tuple[int, ...], ...]) -> tuple[Cell, ...]:
         return sum(strains[seats[one]][seats[other]] for one in range(count) for other in borders[one]), seats
 
     mirrors = [[cells.index((x, y)) for x, y in flipped] for flipped in _mirrored(cells)]
-    found = [_annealed(borders, strains, Random(seed)) for seed in range(_TRIES)]
+    found = [_annealed(borders, strains, Random(seed)) for seed in range(_TRIES)]  # noqa: S311
     # Of equally good maps, the one with the first regions nearest the top left wins.
     options = [list(range(len(cells))), *([mirror[seat] for seat in seats] for seats in found for mirror in mirrors)]
     return tuple(cells[seat] for seat in min(options, key=rank)[:count])

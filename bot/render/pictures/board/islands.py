@@ -1,5 +1,6 @@
 """The regions of a war: the sea, the roads across it, and each island with what stands on it."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ from PIL import Image, ImageDraw
 from bot.render.pictures.board.atlas import NAME, NOTE, PLAQUE, REAR_LABEL, Atlas, Island
 from bot.render.pictures.board.land import SEA, ground
 from bot.render.pictures.board.layout import COUNTER
-from bot.render.pictures.board.pieces import draw_facts, draw_plaque, draw_role, draw_units
+from bot.render.pictures.board.pieces import capacity, draw_facts, draw_plaque, draw_role, draw_units
 from bot.render.pictures.canvas import can_draw
 from bot.render.pictures.drawing.pen import GOLD, INK, MIST, NIGHT, PAPER, Box, Colour, Pen, along, length, mixed, short
 from bot.render.pictures.drawing.symbols import Livery
@@ -23,15 +24,13 @@ def draw_sea(pen: Pen, atlas: Atlas) -> None:
     sea = atlas.sea
     pen.draw.rectangle((sea.x, sea.y, sea.right, sea.bottom), mixed(SAND, INK, 0.3) if atlas.one_land else SEA)
     for road in atlas.roads:
-        # Each has a rim of sea, so that one which crosses another is seen to pass over it.
-        radius = 22 if len(road.path) == 2 and _is_straight(road.path) else 8
-        spots = along(road.path, radius / 3)
-        pen.dots(spots, radius + 5, SEA)
-        pen.dots(spots, radius, SAND)
-
-
-def _is_straight(path: Sequence[tuple[float, float]]) -> bool:
-    return any(abs(one - other) < 2 for one, other in zip(*path, strict=True))
+        if road.width > atlas.strait / 2:
+            pen.draw.line(road.path, SAND, road.width)
+            continue
+        # It has a rim of sea, so that one which crosses another is seen to pass over it.
+        spots = along(road.path, 3)
+        pen.dots(spots[::2], road.width / 2 + 6, SEA)
+        pen.dots(spots, road.width / 2, SAND)
 
 
 def draw_island(pen: Pen, island: Island, scale: float, board: Map, sides: Sequence[Livery]) -> None:
@@ -88,7 +87,7 @@ def _rear(pen: Pen, island: Island, box: Box, scale: float, sides: Sequence[Live
     x, y = box.x + 16, box.y + REAR_LABEL * scale / 2 - 4
     room = Box(box.x + 12, box.y + REAR_LABEL * scale - 2, box.width - 24, COUNTER * scale)
     if area.glimpses:
-        x += pen.text((x, y), "about", size, PAPER, bold=False) + 8
+        x += pen.text((x, y), "enemy about" if len(area.glimpses) == 1 else "about", size, PAPER, bold=False) + 8
         for index, (team, strength) in enumerate(area.glimpses):
             width = 40 * scale + length(short(strength), size * 1.1)
             if x + width > box.right - (8 if index == len(area.glimpses) - 1 else 34):
@@ -101,5 +100,8 @@ def _rear(pen: Pen, island: Island, box: Box, scale: float, sides: Sequence[Live
         unseen = "out of sight" if area.glimpses is None else "no enemy units"
         pen.text((x, y), unseen if area.hidden else "in the rear", size, ink, bold=False)
     if not area.rear and not area.hidden:
-        pen.text((room.middle[0], room.middle[1] - 6), "no units", size, mixed(ink, SAND, 0.45), "m", bold=False)
-    draw_units(pen, area.rear, room, sides, badged=True)
+        pen.text((room.middle[0], box.middle[1] + 10), "no units", size, mixed(ink, SAND, 0.45), "m", bold=False)
+    has_two_rows = box.height > (REAR_LABEL + 2 * COUNTER) * scale and len(area.rear) > 2
+    first = min(math.ceil(len(area.rear) / 2), capacity(area.rear, room)) if has_two_rows else len(area.rear)
+    draw_units(pen, area.rear[:first], room, sides, badged=True)
+    draw_units(pen, area.rear[first:], room._replace(y=room.bottom + 10 * scale), sides, badged=True)

@@ -87,6 +87,13 @@ def draw_facts(pen: Pen, place: Place, line: Box, scale: float) -> None:
         x += width * scale
 
 
+def capacity(units: Sequence[Counter], room: Box) -> int:
+    """Count the counters that fit a room at their smallest, in two lines. A code is never cut short."""
+    scale = room.height / COUNTER
+    narrowest = max(62 * scale, length(max((unit.code for unit in units), key=len), 27 * scale) + 10)
+    return 2 * int((room.width + _GAP) / (narrowest + _GAP))
+
+
 def draw_units(pen: Pen, units: Sequence[Counter], room: Box, sides: Sequence[Livery], *, badged: bool = False) -> None:
     """Draw units' counters in the room given.
 
@@ -96,9 +103,7 @@ def draw_units(pen: Pen, units: Sequence[Counter], room: Box, sides: Sequence[Li
     if not units:
         return
     scale = room.height / COUNTER
-    # A code is never cut short.
-    narrowest = max(62 * scale, length(max((unit.code for unit in units), key=len), 27 * scale) + 10)
-    across = int((room.width + _GAP) / (narrowest + _GAP))
+    across = capacity(units, room) // 2
     lines = 1 if len(units) <= across else 2
     columns = min(across, math.ceil(len(units) / lines))
     width = min((room.width + _GAP) / columns - _GAP, (250 if lines == 1 else 110) * scale)
@@ -141,6 +146,9 @@ def _counter(pen: Pen, unit: Counter, box: Box, scale: float, side: Livery, *, s
     middle, inner = box.middle[0], box.width - 8
     bar = Box(box.x + 7, box.bottom - 14 * scale, box.width - 14, 8 * scale)
     if small:
+        if badged:
+            pen.shape((box.x + 9 * scale, box.bottom - 7 * scale), (side.shape,), 5 * scale, side.ink)
+            bar = Box(bar.x + 11 * scale, bar.y, bar.width - 11 * scale, bar.height)
         pen.text((middle, box.y + 15 * scale), unit.code, 28 * scale, side.ink, "m", inner)
         readiness(pen, Box(bar.x, box.bottom - 9 * scale, bar.width, 5 * scale), unit.readiness, side.ink, side.colour)
         return

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.render.pictures.canvas import can_draw
 from bot.render.pictures.drawing.pen import GOLD, MARGIN, MIST, NIGHT, PANEL, PAPER, WIDTH, Box, Pen, short
-from bot.render.pictures.drawing.symbols import SIGNS, Livery
+from bot.render.pictures.drawing.symbols import SIGNS, Livery, team_livery
 from bot.rules.picture import Camp, Map, Team
 
 _HEAD, _BAR, _LINE, _GAP = 62, 38, 42, 16
@@ -24,7 +23,7 @@ def score_panels(board: Map, y: float) -> list[Box]:
 def draw_scores(pen: Pen, board: Map, boxes: Sequence[Box], sides: Sequence[Livery]) -> None:
     for team, box in zip(board.teams, boxes, strict=True):
         pen.slab(box, PANEL, 14)
-        _head(pen, team, box, board.score_to_win, sides[team.sides[0]])
+        _head(pen, team, box, board.score_to_win, team_livery(team, sides))
         y = box.y + _HEAD + _BAR * bool(board.score_to_win)
         for side in team.sides:
             line = Box(box.x + 18, y, box.width - 36, _LINE)
@@ -32,15 +31,14 @@ def draw_scores(pen: Pen, board: Map, boxes: Sequence[Box], sides: Sequence[Live
             y += _LINE
 
 
-def _head(pen: Pen, team: Team, box: Box, target: int, first: Livery) -> None:
+def _head(pen: Pen, team: Team, box: Box, target: int, livery: Livery) -> None:
     y, right = box.y + 34, box.right - 18
     if target:
         right -= pen.text((right, y + 3), f"of {short(target)}", 28, MIST, "r", bold=False) + 10
     right -= pen.text((right, y - 2), short(team.banked if target else team.score), 46, GOLD, "r") + 10
     right -= pen.text((right, y + 3), "score", 28, MIST, "r", bold=False) + 10
-    (first.badge if len(team.sides) == 1 else first.emblem)(pen, (box.x + 36, y), 18)
-    name = team.name if can_draw(team.name) else f"Team {first.letter}"
-    pen.text((box.x + 68, y - 1), name, 36, PAPER, room=right - box.x - 68)
+    (livery.badge if len(team.sides) == 1 else livery.emblem)(pen, (box.x + 36, y), 18)
+    pen.text((box.x + 68, y - 1), livery.name, 36, PAPER, room=right - box.x - 68)
     if target:
         y = box.y + _HEAD + _BAR / 2 - 2
         taken = pen.text(
@@ -49,24 +47,24 @@ def _head(pen: Pen, team: Team, box: Box, target: int, first: Livery) -> None:
         bar = Box(box.x + 18, y - 7, box.width - taken - 50, 18)
         pen.slab(bar, NIGHT, 6)
         if team.banked:
-            pen.slab(bar._replace(width=max(12, bar.width * min(1, team.banked / target))), first.bright, 6)
+            pen.slab(bar._replace(width=max(12, bar.width * min(1, team.banked / target))), livery.bright, 6)
 
 
 def _member(pen: Pen, camp: Camp, line: Box, side: Livery | None) -> None:
     """Write a side's figures. In a team they follow its name, and give way to it."""
     y, right = line.middle[1], line.right
-    strength = "?" if camp.strength is None else short(camp.strength)
+    strength = "unknown" if camp.strength is None else short(camp.strength)
     if camp.out:
         right -= pen.text((right, y), "out of the war", 28, MIST, "r", bold=False) + 14
     else:
         if camp.treasury is not None or camp.income:
-            money = f"{'?' if camp.treasury is None else short(camp.treasury)} +{short(camp.income)}"
+            money = f"{'' if camp.treasury is None else short(camp.treasury)} +{short(camp.income)}".strip()
             right -= pen.text((right, y), money, 28, PAPER, "r", bold=False) + 18
             pen.shape((right, y + 1), SIGNS["money"], 12, GOLD)
             right -= 26
-        if side:
+        if side and camp.strength is not None:
             right -= pen.text((right, y), f"str {strength}", 28, MIST, "r", bold=False) + 12
-        else:
+        elif not side:
             pen.text((line.x, y), f"strength {strength}", 28, MIST, room=right - line.x, bold=False)
     if side:
         side.badge(pen, (line.x + 18, y + 1), 14)

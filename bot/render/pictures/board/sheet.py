@@ -12,6 +12,7 @@ from bot.render.pictures.board.land import draw_land
 from bot.render.pictures.board.layout import Key, Layout, camp_rows, layouts
 from bot.render.pictures.board.pieces import draw_camp, draw_place, readiness
 from bot.render.pictures.board.scores import draw_scores, score_panels
+from bot.render.pictures.canvas import can_draw
 from bot.render.pictures.drawing.margins import (
     HEADER,
     KEY_LINE,
@@ -24,7 +25,7 @@ from bot.render.pictures.drawing.margins import (
     key_lines,
     sign_entry,
 )
-from bot.render.pictures.drawing.pen import MARGIN, NIGHT, PAPER, WIDTH, Box, Pen
+from bot.render.pictures.drawing.pen import MARGIN, MIST, NIGHT, PAPER, WIDTH, Box, Pen
 from bot.render.pictures.drawing.symbols import NEUTRAL, SIGNS, Livery, liveries
 from bot.rules.picture import Map, Place
 from bot.rules.text import counted, listed

@@ -1,12 +1,12 @@
 """Each side's colour, shape and letter, and the signs that the key explains."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from bot.render.pictures.canvas import can_draw
 from bot.render.pictures.drawing.pen import INK, PAPER, Colour, Outline, Pen, Spot, mixed, outline, regular
-from bot.rules.picture import Camp
+from bot.rules.picture import Camp, Team
 
 # Dark and light alternate, so that neighbours differ without colour too.
 COLOURS = (
@@ -104,6 +104,13 @@ def liveries(camps: Sequence[Camp]) -> list[Livery]:
         Livery(camp.name if can_draw(camp.name) else f"Side {letter}", letter, *_dress(camps, side))
         for side, (camp, letter) in enumerate(zip(camps, letters, strict=True))
     ] + neutral
+
+
+def team_livery(team: Team, sides: Sequence[Livery]) -> Livery:
+    """Return a team's livery, which is its first side's with no letter. A side with no ally keeps its own."""
+    first = sides[team.sides[0]]
+    name = team.name if can_draw(team.name) else f"Team {first.letter}"
+    return first if len(team.sides) == 1 else replace(first, name=name, letter="")
 
 
 def _dress(camps: Sequence[Camp], side: int) -> tuple[Colour, Outline]:
