@@ -2,6 +2,15 @@
 
 from pathlib import Path
 
+import pytest
+
+from bot.render.core.parts import goal_lines, view_lines
+from bot.render.core.post import posts
+from bot.render.orders.guide import example_lines
+from bot.rules import kinds, states
+from bot.rules.dice.stream import Dice
+from bot.rules.tables import standard_tables
+
 FILE = ("war.toml", (Path(__file__).parents[1] / "examples/four-regions.toml").read_bytes())
 
 
@@ -38,3 +47,18 @@ async def test_a_moderator_can_preview_under_fog(table):
         "Only the forces and money that you can see"
         in (await table.mod.slash("turn preview", orders="Red: rest defend")).text
     )
+
+
+@pytest.mark.parametrize("name", ["kessar", "meridian"])
+def test_every_briefing_of_a_built_in_war_fits_in_two_messages(name):
+    kind, war = kinds.set_up(kinds.built_in_scenario(name), standard_tables())
+    while not war.ending:
+        dice, orders = Dice(war.turn.to_bytes(32)), {}
+        for side in kind.situation(war).awaited:
+            known = kind.known(war, side)
+            view, guide, goal = states.briefing(kind, known, side)
+            # The heading, the news, the deadline and the footer's own words take about this much.
+            lines = ["x" * 250, *goal_lines(goal), *view_lines(view), "x" * 60, *example_lines(guide)]
+            assert len(posts(lines, most=9)) <= 2
+            orders[side] = kind.computer(known, side, dice)
+        war = kind.advance(war, orders, dice)

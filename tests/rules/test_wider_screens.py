@@ -81,7 +81,7 @@ def test_a_recovery_buys_what_was_promised():
     game = mauled(war())
     assert receipt(game, "Rifles recover") == ["recover (buys back 2 light infantry for 120 RP)"]
     assert receipt(game, "Rifles: recover (buys back 2 light infantry for 120 RP)") == receipt(game, "Rifles recover")
-    assert "recover buys back 2 light infantry for 120 RP" in briefing(game)
+    assert "**Recover buys back** · U2: 2 light infantry for 120 RP" in briefing(game)
     text = "Rifles recover; build 2 heavy infantry"
     assert "would buy back only 1 light infantry for 60 RP" in game.read("Red", text).remarks[0]
     assert len(game.orders(red=text).resolve().unit("Rifles").elements) == 4
@@ -153,7 +153,7 @@ def test_the_examples_are_legal(side):
     ("keys", "forecast", "scores"),
     [
         ({"score_to_win": 12}, "it ends on turn 3: Sun 12, Moon 15.", (12, 15)),
-        ({"turn_limit": 3}, "it ends Sun 18, Moon 21,", (18, 21)),
+        ({"turn_limit": 3}, "it ends Sun 18, Moon 21.", (18, 21)),
     ],
 )
 def test_the_goal_forecasts_the_score_of_a_quiet_war(keys, forecast, scores):

@@ -9,7 +9,7 @@ from bot.rules.ground.fog import regions_glimpsed
 from bot.rules.ground.legal import Verb, defaults, objection, orderable
 from bot.rules.ground.regions import can_reach
 from bot.rules.ground.views import in_sight, placing_detail, roster, target_detail, worth
-from bot.rules.ground.war import ORBIT, REAR, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, Unit, War, in_rp
 from bot.rules.ground.wording import coded, named
 from bot.rules.kind import Order, Row, Section, View
 from bot.rules.text import counted
@@ -45,13 +45,17 @@ def _can_attack(war: War, unit: Unit, code: str) -> bool:
 
 def _target_section(war: War, side: int, targets: Collection[str]) -> Section:
     def rows(points: Sequence[Point]) -> tuple[Row, ...]:
-        return tuple(Row(point.code, point.name, target_detail(war, point, side)) for point in points)
+        return tuple(
+            Row(point.code, point.name, target_detail(war, point, side).replace(shared, "")) for point in points
+        )
 
     points = [war.points[code] for code in targets]
     if not points:
         why = "None is in reach. Move to a region that borders one." if war.regions and war.units_of(side) else ""
         return Section("Targets", why, ())
     note = "strength there now, garrison included"
+    shared = ", capture only" * bool(war.regions and all(point.aim is Aim.CAPTURE for point in war.points.values()))
+    note += "; none can be razed" * bool(shared)
     if any(point.region not in in_sight(war, side) for point in points):
         note += "; + means that unseen units may be there too"
     if not war.regions:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from bot.rules.ground import economy
 from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import Verb, with_defaults
-from bot.rules.ground.war import Build, War
-from bot.rules.ground.wording import design, tallied
+from bot.rules.ground.war import Build, Unit, War
+from bot.rules.ground.wording import coded, design, tallied
 from bot.rules.kind import Orders, Row, Section
 from bot.rules.text import counted
 
@@ -29,11 +29,12 @@ def treasury(war: War, index: int) -> Section:
         Row("", "Forming", f"{design(build)} at {war.points[build.point].name}, {when_ready(war, build)}")
         for build in forming
     ]
-    rows += [
-        Row(unit.code, unit.name, f"recover buys back {purchase(war, bought)}")
-        for unit in units
-        if not war.is_cut_off(index) and (bought := economy.refit_for(war, unit, side))
-    ]
+    refits: dict[str, list[Unit]] = {}
+    for unit in units if not war.is_cut_off(index) else ():
+        if bought := economy.refit_for(war, unit, side):
+            refits.setdefault(purchase(war, bought), []).append(unit)
+    if refits:
+        rows.append(Row("", "Recover buys back", "; ".join(f"{coded(each)}: {what}" for what, each in refits.items())))
     return Section(f"Treasury: {side.treasury:,} RP", " ".join(facts), tuple(rows))
 
 

@@ -44,7 +44,7 @@ def _winning(war: War) -> Iterator[str]:
         first = f" The first to {war.score_to_win:,} wins." * bool(war.score_to_win)
         yield f"At the end of every turn, each point scores its value for its holder (a house rule).{first}"
     if war.turn_limit:
-        how = f", with a last {scoring(war)}" if has_values(war) else f": {scoring(war)}"
+        how = f". The end adds {scoring(war)}" if has_values(war) else f": {scoring(war)}"
         yield f"After turn {war.turn_limit}, the highest score wins{how}."
 
 
