@@ -77,7 +77,7 @@ def _scores(war: War, side: int | None) -> Iterator[str]:
         yield f"If no point changes hands, it ends on turn {war.turn + turns - 1}: {shown(then)}."
     elif left:
         then = {team: f"{scores[team] + left * earned[team]:,}" for team in teams}
-        yield f"If no point changes hands, it ends {shown(then)}. The end adds {scoring(war)}."
+        yield f"If no point changes hands, it ends {shown(then)}. That includes {scoring(war)}."
 
 
 def _missing(war: War, side: int) -> Iterator[str]:
