@@ -223,6 +223,11 @@ class Secrets:
         """A salt from the seed would let these orders be guessed, unless the seed stays secret for as long."""
         return side in self.orders and not self.seed
 
+    @property
+    def are_kept_by_many(self) -> bool:
+        """Whether several sides hide things from each other until the end, as they do under fog."""
+        return self.until_the_end and len(self.orders) > 1
+
     def are_kept_by(self, side: int) -> bool:
         """Whether a seat on this side shows what others learn only at the end."""
         return self.until_the_end and side in self.orders

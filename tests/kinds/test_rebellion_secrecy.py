@@ -1,7 +1,6 @@
 """Two rebellions differ only in what the net hides. But for hashes, only the Government may tell them apart."""
 
 import asyncio
-import re
 import tempfile
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,6 +15,7 @@ from tests.core.test_secrecy import LOOKS, TOOLS
 from tests.exports import export
 from tests.rebellions import edit, raise_the_net, record_of, resolve, second_month, secretly, surrender
 from tests.table import HOUR, MINUTE, components, files, open_table
+from tests.two_worlds import all_text, assert_alike, everything_shown, unhashed
 
 DMS = ["status", "help", "F1 attack C4\nF2 attack G1\nG1 hold\nF3 attack A1 through", "same"]
 PROXIES = [
@@ -95,15 +95,7 @@ async def pry(table):
     assert "exported" in (await table.spectator.slash("campaign export")).text
     assert table.text().count("Turn 2 is undone") == 2
 
-    for person in (alice, table.spectator, mod):
-        for message in (*table.channel.history(viewer=person.member), *person.dms):
-            attached = {name: unhashed(data) for name, data in (await files(message)).items()}
-            found.append((unhashed(message.content.encode()), components(message), attached, message.created_at))
-    return found
-
-
-def unhashed(data):
-    return re.sub(rb"[0-9a-f]{64}", b"#", data)
+    return found + await everything_shown(table, (alice, table.spectator, mod))
 
 
 @cache
@@ -122,11 +114,6 @@ def world(hidden):
                 return await pry(table)
 
     return asyncio.run(play())
-
-
-def assert_alike(first, second):
-    for one, other in zip(first, second, strict=True):
-        assert one == other
 
 
 @settings(max_examples=2)
@@ -158,11 +145,7 @@ def test_the_channel_cannot_tell_whether_the_government_has_a_fleet_to_order(com
 
 async def all_shown(table):
     """To anyone but the Government."""
-    shown = []
-    for person in (table.alice, table.spectator, table.mod):
-        for message in (*table.channel.history(viewer=person.member), *person.dms):
-            shown += [message.content.encode(), *(await files(message)).values()]
-    return b"\n".join(shown).decode(errors="replace")
+    return await all_text(table, (table.alice, table.spectator, table.mod))
 
 
 async def test_the_net_shows_fleets_in_the_map_the_report_and_the_export(table):

@@ -4,6 +4,7 @@ A key is an option's name, or a command's name and the option's. A new command t
 """
 
 from bot.rules.kinds import built_in_scenario
+from tests.rules.test_fog import VALLEY
 
 ORDERS = object()
 """Stands for fresh orders, with a mark in them."""
@@ -67,6 +68,7 @@ FIRST = (
 
 CAMPAIGNS = (
     {},
+    {"file": ("valley.toml", VALLEY.encode())},
     {"kind": "freeform", "sides": "Red, Blue"},
     {"kind": "rebellion"},
     {"file": ("veiled.toml", b'kind = "freeform"\nreveal = "moderators"')},

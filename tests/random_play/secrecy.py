@@ -111,9 +111,11 @@ class Secrecy:
             self._sealed.remove(sealed)
             return
         campaign = facts.campaigns[window.campaign_id]
-        is_kept = campaign.kind == "rebellion" and side == _GOVERNMENT and campaign.stage is not Stage.ENDED
-        if window.phase in (Phase.RESOLVED, Phase.UNDONE) and not is_kept:
-            *_, scenario = await read_game(self._table, campaign.id)
+        if window.phase not in (Phase.RESOLVED, Phase.UNDONE):
+            return
+        *_, scenario = await read_game(self._table, campaign.id)
+        is_kept = scenario.get("fog") or (campaign.kind == "rebellion" and side == _GOVERNMENT)
+        if not is_kept or campaign.stage is Stage.ENDED:
             is_private = scenario.get("reveal") == "moderators"
             self.readers[mark] |= self._moderators_at_opening[seed] if is_private else self._everyone
             self._sealed.remove(sealed)

@@ -54,22 +54,25 @@ async def grant_grace(game: Game) -> bool:
 async def count_misses(game: Game, sheets: Sequence[Sheet]) -> None:
     """Count the turns that nobody played, and pause the campaign after too many in a row.
 
-    A turn with saved orders is not missed, and nor is one in which a side said Ready without any.
+    A turn with saved orders is not missed, and nor is one in which a side said Ready without any. Under fog
+    a pause would show that the enemy had sent nothing, so only being in counts, which everyone can see.
     """
     campaign, window = game.campaign, game.window
     if window.replays_id:
         return
-    drafts = [Draft.model_validate(sheet.draft) for sheet in sheets if sheet.side not in campaign.computer_sides]
+    by_people = [sheet for sheet in sheets if sheet.side not in campaign.computer_sides]
+    drafts, is_veiled = [Draft.model_validate(sheet.draft) for sheet in by_people], game.secrets.are_kept_by_many
+    was_in = any(sheet.in_at and window.closed_at and sheet.in_at <= window.closed_at for sheet in by_people)
     if not drafts:
         campaign.missed_turns += not campaign.paused_at
-    elif any(draft.entries or draft.said_ready for draft in drafts):
+    elif was_in if is_veiled else any(draft.entries or draft.said_ready for draft in drafts):
         campaign.missed_turns = 0
     elif not campaign.paused_at and window.closed_at and window.closed_at >= window.deadline:
         campaign.missed_turns += 1
     if campaign.missed_turns >= (_MISSES_BEFORE_PAUSE if drafts else _UNWATCHED_TURNS):
         campaign.missed_turns, campaign.paused_at = 0, game.work.now
         why = (
-            "Nobody has sent orders for two turns"
+            f"{'No side has been in' if is_veiled else 'Nobody has sent orders'} for two turns"
             if drafts
             else f"The computer has played {_UNWATCHED_TURNS} turns alone"
         )

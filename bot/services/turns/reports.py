@@ -11,7 +11,7 @@ from bot.services.core.game import Game
 from bot.services.orders.drafts import Draft
 from bot.services.turns.notices import Report, Seal
 from bot.storage import models
-from bot.storage.models import Sheet, Stage, Window
+from bot.storage.models import Seat, Sheet, Stage, Window
 
 _EVENT = TypeAdapter(Event)
 
@@ -20,8 +20,13 @@ async def audience_of(game: Game, window: Window, actor: Actor) -> str:
     """Return the audience whose secrets were this person's to know when a window closed."""
     seat = await game.seat_of(actor.user_id)
     if seat:
-        return side_audience(seat.side) if window.closed_at and seat.since <= window.closed_at else EVERYONE
+        return side_audience(seat.side) if was_seated(seat, await game.original_of(window)) else EVERYONE
     return MODERATORS if actor.user_id in await game.moderators(of=window) else EVERYONE
+
+
+def was_seated(seat: Seat, window: Window) -> bool:
+    """Say whether a seat was taken before a window closed."""
+    return bool(window.closed_at and seat.since <= window.closed_at) and (seat.joined_in_window or 0) <= window.id
 
 
 async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Report:
@@ -55,6 +60,6 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         is_last=is_last,
         words=words,
         private=any(row.released_at is None for row in visible),
-        sides_have_their_own=audience == EVERYONE and not window.seed_released_at and len(game.secrets.orders) > 1,
+        sides_have_their_own=audience == EVERYONE and not window.seed_released_at and game.secrets.are_kept_by_many,
         publishes=is_last and game.campaign.secrets_published,
     )

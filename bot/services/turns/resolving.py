@@ -17,7 +17,7 @@ from bot.services.orders.drafts import Draft
 from bot.services.turns import phases
 from bot.services.turns.notices import Report, RulingDue, WarOver
 from bot.services.turns.opening import open_window
-from bot.services.turns.reports import report_of
+from bot.services.turns.reports import report_of, was_seated
 from bot.services.turns.revealing import publish_secrets
 from bot.services.turns.undo import replay
 from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
@@ -111,8 +111,11 @@ async def _send_secrets(game: Game, audiences: set[str]) -> None:
     if game.campaign.secrets_published or not audiences:
         return
     readers = {MODERATORS: await game.moderators(of=game.window)}
+    # A replay shows the orders of the original, which a later substitute may not read.
+    played = await game.original_of(game.window)
     for seat in await game.seats():
-        readers[side_audience(seat.side)] = (*readers.get(side_audience(seat.side), ()), seat.user_id)
+        if was_seated(seat, played):
+            readers[side_audience(seat.side)] = (*readers.get(side_audience(seat.side), ()), seat.user_id)
     for reader, people in sorted(readers.items()):
         if people and any(reaches(audience, reader) for audience in audiences):
             report = await report_of(game, game.window, reader)
