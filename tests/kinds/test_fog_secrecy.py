@@ -40,11 +40,11 @@ DMS = [
 PROXIES = ["Pickets attack Wall", "Lancers move Lakes; U6 recover", "build 9 heavy armor at Forge", "all recover"]
 
 
-async def begin(table, seated=4):
-    """Alice is Blue and the moderator her ally Teal. Bob is Red, and Gold is on its own, or the computer's."""
+async def begin(table):
+    """Alice is Blue and the moderator her ally Teal. Bob is Red, and Gold is on its own."""
     table.gold = table.person("gold")
     sides, players = ("Blue", "Teal", "Red", "Gold"), (table.alice, table.mod, table.bob, table.gold)
-    await table.start(sides=sides[:seated], players=players[:seated], file=("valley.toml", VALLEY.encode()))
+    await table.start(sides=sides, players=players, file=("valley.toml", VALLEY.encode()))
 
 
 async def give_orders(table, orders):
@@ -210,10 +210,12 @@ async def test_the_end_publishes_everything_and_the_record_then_verifies_and_mov
         return (await table.mod.slash("mod import", elsewhere, file=("record.json", record))).text
 
     elsewhere, secrets = table.guild.create_text_channel("elsewhere"), ("hussars ATTACK shrine", "Began 3 artillery")
-    await begin(table, seated=3)
+    await begin(table)
+    await table.mod.slash("mod seat", side="Gold", computer=True)
     await first_turn(table)
     is_whole, record = await verified()
     assert not is_whole
+    assert b'"computer"' in record
     assert "withholds" in await imported(record)
     before = await all_text(table, [table.mod])
 
