@@ -16,7 +16,6 @@ from bot.rules.picture import Area, Map, Place
 NAME, NOTE, PLAQUE, REAR_LABEL = 64, 34, 104, 40
 _PADDING = 10
 _POINTS_ON_AN_ISLAND, _ISLANDS_ON_A_SHEET, _POINTS_ON_A_SHEET = 8, 12, 32
-_LANES = (-14, 14)
 
 
 class _Part(NamedTuple):
@@ -45,6 +44,10 @@ class Island:
 class Road(NamedTuple):
     ends: tuple[Island, Island]
     path: list[Spot]
+
+    @property
+    def is_long(self) -> bool:
+        return _apart(*(end.cell for end in self.ends)) > 1
 
     @property
     def width(self) -> int:
@@ -109,7 +112,7 @@ def _atlas(board: Map, parts: Sequence[_Part], top: float) -> Atlas:
     pairs = [pair for pair in combinations(range(len(parts)), 2) if _are_joined(*(parts[end] for end in pair))]
     pairs = [] if one_land else pairs
     cells = cells_for(tuple(tuple(sum(pair) - index for pair in pairs if index in pair) for index in range(len(parts))))
-    lanes = dict(_lanes(pairs, cells))
+    joined = list(_with_roads(pairs, cells))
     columns = columns_for(len(parts))
     shore, strait = (14, 70) if columns == 3 else (56, 104)
     scale, letters = (0.84, 22) if columns == 3 else (1.0 if len(board.places) <= 10 else 0.9, 28)
@@ -117,7 +120,7 @@ def _atlas(board: Map, parts: Sequence[_Part], top: float) -> Atlas:
     left = (WIDTH - columns * (width + strait) + strait) / 2
 
     def island(index: int, middle: float) -> Island:
-        roads = {parts[sum(pair) - index].area.code for pair in lanes if index in pair}
+        roads = {parts[sum(pair) - index].area.code for pair in joined if index in pair}
         lacking = [] if one_land else [area for area in board.areas if area.code not in roads]
         notes = _notes(parts[index], lacking, letters, has_roads=bool(roads))
         return _island(
@@ -131,8 +134,8 @@ def _atlas(board: Map, parts: Sequence[_Part], top: float) -> Atlas:
         levels.append(levels[-1] + tallest + strait)
     islands = [island(index, (levels[row] + levels[row + 1]) / 2) for index, (_, row) in enumerate(cells)]
     roads = [
-        Road((islands[one], islands[other]), _path(islands[one], islands[other], lane, levels, strait))
-        for (one, other), lane in lanes.items()
+        Road((islands[one], islands[other]), _path(islands[one], islands[other], levels, strait))
+        for one, other in joined
     ]
     return Atlas(islands, roads, scale, strait, Box(0, top, WIDTH, levels[-1] - top), levels, one_land)
 
@@ -159,46 +162,48 @@ def _island(part: _Part, cell: Cell, notes: list[str], left: Spot, width: float,
     return Island(part.area, f"{part.number}/{part.total}" * (part.total > 1), cell, box, notes, places, rear)
 
 
-def _lanes(pairs: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> Iterator[tuple[tuple[int, int], int]]:
-    """Yield the borders that get a road, each with its distance from the middle of the straits that it follows.
+def _apart(one: Cell, other: Cell) -> int:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
-    Neighbouring cells are joined directly. A longer road needs a lane to itself, or it could be mistaken for another.
+
+def _with_roads(pairs: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> Iterator[tuple[int, int]]:
+    """Yield the borders that get a road.
+
+    Neighbouring cells are joined directly. A long road needs a strait to itself, or it could be mistaken for another.
     """
-    taken: set[tuple[object, ...]] = set()
+    taken: set[tuple[str, int, int]] = set()
     for pair in sorted(pairs, key=lambda pair: math.dist(cells[pair[0]], cells[pair[1]])):
-        (x, y), (to_x, to_y) = sorted((cells[end] for end in pair), key=lambda cell: cell[::-1])
-        if max(abs(to_x - x), to_y - y) == 1:
-            yield pair, 0
-            continue
-        if abs(to_x - x) < 2:
-            stretches = [("beside", min(x, to_x, 1), row) for row in range(y, to_y + 1)]
+        (x, y), (to_x, to_y) = ends = sorted((cells[end] for end in pair), key=lambda cell: cell[::-1])
+        if _apart(*ends) == 1:
+            stretches = set()
+        elif abs(to_x - x) < 2:
+            stretches = {("beside", min(x, to_x, 1), row) for row in range(y, to_y + 1)}
         elif to_y - y < 2:
-            stretches = [("below", 0, y)]
+            stretches = {("below", 0, y)}
         else:
             continue
-        for lane in _LANES:
-            if taken.isdisjoint(wanted := {(lane, *stretch) for stretch in stretches}):
-                taken |= wanted
-                yield pair, lane
-                break
+        if taken.isdisjoint(stretches):
+            taken |= stretches
+            yield pair
 
 
-def _path(one: Island, other: Island, lane: int, levels: Sequence[float], strait: float) -> list[Spot]:
+def _path(one: Island, other: Island, levels: Sequence[float], strait: float) -> list[Spot]:
     """Return a road's corners, from inside one island to inside the other."""
     one, other = sorted((one, other), key=lambda island: island.cell[::-1])
     (column, row), (to_column, to_row), start, end = one.cell, other.cell, one.box, other.box
     way = 1 if to_column > column or (to_column == column < 2) else -1
     x, y = start.middle[0] + way * (start.width + strait) / 2, levels[row + 1]
-    if not lane and (column == to_column or row == to_row):
+    is_near = _apart(one.cell, other.cell) == 1
+    if is_near and (column == to_column or row == to_row):
         return [start.middle, end.middle]
-    if not lane:
+    if is_near:
         reach = strait / 2 + 26
         corners = [(x - way * reach, y - reach), (x + way * reach, y + reach)]
         path = [(corners[0][0], start.bottom - 26), *corners, (corners[1][0], end.y + 26)]
         return [path[0], *(spot for before, spot in pairwise(path) if math.dist(before, spot) > 2)]
     if abs(to_column - column) == 2:
         # It leaves clear of the direct roads, which are at an island's middle and corners.
-        first, last = start.middle[0] + way * (72 - lane), end.middle[0] - way * (72 - lane)
-        return [(first, start.middle[1]), (first, y + lane), (last, y + lane), (last, end.middle[1])]
-    first, last = start.middle[1] + 84 + lane, end.middle[1] - 84 + lane
-    return [(start.middle[0], first), (x + lane, first), (x + lane, last), (end.middle[0], last)]
+        first, last = start.middle[0] + way * 78, end.middle[0] - way * 78
+        return [(first, start.middle[1]), (first, y), (last, y), (last, end.middle[1])]
+    first, last = start.middle[1] + 84, end.middle[1] - 84
+    return [(start.middle[0], first), (x, first), (x, last), (end.middle[0], last)]

@@ -74,7 +74,7 @@ def _panel(pen: Pen, box: Box, title: str, series: Sequence[Sequence[int]], side
         for spot in line[:: math.ceil(turns / 20)]:
             pen.shape(spot, (side.shape,), 8 if index % 2 else 12, side.bright)
         pen.dots(along([line[-1], (plot.right + 50, y)], 7), 1.5, side.bright)
-        side.badge(pen, (plot.right + 58, y), 16)
+        (side.badge if side.letter else side.emblem)(pen, (plot.right + 58, y), 16)
         taken = pen.text((box.right - 18, y), short(values[-1]), 32, PAPER, "r")
         pen.text((plot.right + 86, y), side.name, 32, PAPER, room=box.right - plot.right - taken - 114, bold=False)
 

@@ -58,7 +58,7 @@ class _Pilot:
         way = end.way_to(start)
         tip = self._flank(end, way)
         if not start:
-            return [(tip[0] + way * 46, tip[1] - 50 + (tip[1] - end.box.middle[1]) / 2), tip]
+            return [(tip[0] + way * 46, tip[1] - 74 + (tip[1] - end.box.middle[1]) / 2), tip]
         out, x = start.way_to(end), self._beside(end, way)
         path = [self._flank(start, out)]
         (column, row), (to_column, to_row) = start.island.cell, end.island.cell

@@ -16,6 +16,7 @@ from bot.render.pictures.drawing.symbols import Livery
 from bot.rules.picture import Map, Place
 
 SAND = (226, 208, 164)
+CLAY = (160, 132, 96)
 FOG = (62, 70, 88)
 _CORNER = 26
 
@@ -28,9 +29,9 @@ def draw_sea(pen: Pen, atlas: Atlas) -> None:
             pen.draw.line(road.path, SAND, road.width)
             continue
         # It has a rim of sea, so that one which crosses another is seen to pass over it.
-        spots = along(road.path, 3)
+        spots = along(road.path, 4)
         pen.dots(spots[::2], road.width / 2 + 6, SEA)
-        pen.dots(spots, road.width / 2, SAND)
+        pen.dots(spots, road.width / 2, CLAY if road.is_long else SAND)
 
 
 def draw_island(pen: Pen, island: Island, scale: float, board: Map, sides: Sequence[Livery]) -> None:

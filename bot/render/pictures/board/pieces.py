@@ -137,6 +137,8 @@ def _absent(pen: Pen, unit: Counter, box: Box, scale: float, side: Livery, *, sm
     if length(unit.note, 28 * scale, False) + 40 * scale < inner:
         side.badge(pen, (box.x + 22 * scale, lower + 1), 12 * scale)
         middle += 16 * scale
+    else:
+        side.emblem(pen, (box.x + 5, box.y + 5), 7 * scale)
     pen.text((middle, lower), unit.note, 28 * scale, MIST, "m", inner, bold=False)
 
 

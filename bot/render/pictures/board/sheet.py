@@ -7,7 +7,7 @@ from bot.render.core.file import File
 from bot.render.pictures.board.arrows import burst, draw_attacks, draw_stand_ins, draw_strikes, sort_out
 from bot.render.pictures.board.atlas import Atlas, all_border, atlases
 from bot.render.pictures.board.crossings import draw_crossings
-from bot.render.pictures.board.islands import FOG, SAND, draw_island, draw_sea
+from bot.render.pictures.board.islands import CLAY, FOG, SAND, draw_island, draw_sea
 from bot.render.pictures.board.land import draw_land
 from bot.render.pictures.board.layout import Key, Layout, camp_rows, layouts
 from bot.render.pictures.board.pieces import draw_camp, draw_place, readiness
@@ -36,7 +36,7 @@ _KEY = (
 )  # fmt: skip
 _INVASION_KEY = ("bombarded", "landing zone", "spaceport", "objective", "part in orbit")
 _ROAD, _VALUE, _MONEY, _NEUTRAL = "road: these regions border", "score a turn", "RP, and RP a turn", "neutral"
-_FOG, _HOLLOW = "out of sight", " on that turn"
+_LONG_ROAD, _FOG, _HOLLOW = "long road: so do its ends", "out of sight", " on that turn"
 
 
 def board_pictures(board: Map) -> list[File]:
@@ -50,7 +50,7 @@ def board_pictures(board: Map) -> list[File]:
         top = camp_rows(above, 3, top, orbits) + 16
     sheets: Sequence[Atlas | Layout] = atlases(board, top) if board.areas else layouts(board, top)
     sides, files = liveries(board.camps), []
-    key = key_lines([_entry(name, sides[0]) for name in _key_names(board)])
+    key = key_lines([_entry(name, sides[0]) for name in _key_names(board, sheets)])
     for number, sheet in enumerate(sheets, 1):
         bottom = sheet.sea.bottom if isinstance(sheet, Atlas) else sheet.bottom
         strangers = [] if isinstance(sheet, Atlas) or panels else _strangers(sheet, sides)
@@ -100,12 +100,15 @@ def _strangers(layout: Layout, sides: Sequence[Livery]) -> list[Livery]:
     return [side for index, side in enumerate(sides) if index in holders and (index, "rear") not in boxes]
 
 
-def _key_names(board: Map) -> list[str]:
+def _key_names(board: Map, sheets: Sequence[Atlas | Layout]) -> list[str]:
     """List what the key explains, which is only what this war can have."""
     has_money = any(camp.income or camp.treasury is not None for camp in board.camps)
     extras = {
         _ROAD: len(board.areas) > 1 and not all_border(board),
-        "every region borders every other": all_border(board),
+        _LONG_ROAD: any(road.is_long for sheet in sheets if isinstance(sheet, Atlas) for road in sheet.roads),
+        "every region borders every other": min((len(area.borders) for area in board.areas), default=0)
+        == len(board.areas) - 1
+        > 1,
         "no borders: any point can be attacked": not board.areas,
         _VALUE: any(place.value for place in board.places),
         _MONEY: has_money,
@@ -127,8 +130,8 @@ def draw_heading(pen: Pen, board: Map, part: str = "") -> None:
 
 
 def _entry(name: str, side: Livery) -> KeyLine:
-    if swatch := {_ROAD: SAND, _NEUTRAL: NEUTRAL, _FOG: FOG}.get(name):
-        height = 14 if name == _ROAD else 26
+    if swatch := {_ROAD: SAND, _LONG_ROAD: CLAY, _NEUTRAL: NEUTRAL, _FOG: FOG}.get(name):
+        height = 14 if name in (_ROAD, _LONG_ROAD) else 26
         return KeyLine(name, lambda pen, x, y: pen.slab(Box(x, y - height / 2, 40, height), swatch, 5), 50)
     if name.endswith(_HOLLOW):
         return KeyLine(

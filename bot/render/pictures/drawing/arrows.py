@@ -14,9 +14,10 @@ _HEAD = outline(0, 0, -1, -0.62, -0.84, 0, -1, 0.62)
 def draw_branches(pen: Pen, paths: Sequence[list[Spot]], side: Livery, won: bool, scale: float) -> None:
     """Draw an arrow along each path: solid if the attack won, and dotted with a pale head if it was repulsed."""
     shafts = [_shaft(path, _HEAD_LENGTH * scale) for path in paths]
-    spots = [spot for shaft in shafts for spot in shaft]
+    spots = [spot for shaft in shafts for spot in shaft[::2]]
     if not won:
-        pen.dots(spots, 1.5, INK)
+        for shaft in shafts:
+            pen.draw.line(shaft, INK, 3)
         beads: list[Spot] = []
         for bead in (bead for shaft in shafts for bead in shaft[:: round(10 * scale)]):
             if all(math.dist(bead, other) > 14 * scale for other in beads):
