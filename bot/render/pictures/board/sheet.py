@@ -161,6 +161,7 @@ def _name_sides(pen: Pen, sides: Sequence[Livery], top: float) -> None:
 
 def _gist(board: Map, places: Sequence[Place], part: str) -> str:
     facts = [", ".join(filter(None, (board.title, f"turn {board.turn} of {board.turn_limit}", part)))]
+    facts[0] += f", as {board.viewer} knows it" if board.viewer else ""
     facts += [board.ending] if board.ending else []
     facts += [f"{team.name} scores {team.banked if board.score_to_win else team.score}" for team in board.teams]
     holders = [(side, f"{camp.name} holds") for side, camp in enumerate(board.camps)]
