@@ -212,5 +212,5 @@ async def test_a_roll_among_orders_is_rolled_once(war):
     message = await war.alice.send("roll 7d1\nU1 recover")
     assert ["7d1" in war.alice.dms[-2].content, "**recover**" in war.alice.dms[-1].content] == [True, True]
     edited = await war.alice.edit(message, "roll 7d1\nU1 reserve")
-    assert "**reserve**" in edited
+    assert "**reserve in Heartland**" in edited
     assert "7d1" not in edited
