@@ -37,6 +37,7 @@ DMS = [
     "same",
     "Guards attack Tower",
 ]
+EDITS = [("U5", "readiness", "worn"), ("Detachment", "name", "X"), ("Side: Red", "treasury", "5")]
 PROXIES = ["Pickets attack Wall", "Lancers move Lakes; U6 recover", "build 9 heavy armor at Forge", "all recover"]
 
 
@@ -75,11 +76,7 @@ async def pry(table):
     for target in (None, "U5", "P6", "Side: Red"):
         filled = {"target": target} if target else {}
         found.append(await mod.suggestions("mod edit", "field" if target else "target", **filled))
-    for target, field, value in (
-        ("U5", "readiness", "worn"),
-        ("Detachment", "name", "X"),
-        ("Side: Red", "treasury", "5"),
-    ):
+    for target, field, value in EDITS:
         await mod.slash("mod edit", target=target, field=field, value=value)
     for orders in PROXIES:
         await mod.slash("mod proxy", side="Red", orders=orders)
@@ -90,6 +87,12 @@ async def pry(table):
         await player.press(table.posts(), "Agree")
     await resolve(table)
     assert "Replayed with the same orders and dice" in table.text()
+    # A moderator with no side can change what is hidden, but must learn nothing by it.
+    await mod.slash("campaign leave")
+    await mod.slash("turn preview", orders="Red: Lancers attack Mine")
+    found.append(await mod.suggestions("mod edit", "target"))
+    for target, field, value in EDITS:
+        await mod.slash("mod edit", target=target, field=field, value=value)
     await mod.slash("campaign record")
     assert "exported" in (await table.spectator.slash("campaign export")).text
     return found

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -173,3 +174,30 @@ def test_a_team_is_told_what_it_glimpses_and_can_look_up_what_it_last_saw():
     notes = {unit.title: unit.note for unit in GROUND.close_ups(GROUND.known(game.state, BLUE))}
     assert notes["U5 Lancers"] == "Red · last seen in Lakes as turn 1 began · strength 1,080 then"
     assert notes["U4 Pickets"].startswith("Red · at Tower, Gate · ")
+
+
+@pytest.mark.parametrize("scenario", ["kessar", "first-landing"])
+def test_through_whole_wars_a_report_names_only_units_that_its_team_has_met(scenario):
+    strangers = 0
+    for seed in range(2):
+        war = valley(f"fog = true\n{kinds.built_in_scenario(scenario)}").state
+        while not war.ending:
+            dice = Dice(f"{seed}/{war.turn}".encode())
+            given = {side: GROUND.random_orders(GROUND.known(war, side), side, dice) for side in war.fighting()}
+            turn = play_turn(war, given, dice)
+            assert [event.kind for event in events_for(turn, None)] == ["outcome"]
+            for side in war.fighting() if not turn.after.ending else ():
+                met = {code for state in (war, turn.after) for code in GROUND.known(state, side).units}
+                met |= {
+                    code
+                    for each in turn.battles
+                    for code in each.units
+                    if side in (each.attacker.side, each.holder.side)
+                }
+                met |= {each.victim.code for each in turn.attempts if each.victim and each.open.side == side}
+                text = told(Game(turn.after, last=turn), side)
+                for unit in (unit for code, unit in turn.after.units.items() if code not in met):
+                    strangers += 1
+                    assert not re.search(rf"\b({unit.code}|{re.escape(unit.name)})\b", text)
+            war = turn.after
+    assert strangers
