@@ -83,7 +83,8 @@ def test_no_unit_is_in_two_places(seed):
     for *_, resolution, _ in windows(seed):
         war = resolution.state
         board = GROUND.view(GROUND.known(war, None)).map
-        shown = [each for place in board.places for each in place.units]
+        shown = [each for place in board.places for each in place.units if not each.note]
+        shown += [each for area in board.areas for each in area.rear]
         shown += [each for camp in board.camps for each in (*camp.rear, *camp.orbit)]
         living = [each for each in war.units.values() if each.elements]
         assert sorted(each.code for each in shown) == sorted(each.code for each in living)
