@@ -188,4 +188,4 @@ async def test_resolving_and_drawing_happen_off_the_event_loop(war, monkeypatch)
 async def test_the_board_counts_every_point_that_it_lists_under_a_side(table):
     await alone(table, scenario="first-landing")
     board = (await table.mod.slash("campaign board")).text
-    assert "holds 2 of its 2 points · strength 1,180 · also holds 3 other points" in board
+    assert "holds 2 of its 2 home points · strength 1,180 · also holds 3 other points" in board

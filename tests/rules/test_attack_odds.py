@@ -1,9 +1,11 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
+from bot.rules.ground.turn import play_turn
 from bot.rules.kind import Order
 from bot.rules.tables import standard_tables
 from tests.rules.builder import GROUND, Game, invasion, kessar, side, unit, war_of
@@ -109,3 +111,17 @@ def test_the_largest_war_takes_bounded_work_and_says_what_it_left_out():
     sections = odds(war, text, dice=(dice := Counting(bytes(32))))
     assert (len(sections), sections[-1].rows[-1].name) == (199, "If all come that can: too much to work out at once")
     assert dice.rolls < 100_000
+
+
+def test_the_odds_say_what_the_fire_will_cost_and_that_a_landing_is_harder():
+    kind, war = kinds.set_up(kinds.built_in_scenario("first-landing"), standard_tables())
+    orders = kind.read(war, 0, "U1, U2 land at Heron Bay", {}).orders
+    note = kind.odds(war, 0, orders, Dice(b"odds")).sections[0].note
+    least, most = map(int, re.search(r"costs you (\d+)% to (\d+)%", note).groups())
+    lost = []
+    for seed in range(60):
+        battle = play_turn(war, {0: orders}, Dice(bytes([seed]))).battles[0]
+        left = (replace(unit, elements=battle.units[unit.code].elements) for unit in battle.attacker.units)
+        lost.append(100 - 100 * war.strength_of(left) / war.strength_of(battle.attacker.units))
+    assert least < sum(lost) / len(lost) < most
+    assert "all but marines" in note

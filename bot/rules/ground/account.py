@@ -22,7 +22,7 @@ from bot.rules.ground.outcome import outcome
 from bot.rules.ground.sightings import sightings
 from bot.rules.ground.telling import Telling, battle_title, tell
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.war import Unit, War, in_rp
 from bot.rules.ground.wording import describe, named
 from bot.rules.kind import EVERYONE, WHOLE_SIDE, Event, Order, side_audience
 from bot.rules.text import counted
@@ -197,9 +197,14 @@ def _recoveries(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
     for recovery in recoveries:
         unit = recovery.unit
         better = "now" if unit.readiness > turn.before.units[unit.code].readiness else "still"
-        results[f"{better} {unit.readiness}" if recovery.die else "repaired"].append(unit)
+        results[f"{better} {unit.readiness}" if recovery.die else "rested"].append(unit)
     if results:
-        line = " ".join(f"{named(units)} {result}." for result, units in results.items())
+        war = turn.before
+        line = " ".join(
+            f"{named(units)} {result}, with damage mended: strength "
+            f"{in_rp(war.strength_of(war.units[unit.code] for unit in units)):,} → {in_rp(war.strength_of(units)):,}."
+            for result, units in results.items()
+        )
         yield Event("note", "Recovery", (line,), tuple(map(recovery_log, recoveries)))
 
 

@@ -130,7 +130,7 @@ def _standing(war: War, index: int, strength: int) -> str:
         return side.defeat
     own = [point for point in war.points.values() if _is_own(point, index)]
     held = sum(point.holder == index for point in own)
-    facts = [f"holds {held} of its {counted(len(own), 'objective' if side.invader else 'point')}"]
+    facts = [f"holds {held} of its {counted(len(own), 'objective' if side.invader else 'home point')}"]
     facts.append("strength unknown" if war.hides(index) else f"strength {strength:,}")
     if war.is_cut_off(index):
         facts.append("no beachhead")

@@ -100,7 +100,7 @@ def _unseen(war: War, side: int, region: str) -> Iterator[str]:
 def _enemy_off_the_points(war: War, side: int) -> Iterator[Section]:
     """List the enemy's units that can turn up at any point. With regions, those in a rear are listed by region."""
     for place, title, note in (
-        (REAR, "Enemy rear", "Unless hurt or given other orders, these reinforce a point that you attack."),
+        (REAR, "Enemy rear", "Unless hurt, these reinforce a point that you attack. Units at points can too."),
         (ORBIT, "Enemy in orbit", "These can attack a landing zone or spaceport, or come down behind a beachhead."),
     )[bool(war.regions) :]:
         rows = []

@@ -79,6 +79,10 @@ def _clause(terms: Sequence[Term], match: re.Match[str]) -> Clause:
 
 
 def _cause(roles: str, *, is_first: bool) -> str:
+    if Role.VERB not in roles and re.search("[ug].*p", roles):
+        return (
+            'Say what to do there. Write "attack" for an enemy\'s point, or "reserve" to help yours if it is attacked.'
+        )
     if Role.VERB not in roles:
         return f"Say what it should do. {ADVICE}" if re.search("[ug]", roles) else f"I see no order here. {ADVICE}"
     if Role.NUMBER in roles:

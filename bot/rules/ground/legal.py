@@ -99,7 +99,7 @@ def _against_side_order(war: War, side: int, order: Order, targets: Sequence[Poi
     if order.verb == Verb.WAIT and not targets:
         return None
     if order.verb != Verb.BOMBARD or len(targets) != 1:
-        return "Your strikes can bombard one point a turn, or wait."
+        return "Your strikes can bombard one point a turn, or wait. They cannot hit the rear."
     return _held(war, side, targets[0]) if war.allied(targets[0].holder, side) else None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
+from typing import NamedTuple
 
 from bot.rules.dice.stream import Dice
 from bot.rules.ground.battle import Party, fight
@@ -24,8 +25,14 @@ _WORK = 20_000
 _A_BATTLE, _A_UNIT = 20, 6
 _MOST_TRIALS = 100
 _FEW_TRIALS = 10
-_NOTE = "Likely means that the enemy keeps to its default orders. Missions are not counted."
+_LANDING = "A landing takes an extra round of fire, in which all but marines fire weakly."
+_NOTE = "Likely means that the enemy keeps to its default orders, but it may send more. Missions are not counted."
 _GUESS = "The guess spreads them evenly over their points there. Missions are not counted."
+
+
+class _Outcome(NamedTuple):
+    chance: str
+    loss: int | None
 
 
 @dataclass(frozen=True)
@@ -64,8 +71,8 @@ class _Case:
         )
         return _A_BATTLE + strikes + units + len(self.point.garrison)
 
-    def trial(self, dice: Dice) -> int:
-        """Fight the attack once, and return its chance of winning as a percentage.
+    def trial(self, dice: Dice) -> tuple[int, int]:
+        """Fight the attack once. Returns its chance of winning, and the strength that it lost to fire, as percentages.
 
         The firing is rolled, but the decision's chance is exact, so few trials go a long way.
         """
@@ -78,9 +85,11 @@ class _Case:
         arriving = {unit.code for unit in self.reserves}
         holder = Party(self.holder, [*there, *self.reserves], point.garrison, defending=bool(there), reserves=arriving)
         battle = fight(war, point, attacker, holder, dice, 1, point.cover)
+        left = (replace(unit, elements=battle.units[unit.code].elements[: len(unit.elements)]) for unit in wave)
+        lost = max(0, 100 - 100 * war.strength_of(left) // war.strength_of(wave))
         if decision := battle.decision:
-            return 100 - holder_chance(decision.holder.modifiers, decision.attacker.modifiers)
-        return 100 * battle.taken
+            return 100 - holder_chance(decision.holder.modifiers, decision.attacker.modifiers), lost
+        return 100 * battle.taken, lost
 
 
 def attack_odds(war: War, side: int, orders: Orders, dice: Dice) -> View:
@@ -91,12 +100,27 @@ def attack_odds(war: War, side: int, orders: Orders, dice: Dice) -> View:
     sections = []
     for first, rest in zip(likely, others, strict=True):
         lead = "At a guess" if first.unseen.here else "Likely"
-        rows = [Row("", f"{lead}: {chances[first.key]}", f"against {first.opposition}")]
-        rows += [Row("", f"{when}: {chances[case.key]}", _unless_told(case, first)) for when, case in rest.items()]
-        notes = ("With your bombardment." * first.bombarded, first.unseen.note, _GUESS if first.unseen.here else _NOTE)
+        rows = [Row("", f"{lead}: {chances[first.key].chance}", f"against {first.opposition}")]
+        rows += [
+            Row("", f"{when}: {chances[case.key].chance}", _unless_told(case, first)) for when, case in rest.items()
+        ]
+        notes = (
+            "With your bombardment." * first.bombarded,
+            _LANDING * any(unit.at == ORBIT for unit in first.attackers),
+            _cost_in_words([chances[case.key].loss for case in (first, *rest.values())]),
+            first.unseen.note,
+            _GUESS if first.unseen.here else _NOTE,
+        )
         note = " ".join(filter(None, notes))
         sections.append(Section(f"{first.point.name}: {named(first.attackers)}", note, tuple(rows)))
     return View(tuple(sections))
+
+
+def _cost_in_words(losses: Sequence[int | None]) -> str:
+    if not (known := sorted({loss for loss in losses if loss is not None})):
+        return ""
+    share = f"{known[0]}% to {known[-1]}%" if known[1:] else f"about {known[0]}%"
+    return f"Win or lose, fire costs you {share} of your strength."
 
 
 def _unless_told(case: _Case, likely: _Case) -> str:
@@ -150,14 +174,14 @@ def _other_cases(likely: _Case) -> Iterator[tuple[str, _Case]]:
         yield "If your allies join in", replace(likely, allies=wave)
 
 
-def _chances(cases: Sequence[_Case], dice: Dice) -> dict[tuple[str, ...], str]:
+def _chances(cases: Sequence[_Case], dice: Dice) -> dict[tuple[str, ...], _Outcome]:
     costs = [case.cost for case in cases]
     trials = max(1, min(_MOST_TRIALS, _WORK // max(1, sum(costs))))
     chances, left = {}, _WORK
     for case, cost in zip(cases, costs, strict=True):
-        chances[case.key] = "too much to work out at once"
+        chances[case.key] = _Outcome("too much to work out at once", None)
         if cost * trials <= left:
             left -= cost * trials
-            percent = fmean(case.trial(dice) for _ in range(trials))
-            chances[case.key] = chance_in_words(percent, rough=trials < _FEW_TRIALS)
+            percent, loss = map(fmean, zip(*(case.trial(dice) for _ in range(trials)), strict=True))
+            chances[case.key] = _Outcome(chance_in_words(percent, rough=trials < _FEW_TRIALS), 5 * round(loss / 5))
     return chances

@@ -52,7 +52,7 @@ def _a_turn(war: War) -> Iterator[str]:
     yield "All sides order at once, in secret. A unit that attacks leaves its own point."
     yield "With no order, a unit defends its point. In the rear it recovers if hurt, and is otherwise a reserve."
     if not war.regions:
-        yield "A reserve joins the battle at any point of its side's that is attacked."
+        yield "A reserve leaves its point, and joins the battle at any point of its side's that is attacked."
     if any(side.defeat is Defeat.NEUTRAL for side in war.sides):
         yield "A neutral point has only its garrison, and anyone can attack it (a house rule)."
     if war.pace is Pace.STAGED:
@@ -62,16 +62,19 @@ def _a_turn(war: War) -> Iterator[str]:
 
 
 def _a_battle(war: War) -> Iterator[str]:
+    yield "A unit is made of elements, such as battalions. Fire damages and destroys them, which lowers its strength."
     yield "Both sides fire. Then each rolls a d10 and adds its Leadership and Tactics. The holder wins a tie."
     yield "The stronger adds +1 at 5:4, +2 at 3:2, +4 at 2:1, +6 at 3:1 or +9 at 5:1."
     yield "The holder adds the cover +1 if a unit defends there, and otherwise half the cover."
     yield "Losers fall back, and drop a level: Fresh, Worn, Battered, Spent. Each costs a quarter of full strength."
-    yield f"A Spent unit cannot attack, and a defeat destroys it. Recovering regains a level on a d6 of {RECOVERS_ON}+."
+    yield "A Spent unit cannot attack, and a defeat destroys it."
+    yield f"A unit that recovers mends all its damage, and regains a level on a d6 of {RECOVERS_ON}+."
 
 
 def _invasion(war: War) -> Iterator[str]:
     if _has_invader(war):
         yield "From orbit, only a landing zone or spaceport can be attacked. One that you hold is a beachhead."
+        yield "An attack from orbit takes an extra round of fire, and all but marines fire weakly in it."
         yield "Units that wait in orbit come down once a beachhead has been held for a whole turn."
         yield "With no beachhead, an invader cannot recover, and can attack only landing zones and spaceports."
     if any(side.lift for side in war.sides):

@@ -42,6 +42,9 @@ class Statements:
         """Whether the meaning of any line depends on another."""
 
     def add_line(self, line: str, readable: str, doubt: Term | None) -> None:
+        if not line.strip():
+            self._end_list()
+            return
         unnumbered = readable if self._lexer.begins_a_name(readable) else without_numbering(readable)
         terms = self._lexer.terms(unnumbered)
         self._lexer.effort.weigh(len(terms))
@@ -57,7 +60,12 @@ class Statements:
             self._found.append(Statement(line.strip(), [doubt, *terms]))
         elif terms:
             self._add_sentences(line, without_asides(terms), is_an_item=unnumbered != readable)
-        elif not (self._found and self._found[-1] is self._heading):
+        else:
+            self._end_list()
+
+    def _end_list(self) -> None:
+        """Let an empty line end a heading's list, once the list has begun."""
+        if not (self._found and self._found[-1] is self._heading):
             self._heading = None
 
     def finish(self) -> list[Statement]:
