@@ -56,6 +56,8 @@ class Club:
             for window in self.facts.windows.values():
                 if window.phase is Phase.RESOLVED and before.windows.get(window.id) != window:
                     self.tally[f"resolved {self.facts.campaigns[window.campaign_id].kind}"] += 1
+                    *_, scenario = await read_game(self.table, window.campaign_id)
+                    self.tally["resolved under fog"] += bool(scenario.get("fog"))
         self.news = self.screen.news()
         for shown in self.news:
             self.story.append(f"      {_names(shown.viewers, self.people)}: {shown.content[:160]!r}")

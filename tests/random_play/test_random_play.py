@@ -13,6 +13,7 @@ async def test_random_play_leaks_nothing_and_sticks_nowhere(table):
             "marks seen and judged",
             "exports verified",
             "optional options given",
+            "resolved under fog",
             "edits",
             "restarts",
             "clock jumps",

@@ -176,11 +176,15 @@ def test_a_team_is_told_what_it_glimpses_and_can_look_up_what_it_last_saw():
     assert notes["U4 Pickets"].startswith("Red · at Tower, Gate · ")
 
 
-@pytest.mark.parametrize("scenario", ["kessar", "first-landing"])
+def has_fought(war, side, battle):
+    return war.allied(side, battle.attacker.side) or war.allied(side, battle.holder.side)
+
+
+@pytest.mark.parametrize("scenario", ["kessar", "first-landing", "meridian"])
 def test_through_whole_wars_a_report_names_only_units_that_its_team_has_met(scenario):
     strangers = 0
     for seed in range(2):
-        war = valley(f"fog = true\n{kinds.built_in_scenario(scenario)}").state
+        war = valley("fog = true\n" + kinds.built_in_scenario(scenario).replace("fog = true", "")).state
         while not war.ending:
             dice = Dice(f"{seed}/{war.turn}".encode())
             given = {side: GROUND.random_orders(GROUND.known(war, side), side, dice) for side in war.fighting()}
@@ -188,13 +192,8 @@ def test_through_whole_wars_a_report_names_only_units_that_its_team_has_met(scen
             assert [event.kind for event in events_for(turn, None)] == ["outcome"]
             for side in war.fighting() if not turn.after.ending else ():
                 met = {code for state in (war, turn.after) for code in GROUND.known(state, side).units}
-                met |= {
-                    code
-                    for each in turn.battles
-                    for code in each.units
-                    if side in (each.attacker.side, each.holder.side)
-                }
-                met |= {each.victim.code for each in turn.attempts if each.victim and each.open.side == side}
+                met |= {code for each in turn.battles for code in each.units if has_fought(war, side, each)}
+                met |= {each.victim.code for each in turn.attempts if each.victim and war.allied(each.open.side, side)}
                 text = told(Game(turn.after, last=turn), side)
                 for unit in (unit for code, unit in turn.after.units.items() if code not in met):
                     strangers += 1
