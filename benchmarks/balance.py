@@ -34,20 +34,23 @@ def play(scenario: str, wars: int, seed: str, players: Mapping[int, Player]) -> 
 
 
 def self_play(scenario: str, wars: int, seed: str) -> None:
-    began, played, comebacks = time.process_time(), [], []
+    began, played = time.process_time(), []
+    comebacks: dict[str, list[bool]] = {"half the limit": [], "half its length": []}
     for war, dice in starts(scenario, wars, seed):
         states = [war]
         played.append(each := simulation.play_out(GROUND, war, dice, {}, states.append))
-        (first, second), half_time = war.teams(), states[len(states) // 2]
-        if lead := score(half_time, first) - score(half_time, second):
-            comebacks.append(each.result.winner == (second if lead > 0 else first))
+        first, second = war.teams()
+        for found, turn in zip(comebacks.values(), (war.turn_limit // 2, each.result.turns // 2), strict=True):
+            if turn < each.result.turns and (lead := score(states[turn], first) - score(states[turn], second)):
+                found.append(each.result.winner == (second if lead > 0 else first))
+    behind = ", ".join(f"at {when} {sum(won) / max(1, len(won)):.1%} of {len(won)}" for when, won in comebacks.items())
     summary = simulation.summarise(GROUND.situation(war).sides, played)
     wins = ", ".join(f"{war.team_name(team)} {summary.wins[war.sides[team].name] / wars:.1%}" for team in war.teams())
     print(
         f"{scenario}, {wars} wars on seed {seed}: {wins}, drawn {summary.draws / wars:.1%};"
         f" median {summary.median_turns} turns, at the limit {summary.at_limit / wars:.1%};"
         f" quiet turns {summary.quiet_turns / summary.turns:.1%}, stalled {summary.stalled / wars:.1%};"
-        f" behind at half time won {sum(comebacks) / max(1, len(comebacks)):.1%} of {len(comebacks)};"
+        f" won from behind {behind};"
         f" {100 * (time.process_time() - began) / wars:.0f} s of CPU for 100 wars",
         flush=True,
     )

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from benchmarks.balance import GROUND, play
+from benchmarks.balance import GROUND
 from bot.cli.common import dice_from
 from bot.rules.ground.war import War
 from bot.rules.kind import Order, Orders
@@ -22,18 +22,22 @@ def seconds(work: Callable[[], object], rounds: int = ROUNDS) -> float:
     return min(times)
 
 
-def war_of(units: int, points: int) -> War:
-    """Set up a war with this many brigades and points a side."""
+def war_of(units: int, points: int, *, wide: bool) -> War:
+    """Set up a war with this many brigades and points a side. A wide one has regions, values, income and fog."""
+
+    def town(name: str, number: int) -> dict[str, object]:
+        extras = {"region": f"{name} Land {number % 3}", "value": 1, "income": 50} if wide else {}
+        return {"name": f"{name} Town {number}", **extras}
+
     sides = [
         {
             "name": name,
             "units": [{"name": f"{name} Brigade {n}", "echelon": "brigade", "corps": "regular"} for n in range(units)],
-            "points": [{"name": f"{name} Town {n}"} for n in range(points)],
+            "points": [town(name, n) for n in range(points)],
         }
         for name in ("North", "South")
     ]
-    war: War = GROUND.set_up({"sides": sides}, standard_tables())
-    return war
+    return GROUND.set_up({"sides": sides, "fog": wide}, standard_tables())
 
 
 def all_fighting(war: War, side: int) -> Orders:
@@ -45,22 +49,24 @@ def all_fighting(war: War, side: int) -> Orders:
     }
 
 
-def costs(units: int, points: int) -> tuple[float, float]:
+def costs(units: int, points: int, *, wide: bool) -> tuple[float, float]:
     """Return the seconds that it takes to resolve a turn with its report, and for the computer to make one decision."""
-    war, dice = war_of(units, points), dice_from("wars")
+    war, dice = war_of(units, points, wide=wide), dice_from("wars")
     orders = {side: all_fighting(war, side) for side in (0, 1)}
-    return seconds(partial(GROUND.resolve, war, orders, dice)), seconds(partial(GROUND.computer, war, 0, dice))
+    deciding = partial(GROUND.computer, GROUND.known(war, 0), 0, dice)
+    return seconds(partial(GROUND.resolve, war, orders, dice)), seconds(deciding)
 
 
 def main() -> None:
-    print(f"100 random wars: {seconds(partial(play, 'random', 100, 'wars', {}), rounds=1):.1f} s")
-    small = costs(20, 10)
-    for units, points in ((20, 10), (200, 10), (200, 100)):
-        turn, decision = small if units == 20 else costs(units, points)
-        print(
-            f"{units} units and {points} points a side: a turn {turn * 1000:.0f} ms ({turn / small[0]:.1f}x),"
-            f" a decision {decision * 1000:.0f} ms ({decision / small[1]:.1f}x)"
-        )
+    for wide in (False, True):
+        print("With regions, income and fog:" if wide else "With none of regions, income and fog:")
+        small = costs(20, 10, wide=wide)
+        for units, points in ((20, 10), (200, 10), (200, 100)):
+            turn, decision = small if units == 20 else costs(units, points, wide=wide)
+            print(
+                f"  {units} units and {points} points a side: a turn {turn * 1000:.0f} ms ({turn / small[0]:.1f}x),"
+                f" a decision {decision * 1000:.0f} ms ({decision / small[1]:.1f}x)"
+            )
 
 
 if __name__ == "__main__":

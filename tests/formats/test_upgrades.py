@@ -19,6 +19,7 @@ from bot.rules.stored import StoredForm
 from bot.rules.tables import standard_tables
 from tests.cli.test_verify import of_type, rehashed, run
 from tests.formats.test_formats import HERE, each, states_in, verified
+from tests.rules.builder import KESSAR
 
 __all__ = ["run"]
 GROUND = kinds.KINDS["ground"]
@@ -128,7 +129,7 @@ COMPUTERS = {("ground", 1): "ca2f322346104d7f", ("rebellion", 1): "87471714050a9
 @pytest.mark.parametrize("name", [name for name, kind in kinds.KINDS.items() if isinstance(kind, HasComputer)])
 def test_a_computer_that_chooses_differently_has_a_new_version(name):
     """If this fails, raise the kind's `computer_version` and add its line. A new scenario needs only a new hash."""
-    kind, state = kinds.set_up(None, standard_tables(), name)
+    kind, state = kinds.set_up(KESSAR if name == "ground" else None, standard_tables(), name)
     chosen = []
     for turn in range(4):
         seed, awaited = bytes([turn]), kind.situation(state).awaited

@@ -1,6 +1,7 @@
 """The computer opponent. It draws plans for every team, and picks from the mix that the others could least exploit."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 from bot.rules.dice.stream import Dice, Roll
 from bot.rules.ground import fog, legal
@@ -10,15 +11,13 @@ from bot.rules.ground.opponent.guesses import with_guesses
 from bot.rules.ground.opponent.model import together
 from bot.rules.ground.opponent.outlook import Outlook
 from bot.rules.ground.opponent.plans import Plan, Planner
+from bot.rules.ground.opponent.search import best_plan
 from bot.rules.ground.opponent.spending import choose_build
 from bot.rules.ground.opponent.theatre import Theatre
 from bot.rules.ground.regions import can_reach
 from bot.rules.ground.war import Mission, Pause, Point, Unit, War
 from bot.rules.kind import Order, Orders
 
-_OWN_PLANS, _OWN_QUIET = 30, 4
-_REPLIES, _QUIET_REPLIES = 7, 2
-_ROUNDS = 16
 _LONGEST_LIST = 8
 _CAPTURES_IN_LAST = 2
 """The number of turns before the limit in which a point is worth more held than razed."""
@@ -57,13 +56,7 @@ def _orders_of_allies(war: War, sides: Sequence[int], dice: Dice) -> dict[int, O
     own = planners.pop(team)
     others = together(piece.force for planner in planners.values() for piece in planner.pieces)
     price = outlook.price_of_worth(together(piece.force for piece in own.pieces).worth, others.worth)
-    plans = [own.draw(attacking=number >= _OWN_QUIET) for number in range(_OWN_PLANS)]
-    replies = [
-        [planner.draw(attacking=number >= _QUIET_REPLIES) for planner in planners.values()]
-        for number in range(_REPLIES)
-    ]
-    mix = _mix([[outlook.judge(plan, reply, price) for reply in replies] for plan in plans])
-    plan = plans[mix[roll(len(mix)) - 1]]
+    plan = best_plan(own, list(planners.values()), partial(outlook.judge, price=price), roll)
     ending = outlook.race.to_come < _CAPTURES_IN_LAST
     razed = {code for code in plan.attacks if not ending and roll(3) > 1 and not _yields(war.points[code])}
     return {side: _orders(war, side, plan, razed, own, outlook) for side in sides}
@@ -78,24 +71,6 @@ def random_orders(war: War, side: int, dice: Dice) -> Orders:
     roll = dice.stream(f"random orders/{side}")
     options = [list(legal.legal_orders(war, side, code)) for code in legal.defaults(war, side)]
     return {orders[0].unit: orders[roll(len(orders)) - 1] for orders in options}
-
-
-def _mix(payoffs: Sequence[Sequence[float]]) -> list[int]:
-    """Return the plans to pick among, with the better ones repeated, by fictitious play.
-
-    Each side in turn answers all that the other has played. At first any reply is expected.
-    """
-    plans, replies = range(len(payoffs)), range(len(payoffs[0]))
-    earned, conceded = [0.0 for _ in plans], [0.0 for _ in replies]
-    for reply in replies:
-        earned = [total + row[reply] for total, row in zip(earned, payoffs, strict=True)]
-    played = []
-    for _ in range(_ROUNDS):
-        played.append(plan := max(plans, key=earned.__getitem__))
-        conceded = [total + payoff for total, payoff in zip(conceded, payoffs[plan], strict=True)]
-        reply = min(replies, key=conceded.__getitem__)
-        earned = [total + row[reply] for total, row in zip(earned, payoffs, strict=True)]
-    return played
 
 
 def _orders(war: War, side: int, plan: Plan, razed: Collection[str], planner: Planner, outlook: Outlook) -> Orders:

@@ -90,11 +90,12 @@ def refit_for(war: War, unit: Unit, side: Side) -> list[str]:
     if not war.has_economy or len(unit.elements) + len(unit.aloft) >= len(unit.make_up):
         return []
     bought: list[str] = []
+    funds, pool, most = side.treasury, side.pool, max(1, len(unit.make_up) // _REFIT_PARTS)
     for name in war.missing(unit):
-        needs = cost(war, [*bought, name])
-        can_pay = needs.price <= side.treasury and not (side.pool_binds and needs.people > side.pool)
-        if can_pay and len(bought) < max(1, len(unit.make_up) // _REFIT_PARTS):
+        kind = war.element_types[name]
+        if len(bought) < most and kind.price <= funds and not (side.pool_binds and kind.people > pool):
             bought.append(name)
+            funds, pool = funds - kind.price, pool - kind.people
     return bought
 
 

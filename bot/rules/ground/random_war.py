@@ -14,7 +14,7 @@ from bot.rules.ground.scenario_file import MOST_GARRISON, MOST_INCOME
 from bot.rules.ground.war import GARRISON_ELEMENT, Role
 from bot.rules.tables import Tables
 
-INVADER_PERCENT = 110
+INVADER_PERCENT = 107
 """The invader's RP, as a percentage of those of the defending army with its special forces."""
 PERCENT_AN_OBJECTIVE = 4
 """The percentage that the invader gets on top for each objective that it must take."""
@@ -28,11 +28,11 @@ INCOME_PERCENT = 1
 """The income of an industrial point or a way in, on the same scale. A way in so pays for an invader's upkeep."""
 POOL_PERCENT, RECRUITS_PERCENT = 15, 3
 """The invader's spare personnel, and a social point's recruits a turn, as percentages of the people in its units."""
-OBJECTIVE_VALUE, POLITICAL_VALUE = 3, 1
+INVASION_VALUE, POLITICAL_VALUE = 10, 1
+"""The value of each point that the invader has come for, landing zones included, and what a political point adds."""
 MILITARY_GARRISON_PERCENT = 150
 _POINTS_A_REGION, _FEWEST_REGIONS = 3, 3
 _LANDS = ("Coast", "Plains", "Highlands", "Basin", "Marches", "Peninsula")
-_OBJECTIVES = (Role.OBJECTIVE, Role.SPACEPORT)
 _TEAM = "special forces"
 _FEWEST_UNITS = 3
 _MOST_TRIES = 200
@@ -65,15 +65,17 @@ def random_scenario(tables: Tables, dice: Dice) -> dict[str, Any]:
         | {"units": [unit | {"region": region["name"]} for unit, region in posted], "points": points[len(wanted) :]},
     ]
     terms = {"turn_limit": TURN_LIMIT, "turn_weeks": TURN_WEEKS, "garrison": garrison, "regions": regions}
+    # Whoever has half of all that the war could yield can no longer be overtaken.
+    terms["score_to_win"] = sum(point.get("value", 0) for point in points) * TURN_LIMIT // 2
     return {"title": title, "kind": "ground", "officers": "roll", **terms, "sides": sides}
 
 
 def _yields(point: RolledPoint, price: int, people: int, garrison: int) -> dict[str, int]:
     """Give a point what its type and its role bring, in proportion to the armies' RP and people."""
-    is_way_in, is_objective = point.role in (Role.LANDING_ZONE, Role.SPACEPORT), point.role in _OBJECTIVES
+    is_way_in = point.role in (Role.LANDING_ZONE, Role.SPACEPORT)
     is_a_base = point.type == "military" and point.role is not Role.LANDING_ZONE
     keys = {
-        "value": OBJECTIVE_VALUE * is_objective + POLITICAL_VALUE * (point.type == "political"),
+        "value": INVASION_VALUE * bool(point.role) + POLITICAL_VALUE * (point.type == "political"),
         "income": min((is_way_in + (point.type == "industrial")) * price * INCOME_PERCENT // 100, MOST_INCOME),
         "recruits": min((point.type == "social") * people * RECRUITS_PERCENT // 100, MOST_INCOME),
         "garrison": min(is_a_base * (garrison * MILITARY_GARRISON_PERCENT + 50) // 100, MOST_GARRISON),

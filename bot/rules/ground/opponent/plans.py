@@ -13,6 +13,8 @@ from bot.rules.ground.war import ORBIT, REAR, Readiness, Unit
 
 _RESTS_ABOVE = (0.01, 0.1, 0.1, 0.2, 0.2, 9.0)
 """The thresholds that a plan picks from. A unit recovers if that would add more than this share to its worth."""
+_RESTS_ABOVE_ON_A_MAP = (0.1, 0.2, 0.3, 0.4, 9.0, 9.0)
+"""A resting unit leaves a region uncovered, so on a map rest must be worth more."""
 _SENT_PERCENT = (100, 100, 100, 80, 60, 40)
 _STANDING_PERCENT = (0, 0, 50, 100)
 _RESERVE_GROUPS = 4
@@ -47,6 +49,22 @@ class Plan:
     bombards: str | None = None
     rest: float = 0.0
 
+    def give(self, piece: Piece, verb: Verb, targets: tuple[str, ...] = ()) -> None:
+        """Add a unit's order to the plan, and its force to the place where the order puts it."""
+        unit, force = piece.unit, piece.force
+        self.orders[unit.code] = (verb, targets)
+        if verb is Verb.ATTACK:
+            code = targets[0]
+            self.attacks[code] = self.attacks[code].plus(force) if code in self.attacks else force
+            if unit.at == ORBIT:
+                self.landings.add(code)
+        elif verb is Verb.RESERVE:
+            self.reserves.setdefault(targets[0] if targets else unit.region, []).append(force)
+        elif verb is Verb.DEFEND:
+            self.standing[unit.at] = self.standing[unit.at].plus(force) if unit.at in self.standing else force
+        elif verb is Verb.RECOVER:
+            self.rest += piece.rest
+
 
 class Planner:
     def __init__(
@@ -77,17 +95,48 @@ class Planner:
 
     def draw(self, *, attacking: bool = True) -> Plan:
         plan = Plan(self.team, self.strikes, massed=self.roll(3) == 1)
-        rests_above = self._one_of(_RESTS_ABOVE)
+        rests_above = self._one_of(_RESTS_ABOVE_ON_A_MAP if self.war.regions else _RESTS_ABOVE)
         fit = []
         for piece in self.pieces:
             if piece.rest > rests_above * piece.force.worth and piece.can_rest:
-                plan.orders[piece.unit.code] = (Verb.RECOVER, ())
-                plan.rest += piece.rest
+                plan.give(piece, Verb.RECOVER)
             else:
                 fit.append(piece)
         if attacking:
             self._attack(plan, [piece for piece in fit if piece.unit.readiness is not Readiness.SPENT])
         self._hold(plan, [piece for piece in fit if piece.unit.code not in plan.orders and piece.unit.at != ORBIT])
+        return self._finished(plan)
+
+    def vary(self, plan: Plan, other: Plan) -> Plan:
+        """Return a plan like this one, with a few units' orders taken from another plan or changed at random."""
+        orders = dict(plan.orders)
+        if plan.attacks and self.roll(3) == 1:
+            # One whole attack does as the other plan has it.
+            front = (Verb.ATTACK, (self._one_of(list(plan.attacks)),))
+            orders |= {code: other.orders.get(code, (Verb.WAIT, ())) for code in orders if orders[code] == front}
+        elif self.pieces:
+            for _ in range(self.roll(2)):
+                piece = self._one_of(self.pieces)
+                if options := self._options(piece, [*plan.attacks, *other.attacks]):
+                    orders[piece.unit.code] = self._one_of(options)
+        varied = Plan(self.team, self.strikes, massed=plan.massed)
+        for piece in self.pieces:
+            if piece.unit.code in orders:
+                varied.give(piece, *orders[piece.unit.code])
+        return self._finished(varied)
+
+    def _options(self, piece: Piece, fronts: Sequence[str]) -> list[tuple[Verb, tuple[str, ...]]]:
+        unit, options = piece.unit, list[tuple[Verb, tuple[str, ...]]]()
+        if unit.readiness is not Readiness.SPENT:
+            options += [(Verb.ATTACK, (code,)) for code in fronts if code in piece.reach]
+        if unit.at != ORBIT:
+            options += [(Verb.RESERVE, () if region == unit.region else (region,)) for region in piece.covers]
+        if unit.at in self.theatre.threatened.get(unit.region, ()):
+            options.append((Verb.DEFEND, ()))
+        return [*options, (Verb.RECOVER, ())] if piece.can_rest and piece.rest else options
+
+    def _finished(self, plan: Plan) -> Plan:
+        plan.reserves = {region: _in_groups(forces) for region, forces in plan.reserves.items()}
         if self.strikes:
             plan.bombards = max(plan.attacks, key=plan.attacks.__getitem__, default=self.best_to_bombard)
         return plan
@@ -113,10 +162,7 @@ class Planner:
         if chosen := [code for code in chosen if code in piece.reach]:
             attacks = plan.attacks
             code = min(chosen, key=lambda code: attacks.get(code, NOBODY).strength) if chosen[1:] else chosen[0]
-            plan.orders[piece.unit.code] = (Verb.ATTACK, (code,))
-            attacks[code] = attacks[code].plus(piece.force) if code in attacks else piece.force
-            if piece.unit.at == ORBIT:
-                plan.landings.add(code)
+            plan.give(piece, Verb.ATTACK, (code,))
 
     def _call_off_the_hopeless(self, plan: Plan) -> None:
         for code, force in list(plan.attacks.items()):
@@ -129,7 +175,6 @@ class Planner:
         needs = {region: stake * self.roll(100) for region, stake in theatre.stakes.items()} if on_a_map else {}
         # Reserves either all go where the need is greatest, or each leaves less need behind it.
         eased = self._one_of((1.0, 0.5)) if on_a_map else 1.0
-        reserves: dict[str, list[Force]] = {}
         for piece in pieces:
             unit, region = piece.unit, piece.unit.region
             stands = unit.at != REAR and percent and self.roll(100) <= percent
@@ -139,13 +184,7 @@ class Planner:
                     region = max(piece.covers, key=needs.__getitem__) if piece.covers else theatre.forward(unit)
                     stands = region == unit.region and exposed == [unit.at]
                 needs[region] = needs.get(region, 0.0) * eased
-            if stands:
-                plan.orders[unit.code] = (Verb.DEFEND, ())
-                plan.standing[unit.at] = plan.standing.get(unit.at, NOBODY).plus(piece.force)
-            else:
-                plan.orders[unit.code] = (Verb.RESERVE, () if region == unit.region else (region,))
-                reserves.setdefault(region, []).append(piece.force)
-        plan.reserves = {region: _in_groups(forces) for region, forces in reserves.items()}
+            plan.give(piece, Verb.DEFEND if stands else Verb.RESERVE, () if region == unit.region else (region,))
 
     def _one_of(self, items: Sequence[_Item]) -> _Item:
         return items[self.roll(len(items)) - 1]
