@@ -163,6 +163,8 @@ class Goal:
     """The score now, and what is still missing."""
     turns_left: int | None = None
     """How many turns can still be played, counting this one, if there is a limit."""
+    outlook: tuple[str, ...] = ()
+    """What the side's orders so far lead to. Only its own sheet has this."""
 
     @property
     def is_last_turn(self) -> bool:

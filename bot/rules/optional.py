@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from bot.rules.dice.stream import Dice
 from bot.rules.forces.army import Army
-from bot.rules.kind import Change, Choice, Edit, Kind, Order, Orders, Reading, Row, Section, State, View
+from bot.rules.kind import Change, Choice, Edit, Goal, Kind, Order, Orders, Reading, Row, Section, State, View
 from bot.rules.tables import Tables
 
 
@@ -137,3 +137,11 @@ class HasCloseUps(Kind[State]):
     @abstractmethod
     def close_ups(self, known: State, /) -> tuple[Section, ...]:
         """Describe each unit on the board, under a title that is its code and then its name."""
+
+
+class HasOutlook(Kind[State]):
+    """A side is told what its orders lead to, whenever it looks at them."""
+
+    @abstractmethod
+    def goal_with(self, known: State, side: int, orders: Orders, /) -> Goal:
+        """Give the side's goal as it stands with these orders, and their outlook."""

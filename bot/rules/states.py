@@ -11,7 +11,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, Choice, Edit, Goal, Guide, Kind, Next, Order, Orders, Row, Situation, Topic, View
 from bot.rules.kinds import KINDS
-from bot.rules.optional import ByUnit, Editable, HasComputer
+from bot.rules.optional import ByUnit, Editable, HasComputer, HasOutlook
 from bot.rules.reading.styles import style_of
 from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
@@ -94,6 +94,13 @@ def blank_sheet(viewer: Viewer) -> tuple[tuple[Row, ...], Orders]:
 def goal_of(viewer: Viewer) -> Goal:
     """Return the viewer's goal, which every press of a panel needs."""
     return viewer.kind.goal(viewer.known, viewer.side)
+
+
+def goal_with(viewer: Viewer, orders: Orders) -> Goal:
+    """Return the viewer's goal as it stands with these orders."""
+    if isinstance(viewer.kind, HasOutlook):
+        return viewer.kind.goal_with(viewer.known, cast(int, viewer.side), orders)
+    return goal_of(viewer)
 
 
 @dataclass(frozen=True)

@@ -49,3 +49,20 @@ async def test_an_order_typed_for_another_page_gets_a_receipt(table):
     box = await table.alice.press(await table.alice.slash("orders"), "Type orders")
     panel = await table.alice.fill_in(box, f"F{UNITS_A_PAGE + 1} hold")
     assert f"Saved, on other pages\n✅ `F{UNITS_A_PAGE + 1}`" in panel.text
+
+
+async def test_status_and_the_panel_keep_what_the_receipt_said_of_the_orders(table):
+    await table.start(name="Rising", kind="rebellion", sides=("Rebels",), players=(table.alice,))
+    assert "330 ships" in await table.alice.dm("status")
+    screens = [await table.alice.dm("stealth"), await table.alice.dm("status")]
+    for screen in (*screens, (await table.alice.slash("orders")).text):
+        assert screen.count("290 ships") == 1
+
+
+async def test_a_players_help_is_one_message_with_the_commands_behind_a_button(table):
+    await table.start(name="Rising", kind="rebellion", sides=("Rebels",), players=(table.alice,))
+    await table.alice.dm("ready")
+    answer = await table.alice.slash("help")
+    assert len(answer.messages) == 1
+    assert "/mod" not in answer.text
+    assert "/mod" in (await table.alice.press(answer, "All commands")).text

@@ -233,8 +233,9 @@ def test_a_recall_brings_back_what_is_left_of_a_broken_picket():
 
 def test_a_receipt_warns_of_an_open_end_a_lost_net_and_a_lost_peace():
     assert AT_WAR.read("F2 move Rim").remarks == [
-        "Unless the border moves, these orders leave it open at Far Reach (C4).",
-        "Unless the border moves, these orders leave a gap in it, and your net goes down.",
+        "Unless the border moves, these orders leave it open at Far Reach (C4). The Government comes round an open end "
+        "and retakes up to 2 colonies next month, if it is still open. Keep 25 ships there, or post 1 more picket.",
+        "Unless the border moves, these orders bring your net down: it would need 10 ships at C4.",
     ]
     assert "you lose the peace" in AT_WAR.fleet("Edge", 10).read("F4 attack the capital").remarks[0]
 
@@ -242,7 +243,9 @@ def test_a_receipt_warns_of_an_open_end_a_lost_net_and_a_lost_peace():
 def test_a_receipt_says_what_a_siege_of_the_capital_lacks():
     assert AT_WAR.fleet("Edge", 90).read("F4 besiege A1\nF1 attack C2").remarks == [
         "To tie the Government down, the blockade of the capital needs 10 more ships there, and a siege, or an attack "
-        "by 25 ships, in B and D."
+        "by 25 ships, in B and D.",
+        "Next month, fleets at the capital can reach only A2, A3 or the Edge, unless they cut through. "
+        "They cannot help elsewhere.",
     ]
 
 
@@ -326,7 +329,10 @@ def test_a_refused_purchase_names_its_cause(typed, cause):
 
 
 def test_what_is_left_of_the_budget_buys_ships():
-    assert budgeting().read("stealth").remarks == ["As it stands, you begin the war with 290 ships."]
+    assert budgeting().read("stealth").remarks == [
+        "As it stands, you begin the war with 290 ships: 5 fleets of about 58, with an army of 16 each. An attack "
+        "needs an army of 26 to land at once, and otherwise besieges. To land, send fleets together, or buy 130 troops."
+    ]
     war = budgeting().play("stealth").war
     assert (war.ships_at(REBELS, "Rim"), war.outfit.stealth, war.month) == (290, True, 1)
     assert sum(fleet.army.size for fleet in war.fleets.values()) == 80

@@ -25,6 +25,7 @@ class Action(Pressable):
     STATUS = auto()
     BOARD = auto()
     RULES = auto()
+    COMMANDS = auto()
     REPORT = auto()
     OWN_REPORT = auto()
     UNITS = auto()

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from bot.render.core.actions import Action
 from bot.render.core.markup import escape
 from bot.render.core.parts import goal_lines
-from bot.render.core.post import Post, posts, render
+from bot.render.core.post import Button, Post, posts, render
 from bot.rules.kind import Guide
 from bot.services.orders.notices import Help
 
@@ -45,15 +46,15 @@ def example_lines(guide: Guide) -> Iterator[str]:
 
 @render.register
 def help_text(notice: Help) -> list[Post]:
-    lines = [
-        "## Warturn",
-        "Every side gives its orders in secret. The turn resolves when all are in, or at the deadline.",
-        *goal_lines(notice.goal),
-    ]
+    """Give a player their goal, orders and words, and anyone else the commands."""
+    lines = ["## Warturn", *goal_lines(notice.goal)]
+    footer = ["-# Moderators cannot read open orders. Whoever hosts this bot can read its database."]
     if guide := notice.guide:
         lines += ["### Orders, by DM", "Write them like this:", *example_lines(guide), ""]
         lines += [f"`{verb}` {escape(meaning)}" for verb, meaning in guide.verbs]
-    else:
-        lines.append("Once you play a side, I brief you by DM each turn, and you reply with your orders.")
-    footer = ["-# Moderators cannot read open orders. Whoever hosts this bot can read its database."]
+        return posts([*lines, *_WORDS], rows=[[Button("All commands", Action.COMMANDS.id())]])
+    lines += [
+        "Every side gives its orders in secret. The turn resolves when all are in, or at the deadline.",
+        "When you play a side, I brief you by DM each turn, and you reply with your orders.",
+    ]
     return posts([*lines, *_WORDS, *_COMMANDS], footer=footer)

@@ -13,6 +13,7 @@ from bot.render.orders.receipts import (
     held_lines,
     message_lines,
     order_text,
+    outlook_lines,
     sheet_title,
     stance_buttons,
     stance_lines,
@@ -45,6 +46,7 @@ def panel(notice: Receipt | Standing, page: int = 0) -> Post:
     if any(line.source == "default" for line in pages[page]):
         hidden = ", unless one from before you joined stands, unseen" if sheet.joined_late else ""
         lines.append(f"-# ▫️ is the default until you give an order{hidden}.")
+    lines += outlook_lines(sheet, receipt)
     # The goal comes last, so that it is what gives way if the panel is too long.
     lines += [f"-# {line}" for line in goal_lines(sheet.goal)]
 

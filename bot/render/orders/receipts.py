@@ -39,6 +39,7 @@ def _sheet(sheet: Standing, receipt: Receipt | None) -> list[Post]:
         lines += [f"-# {_defaults_note(sheet)}", *unordered]
     if not sheet.lines:
         lines.append("No orders from you yet.")
+    lines += outlook_lines(sheet, receipt)
     buttons = [*stance_buttons(sheet, Action.SAY.id(*ids)), Button("Order by menu", Action.PANEL.id(ids[0]))]
     if receipt and receipt.question:
         buttons.insert(0, Button("Confirm", Action.SAY.id(*ids, receipt.question.answer), ButtonStyle.danger))
@@ -93,6 +94,11 @@ def feedback_lines(receipt: Receipt) -> Iterator[str]:
         yield f"❓ {bold(receipt.question.text)} It does not count until you confirm."
     yield from refused_lines(receipt.refused)
     yield from (f"💬 {escape(remark)}" for remark in receipt.remarks)
+
+
+def outlook_lines(sheet: Standing, receipt: Receipt | None) -> Iterator[str]:
+    """Say what the orders lead to, except for what the receipt has just said."""
+    return (f"💬 {escape(line)}" for line in sheet.goal.outlook if not receipt or line not in receipt.remarks)
 
 
 def stance_lines(sheet: Standing, go_in: str) -> Iterator[str]:

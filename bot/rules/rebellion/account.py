@@ -6,17 +6,19 @@ from collections.abc import Iterator, Mapping
 from bot.rules.battles.log import ships_in_words
 from bot.rules.kind import EVERYONE, Event, Orders, side_audience
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.board import fleet_rows
-from bot.rules.rebellion.border import has_net, is_surrounded, open_ends
+from bot.rules.rebellion.board import fleet_rows, net_needs
+from bot.rules.rebellion.border import border, has_net, is_surrounded, open_ends
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, directives_order
-from bot.rules.rebellion.month import Month
+from bot.rules.rebellion.month import Month, Story
 from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE
+from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.space import REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, LETTERS, REBELS, Ending, Rebellion
 from bot.rules.rebellion.wording import describe, ending_title
 from bot.rules.text import capitalised, counted, listed
 
 _MOST_IN_A_HEADLINE = 4
+_FEWEST_LEFT_OUT = 3
 
 
 def account(month: Month, orders: list[Orders], given: Mapping[int, Orders]) -> tuple[Event, ...]:
@@ -33,7 +35,7 @@ def account(month: Month, orders: list[Orders], given: Mapping[int, Orders]) -> 
     events += _battles(month)
     if losses := tuple(_rebel_losses(month)):
         events.append(Event("note", "Rebel losses in space", losses))
-    if notes := (*month.notes, *_changes(before, war)):
+    if notes := (*_refits(month), *month.notes, *_net(month), *_changes(before, war)):
         events.append(Event("note", "This month", notes))
     if not war.ending and has_net(war) and (seen := fleet_rows(war, GOVERNMENT)):
         events.append(Event("note", "The net reports", tuple(f"{row.code}: {row.detail}." for row in seen)))
@@ -77,13 +79,26 @@ def _score(war: Rebellion, ending: Ending) -> Iterator[str]:
 
 
 def _battles(month: Month) -> Iterator[Event]:
+    first: dict[str, str] = {}
     for place, story in month.stories.items():
         if story.lines:
+            like = first.setdefault(story.headline, place)
+            lines = story.lines if like == place else _abridged(story, month.stories[like], month.war.label(like))
             label = month.war.label(place)
             told = (line for each in story.logs for line in each())
             log = (*told, *story.roll.listed("The same dice, in the order drawn"))
             title = f"{capitalised(label)}: {story.headline}"
-            yield Event("battle", title, tuple(story.lines), log)
+            yield Event("battle", title, tuple(lines), log)
+
+
+def _abridged(story: Story, earlier: Story, where: str) -> list[str]:
+    """Leave out what a battle shares with an earlier one that took the same course."""
+    if len(story.lines) != len(earlier.lines):
+        return story.lines
+    pairs = zip(story.lines[1:], earlier.lines[1:], strict=True)
+    own = [line for line, other in pairs if story.gists.get(line, line) != earlier.gists.get(other, other)]
+    is_shorter = len(story.lines) - len(own) > _FEWEST_LEFT_OUT
+    return [story.lines[0], *own, f"The rest went as at {where}."] if is_shorter else story.lines
 
 
 def _rebel_losses(month: Month) -> Iterator[str]:
@@ -92,14 +107,38 @@ def _rebel_losses(month: Month) -> Iterator[str]:
             troops = f", and the army of {size} aboard" if (size := month.troops_lost.get(code)) else ""
             fleet = month.war.fleets.get(code)
             left = f"It now has {counted(fleet.ships.count, 'ship')}" if fleet else "It is gone"
-            yield f"{code} lost {ships_in_words(ships)}{troops}. {left}."
+            refits = month.refitted.get(code)
+            joined = f" Then {counted(refits, 'refitted ship')} joined it." if refits else ""
+            yield f"{code} lost {ships_in_words(ships)}{troops}.{joined} {left}."
+    if month.picket_ships_lost:
+        yield f"The pickets lost {counted(month.picket_ships_lost, 'ship')}."
+
+
+def _refits(month: Month) -> Iterator[str]:
+    for code, count in month.refitted.items():
+        if code not in month.ships_lost:
+            yield f"{counted(count, 'refitted ship')} joined {code}."
+
+
+def _net(month: Month) -> Iterator[str]:
+    """Say that the net came up, or why it went down and what it had shown."""
+    before, war = month.before, month.war
+    if war.ending:
+        return
+    if has_net(war) and not has_net(before):
+        yield "The rebels' net is up."
+    elif month.is_warned and not has_net(war):
+        causes = ["pickets were lost"] * bool(month.picket_ships_lost)
+        if len(border(war)) > len(border(before)):
+            causes.append(f"the border grew to {counted(len(border(war)), 'region')}")
+        yield f"The rebels' net is down{', as ' * bool(causes)}{listed(causes)}. It needs {net_needs(war)}."
+        for row in fleet_rows(known(before, None), GOVERNMENT) if has_net(before) else ():
+            yield f"It last showed {row.code} as the month began: {row.detail}."
 
 
 def _changes(before: Rebellion, war: Rebellion) -> Iterator[str]:
     if war.ending:
         return
-    if has_net(war) != has_net(before):
-        yield f"The rebels' net is {'up' if has_net(war) else 'down'}."
     if war.pinned != before.pinned:
         yield (
             "The siege of the capital ties the Government down: no counter-strikes, no building, no help for a colony."
@@ -109,9 +148,9 @@ def _changes(before: Rebellion, war: Rebellion) -> Iterator[str]:
     if is_surrounded(war) and not is_surrounded(before):
         yield "A is surrounded. The Government gives up the outer quadrants."
     if war.home_touched and not before.home_touched:
-        yield "The border touches A, whose colonies begin to build ion cannon."
+        yield "The border touches A, whose colonies begin to build ion cannon: guns that fire on attacking fleets."
     if ends := open_ends(war):
-        yield f"The border is open at {listed(map(war.label, ends))}. It is turned next month, unless it is closed."
+        yield f"The border is open at {listed(map(war.label, ends))}. Unless closed, it costs colonies next month."
 
 
 def _orders(month: Month, side: int, orders: list[Orders], given: Mapping[int, Orders], audience: str) -> Event:

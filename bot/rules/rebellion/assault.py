@@ -157,6 +157,8 @@ def _board(month: Month, place: str, fleets: Sequence[Fleet], base: Starbase) ->
         Fate.BLOWN_UP: f"A starbase blew itself up, with its boarders and {counted(lost.count, 'ship')}.",
     }
     story.tell(lines[boarding.fate], boarding_log, boarding, war.sides)
+    if boarding.fate is Fate.TAKEN:
+        story.gists[story.lines[-1]] = "Boarders took a starbase."
     return boarding.fate
 
 

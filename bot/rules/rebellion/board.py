@@ -74,8 +74,9 @@ def _region_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
 
 def stores(war: Rebellion) -> str:
     parts = [f"{total(war.fleet_modifiers(REBELS)):+} to hit in space", counted(war.crews, "spare crew")]
-    if waiting := sum(prize.ships.count for prize in war.prizes):
-        parts.append(f"{counted(waiting, 'ship')} refitting")
+    for due in sorted({prize.ready_after for prize in war.prizes}):
+        waiting = sum(prize.ships.count for prize in war.prizes if prize.ready_after == due)
+        parts.append(f"{counted(waiting, 'ship')} refitting until the end of month {due}")
     if war.pirates:
         parts.append(counted(war.pirates, "pirate"))
     return " · ".join(parts)
@@ -92,16 +93,20 @@ def state_of_the_peace(war: Rebellion) -> str:
     )
 
 
+def net_needs(war: Rebellion) -> str:
+    needs = [counted(short, "more picket")] if (short := pickets_short(war)) else []
+    if empty := without_a_fleet(war):
+        needs.append(f"{BORDER_FLEET} ships at {listed(empty)}")
+    return ", and ".join(needs)
+
+
 def state_of_the_border(war: Rebellion) -> Iterator[str]:
     if has_net(war):
         yield "The net is up."
     elif not war.outfit.comms:
         yield "There is no net, for want of communications."
     else:
-        needs = [counted(short, "more picket")] if (short := pickets_short(war)) else []
-        if empty := without_a_fleet(war):
-            needs.append(f"{BORDER_FLEET} ships at {listed(empty)}")
-        yield f"The net is down: it needs {', and '.join(needs)}."
+        yield f"The net is down: it needs {net_needs(war)}."
     yield f"Pickets: {war.picket_ships // PICKET} out, and the border calls for {pickets_wanted(war)}."
     if ends := open_ends(war):
         yield f"The border is open at {listed(ends)}: close it with a full fleet there, or with pickets."

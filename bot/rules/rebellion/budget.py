@@ -31,8 +31,14 @@ class Item:
 
 ITEMS: Mapping[str, Item] = {
     SHIPS: Item("Light cruisers", 10, 2_000, 0, "whatever is left buys these"),
-    "training": Item("Hunts before the war", 100, 4, 4, "+1 in space, and a skill level"),
-    "comms": Item("Communications", 150, 1, 1, "lets your pickets form a net"),
+    "training": Item("Hunts before the war", 100, 4, 4, "+1 to hit in space, and a skill level for your troops"),
+    "comms": Item(
+        "Communications",
+        150,
+        1,
+        1,
+        "lets pickets (patrols of 5 ships on your border) form a net, which shows attacks coming",
+    ),
     "spies": Item("Spies in the starbases", 150, 1, 1, "silence the guns in month 1, and let boarders in later"),
     "troops": Item("Army", 5, 1_000, 80, "members of 100 troops, to land on colonies"),
     "crews": Item(
@@ -40,7 +46,7 @@ ITEMS: Mapping[str, Item] = {
         3,
         2_000,
         200,
-        "a disabled ship joins you if crewed, and else turns pirate, which can cost you the peace",
+        "each mans a captured ship for you; one with no crew turns pirate",
     ),
     "tech": Item("Tech level", 250, BEST_TECH, BASE_TECH, "+1 in space for each level above 8", BASE_TECH),
     "stealth": Item("Stealth", 400, 1, 0, "+2 in space, and +1 after month 6"),

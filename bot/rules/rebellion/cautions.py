@@ -1,19 +1,18 @@
 """What a receipt points out about orders that are legal, and may not do what their writer expects."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.kind import WHOLE_SIDE, Orders
-from bot.rules.rebellion import budget
-from bot.rules.rebellion.border import has_net, open_ends
-from bot.rules.rebellion.goal import blockade_needs
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Course, Verb, course_of, fleet_of
 from bot.rules.rebellion.month import Month
-from bot.rules.rebellion.routes import routes
-from bot.rules.rebellion.space import CAPITAL, SECTORS_ACROSS
+from bot.rules.rebellion.outlook import of_the_budget, of_the_month
+from bot.rules.rebellion.routes import is_open, routes
+from bot.rules.rebellion.space import CAPITAL, EDGE, PLACES, RIM, SECTORS_ACROSS
 from bot.rules.rebellion.turn import after_sailing
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion
-from bot.rules.text import counted, listed
+from bot.rules.text import listed
 
 PINNED = "While the siege of the capital ties you down, only an attack on the blockade itself can set out."
 
@@ -22,7 +21,7 @@ def cautions(war: Rebellion, side: int, new: Orders, standing: Orders) -> Iterat
     if not new or WHOLE_SIDE in new:
         return
     if war.budget is not None:
-        yield _on_the_budget(war.budget, standing)
+        yield of_the_budget(war, standing)
         return
     sailing = [order for order in new.values() if order.verb in (*SAILING, Verb.SPLIT)]
     courses = [(fleet := war.fleets[fleet_of(order)], course_of(fleet, order)) for order in sailing]
@@ -31,17 +30,10 @@ def cautions(war: Rebellion, side: int, new: Orders, standing: Orders) -> Iterat
     if side != GOVERNMENT:
         yield from _on_the_way(war, courses)
         yield from _on_arrival(month, [course for _, course in courses])
-        yield from _on_the_border(war, month.war)
+        yield from of_the_month(month)
+        yield from _on_the_way_back(war, courses)
     elif war.pinned and any(course.verb in HOSTILE and course.place != CAPITAL for _, course in courses):
         yield PINNED
-
-
-def _on_the_budget(points: int, standing: Orders) -> str:
-    basket = budget.bought(points, standing)
-    begins = f"As it stands, you begin the war with {counted(basket[budget.SHIPS], 'ship')}."
-    unspent = points - budget.cost(basket)
-    is_waste = unspent >= budget.ITEMS[budget.SHIPS].price
-    return f"{begins} {unspent:,} points are unspent, and will be lost." if is_waste else begins
 
 
 def _on_the_way(war: Rebellion, courses: list[tuple[Fleet, Course]]) -> Iterator[str]:
@@ -60,20 +52,18 @@ def _on_arrival(month: Month, courses: list[Course]) -> Iterator[str]:
             yield f"As it stands, no troops reach {war.label(course.place)}, so none can land."
         if course.verb == Verb.THREATEN and sum(fleet.ships.count for fleet in there) < FULL_FLEET:
             yield f"A threat takes {FULL_FLEET} ships, and as it stands fewer reach {war.label(course.place)}."
-    left_over = len(war.held_by(GOVERNMENT)) - 1
-    if left_over and any(each.place == CAPITAL and each.verb != Verb.BESIEGE for each in courses):
-        yield f"Taking the capital ends the war. With {counted(left_over, 'other region')} untaken, you lose the peace."
-    elif left_over and war.ships_at(REBELS, CAPITAL):
-        if needs := blockade_needs(war):
-            yield f"To tie the Government down, the blockade of the capital needs {needs}."
-        else:
-            yield "With these orders, the blockade of the capital holds this month."
-    elif left_over and month.before.pinned:
-        yield "These orders lift the blockade of the capital, so the Government can strike and build again."
 
 
-def _on_the_border(war: Rebellion, after: Rebellion) -> Iterator[str]:
-    if ends := open_ends(after):
-        yield f"Unless the border moves, these orders leave it open at {listed(map(war.label, ends))}."
-    if has_net(war) and not has_net(after):
-        yield "Unless the border moves, these orders leave a gap in it, and your net goes down."
+def _on_the_way_back(war: Rebellion, courses: list[tuple[Fleet, Course]]) -> Iterator[str]:
+    going = [replace(fleet, at=CAPITAL) for fleet, course in courses if course.place == CAPITAL != fleet.at]
+    if going and len(war.held_by(GOVERNMENT)) > 1 and (reach := short_reach(war, going[0])):
+        yield f"Next month, {reach}"
+
+
+def short_reach(war: Rebellion, fleet: Fleet) -> str:
+    """Say where a rebel fleet at the capital can go, if it is cut off from the Rim."""
+    if fleet.side != REBELS or fleet.at != CAPITAL or is_open(war, fleet, RIM):
+        return ""
+    near = [place for place in PLACES if place != CAPITAL and is_open(war, fleet, place)]
+    names = listed((war.label(place) if place == EDGE else place for place in near), "or")
+    return f"fleets at the capital can reach only {names}, unless they cut through. They cannot help elsewhere."

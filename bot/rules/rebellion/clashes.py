@@ -77,6 +77,8 @@ def clash(
     names = [month.war.sides[side] for side in order]
     story.tell(f"{what}: {_outcome(battle, order, winner)}", fleet_log, battle, names)
     story.tell(f"The rebels had {_brought(forces[REBELS])}. The Government had {_brought(forces[GOVERNMENT])}.")
+    # The line before gives the number of rebel ships too.
+    story.gists[story.lines[-1]] = story.lines[-1].replace(counted(forces[REBELS].ships.count, "ship"), "ships", 1)
     month.change(
         rebels_beaten=month.war.rebels_beaten or winner == GOVERNMENT,
         triple_fleets=month.war.triple_fleets or forces[REBELS].ships.count >= TRIPLE_FLEET,
@@ -113,7 +115,7 @@ def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBatt
     lines = []
     if disabled:
         pirates = f", and {adrift} left to pirates for want of crews" if adrift else ""
-        lines.append(f"Prizes: {crewed.count} crewed{pirates}.")
+        lines.append(f"Prizes: {counted(crewed.count, 'captured ship')} crewed{pirates}.")
     if mended:
         lines.append(f"{counted(mended.count, 'rebel ship')} salvaged.")
     if lines:

@@ -23,7 +23,7 @@ from bot.rules.kind import (
     View,
     side_audience,
 )
-from bot.rules.optional import ByUnit, HasCloseUps, HasComputer
+from bot.rules.optional import ByUnit, HasCloseUps, HasComputer, HasOutlook
 from bot.rules.rebellion import (
     board,
     bounds,
@@ -32,6 +32,7 @@ from bot.rules.rebellion import (
     legal,
     menus,
     odds,
+    outlook,
     planner,
     reading,
     rulebook,
@@ -55,7 +56,9 @@ def _tidy(war: Rebellion) -> Rebellion:
     return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
 
 
-class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasCloseUps[Rebellion], HasComputer[Rebellion]):
+class RebellionWar(
+    ByUnit[Rebellion], edits.RebellionEditor, HasCloseUps[Rebellion], HasComputer[Rebellion], HasOutlook[Rebellion]
+):
     name = "rebellion"
     form = StoredForm(Rebellion, bounds.check_state, _tidy)
     default_scenario = "rebellion"
@@ -131,6 +134,9 @@ class RebellionWar(ByUnit[Rebellion], edits.RebellionEditor, HasCloseUps[Rebelli
 
     def goal(self, war: Rebellion, side: int | None) -> Goal:
         return goal.goal(war, side)
+
+    def goal_with(self, war: Rebellion, side: int, orders: Orders) -> Goal:
+        return outlook.goal_with(war, side, orders)
 
     def rules(self, war: Rebellion) -> tuple[Topic, ...]:
         return rulebook.rules(war)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.kind import Goal
-from bot.rules.rebellion.peace import WHOLE_FOR_PEACE, fates
+from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE, fates
 from bot.rules.rebellion.script import SIEGE_SHIPS, quiet_quadrants
 from bot.rules.rebellion.space import CAPITAL
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion
@@ -13,10 +13,12 @@ from bot.rules.text import counted, listed
 _MOST_NAMED = 6
 
 
-def goal(war: Rebellion, side: int | None) -> Goal:
+def goal(war: Rebellion, side: int | None, *, with_blockade: bool = True) -> Goal:
     if war.ending:
         return Goal()
     progress = tuple(_progress(war, side)) if war.budget is None else ()
+    if progress and with_blockade and side == REBELS and len(war.held_by(GOVERNMENT)) > 1:
+        progress += (_blockade(war),)
     return Goal(tuple(_aim(war, side)), progress, max(1, war.month_limit - war.month + 1))
 
 
@@ -24,7 +26,10 @@ def _aim(war: Rebellion, side: int | None) -> Iterator[str]:
     capital = war.label(CAPITAL)
     if side == REBELS:
         yield f"Take all {len(war.regions)} regions. Leave the capital, {capital}, until last: its fall ends the war."
-        yield f"For the peace, {WHOLE_FOR_PEACE} must be neither taken by threat nor starved by pirates."
+        yield (
+            f"For the peace, {WHOLE_FOR_PEACE} must stay yours after it. You lose each that you took by threatening "
+            f"bombardment, and one for every {PIRATES_A_COLONY} pirates (captured ships that you had no crew for)."
+        )
     elif side == GOVERNMENT:
         yield f"Keep the capital, {capital}, to the end of month {war.month_limit}, or destroy every rebel ship."
 
@@ -36,18 +41,17 @@ def _progress(war: Rebellion, side: int | None) -> Iterator[str]:
     lost = sum(fate != "whole" for code, fate in fates(war).items() if code not in left)
     if side == REBELS and lost > len(war.regions) - WHOLE_FOR_PEACE:
         yield f"As it stands the peace is lost: {lost} of your colonies would splinter or starve."
-    if side == REBELS and len(left) > 1:
-        yield _blockade(war)
 
 
 def _blockade(war: Rebellion) -> str:
     if not war.ships_at(REBELS, CAPITAL):
         return (
-            f"No blockade. {SIEGE_SHIPS} ships besieging {CAPITAL}, with attacks in B, C and D, "
-            "would stop the Government's strikes and building."
+            f"No blockade. {SIEGE_SHIPS} ships besieging {CAPITAL}, with a siege or attack in each of B, C and D, "
+            "would stop the Government's strikes and building for that month."
         )
     if needs := blockade_needs(war):
-        return f"The blockade of the capital does not hold yet. This month it needs {needs}."
+        so_far = "held last month" if war.pinned else "does not hold yet"
+        return f"The blockade of the capital {so_far}. This month it needs {needs}."
     return "The blockade of the capital holds this month, if your fleets stay where they are."
 
 

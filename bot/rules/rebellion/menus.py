@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.kind import Choice, Orders
 from bot.rules.rebellion import budget
+from bot.rules.rebellion.assault import LANDING_ODDS
+from bot.rules.rebellion.cautions import short_reach
 from bot.rules.rebellion.legal import (
     DIRECTIVE_NAMES,
     DIRECTIVES,
@@ -19,12 +21,22 @@ from bot.rules.rebellion.legal import (
 )
 from bot.rules.rebellion.reading import read_orders
 from bot.rules.rebellion.routes import routes
-from bot.rules.rebellion.space import PLACES, REGIONS
+from bot.rules.rebellion.space import CAPITAL, PLACES, REGIONS
 from bot.rules.rebellion.war import REBELS, Fleet, Rebellion
 from bot.rules.rebellion.wording import defences, fleet_detail, in_words, whereabouts
 from bot.rules.text import capitalised, counted
 
 _AMOUNTS = {"ships": range(25, 626, 25), "troops": range(0, 241, 15), "crews": range(0, 801, 50)}
+_DIRECTIVE_HINTS = {
+    "ask": ("Outposts fight to the last", "An outpost gives up when it is outnumbered 2:1"),
+    "hold": ("Your fleets and armies withdraw at half losses", "None of your fleets or armies withdraws or surrenders"),
+    "crew": ("Shell starbases until they explode", "Board starbases, and keep those that you take"),
+    "straight": (
+        "Boarders sweep a starbase, and meet everyone",
+        "Boarders meet only a starbase's guards and one patrol",
+    ),
+}
+"""What each directive does when it is off, and when it is on."""
 
 
 def choices(war: Rebellion, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
@@ -49,10 +61,14 @@ def not_offered(war: Rebellion, side: int, units: tuple[str, ...]) -> Iterator[s
         return
     if len({fleet.at for fleet in fleets}) > 1:
         yield "These fleets are in different places, so you see only the orders that all of them can follow."
-    yield "A fleet can reach its own space, and one region beyond. To go further, it must fight its way through."
+    if fleets and (reach := short_reach(war, fleets[0])):
+        yield capitalised(reach)
+    else:
+        yield "A fleet can reach its own space, and one region beyond."
     if side == REBELS:
         has_troops = any(fleet.army for fleet in fleets)
-        yield "Land and Threaten are listed where you have a fleet." if has_troops else "With no troops, none can land."
+        yield "An attack with too few troops to land is a siege." if has_troops else "With no troops, none can land."
+        yield 'To land or threaten elsewhere, or to attack further off, type it, as in "attack C1 through".'
         if not can_direct(war):
             yield "Your directives cannot change while the net is down."
 
@@ -68,7 +84,7 @@ def _directives(war: Rebellion, standing: Orders) -> Iterator[Choice]:
     now = directives_in_force(war, standing)
     for name, words in DIRECTIVE_NAMES.items():
         text = f"do not {words}" if getattr(now, name) else words
-        yield Choice(text, text.capitalize())
+        yield Choice(text, text.capitalize(), _DIRECTIVE_HINTS[name][not getattr(now, name)])
 
 
 def courses(war: Rebellion, fleet: Fleet) -> list[Course]:
@@ -80,17 +96,22 @@ def courses(war: Rebellion, fleet: Fleet) -> list[Course]:
     return [course for course in dict.fromkeys(found) if not objection(war, fleet.side, course.order(fleet.code))]
 
 
+def _is_listed(war: Rebellion, fleets: list[Fleet], course: Course) -> bool:
+    """Say whether a legal course is worth a place in the menu. The others can be typed."""
+    troops = sum(fleet.army.size for fleet in fleets)
+    if course.verb == Verb.LAND:
+        return bool(troops and war.fleets_of(REBELS, course.place))
+    if course.verb == Verb.THREATEN:
+        return any(fleet.at == course.place for fleet in fleets)
+    if course.verb == Verb.BESIEGE:
+        # With too few troops to land, an attack is a siege already.
+        return course.place == CAPITAL or troops >= LANDING_ODDS * war.regions[course.place].outpost.size
+    return not (course.through and course.verb == Verb.ATTACK)
+
+
 def _for_fleets(war: Rebellion, fleets: list[Fleet]) -> Iterator[Choice]:
     first, *others = (courses(war, fleet) for fleet in fleets)
-    besieged = {fleet.at for fleet in war.fleets_of(fleets[0].side)}
-    shared = [
-        course
-        for course in first
-        if all(course in each for each in others)
-        # Landing and threatening are offered where the orbit is won. They can be typed for anywhere.
-        if course.verb not in (Verb.LAND, Verb.THREATEN) or course.place in besieged
-        if course.verb != Verb.LAND or any(fleet.army for fleet in fleets)
-    ]
+    shared = [course for course in first if all(course in each for each in others) and _is_listed(war, fleets, course)]
     yield Choice(Verb.HOLD, "Hold", "Stay, and keep up any siege")
     rank = (Verb.ATTACK, Verb.LAND, Verb.THREATEN, Verb.BESIEGE, Verb.MOVE)
     for course in sorted((c for c in shared if c.verb != Verb.HOLD), key=lambda c: (c.through, rank.index(c.verb))):

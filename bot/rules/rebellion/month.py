@@ -26,6 +26,8 @@ class Story:
     lines: list[str] = field(default_factory=list)
     logs: list[Log] = field(default_factory=list)
     headline: str = ""
+    gists: dict[str, str] = field(default_factory=dict)
+    """What a line says, less its incidental figures. A report does not repeat it for a battle that went alike."""
 
     def tell(self, line: str, log: Callable[..., Iterable[str]] | None = None, *logged: Any) -> None:
         self.lines.append(line)
@@ -45,6 +47,9 @@ class Month:
         self.ships_lost: dict[str, Ships] = {}
         self.troops_lost: dict[str, int] = {}
         """What each fleet lost in space, by its code. Troops are lost there only with the whole of their fleet."""
+        self.picket_ships_lost = 0
+        self.refitted: dict[str, int] = {}
+        """The refitted ships that joined each fleet, by its code."""
         self.notes: list[str] = []
         self.setbacks: list[str] = []
         """A sentence for each order that cannot be carried out, for the side that is being organised."""

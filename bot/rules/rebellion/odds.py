@@ -6,19 +6,23 @@ from statistics import mean, median_low
 
 from bot.rules.battles.ships import Ships
 from bot.rules.dice.stream import Dice
-from bot.rules.kind import Orders, Row, Section, View
+from bot.rules.kind import Order, Orders, Row, Section, View
+from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.clashes import PRIZE_MONTHS
-from bot.rules.rebellion.legal import HOSTILE, course_of, fleet_of, is_blockade
+from bot.rules.rebellion.legal import HOSTILE, Verb, course_of, fleet_of, is_blockade
 from bot.rules.rebellion.space import HOME_QUADRANT, quadrant
-from bot.rules.rebellion.turn import in_force, play
+from bot.rules.rebellion.turn import after_sailing, in_force, play
 from bot.rules.rebellion.upkeep import FLEET_IN_EVERY_SECTOR, HOME_SHIPS_A_MONTH
-from bot.rules.rebellion.war import REBELS, UPGRADES_AFTER, Rebellion, Region
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, UPGRADES_AFTER, Rebellion, Region
 from bot.rules.text import capitalised, chance_in_words, counted
 
 _MOST_MONTHS, _FEW_MONTHS, _FEWEST_MONTHS = 200, 50, 10
 _HULL_BUDGET = 80_000
 """The most hull to simulate over all plays. Larger wars are played fewer times, so that the answer comes at once."""
+_BUILT, _BARE = "if it has built every month", "if it has built nothing"
+Plays = dict[str, list[Rebellion]]
+"""How each play of the month ended, for each guess at what unseen colonies have built."""
 
 
 def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
@@ -31,8 +35,16 @@ def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
         return View(())
     hull = sum(fleet.ships.hull for fleet in war.fleets.values())
     guesses = _guesses(war, places)
-    plays = max(_FEWEST_MONTHS, min(_MOST_MONTHS, _HULL_BUDGET // hull) // len(guesses))
-    played = {when: [play(guess, given, dice).war for _ in range(plays)] for when, guess in guesses.items()}
+    short = _short_of_troops(guesses.values(), orders, places) if side == REBELS else []
+    plays = max(_FEWEST_MONTHS, min(_MOST_MONTHS, _HULL_BUDGET // hull) // (len(guesses) * (2 if short else 1)))
+    # Every case gets the same dice, so that the cases differ only by what differs between them.
+    seeds = [str(dice.stream("plays")(1 << 32)).encode() for _ in range(plays)]
+
+    def play_all(orders: list[Orders]) -> Plays:
+        return {when: [play(guess, orders, Dice(seed)).war for seed in seeds] for when, guess in guesses.items()}
+
+    played = play_all(given)
+    landed = play_all([_landing(given[REBELS], short), given[GOVERNMENT]]) if short else {}
     note = f"From {plays} plays of this month. The rebels stay where they are."
     if side == REBELS:
         likely = next(iter(played.values()))
@@ -40,7 +52,31 @@ def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
         note = f"You lose about {lost}. From {plays} plays of this month, with fleets in sight on the script."
         if war.month > 1 and not has_net(war):
             note += " Without a net, a strike fleet that you cannot see could make this far worse."
-    return View((Section("The odds", note, tuple(_row(war, side, place, played) for place in places)),))
+    rows = tuple(_row(war, side, place, played, landed if place in short else {}) for place in places)
+    return View((Section("The odds", note, rows),))
+
+
+def _short_of_troops(guesses: Iterable[Rebellion], orders: Orders, places: list[str]) -> list[str]:
+    """List the places where an attack brings troops, but may bring too few to land without an order to."""
+    short = set[str]()
+    for war in guesses:
+        month = after_sailing(war, REBELS, orders)
+        for place in (place for place in places if war.owner(place) != REBELS):
+            there = month.war.fleets_of(REBELS, place)
+            troops = sum(fleet.army.size for fleet in there if month.is_ordered([fleet], Verb.ATTACK))
+            if 0 < troops < LANDING_ODDS * war.regions[place].outpost.size and not month.is_ordered(there, Verb.LAND):
+                short.add(place)
+    return sorted(short)
+
+
+def _landing(orders: Orders, places: list[str]) -> Orders:
+    """Turn each attack on these places, a detachment's included, into an order to land."""
+
+    def landing(order: Order) -> Order:
+        verb, *targets = (Verb.LAND if word == Verb.ATTACK else word for word in (order.verb, *order.targets))
+        return replace(order, verb=verb, targets=tuple(targets))
+
+    return {unit: landing(order) if set(order.targets) & set(places) else order for unit, order in orders.items()}
 
 
 def _guesses(war: Rebellion, places: list[str]) -> dict[str, Rebellion]:
@@ -48,7 +84,7 @@ def _guesses(war: Rebellion, places: list[str]) -> dict[str, Rebellion]:
     if war.month == 1 or not any(war.regions[place].unseen for place in places):
         return {"": war}
     regions = {code: _built_up(each, war.month - 1) if each.unseen else each for code, each in war.regions.items()}
-    guesses = [("if it has built every month", replace(war, regions=regions)), ("if it has built nothing", war)]
+    guesses = [(_BUILT, replace(war, regions=regions)), (_BARE, war)]
     return dict(reversed(guesses) if war.pinned else guesses)
 
 
@@ -66,25 +102,27 @@ def _built_up(region: Region, months: int) -> Region:
     return replace(region, outpost=outpost, guard=region.guard + Ships(light=ships))
 
 
-def _row(war: Rebellion, side: int, place: str, played: dict[str, list[Rebellion]]) -> Row:
+def _row(war: Rebellion, side: int, place: str, played: Plays, landed: Plays) -> Row:
     region = war.regions[place]
-    chances = {when: _chances(war, side, place, months) for when, months in played.items()}
-    if region.unseen and len(chances) > 1:
+
+    def chance(plays: Plays, when: str, won: str) -> str:
+        # What a colony builds never helps its attacker, so a sample that says so is only noise.
+        cases = {when, _BARE} & plays.keys() if region.unseen else {when}
+        share = min(mean(getattr(after.regions[place], won) == side for after in plays[case]) for case in cases)
+        return chance_in_words(100 * share, rough=len(plays[when]) < _FEW_MONTHS)
+
+    def chances(when: str) -> str:
+        text = f"you win the orbit {chance(played, when, 'orbit')}"
+        if war.owner(place) != side:
+            text += f", the colony {chance(played, when, 'holder')}"
+        return f"{text} ({chance(landed, when, 'holder')} if you order land)" if landed else text
+
+    texts = {when: chances(when) for when in played}
+    if region.unseen and len(set(texts.values())) > 1:
         return Row(
-            place, region.name, "unseen", tuple(Row("", capitalised(when), text) for when, text in chances.items())
+            place, region.name, "unseen", tuple(Row("", capitalised(when), text) for when, text in texts.items())
         )
-    return Row(place, region.name, next(iter(chances.values())))
-
-
-def _chances(war: Rebellion, side: int, place: str, months: list[Rebellion]) -> str:
-    def share(wins: Iterable[bool]) -> str:
-        return chance_in_words(100 * mean(wins), rough=len(months) < _FEW_MONTHS)
-
-    regions = [after.regions[place] for after in months]
-    chances = f"you win the orbit {share(region.orbit == side for region in regions)}"
-    if war.owner(place) != side:
-        chances += f", the colony {share(region.holder == side for region in regions)}"
-    return chances
+    return Row(place, region.name, next(iter(texts.values())))
 
 
 def _ships(war: Rebellion, month: int | None = None) -> int:

@@ -7,14 +7,14 @@ from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
 from bot.rules.battles.fleet import FleetBattle
 from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.battles.starbase import Starbase
-from bot.rules.rebellion.border import border, open_ends, pickets
+from bot.rules.rebellion.border import border, has_net, open_ends, pickets
 from bot.rules.rebellion.clashes import bear_losses, beaten, clash, force, salvage
 from bot.rules.rebellion.colonies import government_retakes, is_starved_out, yields_to_threat
 from bot.rules.rebellion.legal import Verb
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.space import CAPITAL, NEIGHBOURS, distance
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, all_ships
-from bot.rules.text import listed
+from bot.rules.text import counted, listed
 
 _UNWARNED_ODDS = 5
 COLONIES_A_FLANK = 2
@@ -22,20 +22,37 @@ COLONIES_A_FLANK = 2
 
 def strike(month: Month, place: str) -> None:
     strikers, story = month.war.fleets_of(GOVERNMENT, place), month.story(place)
-    had_base = bool(month.war.regions[place].bases)
+    had_base, fights = bool(month.war.regions[place].bases), len(story.logs)
+    story.tell(_who_struck(month, place, strikers))
     won = _win_the_orbit(month, place, strikers)
+    left = all_ships(month.now(strikers)).count
     month.draw_thrusts(strikers, place, won=won)
     if not won:
         story.headline = "the Government is beaten off"
         month.change_region(place, orbit=REBELS, starved_for=0)
+        if left:
+            story.tell(f"The Government fell back into its own space, with {counted(left, 'ship')}.")
         beaten(month, strikers)
         return
     month.fall_back(month.war.fleets_of(REBELS, place))
     month.change_region(place, orbit=GOVERNMENT)
+    # Only a fight shows the rebels how many there are.
+    if len(story.logs) > fights:
+        story.tell(f"The Government stays here with {counted(left, 'ship')}, and can be reinforced.")
     # Under a retaken starbase an army has no choice. Where there is none, it takes a threat or a siege.
     is_helpless = had_base or not month.war.regions[place].garrison or month.war.directives.hold
     if is_helpless or yields_to_threat(month, place) or is_starved_out(month, place):
         government_retakes(month, place)
+
+
+def _who_struck(month: Month, place: str, strikers: Sequence[Fleet]) -> str:
+    """Say who met whom. A strike fleet is named only if the net had shown it, as its code tells of the others."""
+    war = month.war
+    is_known = has_net(month.before) and all(fleet.code in month.before.fleets for fleet in strikers)
+    posted = 0 if war.regions[place].is_cut_off else pickets(war).get(place, 0)
+    held = [fleet.code for fleet in war.fleets_of(REBELS, place)] + [counted(posted, "picket")] * bool(posted)
+    who = listed(fleet.code for fleet in strikers) if is_known else "An unidentified strike fleet"
+    return f"{who} attacked {listed(held) or 'the colony'}."
 
 
 def _win_the_orbit(month: Month, place: str, strikers: Sequence[Fleet]) -> bool:
@@ -92,6 +109,7 @@ def _fight(
     battle = clash(month, place, what, GOVERNMENT, forces)
     of_pickets = min(picket_ships, battle.lost(DEFENDER).light)
     month.change(picket_ships=war.picket_ships - of_pickets)
+    month.picket_ships_lost += of_pickets
     bear_losses(month, defenders, battle.lost(DEFENDER) - Ships(light=of_pickets))
     bear_losses(month, strikers, battle.lost(ATTACKER))
     if battle.winner == DEFENDER:

@@ -37,15 +37,13 @@ def _bring_in_prizes(month: Month) -> None:
     """Add the refitted ships to the fleet that took them, or else to the largest."""
     war = month.war
     month.change(prizes=tuple(prize for prize in war.prizes if prize.ready_after > war.month))
-    joined: dict[str, int] = {}
     for prize in (prize for prize in war.prizes if prize.ready_after <= war.month):
         largest = max(month.war.fleets_of(REBELS), key=lambda fleet: fleet.ships.count, default=None)
         if fleet := month.war.fleets.get(prize.fleet, largest):
             month.put(replace(fleet, ships=fleet.ships + prize.ships))
         else:
             month.war, fleet = month.war.launch(REBELS, RIM, prize.ships)
-        joined[fleet.code] = joined.get(fleet.code, 0) + prize.ships.count
-    month.notes += [f"{counted(count, 'refitted ship')} joined {code}." for code, count in joined.items()]
+        month.refitted[fleet.code] = month.refitted.get(fleet.code, 0) + prize.ships.count
 
 
 def _gather_pickets(month: Month) -> None:

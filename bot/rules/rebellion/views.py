@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from bot.rules.battles.ships import FULL_FLEET
+from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.kind import Guide, Row, Section, View
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.board import fleet_rows, state_of_the_border, state_of_the_peace, stores
-from bot.rules.rebellion.border import has_net, open_ends
+from bot.rules.rebellion.border import border, has_net, open_ends
 from bot.rules.rebellion.cautions import PINNED
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, can_direct, directives_order
+from bot.rules.rebellion.outlook import FIRST_LANDING, is_blind, of_the_budget, thinly_held
 from bot.rules.rebellion.routes import is_open
 from bot.rules.rebellion.space import CAPITAL
 from bot.rules.rebellion.strikes import COLONIES_A_FLANK
@@ -18,10 +18,12 @@ from bot.rules.rebellion.wording import defences, describe
 from bot.rules.text import listed
 
 _FIRST_ADVICE = (
-    f"Each colony has {FULL_FLEET} ships at +4, a starbase, and an outpost of {Outpost().size}. "
-    f"Send {2 * FULL_FLEET} ships or more, and an army of {LANDING_ODDS * Outpost().size} to land at once. "
+    f"Each colony starts with {FULL_FLEET} ships at +4, a starbase, and an outpost of {Outpost().size}. "
+    f"Send {2 * FULL_FLEET} ships or more, and an army of {FIRST_LANDING} to land at once. "
+    "From next month outposts grow, and so do the fleets in A, while other colonies get help from their neighbours. "
     "The way to the capital is by the Edge."
 )
+_DIRECTIVES_ADVICE = "These say how all your fleets fight. The defaults are sound, and the menu explains each."
 _SHARED: dict[str, str] = {
     Verb.HOLD: "stay, and keep up any siege",
     Verb.MOVE: "go anywhere in your own space",
@@ -49,15 +51,21 @@ _MEANINGS: tuple[dict[str, str], ...] = (
 
 def roster(war: Rebellion, side: int) -> tuple[Row, ...]:
     if war.budget is not None:
-        return _prices() if side == REBELS else ()
+        return _prices(war.budget) if side == REBELS else ()
     directives = Row(DIRECTIVES, "Standing directives", describe(war, directives_order(war.directives)), optional=True)
     return fleet_rows(war, side) + (directives,) * (side == REBELS and can_direct(war))
 
 
-def _prices() -> tuple[Row, ...]:
+def _prices(points: int) -> tuple[Row, ...]:
+    def terms(code: str, item: budget.Item) -> str:
+        usual = budget.usual_amount(code, points)
+        if item.most == 1:
+            return f"{item.price} points, default {'yes' if usual else 'no'}"
+        default = "" if code == budget.SHIPS else f", default {usual:,}"
+        return f"{item.price} points each, up to {item.most:,}{default}"
+
     return tuple(
-        Row(code, item.name, f"{item.price} points{' each' * (item.most > 1)}; {item.use}", optional=True)
-        for code, item in budget.ITEMS.items()
+        Row(code, item.name, f"{terms(code, item)}; {item.use}", optional=True) for code, item in budget.ITEMS.items()
     )
 
 
@@ -70,8 +78,8 @@ def targets(war: Rebellion, side: int) -> list[str]:
 
 def briefing(war: Rebellion, side: int) -> View:
     if war.budget is not None:
-        note = "Say ready to take a sound default. Say status to see it, and change any part."
-        return View((Section(f"Spend {war.budget:,} points", note, _prices()),))
+        note = f"Say ready to take the defaults, which are sound, or change any. {of_the_budget(war, {})}"
+        return View((Section(f"Spend {war.budget:,} points", note, _prices(war.budget)),))
     rows = tuple(Row(code, war.regions[code].name, defences(war.regions[code])) for code in targets(war, side))
     if side == GOVERNMENT:
         note = "One without an order follows the script." if war.fleets_of(side) else "None is mustered. Say ready."
@@ -82,12 +90,21 @@ def briefing(war: Rebellion, side: int) -> View:
     return View(
         (
             Section("Your fleets", stores(war), fleet_rows(war, side)),
+            Section("Directives", _DIRECTIVES_ADVICE * (war.month == 1), ()),
             Section("The border", " ".join((*held, *state_of_the_border(war), *_at_stake(war))), ()),
             Section("The peace", state_of_the_peace(war), ()),
-            Section("Government fleets in sight", "", fleet_rows(war, GOVERNMENT)),
+            Section("Government strike fleets", _unseen_strikes(war), fleet_rows(war, GOVERNMENT)),
             Section("Targets", _FIRST_ADVICE * (war.month == 1), rows),
         )
     )
+
+
+def _unseen_strikes(war: Rebellion) -> str:
+    if not is_blind(war):
+        return ""
+    told = "Without the net you see only those that you meet. One that has dropped out of sight may still be there."
+    thin = thinly_held(war)
+    return f"{told} Unless a blockade holds, it could hit {thin} this month." if thin else told
 
 
 def _at_stake(war: Rebellion) -> Iterator[str]:
@@ -95,6 +112,10 @@ def _at_stake(war: Rebellion) -> Iterator[str]:
         yield f"If your orders leave an end open, it is turned, and you lose up to {COLONIES_A_FLANK} colonies."
     if war.outfit.comms and not has_net(war):
         yield "The net shows strike fleets coming, and without it they hit you by surprise, at 5:1."
+        if not war.picket_ships and war.fleets_of(REBELS):
+            yield f'A picket is {PICKET} ships from any fleet, as in "{war.fleets_of(REBELS)[0].code} picket 1".'
+    elif has_net(war) and border(war) and war.picket_ships // PICKET == len(border(war)):
+        yield "None is spare, so the net goes down if one is lost in a strike."
 
 
 def guide(war: Rebellion, side: int) -> Guide:

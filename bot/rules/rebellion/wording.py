@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.rules.battles.log import ships_in_words
 from bot.rules.kind import Order
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
@@ -50,9 +51,8 @@ def _purchase(item: str, amount: int) -> str:
 
 def fleet_detail(fleet: Fleet) -> str:
     ships, army = fleet.ships, fleet.army
-    hull = f" ({ships.hull} hull)" if ships.hull != ships.count else ""
     troops = f", army {army.size} at skill {army.skill}" if army else ""
-    return f"{counted(ships.count, 'ship')}{hull}{troops}"
+    return f"{ships_in_words(ships)}{troops}"
 
 
 def whereabouts(war: Rebellion, fleet: Fleet) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.rules.kind import CANCEL, WHOLE_SIDE, Order, Orders
 from bot.rules.reading.words import Word
-from bot.rules.states import blank_sheet, goal_of
+from bot.rules.states import blank_sheet, goal_with
 from bot.rules.text import listed
 from bot.services.core.game import Game, statuses
 from bot.services.orders.drafts import Draft, Sent, Taken
@@ -107,6 +107,6 @@ def _standing(
         stance=stance,
         in_at=draft.in_at if stance == "counting down" else None,
         others=tuple(status for side, status in enumerate(sides) if side != seat.side and status.state),
-        goal=goal_of(viewer),
+        goal=goal_with(viewer, known),
         can_repeat=not known and viewer.can_repeat(last_turn),
     )
