@@ -105,12 +105,12 @@ async def test_the_budgets_panel_changes_one_item_at_a_time_and_offers_no_odds(t
 
 async def test_a_fleets_menus_say_what_they_hold_and_nothing_calls_it_a_unit(table):
     await rising(table)
-    await table.alice.dm("ready")
+    await table.alice.dm("troops 160\nready")
     panel = await table.alice.slash("orders")
     shown = [panel.text, *(option["label"] for option in options(panel.message)), menus(panel)[0]["placeholder"]]
     orders = await table.alice.pick(panel, "F1 1st Fleet")
     prompts = [menu["placeholder"] for menu in menus(orders)]
-    assert prompts == ["Hold, attack, besiege, move…", "Attack, merge, post, split…"]
+    assert prompts == ["Hold, attack, besiege, move, merge, post…", "Post, split…"]
     shown += [orders.text, await table.alice.dm("all hold"), (await table.mod.slash("turn resolve")).text]
     assert "unit" not in " ".join(shown)
 

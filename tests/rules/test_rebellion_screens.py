@@ -104,7 +104,9 @@ def test_a_strike_that_meets_nobody_does_not_give_away_its_size():
 
 def test_a_fleets_losses_and_refits_are_told_in_their_order():
     scene = month().fleet("Rim", 60).change(prizes=(Prize(11, "F1", Ships(light=7)),)).play("F1 attack C4")
-    lost, now = re.search(r"F1 lost (\d+) ships. Then 7 refitted ships joined it. It now has (\d+)", scene.report).groups()
+    lost, now = re.search(
+        r"F1 lost (\d+) ships. Then 7 refitted ships joined it. It now has (\d+)", scene.report
+    ).groups()
     assert 60 - int(lost) + 7 == int(now)
 
 
@@ -127,7 +129,8 @@ def test_the_goal_beside_a_sides_orders_agrees_with_them():
     assert "holds this month" in goal.outlook[0]
     assert "blockade" not in " ".join(goal.progress)
     orders = LANDED.read("F3 attack B2\nF4 attack C4\nF5 attack D3\nF1 picket 2").orders
-    assert KIND.goal_with(seen(LANDED), REBELS, orders).outlook[0].endswith("needs 2 more ships there.")
+    short = 100 - (LANDED.war.ships_at(REBELS, "A1") - 10)
+    assert KIND.goal_with(seen(LANDED), REBELS, orders).outlook[0].endswith(f"needs {short} more ships there.")
 
 
 def test_a_colony_that_has_built_is_never_shown_as_easier():

@@ -11,7 +11,7 @@ from bot.rules.kind import WHOLE_SIDE, Goal, Orders
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.board import net_needs
-from bot.rules.rebellion.border import border, has_net, is_surrounded, open_ends, pickets_wanted
+from bot.rules.rebellion.border import border, has_net, open_ends, pickets_wanted
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
 from bot.rules.rebellion.goal import blockade_needs, goal
 from bot.rules.rebellion.legal import Verb, is_blockade
