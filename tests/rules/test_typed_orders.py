@@ -1,6 +1,7 @@
 """The reader acts on what was meant, or asks. It never acts on part of a meaning."""
 
 from collections import Counter
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -172,3 +173,14 @@ def test_several_attacks_are_cancelled_together_but_one_must_be_named():
     game = kessar().orders(crown="U1 attack P5; U2 attack P7")
     assert game.read("Crown", "Cancel the attacks").cancelled == {"U1", "U2"}
     assert "Which one?" in game.refusal("Crown", "cancel the attack")
+
+
+@pytest.mark.parametrize("where", [("kessar", "League", None), ("rebellion", "Rebels", "first attacks")])
+def test_the_quick_way_to_read_a_plain_line_gives_what_the_long_way_does(where):
+    kind, known, side = position(*where)
+    unit = kind.roster(known, side)[3]
+    verbs = ("attack", "reserve", "hold", "rests", "strike", "drop", "land", "move", "recon", "wait", "split", "join")
+    places = ("", "P2", "P7", "Fort Anvil", "Saltmarsh", "C2", "Far Reach")
+    for line in map(" ".join, product((unit.code, unit.name), verbs, places)):
+        quick, long = (kind.read(known, side, text, {}) for text in (line, f"{line}."))
+        assert (quick.orders, quick.remarks) == (long.orders, long.remarks), line

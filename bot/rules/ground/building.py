@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.rules.errors import Refusal
 from bot.rules.forces.formations import Echelon, Formation, arm_of, standard_elements
@@ -22,10 +23,11 @@ _SMALLEST = {Echelon.BATTALION: 1, Echelon.REGIMENT: 3, Echelon.BRIGADE: 9, Eche
 _HOW = 'Say what to build, as in "build 2 light infantry" or "build a medium infantry regiment at P1".'
 
 
-def things_to_build(war: War) -> Phrases:
+@lru_cache(maxsize=8)
+def things_to_build(elements: tuple[str, ...]) -> Phrases:
     """Return the words that can follow "build": each element and each echelon, in the singular and the plural."""
     named = {said: f"{_FAMILY}{family}" for said, family in _FAMILIES.items()}
-    named |= {fold(name): name for name in war.element_types} | {str(each): f"{_ECHELON}{each}" for each in Echelon}
+    named |= {fold(name): name for name in elements} | {str(each): f"{_ECHELON}{each}" for each in Echelon}
     spelled = {
         spelling + ending: Term(Role.NOUN, value)
         for said, value in named.items()

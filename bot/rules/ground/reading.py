@@ -22,6 +22,7 @@ from bot.rules.reading.orders import OrderReader
 from bot.rules.reading.terms import REST, Role, Term, shape
 from bot.rules.text import fold, listed
 
+_WHOLE_SIDE_NAMES = {BUILD: "Your side", STRIKES: "Your orbital strikes"}
 _CONVERSIONS: dict[tuple[str, str], str] = {
     (Verb.DEFEND, Verb.RESERVE): "a unit can defend only where it stands",
     (Verb.DEFEND, Verb.WAIT): "there is nothing to defend in orbit",
@@ -32,7 +33,7 @@ _CONVERSIONS: dict[tuple[str, str], str] = {
 
 
 def read_orders(war: War, side: int, text: str, standing: Orders) -> Reading:
-    return _Reader(war, side, standing, Effort(text)).read(ASIDE.sub("", text))
+    return _Reader(war, side, standing, Effort(text)).read(ASIDE.sub(r"\1", text))
 
 
 def repeat_orders(war: War, side: int, earlier: Orders) -> Reading:
@@ -57,11 +58,10 @@ class _Reader(OrderReader[Clause]):
     def __init__(self, war: War, side: int, standing: Orders, effort: Effort) -> None:
         own = {unit.code: unit.name for unit in war.units_of(side)}
         standing_points = {code: point.name for code, point in war.points.items() if point.holder is not None}
-        others = {
-            code: each.name for code, each in (war.units | war.points).items() if code not in own | standing_points
-        }
+        usable = own | standing_points
+        others = {code: each.name for code, each in (war.units | war.points).items() if code not in usable}
         regions = {code: region.name for code, region in war.regions.items()}
-        things = {BUILD: things_to_build(war)}
+        things = {BUILD: things_to_build(tuple(war.element_types))}
         headings = (war.title, war.sides[side].name, f"turn {war.turn}", f"t{war.turn}")
         super().__init__(
             Lexer(VOCABULARY, Finder(effort, own, regions | standing_points, others), headings, things), standing
@@ -98,13 +98,7 @@ class _Reader(OrderReader[Clause]):
                 reason = objection(self.war, self.side, order)
                 # Two orders in one breath are a plan, not a correction, so the second must not quietly win.
                 if (by_name.setdefault(code, order) if is_named else by_name.get(code, order)) != order:
-                    name = (
-                        self.war.units[code].name
-                        if code in self.war.units
-                        else "Your side"
-                        if code == BUILD
-                        else "Your orbital strikes"
-                    )
+                    name = _WHOLE_SIDE_NAMES.get(code) or self.war.units[code].name
                     raise Refusal(f"{name} can have only one order a turn.")
                 if reason is None:
                     accepted[code], typed[code] = order, clause.verb
@@ -113,9 +107,8 @@ class _Reader(OrderReader[Clause]):
                 else:
                     left_out.append(reason)
         self.typed.update(typed)
-        return accepted, " ".join(
-            [*dict.fromkeys(left_out), *["The others have the order."] * bool(left_out and accepted)]
-        )
+        reasons = " ".join(dict.fromkeys(left_out))
+        return accepted, f"{reasons} The others have the order." if reasons and accepted else reasons
 
     def _subjects(self, clause: Clause, accepted: Orders) -> Iterator[tuple[str, bool]]:
         """Yield each unit that a clause is for, and whether it was named."""

@@ -30,8 +30,8 @@ _MEANINGS = {
     Verb.WITHDRAW: "leave the planet with your army, and lose the war",
 }
 ASIDE = re.compile(
-    r" \((?:[\d,]+ RP, (?:ready for turn \d+|too late to fight)"
-    r"|buys back [^()\n]{1,2000} RP|moves (?:there|to [^()\n]{1,80}))\)"
+    r" \((?:[\d,]+ RP, (?:ready for turn \d+|too late to fight)|buys back [^()\n]{1,2000} RP)\)"
+    r"|(reserve (?:for|in) [^()\n]{1,400}) \(moves (?:there|to [^()\n]{1,80})\)"
 )
 """What `foreseen` adds to an order. It is passed over when someone sends a receipt's line back."""
 _AIMS = {Aim.CAPTURE: "capture only", Aim.DESTROY: "destroy only", Aim.EITHER: "capture or destroy"}

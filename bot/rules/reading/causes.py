@@ -13,6 +13,7 @@ from bot.rules.reading.terms import QUALIFYING, Role, Term, shape
 from bot.rules.text import quoted, some_of
 
 _MOST_SUGGESTED, _MOST_STRAY_WORDS = 4, 2
+_STRAYS = frozenset(f"{QUALIFYING}rymz")
 _CAUSES = {
     Role.OR: DOUBT,
     Role.NOT: "I cannot tell what {} rules out. Say what is to be done instead, or cancel a unit by name.",
@@ -27,7 +28,7 @@ _CAUSES = {
 
 def require_known(lexer: Lexer, terms: Sequence[Term], allowed: str = "") -> None:
     """Refuse a statement with a word that no grammar can place, apart from the `allowed` roles."""
-    strays = [term for term in terms if term.role in f"{QUALIFYING}rymz" and term.role not in allowed]
+    strays = [term for term in terms if term.role in _STRAYS and term.role not in allowed]
     # A condition is the real cause, even when there are unknown words before it.
     if stray := min(strays, key=lambda term: (not term.value, term.role is Role.UNKNOWN), default=None):
         if stray.role is Role.UNKNOWN:

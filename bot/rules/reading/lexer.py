@@ -15,6 +15,7 @@ from bot.rules.text import fold
 _TIMES = re.compile(r"x([0-9]+)|([0-9]+)x")
 _REQUEST = re.compile("(?:please )?(?:(?:can|could|would|will) you|(?:can|could) (?:i|we) (?:get|have))")
 _WORDS_A_TERM = 3
+_UNMARKED = re.compile(r"(?:[^\W_]|[ '’]){1,200}")
 _NOTHING = Term(Role.STOP)
 
 
@@ -61,6 +62,22 @@ class Lexer:
             found.insert(subject.end(), signs[0])
         is_a_request = _REQUEST.match(" ".join(line.words[:3]))
         return [term for term in found if not (is_a_request and term.text == "?")]
+
+    def plain_order(self, text: str) -> list[Term]:
+        """Read the commonest line quickly: a whole name or code, a verb, and at most one place. Others give none."""
+        words = fold(text).split() if _UNMARKED.fullmatch(text) else []
+        for at, word in enumerate(words):
+            verb = self.vocabulary.own.get(word)
+            if verb and verb.role is Role.VERB and verb.value not in self.vocabulary.subjects:
+                unit, place = self._whole(Role.UNIT, words[:at]), self._whole(Role.PLACE, words[at + 1 :])
+                if unit and (place or at == len(words) - 1):
+                    return [*unit, Term(Role.VERB, verb.value, word), *place]
+        return []
+
+    def _whole(self, role: Role, words: Sequence[str]) -> list[Term]:
+        said, names = " ".join(words), self.names[role]
+        code = names.named(said) or said.upper()
+        return [Term(role, code, said, codes=(code,))] if code in names.names else []
 
     def begins_a_name(self, text: str) -> bool:
         """Say whether a line's first two words are in a name, as the "2." of "2. Panzer" is."""

@@ -115,10 +115,11 @@ class OrderReader(ABC, Generic[_Clause]):
 
     def _read(self, statement: Statement, following: Sequence[Statement]) -> None:
         self.effort.spend(30)
-        terms, is_parsed = self.reworded(self._retargeted(statement.terms)), False
+        is_plain = shape(statement.terms) == "uvp"
+        terms, is_parsed = statement.terms if is_plain else self.reworded(self._retargeted(statement.terms)), False
         named = values(terms, Role.UNIT)
         try:
-            if not (self._gives_up(statement) or self._cancels(terms, following)):
+            if is_plain or not (self._gives_up(statement) or self._cancels(terms, following)):
                 clauses, is_parsed = self._parsed(terms), True
                 self._take(statement, named, *self.orders_in(clauses))
         except Refusal as refusal:
@@ -195,6 +196,8 @@ class OrderReader(ABC, Generic[_Clause]):
 
     def _cancels(self, terms: Sequence[Term], following: Sequence[Statement]) -> bool:
         """Carry out a statement such as "cancel U4" or "U2 does not attack". Returns whether it was one."""
+        if not any(term.role in (Role.CANCEL, Role.NOT) for term in terms):
+            return False
         said = [term for term in terms if term.text or term.role is not Role.UNIT]
         # "No U1 attack P5" may be "no, U1 attack P5".
         is_unclear = RETARGET in values(terms, Role.CANCEL) or (shape(said[:2]) == "!u" and said[0].text != "dont")

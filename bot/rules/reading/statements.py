@@ -45,6 +45,9 @@ class Statements:
         if not line.strip():
             self._end_list()
             return
+        if not (doubt or self._heading or self._correction) and (terms := self._lexer.plain_order(line)):
+            self._found.append(Statement(line.strip(), terms))
+            return
         unnumbered = readable if self._lexer.begins_a_name(readable) else without_numbering(readable)
         terms = self._lexer.terms(unnumbered)
         self._lexer.effort.weigh(len(terms))

@@ -81,7 +81,7 @@ Phrases = Mapping[str, Term]
 
 
 def shape(terms: Iterable[Term]) -> str:
-    return "".join(term.role for term in terms)
+    return "".join([term.role for term in terms])
 
 
 def values(terms: Iterable[Term], role: Role) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ _IN_OTHER_WORDS = {
     Word.SAVE: "save (?:these|them)(?: [0-9]+)?",
     Word.DROP: "drop (?:these|them)(?: [0-9]+)?",
 }
+_ANY_WORD = re.compile("ready|status|clear|same|help|repeat|cancel|scrap|start|save|drop")
 _COURTESIES = re.compile("^(?:(?:ok|okay|please|pls) )+|(?: (?:please|pls|thanks|thank you))+$")
 
 
@@ -37,9 +38,8 @@ def word_of(line: str, *, strictly: bool = False) -> Word | None:
     """Say which word a line is. Unless `strictly`, it can be put politely, or in other words."""
     if line.strip() == "?":
         return Word.HELP
-    if struck(line) or len(line) > 200:
+    if len(line) > 200 or not _ANY_WORD.search(said := fold(line).lstrip("0123456789 ")) or struck(line):
         return None
-    said = fold(line).lstrip("0123456789 ")
     word = _BARE.get(said)
     if word is None and not strictly:
         said = _COURTESIES.sub("", said)
