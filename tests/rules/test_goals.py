@@ -128,3 +128,8 @@ def test_the_rebels_odds_allow_for_what_an_unseen_colony_has_built():
     won = sum(kind.advance(war, {0: orders}, Dice(bytes([n]))).regions["C4"].holder == 0 for n in range(100))
     assert abs(built - won) <= 15 < bare - won, (built, bare, won)
     assert "strike fleet that you cannot see" in section.note
+
+
+def test_a_side_is_warned_when_it_is_down_to_two_home_points():
+    war = kessar().with_point("Fort Anvil", holder=1).with_point("Royal Arsenal", holder=None).state
+    assert "If Highcourt and São Telmo both fall" in " ".join(GROUND.goal(war, 0).progress)

@@ -5,7 +5,7 @@ length of what a team is told depends on anything that it could not see.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from bot.rules.ground import fog
@@ -191,20 +191,20 @@ def _landings(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
         yield Event("note", "Landings", tuple(lines))
 
 
+def _regained(war: War, units: Sequence[Unit]) -> str:
+    before, after = (in_rp(war.strength_of(each)) for each in ([war.units[unit.code] for unit in units], units))
+    return f": strength {before:,} → {after:,}" if after != before else ""
+
+
 def _recoveries(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
     results: dict[str, list[Unit]] = defaultdict(list)
     recoveries = [each for each in turn.recoveries if each.unit.side in sides]
     for recovery in recoveries:
         unit = recovery.unit
         better = "now" if unit.readiness > turn.before.units[unit.code].readiness else "still"
-        results[f"{better} {unit.readiness}" if recovery.die else "rested"].append(unit)
+        results[f"{better} {unit.readiness}" if recovery.die else "mended"].append(unit)
     if results:
-        war = turn.before
-        line = " ".join(
-            f"{named(units)} {result}, with damage mended: strength "
-            f"{in_rp(war.strength_of(war.units[unit.code] for unit in units)):,} → {in_rp(war.strength_of(units)):,}."
-            for result, units in results.items()
-        )
+        line = " ".join(f"{named(units)} {result}{_regained(turn.before, units)}." for result, units in results.items())
         yield Event("note", "Recovery", (line,), tuple(map(recovery_log, recoveries)))
 
 

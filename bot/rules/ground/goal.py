@@ -89,8 +89,11 @@ def _missing(war: War, side: int) -> Iterator[str]:
     # Where points score every turn, the score is the thing to watch until a conquest is near.
     if left := [point for point in homes if war.team_of(point.owner) in rivals]:
         yield from [f"Still to take: {_points(left)}."] * (len(left) <= 2 or not has_values(war))
-    if len(home := [point for point in homes if war.allied(point.owner, side)]) == 1:
+    home = [point for point in homes if war.allied(point.owner, side)]
+    if len(home) == 1:
         yield f"If {home[0].name} falls, and you retake no home point, you lose."
+    elif len(home) == 2 < sum(war.allied(point.owner, side) for point in war.points.values()):
+        yield f"If {home[0].name} and {home[1].name} both fall, and you retake no home point, you lose."
     for other in _enemies(war, side, invading=True)[:_MOST_NAMED]:
         yield _against_an_invader(war, other)
 
