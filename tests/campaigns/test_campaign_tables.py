@@ -58,9 +58,9 @@ async def test_a_later_upload_does_not_reprice_a_lobby(table, change, history):
     await upload(admin)
     if "upgraded" in history:
         await as_upgraded(table)
-    await change(table)
+    changed = await change(table)
     after = await war_in(table)
-    assert after != before
+    assert after != before, changed.text
     assert after.element_types == before.element_types
 
 

@@ -15,6 +15,11 @@ def lobby(table):
     return post
 
 
+def lobby_text(table):
+    """A long lobby takes two messages, and the second has the buttons."""
+    return "\n".join(post.content for post in table.posts() if post.id <= lobby(table).id)
+
+
 async def test_the_lobby_follows_seats_settings_and_armies(table):
     alice, mod = table.alice, table.mod
     await mod.slash("campaign create", name="Kessar")
@@ -24,11 +29,11 @@ async def test_the_lobby_follows_seats_settings_and_armies(table):
     await table.restart()
     await mod.slash("mod settings", deadline="3d", pace="staged", add_moderator=table.bob.member)
     for part in ("A turn lasts 3 days", "staged", table.bob.mention):
-        assert part in lobby(table).content
+        assert part in lobby_text(table)
     await alice.slash("army new", name="Host")
     await alice.slash("army add", army="Host", echelon="regiment", name="Sea Wolves")
     await alice.slash("army field", army="Host")
-    assert "Sea Wolves" in lobby(table).content
+    assert "Sea Wolves" in lobby_text(table)
     await alice.slash("campaign leave")
     assert alice.mention not in lobby(table).content
     assert lobby(table).id == first
@@ -45,9 +50,8 @@ async def test_a_reroll_replaces_the_war_in_the_same_post(table):
 
 async def test_the_start_takes_the_buttons_and_leaves_the_board(table):
     await table.start()
-    post = table.posts()[0]
+    [post] = [post for post in table.posts()[:2] if "how the campaign began" in post.content]
     assert not lobbies(table)
-    assert "how the campaign began" in post.content
     assert "board.png" in await files(post)
 
 

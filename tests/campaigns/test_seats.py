@@ -101,7 +101,7 @@ async def test_only_the_scenarios_of_the_chosen_kind_are_suggested(table):
     async def offered(**filled):
         return await table.mod.suggestions("campaign create", "scenario", **filled)
 
-    assert await offered() == ["first-landing", "kessar", "rebellion", "random"]
-    assert await offered(kind="Ground") == ["first-landing", "kessar", "random"]
+    assert await offered() == ["first-landing", "kessar", "meridian", "rebellion", "random"]
+    assert await offered(kind="Ground") == ["first-landing", "kessar", "meridian", "random"]
     assert await offered(kind="rebellion") == ["rebellion"]
     assert await offered(kind="freeform") == await offered(kind="naval") == []

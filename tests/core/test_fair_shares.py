@@ -26,7 +26,7 @@ JUNK = [("junk.txt", b"x y\n" * (limits.ORDERS_BYTES // 4 - 1))]
 )
 async def test_a_refused_message_after_ready_takes_the_side_out(war, text, attach):
     await war.alice.dm("1st guards attack Karst Pass\nready")
-    assert "taken your side out" in await war.alice.dm(text, attach)
+    assert ("You are not in" if "not ready" in text else "taken your side out") in await war.alice.dm(text, attach)
     await war.bob.dm("ready")
     await war.wait(20 * MINUTE)
     assert not war.reports()

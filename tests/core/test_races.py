@@ -65,7 +65,7 @@ async def test_orders_sent_all_at_once_are_all_kept(club):
     )
     for user in lines:
         standing = await club.services.orders.standing(club.actor(user), 1, 1)
-        assert {line.source for line in standing.lines} == {"saved"}
+        assert {line.source for line in standing.lines if not line.optional} == {"saved"}
 
 
 async def test_a_press_that_discord_delivers_twice_counts_once(club):

@@ -67,7 +67,7 @@ async def test_a_side_goes_to_the_computer_and_back_in_mid_turn(war):
     assert "Only this campaign's" in (await war.alice.slash("mod seat", side="League", computer=True)).text
     await war.mod.slash("mod seat", side="League", computer=True)
     assert "**League** is in · the computer" in (await war.alice.slash("campaign status")).text
-    assert "not playing" in await war.bob.dm("all recover")
+    assert "no longer play" in await war.bob.dm("all recover")
     assert "The computer plays" in (await war.bob.slash("campaign join", side="League")).text
 
     await war.seat("League", war.spectator)

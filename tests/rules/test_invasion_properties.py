@@ -41,7 +41,11 @@ def scenario(seed, picks):
         data["pace"] = "staged"
     if seed & 4:
         host = {"name": "Horde", "echelon": "division", "corps": "regular"}
-        points = [point("Third Gate", role="spaceport" if seed & 8 else None), "Third Keep"]
+        region = data["sides"][1]["points"][0]["region"]
+        points = [
+            point("Third Gate", role="spaceport" if seed & 8 else None, region=region),
+            point("Third Keep", region=region),
+        ]
         units = [host, unit("Knives", "special forces"), unit("Levy", "9 medium infantry")]
         forces = [{"name": "Host", "divisions": ["Horde"]}]
         data["sides"].append(side("Third", units, points, invader=bool(seed & 8), forces=forces))
@@ -95,20 +99,29 @@ def test_no_unit_is_in_two_places(seed):
         assert set(Counter(code for code, _ in fought if code in war.units).values()) <= {1}
 
 
-def test_no_element_returns_from_the_dead(seed):
+def test_no_element_returns_but_by_a_refit(seed):
     def elements(each):
         return Counter(element.type for element in (*each.elements, *each.aloft))
 
-    for war, _, _, resolution, _ in windows(seed):
-        assert all(elements(after) <= elements(war.units[code]) for code, after in resolution.state.units.items())
+    for war, orders, _, resolution, _ in windows(seed):
+        for code, before in war.units.items():
+            given = {**GROUND.defaults(war, before.side), **orders.get(before.side, {})}
+            given |= {order.unit: order for order in war.pause.given.get(before.side, ())} if war.pause else {}
+            may_refit = code in given and given[code].verb == "recover"
+            most = Counter(before.make_up) if may_refit else elements(before)
+            assert elements(resolution.state.units[code]) <= most
 
 
 def test_no_more_leaves_orbit_than_the_lift(seed):
-    def on_the_ground(war):
-        return sum(len(each.elements) for each in war.units_of(0) if each.at != "orbit")
+    def above(unit):
+        return len(unit.elements if unit.at == "orbit" else unit.aloft)
 
     for war, _, _, resolution, _ in windows(seed):
-        assert on_the_ground(resolution.state) - on_the_ground(war) <= (war.sides[0].lift or 10_000)
+        after = [resolution.state.units[each.code] for each in war.units_of(0)]
+        landed = sum(
+            above(war.units[each.code]) - above(each) for each in after if each.elements and each.at != "orbit"
+        )
+        assert landed <= (war.sides[0].lift or 10_000)
 
 
 def test_every_choice_default_and_example_is_legal_and_reads_as_itself(seed):
@@ -120,11 +133,14 @@ def test_every_choice_default_and_example_is_legal_and_reads_as_itself(seed):
             menus = [
                 [str(default), *(f"{code} {choice.text}" for choice in GROUND.choices(war, index, (code,), {}))]
                 for code, default in defaults.items()
+                if code != "build"
             ]
             for rank in range(max(map(len, menus))):
                 texts = [menu[rank] for menu in menus if rank < len(menu)]
                 reading = GROUND.read(war, index, "\n".join(texts), {})
                 assert (list(map(str, reading.orders.values())), reading.refused) == (texts, [])
+            for choice in GROUND.choices(war, index, ("build",), {}) if "build" in defaults else ():
+                assert list(GROUND.read(war, index, f"build {choice.text}", {}).orders) == ["build"]
             assert GROUND.read(war, index, "\n".join(GROUND.guide(war, index).examples), {}).refused == []
 
 

@@ -21,6 +21,7 @@ _HEADING = "# A Warturn army. Load it with /army import, or paste it into a scen
 
 class _Unit(Formation):
     at: Any = None
+    region: Any = None
 
 
 class _Side(Army):
@@ -30,6 +31,8 @@ class _Side(Army):
     strikes: Any = None
     lift: Any = None
     personnel: Any = None
+    team: Any = None
+    treasury: Any = None
 
 
 class _File(TomlTable):
@@ -41,6 +44,11 @@ class _File(TomlTable):
     garrison: Any = None
     pace: Any = None
     officers: Any = None
+    score_to_win: Any = None
+    turn_weeks: Any = None
+    fog: Any = None
+    regions: Any = None
+    points: Any = None
     sides: Annotated[tuple[_Side, ...], Field(min_length=1, max_length=limits.SIDES)]
 
 
@@ -64,7 +72,9 @@ def read_army(text: str, side: str | None, tables: Tables, roll: Roll) -> Change
     news = [f"Imported {written.name}."]
     if written.points or any(unit.at for unit in written.units):
         news.append("An army has no points, so those and its units' places were left out.")
-    army = validate(Army, written.model_dump(include=set(Army.model_fields), exclude={"units": {"__all__": {"at"}}}))
+    army = validate(
+        Army, written.model_dump(include=set(Army.model_fields), exclude={"units": {"__all__": {"at", "region"}}})
+    )
     modifiers(army, tables)
     if army.tech_level is None:
         army = army.but(tech_level=look_up(tables.tech_levels, face := roll(6)).level)

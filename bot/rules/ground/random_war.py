@@ -57,7 +57,8 @@ def random_scenario(tables: Tables, dice: Dice) -> dict[str, Any]:
     defender = {"name": "Defender", **{key: getattr(world, key) for key in INPUTS}, **treasury}
     # The invader's leader and troops are as good as the world's, so that RP alone sets the balance.
     invader = {"name": "Invader", "invader": True, "leadership": world.leadership, "tactics": world.tactics}
-    invader |= {"personnel": people * (100 + POOL_PERCENT) // 100, **treasury}
+    # Its people are given as a world's are, so that a fielded army brings its own in their place.
+    invader |= {"population": people * (100 + POOL_PERCENT) // 100, "service_percent": 100, **treasury}
     posted = zip(_units(army, "Commandos"), cycle(regions), strict=False)
     sides = [
         invader | {"units": _units(invaders, "Pathfinders"), "points": points[: len(wanted)]},

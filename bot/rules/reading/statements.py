@@ -14,6 +14,7 @@ from bot.rules.reading.exceptions import simplified
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.lines import COMMENT, SET_ASIDE, struck, without_numbering
 from bot.rules.reading.terms import UNITS, Role, Statement, Term, part, shape, values
+from bot.rules.reading.words import Word
 from bot.rules.text import fold
 
 # A full stop or a semicolon inside one order, as in "U1 atk. P5" or a spreadsheet's "U1;attack;P5".
@@ -76,7 +77,9 @@ class Statements:
         if self._found and not self._correction:
             self._leave_out_plans(self._found[-1])
         self.passed_over += [each.text for each in self._struck_out if self._found]
-        return [*(self._found or self._struck_out), *filter(None, [self._correction])]
+        # In "wait, I'm not ready", that is the whole change of mind.
+        dangling = None if self.stance == Word.UNREADY and not self._found else self._correction
+        return [*(self._found or self._struck_out), *filter(None, [dangling])]
 
     def _leave_out_plans(self, last: Statement) -> None:
         """Pass over a plan for a later turn that ends the message. Anywhere else, it could cover what follows it."""
