@@ -122,4 +122,5 @@ SETTINGS: dict[str, tuple[Any, ...]] = {
 FIXED_PLANS = {
     "never attack": FixedPlan(share=0),
     "wait, then attack everywhere": FixedPlan(fronts=99, waits=100),
+    "half attack, half mass": FixedPlan(share=2, prefers="blend", holds="mass"),
 }
