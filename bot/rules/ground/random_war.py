@@ -14,7 +14,7 @@ from bot.rules.ground.scenario_file import MOST_GARRISON, MOST_INCOME
 from bot.rules.ground.war import GARRISON_ELEMENT, Role
 from bot.rules.tables import Tables
 
-INVADER_PERCENT = 103
+INVADER_PERCENT = 104
 """The invader's RP, as a percentage of those of the defending army with its special forces."""
 PERCENT_AN_OBJECTIVE = 4
 """The percentage that the invader gets on top for each objective that it must take."""
