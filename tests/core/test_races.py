@@ -97,4 +97,4 @@ async def test_a_dm_that_arrives_after_its_own_edit_changes_nothing(club):
 async def test_two_people_reaching_for_one_side_do_not_both_get_it(club):
     await club.services.seats.leave(club.actor(BOB))
     joined = await asyncio.gather(*(club.services.seats.join(club.actor(user), "League") for user in (4, 5)))
-    assert [each.seating for each in joined] == ["seated", "asking"]
+    assert sorted(each.seating for each in joined) == ["asking", "seated"]
