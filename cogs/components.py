@@ -39,9 +39,10 @@ def picked(interaction: Interaction) -> list[str]:
     return list(_data(interaction).get("values", ()))
 
 
-def typed(interaction: Interaction) -> str:
-    """Return what was written in a modal's text box."""
-    return str(_data(interaction)["components"][0]["component"]["value"])
+def typed(interaction: Interaction, box: str = "text") -> str:
+    """Return what was written in one of a form's boxes."""
+    boxes = (each["component"] for each in _data(interaction)["components"])
+    return next((str(each.get("value") or "") for each in boxes if each["custom_id"] == box), "")
 
 
 def _handlers(cog: commands.Cog) -> Iterator[tuple[str, Handler]]:

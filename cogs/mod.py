@@ -11,7 +11,7 @@ from discord.ext import commands
 from bot.jobs.intake import download
 from bot.render.core.actions import Action
 from bot.render.core.wire import text_modal
-from bot.rules import limits
+from bot.rules import limits, modifiers
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.rules.kinds import KINDS
@@ -35,7 +35,7 @@ def _with_kinds_settings(handler: Handler) -> Handler:
         for key, each in settings.items()
     ]
     vars(handler)["__signature__"] = signature.replace(parameters=[*fixed, *options])
-    about = {key: f"{each.about}. Before the start only" for key, each in settings.items()}
+    about = {key: each.about + ". Before the start only" * (not each.edited_as) for key, each in settings.items()}
     return app_commands.describe(**about)(handler)
 
 
@@ -184,6 +184,32 @@ class ModCog(
     async def _fields(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         target = interaction.namespace.target
         return suggest(await self._services.edits.edit_choices(actor_of(interaction), target) if target else (), typed)
+
+    @command("Give a side a bonus or a penalty at one place, for this turn")
+    @app_commands.describe(
+        side="The side",
+        place="A point or a colony",
+        amount="What to add to its rolls there, such as 2 or -1. To take a modifier away, 0",
+        reason="Why, for the odds and the report, such as: the party blew the gate",
+    )
+    @app_commands.autocomplete(side=sides)
+    async def modifier(
+        self,
+        interaction: Interaction,
+        side: str,
+        place: str,
+        amount: app_commands.Range[int, -modifiers.MOST, modifiers.MOST],
+        reason: str = "",
+    ) -> None:
+        actor, edit = (
+            await privately(interaction),
+            Edit(place, modifiers.FIELD, modifiers.as_typed(side, amount, reason)),
+        )
+        await reply(interaction, await self._services.edits.edit(actor, edit))
+
+    @modifier.autocomplete("place")
+    async def _places(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggest(await self._services.edits.targets_with(actor_of(interaction), modifiers.FIELD), typed)
 
     @command("End the campaign, after a confirmation")
     async def end(self, interaction: Interaction) -> None:

@@ -6,12 +6,16 @@ from discord.ext import commands
 from bot.render.core.actions import Action
 from bot.render.core.wire import text_modal
 from bot.services import Services
+from bot.services.campaigns.consent import ToUndo
 from cogs.components import on, typed
 from cogs.replies import command, handing_back, in_place, privately, reply
+from cogs.results import ResultCommands
 
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
-class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the turn (moderators)"):
+class TurnCog(
+    ResultCommands, commands.GroupCog, group_name="turn", group_description="Settle battles, and run the turn"
+):
     def __init__(self, services: Services) -> None:
         self._services = services
         self._turns = services.turns
@@ -82,9 +86,8 @@ class TurnCog(commands.GroupCog, group_name="turn", group_description="Run the t
         self, interaction: Interaction, campaign: int, window: int, turn: int, replay: int
     ) -> None:
         actor = await in_place(interaction)
-        await reply(
-            interaction, await self._services.undo.request(actor, campaign, window, turn, same_orders=bool(replay))
-        )
+        how = ToUndo(same_orders=replay > 0, new_results=replay > 1)
+        await reply(interaction, await self._services.undo.request(actor, campaign, window, turn, how))
 
     @on(Action.CONSENT)
     async def request_answered(self, interaction: Interaction, campaign: int, request: int, agree: int) -> None:

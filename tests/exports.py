@@ -2,15 +2,22 @@
 
 import io
 
-from bot.rules.record.packing import Span, pack
+from bot.rules.record.packing import Span, pack, unpack
 from bot.rules.record.steps import finish
 from bot.rules.record.story import Story
+from bot.rules.record.verify import verify
 from tests.table import files
 
 
 async def export(table, channel=None):
     reply = await table.mod.slash("campaign export", channel)
     return {name: data for message in reply.messages for name, data in (await files(message)).items()}
+
+
+async def verified(table):
+    """Export the campaign, and check that all of it replays."""
+    verdict = verify(unpack([("record.json", (await export(table))["record.json"])]))
+    assert (verdict.difference, verdict.gaps) == (None, [])
 
 
 async def play_ground(table):

@@ -56,7 +56,7 @@ class Arrival:
         self._files: dict[int, tuple[str, IO[bytes]]] = {}
         self._shelf, self._places = Shelf[Row](), list[int]()
         self._stored: set[str] = set()
-        self._is_brief = False
+        self._next_window: dict[str, bool] = {}
 
     def receive(self, number: int, name: str, chunk: bytes) -> None:
         """Add to the file with that number."""
@@ -112,7 +112,8 @@ class Arrival:
                 self._keep(row)
                 yield
             if "state" in link.entry:
-                self._is_brief = kind.situation(kind.form.load(link.state)).is_brief
+                now = kind.situation(kind.form.load(link.state))
+                self._next_window = {"is_brief": now.is_brief, "at_table": now.at_table}
         for roll in record.rolls():
             self._keep(("rolls", _roll(roll)))
             yield
@@ -154,7 +155,7 @@ class Arrival:
         if isinstance(entry, entries.Resolved) and link.reveal:
             yield (
                 "windows",
-                _window(entry, link, link.reveal, undone=next(checkpoints).undone) | {"is_brief": self._is_brief},
+                _window(entry, link, link.reveal, undone=next(checkpoints).undone) | self._next_window,
             )
             yield from _revealed(entry, link.reveal)
         side = entry.side if isinstance(entry, entries.Ruled) else None

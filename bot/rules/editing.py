@@ -62,8 +62,11 @@ class Editor(Editable[State]):
         if target is None:
             return tuple(each.label for each in self.targets(known))
         with suppress(Refusal):  # A target that is still being typed has no fields.
-            return self._open(known, self._target(known, target[: self.longest_edit]))
+            return self.open_fields(known, self._target(known, target[: self.longest_edit]))
         return ()
+
+    def targets_with(self, known: State, field: str, /) -> tuple[str, ...]:
+        return tuple(each.label for each in self.targets(known) if field in each.fields)
 
     def edit(self, state: State, edit: Edit, /) -> Change[State]:
         target, name = self.aim(state, edit)
@@ -78,7 +81,7 @@ class Editor(Editable[State]):
             raise Refusal(self.when_over)
         target = self._target(state, edit.target)
         name = self.field_named(edit.field, target.fields)
-        if name not in (allowed := self._open(state, target)):
+        if name not in (allowed := self.open_fields(state, target)):
             raise Refusal(
                 "This turn's orders are revealed and must stay possible. "
                 f"Until it ends, you can change only the {listed(allowed, 'or')}."
@@ -113,7 +116,8 @@ class Editor(Editable[State]):
         found = self.target_typed(state, typed)
         return found._replace(fields={key: f for key, f in found.fields.items() if f.when(state, found.subject)})
 
-    def _open(self, state: State, target: Target) -> tuple[str, ...]:
+    def open_fields(self, state: State, target: Target) -> tuple[str, ...]:
+        """List the fields of a target that can be changed at this moment of the turn."""
         is_mid_turn = self.situation(state).is_brief
         return tuple(name for name, field in target.fields.items() if field.mid_turn or not is_mid_turn)
 

@@ -283,17 +283,23 @@ class Situation:
     """What this window is for, if it is not its turn's first."""
     is_brief: bool = False
     """Whether this window only finishes what an earlier one began, and so gets a part of a turn's time."""
+    at_table: bool = False
+    """Whether this window takes the results of battles that people settle, in place of orders."""
     result: Result | None = None
     secrets: Secrets = field(default_factory=Secrets)
+    terms: tuple[str, ...] = ()
+    """The settings that can change after the start, in words, where they are not the usual ones."""
 
 
 @dataclass(frozen=True)
 class Setting:
-    """A key of a kind's scenarios that `/mod settings` can change before the start."""
+    """A key of a kind's scenarios that `/mod settings` can change."""
 
     key: str
     values: tuple[str, ...]
     about: str
+    edited_as: str = ""
+    """The target of the edit that changes it after the start, if it can change then. The key is the field."""
 
 
 @dataclass(frozen=True)

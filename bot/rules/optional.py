@@ -1,7 +1,7 @@
 """What a kind of campaign can have beyond the core. It inherits from each that it has, and services ask which."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from bot.rules.dice.stream import Dice
@@ -62,6 +62,10 @@ class Editable(Kind[State]):
     @abstractmethod
     def edit_choices(self, known: State, target: str | None, /) -> tuple[str, ...]:
         """List what can be edited, or the fields of one target."""
+
+    def targets_with(self, known: State, field: str, /) -> tuple[str, ...]:
+        """List what has this field, to suggest it."""
+        return ()
 
     @abstractmethod
     def edit(self, state: State, edit: Edit, /) -> Change[State]:
@@ -145,3 +149,61 @@ class HasOutlook(Kind[State]):
     @abstractmethod
     def goal_with(self, known: State, side: int, orders: Orders, /) -> Goal:
         """Give the side's goal as it stands with these orders, and their outlook."""
+
+
+ROLL = "roll"
+"""The verb of a result that leaves a contest to the dice."""
+
+
+class Contest(NamedTuple):
+    """A battle or a mission that waits for its result. That result is an order, whose unit is `key`."""
+
+    key: str
+    code: str
+    place: str
+    title: str
+    about: str
+    parties: tuple[tuple[int, ...], ...] = ()
+    """The sides that attack, with their leader first, and then those that oppose them. Empty if that is hidden."""
+    winners: tuple[str, ...] = ()
+    """What to enter as the winner if the first party wins, and if the second does."""
+    has_losses: bool = False
+    holds_up: str = ""
+    """What is offered at the same place once everything there is settled."""
+
+    def party_of(self, side: int | None) -> int | None:
+        return next((number for number, party in enumerate(self.parties) if side in party), None)
+
+
+class Entered(NamedTuple):
+    """A result, as typed."""
+
+    winner: str
+    attacker_losses: str = ""
+    defender_losses: str = ""
+
+
+def clears_the_way(contests: Collection[Contest], settled: Collection[str]) -> bool:
+    """Say whether these results let another contest be offered. The window then closes, and the rest stay open."""
+    unsettled = {contest.code for contest in contests if contest.key not in settled}
+    return any(contest.holds_up and contest.code not in unsettled for contest in contests)
+
+
+class HasResults(Kind[State]):
+    """People can settle its battles at their own table, in a window whose situation is `at_table`."""
+
+    @abstractmethod
+    def contests(self, known: State, /) -> tuple[Contest, ...]:
+        """List what can be settled now."""
+
+    @abstractmethod
+    def sheet(self, known: State, key: str, /) -> View:
+        """Give all that the players need in order to fight a contest."""
+
+    @abstractmethod
+    def read_result(self, known: State, key: str, entered: Entered, /) -> Order:
+        """Read a result, or refuse it."""
+
+    @abstractmethod
+    def tell_result(self, known: State, result: Order, /) -> str:
+        """Put a result in a sentence or two."""

@@ -11,7 +11,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, Choice, Edit, Goal, Guide, Kind, Next, Order, Orders, Row, Situation, Topic, View
 from bot.rules.kinds import KINDS
-from bot.rules.optional import ByUnit, Editable, HasComputer, HasOutlook
+from bot.rules.optional import ByUnit, Contest, Editable, HasComputer, HasOutlook, HasResults
 from bot.rules.reading.styles import style_of
 from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
@@ -35,6 +35,16 @@ def parsed(kind_name: str, stored: str) -> Any:
 @lru_cache(maxsize=16)
 def situation(kind_name: str, stored: str) -> Situation:
     return KINDS[kind_name].situation(parsed(kind_name, stored))
+
+
+@lru_cache(maxsize=4)
+def contests(kind_name: str, stored: str) -> tuple[Contest, ...]:
+    """List every contest that is open, to know whom to ask. What a viewer is shown comes from `known_contests`."""
+    return known_contests(KINDS[kind_name], parsed(kind_name, stored))
+
+
+def known_contests(kind: Kind[Any], known: Any) -> tuple[Contest, ...]:
+    return kind.contests(known) if isinstance(kind, HasResults) else ()
 
 
 def applied_to_whole(rule: Callable[..., Any], kind_name: str, stored: str, *arguments: Any) -> Any:

@@ -20,6 +20,8 @@ from bot.services.orders.proxy import Proxy
 from bot.services.privacy.personal_data import Privacy
 from bot.services.privacy.servers import Servers
 from bot.services.record.records import Records
+from bot.services.results.entering import Results
+from bot.services.results.lists import BattleLists
 from bot.services.tools.armies import Armies
 from bot.services.tools.battles import Battles
 from bot.services.tools.house_tables import HouseRules
@@ -55,6 +57,8 @@ class Services:
         self.undo = Undo(transactions)
         self.proxy = Proxy(transactions)
         self.rulings = Rulings(transactions)
+        self.results = Results(transactions)
+        self.battle_lists = BattleLists(transactions)
         self.queries = Queries(transactions)
         self.units = Units(transactions)
         self.records = Records(transactions)

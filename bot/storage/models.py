@@ -207,6 +207,7 @@ class Window(Base):
     step: Mapped[int] = mapped_column(default=0)
     """Its place among its turn's windows, from 0."""
     is_brief: Mapped[bool] = mapped_column(default=False, server_default=false())
+    at_table: Mapped[bool] = mapped_column(default=False, server_default=false())
     phase: Mapped[Phase] = mapped_column(default=Phase.OPEN)
     seed: Mapped[bytes]
     seed_released_at: Mapped[datetime | None]
@@ -277,6 +278,21 @@ class Submission(Base):
     received_at: Mapped[datetime]
     digest: Mapped[str | None]
     """What the record holds of it, which outlives the erasure of its text."""
+
+
+class Proposal(Base):
+    """A result from the table that waits for the other side's word."""
+
+    __tablename__ = "proposals"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    campaign_id: Mapped[CampaignId]
+    contest: Mapped[str]
+    result: Mapped[dict[str, Any]]
+    side: Mapped[int]
+    user_id: Mapped[Snowflake | None] = mapped_column(index=True)
+    disputed: Mapped[bool] = mapped_column(default=False)
 
 
 class Event(Base):

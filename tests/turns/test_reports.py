@@ -83,6 +83,6 @@ async def test_a_side_that_lets_its_lists_stand_is_not_said_to_have_given_no_ord
 
 async def test_a_side_that_is_not_awaited_is_told_that_the_turn_goes_on(table):
     await staged(table)
-    assert "Turn 1 is waiting for another side" in await table.alice.dm("marines defend")
+    assert "Turn 1 is not over, and your side has nothing more" in await table.alice.dm("marines defend")
     briefing = next(message for message in table.alice.dms if "Order by menu" in labels(message))
     assert "Turn 1 goes on" in (await table.alice.press(briefing, "Ready")).text

@@ -5,6 +5,7 @@ from discord import ButtonStyle
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions
 from bot.render.core.parts import (
+    act_button,
     deadline_line,
     goal_lines,
     how_it_closes,
@@ -101,7 +102,7 @@ def status(notice: Status) -> list[Post]:
     rows: list[Row] = _lobby_rows(campaign, notice.sides) if notice.stage == "lobby" else []
     if turn and notice.stage == "open":
         lines.append(f"{deadline_line(turn)} {how_it_closes(turn)}")
-        rows = [[Button("Give orders", Action.PANEL.id(campaign.id), ButtonStyle.primary)]]
+        rows = [[act_button(turn)]]
     else:
         lines.append(_STAGES[notice.stage])
     if turn and notice.stage == "failed":

@@ -1,10 +1,8 @@
 """Messages about a deadline that has moved or is near."""
 
-from discord import ButtonStyle
-
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions
-from bot.render.core.parts import deadline_line, turn_name
+from bot.render.core.parts import act_button, deadline_line, turn_name
 from bot.render.core.post import Button, Post, posts, render
 from bot.services.clock.notices import NewDeadline, Reminder
 
@@ -22,8 +20,10 @@ def reminder(notice: Reminder) -> list[Post]:
     line = (
         f"⏳ {who}{bold(notice.side)} is not in for {turn_name(turn)} of {escape(campaign.name)}. {deadline_line(turn)}"
     )
+    if turn.at_table:
+        line = f"⏳ {who}Turn {turn.turn} of {escape(campaign.name)} still waits for battles. {deadline_line(turn)}"
     buttons = [
-        Button("Give orders", Action.PANEL.id(campaign.id), ButtonStyle.primary),
+        act_button(turn),
         Button("Mute reminders", Action.MUTE.id()),
     ]
     return posts([line], rows=[buttons], ping=[notice.ping] if notice.ping else [])

@@ -54,6 +54,7 @@ class Action(Pressable):
     PROXY = auto()
     RULING = auto()
     PREVIEW = auto()
+    BATTLES = auto()
     MUTE = auto()
     END = auto()
     RETRY = auto()

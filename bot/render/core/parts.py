@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from discord import ButtonStyle
+
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions, tagged, when
 from bot.render.core.post import BUTTONS_A_ROW, Button, Row, batched
@@ -46,17 +48,23 @@ def side_lines(sides: Iterable[SideStatus]) -> Iterator[str]:
 
 
 def deadline_line(turn: TurnRef) -> str:
-    return (
-        "The campaign is paused, so there is no deadline." if turn.paused else f"Orders are due {when(turn.deadline)}."
-    )
+    if turn.paused:
+        return "The campaign is paused, so there is no deadline."
+    return f"{'Results' if turn.at_table else 'Orders'} are due {when(turn.deadline)}."
 
 
 def how_it_closes(turn: TurnRef) -> str:
     if turn.paused:
-        return "You can still send orders."
+        return f"You can still send {'results' if turn.at_table else 'orders'}."
     if turn.moderator_resolves:
         return "The moderator resolves this turn."
-    return "The turn resolves sooner if every side is in."
+    return "Whatever has none by then is rolled." if turn.at_table else "The turn resolves sooner if every side is in."
+
+
+def act_button(turn: TurnRef) -> Button:
+    """Return the button for what the turn waits for."""
+    label, action = ("Battles", Action.BATTLES) if turn.at_table else ("Give orders", Action.PANEL)
+    return Button(label, action.id(turn.campaign.id), ButtonStyle.primary)
 
 
 def players_of(side: SideStatus) -> str:

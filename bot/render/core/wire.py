@@ -1,7 +1,7 @@
 """Turning a post into the arguments that discord.py's send and edit calls take."""
 
 import io
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import ui
@@ -24,14 +24,35 @@ def to_edit(post: Post) -> dict[str, Any]:
     return {"content": post.content, "allowed_mentions": _mentions(post), "view": view, "attachments": _files(post)}
 
 
-def text_modal(title: str, custom_id: str, label: str, hint: str, example: str, default: str = "") -> ui.Modal:
-    modal = ui.Modal(title=title, custom_id=custom_id)
-    box: ui.TextInput[ui.Modal] = ui.TextInput(
-        custom_id="text", style=discord.TextStyle.paragraph, placeholder=example, default=default or None
-    )
-    modal.add_item(ui.Label(text=label, description=hint, component=box))
+class Box(NamedTuple):
+    """A place to type in a form. What is typed comes back under `name`."""
+
+    name: str
+    label: str
+    hint: str = ""
+    example: str = ""
+    default: str = ""
+    is_long: bool = False
+    required: bool = True
+
+
+def form(title: str, custom_id: str, *boxes: Box) -> ui.Modal:
+    modal = ui.Modal(title=clip(title, 45), custom_id=custom_id)
+    for box in boxes:
+        typing: ui.TextInput[ui.Modal] = ui.TextInput(
+            custom_id=box.name,
+            style=discord.TextStyle.paragraph if box.is_long else discord.TextStyle.short,
+            placeholder=clip(box.example, 100) or None,
+            default=box.default or None,
+            required=box.required,
+        )
+        modal.add_item(ui.Label(text=clip(box.label, 45), description=clip(box.hint, 100) or None, component=typing))
     modal.stop()
     return modal
+
+
+def text_modal(title: str, custom_id: str, label: str, hint: str, example: str, default: str = "") -> ui.Modal:
+    return form(title, custom_id, Box("text", label, hint, example, default, is_long=True))
 
 
 def _mentions(post: Post) -> discord.AllowedMentions:

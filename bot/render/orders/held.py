@@ -29,7 +29,7 @@ def _why_held(offer: Offer) -> str:
         return "Your side has nothing to order until I brief you. I have kept it."
     if offer.mid_turn:
         return (
-            f"Turn {offer.turn - 1} is waiting for another side, and yours has nothing more to order in it. "
+            f"Turn {offer.turn - 1} is not over, and your side has nothing more to order in it. "
             f"I have kept that, in case you want it for turn {offer.turn}."
         )
     if offer.step:

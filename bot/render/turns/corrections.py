@@ -32,12 +32,13 @@ def confirm_undo(notice: ConfirmUndo) -> list[Post]:
         *["**This campaign is over. An undo brings it back**, and play goes on."] * notice.revives,
         "**Reopen** starts the turn again, with new dice and no orders.",
         "**Replay** keeps its orders and dice, and waits while you use `/mod edit`.",
+        *["**New results** keeps its orders, and offers its battles to the table again."] * notice.has_results,
         *["What the turn showed of hidden forces cannot be unlearned. The rest stays secret."] * notice.has_secrets,
     ]
     ids = (notice.campaign.id, notice.window_id, notice.turn)
     buttons = [
         Button(label, Action.UNDO.id(*ids, replay), ButtonStyle.danger)
-        for replay, label in enumerate(("Reopen", "Replay"))
+        for replay, label in enumerate(("Reopen", "Replay", "New results")[: 2 + notice.has_results])
     ]
     return posts(lines, rows=[[*buttons, Button("Cancel", Action.CANCEL.id())]])
 

@@ -7,6 +7,7 @@ from discord import ButtonStyle
 from bot.render.core.actions import Action
 from bot.render.core.markup import bold, escape, mentions, unmarked
 from bot.render.core.parts import (
+    act_button,
     deadline_line,
     goal_lines,
     how_it_closes,
@@ -43,15 +44,15 @@ _CLOSINGS = {
 @render.register
 def opening(notice: Opening) -> list[Post]:
     turn = notice.turn
-    awaited = [side for side in notice.sides if side.state]
+    awaited = [side for side in notice.sides if side.state == "waiting" or (side.state and not turn.at_table)]
     lines = [
         f"## {turn_name(turn).capitalize()}" if turn.stage else f"## Turn {turn.turn} is open",
         f"{deadline_line(turn)} {how_it_closes(turn)}",
         " · ".join(f"{bold(side.name)} {players_of(side)}" for side in awaited),
-        *goal_lines(notice.goal),
+        *(() if turn.at_table else goal_lines(notice.goal)),
     ]
     buttons = [
-        Button("Give orders", Action.PANEL.id(turn.campaign.id), ButtonStyle.primary),
+        act_button(turn),
         Button("Who is in?", Action.STATUS.id(turn.campaign.id)),
         *[Button("Board in words", Action.BOARD.id(turn.campaign.id))] * notice.has_board,
         *units_button(turn.campaign, notice.board),
@@ -171,6 +172,8 @@ def not_all_in(notice: NotAllIn) -> list[Post]:
         f"Resolve turn {turn.turn} anyway? Saved orders count"
         f"{'' if turn.free_text else ', and defaults fill in the rest'}."
     )
+    if turn.at_table:
+        line = f"Not every battle has its result. Resolve turn {turn.turn} anyway? Whatever has none is rolled."
     resolve = Button("Resolve anyway", Action.RESOLVE.id(turn.campaign.id, turn.window_id, 1), ButtonStyle.danger)
     return posts([line], rows=[[resolve, Button("Wait", Action.CANCEL.id())]])
 

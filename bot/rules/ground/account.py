@@ -8,9 +8,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from bot.rules.ground import fog
+from bot.rules.ground import fog, sheets
 from bot.rules.ground.balances import balances
-from bot.rules.ground.battle import Battle
 from bot.rules.ground.bombardment import Bombardment
 from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
 from bot.rules.ground.economy import BUILD
@@ -18,7 +17,7 @@ from bot.rules.ground.legal import STRIKES, Verb, orderable
 from bot.rules.ground.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
 from bot.rules.ground.missions import Attempt
 from bot.rules.ground.movements import movements
-from bot.rules.ground.outcome import outcome
+from bot.rules.ground.outcome import outcome, so_far
 from bot.rules.ground.sightings import sightings
 from bot.rules.ground.telling import Telling, battle_title, tell
 from bot.rules.ground.turn import Turn
@@ -37,12 +36,12 @@ def account(turn: Turn) -> tuple[Event, ...]:
     orders = [
         replace(_orders(turn, side), audience=_audience(war, side))
         for side in war.fighting()
-        if orderable(war, side) or war.fog or (war.has_economy and not war.pause)
+        if not war.table and (orderable(war, side) or war.fog or (war.has_economy and not war.pause))
     ]
-    if turn.after.pause:
-        return (_attacks_revealed(turn), *_missions(turn, war.playable()), *orders)
     circles = [war.members(team) for team in war.teams()] if war.fog else [war.playable()]
     before = (_told_to(war, sides, event) for sides in circles for event in _missions(turn, sides))
+    if turn.after.pause:
+        return (so_far(turn), *before, *_fighting(turn), *_offered(turn), *orders)
     after = (_told_to(war, sides, event) for sides in circles for event in _aftermath(turn, sides))
     return (outcome(turn), *before, *_fighting(turn), *after, *orders)
 
@@ -97,21 +96,25 @@ def _is_watched(turn: Turn, strikes: Bombardment) -> bool:
     """Say whether a side saw what its strikes hit. Otherwise, bombarding would be a way to scout any point."""
     war, point = turn.before, strikes.point
 
-    def is_there(battle: Battle) -> bool:
-        return battle.point.code == point.code and war.allied(battle.attacker.side, strikes.side)
-
-    in_sight = not war.fog or point.region in fog.regions_in_sight(war, war.team_of(strikes.side))
-    return in_sight or any(map(is_there, turn.battles))
-
-
-def _attacks_revealed(turn: Turn) -> Event:
-    war = turn.before
-    lines = [
-        f"{war.sides[wave[0].side].name} attacks {war.points[code].name} with {named(wave)}."
-        for code, waves in turn.deployment.waves.items()
-        for wave in waves
+    attackers = [each.attacker.side for each in turn.all_battles if each.point.code == point.code]
+    attackers += [
+        each.forces[0].side
+        for each in (turn.after.table.offers if turn.after.table else ())
+        if each.point == point.code
     ]
-    return Event("outcome", "Orders are revealed", (*lines, "Reserves and special forces are placed next."))
+    in_sight = not war.fog or point.region in fog.regions_in_sight(war, war.team_of(strikes.side))
+    return in_sight or any(war.allied(side, strikes.side) for side in attackers)
+
+
+def _offered(turn: Turn) -> Iterator[Event]:
+    """Tell each new battle's size at the table. Its markers' dice are in the log."""
+    war = turn.after
+    for key, log in turn.marker_logs.items():
+        offer = sheets.offer_named(war, key)
+        sizes = zip(offer.forces, sheets.table_points(war, offer), strict=True)
+        line = " v ".join(f"{sheets.name_of(war, force)} {size:,}" for force, size in sizes)
+        audience = _audience(war, *(force.side for force in offer.forces))
+        yield Event("note", f"To be fought: {war.points[offer.point].name}", (f"Table points: {line}.",), log, audience)
 
 
 def _missions(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
@@ -121,15 +124,18 @@ def _missions(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
     rolled = dict.fromkeys(each.open for each in attempts) if war.fog else turn.missions
     # In the second window of a staged turn, the missions were rolled from the first one's seed.
     log = [] if war.pause else [open_mission_log(war, mission) for mission in rolled]
-    if turn.after.pause:
+    is_placing = turn.after.pause and not turn.after.table
+    if is_placing:
         lines = [
             f"{war.sides[each.side].name} at {war.points[each.point].name}: {each.mission}." for each in turn.missions
         ]
     else:
         lines = list(_attempt_lines(turn, sides))
-    if log or lines or (war.fog and any(team.side in sides for team in turn.deployment.teams)):
-        title = "Missions on offer" if turn.after.pause else "Special forces"
-        yield Event("note", title, tuple(lines or ["No team found work."]), (*log, *map(attempt_log, attempts)))
+    if log or lines or (war.fog and not war.table and any(team.side in sides for team in turn.deployment.teams)):
+        is_waiting = turn.after.table and any(offer.mission for offer in turn.after.table.offers)
+        lines = lines or ["Their missions wait for the table." if is_waiting else "No team found work."]
+        title = "Missions on offer" if is_placing else "Special forces"
+        yield Event("note", title, tuple(lines), (*log, *map(attempt_log, attempts)))
 
 
 def _attempt_lines(turn: Turn, sides: Collection[int]) -> Iterator[str]:
@@ -154,7 +160,8 @@ def _attempt_line(war: War, attempt: Attempt) -> str:
         result = f"succeeds, and {victim.name} is {victim.readiness}"
     else:
         result = "finds no enemy unit" if attempt.open.mission.hits_a_unit else "succeeds"
-    return f"{attempt.team.name}: {attempt.open.mission} at {war.points[attempt.open.point].name} {result}."
+    given = "".join(f" Modifier {each}." for each in war.modifiers_at(attempt.open.point, [attempt.open.side]))
+    return f"{attempt.team.name}: {attempt.open.mission} at {war.points[attempt.open.point].name} {result}.{given}"
 
 
 def _bombardment(war: War, each: Bombardment) -> Event:

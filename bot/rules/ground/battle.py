@@ -3,11 +3,25 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from bot.rules import modifiers
 from bot.rules.dice.stream import Dice
 from bot.rules.ground import decision
-from bot.rules.ground.fire import Fighter, Shot, Volley, exchange, in_air, muster, muster_garrison, on_ground, survivors
+from bot.rules.ground.fire import (
+    GARRISON,
+    Fighter,
+    Shot,
+    Volley,
+    exchange,
+    in_air,
+    muster,
+    muster_garrison,
+    on_ground,
+    survivors,
+)
 from bot.rules.ground.landings import settled
+from bot.rules.ground.losses import TAKEN, inflict
 from bot.rules.ground.war import ORBIT, REAR, Element, Point, Readiness, Unit, War
+from bot.rules.kind import Order
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,10 @@ class Party:
     reconnoitred: bool = False
     struck: Mapping[str, int] = field(default_factory=dict)
     """The ATR that each unit has already lost in this battle, to bombardment."""
+
+    @property
+    def sides(self) -> set[int]:
+        return {self.side, *(unit.side for unit in self.units)}
 
 
 @dataclass(frozen=True)
@@ -69,6 +87,8 @@ class Battle:
     point: Point
     units: Mapping[str, Unit]
     """The units as the battle left them. `point` is also as the battle left it."""
+    hit_at_table: tuple[Fighter, ...] | None = None
+    """The elements that it damaged or destroyed, if it was settled at the table."""
 
 
 class _Line:
@@ -111,15 +131,42 @@ def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wa
         to_hold = decision.holder_modifiers(
             war.sides[holder.side], hold_strength, attack_strength, cover, defended=holder.defending
         )
-        for party, modifiers in ((attacker, to_attack), (holder, to_hold)):
-            if party.reconnoitred:
-                modifiers["reconnaissance"] = decision.RECONNAISSANCE
+        to_attack |= advantages(war, point, attacker)
+        to_hold |= advantages(war, point, holder)
         decided = Decision(
             purpose,
             DecisionRoll(attack_strength, roll(decision.DIE), to_attack),
             DecisionRoll(hold_strength, roll(decision.DIE), to_hold),
         )
     taken = decided.attacker.total > decided.holder.total if decided else attack_strength > 0
+    return Battle(attacker, holder, cover, phases, decided, taken, *_aftermath(war, point, attacking, holding, taken))
+
+
+def settle(war: War, point: Point, attacker: Party, holder: Party, result: Order, cover: int) -> Battle:
+    """Apply the table's result of an attack. The usual aftermath follows."""
+    attacking, holding = _Line(war, attacker), _Line(war, holder)
+    hit = tuple(
+        fighter
+        for line, lost in zip((attacking, holding), result.targets, strict=True)
+        for fighter in inflict({**line.by_unit, GARRISON: line.garrison}, lost)
+    )
+    taken = result.verb == TAKEN and attacking.strength() > 0
+    return Battle(attacker, holder, cover, (), None, taken, *_aftermath(war, point, attacking, holding, taken), hit)
+
+
+def advantages(war: War, point: Point, party: Party) -> decision.Modifiers:
+    """Return what reconnaissance and the moderator add to a party's decision roll."""
+    found = {"reconnaissance": decision.RECONNAISSANCE} if party.reconnoitred else {}
+    if war.modifiers and (amount := modifiers.total(war.modifiers, point.code, party.sides)):
+        found["moderator"] = amount
+    return found
+
+
+def _aftermath(
+    war: War, point: Point, attacking: _Line, holding: _Line, taken: bool
+) -> tuple[tuple[int, int], Point, dict[str, Unit]]:
+    """Return the losses, and the point and the units as the battle leaves them."""
+    attacker = attacking.party
 
     if not taken:
         point = replace(point, garrison=survivors(holding.garrison))
@@ -136,8 +183,7 @@ def fight(war: War, point: Point, attacker: Party, holder: Party, dice: Dice, wa
         _after_victory(war, before, unit, point, winner.party.struck.get(unit.code, 0))
         for before, unit in zip(winner.party.units, winner.units(), strict=True)
     ]
-    losses = (attacking.losses(), holding.losses())
-    return Battle(attacker, holder, cover, phases, decided, taken, losses, point, {unit.code: unit for unit in units})
+    return (attacking.losses(), holding.losses()), point, {unit.code: unit for unit in units}
 
 
 def _trade_fire(attackers: list[Fighter], holders: list[Fighter], dice: Dice, battle: str) -> tuple[Phase, ...]:

@@ -151,7 +151,7 @@ def point_detail(war: War, point: Point) -> str:
     facts += [f"{name} {amount:,}" for name, amount in yields if amount]
     if len(point.garrison) != point.full_garrison:
         facts.append(f"garrison {len(point.garrison)} of {point.garrison_size}")
-    return ", ".join(facts)
+    return ", ".join((*facts, *war.modifiers_at(point.code)))
 
 
 def condition(war: War, unit: Unit) -> str:

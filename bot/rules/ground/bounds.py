@@ -2,10 +2,10 @@
 
 import re
 
-from bot.rules import limits
+from bot.rules import limits, modifiers
 from bot.rules.bounds import at_most, require, require_clean_names
 from bot.rules.ground.economy import MOST_BUILDS, MOST_ELEMENTS_BUILT, MOST_TREASURY, WEEKS_A_YEAR
-from bot.rules.ground.scenario_file import MOST_INCOME, MOST_SCORE, MOST_TURNS, MOST_VALUE
+from bot.rules.ground.scenario_file import MOST_INCOME, MOST_SCORE, MOST_TABLE_POINTS, MOST_TURNS, MOST_VALUE
 from bot.rules.ground.war import ORBIT, PUBLIC, REAR, War
 
 _LARGEST_RATING = 1_000
@@ -29,6 +29,7 @@ def check_state(war: War) -> None:
         require(code == point.code and bool(re.fullmatch(r"P[0-9]{1,5}", code)), "A point has a bad code.")
         require(point.owner in sides and point.holder in (None, *sides), f"{code} belongs to no side.")
     _check_the_wider_war(war)
+    _check_the_table(war)
     at_most(max(side.strikes for side in war.sides), limits.ELEMENTS, "strikes")
     elements += [element for point in points for element in point.garrison]
     require(all(element.type in war.element_types for element in elements), "An element is of no known type.")
@@ -38,6 +39,24 @@ def check_state(war: War) -> None:
         *(number for side in war.sides for number in (side.leadership, side.tactics)),
     ]
     require(all(abs(rating) <= _LARGEST_RATING for rating in ratings), "A rating is out of all range.")
+
+
+def _check_the_table(war: War) -> None:
+    modifiers.check(war.modifiers, len(war.sides), war.points)
+    require(1 <= war.table_points <= MOST_TABLE_POINTS, "A setting is out of range.")
+    require(
+        all(0 <= count <= _LARGEST_RATING for bag in war.pools.values() for count in bag), "A pool is out of range."
+    )
+    if table := war.table:
+        require(bool(war.pause and table.offers), "It waits for the results of nothing.")
+        at_most(max(len(table.offers), len(table.fought)), limits.UNITS, "battles")
+        units = [
+            *table.units.values(),
+            *(unit for offer in table.offers for force in offer.forces for unit in force.units),
+        ]
+        at_most(sum(len(unit.elements) + len(unit.aloft) for unit in table.units.values()), limits.ELEMENTS, "elements")
+        at_most(max((len(each.garrison) for each in table.points.values()), default=0), _LARGEST_RATING, "elements")
+        require_clean_names([unit.name for unit in units])
 
 
 def _check_the_wider_war(war: War) -> None:

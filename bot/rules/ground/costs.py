@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from bot.rules.ground.fire import GARRISON, Shot
+from bot.rules.ground.fire import GARRISON, Fighter, Shot
 from bot.rules.ground.war import Unit, War, in_rp
 from bot.rules.text import counted, listed
 
 
 class Hits:
-    """The elements that some shots damaged or destroyed, by unit."""
+    """The elements that some shots, or a result from the table, damaged or destroyed, by unit."""
 
-    def __init__(self, shots: Iterable[Shot]) -> None:
-        hit = {(shot.target.unit, shot.target.number): shot.target for shot in shots if shot.damage}.values()
+    def __init__(self, shots: Iterable[Shot], at_table: Iterable[Fighter] = ()) -> None:
+        targets = (*(shot.target for shot in shots if shot.damage), *at_table)
+        hit = {(target.unit, target.number): target for target in targets}.values()
         self.damaged = Counter(target.unit for target in hit if target.atr)
         self.destroyed = Counter(target.unit for target in hit if not target.atr)
 

@@ -21,8 +21,11 @@ def attacker_modifiers(side: Side, own: int, enemy: int) -> Modifiers:
 
 
 def holder_modifiers(side: Side, own: int, enemy: int, cover: int, *, defended: bool) -> Modifiers:
-    ground = {"cover": cover, "defending": 1} if defended else {"half cover": cover // 2}
-    return attacker_modifiers(side, own, enemy) | ground
+    return attacker_modifiers(side, own, enemy) | ground(cover, defended=defended)
+
+
+def ground(cover: int, *, defended: bool) -> Modifiers:
+    return {"cover": cover, "defending": 1} if defended else {"half cover": cover // 2}
 
 
 def holder_chance(holder: Modifiers, attacker: Modifiers) -> int:

@@ -14,7 +14,7 @@ class Deployment:
     def __init__(self, war: War, orders: Orders, first: Orders | None = None) -> None:
         """Deploy by these orders. In a staged turn's second window, `first` are those that chose the regions."""
         self.war = war
-        self._orders = orders
+        self.orders = orders
         self.lift = Lift(war)
         self.defenders: dict[str, list[Unit]] = defaultdict(list)
         self.reserves: list[Unit] = []
@@ -65,7 +65,7 @@ class Deployment:
         for unit in (*self.reserves, *self.teams):
             attacked = [code for code in self.waves if self.can_cover(unit, code)]
             found = [Order(unit.code, Verb.RESERVE, (code,)) for code in attacked]
-            order = self._orders[unit.code]
+            order = self.orders[unit.code]
             if order.verb == Verb.MISSION:
                 open_points = [
                     code

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.rules import limits
+from bot.rules import limits, modifiers
 from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
 from bot.rules.ground.edit_values import (
@@ -154,6 +154,13 @@ def _restore(war: War, point: Point, value: str) -> Changed:
     return _put(war, restored, f"{point.name} was razed, and now stands again, held by {war.sides[holder].name}.")
 
 
+def _modifier(war: War, point: Point, value: str) -> Changed:
+    _require_standing(point)
+    sides = [war.sides[side].name for side in war.playable()]
+    given, sentence = modifiers.given(war.modifiers, sides, point.code, point.name, value)
+    return replace(war, modifiers=given), sentence
+
+
 def add_point(war: War, side: int, value: str) -> Changed:
     """Give a side a new point. The value is its name, and then any of its terrain, type, aim, role and region."""
     if not parts(value):
@@ -206,6 +213,7 @@ FIELDS = {
     "aim": Field(_aim),
     "garrison": Field(_garrison, mid_turn=True, keeper=lambda point: point.holder),
     "role": Field(_role),
+    modifiers.FIELD: Field(_modifier, mid_turn=True),
     "raze": Field(_raze),
     "restore": Field(_restore),
     "region": Field(_region, has_regions),

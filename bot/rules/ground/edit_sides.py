@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any
 
 from bot.rules import limits
-from bot.rules.editing import Field, changed, number
+from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
 from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.economy import MOST_TREASURY, WEEKS_A_YEAR
 from bot.rules.ground.edit_points import add_point
 from bot.rules.ground.edit_units import reinforce
 from bot.rules.ground.edit_values import NONE, Changed, has_economy, new_name, with_side, without_trespassers
-from bot.rules.ground.scenario_file import MOST_SCORE, MOST_TURNS
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Defeat, War
+from bot.rules.ground.scenario_file import MOST_SCORE, MOST_TABLE_POINTS, MOST_TURNS
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Battles, Defeat, War
 from bot.rules.text import clean_name, counted, fold, listed
 
 
@@ -146,6 +146,19 @@ def _weeks(war: War, _: None, value: str) -> Changed:
     return replace(war, turn_weeks=new), f"A turn was {counted(war.turn_weeks, 'week')}, and is now {new}."
 
 
+def _battles(war: War, _: None, value: str) -> Changed:
+    new = Battles(option(value, tuple(Battles), "way to settle battles"))
+    how = "at the table, and the turn waits for their results" if new is Battles.TABLE else "by the dice"
+    return replace(war, battles=new), f"From this turn on, battles are settled {how}."
+
+
+def _table_points(war: War, _: None, value: str) -> Changed:
+    new = number(value, 1, MOST_TABLE_POINTS)
+    return replace(war, table_points=new), changed(
+        "At the table", "the stronger force", f"{war.table_points:,}", f"{new:,} points"
+    )
+
+
 def _itself(side: int) -> int:
     return side
 
@@ -171,4 +184,6 @@ WAR_FIELDS = {
     "score to win": Field(_score_to_win, mid_turn=True),
     # Not "turn weeks", because "turn" alone must go on meaning the limit.
     "weeks": Field(_weeks, has_economy),
+    "battles": Field(_battles),
+    "table points": Field(_table_points, mid_turn=True),
 }

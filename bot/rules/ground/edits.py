@@ -51,6 +51,11 @@ class OpenEditor(Editor[War]):
         own_word = {"name": "title", "place": "point"}.get(fold(typed), "")
         return own_word if own_word in names else super().field_named(typed, names)
 
+    def open_fields(self, war: War, target: Target) -> tuple[str, ...]:
+        # Forces that are drawn up at the table stay as their sheets have them.
+        fixed = ("damage", "officer", "general", "garrison") if war.table else ()
+        return tuple(name for name in super().open_fields(war, target) if name not in fixed)
+
     def check_edit(self, before: War, after: War) -> Iterator[str]:
         if after == before:
             raise Refusal("That is how it already stands, so I changed nothing.")

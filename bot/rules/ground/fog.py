@@ -5,7 +5,22 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 
 from bot.rules.dice.stream import Dice
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Defeat, Glimpse, Point, Side, Sighting, Unit, War, in_rp
+from bot.rules.ground.war import (
+    ORBIT,
+    PUBLIC,
+    REAR,
+    Defeat,
+    Glimpse,
+    Offer,
+    Pause,
+    Point,
+    Side,
+    Sighting,
+    Table,
+    Unit,
+    War,
+    in_rp,
+)
 from bot.rules.picture import Arrow
 
 _VEIL_WORDS = 4
@@ -41,9 +56,17 @@ def known(war: War, side: int | None) -> War:
         ),
         scouted=tuple(each for each in war.scouted if each[0] == team),
         glimpses=tuple(_glimpses(war, team, seen)),
+        pause=war.pause and Pause({side: given for side, given in war.pause.given.items() if side in own}, (), {}),
+        table=war.table and Table(tuple(_offer_as_known(offer, own) for offer in war.table.offers)),
         veil="",
         seen_by=team,
     )
+
+
+def _offer_as_known(offer: Offer, own: set[int]) -> Offer:
+    """Everyone knows where a battle is, since they will hear who won it. Only its parties know who fights."""
+    takes_part = any(force.side in own for force in offer.forces)
+    return replace(offer, forces=offer.forces if takes_part else (), holds_up=False)
 
 
 def _from_outside(side: Side) -> Side:
@@ -121,7 +144,7 @@ def at_the_start(war: War) -> War:
     )
 
 
-def remembering(war: War, dice: Dice) -> War:
+def remembering(war: War) -> War:
     """Bring each team's sightings up to date at the end of a turn. A unit that is seen to have left is forgotten."""
     if not war.fog:
         return war
@@ -141,9 +164,14 @@ def remembering(war: War, dice: Dice) -> War:
             if each.region and each.region not in seen | empty and not war.sides[each.side].defeat
         )
         sightings += sorted((*kept, *now.values()), key=lambda each: int(each.code[1:]))
+    return replace(war, sightings=(*(each for each in war.sightings if each.team == PUBLIC), *sightings))
+
+
+def veiled(war: War, dice: Dice) -> War:
+    if not war.fog:
+        return war
     roll = dice.stream("veil")
-    veil = "".join(f"{roll(1 << 32) - 1:08x}" for _ in range(_VEIL_WORDS))
-    return replace(war, sightings=(*(each for each in war.sightings if each.team == PUBLIC), *sightings), veil=veil)
+    return replace(war, veil="".join(f"{roll(1 << 32) - 1:08x}" for _ in range(_VEIL_WORDS)))
 
 
 def _sighting(war: War, team: int, unit: Unit) -> Sighting:

@@ -20,17 +20,21 @@ from bot.rules.ground import (
     odds,
     random_war,
     reading,
+    results,
     rulebook,
     scenario,
+    sheets,
     views,
 )
 from bot.rules.ground.account import account
-from bot.rules.ground.turn import play_turn
+from bot.rules.ground.turn import play_turn, with_sheets_redrawn
 from bot.rules.ground.units import close_ups
 from bot.rules.ground.upgrades import UPGRADES
-from bot.rules.ground.war import War
+from bot.rules.ground.war import Battles, War
 from bot.rules.kind import (
+    Change,
     Choice,
+    Edit,
     Goal,
     Guide,
     Next,
@@ -48,7 +52,7 @@ from bot.rules.kind import (
     View,
     side_audience,
 )
-from bot.rules.optional import ByUnit, HasArmies, HasCloseUps, HasComputer, Rollable
+from bot.rules.optional import ByUnit, Contest, Entered, HasArmies, HasCloseUps, HasComputer, HasResults, Rollable
 from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
@@ -79,7 +83,9 @@ def _secrets(war: War) -> Secrets:
     return Secrets({side: side_audience(side) for side in war.playable()}, seed=True, until_the_end=True)
 
 
-class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War], HasCloseUps[War], Rollable[War]):
+class GroundWar(
+    ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War], HasCloseUps[War], HasResults[War], Rollable[War]
+):
     name = "ground"
     form = StoredForm(War, bounds.check_state, _tidy, UPGRADES)
     default_scenario = "kessar"
@@ -88,6 +94,7 @@ class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War
         Setting(
             "pace", ("single", "staged"), "staged: place reserves and special forces after the orders are revealed"
         ),
+        Setting("battles", tuple(map(str, Battles)), "table: you fight the battles, and enter the results", "The war"),
     )
 
     def set_up(self, data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> War:
@@ -119,12 +126,15 @@ class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War
             else tuple(
                 side
                 for side in fighting
-                if legal.orderable(war, side) or (war.has_economy and not war.pause) or war.fog
+                if war.table or legal.orderable(war, side) or (war.has_economy and not war.pause) or war.fog
             ),
-            stage="placing reserves and special forces" if war.pause else None,
+            stage="battles at the table" if war.table else "placing reserves and special forces" if war.pause else None,
             is_brief=bool(war.pause),
+            at_table=bool(war.table),
             result=_result(war),
             secrets=_secrets(war),
+            terms=("You fight the battles at your own table, and enter their results.",)
+            * (war.battles is Battles.TABLE),
         )
 
     def known(self, war: War, side: int | None) -> War:
@@ -186,6 +196,22 @@ class GroundWar(ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War
         turn = play_turn(war, orders, dice)
         following = Next.END if turn.after.ending else Next.WINDOW if turn.after.pause else Next.TURN
         return Resolution(turn.after, account(turn), following)
+
+    def edit(self, war: War, edit: Edit) -> Change[War]:
+        change = super().edit(war, edit)
+        return replace(change, state=with_sheets_redrawn(change.state))
+
+    def contests(self, war: War) -> tuple[Contest, ...]:
+        return sheets.contests(war)
+
+    def sheet(self, war: War, key: str) -> View:
+        return sheets.sheet(war, key)
+
+    def read_result(self, war: War, key: str, entered: Entered) -> Order:
+        return results.read_result(war, key, entered)
+
+    def tell_result(self, war: War, result: Order) -> str:
+        return results.tell_result(war, result)
 
     def advance(self, war: War, orders: Mapping[int, Orders], dice: Dice) -> War:
         return play_turn(war, orders, dice).after

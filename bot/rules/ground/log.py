@@ -16,6 +16,7 @@ def battle_log(war: War, battle: Battle) -> Iterator[str]:
     point = battle.point
     usually = "" if battle.cover == point.cover else f" (usually {point.cover})"
     yield f"{point.code} {point.name}: {point.terrain}, cover {battle.cover}{usually}"
+    yield from (f"Modifier {each}" for each in war.modifiers_at(point.code))
     yield from _party(war, battle.attacker, "attacks")
     yield from _party(war, battle.holder, "holds")
     for phase in battle.phases:
@@ -25,6 +26,11 @@ def battle_log(war: War, battle: Battle) -> Iterator[str]:
         yield f'Decision; the holder wins a tie [dice "{decision.purpose}"]'
         yield f"  {war.sides[battle.attacker.side].name}: {_decision_roll(decision.attacker)}"
         yield f"  {war.sides[battle.holder.side].name}: {_decision_roll(decision.holder)}"
+    elif battle.hit_at_table is not None:
+        yield "Settled at the table"
+        yield from (
+            f"  {_fighter(each)}: {f'ATR {each.atr} left' if each.atr else 'destroyed'}" for each in battle.hit_at_table
+        )
     else:
         yield "No decision roll: a side has nothing left."
     yield "Afterwards"
@@ -52,8 +58,11 @@ def attempt_log(attempt: missions.Attempt) -> str:
     result = "succeeds" if attempt.succeeded else "fails, and loses 2 ATR" if attempt.die == 1 else "fails"
     if victim := attempt.victim:
         result += f", and {victim.code} is {victim.readiness}"
-    rolled = f"{attempt.open.mission} at {attempt.open.point}, d{missions.DIE}={attempt.die}, needing {attempt.needs}"
-    return f'{attempt.team.code} {attempt.team.name}: {rolled}: {result} [dice "{attempt.purpose}"]'
+    tried = f"{attempt.team.code} {attempt.team.name}: {attempt.open.mission} at {attempt.open.point}"
+    if attempt.die is None:
+        return f"{tried}, settled at the table: {result}"
+    rolled = f"d{missions.DIE}={attempt.die}, needing {attempt.needs}"
+    return f'{tried}, {rolled}: {result} [dice "{missions.attempt_purpose(attempt.team)}"]'
 
 
 def recovery_log(recovery: Recovery) -> str:

@@ -1,8 +1,9 @@
 """Special forces: the mission that is open at each point, and how each team's attempt goes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from bot.rules import modifiers
 from bot.rules.dice.stream import Dice
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.fire import muster, survivors
@@ -24,16 +25,17 @@ _MISSIONS = (
 @dataclass(frozen=True)
 class Attempt:
     open: OpenMission
-    purpose: str
-    die: int
-    needs: int
     team: Unit
+    succeeded: bool
+    die: int | None = None
+    """The roll, or None if it was settled at the table."""
+    needs: int = _NEEDS
     victim: Unit | None = None
     """The unit that the team wore down, as the attempt left it. `team` is also as the attempt left it."""
 
-    @property
-    def succeeded(self) -> bool:
-        return self.die >= self.needs
+
+def attempt_purpose(team: Unit) -> str:
+    return f"{team.code}/attempt"
 
 
 def mission_purpose(point: str, side: int) -> str:
@@ -48,40 +50,37 @@ def open_missions(deployment: Deployment, dice: Dice) -> Iterator[OpenMission]:
                 yield OpenMission(code, side, die, _MISSIONS[(die - 1) // 2][deployment.war.allied(point.holder, side)])
 
 
-def attempt_missions(
-    war: War, teams: Sequence[tuple[Unit, OpenMission]], there: Mapping[str, Sequence[Unit]], dice: Dice
-) -> Iterator[Attempt]:
-    """Roll each team's attempt. `there` has everyone at each point: attackers, defenders and reserves."""
-    worn: dict[str, Unit] = {}
-    for team, mission in teams:
-        opposed = any(other.point == mission.point and not war.allied(other.side, mission.side) for _, other in teams)
-        purpose = f"{team.code}/attempt"
-        attempt = Attempt(mission, purpose, dice.stream(purpose)(DIE), _NEEDS_IF_OPPOSED if opposed else _NEEDS, team)
-        if attempt.die == 1:
-            fighters = muster(war, team)
-            fighters[0].atr = max(0, fighters[0].atr - _BLUNDER_COST)
-            team = replace(team, elements=survivors(fighters))
-        victim = None
-        enemies = [worn.get(unit.code, unit) for unit in there[mission.point] if not war.allied(unit.side, team.side)]
-        if attempt.succeeded and mission.mission.hits_a_unit and enemies:
-            victim = max(enemies, key=lambda unit: war.strength_of([unit]))
-            victim = worn[victim.code] = replace(victim, readiness=victim.readiness.lowered())
-        yield replace(attempt, team=settled(team, REAR), victim=victim)
+def roll_attempt(war: War, team: Unit, mission: OpenMission, others: Iterable[OpenMission], dice: Dice) -> Attempt:
+    """Roll a team's attempt. `others` are the missions that any team is on."""
+    opposed = any(other.point == mission.point and not war.allied(other.side, mission.side) for other in others)
+    needs = (_NEEDS_IF_OPPOSED if opposed else _NEEDS) - modifiers.total(war.modifiers, mission.point, [team.side])
+    needs, die = min(max(2, needs), DIE), dice.stream(attempt_purpose(team))(DIE)
+    return Attempt(mission, team, die >= needs, die, needs)
 
 
-def succeeded(war: War, attempts: Sequence[Attempt], mission: Mission, point: str) -> set[int]:
+def with_effects(war: War, attempt: Attempt, enemies: Sequence[Unit]) -> Attempt:
+    """Add what an attempt does to its team, and to the strongest of the enemies at the point."""
+    team, victim = attempt.team, None
+    if attempt.die == 1:
+        fighters = muster(war, team)
+        fighters[0].atr = max(0, fighters[0].atr - _BLUNDER_COST)
+        team = replace(team, elements=survivors(fighters))
+    if attempt.succeeded and attempt.open.mission.hits_a_unit and enemies:
+        victim = max(enemies, key=lambda unit: war.strength_of([unit]))
+        victim = replace(victim, readiness=victim.readiness.lowered())
+    return replace(attempt, team=settled(team, REAR), victim=victim)
+
+
+def succeeded(war: War, successes: Sequence[OpenMission], mission: Mission, point: str) -> set[int]:
     """Return the sides that succeeded in this mission at the point, and their allies."""
     return {
-        side
-        for each in attempts
-        if each.succeeded and (each.open.mission, each.open.point) == (mission, point)
-        for side in war.members(each.open.side)
+        side for each in successes if (each.mission, each.point) == (mission, point) for side in war.members(each.side)
     }
 
 
-def cover_after(war: War, attempts: Sequence[Attempt], point: Point) -> int:
-    if not all(war.allied(side, point.holder) for side in succeeded(war, attempts, Mission.SABOTAGE, point.code)):
+def cover_after(war: War, successes: Sequence[OpenMission], point: Point) -> int:
+    if not all(war.allied(side, point.holder) for side in succeeded(war, successes, Mission.SABOTAGE, point.code)):
         return 0
-    if point.holder in succeeded(war, attempts, Mission.FORTIFY, point.code):
+    if point.holder in succeeded(war, successes, Mission.FORTIFY, point.code):
         return point.cover + FORTIFIED_COVER
     return point.cover

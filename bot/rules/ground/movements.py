@@ -37,7 +37,7 @@ def _too_far_away(turn: Turn) -> Iterator[tuple[Unit, str]]:
 def _moves(turn: Turn) -> Iterator[tuple[Unit, str]]:
     """Yield each unit that ends the turn in another rear. One that stands at a point is told of in its battle."""
     war, went_to, beaten = turn.before, dict(turn.deployment.covering), set[str]()
-    for battle in turn.battles:
+    for battle in turn.all_battles:
         went_to |= dict.fromkeys(battle.units, battle.point.region)
         beaten |= {unit.code for unit in (battle.holder if battle.taken else battle.attacker).units}
     for code, before in war.units.items():

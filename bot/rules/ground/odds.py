@@ -14,7 +14,7 @@ from bot.rules.ground.legal import STRIKES, Verb, defaults, objection, with_defa
 from bot.rules.ground.regions import can_reach
 from bot.rules.ground.reserves import assign_reserves
 from bot.rules.ground.unseen import Unseen, stand_in, unseen_near
-from bot.rules.ground.war import ORBIT, Point, Unit, War
+from bot.rules.ground.war import ORBIT, Battles, Point, Unit, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import Order, Orders, Row, Section, View
 from bot.rules.text import chance_in_words, listed
@@ -106,10 +106,12 @@ def attack_odds(war: War, side: int, orders: Orders, dice: Dice) -> View:
         ]
         notes = (
             "With your bombardment." * first.bombarded,
+            *(f"With {each}." for each in war.modifiers_at(first.point.code, [*war.members(side), first.holder])),
             _LANDING * any(unit.at == ORBIT for unit in first.attackers),
             _cost_in_words([chances[case.key].loss for case in (first, *rest.values())]),
             first.unseen.note,
             _GUESS if first.unseen.here else _NOTE,
+            "These are the odds if the battle is rolled, and not fought at the table." * (war.battles is Battles.TABLE),
         )
         note = " ".join(filter(None, notes))
         sections.append(Section(f"{first.point.name}: {named(first.attackers)}", note, tuple(rows)))

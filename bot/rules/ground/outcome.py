@@ -1,12 +1,13 @@
 """The top of a turn's report: its headline, who is out, and the score. Under fog it is all that the channel is told."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from bot.rules.ground.battle import Battle
 from bot.rules.ground.telling import battle_title
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.victory import TURNS_IN_A_ROW, banked
 from bot.rules.ground.war import Ending, War
-from bot.rules.ground.wording import ending_title
+from bot.rules.ground.wording import ending_title, named
 from bot.rules.kind import Event
 from bot.rules.text import counted, listed
 
@@ -20,8 +21,8 @@ def outcome(turn: Turn) -> Event:
         lines = (*(f"{side.name} {side.defeat}." for side in beaten), *_how_it_ended(war, war.ending))
         return Event("outcome", ending_title(war, war.ending), lines)
     out = (f"{side.name}{'' if war.fog else f' {side.defeat}, and'} is out of the war." for side in beaten)
-    headline = _headline(turn)
-    titles = [battle_title(war, battle) for battle in turn.battles if war.fog]
+    headline = _headline(turn, turn.all_battles)
+    titles = [battle_title(war, battle) for battle in turn.all_battles if war.fog]
     results = (f"{title}." for title in titles if ", ".join(titles) != headline)
     return Event("outcome", headline, (*results, *out, *_score(turn), *_beachheads(turn), *_countdowns(war)))
 
@@ -63,13 +64,37 @@ def _countdowns(war: War) -> Iterator[str]:
             yield f"{side.name} holds every objective, and wins by keeping them for {left}."
 
 
-def _headline(turn: Turn) -> str:
-    won = [battle for battle in turn.battles if battle.taken]
-    if not turn.battles:
+def so_far(turn: Turn) -> Event:
+    """Head the report of a window after which the turn goes on."""
+    war = turn.before
+    if war.table:
+        title = _headline(turn, turn.battles) if turn.battles else "The special forces have done their work"
+        lines = [f"{battle_title(war, battle)}." for battle in turn.battles if war.fog and turn.battles[1:]]
+    elif war.fog:
+        title, lines = "The armies meet", [f"{battle_title(war, battle)}." for battle in turn.battles]
+    else:
+        title = "The armies meet" if war.pause else "Orders are revealed"
+        lines = [
+            f"{war.sides[wave[0].side].name} attacks {war.points[code].name} with {named(wave)}."
+            for code, waves in turn.deployment.waves.items()
+            for wave in waves
+        ]
+    then = (
+        "The turn waits for results from the table."
+        if turn.after.table
+        else "Reserves and special forces are placed next."
+    )
+    return Event("outcome", title, (*lines, then))
+
+
+def _headline(turn: Turn, battles: Sequence[Battle]) -> str:
+    won = [battle for battle in battles if battle.taken]
+    if not battles:
         # Under fog, the channel is not told whether there were strikes or missions.
-        return "No ground is contested" if turn.before.fog or turn.bombardments or turn.attempts else "All quiet"
+        was_busy = turn.before.fog or turn.bombardments or turn.attempts or turn.before.table
+        return "No ground is contested" if was_busy else "All quiet"
     if not won:
-        return battle_title(turn.before, turn.battles[0]) if len(turn.battles) == 1 else "Every attack is thrown back"
+        return battle_title(turn.before, battles[0]) if len(battles) == 1 else "Every attack is thrown back"
     if len(won) <= _MOST_IN_HEADLINE:
         return ", ".join(battle_title(turn.before, battle) for battle in won)
     fallen = len({battle.point.code for battle in won})

@@ -6,7 +6,7 @@ from bot.rules.forces.formations import UPKEEP_PERCENT
 from bot.rules.ground.goal import has_values, scoring
 from bot.rules.ground.turn import RECOVERS_ON
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import Defeat, Pace, War
+from bot.rules.ground.war import Battles, Defeat, Pace, War
 from bot.rules.kind import Topic
 from bot.rules.text import counted, listed
 
@@ -19,6 +19,7 @@ def rules(war: War) -> tuple[Topic, ...]:
         "Winning": _winning,
         "A turn": _a_turn,
         "A battle": _a_battle,
+        "At the table (house rules)": _table,
         "Invasion": _invasion,
         "Regions (house rules)": _regions,
         "Money (house rules)": _money,
@@ -69,6 +70,13 @@ def _a_battle(war: War) -> Iterator[str]:
     yield "Losers fall back, and drop a level: Fresh, Worn, Battered, Spent. Each costs a quarter of full strength."
     yield "A Spent unit cannot attack, and a defeat destroys it."
     yield f"A unit that recovers mends all its damage, and regains a level on a d6 of {RECOVERS_ON}+."
+
+
+def _table(war: War) -> Iterator[str]:
+    if war.battles is Battles.TABLE:
+        yield "Once the orders are revealed, the turn waits while you fight each battle at your own table."
+        yield "Enter the winner and the losses with /turn result. It counts once the other side confirms it."
+        yield "Light losses are a tenth of a force, and heavy ones a third. What is left at the deadline is rolled."
 
 
 def _invasion(war: War) -> Iterator[str]:

@@ -14,6 +14,7 @@ from bot.rules.forces.sheet import sheet_of
 from bot.rules.forces.worlds import personnel
 from bot.rules.ground import fog
 from bot.rules.ground.geography import NEUTRAL, points_of, region_named, regions_of
+from bot.rules.ground.markers import house_pools
 from bot.rules.ground.scenario_file import Scenario, SideEntry, UnitEntry
 from bot.rules.ground.war import ORBIT, REAR, Defeat, Element, Pace, Point, Region, Role, Side, Unit, War
 from bot.rules.limits import check_count
@@ -96,6 +97,9 @@ def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
         has_economy=has_economy,
         turn_weeks=scenario.turn_weeks,
         fog=scenario.fog,
+        battles=scenario.battles,
+        table_points=scenario.table_points,
+        pools=house_pools(tables),
     )
     return fog.at_the_start(war)
 

@@ -10,11 +10,12 @@ from bot.rules.forces.army import Army, RollThem
 from bot.rules.forces.formations import Formation
 from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.economy import MOST_TREASURY, WEEKS_A_YEAR
-from bot.rules.ground.war import Aim, Pace, Role
+from bot.rules.ground.war import TABLE_POINTS, Aim, Battles, Pace, Role
 from bot.rules.tables.schema import POINT_TYPES
 
 MOST_GARRISON = limits.ELEMENTS // limits.POINTS
 MOST_TURNS = 10_000
+MOST_TABLE_POINTS = 1_000_000
 MOST_VALUE, MOST_INCOME, MOST_SCORE = 1_000, 1_000_000, 10**8
 
 _Garrison = Annotated[Number, Field(ge=0, le=MOST_GARRISON)]
@@ -70,6 +71,8 @@ class Scenario(TomlTable):
     score_to_win: Annotated[Number, Field(ge=0, le=MOST_SCORE)] = 0
     turn_weeks: Annotated[Number, Field(ge=1, le=WEEKS_A_YEAR)] = 1
     fog: bool = False
+    battles: Annotated[Battles, one_of("way to settle battles", *Battles)] = Battles.DICE
+    table_points: Annotated[Number, Field(ge=1, le=MOST_TABLE_POINTS)] = TABLE_POINTS
     regions: Annotated[tuple[RegionEntry, ...], Field(max_length=limits.REGIONS)] = ()
     points: Annotated[tuple[PointEntry, ...], Field(max_length=limits.POINTS)] = ()
     """The neutral points. Their codes come after those of the sides' points."""

@@ -18,7 +18,7 @@ def sightings(turn: Turn, team: int, unwatched: Sequence[Bombardment]) -> Iterat
     before, after = fog.known(turn.before, team), fog.known(turn.after, team)
     own = (
         each
-        for each in turn.battles
+        for each in turn.all_battles
         if any(after.allied(side, team) for side in (each.attacker.side, each.holder.side))
     )
     destroyed = {code for battle in own for code, unit in battle.units.items() if not unit.elements}

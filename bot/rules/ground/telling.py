@@ -36,8 +36,9 @@ def tell(war: War, battle: Battle) -> Telling:
     against = _holders(war, holder)
     who = f"{named(attacker.units)} v {against}"
     forces = f"{_by_side(war, attacker.units)} v {against}: strength {strength(war, *attacker.units):,} v {holding:,}."
-    verdict = _verdict(war, battle)
-    hits = Hits(shot for phase in battle.phases for shot in phase.shots)
+    given = war.modifiers_at(battle.point.code, attacker.sides | holder.sides)
+    verdict = " ".join((_verdict(war, battle), *(f"Modifier {each}." for each in given)))
+    hits = Hits((shot for phase in battle.phases for shot in phase.shots), battle.hit_at_table or ())
     costs = (line for party in (attacker, holder) for line in _costs(war, battle, party, hits))
     totals = [f"elements lost {battle.losses[0]} v {battle.losses[1]}"]
     if destroyed := [unit for unit in battle.units.values() if not unit.elements]:
@@ -45,7 +46,7 @@ def tell(war: War, battle: Battle) -> Telling:
     return Telling(
         whole=(" ".join((forces, *_circumstances(war, battle))), verdict, *costs),
         short=(forces, verdict, f"Cost: {', '.join(totals)}."),
-        shortest=(" · ".join((who, *totals)),),
+        shortest=(" · ".join((who, *given, *totals)),),
     )
 
 
@@ -108,6 +109,8 @@ def _subject(war: War, party: Party) -> str:
 def _verdict(war: War, battle: Battle) -> str:
     party = battle.attacker if battle.taken else battle.holder
     winner = _subject(war, party)
+    if battle.hit_at_table is not None:
+        return f"{winner} won at the table."
     if (decision := battle.decision) is None:
         if not battle.holder.units and not battle.holder.garrison:
             return f"{winner} met no resistance."
@@ -132,6 +135,7 @@ def _factors(winner: DecisionRoll, loser: DecisionRoll) -> Iterator[tuple[int, s
     yield lead("strength"), "strength", f", with {in_rp(winner.strength):,} left to {in_rp(loser.strength):,}"
     yield lead("leadership", "tactics"), "leadership and tactics", ""
     yield lead("reconnaissance"), "reconnaissance", ""
+    yield lead("moderator"), "the modifier", ""
     ground = [name for name in ("cover", "half cover", "defending") if lead(name)]
     yield lead(*ground), listed(ground), ""
 

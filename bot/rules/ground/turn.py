@@ -5,17 +5,19 @@ from dataclasses import dataclass, field, replace
 
 from bot.rules.dice.stream import Dice
 from bot.rules.ground import economy, fog, legal, missions, victory
-from bot.rules.ground.battle import Battle, Party, fight, total_atr
-from bot.rules.ground.bombardment import Bombardment, bombard
+from bot.rules.ground.battle import Battle
+from bot.rules.ground.bombardment import Bombardment
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.economy import BUILD, Accounts
+from bot.rules.ground.fighting import Fighting
 from bot.rules.ground.landings import Landing, land
-from bot.rules.ground.legal import STRIKES, Verb
+from bot.rules.ground.legal import Verb
 from bot.rules.ground.missions import Attempt
 from bot.rules.ground.regions import fallen_back
-from bot.rules.ground.reserves import assign_reserves
-from bot.rules.ground.war import ORBIT, REAR, Defeat, Mission, OpenMission, Pace, Pause, Readiness, Unit, War
-from bot.rules.kind import WHOLE_SIDE, Orders
+from bot.rules.ground.sheets import contests, with_markers
+from bot.rules.ground.war import ORBIT, REAR, Battles, Defeat, Mission, OpenMission, Pace, Pause, Readiness, Unit, War
+from bot.rules.kind import WHOLE_SIDE, Order, Orders
+from bot.rules.optional import clears_the_way
 from bot.rules.picture import Arrow
 
 RECOVERS_ON = 3
@@ -32,7 +34,7 @@ class Recovery:
 
 @dataclass
 class Turn:
-    """What happened in one window. If `after` is paused, nothing has been fought yet."""
+    """What happened in one window. If `after` is paused, the turn goes on in another."""
 
     before: War
     after: War
@@ -46,68 +48,86 @@ class Turn:
     attempts: list[Attempt] = field(default_factory=list)
     bombardments: list[Bombardment] = field(default_factory=list)
     battles: list[Battle] = field(default_factory=list)
+    """These three have only what this window settled."""
+    all_battles: list[Battle] = field(default_factory=list)
+    """The whole turn's. Those of an earlier window say only who fought and who won."""
+    marker_logs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The dice of the markers for each battle that this window offered."""
     recoveries: list[Recovery] = field(default_factory=list)
     landings: list[Landing] = field(default_factory=list)
     accounts: dict[int, Accounts] = field(default_factory=dict)
     """Each side's accounts, in a war with an economy."""
 
-    @property
-    def orders(self) -> Orders:
-        return _unit_orders(self.before, self.by_side)
-
-
-def _unit_orders(war: War, by_side: Mapping[int, Orders]) -> Orders:
-    return {code: order for own in by_side.values() for code, order in own.items() if code in war.units}
-
 
 def play_turn(war: War, given: Mapping[int, Orders], dice: Dice) -> Turn:
+    by_side, deployment = _deployed(war, {} if war.table else given)
+    open_missions = war.pause.missions if war.pause else tuple(missions.open_missions(deployment, dice))
+    turn = Turn(war, war, given, by_side, deployment, open_missions)
+
+    def paused(options: dict[str, tuple[Order, ...]]) -> War:
+        kept = {side: tuple(sorted(own.values(), key=str)) for side, own in by_side.items()}
+        return replace(war, pause=Pause(kept, open_missions, options))
+
+    if war.pace is Pace.STAGED and not war.pause and (options := dict(deployment.options())):
+        turn.after = paused(options)
+        return turn
+    results = {key: order for own in given.values() for key, order in own.items()} if war.table else {}
+    can_wait = clears_the_way(contests(war), results) if war.table else war.battles is Battles.TABLE
+    fighting = Fighting(war, by_side, deployment, open_missions, dice, results, can_wait=can_wait)
+    table = fighting.fight()
+    turn.reserves, turn.attempts, turn.bombardments = fighting.reserves, fighting.attempts, fighting.bombardments
+    turn.battles, turn.all_battles = fighting.battles, fighting.all_battles()
+    if table:
+        table, turn.marker_logs = with_markers(war, table, dice)
+        turn.after = fog.veiled(replace(paused({}), table=table), dice)
+    else:
+        _End(turn, fighting, dice).play()
+    return turn
+
+
+def with_sheets_redrawn(war: War) -> War:
+    """Bring the battles' sheets up to date after an edit. Nothing is rolled, since all that could be has been."""
+    if not (war.table and war.pause):
+        return war
+    dice = Dice(b"")
+    table = Fighting(war, *_deployed(war, {}), war.pause.missions, dice, {}, can_wait=True).fight()
+    return replace(war, table=table and with_markers(war, table, dice)[0])
+
+
+def _deployed(war: War, given: Mapping[int, Orders]) -> tuple[Mapping[int, Orders], Deployment]:
     by_side = {side: legal.with_defaults(war, side, given.get(side, {})) for side in war.fighting()}
     first = None
     if pause := war.pause:
         first = {order.unit: order for own in pause.given.values() for order in own}
         by_side = {side: {**{order.unit: order for order in pause.given[side]}, **own} for side, own in by_side.items()}
-    deployment = Deployment(war, _unit_orders(war, by_side), first)
-    open_missions = pause.missions if pause else tuple(missions.open_missions(deployment, dice))
-    turn = Turn(war, war, given, by_side, deployment, open_missions)
-
-    if war.pace is Pace.STAGED and not pause and (options := dict(deployment.options())):
-        kept = {side: tuple(sorted(own.values(), key=str)) for side, own in by_side.items()}
-        turn.after = replace(war, pause=Pause(kept, open_missions, options))
-    else:
-        _Fighting(turn, dice).play()
-    return turn
+    orders = {code: order for own in by_side.values() for code, order in own.items() if code in war.units}
+    deployment = Deployment(war, orders, first)
+    if war.table:
+        deployment.covering = war.table.covering
+    return by_side, deployment
 
 
-class _Fighting:
-    """All of a turn that follows the reveal. `units` and `points` are as they stand at each moment."""
+class _End:
+    """All of a turn that follows the fighting. `units` and `points` are as they stand at each moment."""
 
-    def __init__(self, turn: Turn, dice: Dice) -> None:
-        self.turn, self.dice = turn, dice
-        self.war, self.orders, self.deployment = turn.before, turn.orders, turn.deployment
+    def __init__(self, turn: Turn, fighting: Fighting, dice: Dice) -> None:
+        self.turn, self.fighting, self.dice = turn, fighting, dice
+        self.war, self.orders, self.deployment = turn.before, turn.deployment.orders, turn.deployment
         self.sides, self.builds = list(self.war.sides), list(self.war.builds)
-        self.points = dict(self.war.points)
-        self.units = dict(self.war.units)
-        for code, order in self.orders.items():
-            if order.verb != Verb.DEFEND and self.units[code].at not in (REAR, ORBIT):
-                self.units[code] = replace(self.units[code], at=REAR)
-        for waves in self.deployment.waves.values():
-            self.units |= {unit.code: unit for wave in waves for unit in wave if unit.at == ORBIT}
+        self.units, self.points = fighting.units, fighting.points
 
     def play(self) -> None:
         turn, war = self.turn, self.war
         self._start_builds()
-        self._send_reserves_and_teams()
-        for code in war.points:
-            self._fight_over(code)
         for code, unit in war.units.items():
             if code in self.orders and self.orders[code].verb == Verb.RECOVER:
                 self._rest(unit)
         turn.landings += land(war, self.units, self.points, self.deployment.lift)
         self.units |= {landing.unit.code: landing.unit for landing in turn.landings}
-
         tallies = (*war.tallies, war.tally())
-        fought = replace(war, units=self.units, points=self.points, pause=None, arrows=self._arrows(), tallies=tallies)
+        fought = replace(war, units=self.units, points=self.points, arrows=self._arrows(), tallies=tallies)
         fought = replace(fought, sides=tuple(self.sides), builds=tuple(self.builds), scouted=self._scouted())
+        fought = replace(fought, pause=None, table=None, modifiers=())
         if war.regions:
             fought = replace(fought, units=fallen_back(fought, war, self._ends()))
         if war.has_economy:
@@ -115,7 +135,7 @@ class _Fighting:
         giving_up = {
             side: _GIVING_UP[Verb(own[WHOLE_SIDE].verb)] for side, own in turn.by_side.items() if WHOLE_SIDE in own
         }
-        turn.after = fog.remembering(victory.end_turn(fought, giving_up), self.dice)
+        turn.after = fog.veiled(fog.remembering(victory.end_turn(fought, giving_up)), self.dice)
 
     def _start_builds(self) -> None:
         """Pay for each side's build. It is paid before any refit."""
@@ -140,7 +160,7 @@ class _Fighting:
     def _ends(self) -> dict[str, str]:
         """Return the region that each unit went to, unless it was beaten there."""
         ends = dict(self.deployment.covering)
-        for battle in self.turn.battles:
+        for battle in self.turn.all_battles:
             winner, loser = (battle.attacker, battle.holder) if battle.taken else (battle.holder, battle.attacker)
             ends |= {unit.code: battle.point.region for unit in winner.units}
             for unit in loser.units:
@@ -149,98 +169,18 @@ class _Fighting:
 
     def _scouted(self) -> tuple[tuple[int, str], ...]:
         war = self.war
-        done = (
-            each.open for each in self.turn.attempts if each.succeeded and each.open.mission is Mission.RECONNAISSANCE
-        )
+        done = (each for each in self.fighting.successes if each.mission is Mission.RECONNAISSANCE)
         return tuple(sorted({(war.team_of(each.side), war.points[each.point].region) for each in done if war.fog}))
 
-    def _send_reserves_and_teams(self) -> None:
-        turn, deployment = self.turn, self.deployment
-        is_open = {(mission.side, mission.point): mission for mission in turn.missions}
-        teams, idle = [], []
-        for team in deployment.teams:
-            wanted = (is_open.get((team.side, code)) for code in self.orders[team.code].targets)
-            if mission := next(filter(None, wanted), None):
-                teams.append((team, mission))
-            else:
-                idle.append(team)
-        first_waves = {code: waves[0] for code, waves in deployment.waves.items()}
-        turn.reserves = assign_reserves(
-            self.war, deployment.reserves + idle, self.orders, first_waves, deployment.defenders, deployment.covering
-        )
-
-        there = {mission.point: self._everyone_at(mission.point) for _, mission in teams}
-        turn.attempts += missions.attempt_missions(self.war, teams, there, self.dice)
-        for attempt in turn.attempts:
-            self.units |= {unit.code: unit for unit in (attempt.team, attempt.victim) if unit}
-
-    def _standing_at(self, code: str) -> list[Unit]:
-        current = (self.units[unit.code] for unit in self.deployment.defenders.get(code, ()))
-        return [unit for unit in current if unit.at == code]
-
-    def _sent_to(self, code: str) -> list[Unit]:
-        return [self.units[unit] for unit in self.war.units if self.turn.reserves.get(unit) == code]
-
-    def _everyone_at(self, code: str) -> list[Unit]:
-        attackers = [self.units[unit.code] for wave in self.deployment.waves.get(code, ()) for unit in wave]
-        return [*self._standing_at(code), *self._sent_to(code), *attackers]
-
-    def _bombard(self, code: str) -> set[int]:
-        """Carry out the strikes on a point, and return the sides that made them, and their allies."""
-        sides = [side for side, own in self.turn.by_side.items() if STRIKES in own and own[STRIKES].targets == (code,)]
-        for side in sides:
-            result = bombard(self.war, side, self.points[code], self._standing_at(code), self.dice)
-            self.turn.bombardments.append(result)
-            self.points[code] = result.point
-            self.units |= {unit.code: unit for unit in result.units}
-        return {ally for side in sides for ally in self.war.members(side)}
-
-    def _fight_over(self, code: str) -> None:
-        war, orders, attempts = self.war, self.orders, self.turn.attempts
-        standing = self._standing_at(code)
-        bombarding = self._bombard(code)
-        waves, point = self.deployment.waves.get(code, ()), self.points[code]
-        if not waves:
-            if not bombarding and point.holder is not None and point.garrison != (full := war.fresh_garrison(point)):
-                self.points[code] = replace(point, garrison=full)
-            return
-        struck = {unit.code: total_atr(war, unit) - total_atr(war, self.units[unit.code]) for unit in standing}
-        arriving = self._sent_to(code)
-        holders, reserves = self._standing_at(code) + arriving, {unit.code for unit in arriving}
-        scouted = missions.succeeded(war, attempts, Mission.RECONNAISSANCE, code)
-        for number, wave in enumerate(waves, 1):
-            if point.holder is None:
-                return
-            side = wave[0].side
-            attacker = Party(
-                side,
-                [self.units[unit.code] for unit in wave],
-                razing=any(legal.razes(war, orders[unit.code]) for unit in wave),
-                bombarded=side in bombarding,
-                softened=bool(bombarding - set(war.members(side))),
-                reconnoitred=side in scouted,
-            )
-            holder = Party(
-                point.holder,
-                holders,
-                point.garrison,
-                defending=any(orders[unit.code].verb == Verb.DEFEND for unit in holders),
-                reserves=reserves,
-                bombarded=point.holder in bombarding,
-                reconnoitred=point.holder in scouted,
-                struck=struck,
-            )
-            battle = fight(war, point, attacker, holder, self.dice, number, missions.cover_after(war, attempts, point))
-            self.turn.battles.append(battle)
-            point = self.points[code] = battle.point
-            self.units |= battle.units
-            holders, reserves, struck = [unit for unit in battle.units.values() if unit.at == code], set(), {}
-
     def _arrows(self) -> tuple[Arrow, ...]:
-        strikes = (Arrow(each.side, ORBIT, each.point.code, False, bombardment=True) for each in self.turn.bombardments)
+        strikes = (
+            Arrow(side, ORBIT, code, False, bombardment=True)
+            for code in self.war.points
+            for side in self.fighting.striking.get(code, ())
+        )
         attacks = (
             Arrow(unit.side, _origin(self.war.units[unit.code]), battle.point.code, battle.taken)
-            for battle in self.turn.battles
+            for battle in self.turn.all_battles
             for unit in battle.attacker.units
         )
         return tuple(dict.fromkeys((*strikes, *attacks)))

@@ -18,4 +18,8 @@ def add_the_wider_war(war: dict[str, Any]) -> None:
         war["ending"].update(by_score=False)
 
 
-UPGRADES = (add_the_wider_war,)
+def add_the_table(war: dict[str, Any]) -> None:
+    war.update(battles="dice", table_points=1_000, pools={}, table=None, modifiers=[])
+
+
+UPGRADES = (add_the_wider_war, add_the_table)

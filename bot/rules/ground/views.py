@@ -98,7 +98,7 @@ def target_detail(war: War, point: Point, side: int) -> str:
         facts.append(aim)
     if point.holder is not None and war.sides[point.holder].defeat is Defeat.NEUTRAL:
         facts.append("neutral")
-    return ", ".join(facts)
+    return ", ".join((*facts, *war.modifiers_at(point.code)))
 
 
 def worth(point: Point) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The state of a ground war between turns."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.ground.officers import NO_BONUS, Bonus, bonuses
 from bot.rules.kind import Order
+from bot.rules.modifiers import Modifier
 from bot.rules.picture import Arrow, Tally
 from bot.rules.tables import ElementType
 from bot.rules.tables.schema import Ability
@@ -24,6 +25,7 @@ A unit that gets fewer elements than this down from orbit sends one, and goes wi
 PUBLIC = -1
 """Stands for the team in what someone who plays no side knows."""
 GARRISON_ELEMENT = "light infantry"
+TABLE_POINTS = 1_000
 # Strength is counted in parts of an RP that every ATR up to 10 divides, so that 5:4 means exactly 5:4.
 _ATR_PARTS = 2520
 PARTS_PER_RP = _ATR_PARTS * 4
@@ -74,6 +76,11 @@ class Role(StrEnum):
 class Pace(StrEnum):
     SINGLE = "single"
     STAGED = "staged"
+
+
+class Battles(StrEnum):
+    DICE = "dice"
+    TABLE = "table"
 
 
 class Mission(StrEnum):
@@ -227,13 +234,68 @@ class OpenMission:
 
 @dataclass(frozen=True)
 class Pause:
-    """A staged turn that has stopped for reserves and special forces to be placed. Its orders are public."""
+    """A turn that has stopped after its orders closed, for reserves to be placed or for the table's results."""
 
     given: dict[int, tuple[Order, ...]]
     """Each side's orders, defaults included."""
     missions: tuple[OpenMission, ...]
     options: dict[str, tuple[Order, ...]]
     """Where each unit with a real choice may go."""
+
+
+@dataclass(frozen=True)
+class Force:
+    """One party to a battle or a mission, as its sheet shows it."""
+
+    side: int
+    units: tuple[Unit, ...]
+    strengths: tuple[int, ...]
+    garrison: tuple[Element, ...] = ()
+    bonuses: tuple[tuple[str, int], ...] = ()
+    """What it would add to a decision roll for the ground, reconnaissance and a moderator's modifier."""
+    razing: bool = False
+    markers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A battle or a mission that waits for its result."""
+
+    key: str
+    point: str
+    holder: int
+    forces: tuple[Force, ...] = ()
+    """The attacker or the team, and then those who oppose it. Under fog, only those who take part know them."""
+    mission: Mission | None = None
+    holds_up: bool = False
+    """Whether a battle at the same point waits for it."""
+
+
+@dataclass(frozen=True)
+class Fought:
+    """A battle that an earlier window of this turn settled. Each pair has the attacker first."""
+
+    point: str
+    sides: tuple[int, int]
+    units: tuple[tuple[str, ...], tuple[str, ...]]
+    taken: bool
+    razing: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    """How far the fighting has got, in a turn that waits for results. The rest of the war is as the turn began."""
+
+    offers: tuple[Offer, ...]
+    reserves: dict[str, str] = field(default_factory=dict)
+    covering: dict[str, str] = field(default_factory=dict)
+    units: dict[str, Unit] = field(default_factory=dict)
+    points: dict[str, Point] = field(default_factory=dict)
+    """These two have whatever the fighting has changed so far."""
+    attempts: dict[str, bool] = field(default_factory=dict)
+    """Each team that has tried its mission, and whether it succeeded."""
+    bombarded: tuple[str, ...] = ()
+    fought: tuple[Fought, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -280,6 +342,12 @@ class War:
     seen_by: int | None = None
     """If this is only what one viewer knows under fog, that viewer's team or `PUBLIC`."""
     glimpses: tuple[Glimpse, ...] = ()
+    battles: Battles = Battles.DICE
+    table_points: int = TABLE_POINTS
+    pools: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The counts of markers in each of the server's own pools, by name. The others are the standard ones."""
+    table: Table | None = None
+    modifiers: tuple[Modifier, ...] = ()
 
     @cached_property
     def _teams(self) -> tuple[int, ...]:
@@ -307,6 +375,12 @@ class War:
     def playable(self) -> list[int]:
         """List the sides, without the entry that holds the neutral points."""
         return [index for index, side in enumerate(self.sides) if side.defeat is not Defeat.NEUTRAL]
+
+    def modifiers_at(self, code: str, sides: Collection[int] | None = None) -> list[str]:
+        """Put in words the moderator's modifiers at a point, for some sides or for all."""
+        names = [side.name for side in self.sides]
+        there = (each for each in self.modifiers if each.place == code and (sides is None or each.side in sides))
+        return [each.in_words(names) for each in there]
 
     def hides(self, side: int) -> bool:
         """Say whether this state leaves out a side's secrets, because it is only what someone else knows."""

@@ -98,6 +98,8 @@ class Undone(Stated):
     turn: Count
     replay: bool
     discarded: Hash | None
+    new_results: bool = False
+    """Whether the replay stops at the table, so that its battles are settled again."""
 
 
 class Ruled(Dated):
@@ -141,6 +143,7 @@ def deed(entry: Entry, sides: tuple[str, ...], secret_act: str | None = None) ->
             return f"made a change: {entry.act}"
         case Undone():
             how = "replay it with the same orders and dice" if entry.replay else "play it again with new dice"
+            how = "settle its battles again" if entry.new_results else how
             return f"undid turn {entry.turn}, to {how}."
         case Ruled():
             return "posted a ruling." if entry.side is None else f"sent {sides[entry.side]} a private result."

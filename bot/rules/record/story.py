@@ -14,7 +14,7 @@ from bot.rules.record.steps import Shelf
 _DOERS = {
     "A moderator": ("took back an invitation",),
     "A player": ("plays ", "now plays ", "no longer plays ", "left ", "took ", "agreed to ", "refused "),
-    "Someone": ("fielded ", "asked to ", "accepted ", "declined ", "manages "),
+    "Someone": ("gave ", "confirmed ", "fielded ", "asked to ", "accepted ", "declined ", "manages "),
 }
 
 

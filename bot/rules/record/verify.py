@@ -271,7 +271,12 @@ class _Walk:
     def _check_computer(self, entry: Resolved, reveal: Reveal) -> Steps[None]:
         """Make the computer's orders again. Those of a replay were checked in the window that it replays."""
         kind, seed = self.kind, bytes.fromhex(str(reveal.seed))
-        if not self.with_computer or entry.replay or not isinstance(kind, HasComputer):
+        if (
+            not self.with_computer
+            or entry.replay
+            or not isinstance(kind, HasComputer)
+            or kind.situation(self.state).at_table
+        ):
             return
         for sealed, sheet in zip(entry.orders, reveal.sheets, strict=True):
             # Releases up to 0.2.0 did not mark the computer's orders, which are those that nobody sent.

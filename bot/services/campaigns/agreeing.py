@@ -49,8 +49,8 @@ class Agreeing:
 
 async def _grant(game: Game, request: Request) -> None:
     match request.wish:
-        case ToUndo(same_orders=same_orders):
-            await undo_as_agreed(game, same_orders=same_orders)
+        case ToUndo() as how:
+            await undo_as_agreed(game, how)
         case ToEdit() as wish:
             await edit_as_agreed(game, await author_of(game, request.number), wish)
         case ToSit() as wish:

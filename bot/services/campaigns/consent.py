@@ -22,6 +22,7 @@ _MAY_HAVE_PLAYED = "A player erased their data, and I cannot tell whether they m
 class ToUndo(Fields):
     what: Literal["undo"] = "undo"
     same_orders: bool
+    new_results: bool = False
 
 
 class ToEdit(Fields):
@@ -102,7 +103,7 @@ async def asking(game: Game, request: Request) -> ConsentAsked:
 async def stake_of(game: Game, moderators: Collection[int], *, except_side: int | None = None) -> str | None:
     """Say why these moderators have a stake in the war, if one has ever held a side or given a side's orders."""
     session, ours = game.work.session, Window.campaign_id == game.campaign.id
-    orders = select(Submission.user_id, Submission.side).join(Window).where(ours).distinct()
+    orders = select(Submission.user_id, Submission.side).join(Window).where(ours, ~Window.at_table).distinct()
     played = [(user_id or NOBODY, side) for user_id, side in await session.execute(orders)]
     played += [(seat.user_id, seat.side) for seat in await held_since(game, 1)]
     players = {user_id for user_id, side in played if side != except_side}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import delete, exists, select
 
 from bot.rules.errors import Refusal
+from bot.rules.kind import Edit
 from bot.services.campaigns.notices import ConfirmEnd, SettingsShown
 from bot.services.campaigns.setting_up import set_scenario
 from bot.services.campaigns.terms import clock_in_words
@@ -21,6 +22,7 @@ from bot.services.core.notices import Said
 from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions
 from bot.services.turns import phases
+from bot.services.turns.edits import make_edit
 from bot.services.turns.revealing import publish_secrets
 from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage, Window
 
@@ -55,7 +57,7 @@ class CampaignSettings:
             await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
             for key, value in changes.scenario.items():
                 await _change_scenario(game, actor, key, value)
-            lines = (*clock_in_words(campaign), *game.kind.facts(campaign.scenario))
+            lines = (*clock_in_words(campaign), *game.kind.facts(campaign.scenario), *game.situation.terms)
             return SettingsShown(lines=lines, moderators=await game.moderators())
 
     async def ask_to_end(self, actor: Actor) -> ConfirmEnd:
@@ -113,9 +115,15 @@ def _follow_zone(campaign: Campaign, typed: str, *, is_chosen: bool) -> None:
 
 
 async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> None:
-    game.require_lobby(f"The {key} can be changed")
-    if all(setting.key != key for setting in game.kind.settings):
+    setting = next((setting for setting in game.kind.settings if setting.key == key), None)
+    if setting is None:
         raise Refusal(f"A {game.kind.name} campaign has no {key} to set.")
+    if game.latest and setting.edited_as:
+        if game.window.is_brief:
+            raise Refusal(f"This turn's orders are revealed. The {key} setting can change once the next turn opens.")
+        await make_edit(game, actor, Edit(setting.edited_as, key, value))
+        return
+    game.require_lobby(f"The {key} can be changed")
     await set_scenario(game, game.campaign.scenario | {key: value})
     moderators = await game.moderators()
     if game.secrets.for_moderators and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):

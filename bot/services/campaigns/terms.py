@@ -24,5 +24,6 @@ def clock_in_words(campaign: Campaign) -> list[str]:
 def terms_of(game: Game) -> tuple[str, ...]:
     """List the settings that a player would want to know before taking a side."""
     scenario = game.campaign.scenario
-    chosen = [f"The {each.key} setting is {scenario[each.key]}." for each in game.kind.settings if each.key in scenario]
-    return (*clock_in_words(game.campaign), *chosen)
+    fixed = [each.key for each in game.kind.settings if each.key in scenario and not each.edited_as]
+    chosen = [f"The {key} setting is {scenario[key]}." for key in fixed]
+    return (*clock_in_words(game.campaign), *chosen, *game.situation.terms)

@@ -98,8 +98,12 @@ class Game:
 
     @property
     def is_open(self) -> bool:
-        """Say whether a window is taking orders."""
+        """Say whether a window is taking orders, or results from the table."""
         return self.latest is not None and self.latest.phase is Phase.OPEN
+
+    @property
+    def takes_orders(self) -> bool:
+        return self.is_open and not self.window.at_table
 
     @property
     def ref(self) -> CampaignRef:
@@ -116,6 +120,7 @@ class Game:
             moderator_resolves=self.campaign.moderator_resolves,
             paused=self.campaign.paused_at is not None,
             free_text=self.style.own_words,
+            at_table=self.window.at_table,
         )
 
     def side_named(self, typed: str) -> int:
@@ -123,7 +128,7 @@ class Game:
 
     def awaits(self, seat: Seat) -> bool:
         """Say whether the seat can give orders now."""
-        return self.window.phase is Phase.OPEN and seat.side in self.situation.awaited
+        return self.takes_orders and seat.side in self.situation.awaited
 
     def require_lobby(self, what: str) -> None:
         self.require_live()
@@ -153,6 +158,11 @@ class Game:
         self.require_current(window_id)
         if self.window.phase is not Phase.OPEN:
             raise Refusal(f"Turn {self.window.turn} has closed, so I changed nothing.")
+
+    def require_orders_open(self, window_id: int | None) -> None:
+        self.require_open(window_id)
+        if self.window.at_table:
+            raise Refusal(f"Turn {self.window.turn}'s orders have closed. /turn battles lists what it waits for.")
 
     async def store(self, stored: str) -> None:
         snapshot = Snapshot(campaign_id=self.campaign.id, state=stored)

@@ -88,6 +88,7 @@ class TurnRef(Fields):
     moderator_resolves: bool
     paused: bool
     free_text: bool = False
+    at_table: bool = False
 
 
 class SideStatus(Fields):

@@ -10,6 +10,7 @@ from bot.rules.reading.styles import SavedOrder
 from bot.services.clock.due_times import schedule
 from bot.services.core.game import Game
 from bot.services.orders.drafts import Draft
+from bot.services.results.progress import put_settled_sides_in
 from bot.storage.models import Sheet
 
 _WATCHING_PACE = timedelta(minutes=1)
@@ -17,6 +18,9 @@ _WATCHING_PACE = timedelta(minutes=1)
 
 
 def put_computer_in(game: Game, sheets: Sequence[Sheet]) -> None:
+    if game.window.at_table:
+        put_settled_sides_in(game, sheets)
+        return
     own = [sheet for sheet in sheets if sheet.side in game.campaign.computer_sides]
     alone = len(own) == len(sheets) and not game.window.is_brief
     for sheet in own:
@@ -43,7 +47,6 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
 async def write_computer_orders(game: Game, sheets: Sequence[Sheet]) -> None:
     """Make the computer's orders as the window locks, so that until then there is nothing to leak."""
     for sheet in sheets:
-        if sheet.side in game.campaign.computer_sides:
-            orders = await game.ask(sheet.side, states.computer_orders, sheet.side, game.window.seed)
-            entries = {unit: SavedOrder(order, readers=()) for unit, order in orders.items()}
-            sheet.draft = Draft(entries=entries).model_dump(mode="json")
+        orders = await game.ask(sheet.side, states.computer_orders, sheet.side, game.window.seed)
+        entries = {unit: SavedOrder(order, readers=()) for unit, order in orders.items()}
+        sheet.draft = Draft(entries=entries).model_dump(mode="json")

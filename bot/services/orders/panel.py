@@ -104,7 +104,7 @@ async def _seated(work: Work, actor: Actor, campaign_id: int, window_id: int | N
     game.require_current(window_id)
     if window_id is None and game.window.phase is not Phase.OPEN:
         raise Refusal(f"Turn {game.window.turn} has closed. /campaign status says what the campaign is waiting for.")
-    game.require_open(window_id)
+    game.require_orders_open(window_id)
     seat = await game.seat_of(actor.user_id)
     if seat is None:
         raise Refusal("You hold no side in this campaign. Take one with /campaign join.")

@@ -21,14 +21,14 @@ class Proxy:
         """The campaign, window and side that a text box is to be for."""
         async with self._transactions.reading() as work:
             game = await moderated_game(work, actor)
-            game.require_open(None)
+            game.require_orders_open(None)
             return game.campaign.id, game.window.id, game.side_named(side_name)
 
     @gives_way
     async def submit(self, actor: Actor, campaign_id: int, window_id: int, side: int, text: str) -> ProxyReceipt:
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
-            game.require_open(window_id)
+            game.require_orders_open(window_id)
             name = game.sides[side]
             if side in game.campaign.computer_sides:
                 raise Refusal(f"The computer plays {name}. Seat a player there first.")

@@ -114,7 +114,11 @@ async def take_back_ready(game: Game) -> None:
         work.session.add(sheet)
         old = Draft.model_validate(sheet.draft)
         viewer = game.seen_by(side)
-        legal = {unit: entry for unit, entry in old.entries.items() if not viewer.objection(entry.order)}
+        legal = {
+            unit: entry
+            for unit, entry in old.entries.items()
+            if game.window.at_table or not viewer.objection(entry.order)
+        }
         await _start_afresh(game, sheet, Draft(entries=legal, said_ready=old.said_ready))
     game.window.told_all_in = False
     put_computer_in(game, list(sheets.values()))
@@ -175,12 +179,7 @@ async def store(
         "refused": [asdict(refused) for refused in understood.reading.refused],
         "words": sorted(understood.words),
     }
-    spent = sheet.spent + _cost(sent.message.text, reading, understood.reading.orders)
-    if spent > ALLOWANCE:
-        raise Refusal(
-            "That was not saved: your side has sent more than I can keep for one turn. Your saved orders stand. "
-            f"You get room for another {ALLOWANCE_A_TURN // limits.KIB} KiB each turn."
-        )
+    spent = spent_after(sheet, sent.message.text, reading, understood.reading.orders)
     submission = {
         "window_id": sheet.window_id,
         "side": sheet.side,
@@ -201,10 +200,15 @@ async def store(
         set_committed_value(sheet, name, value)
 
 
-def _cost(text: str, reading: dict[str, Any], orders: Orders) -> int:
-    """Count the bytes that a submission adds to the campaign's record."""
+def spent_after(sheet: Sheet, text: str, reading: dict[str, Any], orders: Orders) -> int:
+    """Add to what a side has spent the bytes that a submission adds to the record, and refuse past its allowance."""
     written = json.dumps([text, reading, *(order.words for order in orders.values())], ensure_ascii=False)
-    return len(written.encode()) + _BESIDE_THE_TEXT
+    if (spent := sheet.spent + len(written.encode()) + _BESIDE_THE_TEXT) > ALLOWANCE:
+        raise Refusal(
+            "That was not saved: your side has sent more than I can keep for one turn. Your saved orders stand. "
+            f"You get room for another {ALLOWANCE_A_TURN // limits.KIB} KiB each turn."
+        )
+    return spent
 
 
 async def visible_orders(game: Game, seat: Seat) -> Orders:

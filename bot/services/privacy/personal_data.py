@@ -16,6 +16,7 @@ from bot.storage.models import (
     DirectMessage,
     Moderator,
     Player,
+    Proposal,
     RecordEntry,
     Seat,
     Seating,
@@ -115,6 +116,7 @@ async def _erase_id(work: Work, user_id: int, left: list[int]) -> None:
     seated = exists().where(Seat.user_id == user_id)
     for statement in (
         seats.values(user_id=NOBODY, briefing_message_id=None, dms_closed=False),
+        update(Proposal).where(Proposal.user_id == user_id).values(user_id=None),
         update(Window).where(Window.called_by == user_id).values(called_by=None),
         update(RecordEntry).where(RecordEntry.user_id == user_id).values(user_id=None, words=None),
         update(Submission)

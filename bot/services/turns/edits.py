@@ -1,7 +1,9 @@
 """A moderator's edits. None depends on anyone's open orders in any way that others can see."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from typing import Any
 
 from sqlalchemy import select
 
@@ -36,31 +38,40 @@ class Edits:
 
     async def edit_choices(self, actor: Actor, target: str | None) -> tuple[str, ...]:
         """List what can be edited, or the fields of one target."""
+        return await self._suggest(actor, lambda kind, known: kind.edit_choices(known, target))
+
+    async def targets_with(self, actor: Actor, field: str) -> tuple[str, ...]:
+        return await self._suggest(actor, lambda kind, known: kind.targets_with(known, field))
+
+    async def _suggest(self, actor: Actor, ask: Callable[[Editable[Any], Any], tuple[str, ...]]) -> tuple[str, ...]:
         async with self._transactions.reading() as work:
             game = await game_in(work, actor.channel_id)
             if game is None or not (actor.manages_server or actor.user_id in await game.moderators()):
                 return ()
             known = game.seen_by(await game.side_of(actor.user_id)).known
-            return game.kind.edit_choices(known, target) if isinstance(game.kind, Editable) else ()
+            return ask(game.kind, known) if isinstance(game.kind, Editable) else ()
 
     @gives_way
     async def edit(self, actor: Actor, edit: Edit) -> Said:
         async with self._transactions.writing() as work:
-            game = await moderated_game(work, actor)
-            side = await game.side_of(actor.user_id)
-            made = await _edited(game, edit, side)
-            if made.shows_more and (keepers := await consent.keepers_of_secrets(game, actor.user_id)):
-                wants = f"make a change that could show more of the hidden forces. {_told(made, None)}"
-                wish = consent.ToEdit(edit=made.edit, change=made.change)
-                await consent.ask(game, actor.user_id, wish, wants, *keepers)
-                for seat in await _readers(game, made):
-                    text = f"If the sides agree, the moderator's change in {game.campaign.name} is this. {made.change}"
-                    await work.tell(seat.user_id, Said(text=text), game.campaign)
-                return Said(text="That could show you more of the hidden forces, so I have asked the sides to agree.")
-            await _make(game, actor.user_id, made)
-        if made.is_blind:
-            return Said(text=f"Sent. {_BLIND}")
-        return Said(text=f"Done. {made.change if made.is_shared or made.audience == MODERATORS else _told(made, side)}")
+            return await make_edit(await moderated_game(work, actor), actor, edit)
+
+
+async def make_edit(game: Game, actor: Actor, edit: Edit) -> Said:
+    """Make a moderator's edit, or ask the sides first if it could show that moderator more."""
+    side = await game.side_of(actor.user_id)
+    made = await _edited(game, edit, side)
+    if made.shows_more and (keepers := await consent.keepers_of_secrets(game, actor.user_id)):
+        wants = f"make a change that could show more of the hidden forces. {_told(made, None)}"
+        await consent.ask(game, actor.user_id, consent.ToEdit(edit=made.edit, change=made.change), wants, *keepers)
+        for seat in await _readers(game, made):
+            text = f"If the sides agree, the moderator's change in {game.campaign.name} is this. {made.change}"
+            await game.work.tell(seat.user_id, Said(text=text), game.campaign)
+        return Said(text="That could show you more of the hidden forces, so I have asked the sides to agree.")
+    await _make(game, actor.user_id, made)
+    if made.is_blind:
+        return Said(text=f"Sent. {_BLIND}")
+    return Said(text=f"Done. {made.change if made.is_shared or made.audience == MODERATORS else _told(made, side)}")
 
 
 async def _readers(game: Game, made: states.Correction) -> list[Seat]:
@@ -109,13 +120,15 @@ async def _make(game: Game, by: int | None, made: states.Correction) -> None:
         entry = append_entry(game, "edit", secret=proof.digest(told), **made.state.fields)
         entry.secret_edit, entry.audience, entry.readers = told, made.audience, [seat.id for seat in readers]
     entry.user_id, entry.snapshot_id = by, game.campaign.snapshot_id
-    await game.work.announce(game.campaign, Edited(by=by or NOBODY, change=_told(made, None), mid_turn=game.is_open))
+    await game.work.announce(
+        game.campaign, Edited(by=by or NOBODY, change=_told(made, None), mid_turn=game.takes_orders)
+    )
     for seat in readers:
         # Whoever had orders to give is told with those orders, below.
-        if not (game.is_open and seat.side in before.situation.awaited):
+        if not (game.takes_orders and seat.side in before.situation.awaited):
             text = f"The moderator made a change in {game.campaign.name}. {made.change}"
             await game.work.tell(seat.user_id, Said(text=text), game.campaign)
-    if game.is_open:
+    if game.takes_orders:
         await _hand_back_orders(game, before, made)
 
 

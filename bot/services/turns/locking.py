@@ -74,10 +74,11 @@ async def lock_if_due(game: Game, heard_at: datetime | None) -> None:
         await work.announce(game.campaign, call)
         schedule(game, sheets)
         return
-    await write_computer_orders(game, sheets)
+    computers = [] if window.at_table else game.campaign.computer_sides
+    await write_computer_orders(game, [sheet for sheet in sheets if sheet.side in computers])
     secret = game.secrets
     for sheet in sheets:
-        if sheet.side in game.campaign.computer_sides and isinstance(game.kind, HasComputer):
+        if sheet.side in computers and isinstance(game.kind, HasComputer):
             sheet.computer = game.kind.computer_version
         else:
             sheet.computer = None

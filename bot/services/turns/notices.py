@@ -129,6 +129,7 @@ class ConfirmUndo(Notice, tag="ConfirmUndo"):
     turn: int
     has_secrets: bool
     revives: bool
+    has_results: bool = False
 
 
 class ReplayWaiting(Notice, tag="ReplayWaiting"):

@@ -9,7 +9,7 @@ from bot.rules.dice.stream import commitment
 from bot.rules.kind import side_audience
 from bot.rules.text import listed
 from bot.services.campaigns.notices import Teammates
-from bot.services.clock.due_times import deadline_from, reschedule, schedule
+from bot.services.clock.due_times import deadline_from, reschedule, schedule, turn_length
 from bot.services.clock.notices import NewDeadline
 from bot.services.core.game import Game, statuses
 from bot.services.core.loading import game_by_id
@@ -18,6 +18,7 @@ from bot.services.core.recording import note_act
 from bot.services.core.transactions import Work
 from bot.services.orders.computer import put_computer_in
 from bot.services.orders.sheets import ALLOWANCE_A_TURN, last_turns_orders
+from bot.services.results.offering import offer_contests
 from bot.services.turns.notices import Briefing, Opening
 from bot.services.turns.rules_changes import tell_of_new_rules
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
@@ -38,6 +39,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         turn=turn,
         step=step,
         is_brief=game.situation.is_brief,
+        at_table=game.situation.at_table,
         seed=work.transactions.seeds(),
         opened_at=work.now,
         clock_set_at=work.now,
@@ -46,6 +48,11 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     )
     window.deadline = deadline_from(work.now, campaign, window)
     window.reminders = previous.reminders if previous and window.is_brief else 0
+    goes_on = previous if previous and previous.at_table and step and previous.phase is Phase.RESOLVED else None
+    if goes_on:
+        window.deadline = max(window.deadline, goes_on.deadline)
+    elif window.at_table:
+        window.deadline, window.reminders = work.now + turn_length(work.now, campaign), 0
     work.session.add(window)
     await work.session.flush()
     campaign.window_id, game.latest = window.id, window
@@ -70,6 +77,8 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     )
     letter = await work.announce(campaign, opening)
     letter.opens_window = window.id
+    if window.at_table:
+        await offer_contests(game, goes_on)
     for seat in seats:
         await brief(game, seat, news)
 

@@ -19,7 +19,7 @@ from bot.services.turns.notices import Report, RulingDue, WarOver
 from bot.services.turns.opening import open_window
 from bot.services.turns.reports import report_of, was_seated
 from bot.services.turns.revealing import publish_secrets
-from bot.services.turns.undo import replay
+from bot.services.turns.undo import replay, wants_new_results
 from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
 
 
@@ -35,7 +35,8 @@ async def resolve(game: Game) -> None:
     await after.board(None)
     for side in sorted({seat.side for seat in await game.seats()} & set(after.situation.awaited)):
         await after.board(side)
-        await after.ask(side, states.briefing, side)
+        if not after.situation.at_table:
+            await after.ask(side, states.briefing, side)
     await game.store(outcome.state.stored)
     events = [
         {
@@ -140,7 +141,7 @@ async def _go_on(game: Game, following: Next, report: Report) -> None:
 
 async def _next_to_replay(game: Game) -> Window | None:
     window = game.window
-    if window.replays_id is None:
+    if window.replays_id is None or (game.situation.at_table and await wants_new_results(game)):
         return None
     following = (Window.id > window.replays_id) & (Window.turn == window.turn) & (Window.step == window.step + 1)
     query = select(Window).where(Window.campaign_id == window.campaign_id, following, Window.phase == Phase.UNDONE)

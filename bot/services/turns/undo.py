@@ -20,7 +20,7 @@ from bot.services.turns import phases
 from bot.services.turns.notices import ConfirmUndo, ReplayWaiting
 from bot.services.turns.opening import open_window
 from bot.services.turns.rules_changes import tell_of_new_rules
-from bot.storage.models import Campaign, Phase, Seating, Sheet, Stage, Window
+from bot.storage.models import Campaign, Phase, RecordEntry, Seating, Sheet, Stage, Window
 
 _MOVED_ON = "The campaign has moved on since then, so I undid nothing."
 _REVIVES = " That brings the campaign back from its end."
@@ -33,17 +33,18 @@ class Undo:
     async def ask(self, actor: Actor) -> ConfirmUndo:
         async with self._transactions.reading() as work:
             game = await moderated_game(work, actor)
-            first, *_ = await _last_turn(game)
+            first, *later = await _last_turn(game)
             return ConfirmUndo(
                 campaign=game.ref,
                 window_id=game.window.id,
                 turn=first.turn,
                 has_secrets=game.secrets.until_the_end,
+                has_results=any(window.at_table for window in (*later, game.window) if window.turn == first.turn),
                 revives=game.campaign.stage is Stage.ENDED,
             )
 
     @gives_way
-    async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, *, same_orders: bool) -> Said:
+    async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, how: consent.ToUndo) -> Said:
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             _require_unchanged(game, window_id)
@@ -51,25 +52,33 @@ class Undo:
             if windows[0].turn != turn:
                 raise Refusal(_MOVED_ON)
             unsealed = exists().where(Sheet.window_id.in_([window.id for window in windows]), Sheet.salt.is_(None))
-            if same_orders and await work.session.scalar(select(unsealed)):
+            if how.same_orders and await work.session.scalar(select(unsealed)):
                 raise Refusal(
                     "That turn was imported without its secret orders, so it can be reopened but not replayed."
                 )
             why, voters = await _voters(game, actor.user_id, windows)
             if not why or not voters:
-                return await _undo(game, actor.user_id, windows, same_orders=same_orders)
-            how = (
+                return await _undo(game, actor.user_id, windows, how)
+            then = (
                 "replay it with the same orders and dice after an edit"
-                if same_orders
+                if how.same_orders
                 else "play it again with new dice"
             )
-            wants = f"undo turn {turn}, and {how}.{_REVIVES * (game.campaign.stage is Stage.ENDED)}"
-            await consent.ask(game, actor.user_id, consent.ToUndo(same_orders=same_orders), wants, why, voters)
+            then = "replay its orders, with its battles to be settled again" if how.new_results else then
+            wants = f"undo turn {turn}, and {then}.{_REVIVES * (game.campaign.stage is Stage.ENDED)}"
+            await consent.ask(game, actor.user_id, how, wants, why, voters)
         return Said(text=f"{why}, so I have asked every other side to agree.")
 
 
-async def undo_as_agreed(game: Game, *, same_orders: bool) -> None:
-    await _undo(game, None, await _last_turn(game), same_orders=same_orders)
+async def undo_as_agreed(game: Game, how: consent.ToUndo) -> None:
+    await _undo(game, None, await _last_turn(game), how)
+
+
+async def wants_new_results(game: Game) -> bool:
+    """Say whether the turn that is being replayed was undone in order to settle its battles again."""
+    undos = select(RecordEntry.entry).where(RecordEntry.campaign_id == game.campaign.id, RecordEntry.type == "undo")
+    latest = await game.work.session.scalar(undos.order_by(RecordEntry.number.desc()).limit(1))
+    return bool(latest and latest.get("new_results"))
 
 
 def _require_unchanged(game: Game, window_id: int) -> None:
@@ -126,12 +135,12 @@ async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> tuple[
     return why, voters
 
 
-async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_orders: bool) -> Said:
+async def _undo(game: Game, by: int | None, windows: Sequence[Window], wish: consent.ToUndo) -> Said:
     """Take the windows back. `by` is None when the sides have agreed to it."""
-    campaign, first, latest = game.campaign, windows[0], game.window
+    campaign, first, latest, same_orders = game.campaign, windows[0], game.window, wish.same_orders
     starts = [*(window.before_id for window in windows[1:]), campaign.snapshot_id]
     was_edited = starts != [window.after_id for window in windows]
-    had_orders = latest.phase in (Phase.OPEN, Phase.FAILED)
+    had_orders = latest.phase in (Phase.OPEN, Phase.FAILED) and not latest.at_table
     was_over, campaign.request = campaign.stage is Stage.ENDED, None
     discarded = commitment(latest.seed) if phases.discard(game) else None
     for window in windows:
@@ -139,6 +148,7 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_o
     game.stored = (await game.at(first.before_id)).stored
     campaign.stage, campaign.snapshot_id, campaign.missed_turns = Stage.RUNNING, first.before_id, 0
     sealed = await game.ask_whole(as_it_was_stored, game.stored)
+    sealed = sealed | {"new_results": True} if wish.new_results else sealed
     entry = append_entry(game, "undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
     entry.snapshot_id, entry.user_id = first.before_id, by
 
@@ -147,6 +157,7 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_o
         if same_orders
         else "It reopens with new dice and no orders."
     )
+    how = "Its orders stand, and its battles are to be settled again." if wish.new_results else how
     lost = f" Orders saved for turn {latest.turn} are discarded unread." if had_orders else ""
     if was_edited:
         lost += " Edits made since its first orders closed are undone too."
@@ -154,7 +165,7 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], *, same_o
     players = tuple(seat.user_id for seat in await game.seats())
     await game.work.announce(campaign, Said(text=f"{what} {how}{lost}", about=by, ping=players))
     if same_orders:
-        await replay(game, first, wait=True)
+        await replay(game, first, wait=not wish.new_results)
     else:
         await open_window(game, first.turn)
     return Said(text=f"Turn {first.turn} is undone. {how}")
@@ -171,6 +182,7 @@ async def replay(game: Game, original: Window, *, wait: bool) -> None:
         turn=original.turn,
         step=original.step,
         is_brief=original.is_brief,
+        at_table=original.at_table,
         phase=Phase.HELD if wait else Phase.LOCKED,
         due_at=None if wait else work.now,
         seed=original.seed,

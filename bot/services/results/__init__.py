@@ -1,0 +1,1 @@
+"""Battles and missions that people settle at their own table."""
