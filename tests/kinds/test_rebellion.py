@@ -179,3 +179,20 @@ async def test_an_order_to_all_names_the_fleets_that_cannot_obey(table):
     await table.alice.dm("F1 F2 besiege A1\nready")
     assert "blockading Meridian (A1)" in table.alice.dms[-1].content
     assert "F1 and F2 cannot. Lantern (B1) is beyond" in await table.alice.dm("all attack B1")
+
+
+async def test_a_moderators_modifier_shows_in_the_briefing_the_odds_and_the_report_for_one_month(table):
+    await rising(table)
+    alice, why = table.alice, "the party blew the gate"
+    reply = await table.mod.slash("mod modifier", side="the Government", place="lantern", amount=-2, reason=why)
+    assert f"-2 for Government at Lantern (B1): {why}" in reply.text
+    await alice.dm("ready")
+    assert f"-2 for Government: {why}" in alice.dms_since(0)
+
+    menu = await alice.pick(await alice.slash("orders"), "F1 1st Fleet", "F2 2nd Fleet")
+    odds = await alice.pick(await alice.press(menu, "Odds first"), "Attack Lantern (B1)")
+    assert f"With -2 for Government at Lantern (B1): {why}." in odds.text
+    await alice.press(odds, "Give this order")
+    await alice.dm("rest hold\nready")
+    assert f"Modifier -2 for Government: {why}." in table.text()
+    assert not (await as_the_rebels_know_it(table)).modifiers

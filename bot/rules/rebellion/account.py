@@ -86,9 +86,10 @@ def _battles(month: Month) -> Iterator[Event]:
             lines = story.lines if like == place else _abridged(story, month.stories[like], month.war.label(like))
             label = month.war.label(place)
             told = (line for each in story.logs for line in each())
-            log = (*told, *story.roll.listed("The same dice, in the order drawn"))
+            given = [f"Modifier {each}." for each in month.before.modifiers_at(place)]
+            log = (*given, *told, *story.roll.listed("The same dice, in the order drawn"))
             title = f"{capitalised(label)}: {story.headline}"
-            yield Event("battle", title, tuple(lines), log)
+            yield Event("battle", title, (*lines, *given), log)
 
 
 def _abridged(story: Story, earlier: Story, where: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules.battles.boarding import Fate, Plan, board
-from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.battles.common import ATTACKER, DEFENDER, Ending, total
 from bot.rules.battles.fleet import Force
 from bot.rules.battles.log import boarding_log, skirmish_log
 from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
@@ -108,14 +108,14 @@ def _fire_on(month: Month, place: str, fleets: Sequence[Fleet], *, spare_bases: 
     war, region = month.war, month.war.regions[place]
     defences = Force(
         region.guard,
-        war.fleet_modifiers(GOVERNMENT),
+        war.fleet_modifiers(GOVERNMENT, place),
         bases=region.bases,
         bases_silenced=war.month == 1 and _has_spies(month, place),
         cannon=region.cannon,
         platforms=region.platforms,
-        fixed_modifier=war.adjustments[GOVERNMENT],
+        fixed_modifier=total(war.adjustment(GOVERNMENT, place)),
     )
-    own = replace(force(war, REBELS, all_ships(month.now(fleets))), spares_bases=spare_bases)
+    own = replace(force(war, REBELS, place, all_ships(month.now(fleets))), spares_bases=spare_bases)
     what = "Against the guarding fleet" if region.guard else "Against the fixed defences"
     battle = clash(month, place, what, REBELS, {REBELS: own, GOVERNMENT: defences})
     bear_losses(month, fleets, battle.lost(ATTACKER))
@@ -145,9 +145,9 @@ def _board_the_bases(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
 def _board(month: Month, place: str, fleets: Sequence[Fleet], base: Starbase) -> Fate:
     war, ships, story = month.war, all_ships(month.now(fleets)), month.story(place)
     size = max(1, ships.count // _SHIPS_A_BOARDING_MEMBER)
-    party = Troops(members(war.outfit.skill, ((Arm.INFANTRY, size),)), war.adjustment(REBELS))
+    party = Troops(members(war.outfit.skill, ((Arm.INFANTRY, size),)), war.adjustment(REBELS, place))
     plan = Plan(straight=war.directives.straight, spies=_has_spies(month, place), wartime=war.month > 1)
-    marines = morale(rebel_defeats_known=month.before.rebels_beaten) + war.adjustment(GOVERNMENT)
+    marines = morale(rebel_defeats_known=month.before.rebels_beaten) + war.adjustment(GOVERNMENT, place)
     boarding = board(party, base, plan, story.roll, marines)
     lost = ships.smallest(_NEARBY_SHIPS * (boarding.fate is Fate.BLOWN_UP))
     bear_losses(month, fleets, lost)
@@ -189,11 +189,11 @@ def _land(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
     army, directives = sum((fleet.army for fleet in fleets), Army()), war.directives
     attacker = Troops(
         army.members,
-        morale(rescued=army.rescued) + war.adjustment(REBELS),
+        morale(rescued=army.rescued) + war.adjustment(REBELS, place),
         withdraws_at=None if directives.hold else WITHDRAW_AT,
     )
     spirit = morale(rebel_defeats_known=month.before.rebels_beaten, rescued=outpost.rescued)
-    defender = Troops(outpost.members, spirit + war.adjustment(GOVERNMENT), war.month == 1, directives.ask)
+    defender = Troops(outpost.members, spirit + war.adjustment(GOVERNMENT, place), war.month == 1, directives.ask)
     fight = skirmish(attacker, defender, story.roll)
     won, (own, theirs) = fight.winner == ATTACKER, fight.left
     survivors = Army(len(own), army.skill + won, army.rescued and not won)

@@ -21,22 +21,28 @@ from bot.rules.rebellion.space import CAPITAL, EDGE, RIM, SQUARES
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, Region
 from bot.rules.rebellion.wording import defences, ending_title, fleet_detail, whereabouts
 from bot.rules.starmap import Marker, Square, StarMap
-from bot.rules.text import counted, listed
+from bot.rules.text import capitalised, counted, listed
 
 
 def board(war: Rebellion) -> View:
     if war.budget is not None:
         names = ", ".join(f"{code} {region.name}" for code, region in war.regions.items())
-        return View((Section("The Government's colonies", names, ()),), star_map(war))
+        return View((Section("The Government's colonies", names, ()), *modifier_sections(war)), star_map(war))
     is_blind = any(region.unseen for region in war.regions.values()) and not has_net(war)
     others = fleet_rows(war, GOVERNMENT)
     sections = (
+        *modifier_sections(war),
         Section("Rebel fleets", stores(war), fleet_rows(war, REBELS)),
         Section("Government strike fleets", "Without a net, most are unseen." if is_blind else "", others),
         Section("Rebel colonies", "" if war.ending else " ".join(state_of_the_border(war)), _region_rows(war, REBELS)),
         Section("Government colonies", "", _region_rows(war, GOVERNMENT)),
     )
     return View(sections, star_map(war))
+
+
+def modifier_sections(war: Rebellion) -> tuple[Section, ...]:
+    rows = tuple(Row("", capitalised(war.label(each.place)), each.in_words(war.sides)) for each in war.modifiers)
+    return (Section("Modifiers this month", "", rows),) if rows else ()
 
 
 def fleet_rows(war: Rebellion, side: int) -> tuple[Row, ...]:

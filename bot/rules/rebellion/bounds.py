@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from typing import Any
 
+from bot.rules import modifiers
 from bot.rules.bounds import Unplayable, at_most, require, require_clean_names
-from bot.rules.rebellion.space import PLACES, REGIONS
+from bot.rules.rebellion.space import EDGE, PLACES, REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Rebellion
 
 LARGEST = 5_000
@@ -28,6 +29,7 @@ def check_state(war: Rebellion) -> None:
         require(code == region.code and {region.holder, region.orbit} <= {REBELS, GOVERNMENT}, f"{code} has no holder.")
         at_most(len(region.bases), MOST_BASES, "starbases a colony")
     at_most(len(war.thrusts), _MOST_THRUSTS, "arrows")
+    modifiers.check(war.modifiers, len(war.sides), (*REGIONS, EDGE))
     counts = forces_in(war)
     require(min(counts) >= 0 and sum(counts) <= 100 * _MOST_DICE, "A force is out of all range.")
     if sum(counts) > _MOST_DICE:

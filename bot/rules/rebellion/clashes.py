@@ -18,13 +18,13 @@ TRIPLE_FLEET = 3 * FULL_FLEET
 WHO = ("the rebels", "the Government")
 
 
-def force(war: Rebellion, side: int, ships: Ships) -> Force:
+def force(war: Rebellion, side: int, place: str, ships: Ships) -> Force:
     if side == GOVERNMENT:
-        return Force(ships, war.fleet_modifiers(side), retakes_bases=True, withdraws_at=WITHDRAW_AT)
+        return Force(ships, war.fleet_modifiers(side, place), retakes_bases=True, withdraws_at=WITHDRAW_AT)
     hold = war.directives.hold
     return Force(
         ships,
-        war.fleet_modifiers(side),
+        war.fleet_modifiers(side, place),
         tactics=bool(war.outfit.training),
         withdraws_at=None if hold else WITHDRAW_AT,
         surrenders=not hold,
@@ -125,7 +125,7 @@ def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBatt
 def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet], where: str = "") -> None:
     """Fight a battle between fleets in deep space. It moves no border. Whoever does not win falls back."""
     war, fleets = month.war, (month.now(rebels), month.now(government))
-    forces = {side: force(war, side, all_ships(own)) for side, own in enumerate(fleets)}
+    forces = {side: force(war, side, place, all_ships(own)) for side, own in enumerate(fleets)}
     what = (
         f"In deep space, a strike fleet met {listed(fleet.code for fleet in rebels)} {where}"
         if where

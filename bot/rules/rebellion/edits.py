@@ -1,10 +1,11 @@
 """A moderator's changes to a rebellion. Moderators play too, so no answer depends on what the rebels cannot see."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from bot.rules import modifiers
 from bot.rules.battles.ships import PICKET, Ships
 from bot.rules.battles.starbase import POINTS_A_PERCENT, Starbase
 from bot.rules.editing import Editor, Field, Target, changed, coded_targets, find, number, option, side_targets
@@ -13,6 +14,7 @@ from bot.rules.kind import Edit
 from bot.rules.reading.names import check_names
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.bounds import LARGEST, MOST_BASES, forces_in
+from bot.rules.rebellion.edit_modifiers import give_modifier
 from bot.rules.rebellion.scenario import LONGEST_WAR
 from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
@@ -229,7 +231,9 @@ _REGION_FIELDS = {
     "outpost": Field(_outpost, lambda _, region: region.holder == GOVERNMENT),
     "cannon": Field(partial(_defence, "cannon", "ion cannon", _MOST_BUILT), _government_has_orbit),
     "platforms": Field(partial(_defence, "platforms", "platforms", MOST_PLATFORMS), _government_has_orbit),
+    modifiers.FIELD: Field(lambda war, region, typed: give_modifier(war, region.code, typed)),
 }
+_THE_EDGE = Target(EDGE, EDGE, "Place: the Edge", {modifiers.FIELD: Field(give_modifier)}, EDGE, ("the Edge",))
 
 
 class RebellionEditor(Editor[Rebellion]):
@@ -242,6 +246,19 @@ class RebellionEditor(Editor[Rebellion]):
         in_sight = (war.fleets[code] for code, seen in known(war, None).fleets.items() if seen.identified)
         yield from coded_targets(in_sight, _FLEET_FIELDS)
         yield from coded_targets(war.regions.values(), _REGION_FIELDS)
+        yield _THE_EDGE
+
+    def target_named(self, typed: str, targets: Mapping[str, Target]) -> str:
+        """Return the code of the target that was typed. A colony or a side with "Edge" in its name comes first."""
+        try:
+            return super().target_named(typed, {code: each for code, each in targets.items() if code != EDGE})
+        except Refusal:
+            return super().target_named(typed, targets)
+
+    def targets_with(self, known: Rebellion, field: str, /) -> tuple[str, ...]:
+        # A side's own "modifier" is another thing, which has no place.
+        sides = [each.label for each in side_targets(known.sides, {}) if field == modifiers.FIELD]
+        return tuple(label for label in super().targets_with(known, field) if label not in sides)
 
     def check_allowance(self, before: Rebellion, after: Rebellion, edit: Edit, earlier: Iterable[Edit]) -> None:
         """Refuse an edit past the allowance. It goes by the typed figures, and not by what is hidden."""

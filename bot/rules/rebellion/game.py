@@ -60,7 +60,7 @@ class RebellionWar(
     ByUnit[Rebellion], edits.RebellionEditor, HasCloseUps[Rebellion], HasComputer[Rebellion], HasOutlook[Rebellion]
 ):
     name = "rebellion"
-    form = StoredForm(Rebellion, bounds.check_state, _tidy)
+    form = StoredForm(Rebellion, bounds.check_state, _tidy, upgrades=(lambda war: war.update(modifiers=[]),))
     default_scenario = "rebellion"
     scripted = (GOVERNMENT,)
     attack_verbs = legal.HOSTILE

@@ -11,6 +11,7 @@ from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.clashes import PRIZE_MONTHS
 from bot.rules.rebellion.legal import HOSTILE, Verb, course_of, fleet_of, is_blockade
+from bot.rules.rebellion.routes import routes
 from bot.rules.rebellion.space import HOME_QUADRANT, quadrant
 from bot.rules.rebellion.turn import after_sailing, in_force, play
 from bot.rules.rebellion.upkeep import FLEET_IN_EVERY_SECTOR, HOME_SHIPS_A_MONTH
@@ -27,7 +28,7 @@ Plays = dict[str, list[Rebellion]]
 
 def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
     given = in_force(war, {side: orders})
-    sailing = (order for unit, order in given[side].items() if unit in orders and fleet_of(order) in war.fleets)
+    sailing = [order for unit, order in given[side].items() if unit in orders and fleet_of(order) in war.fleets]
     courses = (course_of(war.fleets[fleet_of(order)], order) for order in sailing)
     places = sorted({course.place for course in courses if course.verb in HOSTILE and not is_blockade(war, course)})
     places = [place for place in places if war.owner(place) != side or war.regions[place].is_cut_off]
@@ -53,7 +54,17 @@ def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
         if war.month > 1 and not has_net(war):
             note += " Without a net, a strike fleet that you cannot see could make this far worse."
     rows = tuple(_row(war, side, place, played, landed if place in short else {}) for place in places)
-    return View((Section("The odds", note, rows),))
+    return View((Section("The odds", " ".join((note, *_modifiers(war, sailing, places))), rows),))
+
+
+def _modifiers(war: Rebellion, sailing: list[Order], places: list[str]) -> list[str]:
+    """Tell the moderator's modifiers at the places attacked, and in the regions cut through on the way."""
+    fought_at = set(places)
+    for order in sailing:
+        fleet = war.fleets[fleet_of(order)]
+        fought_at.update(routes(war, fleet).get(course_of(fleet, order).place, ()))
+    given = (each for each in war.modifiers if each.place in fought_at)
+    return [f"With {each.in_words(war.sides, war.label(each.place))}." for each in given]
 
 
 def _short_of_troops(guesses: Iterable[Rebellion], orders: Orders, places: list[str]) -> list[str]:

@@ -118,8 +118,8 @@ def set_out(month: Month, side: int) -> None:
 
 def _beats_patrol(month: Month, party: Sequence[Fleet], place: str, size: int) -> bool:
     war = month.war
-    patrol = Force(Ships.standard(size), war.fleet_modifiers(GOVERNMENT))
-    forces = {REBELS: force(war, REBELS, all_ships(month.now(party))), GOVERNMENT: patrol}
+    patrol = Force(Ships.standard(size), war.fleet_modifiers(GOVERNMENT, place))
+    forces = {REBELS: force(war, REBELS, place, all_ships(month.now(party))), GOVERNMENT: patrol}
     what = "Two fleets barred the way" if size > PICKET else "A patrol barred the way"
     battle = clash(month, place, what, REBELS, forces, deep_space=True)
     bear_losses(month, party, battle.lost(REBELS))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules.battles.common import ATTACKER, DEFENDER, Ending
+from bot.rules.battles.common import ATTACKER, DEFENDER, Ending, total
 from bot.rules.battles.fleet import FleetBattle
 from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.battles.starbase import Starbase
@@ -103,8 +103,10 @@ def _fight(
     """Fight one battle of a strike, and share out the losses. The pickets are the first to be lost."""
     war = month.war
     forces = {
-        GOVERNMENT: force(war, GOVERNMENT, all_ships(month.now(strikers))),
-        REBELS: replace(force(war, REBELS, ships), bases=bases, fixed_modifier=war.adjustments[REBELS]),
+        GOVERNMENT: force(war, GOVERNMENT, place, all_ships(month.now(strikers))),
+        REBELS: replace(
+            force(war, REBELS, place, ships), bases=bases, fixed_modifier=total(war.adjustment(REBELS, place))
+        ),
     }
     battle = clash(month, place, what, GOVERNMENT, forces)
     of_pickets = min(picket_ships, battle.lost(DEFENDER).light)

@@ -66,6 +66,9 @@ def play(war: Rebellion, orders: list[Orders], dice: Dice) -> Month:
         _sail(month, orders)
         _fight(month)
         _close(month)
+    # The budget is a window of the first month, so its modifiers are still to be used.
+    if war.budget is None:
+        month.change(modifiers=())
     return month
 
 

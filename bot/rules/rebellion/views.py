@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.kind import Guide, Row, Section, View
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.board import fleet_rows, state_of_the_border, state_of_the_peace, stores
+from bot.rules.rebellion.board import fleet_rows, modifier_sections, state_of_the_border, state_of_the_peace, stores
 from bot.rules.rebellion.border import border, has_net, open_ends
 from bot.rules.rebellion.cautions import PINNED
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, can_direct, directives_order
@@ -77,6 +77,10 @@ def targets(war: Rebellion, side: int) -> list[str]:
 
 
 def briefing(war: Rebellion, side: int) -> View:
+    return View((*_own_briefing(war, side).sections, *modifier_sections(war)))
+
+
+def _own_briefing(war: Rebellion, side: int) -> View:
     if war.budget is not None:
         note = f"Say ready to take the defaults, which are sound, or change any. {of_the_budget(war, {})}"
         return View((Section(f"Spend {war.budget:,} points", note, _prices(war.budget)),))

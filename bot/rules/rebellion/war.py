@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Literal
 
-from bot.rules.battles.common import Modifier, ruling
+from bot.rules.battles.common import Modifier, in_force, ruling
 from bot.rules.battles.ships import BASE_TECH, GOVERNMENT_FLEET, Ships, fleet_modifiers
 from bot.rules.battles.starbase import CAPITAL_BASES, Starbase
 from bot.rules.battles.troops import OUTPOST_SKILL, Arm, Member, members
+from bot.rules.modifiers import Modifier as PlaceModifier
+from bot.rules.modifiers import total
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
 from bot.rules.starmap import Thrust
 
@@ -223,7 +225,9 @@ class Rebellion:
     prizes: tuple[Prize, ...] = ()
     pirates: int = 0
     adjustments: tuple[int, int] = (0, 0)
-    """The moderator's modifier for each side."""
+    """The moderator's modifier for each side, everywhere and until it is changed."""
+    modifiers: tuple[PlaceModifier, ...] = ()
+    """The moderator's modifiers at single places, for this month. Everyone knows them."""
     rebels_beaten: bool = False
     last_advance: int = 0
     triple_fleets: bool = False
@@ -258,17 +262,22 @@ class Rebellion:
     def label(self, place: str) -> str:
         return f"the {place}" if place in (RIM, EDGE) else f"{self.regions[place].name} ({place})"
 
-    def adjustment(self, side: int) -> tuple[Modifier, ...]:
-        return ruling(self.adjustments[side])
+    def adjustment(self, side: int, place: str) -> tuple[Modifier, ...]:
+        """Return all that the moderator adds to a side's fire at a place."""
+        here = in_force(("the moderator's modifier here", total(self.modifiers, place, [side])))
+        return ruling(self.adjustments[side]) + here
 
-    def fleet_modifiers(self, side: int) -> tuple[Modifier, ...]:
+    def modifiers_at(self, place: str) -> list[str]:
+        return [each.in_words(self.sides) for each in self.modifiers if each.place == place]
+
+    def fleet_modifiers(self, side: int, place: str = "") -> tuple[Modifier, ...]:
         if side == GOVERNMENT:
-            return fleet_modifiers(veteran=True) + self.adjustment(side)
+            return fleet_modifiers(veteran=True) + self.adjustment(side, place)
         outfit, upgraded = self.outfit, self.month > UPGRADES_AFTER
         own = fleet_modifiers(
             tech=outfit.tech, stealth=outfit.stealth, sensors_upgraded=upgraded, hunting_fleets=outfit.training
         )
-        return own + self.adjustment(side)
+        return own + self.adjustment(side, place)
 
     def with_region(self, code: str, **changes: Any) -> "Rebellion":
         return replace(self, regions={**self.regions, code: replace(self.regions[code], **changes)})
