@@ -88,7 +88,7 @@ async def cases(club: Club) -> dict[str, tuple[Callable[[], object], str]]:
         "the same, claiming to be 1 KiB": (partial(unpack, [("record.zip", understated(packed))]), "damaged"),
         "200 sides": (create(sides=TIMES * limits.SIDES), "20"),
         "4,000 units": (create(units=TIMES * limits.UNITS), "400"),
-        "100,000 elements": (create(units=limits.UNITS, elements=TIMES * limits.ELEMENTS), "10,000"),
+        "100,000 elements": (create(units=limits.UNITS, elements=TIMES * limits.ELEMENTS), "too many values"),
         "2,000 points": (create(points=TIMES * limits.POINTS), "200"),
         "a name of 800 characters": (create(name="x" * TIMES * limits.NAME_LENGTH), "80"),
     }

@@ -36,7 +36,8 @@ def given(
 ) -> tuple[tuple[Modifier, ...], str]:
     """Read an edit's value. Returns the modifiers with the side's one at this place replaced, and a sentence."""
     name, amount, reason = _parts(typed, sides)
-    side = sides.index(option(re.sub(r"(?i)^(for|to) |:$", "", name.strip()), sides, "side"))
+    name = name.strip() if fold(name) in map(fold, sides) else re.sub(r"(?i)^((for|to) )?(the )?|:$", "", name.strip())
+    side = sides.index(option(name, sides, "side"))
     others = tuple(each for each in modifiers if (each.side, each.place) != (side, place))
     if not (value := 0 if fold(amount) == "none" else number(amount, -MOST, MOST)):
         return others, f"{sides[side]} has no modifier at {place_name}."

@@ -146,7 +146,7 @@ async def test_everyone_has_their_own_dms_and_can_make_another_campaign(newcomer
     await expect(you.post("You are the moderator").filter(has_text="Second")).to_be_attached()
     await you.become("Bob")
     await expect(you.post("You are the moderator")).to_have_count(0)
-    await you.press(you.post("Second"), "Join League")
+    await you.press(you.page, "Join League")
     await expect(you.rooms.get_by_role("button", name="DMs 1")).to_be_visible()
     await you.is_told("The first war is over")
     await you.press(you.rooms, "DMs")

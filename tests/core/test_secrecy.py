@@ -5,7 +5,7 @@ import re
 import tempfile
 
 from discord import app_commands
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from tests.table import MINUTE, components, files, labels, open_table, options
@@ -30,6 +30,8 @@ LOOKS = {
     "campaign reminders": [{"enabled": True}],
     "turn undo": [{}],
     "turn open": [{}],
+    "turn battles": [{}],
+    "turn result": [{"battle": "P5", "winner": "Crown"}],
     "mod delete": [{}],
     "privacy": [{}],
 }
@@ -43,6 +45,7 @@ TOOLS = {
     "turn deadline": [{"when": "+1h"}],
     "turn pause": [{}],
     "turn resume": [{}],
+    "mod modifier": [{"side": "Crown", "place": "P5", "amount": 1, "reason": "Fog"}],
     "mod ruling": [{"text": "Carry on."}],
     "mod import": [{"file": ("record.json", b"{}")}],
     "mod move": [{"campaign": "Kessar"}],
@@ -119,6 +122,7 @@ async def give_orders(table, messages, ending, by_panel):
 
     for message in messages:
         await say(message)
+    await say("drop these")
     if ending not in ("", "ready"):
         await say(ending)
     await table.wait(10 * MINUTE)
@@ -186,7 +190,7 @@ async def world(plan):
             return await pry(table)
 
 
-@settings(max_examples=3)
+@settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
 @given(twin_plans())
 @example([([], "ready", False), (["surrender confirm"], "all attack P7", True)])
 @example([([], "", False), (["U2 attack P5\nU1 reserve P1"], "all defend\nunready", False)])

@@ -10,8 +10,8 @@ def targets(briefing):
 
 async def test_kessar_is_played_by_dm_to_a_winner_across_a_restart(war):
     for turn in range(1, 13):
-        briefing = war.alice.dms[-1].content
-        assert f"Crown, turn {turn}" in briefing
+        briefing = war.alice.dms_since(-2).rpartition("## Crown")[2]
+        assert briefing.startswith(f", turn {turn}")
         assert "Not taken" not in await war.alice.dm(f"all attack {targets(briefing)[-1]}")
         if turn == 2:
             await war.restart()

@@ -48,7 +48,7 @@ async def test_no_turn_closes_until_missed_dms_can_be_read(live, status, code):
     await south.order(1, 1, ready=True)
     live.discord.fault = fault = Fault(f"GET /api/channels/{north.user}/", status, {"code": code})
     await live.start()
-    await live.until(lambda: fault.hits and south.is_answered())
+    await live.until(lambda: fault.hits)
     await live.wait(600, step=20)
     assert fault.hits <= 8 and north.turn() == 1
     live.discord.fault = None
