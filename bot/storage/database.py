@@ -143,7 +143,7 @@ class Database:
     def wanted(self) -> asyncio.Future[None]:
         """Return a future that is done once someone else may be waiting for the caller's write transaction to end."""
         self._wanted = asyncio.get_running_loop().create_future()
-        if self.is_shared or self._writers > 1:
+        if self._writers > 1:
             self._wanted.set_result(None)
         return self._wanted
 

@@ -84,9 +84,15 @@ async def test_a_result_whose_commit_hangs_is_stored_once_the_server_lets_go_of_
 
 @pytest.mark.parametrize("table", ["destinations", "campaigns"])
 async def test_a_due_row_that_stays_locked_is_not_asked_for_in_a_tight_loop(rig, table):
+    if table == "campaigns":
+        # A start has to write to every campaign, so this one is locked afterwards.
+        await rig.start()
+        await rig.settle()
+        rig.query("UPDATE campaigns SET check_at = ?", rig.clock.now() + timedelta(seconds=5))
     rig.query("BEGIN")
     rig.query(f"SELECT 1 FROM {table} FOR UPDATE")
-    await rig.start()
+    if table == "destinations":
+        await rig.start()
     await rig.wait(10)
     before, since = rig.relay.transactions, rig.clock.now()
     await rig.wait(30)

@@ -16,6 +16,8 @@ from typing import Any, ParamSpec, TypeVar, TypeVarTuple, cast
 from bot.services.core.transactions import Work
 from bot.worker import HEAVY, PLAY
 
+_WITH_OWN_LOCK = 1
+"""The seconds for which quick work is waited for on PostgreSQL, where a transaction locks only its own campaign."""
 _Result = TypeVar("_Result")
 _Given = ParamSpec("_Given")
 _Arguments = TypeVarTuple("_Arguments")
@@ -75,7 +77,10 @@ async def worked_out(
         jobs.append(job := _Job(rule, arguments, asyncio.get_running_loop().run_in_executor(None, rule, *arguments)))
     result = job.result
     if work.writes and not result.done():
-        await asyncio.wait([result, transactions.database.wanted()], return_when=asyncio.FIRST_COMPLETED)
+        if transactions.database.is_shared:
+            await asyncio.wait([result], timeout=_WITH_OWN_LOCK)
+        else:
+            await asyncio.wait([result, transactions.database.wanted()], return_when=asyncio.FIRST_COMPLETED)
         if not result.done():
             raise _GaveWay(lambda _: asyncio.wait([result]))
     return cast(_Result, await result)
