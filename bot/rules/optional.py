@@ -1,7 +1,7 @@
 """What a kind of campaign can have beyond the core. It inherits from each that it has, and services ask which."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.rules.dice.stream import Dice
@@ -126,13 +126,30 @@ class HasArmies(Kind[State]):
     def with_army(self, settled: Mapping[str, Any], side: int, army: Army, /) -> dict[str, Any]:
         """Return the scenario with this army in place of the side's own."""
 
+    @abstractmethod
+    def survivors(self, known: State, settled: Mapping[str, Any], side: int, /) -> Army:
+        """Give what is left of a side's army, or refuse if that is hidden."""
+
 
 class Rollable(Kind[State]):
     """A scenario can be rolled at random."""
 
+    sizes: tuple[str, ...]
+    usual_size: str
+
     @abstractmethod
     def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]:
         """Roll a scenario."""
+
+    @abstractmethod
+    def scenario_for(self, sides: Sequence[str], size: str, tables: Tables, dice: Dice, /) -> dict[str, Any]:
+        """Roll a scenario that is fair to these sides."""
+
+    @abstractmethod
+    def rolled_again(
+        self, settled: Mapping[str, Any], size: str | None, tables: Tables, dice: Dice, /
+    ) -> dict[str, Any]:
+        """Roll a scenario with the sides and options of another. It has a size if `scenario_for` made it."""
 
 
 class HasCloseUps(Kind[State]):

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from bot.rules import kinds
+from collections.abc import Sequence
+from bot.rules import kinds, limits
 from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
@@ -19,7 +20,7 @@ from bot.rules.optional import HasArmies, Rollable
 from bot.rules.record.bounds import MOST_STATE_BYTES
 from bot.rules.states import parsed
 from bot.rules.tables import Tables, differences, standard_tables
-from bot.rules.text import clean_name, fold, listed
+from bot.rules.text import choose, clean_name, fold, listed
 
 
 @dataclass(frozen=True)
@@ -113,10 +114,21 @@ def fielded(
     )
 
 
-def random_scenario(kind: Kind[Any], tables: Tables, dice: Dice) -> dict[str, Any]:
+def random_scenario(
+    kind: Kind[Any], tables: Tables, dice: Dice, sides: Sequence[str] = (), size: str | None = None
+) -> dict[str, Any]:
+    rollable = _rollable(kind)
+    if not sides:
+        return rollable.random_scenario(tables, dice)
+    if not 2 <= len(sides) <= limits.SIDES:
+        raise Refusal(f"Name from 2 to {limits.SIDES} sides, with commas between them: Orks, Eldar, Guard.")
+    return rollable.scenario_for(sides, choose(size or rollable.usual_size, rollable.sizes, "size"), tables, dice)
+
+
+def _rollable(kind: Kind[Any]) -> Rollable[Any]:
     if not isinstance(kind, Rollable):
         raise Refusal(f"A {kind.name} campaign cannot be rolled at random.")
-    return kind.random_scenario(tables, dice)
+    return kind
 
 
 def with_side(settled: dict[str, Any], name: str) -> dict[str, Any] | None:

@@ -1,6 +1,6 @@
 """Campaigns played out by the computer, to see how balanced a scenario is."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import median_low
@@ -44,13 +44,20 @@ class Played:
 
 
 def first_states(
-    kind: Kind[Any], scenario: Mapping[str, Any] | None, tables: Tables, dice: Dice, wars: int
+    kind: Kind[Any],
+    scenario: Mapping[str, Any] | None,
+    tables: Tables,
+    dice: Dice,
+    wars: int,
+    sides: Sequence[str] = (),
+    size: str | None = None,
 ) -> Iterator[tuple[Any, Dice]]:
-    """Yield each war's first state and its own dice. With no scenario, each is a new random one."""
+    """Yield each war's first state and its own dice. With no scenario, each is rolled, for any named sides."""
     roll = dice.stream("wars")
     for _ in range(wars):
         own = Dice(bytes(roll(256) - 1 for _ in range(SEED_BYTES)))
-        yield kind.set_up(random_scenario(kind, tables, own) if scenario is None else scenario, tables, own), own
+        data = random_scenario(kind, tables, own, sides, size) if scenario is None else scenario
+        yield kind.set_up(data, tables, own), own
 
 
 def play_out(

@@ -1,6 +1,6 @@
 """The ground war as a kind of campaign."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -27,6 +27,7 @@ from bot.rules.ground import (
     views,
 )
 from bot.rules.ground.account import account
+from bot.rules.ground import rolled_sides
 from bot.rules.ground.turn import play_turn, with_sheets_redrawn
 from bot.rules.ground.units import close_ups
 from bot.rules.ground.upgrades import UPGRADES
@@ -90,6 +91,7 @@ class GroundWar(
     form = StoredForm(War, bounds.check_state, _tidy, UPGRADES)
     default_scenario = "kessar"
     attack_verbs = legal.ATTACKS
+    sizes, usual_size = tuple(rolled_sides.SIZES), rolled_sides.USUAL_SIZE
     settings = (
         Setting(
             "pace", ("single", "staged"), "staged: place reserves and special forces after the orders are revealed"
@@ -111,6 +113,15 @@ class GroundWar(
 
     def random_scenario(self, tables: Tables, dice: Dice) -> dict[str, Any]:
         return random_war.random_scenario(tables, dice)
+
+    def scenario_for(self, sides: Sequence[str], size: str, tables: Tables, dice: Dice) -> dict[str, Any]:
+        return rolled_sides.scenario_for(sides, [""] * len(sides), size, tables, dice)
+
+    def rolled_again(self, settled: Mapping[str, Any], size: str | None, tables: Tables, dice: Dice) -> dict[str, Any]:
+        return rolled_sides.rolled_again(settled, size, tables, dice)
+
+    def survivors(self, war: War, settled: Mapping[str, Any], side: int) -> Army:
+        return survivors(war, scenario.army_of(settled, side), side)
 
     def facts(self, settled: Mapping[str, Any]) -> tuple[str, ...]:
         return tuple(facts.facts(settled))
