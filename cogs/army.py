@@ -9,6 +9,7 @@ from discord.ext import commands
 
 from bot.jobs.intake import download
 from bot.rules import limits
+from bot.rules.errors import Refusal
 from bot.rules.forces.army import MOST_BUDGET, Army
 from bot.rules.forces.building import Workshop
 from bot.rules.forces.formations import Corps, Echelon, suited_to
@@ -122,10 +123,20 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
     ) -> None:
         await self._change(interaction, army, Edit(Workshop.detach, unit, element, count))
 
-    @command("Rename an army, or one of its units or forces")
-    @app_commands.describe(name="The new name", unit="A unit or force (default: the army itself)", **_hints("army"))
-    async def rename(self, interaction: Interaction, army: str, name: str, unit: str | None = None) -> None:
-        edit = Edit(Workshop.rename, unit, name) if unit else Edit(Workshop.rename_army, name)
+    @command("Rename an army or one of its units or forces, or name an officer")
+    @app_commands.describe(
+        name="The new name",
+        unit="A unit or force (default: the army itself)",
+        officer="Give the name to that unit's officer, and not to the unit",
+        **_hints("army"),
+    )
+    async def rename(
+        self, interaction: Interaction, army: str, name: str, unit: str | None = None, officer: bool = False
+    ) -> None:
+        if officer and not unit:
+            raise Refusal("Say which unit or force the officer leads, with the unit option.")
+        naming = Workshop.name_officer if officer else Workshop.rename
+        edit = Edit(naming, unit, name) if unit else Edit(Workshop.rename_army, name)
         await self._change(interaction, army, edit)
 
     @command("Remove a unit from an army, or disband a force")
@@ -163,12 +174,13 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
     async def budget(self, interaction: Interaction, army: str, rp: Range[int, 0, MOST_BUDGET]) -> None:
         await self._change(interaction, army, Edit(Workshop.set_budget, rp or None))
 
-    @command("As a moderator, let an army go past its most units or its budget")
+    @command("As a moderator, let an army go past its most units or its budget, or keep its officers")
     @app_commands.describe(
         player="Whose army it is",
         army="One of their armies",
         units="The number of units to allow, or 0 to take that back",
         rp="The price to allow, or 0 to take that back",
+        officers="Let it keep the officers that it has now when it is fielded, as veterans of another war",
     )
     async def allow(
         self,
@@ -177,8 +189,11 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
         army: str,
         units: Range[int, 0, limits.UNITS] | None = None,
         rp: Range[int, 0, MOST_BUDGET] | None = None,
+        officers: bool | None = None,
     ) -> None:
-        await reply(interaction, await self._armies.allow(await privately(interaction), army, player.id, units, rp))
+        await reply(
+            interaction, await self._armies.allow(await privately(interaction), army, player.id, units, rp, officers)
+        )
 
     @command("Delete one of your armies")
     @app_commands.describe(**_hints("army"))
@@ -215,6 +230,12 @@ class ArmyCog(commands.GroupCog, group_name="army", group_description="Roll, bui
     ) -> None:
         actor = await privately(interaction)
         await reply(interaction, await self._armies.field(actor, army, side, keep_officers=keep_officers))
+
+    @command("Save a side's survivors in this channel's war as an army, for the next war")
+    @app_commands.describe(name="What to call it (default: after the side)", side="The side (default: yours)")
+    @app_commands.autocomplete(side=sides)
+    async def keep(self, interaction: Interaction, name: str | None = None, side: str | None = None) -> None:
+        await reply(interaction, await self._armies.keep(await privately(interaction), name, side))
 
     async def _change(self, interaction: Interaction, army: str, edit: Edit) -> None:
         await reply(interaction, await self._armies.change(await privately(interaction), army, edit))

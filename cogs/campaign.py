@@ -19,6 +19,7 @@ from cogs.components import on, picked
 from cogs.records import RecordCommands
 from cogs.replies import command, in_place, privately, reply
 from cogs.reports import ReportCommands
+from cogs.set_up import SetUpCommands
 from cogs.suggestions import sides, suggest
 
 
@@ -26,6 +27,7 @@ from cogs.suggestions import sides, suggest
 class CampaignCog(
     RecordCommands,
     ReportCommands,
+    SetUpCommands,
     commands.GroupCog,
     group_name="campaign",
     group_description="Make, join and follow a campaign",
@@ -40,7 +42,7 @@ class CampaignCog(
         kind="The game to play: ground (the default), rebellion or freeform",
         scenario="A built-in scenario, or random (default: kessar, or the kind's own)",
         file="Or your own scenario, as a TOML file",
-        sides="For a freeform game: the sides' names, with commas. Left out, players name their own",
+        sides="Your own sides, with commas: Orks, Eldar, Guard. A fair ground war is rolled for them",
     )
     async def create(
         self,
@@ -136,10 +138,6 @@ class CampaignCog(
         await reply(
             interaction, await self._services.campaigns.start(await in_place(interaction), campaign, computer=True)
         )
-
-    @on(Action.REROLL)
-    async def reroll(self, interaction: Interaction, campaign: int) -> None:
-        await reply(interaction, await self._services.campaigns.reroll(await privately(interaction), campaign))
 
     @command("See the turn, its deadline, who is in, and the score")
     async def status(self, interaction: Interaction) -> None:

@@ -166,9 +166,9 @@ class ModCog(
                 interaction, await self._services.rulings.rule(actor, campaign, None if side < 0 else side, text)
             )
 
-    @command("Change something on the board, or add reinforcements")
+    @command("Change something on the board or in the lobby, or add to it")
     @app_commands.describe(
-        target="A unit, point, fleet, colony or side",
+        target="The war, or a side, unit, point, region, fleet or colony",
         field="What to change about it",
         value="The new value, if it needs one",
     )

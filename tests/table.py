@@ -148,6 +148,9 @@ class Person:
     async def fill_in(self, opened, text):
         return Reply(await self._hand(opened.host).submit_modal(opened.result, {"text": text}), opened.host)
 
+    async def fill_in_form(self, opened, **boxes):
+        return Reply(await self._hand(opened.host).submit_modal(opened.result, boxes), opened.host)
+
     def close_dms(self):
         self.table.fail("POST", f"/channels/{self.dm_channel.id}/messages", 403, 50007)
 

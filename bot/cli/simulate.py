@@ -13,6 +13,7 @@ from bot.cli.common import AsJson, Seed, dice_from, read_scenario
 from bot.rules import kinds, simulation
 from bot.rules.errors import Refusal
 from bot.rules.optional import HasComputer
+from bot.rules.set_up import sides_named
 from bot.rules.simulation import STALL, Summary
 from bot.rules.tables import standard_tables
 from bot.rules.text import choose, counted, fold
@@ -29,6 +30,10 @@ def simulate(
     random_side: Annotated[
         str | None, typer.Option(metavar="NAME", help="This side gives random legal orders.")
     ] = None,
+    sides: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="Roll wars for these sides, with commas between them.")
+    ] = None,
+    size: Annotated[str | None, typer.Option(help="The size of those wars: small, medium or large.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play computer against computer, to test a scenario's balance."""
@@ -36,16 +41,19 @@ def simulate(
     kind, data = kinds.read(None if is_random else read_scenario(scenario))
     if not isinstance(kind, HasComputer):
         raise Refusal(f"The computer cannot play a {kind.name} campaign.")
-    starts = simulation.first_states(kind, None if is_random else data, standard_tables(), dice_from(seed), wars)
+    if (sides and not is_random) or (size and not sides):
+        raise Refusal("Give --sides in place of a scenario, and --size only with it.")
+    named, scenario_data = sides_named(sides) if sides else (), None if is_random else data
+    starts = simulation.first_states(kind, scenario_data, standard_tables(), dice_from(seed), wars, named, size)
     # A bad scenario or side is refused before the progress bar appears.
     first = next(starts)
-    sides = kind.situation(first[0]).sides
-    players = {} if random_side is None else {sides.index(choose(random_side, sides, "side")): kind.random_orders}
+    names = kind.situation(first[0]).sides
+    players = {} if random_side is None else {names.index(choose(random_side, names, "side")): kind.random_orders}
     console = Console(stderr=True)
     shown = track(
         chain([first], starts), "Playing", wars, console=console, transient=True, disable=not console.is_terminal
     )
-    summary = simulation.summarise(sides, (simulation.play_out(kind, *start, players) for start in shown))
+    summary = simulation.summarise(names, (simulation.play_out(kind, *start, players) for start in shown))
     typer.echo(json.dumps(asdict(summary)) if as_json else _in_words(summary))
 
 

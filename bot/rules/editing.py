@@ -98,15 +98,7 @@ class Editor(Editable[State]):
         return choose(typed, names, "field")
 
     def target_named(self, typed: str, targets: Mapping[str, Target]) -> str:
-        """Return the code of the target that was typed. A nickname counts only if nothing has it as a name."""
-        wanted, names = fold(typed), {code: target.name for code, target in targets.items()}
-        for code, target in targets.items():
-            if wanted == fold(target.label) or (self.codes_come_first and wanted == fold(code)):
-                return code
-        nicknamed = [code for code, target in targets.items() if wanted in map(fold, target.nicknames)]
-        if nicknamed and wanted not in map(fold, names.values()):
-            return nicknamed[0]
-        return find(typed, names, self.sorts, lambda code: targets[code].label)
+        return target_named(typed, targets, self.sorts, codes_come_first=self.codes_come_first)
 
     def target_typed(self, state: State, typed: str) -> Target:
         targets = {target.code: target for target in self.targets(state)}
@@ -120,6 +112,18 @@ class Editor(Editable[State]):
         """List the fields of a target that can be changed at this moment of the turn."""
         is_mid_turn = self.situation(state).is_brief
         return tuple(name for name, field in target.fields.items() if field.mid_turn or not is_mid_turn)
+
+
+def target_named(typed: str, targets: Mapping[str, Target], sorts: str, *, codes_come_first: bool = False) -> str:
+    """Return the code of the target that was typed. A nickname counts only if nothing has it as a name."""
+    wanted, names = fold(typed), {code: target.name for code, target in targets.items()}
+    for code, target in targets.items():
+        if wanted == fold(target.label) or (codes_come_first and wanted == fold(code)):
+            return code
+    nicknamed = [code for code, target in targets.items() if wanted in map(fold, target.nicknames)]
+    if nicknamed and wanted not in map(fold, names.values()):
+        return nicknamed[0]
+    return find(typed, names, sorts, lambda code: targets[code].label)
 
 
 def side_targets(names: Iterable[str], fields: Mapping[str, Field]) -> Iterable[Target]:

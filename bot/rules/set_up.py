@@ -2,25 +2,39 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from collections.abc import Sequence
 from bot.rules import kinds, limits
-from bot.rules.dice.stream import Dice, Recorded
+from bot.rules.dice.stream import SEED_BYTES, Dice, Recorded
+from bot.rules.drafting import Draft, Drafter, HasDrafts, Redraft, TakesPoints, names_listed
 from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.forces.army import Army, commission
 from bot.rules.forces.building import with_officers_to_roll
 from bot.rules.forces.sheet import Allowance, Costing, sheet_of
-from bot.rules.kind import Kind, View
+from bot.rules.kind import Edit, Kind, View
 from bot.rules.optional import HasArmies, Rollable
 from bot.rules.record.bounds import MOST_STATE_BYTES
 from bot.rules.states import parsed
 from bot.rules.tables import Tables, differences, standard_tables
 from bot.rules.text import choose, clean_name, fold, listed
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a war was rolled, and what has been done to it since."""
+
+    seed: str = ""
+    size: str | None = None
+    """Only a war that was rolled for named sides has one."""
+    fielded: tuple[int, ...] = ()
+    """The sides whose armies are their players' own, which a reroll keeps."""
+    by_hand: tuple[str, ...] = ()
+    """The changes that a reroll would lose."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,7 @@ class SetUp:
     tables: Tables
     scenario: dict[str, Any]
     stored: str
+    recipe: Recipe | None = None
 
     @property
     def kind(self) -> Kind[Any]:
@@ -39,6 +54,13 @@ class SetUp:
     @property
     def state(self) -> Any:
         return parsed(self.kind_name, self.stored)
+
+
+@dataclass(frozen=True)
+class Redrafted:
+    set_up: SetUp
+    sentence: str
+    removed: int | None = None
 
 
 @dataclass(frozen=True)
@@ -52,27 +74,82 @@ class Fielding:
 
 
 def first(kind_name: str | None, scenario: str | None, sides: str | None, tables: Tables, dice: Dice) -> SetUp:
-    """Set up a scenario's text, or `kinds.RANDOM`, or the kind's default."""
-    if scenario == kinds.RANDOM:
-        kind = kinds.kind_named(kind_name)
-        data = random_scenario(kind, tables, dice)
-    else:
-        kind, data = kinds.read(scenario, kind_name)
+    """Set up a scenario's text, or `kinds.RANDOM`, or the kind's default. Given only sides, a kind may roll one."""
+    if scenario == kinds.RANDOM or (sides and not scenario and isinstance(kinds.kind_named(kind_name), Rollable)):
+        rollable, roll = _rollable(kinds.kind_named(kind_name)), dice.stream("seed")
+        recipe = Recipe(bytes(roll(256) - 1 for _ in range(SEED_BYTES)).hex(), rollable.usual_size if sides else None)
+        dice = Dice(bytes.fromhex(recipe.seed))
+        data = random_scenario(rollable, tables, dice, sides_named(sides) if sides else ())
+        return _made(rollable, tables, rollable.settle(data, tables, dice), recipe)
+    kind, data = kinds.read(scenario, kind_name)
     # Officers are written in once, so that fielding one side's army never rolls another side's again.
     settled = kind.settle(data, tables, dice)
     return _made(kind, tables, _with_sides(settled, sides) if sides else settled)
 
 
+def sides_named(typed: str) -> list[str]:
+    names = names_listed(typed)
+    names = names_listed(f",{typed}") if len(names) == 1 else names
+    if not 2 <= len(names) <= limits.SIDES:
+        raise Refusal(f"Name from 2 to {limits.SIDES} sides, with commas between them: Orks, Eldar, Guard.")
+    return names
+
+
 def changed(old: SetUp, settled: dict[str, Any]) -> SetUp:
-    return _made(old.kind, _own_tables(old), settled)
+    return _made(old.kind, _own_tables(old), settled, old.recipe)
 
 
-def rerolled(old: SetUp, dice: Dice) -> SetUp:
-    """Roll a new war with the old one's settings."""
-    kind, tables = old.kind, _own_tables(old)
-    settled = kind.settle(random_scenario(kind, tables, dice), tables, dice)
-    kept = {each.key: old.scenario[each.key] for each in kind.settings if each.key in old.scenario}
-    return _made(kind, tables, settled | kept)
+def rerolled(old: SetUp, size: str | None, seed: bytes) -> SetUp:
+    """Roll a new war with the old one's sides, options and fielded armies."""
+    kind = _rollable(old.kind)
+    if old.recipe is None or (size and not old.recipe.size):
+        raise Refusal("This war was not rolled for named sides. To get one that is, create a campaign with sides.")
+    size = choose(size, kind.sizes, "size") if size else old.recipe.size
+    return _rolled(kind, _own_tables(old), old.scenario, Recipe(seed.hex(), size, old.recipe.fielded))
+
+
+def _rolled(kind: Rollable[Any], tables: Tables, like: dict[str, Any], recipe: Recipe) -> SetUp:
+    dice = Dice(bytes.fromhex(recipe.seed))
+    data = kind.rolled_again(like, recipe.size, tables, dice)
+    if isinstance(kind, HasArmies):
+        for side in recipe.fielded:
+            data = kind.with_army(data, side, kind.army_of(like, side))
+    return _made(kind, tables, kind.settle(data, tables, dice), recipe)
+
+
+def drafter_of(kind: Kind[Any]) -> Drafter[Any]:
+    if not isinstance(kind, HasDrafts):
+        raise Refusal(f"A {kind.name} campaign cannot be edited before its start.")
+    return kind.drafter
+
+
+def edited(old: SetUp, edit: Edit, seed: bytes) -> Redrafted:
+    draft = Draft(old.scenario, old.state, _own_tables(old), Dice(seed))
+    return _redrafted(old, draft, drafter_of(old.kind).redraft(draft, edit))
+
+
+def with_points(old: SetUp, side: int | None, points: Sequence[Any], seed: bytes) -> Redrafted:
+    if not isinstance(kind := old.kind, TakesPoints):
+        raise Refusal(f"A {kind.name} campaign has no Vital Points.")
+    draft = Draft(old.scenario, old.state, _own_tables(old), Dice(seed))
+    return _redrafted(old, draft, Redraft(*kind.with_points(draft, side, points)))
+
+
+def _redrafted(old: SetUp, draft: Draft[Any], new: Redraft) -> Redrafted:
+    """Set a changed scenario up. A rolled map that nobody has touched is laid out again, so that it stays fair."""
+    kind, recipe, sentence, gone = old.kind, old.recipe, new.sentence, new.removed
+    if recipe and gone is not None:
+        recipe = replace(recipe, fielded=tuple(side - (side > gone) for side in recipe.fielded if side != gone))
+    if recipe and not new.outlasts_reroll:
+        recipe = replace(recipe, by_hand=(*recipe.by_hand, sentence))
+    if recipe and recipe.size and not recipe.by_hand:
+        made = _rolled(_rollable(kind), draft.tables, new.scenario, recipe)
+        advice = " I have laid the map out again, so that it is fair to all."
+    else:
+        made = _made(kind, draft.tables, kind.settle(new.scenario, draft.tables, draft.dice), recipe)
+        advice = " A reroll would make the map fair to all again." * bool(recipe)
+    has_other_sides = len(kind.situation(made.state).sides) != len(kind.situation(draft.state).sides)
+    return Redrafted(made, sentence + advice * has_other_sides, gone)
 
 
 def fielded(
@@ -104,7 +181,8 @@ def fielded(
         for number, (_, officer) in enumerate(officers, 1)
     ]
     log += [*roll.listed("All the rolls, in order"), "== Checking the dice ==", f"seed: {seed.hex()}"]
-    new = _made(kind, tables, kind.settle(kind.with_army(old.scenario, side, army), tables, dice))
+    recipe = old.recipe and replace(old.recipe, fielded=tuple(sorted({*old.recipe.fielded, side})))
+    new = _made(kind, tables, kind.settle(kind.with_army(old.scenario, side, army), tables, dice), recipe)
     return Fielding(
         set_up=new,
         sheet=sheet_of(kind.army_of(new.scenario, side), tables),
@@ -120,8 +198,6 @@ def random_scenario(
     rollable = _rollable(kind)
     if not sides:
         return rollable.random_scenario(tables, dice)
-    if not 2 <= len(sides) <= limits.SIDES:
-        raise Refusal(f"Name from 2 to {limits.SIDES} sides, with commas between them: Orks, Eldar, Guard.")
     return rollable.scenario_for(sides, choose(size or rollable.usual_size, rollable.sizes, "size"), tables, dice)
 
 
@@ -151,10 +227,10 @@ def scenarios_of(kind_name: str) -> list[str]:
     return fitting
 
 
-def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any]) -> SetUp:
+def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any], recipe: Recipe | None = None) -> SetUp:
     written = json.dumps(kind.form.dump(kind.set_up(settled, tables)))
     check_size("That campaign's state", len(written), MOST_STATE_BYTES // 2)
-    return SetUp(kind.name, tables, settled, written)
+    return SetUp(kind.name, tables, settled, written, recipe)
 
 
 def _own_tables(old: SetUp) -> Tables:
@@ -177,6 +253,6 @@ def _with_sides(settled: dict[str, Any], names: str) -> dict[str, Any]:
     for name in filter(fold, re.split("[,;]", names)):
         more = with_side(settled, name)
         if more is None:
-            raise Refusal("This scenario has its own sides. Naming sides is for a freeform campaign.")
+            raise Refusal("This scenario has its own sides. Leave out sides, and rename them with Set up in the lobby.")
         settled = more
     return settled | {"open_sides": False}

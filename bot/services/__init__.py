@@ -2,6 +2,7 @@
 
 from bot.services.campaigns.agreeing import Agreeing
 from bot.services.campaigns.invitations import Invitations
+from bot.services.campaigns.lobbies import Lobbies
 from bot.services.campaigns.moving import Moving
 from bot.services.campaigns.queries import Queries
 from bot.services.campaigns.seats import Seats
@@ -43,6 +44,7 @@ class Services:
     def __init__(self, database_url: str, clock: Clock, seeds: Seeds) -> None:
         self.transactions = transactions = Transactions(Database(database_url), clock, seeds)
         self.campaigns = Campaigns(transactions)
+        self.lobbies = Lobbies(transactions)
         self.seats = Seats(transactions)
         self.invitations = Invitations(transactions)
         self.agreeing = Agreeing(transactions)

@@ -91,6 +91,10 @@ class Campaign(Base):
     house_rows: Mapped[str | None] = mapped_column(deferred=True, deferred_raiseload=True)
     """The server's own tables as they were when the campaign was made. None is the standard ones."""
     is_random: Mapped[bool] = mapped_column(default=False)
+    recipe: Mapped[dict[str, Any] | None] = mapped_column(deferred=True, deferred_raiseload=True)
+    """How a random war was rolled, and what has been done to it since."""
+    removed_sides: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """The ids of the sides that were removed before the start. No other side ever gets one of them."""
     computer_sides: Mapped[list[Any]] = mapped_column(default=list)
     stage: Mapped[Stage] = mapped_column(default=Stage.LOBBY)
     cadence: Mapped[str] = mapped_column(default="48 hours")

@@ -101,7 +101,7 @@ async def test_the_moderator_rerolls_a_random_war_until_the_start(table):
     assert not any("Reroll" in labels(post) for post in table.posts())
     late_press = Actor(table.mod.id, table.guild.id, table.channel.id, 1, first.created_at, False)
     with pytest.raises(Refusal, match="only before the start"):
-        await table.bot.services.campaigns.reroll(late_press, 1)
+        await table.bot.services.lobbies.reroll(late_press, 1)
     other = table.guild.create_text_channel("again")
     await table.mod.slash("campaign create", other, name="Copy", file=("scenario.toml", rolled))
     here, there = [(await table.bob.slash("campaign board", where)).text for where in (table.channel, other)]

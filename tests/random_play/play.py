@@ -99,12 +99,22 @@ class RandomPlay:
         ):
             await self.join(channel, campaign.id)
         if campaign.stage is Stage.LOBBY:
+            await self.edit_the_lobby(channel)
             await club.slash(self.moderator_in(channel), channel, "campaign start")
             await self.follow_through()
+        elif await club.suggestions(self.moderator_in(channel), channel, "turn result", "battle", {}):
+            await self.run_command("turn result", self.someone_in(channel), channel)
+            club.tally["results tried"] += 1
+            await self.answer_the_news()
+            await self.next_window(channel)
         elif chance.random() < 0.25 or not seats:
             await self.next_window(channel)
         else:
             await self.give_orders(*club.with_ids({chance.choice(seats).user_id}), channel)
+
+    async def edit_the_lobby(self, channel):
+        await self.run_command("mod edit", self.moderator_in(channel), channel)
+        self.club.tally["lobby edits"] += not self.club.was_refused
 
     async def join(self, channel, campaign_id):
         """Have someone, most often with no other war to play, take an empty side or ask to share one."""

@@ -26,7 +26,9 @@ SAMPLES = {
     "when": ("+12h", "-6h", "36h", "fri 20:00"),
     "deadline": ("36h", "3d", "mon,thu 20:00"),
     "grace": ("6h", "none"),
-    "value": ("1", "3", "none", "fresh", "Scarlet", "P1", "rear", "2 armor"),
+    "value": ("1", "3", "none", "fresh", "Scarlet", "P1", "rear", "2 armor", "on", "table"),
+    **{f"{who}_losses": ("none", "heavy", "destroyed", "U1: 1 light infantry") for who in ("attacker", "defender")},
+    "reason": ("the party blew the gate", *NAMES),
     "sides": ("Red, Blue", "North, South, Isles"),
     "sizes": ("8, 8, 6",),
     "specialists": ("2", "sniper, observer"),
@@ -46,6 +48,7 @@ SAMPLES = {
 USUAL = {
     "mod seat": ("player", "teammate"),
     "mod edit": ("value",),
+    "mod modifier": ("reason",),
     "markers draw": ("squads", "size"),
     "army allow": ("units",),
     "army field": ("side",),
@@ -69,7 +72,9 @@ FIRST = (
 CAMPAIGNS = (
     {},
     {"file": ("valley.toml", VALLEY.encode())},
+    {"file": ("table.toml", b'battles = "table"\n' + _KESSAR)},
     {"kind": "freeform", "sides": "Red, Blue"},
+    {"sides": "Red, Blue, Green"},
     {"kind": "rebellion"},
     {"file": ("veiled.toml", b'kind = "freeform"\nreveal = "moderators"')},
     {"scenario": "random"},

@@ -59,11 +59,7 @@ def lobby(notice: Lobby) -> list[Post]:
         f"## {escape(notice.campaign.name)}",
         f"{escape(notice.title)}, moderated by {mentions(notice.moderators) or 'nobody'}.",
         *map(escape, notice.facts),
-        *(
-            f"🎯 {bold(side.name)}: {escape(' '.join(aim))}"
-            for side, aim in zip(notice.sides, notice.aims, strict=False)
-            if aim
-        ),
+        *_aims(notice),
         *view_lines(notice.board),
     ]
     take = "Take a side below. " if notice.sides else ""
@@ -73,6 +69,8 @@ def lobby(notice: Lobby) -> list[Post]:
         _STARTED if notice.started else f"{take}You will send your orders in secret, by DM or with `/orders`."
     )
     files, more = pictures(notice.board.map), []
+    if notice.can_set_up:
+        more.append(Button("Set up", Action.SET_UP.id(notice.campaign.id)))
     if notice.rolled_scenario:
         files.append(File("scenario.toml", notice.rolled_scenario.encode()))
         more.append(Button("Reroll", Action.REROLL.id(notice.campaign.id)))
@@ -87,9 +85,18 @@ def empty_sides(notice: EmptySides) -> list[Post]:
     return posts([line], rows=[[fill] * notice.has_computer])
 
 
+def _aims(notice: Lobby) -> list[str]:
+    aims = {bold(side.name): aim for side, aim in zip(notice.sides, notice.aims, strict=False) if aim}
+    if len(aims) > 2 and len(set(notice.aims)) == 1:
+        aims = {"**Every side**": notice.aims[0]}
+    return [f"🎯 {whose}: {escape(' '.join(aim))}" for whose, aim in aims.items()]
+
+
 def _lobby_rows(campaign: CampaignRef, sides: tuple[SideStatus, ...], *more: Button) -> list[Row]:
     joins = [
-        Button(f"Join {side.name}", Action.JOIN.id(campaign.id, index), ButtonStyle.primary)
+        Button(
+            f"Join {side.name}", Action.JOIN.id(campaign.id, index if side.id is None else side.id), ButtonStyle.primary
+        )
         for index, side in enumerate(sides)
     ]
     return [*batched(joins, BUTTONS_A_ROW), [Button("Start", Action.START.id(campaign.id), ButtonStyle.success), *more]]

@@ -22,6 +22,7 @@ class Action(Pressable):
     START = auto()
     FILL = auto()
     REROLL = auto()
+    SET_UP = auto()
     STATUS = auto()
     BOARD = auto()
     RULES = auto()

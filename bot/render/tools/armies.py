@@ -152,7 +152,7 @@ def _unit_page(notice: ArmySheet, sheet: Costing, index: int) -> list[Post]:
         f"## {escape(unit.name)}",
         f"{lines.kind_of(unit)} of {escape(notice.name)}",
         *lines.cost(unit.cost),
-        *([lines.commander(unit.rank, unit.abilities)] if unit.rank else []),
+        *([lines.commander(unit.rank, unit.abilities, unit.officer_name)] if unit.rank or unit.officer_name else []),
         "### Elements",
         *(f"{count:,} × {escape(name)}" for name, count in unit.elements),
         "### The whole army",
@@ -245,10 +245,10 @@ def fielded(notice: Fielded) -> list[Post]:
     ]
     if notice.allowed_by:
         body.append(f"{mentions([notice.allowed_by])} allowed it past its limits.")
-    if led := [(unit.name, unit.rank, unit.abilities) for unit in sheet.units if unit.rank and unit.abilities]:
+    if led := [unit for unit in sheet.units if unit.abilities or unit.officer_name]:
         body.append("### Officers")
         body.append("-# Kept as saved, by the moderator" if notice.kept_officers else "-# Rolled afresh for this war†")
-        body += [f"{bold(name)} · {lines.commander(rank, abilities)}" for name, rank, abilities in led]
+        body += [f"{bold(unit.name)} · {lines.commander(unit.rank, unit.abilities, unit.officer_name)}" for unit in led]
     body += [*lines.forces(sheet), *view_lines(notice.board)]
     footer, files = lines.house_rules(notice.replaced), []
     if notice.dice:

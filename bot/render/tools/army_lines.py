@@ -103,8 +103,8 @@ def kind_of(line: UnitLine) -> str:
 def unit(line: UnitLine) -> Iterator[str]:
     yield f"{bold(line.name)} · {line.cost.price:,} RP"
     yield f"-# {kind_of(line)}, {line.cost.people:,} troops"
-    if line.rank and line.abilities:
-        yield f"-# {commander(line.rank, line.abilities)}"
+    if line.abilities or line.officer_name:
+        yield f"-# {commander(line.rank, line.abilities, line.officer_name)}"
 
 
 def forces(sheet: Costing) -> Iterator[str]:
@@ -112,11 +112,14 @@ def forces(sheet: Costing) -> Iterator[str]:
         yield "### Forces"
     for force in sheet.forces:
         yield f"{bold(force.name)} · {escape(listed(force.divisions))}"
-        yield f"-# {commander(Rank.LIEUTENANT_GENERAL, force.abilities)}. Rides with {escape(force.rides_with)}†"
+        general = commander(Rank.LIEUTENANT_GENERAL, force.abilities, force.officer_name)
+        yield f"-# {general}. Rides with {escape(force.rides_with)}†"
 
 
-def commander(rank: Rank, abilities: Sequence[str]) -> str:
-    return f"{rank.in_full}: {escape('; '.join(abilities)) or 'not rolled'}"
+def commander(rank: Rank | None, abilities: Sequence[str], name: str) -> str:
+    if rank is None:
+        return f"Led by {escape(name)}"
+    return f"{f'{escape(name)}, ' * bool(name)}{rank.in_full}: {escape('; '.join(abilities)) or 'not rolled'}"
 
 
 def officer_rolls(name: str, officer: Officer) -> str:

@@ -2,19 +2,22 @@
 
 from bot.render.core.actions import Pressable
 from bot.render.core.markup import bold, escape, mentions
-from bot.render.core.post import File, Menu, Option, Post, posts, render
+from bot.render.core.post import Button, File, Menu, Option, Post, posts, render
 from bot.rules.ground.war import Role
 from bot.rules.text import counted, listed
 from bot.services.tools.house_tables import TablesFile
-from bot.services.tools.points import VitalPoints
+from bot.services.tools.points import PointsRoll, VitalPoints, WhosePoints
 
 MOST_POINTS = 24
 """The most points that can be asked for. With an invader's second landing zone, they fill one menu."""
+NEUTRAL = "neutral"
 _AIMS = {"either": "capture or destroy"}
 
 
 class PointsAction(Pressable):
     REROLL = "points"
+    USE = "usepoints"
+    GIVE = "givepoints"
 
 
 @render.register
@@ -42,10 +45,24 @@ def vital_points(notice: VitalPoints) -> list[Post]:
         f"-# Dice: d8 type, d6 what, d6 why, d100 terrain, d6 {last_die}.",
         f"-# House rules: {escape(listed(house))}.",
     ]
-    rerolled = "".join(map(str, roll.rerolls))
-    action = PointsAction.REROLL.id(roll.user_id, roll.seed, roll.tables, int(roll.invader), roll.count or 0, rerolled)
+    action = PointsAction.REROLL.id(roll.user_id, *_in_an_id(roll))
+    use = [Button("Put in the lobby", PointsAction.USE.id(*_in_an_id(roll)))] * notice.fits_lobby
     options = [Option(point.name, str(index), point.kind) for index, point in enumerate(points)]
-    return posts(lines, footer=footer, rows=[Menu("Reroll one point…", action, options)], most=1)
+    return posts(lines, footer=footer, rows=[Menu("Reroll one point…", action, options), use], most=1)
+
+
+def _in_an_id(roll: PointsRoll) -> tuple[int | str, ...]:
+    return roll.seed, roll.tables, int(roll.invader), roll.count or 0, "".join(map(str, roll.rerolls))
+
+
+@render.register
+def whose_points(notice: WhosePoints) -> list[Post]:
+    options = [Option(side.name, str(side.id), "In place of its own points") for side in notice.sides]
+    options += [Option("Nobody", NEUTRAL, "Add them as neutral points")] * (not notice.roll.invader)
+    line = "**Whose points are these?** They replace that side's own, and share out their value and income."
+    line += " The side then invades, from orbit." * notice.roll.invader
+    action = PointsAction.GIVE.id(notice.campaign.id, *_in_an_id(notice.roll))
+    return posts([line], rows=[Menu("Give them to…", action, options)])
 
 
 @render.register

@@ -33,6 +33,7 @@ class Force(TomlTable):
     rides_with: str | None = None
     """The division that the Lieutenant General rides with. By default it is the first."""
     officer: WrittenOfficer = None
+    officer_name: Name | None = None
 
 
 class Army(TomlTable):
@@ -61,6 +62,7 @@ class Mustered:
     abilities: tuple[Ability, ...]
     """The abilities of its own officer, and then those of a Lieutenant General who rides with it."""
     force: str | None
+    general_name: str
 
 
 def modifiers(army: Army, tables: Tables) -> tuple[int, int]:
@@ -84,6 +86,7 @@ def muster(army: Army, tables: Tables) -> list[Mustered]:
     check_names("force", (force.name for force in army.forces))
     force_of: dict[str, str] = {}
     generals: dict[str, tuple[Ability, ...]] = {}
+    names: dict[str, str] = {}
     for force in army.forces:
         with entry(f"force {quoted(force.name)}"):
             divisions, host = members(force, army)
@@ -92,6 +95,7 @@ def muster(army: Army, tables: Tables) -> list[Mustered]:
                     raise Refusal(f"{division.name} is already in {force_of[division.name]}.")
                 force_of[division.name] = force.name
             generals[host.name] = _abilities(force.officer, Rank.LIEUTENANT_GENERAL, host, tables)
+            names[host.name] = force.officer_name or ""
     units: list[Mustered] = []
     element_count = 0
     for unit in army.units:
@@ -100,8 +104,16 @@ def muster(army: Army, tables: Tables) -> list[Mustered]:
             own = _abilities(unit.officer, rank_of(unit), unit, tables)
         element_count += len(elements)
         check_count("elements", element_count, limits.ELEMENTS)
-        units.append(Mustered(elements, own + generals.get(unit.name, ()), force_of.get(unit.name)))
+        units.append(
+            Mustered(elements, own + generals.get(unit.name, ()), force_of.get(unit.name), names.get(unit.name, ""))
+        )
     return units
+
+
+def officers_of(army: Army) -> list[tuple[str, ...]]:
+    """List the abilities of each officer who has any, in an order that names and places do not affect."""
+    parts: tuple[Formation | Force, ...] = (*army.units, *army.forces)
+    return sorted(part.officer for part in parts if part.officer and isinstance(part.officer, tuple))
 
 
 def rank_of(unit: Formation) -> Rank | None:

@@ -10,8 +10,17 @@ from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
 from bot.rules.files import validate
 from bot.rules.forces.army import DIVISIONS_A_FORCE, Army, Force, commission, rank_of
-from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, element_named, elements_of, standard_elements
-from bot.rules.forces.officers import Officer
+from bot.rules.forces.formations import (
+    ROLL,
+    Corps,
+    Echelon,
+    Formation,
+    difference,
+    element_named,
+    elements_of,
+    standard_elements,
+)
+from bot.rules.forces.officers import Officer, officer_name
 from bot.rules.forces.worlds import INPUTS, World, field_army, next_name
 from bot.rules.limits import check_count
 from bot.rules.reading.names import check_names
@@ -119,6 +128,12 @@ class Workshop:
             army = army.but(forces=_following(army.forces, old.name, name))
         return Change(army, f"{old.name} is now {name}.", name if isinstance(old, Formation) else None)
 
+    def name_officer(self, which: Part, name: str) -> Change:
+        part, new = self._part(which), officer_name(name)
+        news = f"{part.name} is led by {new}." if new else f"The officer of {part.name} has no name now."
+        shown = part.name if isinstance(part, Formation) else None
+        return Change(self._replacing(part, officer_name=new or None), news, shown)
+
     def remove(self, which: Part) -> Change:
         gone = self._part(which)
         place = self._parts.index(gone)
@@ -200,22 +215,14 @@ class Workshop:
         standard = Counter(standard_elements(unit, self.tables))
         if unit.echelon is Echelon.BATTALION and not (unit.infantry or unit.armor) and standard:
             # A battalion's usual infantry would give way to whatever is listed.
-            return self._replacing(unit, infantry=next(iter(standard)), **_difference(wanted, standard))
-        return self._replacing(unit, **_difference(wanted, standard))
+            return self._replacing(unit, infantry=next(iter(standard)), **difference(wanted, standard))
+        return self._replacing(unit, **difference(wanted, standard))
 
 
 def _check_free(name: str, taken: Sequence[str]) -> None:
     check_names("unit", [name])
     if fold(name) in map(fold, taken):
         raise Refusal(f"The army already has {quoted(name)}. Orders could not tell the two apart.")
-
-
-def _difference(wanted: Counter[str], standard: Counter[str]) -> dict[str, tuple[str, ...]]:
-    # The count is always written, because a house element's name may start with a number.
-    return {
-        key: tuple(f"{count} {name}" for name, count in counts.items())
-        for key, counts in (("elements", wanted - standard), ("detach", standard - wanted))
-    }
 
 
 def _following(forces: Sequence[Force], old: str, new: str | None) -> tuple[Force, ...]:

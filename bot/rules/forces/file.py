@@ -47,6 +47,9 @@ class _File(TomlTable):
     score_to_win: Any = None
     turn_weeks: Any = None
     fog: Any = None
+    economy: Any = None
+    battles: Any = None
+    table_points: Any = None
     regions: Any = None
     points: Any = None
     sides: Annotated[tuple[_Side, ...], Field(min_length=1, max_length=limits.SIDES)]

@@ -70,6 +70,7 @@ class Formation(TomlTable):
     """The elements attached to the echelon's own. A unit without an echelon has only these."""
     detach: Annotated[tuple[str, ...], Field(max_length=limits.ELEMENTS)] = ()
     officer: WrittenOfficer = None
+    officer_name: Name | None = None
 
 
 @dataclass(frozen=True)
@@ -216,3 +217,29 @@ def standard_elements(formation: Formation, tables: Tables) -> list[str]:
             return [required("infantry", formation.infantry)] * 3
     brigade = [required("infantry", formation.infantry)] * 9 + [required("armor", formation.armor), "combat engineers"]
     return brigade if echelon is Echelon.BRIGADE else [*brigade * 3, *_DIVISION_SUPPORT]
+
+
+def formation_of(
+    name: str, echelon: Echelon | None, corps: Corps, elements: Iterable[str], tables: Tables
+) -> Formation:
+    """Write a unit that has these elements, as its difference from the nearest standard formation."""
+    wanted, kit = Counter(elements), dict[str, str]()
+    if echelon in (None, Echelon.BATTALION):
+        listed = tuple(f"{count} {element}" for element, count in wanted.items())
+        return Formation(name=name, echelon=echelon, corps=None if corps is Corps.REGULAR else corps, elements=listed)
+    marines = {element.name for element in tables.elements if "marine" in element.traits}
+    for element, _ in wanted.most_common():
+        if arm_of(element) == "infantry" and (corps is Corps.REGULAR or element in marines):
+            kit.setdefault("infantry", element)
+        elif arm_of(element) == "armor" and echelon is not Echelon.REGIMENT:
+            kit.setdefault("armor", element)
+    unit = Formation.model_validate({"name": name, "echelon": echelon, "corps": corps, **kit})
+    return unit.model_copy(update=difference(wanted, Counter(standard_elements(unit, tables))))
+
+
+def difference(wanted: Counter[str], standard: Counter[str]) -> dict[str, tuple[str, ...]]:
+    # The count is always written, because a house element's name may start with a number.
+    return {
+        key: tuple(f"{count} {name}" for name, count in counts.items())
+        for key, counts in (("elements", wanted - standard), ("detach", standard - wanted))
+    }

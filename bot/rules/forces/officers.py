@@ -10,7 +10,7 @@ from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.tables import Tables
 from bot.rules.tables.ranges import look_up
 from bot.rules.tables.schema import Ability
-from bot.rules.text import choose, counted
+from bot.rules.text import choose, clean_name, counted, fold
 
 
 class Rank(StrEnum):
@@ -59,6 +59,11 @@ class Officer:
     @property
     def abilities(self) -> tuple[Ability, ...]:
         return tuple(attempt.ability for attempt in self.attempts if attempt.passed_over is None)
+
+
+def officer_name(typed: str) -> str:
+    """Read an officer's name. It is empty if the name is to be taken away."""
+    return "" if fold(typed) == "none" else clean_name(typed)
 
 
 def roll_officer(rank: Rank, corps: Corps, echelon: Echelon, tables: Tables, roll: Roll) -> Officer:

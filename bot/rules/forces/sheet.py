@@ -34,6 +34,7 @@ class UnitLine:
     cost: Cost
     rank: Rank | None
     abilities: tuple[str, ...]
+    officer_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class ForceLine:
     divisions: tuple[str, ...]
     rides_with: str
     abilities: tuple[str, ...]
+    officer_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ def sheet_of(army: Army, tables: Tables) -> Costing:
             cost=cost_of(made.elements, tables),
             rank=rank_of(unit),
             abilities=abilities_in(unit.officer),
+            officer_name=unit.officer_name or "",
         )
         for unit, made in zip(army.units, mustered, strict=True)
     )
@@ -145,7 +148,13 @@ def abilities_in(officer: WrittenOfficer) -> tuple[str, ...]:
 
 def _force_line(force: Force, army: Army) -> ForceLine:
     divisions, host = members(force, army)
-    return ForceLine(force.name, tuple(unit.name for unit in divisions), host.name, abilities_in(force.officer))
+    return ForceLine(
+        force.name,
+        tuple(unit.name for unit in divisions),
+        host.name,
+        abilities_in(force.officer),
+        force.officer_name or "",
+    )
 
 
 def check_growth(before: Costing, after: Costing, allowed: Allowance) -> None:

@@ -1,18 +1,20 @@
 """Freeform as a kind of campaign. Players' words are in their orders only, never in a state or an event."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from bot.rules import limits
-from bot.rules.bounds import require
 from bot.rules.dice.stream import Dice
+from bot.rules.drafting import HasDrafts
 from bot.rules.editing import Editor, Target
 from bot.rules.editing import Field as EditField
 from bot.rules.errors import Refusal
 from bot.rules.files import Name, TomlTable, one_of, validate, value_of
+from bot.rules.freeform.lobby import FreeformDrafter
+from bot.rules.freeform.table import Table, check, renamed
 from bot.rules.kind import (
     EVERYONE,
     MODERATORS,
@@ -32,7 +34,7 @@ from bot.rules.reading import messages
 from bot.rules.reading.names import check_names
 from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
-from bot.rules.text import choose, clean_name, counted, fold
+from bot.rules.text import choose, counted, fold
 
 _SideName = Annotated[Name, BeforeValidator(lambda side: value_of(side, "name") or side)]
 
@@ -46,30 +48,12 @@ class Scenario(TomlTable):
     """Whether joining under a new name makes a side. By default, only if the scenario names none."""
 
 
-@dataclass(frozen=True)
-class Table:
-    title: str
-    sides: tuple[str, ...]
-    reveal: str
-    turn: int = 1
-
-
-def _check(table: Table) -> None:
-    require(table.reveal in (EVERYONE, MODERATORS), "Its orders go to nobody.")
-
-
-def _rename(table: Table, old: str, typed: str) -> tuple[Table, str]:
-    new = clean_name(typed)
-    sides = tuple(new if side == old else side for side in table.sides)
-    check_names("side", sides)
-    return replace(table, sides=sides), f"{old} is now called {new}."
-
-
-class Freeform(Editor[Table]):
-    """The freeform kind. It has only the core of a kind and one edit, which renames a side."""
+class Freeform(Editor[Table], HasDrafts[Table]):
+    """The freeform kind. Once it has started, its one edit renames a side."""
 
     name = "freeform"
-    form = StoredForm(Table, _check)
+    form = StoredForm(Table, check)
+    drafter = FreeformDrafter()
     sorts, longest_edit = "side", 6_000  # Discord lets a moderator type no more than this.
     settings = (Setting("reveal", (EVERYONE, MODERATORS), "Freeform: who gets the orders when a turn closes"),)
 
@@ -117,7 +101,7 @@ class Freeform(Editor[Table]):
         return Guide(("The cavalry crosses the ford at dawn [[2d6]].",), verbs)
 
     def targets(self, table: Table) -> Iterable[Target]:
-        return (Target(name, name, name, {"name": EditField(_rename)}, name) for name in table.sides)
+        return (Target(name, name, name, {"name": EditField(renamed)}, name) for name in table.sides)
 
     def target_named(self, typed: str, targets: Mapping[str, Target]) -> str:
         return choose(typed, targets, self.sorts)

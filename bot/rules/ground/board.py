@@ -166,5 +166,4 @@ def condition(war: War, unit: Unit) -> str:
 
 
 def _with_officer(war: War, unit: Unit) -> str:
-    abilities = ", ".join(ability.name for ability in unit.abilities)
-    return f"{condition(war, unit)} ({abilities})" if abilities else condition(war, unit)
+    return f"{condition(war, unit)} ({unit.leaders})" if unit.leaders else condition(war, unit)

@@ -1,12 +1,13 @@
 """Checks that a state from a file is one that a ground war can have."""
 
 import re
+from collections.abc import Iterable
 
 from bot.rules import limits, modifiers
 from bot.rules.bounds import at_most, require, require_clean_names
 from bot.rules.ground.economy import MOST_BUILDS, MOST_ELEMENTS_BUILT, MOST_TREASURY, WEEKS_A_YEAR
 from bot.rules.ground.scenario_file import MOST_INCOME, MOST_SCORE, MOST_TABLE_POINTS, MOST_TURNS, MOST_VALUE
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, War
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Unit, War
 
 _LARGEST_RATING = 1_000
 _MOST_ARROWS = 2 * (limits.UNITS + limits.SIDES * limits.POINTS)
@@ -21,7 +22,7 @@ def check_state(war: War) -> None:
     at_most(len(points), limits.POINTS, "points")
     at_most(len(elements), limits.ELEMENTS, "elements")
     at_most(len(war.arrows), _MOST_ARROWS, "arrows")
-    require_clean_names([*(unit.name for unit in units), *(point.name for point in points)])
+    require_clean_names([*_names_in(units), *(point.name for point in points)])
     for code, unit in war.units.items():
         require(code == unit.code and bool(re.fullmatch(r"U[0-9]{1,5}", code)), "A unit has a bad code.")
         require(unit.side in sides and (unit.at in war.points or unit.at in (REAR, ORBIT)), f"{code} is nowhere.")
@@ -41,6 +42,10 @@ def check_state(war: War) -> None:
     require(all(abs(rating) <= _LARGEST_RATING for rating in ratings), "A rating is out of all range.")
 
 
+def _names_in(units: Iterable[Unit]) -> list[str]:
+    return [name for unit in units for name in (unit.name, *filter(None, (unit.officer_name, unit.general_name)))]
+
+
 def _check_the_table(war: War) -> None:
     modifiers.check(war.modifiers, len(war.sides), war.points)
     require(1 <= war.table_points <= MOST_TABLE_POINTS, "A setting is out of range.")
@@ -56,7 +61,7 @@ def _check_the_table(war: War) -> None:
         ]
         at_most(sum(len(unit.elements) + len(unit.aloft) for unit in table.units.values()), limits.ELEMENTS, "elements")
         at_most(max((len(each.garrison) for each in table.points.values()), default=0), _LARGEST_RATING, "elements")
-        require_clean_names([unit.name for unit in units])
+        require_clean_names(_names_in(units))
 
 
 def _check_the_wider_war(war: War) -> None:

@@ -45,9 +45,14 @@ def _put(war: War, point: Point, sentence: str) -> Changed:
 
 
 def _side_or_neutral(war: War, typed: str) -> tuple[War, int]:
-    """Read who has a point. A war's first neutral point brings with it the entry that holds them."""
+    """Read who has a point."""
     if not means_neutral(typed, (war.sides[side].name for side in war.playable())):
         return war, side_named(war, typed)
+    return with_neutrals(war)
+
+
+def with_neutrals(war: War) -> tuple[War, int]:
+    """Return the war with the entry that holds the neutral points, and that entry's place among its sides."""
     if len(war.playable()) == len(war.sides):
         tallies = tuple((*turn, Tally(0, 0)) for turn in war.tallies)
         war = replace(war, sides=(*war.sides, Side(NEUTRAL, 0, 0, Defeat.NEUTRAL)), tallies=tallies)

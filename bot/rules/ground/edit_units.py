@@ -10,7 +10,7 @@ from bot.rules import limits
 from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
 from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, arm_of, counted_elements, elements_of
-from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities
+from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities, officer_name
 from bot.rules.ground.economy import next_code
 from bot.rules.ground.edit_values import (
     NONE,
@@ -181,7 +181,9 @@ def _side(war: War, unit: Unit, value: str) -> Changed:
         new_name(unit.name, "unit", taken)
     # Under fog a refusal would tell the old side a name from the new side's army.
     name = f"{unit.name[:70].strip()} {unit.code}" if fold(unit.name) in map(fold, taken) else unit.name
-    turned = replace(unit, name=name, side=side, force=None, abilities=unit.abilities[: unit.own_abilities])
+    turned = replace(
+        unit, name=name, side=side, force=None, abilities=unit.abilities[: unit.own_abilities], general_name=""
+    )
     if unit.region not in friendly_regions(war, side):
         turned = replace(turned, region="")
     turned = replace(turned, elements=_whole(unit), aloft=(), without_officer=False)
@@ -268,13 +270,34 @@ def _officer(war: War, unit: Unit, value: str) -> Changed:
     return _with(war, led), _led(unit, "officer", unit.abilities[: unit.own_abilities], new)
 
 
-def _general(war: War, unit: Unit, value: str) -> Changed:
+def has_general(unit: Unit) -> bool:
+    return bool(unit.abilities[unit.own_abilities :] or unit.general_name)
+
+
+def _require_general(war: War, unit: Unit) -> None:
     if unit.force is None:
         raise Refusal("A Lieutenant General rides only with a division of a force.")
-    new = _abilities(war, unit, Rank.LIEUTENANT_GENERAL, value)
     force = (each for each in war.units.values() if (each.side, each.force) == (unit.side, unit.force))
-    if host := next((each for each in force if each is not unit and each.abilities[each.own_abilities :]), None):
+    if host := next((each for each in force if each is not unit and has_general(each)), None):
         raise Refusal(f"The general of {unit.force} rides with {host.name}.")
+
+
+def _officer_name(war: War, unit: Unit, value: str) -> Changed:
+    new = officer_name(value)
+    sentence = changed(unit.name, "its officer's name", unit.officer_name or "none", new or "none")
+    return _with(war, replace(unit, officer_name=new)), sentence
+
+
+def _general_name(war: War, unit: Unit, value: str) -> Changed:
+    _require_general(war, unit)
+    new = officer_name(value)
+    sentence = changed(unit.name, "its general's name", unit.general_name or "none", new or "none")
+    return _with(war, replace(unit, general_name=new)), sentence
+
+
+def _general(war: War, unit: Unit, value: str) -> Changed:
+    _require_general(war, unit)
+    new = _abilities(war, unit, Rank.LIEUTENANT_GENERAL, value)
     led = replace(unit, abilities=unit.abilities[: unit.own_abilities] + new)
     return _with(war, led), _led(unit, "general", unit.abilities[unit.own_abilities :], new)
 
@@ -369,6 +392,8 @@ _FIELDS = {
     "detach": Field(_detach),
     "officer": Field(_officer, mid_turn=True),
     "general": Field(_general, mid_turn=True),
+    "officer name": Field(_officer_name, mid_turn=True),
+    "general name": Field(_general_name, mid_turn=True),
     "rebuild": Field(_rebuild, takes_value=False),
     "destroy": Field(_destroy, takes_value=False),
     "region": Field(_region, has_regions),

@@ -10,7 +10,7 @@ from bot.rules.ground.victory import banked
 from bot.rules.ground.war import Role, War
 from bot.rules.text import fold
 
-_SYNONYMS = {
+SYNONYMS = {
     "rename": "name",
     "at": "place",
     "move": "place",
@@ -29,6 +29,8 @@ _SYNONYMS = {
     "turns": "time left",
     "turns left": "time left",
     "refund": "cancel",
+    "officers name": "officer name",
+    "generals name": "general name",
 }
 
 
@@ -47,7 +49,7 @@ class OpenEditor(Editor[War]):
         yield from edit_builds.targets(war)
 
     def field_named(self, typed: str, names: Collection[str]) -> str:
-        typed = _SYNONYMS.get(fold(typed), typed)
+        typed = SYNONYMS.get(fold(typed), typed)
         own_word = {"name": "title", "place": "point"}.get(fold(typed), "")
         return own_word if own_word in names else super().field_named(typed, names)
 

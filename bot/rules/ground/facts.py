@@ -25,7 +25,7 @@ def facts(settled: Mapping[str, Any]) -> Iterator[str]:
     if any(point.value for point in points):
         first = f" The first to {scenario.score_to_win:,} wins." * bool(scenario.score_to_win)
         yield f"Points score their value every turn.{first}"
-    if any(side.treasury is not None for side in sides) or any(point.income for point in points):
+    if scenario.has_economy:
         yield "Income from points pays for upkeep, refits and new units."
     if scenario.fog:
         yield "There is fog: you see only the enemy near you, and orders stay secret until the war ends."

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from bot.rules.dice.stream import Dice
+from bot.rules.drafting import Draft, HasDrafts, Rewritten, TakesPoints
 from bot.rules.forces.army import Army
 from bot.rules.ground import (
     board,
@@ -21,13 +22,17 @@ from bot.rules.ground import (
     random_war,
     reading,
     results,
+    rolled_sides,
     rulebook,
     scenario,
     sheets,
     views,
 )
 from bot.rules.ground.account import account
-from bot.rules.ground import rolled_sides
+from bot.rules.ground.lobby.drafter import GroundDrafter
+from bot.rules.ground.lobby.places import with_points
+from bot.rules.ground.points import RolledPoint
+from bot.rules.ground.survivors import survivors
 from bot.rules.ground.turn import play_turn, with_sheets_redrawn
 from bot.rules.ground.units import close_ups
 from bot.rules.ground.upgrades import UPGRADES
@@ -85,12 +90,21 @@ def _secrets(war: War) -> Secrets:
 
 
 class GroundWar(
-    ByUnit[War], edit_fog.FogEditor, HasComputer[War], HasArmies[War], HasCloseUps[War], HasResults[War], Rollable[War]
+    ByUnit[War],
+    edit_fog.FogEditor,
+    HasComputer[War],
+    HasArmies[War],
+    HasCloseUps[War],
+    HasResults[War],
+    Rollable[War],
+    HasDrafts[War],
+    TakesPoints[War],
 ):
     name = "ground"
     form = StoredForm(War, bounds.check_state, _tidy, UPGRADES)
     default_scenario = "kessar"
     attack_verbs = legal.ATTACKS
+    drafter = GroundDrafter()
     sizes, usual_size = tuple(rolled_sides.SIZES), rolled_sides.USUAL_SIZE
     settings = (
         Setting(
@@ -122,6 +136,9 @@ class GroundWar(
 
     def survivors(self, war: War, settled: Mapping[str, Any], side: int) -> Army:
         return survivors(war, scenario.army_of(settled, side), side)
+
+    def with_points(self, draft: Draft[War], side: int | None, points: Sequence[RolledPoint]) -> Rewritten:
+        return with_points(draft, side, points)
 
     def facts(self, settled: Mapping[str, Any]) -> tuple[str, ...]:
         return tuple(facts.facts(settled))

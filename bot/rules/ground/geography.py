@@ -101,8 +101,8 @@ def points_of(scenario: Scenario, regions: Mapping[str, Region], tables: Tables)
             about="; ".join(filter(None, (point.kind, point.reason))),
             region=region,
             value=point.value,
-            income=point.income,
-            recruits=point.recruits,
+            income=point.income * scenario.economy,
+            recruits=point.recruits * scenario.economy,
         )
     if empty := [each.name for code, each in regions.items() if all(point.region != code for point in points.values())]:
         raise Refusal(f"region {quoted(empty[0])}: It has no point, so no unit could ever enter it.")

@@ -169,7 +169,7 @@ def _lift_remarks(deployment: Deployment) -> Iterator[str]:
     for unit in (unit for waves in deployment.waves.values() for unit in waves[0]):
         if unit.at == ORBIT and unit.aloft:
             whole = len(unit.elements) + len(unit.aloft)
-            alone = ", without its officer" if unit.without_officer and unit.abilities else ""
+            alone = f", without {unit.officer_name or 'its officer'}" if unit.without_officer and unit.leaders else ""
             yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements{alone}."
     if deployment.left_in_orbit:
         yield f"{named(deployment.left_in_orbit)}: no lift is left, so it would stay in orbit. Lower codes go first."

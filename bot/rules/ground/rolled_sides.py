@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.rules.dice.stream import Dice, Roll
+from bot.rules.files import validate
 from bot.rules.forces.army import Army, commission
 from bot.rules.forces.formations import ROLL, Echelon, Formation
 from bot.rules.forces.worlds import ordinal
 from bot.rules.ground.points import place_names
 from bot.rules.ground.random_war import random_scenario
+from bot.rules.ground.scenario_file import Scenario
 from bot.rules.tables import Tables
 from bot.rules.tables.ranges import look_up
 from bot.rules.text import fold
-from bot.rules.files import validate
-from bot.rules.ground.scenario_file import Scenario
 
 TURN_LIMIT, TURN_WEEKS, TREASURY = 8, 4, 200
 KEPT = ("title", "turn_limit", "turn_weeks", "fog", "economy", "pace", "battles", "table_points")

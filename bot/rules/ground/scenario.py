@@ -42,7 +42,8 @@ def with_army(settled: Mapping[str, Any], side: int, army: Army) -> dict[str, An
     sides = list(settled["sides"])
     terms = ("name", "points", "budget", "officers", "invader", "strikes", "lift", "personnel", "team", "treasury")
     kept = {key: sides[side][key] for key in terms if key in sides[side]}
-    sides[side] = army.model_dump(mode="json", exclude_defaults=True, exclude={"budget"}) | kept
+    own, places = set(Army.model_fields) - {"budget"}, {"units": {"__all__": {"at", "region"}}}
+    sides[side] = army.model_dump(mode="json", exclude_defaults=True, include=own, exclude=places) | kept
     return {**settled, "sides": sides}
 
 
@@ -72,10 +73,7 @@ def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
         replace(_side(side, index, units, points, tables), team=teams[index])
         for index, side in enumerate(scenario.sides)
     ]
-    has_economy = any(side.treasury is not None for side in scenario.sides) or any(
-        each.income for each in points.values()
-    )
-    if has_economy:
+    if scenario.has_economy:
         sides = [_with_means(side, written, tables) for side, written in zip(sides, scenario.sides, strict=True)]
     if any(len(sides) in (point.owner, point.holder) for point in points.values()):
         sides.append(Side(NEUTRAL, 0, 0, Defeat.NEUTRAL))
@@ -94,7 +92,7 @@ def set_up(data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) ->
         abilities=tables.abilities,
         regions=regions,
         score_to_win=scenario.score_to_win,
-        has_economy=has_economy,
+        has_economy=scenario.has_economy,
         turn_weeks=scenario.turn_weeks,
         fog=scenario.fog,
         battles=scenario.battles,
@@ -189,6 +187,8 @@ def _units(
                 make_up=made.elements,
                 own_abilities=len(unit.officer or ()),
                 region=region,
+                officer_name=unit.officer_name or "",
+                general_name=made.general_name,
             )
     return units
 

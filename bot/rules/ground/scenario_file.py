@@ -71,9 +71,17 @@ class Scenario(TomlTable):
     score_to_win: Annotated[Number, Field(ge=0, le=MOST_SCORE)] = 0
     turn_weeks: Annotated[Number, Field(ge=1, le=WEEKS_A_YEAR)] = 1
     fog: bool = False
+    economy: bool = True
+    """With this off, treasuries, incomes and recruits are passed over."""
     battles: Annotated[Battles, one_of("way to settle battles", *Battles)] = Battles.DICE
     table_points: Annotated[Number, Field(ge=1, le=MOST_TABLE_POINTS)] = TABLE_POINTS
     regions: Annotated[tuple[RegionEntry, ...], Field(max_length=limits.REGIONS)] = ()
     points: Annotated[tuple[PointEntry, ...], Field(max_length=limits.POINTS)] = ()
     """The neutral points. Their codes come after those of the sides' points."""
     sides: Annotated[tuple[SideEntry, ...], Field(min_length=2, max_length=limits.SIDES)]
+
+    @property
+    def has_economy(self) -> bool:
+        points = (*self.points, *(point for side in self.sides for point in side.points))
+        has_means = any(side.treasury is not None for side in self.sides) or any(point.income for point in points)
+        return self.economy and has_means

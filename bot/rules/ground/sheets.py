@@ -170,8 +170,8 @@ def _rows(war: War, force: Force) -> Iterator[Row]:
             facts.append(f"{damaged} damaged")
         if unit.at == ORBIT:
             facts.append("landing from orbit")
-        if unit.abilities and not unit.without_officer:
-            facts.append(f"officer: {listed(ability.name for ability in unit.abilities)}")
+        if unit.leaders and not unit.without_officer:
+            facts.append(f"officer: {unit.leaders}")
         yield Row(unit.code, unit.name, " · ".join(facts))
     if force.garrison:
         elements = tallied(element.type for element in force.garrison)

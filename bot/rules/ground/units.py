@@ -68,9 +68,15 @@ def _elements(war: War, unit: Unit) -> Iterator[Row]:
 def _officer(unit: Unit) -> Iterator[Row]:
     own, generals = unit.abilities[: unit.own_abilities], unit.abilities[unit.own_abilities :]
     away = "still in orbit, and of no help yet" if unit.without_officer else ""
-    yield Row("", "Officer", away if own else "no special abilities", tuple(map(_ability, own)))
-    if generals:
-        yield Row("", "Lieutenant General", away, tuple(map(_ability, generals)))
+    yield Row(
+        "", _titled("Officer", unit.officer_name), away if own else "no special abilities", tuple(map(_ability, own))
+    )
+    if generals or unit.general_name:
+        yield Row("", _titled("Lieutenant General", unit.general_name), away, tuple(map(_ability, generals)))
+
+
+def _titled(post: str, name: str) -> str:
+    return f"{post}: {name}" if name else post
 
 
 def _ability(ability: Ability) -> Row:

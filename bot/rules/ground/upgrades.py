@@ -22,4 +22,11 @@ def add_the_table(war: dict[str, Any]) -> None:
     war.update(battles="dice", table_points=1_000, pools={}, table=None, modifiers=[])
 
 
-UPGRADES = (add_the_wider_war, add_the_table)
+def name_the_officers(war: dict[str, Any]) -> None:
+    table = war["table"] or {"units": {}, "offers": []}
+    drawn_up = (unit for offer in table["offers"] for force in offer["forces"] for unit in force["units"])
+    for unit in (*war["units"].values(), *table["units"].values(), *drawn_up):
+        unit.update(officer_name="", general_name="")
+
+
+UPGRADES = (add_the_wider_war, add_the_table, name_the_officers)

@@ -150,6 +150,14 @@ class Unit:
     """How many of `abilities` are its own officer's."""
     region: str = ""
     """The region that it is in, at a point or in the rear. It is empty in orbit, and in a war with no regions."""
+    officer_name: str = ""
+    general_name: str = ""
+
+    @property
+    def leaders(self) -> str:
+        """Name its officer and any general who rides with it, and then their abilities."""
+        names = " and ".join(filter(None, (self.officer_name, self.general_name)))
+        return ": ".join(filter(None, (names, ", ".join(ability.name for ability in self.abilities))))
 
 
 @dataclass(frozen=True)

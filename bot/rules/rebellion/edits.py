@@ -204,7 +204,8 @@ def _government_has_orbit(war: Rebellion, region: Region) -> bool:
     return region.holder == region.orbit == GOVERNMENT
 
 
-_SIDE_FIELDS = {
+WAR_FIELDS = {"title": Field(_title), "turn limit": Field(_turn_limit)}
+SIDE_FIELDS = {
     "modifier": Field(_modifier),
     "budget": Field(
         partial(_store, "budget", budget.LEAST_BUDGET, budget.MOST_BUDGET),
@@ -221,7 +222,7 @@ _FLEET_FIELDS = {
     "troops": Field(_troops, lambda _, fleet: fleet.side == REBELS),
     "skill": Field(_skill, lambda _, fleet: fleet.side == REBELS),
 }
-_REGION_FIELDS = {
+REGION_FIELDS = {
     "name": Field(_name),
     "holder": Field(_holder),
     "starbases": Field(_bases),
@@ -241,11 +242,11 @@ class RebellionEditor(Editor[Rebellion]):
     codes_come_first = True
 
     def targets(self, war: Rebellion) -> Iterator[Target]:
-        yield Target("war", "The war", "The war", {"title": Field(_title), "turn limit": Field(_turn_limit)})
-        yield from side_targets(war.sides, _SIDE_FIELDS)
+        yield Target("war", "The war", "The war", WAR_FIELDS)
+        yield from side_targets(war.sides, SIDE_FIELDS)
         in_sight = (war.fleets[code] for code, seen in known(war, None).fleets.items() if seen.identified)
         yield from coded_targets(in_sight, _FLEET_FIELDS)
-        yield from coded_targets(war.regions.values(), _REGION_FIELDS)
+        yield from coded_targets(war.regions.values(), REGION_FIELDS)
         yield _THE_EDGE
 
     def target_named(self, typed: str, targets: Mapping[str, Target]) -> str:

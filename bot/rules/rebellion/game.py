@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules.dice.stream import Dice
+from bot.rules.drafting import HasDrafts
 from bot.rules.kind import (
     Choice,
     Goal,
@@ -43,6 +44,7 @@ from bot.rules.rebellion import (
 )
 from bot.rules.rebellion.account import account
 from bot.rules.rebellion.border import has_net
+from bot.rules.rebellion.lobby import RebellionDrafter
 from bot.rules.rebellion.sight import known, places_in_sight
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion, in_code_order
 from bot.rules.stored import StoredForm
@@ -57,11 +59,17 @@ def _tidy(war: Rebellion) -> Rebellion:
 
 
 class RebellionWar(
-    ByUnit[Rebellion], edits.RebellionEditor, HasCloseUps[Rebellion], HasComputer[Rebellion], HasOutlook[Rebellion]
+    ByUnit[Rebellion],
+    edits.RebellionEditor,
+    HasCloseUps[Rebellion],
+    HasComputer[Rebellion],
+    HasOutlook[Rebellion],
+    HasDrafts[Rebellion],
 ):
     name = "rebellion"
     form = StoredForm(Rebellion, bounds.check_state, _tidy, upgrades=(lambda war: war.update(modifiers=[]),))
     default_scenario = "rebellion"
+    drafter = RebellionDrafter()
     scripted = (GOVERNMENT,)
     attack_verbs = legal.HOSTILE
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bot.rules.drafting import Switch
 from bot.rules.kind import Goal, Topic, View
 from bot.services.core.notices import CampaignRef, Fields, Notice, People, SideStatus, Subject, TurnRef
 
@@ -19,6 +20,42 @@ class Lobby(Notice, tag="Lobby"):
     """The text of the scenario's file, if it was rolled at random."""
     terms: tuple[str, ...] = ()
     started: bool = False
+    can_set_up: bool = False
+
+
+class SetUpMenu(Notice, tag="SetUpMenu"):
+    campaign: CampaignRef
+    news: str
+    sides: tuple[str, ...]
+    clock: tuple[str, ...]
+    sizes: tuple[str, ...]
+    size: str | None
+    switches: tuple[Switch, ...]
+    tasks: tuple[str, ...]
+    can_reroll: bool
+
+
+class WhichTarget(Notice, tag="WhichTarget"):
+    campaign: CampaignRef
+    task: str
+    targets: tuple[str, ...]
+    page: int
+    at_once: bool
+    """Whether picking one makes the edit, with nothing to type."""
+
+
+class ConfirmReroll(Notice, tag="ConfirmReroll"):
+    campaign: CampaignRef
+    size: str | None
+    lost: tuple[str, ...]
+    revision: int
+
+
+class ScenarioFile(Notice, tag="ScenarioFile"):
+    campaign: CampaignRef
+    text: str
+    started: bool
+    has_house_tables: bool
 
 
 class EmptySides(Notice, tag="EmptySides"):

@@ -37,7 +37,7 @@ class Seats:
         async with self._transactions.writing() as work:
             game = await find_game(work, actor, campaign_id)
             game.require_live()
-            index = side if isinstance(side, int) else await _named_or_founded(game, side)
+            index = game.side_with_id(side) if isinstance(side, int) else await _named_or_founded(game, side)
             own = [seat for seat in await game.seats(*Seating.live()) if seat.user_id == actor.user_id]
             seat = next((seat for seat in own if seat.side == index), None)
             if seat is None or seat.seating is Seating.INVITED or await _has_lapsed(game, seat):

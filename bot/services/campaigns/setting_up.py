@@ -1,16 +1,18 @@
 """Creating a campaign, and starting it."""
 
 import asyncio
+from dataclasses import asdict
 from typing import Any
 
-import tomlkit
+from pydantic import TypeAdapter
 from sqlalchemy import select
 
 from bot.rules import kinds, proof, set_up, states
-from bot.rules.dice.stream import Dice
+from bot.rules.drafting import HasDrafts
 from bot.rules.errors import Refusal
 from bot.rules.optional import HasComputer
-from bot.rules.set_up import SetUp
+from bot.rules.scenario_text import as_toml
+from bot.rules.set_up import Recipe, SetUp
 from bot.rules.set_up import scenario_named as scenario_named
 from bot.rules.states import as_it_was_stored
 from bot.rules.text import clean_name, listed
@@ -21,14 +23,16 @@ from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way, worked_out
 from bot.services.core.live_posts import Topic, post_live, retire
 from bot.services.core.loading import find_game, game_in
-from bot.services.core.moderators import act_as_moderator, moderated_game
+from bot.services.core.moderators import act_as_moderator
 from bot.services.core.notices import Said
 from bot.services.core.recording import append_entry, record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders.computer import set_computer
 from bot.services.tools.house_tables import rows_in, tables_from
 from bot.services.turns.opening import open_window
-from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
+from bot.storage.models import Campaign, Moderator, RecordEntry, Seating, Stage
+
+_RECIPE = TypeAdapter(Recipe)
 
 
 class Campaigns:
@@ -48,10 +52,10 @@ class Campaigns:
         made = await self._transactions.shares.run(
             actor.user_id, set_up.first, kind_name, scenario, sides, tables, dice
         )
-        return await self._found(actor, name, made, rows, is_random=scenario == kinds.RANDOM)
+        return await self._found(actor, name, made, rows)
 
     @gives_way
-    async def _found(self, actor: Actor, name: str, made: SetUp, rows: str | None, *, is_random: bool) -> Said:
+    async def _found(self, actor: Actor, name: str, made: SetUp, rows: str | None) -> Said:
         async with self._transactions.writing() as work:
             await require_free_channel(work, actor)
             campaign = Campaign(
@@ -63,7 +67,8 @@ class Campaigns:
                 rules_version=kinds.KINDS[made.kind_name].rules_version,
                 scenario=made.scenario,
                 house_rows=rows,
-                is_random=is_random,
+                is_random=made.recipe is not None,
+                recipe=made.recipe and asdict(made.recipe),
                 created_at=work.now,
             )
             work.session.add(campaign)
@@ -79,6 +84,7 @@ class Campaigns:
                 if game.secrets.for_moderators
                 else "You may play too: you will never see open orders."
             )
+            + " To make it your own, press Set up under its post." * isinstance(game.kind, HasDrafts)
         )
 
     async def scenario_names(self, kind_name: str | None) -> list[str]:
@@ -91,19 +97,6 @@ class Campaigns:
             return []
         # It is worked out once, and Discord would not wait for the worker's queue.
         return await asyncio.to_thread(set_up.scenarios_of, kind.name)
-
-    async def reroll(self, actor: Actor, campaign_id: int) -> Said:
-        return await self._reroll(actor, campaign_id, self._transactions.throwaway_dice())
-
-    @gives_way
-    async def _reroll(self, actor: Actor, campaign_id: int, dice: Dice) -> Said:
-        async with self._transactions.writing() as work:
-            game = await moderated_game(work, actor, campaign_id)
-            game.require_lobby("A war can be rerolled")
-            await store_set_up(game, await worked_out(work, set_up.rerolled, await set_up_of(game), dice, slow=True))
-            await record_act(game, actor, "rerolled the war. Everyone keeps their side.")
-            await post_live(game, Topic.LOBBY, await lobby_of(game))
-        return Said(text="I have rolled a new war. The post with the Join buttons now shows it.")
 
     @gives_way
     async def start(self, actor: Actor, campaign_id: int | None = None, *, computer: bool = False) -> Said | EmptySides:
@@ -166,13 +159,18 @@ async def set_up_of(game: Game) -> SetUp:
     campaign = game.campaign
     if await _last_import(game):
         raise Refusal(f"This campaign was imported, so its armies and sides are settled: {listed(game.sides)}.")
-    rows = await game.work.session.scalar(select(Campaign.house_rows).where(Campaign.id == campaign.id))
-    return SetUp(campaign.kind, tables_from(rows), campaign.scenario, game.stored)
+    query = select(Campaign.house_rows, Campaign.recipe).where(Campaign.id == campaign.id)
+    rows, written = (await game.work.session.execute(query)).one()
+    recipe = _RECIPE.validate_python(written or {}) if campaign.is_random else None
+    return SetUp(campaign.kind, tables_from(rows), campaign.scenario, game.stored, recipe)
 
 
 async def store_set_up(game: Game, new: SetUp) -> None:
     await game.store(new.stored)
-    game.campaign.scenario = new.scenario
+    game.campaign.scenario, game.campaign.recipe = new.scenario, asdict(new.recipe) if new.recipe else None
+    moderators = await game.moderators()
+    if game.secrets.for_moderators and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
+        raise Refusal("Moderators who read secret orders cannot hold a side. They must leave theirs first.")
 
 
 async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
@@ -180,6 +178,10 @@ async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
     await store_set_up(
         game, await worked_out(game.work, set_up.changed, await set_up_of(game), settled, slow=game.is_large)
     )
+
+
+async def scenario_text(game: Game) -> str:
+    return await worked_out(game.work, as_toml, game.kind.name, game.campaign.scenario, slow=game.is_large)
 
 
 async def lobby_of(game: Game) -> Lobby:
@@ -192,7 +194,8 @@ async def lobby_of(game: Game) -> Lobby:
         board=await game.board(None),
         aims=await game.ask(None, states.aims),
         facts=game.kind.facts(campaign.scenario),
-        rolled_scenario=tomlkit.dumps(campaign.scenario) if campaign.is_random else None,
+        rolled_scenario=await scenario_text(game) if campaign.is_random else None,
+        can_set_up=isinstance(game.kind, HasDrafts) and not await _last_import(game),
         terms=terms_of(game),
         started=campaign.stage is not Stage.LOBBY,
     )

@@ -24,7 +24,7 @@ from bot.services.core.transactions import Transactions
 from bot.services.turns import phases
 from bot.services.turns.edits import make_edit
 from bot.services.turns.revealing import publish_secrets
-from bot.storage.models import Campaign, Moderator, Phase, Seating, Stage, Window
+from bot.storage.models import Campaign, Moderator, Phase, Stage, Window
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,19 @@ class CampaignSettings:
         self._transactions = transactions
 
     @gives_way
-    async def settings(self, actor: Actor, changes: Changes) -> SettingsShown:
+    async def settings(self, actor: Actor, changes: Changes, lobby_id: int | None = None) -> SettingsShown:
+        """Change the settings. A change from a lobby's Set up menu shows in the lobby, and gets no post."""
         async with self._transactions.writing() as work:
-            game = await moderated_game(work, actor)
+            game = await moderated_game(work, actor, lobby_id)
+            if lobby_id:
+                game.require_lobby("Set up works")
             game.require_live()
             campaign, before = game.campaign, clock_in_words(game.campaign)
             _change_clock(campaign, changes)
             if changed := [line for line in clock_in_words(campaign) if line not in before]:
                 if game.is_open and (changes.deadline or changes.time_zone):
                     changed.append("This turn keeps its deadline.")
-                await record_act(game, actor, f"changed the settings. {' '.join(changed)}")
+                await record_act(game, actor, f"changed the settings. {' '.join(changed)}", post=not lobby_id)
                 await reschedule(game)
             await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
             for key, value in changes.scenario.items():
@@ -125,9 +128,6 @@ async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> No
         return
     game.require_lobby(f"The {key} can be changed")
     await set_scenario(game, game.campaign.scenario | {key: value})
-    moderators = await game.moderators()
-    if game.secrets.for_moderators and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
-        raise Refusal("Moderators who read secret orders cannot hold a side. They must leave theirs first.")
     await record_act(game, actor, f"set the {key} to {value}.")
 
 

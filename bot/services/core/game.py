@@ -11,7 +11,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Kind, Secrets, Situation, View
 from bot.rules.kinds import KINDS
 from bot.rules.reading.styles import Style, style_of
-from bot.rules.text import choose
+from bot.rules.text import choose, listed
 from bot.services.core.giving_way import worked_out
 from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
 from bot.services.core.transactions import Work
@@ -83,9 +83,13 @@ class Game:
         job: tuple[Any, ...] = (rule, self.campaign.kind, self.stored, *arguments)
         return cast(_Result, await worked_out(self.work, states.applied_to_whole, *job, slow=self.is_large))
 
-    async def look(self, side: int | None, rule: Callable[[Kind[Any], Any], _Result]) -> _Result:
+    async def look(
+        self, side: int | None, rule: Callable[[Kind[Any], Any, *_Arguments], _Result], *arguments: *_Arguments
+    ) -> _Result:
         """Show something as a side knows it. Once the secrets are published, everyone sees all of it."""
-        return await (self.ask_whole(rule) if self.campaign.secrets_published else self.ask(side, rule))
+        if self.campaign.secrets_published:
+            return await self.ask_whole(rule, *arguments)
+        return await self.ask(side, rule, *arguments)
 
     async def board(self, side: int | None) -> View:
         return await self.look(side, states.board)
@@ -125,6 +129,17 @@ class Game:
 
     def side_named(self, typed: str) -> int:
         return self.sides.index(choose(typed, self.sides, "side"))
+
+    @property
+    def side_ids(self) -> list[int]:
+        """What buttons call the sides. A side keeps its id when one before it is removed."""
+        removed = self.campaign.removed_sides
+        return [each for each in range(len(self.sides) + len(removed)) if each not in removed]
+
+    def side_with_id(self, side_id: int) -> int:
+        if side_id not in self.side_ids:
+            raise Refusal(f"That side has been removed. The sides are now {listed(self.sides) or 'none'}.")
+        return self.side_ids.index(side_id)
 
     def awaits(self, seat: Seat) -> bool:
         """Say whether the seat can give orders now."""
@@ -220,8 +235,9 @@ def statuses(game: Game, seats: Sequence[Seat], sheets: Sequence[Sheet]) -> tupl
             players=tuple(seat.user_id for seat in seats if seat.side == side),
             computer=side in game.campaign.computer_sides,
             state=None if side not in is_in else "in" if is_in[side] else "waiting",
+            id=side_id,
         )
-        for side, name in enumerate(game.sides)
+        for side, (name, side_id) in enumerate(zip(game.sides, game.side_ids, strict=True))
     )
 
 

@@ -96,6 +96,8 @@ class SideStatus(Fields):
     players: People
     computer: bool = False
     state: Literal["in", "waiting"] | None = None
+    id: int | None = None
+    """What a button calls it."""
 
 
 class Said(Notice, tag="Said"):

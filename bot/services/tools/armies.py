@@ -1,22 +1,26 @@
 """Rolling, saving and building armies."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from bot.rules.dice.portable import PortableRoll
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
 from bot.rules.forces import pricing
-from bot.rules.forces.army import Army
+from bot.rules.forces.army import Army, officers_of
 from bot.rules.forces.building import Change
 from bot.rules.forces.file import as_toml
 from bot.rules.forces.formations import elements_of
 from bot.rules.forces.pricing import Edit, Priced
 from bot.rules.forces.sheet import Allowance, addable
 from bot.rules.forces.worlds import roll_world
+from bot.rules.kind import Kind
+from bot.rules.optional import HasArmies
 from bot.rules.tables import Tables, replaced
 from bot.rules.text import choose, clean_name, counted, listed
 from bot.services.core.actor import Actor
-from bot.services.core.loading import game_in
+from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import find_game, game_in
 from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions, Work
 from bot.services.tools import fielding
@@ -110,26 +114,61 @@ class Armies:
             await work.session.delete(row)
             return Said(text=f"Deleted {name_of(row)}.")
 
-    async def allow(self, actor: Actor, name: str, owner_id: int | None, units: int | None, price: int | None) -> Said:
+    async def allow(
+        self,
+        actor: Actor,
+        name: str,
+        owner_id: int | None,
+        units: int | None,
+        price: int | None,
+        officers: bool | None = None,
+    ) -> Said:
         async with self._transactions.writing() as work:
             if not await _moderates(work, actor):
                 raise Refusal(
                     "Only a moderator of this channel's campaign, or someone with Manage Server, can allow that."
                 )
-            if units is None and price is None:
-                raise Refusal("Say how many units or how many RP to allow. Give 0 to take an allowance back.")
+            if units is None and price is None and officers is None:
+                raise Refusal(
+                    "Say how many units or how many RP to allow, or set officers. Give 0 to take an allowance back."
+                )
             row = await find_army(work, actor, name, owner_id)
             kept = kept_in(row)
             # One moderator never vouches, unawares, for what another allowed.
-            had = kept.allowance if kept.grant and kept.grant.by == actor.user_id else Allowance()
+            own = kept.grant if kept.grant and kept.grant.by == actor.user_id else None
+            had, led_by = (own.allowance, own.officers) if own else (Allowance(), ())
+            led_by = led_by if officers is None else tuple(officers_of(kept.army)) if officers else ()
             now = Allowance(had.units if units is None else units, had.price if price is None else price)
-            grant = Grant(allowance=now, by=actor.user_id, by_manager=actor.manages_server)
+            grant = Grant(allowance=now, by=actor.user_id, by_manager=actor.manages_server, officers=led_by)
             await store(work, actor, Kept(army=kept.army, grant=grant), row)
         raised = [
             text for most, text in ((now.units, counted(now.units, "unit")), (now.price, f"{now.price:,} RP")) if most
         ]
         limit = f"may go up to {listed(raised)}" if raised else "is held to its own limits"
-        return Said(text=f"{kept.army.name} {limit}.")
+        keeps = f" It keeps these officers when it is fielded: {'; '.join(map(listed, led_by))}." * bool(led_by)
+        return Said(text=f"{kept.army.name} {limit}.{keeps}")
+
+    async def keep(self, actor: Actor, name: str | None, side: str | None) -> ArmySheet:
+        """Save what is left of a side's army, as far as the actor may know it."""
+        army, tables = await self._survivors(actor, side), await self.tables(actor)
+        army = army.but(name=clean_name(name or f"{army.name[:70]} veterans"))
+        news = (
+            "Saved the survivors, for /army field in another war. Their officers keep their names there. "
+            "They keep their abilities too, if that war's moderator agrees with /army allow."
+        )
+        return await self._create(
+            actor, await self._shares.run(actor.user_id, pricing.priced, Change(army, news), tables), tables
+        )
+
+    @gives_way
+    async def _survivors(self, actor: Actor, side_name: str | None) -> Army:
+        async with self._transactions.reading() as work:
+            game = await find_game(work, actor)
+            own = await game.side_of(actor.user_id)
+            side = game.side_named(side_name) if side_name else own
+            if side is None:
+                raise Refusal("You hold no side here, so name the side whose army you want to keep.")
+            return await game.look(own, _survivors, game.campaign.scenario, side)
 
     async def field(self, actor: Actor, name: str, side: str | None, *, keep_officers: bool) -> Said:
         seed = self._transactions.seeds()
@@ -179,6 +218,12 @@ class Armies:
 
     def _roll(self) -> Roll:
         return PortableRoll(self._transactions.throwaway_dice(), "army")
+
+
+def _survivors(kind: Kind[Any], known: Any, settled: Mapping[str, Any], side: int) -> Army:
+    if not isinstance(kind, HasArmies):
+        raise Refusal(f"A {kind.name} campaign has no armies to keep.")
+    return kind.survivors(known, settled, side)
 
 
 async def _moderates(work: Work, actor: Actor) -> bool:

@@ -32,6 +32,8 @@ class Grant(Fields):
     allowance: Allowance
     by: int
     by_manager: bool
+    officers: tuple[tuple[str, ...], ...] = ()
+    """The officers that it may keep when it is fielded. With any others, all are rolled afresh."""
 
 
 class Kept(Fields):

@@ -1,8 +1,11 @@
 """Putting a saved army in the place of a side's own, before the campaign starts."""
 
+from collections import Counter
+
 from bot.rules import set_up
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
+from bot.rules.forces.army import officers_of
 from bot.rules.forces.sheet import Allowance
 from bot.rules.tables import replaced
 from bot.services.campaigns.setting_up import set_up_of, store_set_up
@@ -31,6 +34,8 @@ async def field(
             await act_as_moderator(game, actor)
         kept = kept_in(await find_army(work, actor, name))
         army, grant = kept.army, await _honoured(game, kept.grant)
+        if grant and grant.officers and not Counter(officers_of(army)) - Counter(grant.officers):
+            keep_officers = True
         if not army.units:
             raise Refusal(f"{army.name} has no units yet. Add one with /army add.")
         old, servers = await set_up_of(game), await tables_of(work, actor.guild_id)

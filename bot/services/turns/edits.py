@@ -8,10 +8,12 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.rules import proof, states
+from bot.rules.dice.stream import SEED_BYTES
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, MODERATORS, Edit, Refused, side_audience
 from bot.rules.optional import Editable
 from bot.services.campaigns import consent
+from bot.services.campaigns.lobbies import edit_lobby, lobby_choices
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
@@ -19,14 +21,14 @@ from bot.services.core.loading import game_in
 from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import NOBODY, Said
 from bot.services.core.recording import append_entry
-from bot.services.core.transactions import Transactions
+from bot.services.core.transactions import Transactions, Work
 from bot.services.orders import receipts, sheets
 from bot.services.orders.drafts import Draft
 from bot.services.orders.notices import Receipt
 from bot.services.turns.locking import require_dms_read
 from bot.services.turns.notices import Edited
 from bot.services.turns.opening import brief
-from bot.storage.models import Phase, RecordEntry, Seat
+from bot.storage.models import Phase, RecordEntry, Seat, Stage
 
 _UNTOLD = "What changed is secret."
 _BLIND = "That is hidden from you, so only the side that it belongs to is told whether it worked, and what changed."
@@ -38,23 +40,40 @@ class Edits:
 
     async def edit_choices(self, actor: Actor, target: str | None) -> tuple[str, ...]:
         """List what can be edited, or the fields of one target."""
-        return await self._suggest(actor, lambda kind, known: kind.edit_choices(known, target))
+        async with self._transactions.reading() as work:
+            game = await _moderated_here(work, actor)
+            if game and game.campaign.stage is Stage.LOBBY:
+                return await lobby_choices(game, target)
+            return await _suggest(game, actor, lambda kind, known: kind.edit_choices(known, target))
 
     async def targets_with(self, actor: Actor, field: str) -> tuple[str, ...]:
-        return await self._suggest(actor, lambda kind, known: kind.targets_with(known, field))
-
-    async def _suggest(self, actor: Actor, ask: Callable[[Editable[Any], Any], tuple[str, ...]]) -> tuple[str, ...]:
         async with self._transactions.reading() as work:
-            game = await game_in(work, actor.channel_id)
-            if game is None or not (actor.manages_server or actor.user_id in await game.moderators()):
-                return ()
-            known = game.seen_by(await game.side_of(actor.user_id)).known
-            return ask(game.kind, known) if isinstance(game.kind, Editable) else ()
+            game = await _moderated_here(work, actor)
+            return await _suggest(game, actor, lambda kind, known: kind.targets_with(known, field))
+
+    async def edit(self, actor: Actor, edit: Edit) -> Said:
+        return await self._edit(actor, edit, secrets.token_bytes(SEED_BYTES))
 
     @gives_way
-    async def edit(self, actor: Actor, edit: Edit) -> Said:
+    async def _edit(self, actor: Actor, edit: Edit, seed: bytes) -> Said:
         async with self._transactions.writing() as work:
-            return await make_edit(await moderated_game(work, actor), actor, edit)
+            game = await moderated_game(work, actor)
+            if game.campaign.stage is Stage.LOBBY:
+                return Said(text=f"Done. {await edit_lobby(game, actor, edit, seed)}")
+            return await make_edit(game, actor, edit)
+
+
+async def _moderated_here(work: Work, actor: Actor) -> Game | None:
+    game = await game_in(work, actor.channel_id)
+    return game if game and (actor.manages_server or actor.user_id in await game.moderators()) else None
+
+
+async def _suggest(
+    game: Game | None, actor: Actor, ask: Callable[[Editable[Any], Any], tuple[str, ...]]
+) -> tuple[str, ...]:
+    if game is None or not isinstance(game.kind, Editable):
+        return ()
+    return ask(game.kind, game.seen_by(await game.side_of(actor.user_id)).known)
 
 
 async def make_edit(game: Game, actor: Actor, edit: Edit) -> Said:

@@ -1,0 +1,1 @@
+"""A moderator's changes to a ground war before its start."""
