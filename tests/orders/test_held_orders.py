@@ -20,6 +20,7 @@ async def test_held_orders_do_not_count_and_the_side_is_not_in(war):
     await war.wait(20 * MINUTE)
     assert not war.reports()
     assert "attack Saltmarsh" not in await fought(war)
+    assert "attack Saltmarsh (held)" in (await war.bob.slash("campaign submissions", turn=1)).text
 
 
 async def test_save_these_works_after_a_restart_and_never_undoes_a_later_order(war):

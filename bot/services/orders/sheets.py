@@ -26,6 +26,8 @@ from bot.storage.models import Phase, Seat, Seating, Sheet, Submission, Window
 
 ALLOWANCE, ALLOWANCE_A_TURN = 2 * limits.MIB, 160 * limits.KIB
 """How much a side can add to the record at once, and how much of that it gets back each turn."""
+HELD = " (held)"
+"""Follows a held order in a stored reading."""
 _BESIDE_THE_TEXT = 250
 _MOST_READ_AGAIN, _MOST_BYTES_READ_AGAIN = 100, 256 * limits.KIB
 _BY_PROXY = 0
@@ -174,7 +176,7 @@ async def store(
         "orders": [
             *map(str, understood.reading.orders.values()),
             *(f"{key} {CANCEL}" for key in sorted(understood.reading.cancelled)),
-            *(f"{order} (held)" for order in understood.reading.held.values()),
+            *(f"{order}{HELD}" for order in understood.reading.held.values()),
         ],
         "refused": [asdict(refused) for refused in understood.reading.refused],
         "words": sorted(understood.words),

@@ -11,7 +11,7 @@ from bot.archive.departure import Departure, Row
 from bot.pieces import LongJob
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, MODERATORS, Order, Refused
+from bot.rules.kind import CANCEL, EVERYONE, MODERATORS, Order, Refused
 from bot.rules.record.entries import deeds_in
 from bot.rules.states import Viewer
 from bot.services.core.actor import Actor
@@ -19,6 +19,7 @@ from bot.services.core.game import Game
 from bot.services.core.loading import find_game
 from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions
+from bot.services.orders.sheets import HELD
 from bot.services.record import exporting, importing
 from bot.services.record.notices import Deed, Deeds, Export, SideSubmissions, Submissions, Submitted
 from bot.services.turns.reports import audience_of
@@ -148,11 +149,13 @@ async def _latest(game: Game, sheet: Sheet, room: int, reader: int | None) -> tu
 
 def _in_words(viewer: Viewer, written: str) -> str:
     """Tell a stored order as its receipt told it, unless an edit has since made it illegal."""
+    if written.endswith(HELD):
+        return _in_words(viewer, written.removesuffix(HELD)) + HELD
     if own := _OWN_WORDS.fullmatch(written):
         return f"message {own[1]}" + (f", rolling {own[2]}" if own[2] else "")
     unit, verb, *targets = written.split()
     order = Order(unit, verb, tuple(targets))
-    if viewer.objection(order):
+    if verb == CANCEL or viewer.objection(order):
         return " ".join((unit.partition(">")[0], verb, *targets))
     return viewer.in_words(order)
 
