@@ -7,15 +7,18 @@ STEPS = 100
 
 async def test_random_play_leaks_nothing_and_sticks_nowhere(table):
     tally = await play(table, "suite", STEPS)
-    assert all(
-        tally[each]
+    assert not [
+        each
         for each in (
             "marks seen and judged",
             "exports verified",
             "optional options given",
             "resolved under fog",
             "edits",
+            "lobby edits",
+            "results tried",
             "restarts",
             "clock jumps",
         )
-    )
+        if not tally[each]
+    ]

@@ -36,7 +36,9 @@ def _aim(war: War, side: int) -> Iterator[str]:
         yield f"Hold a beachhead (a landing zone or spaceport){both} for {TURNS_IN_A_ROW} turns in a row."
     else:
         if rivals := _enemies(war, side, invading=False):
-            yield f"Take or raze every home point of {_sides(war, rivals)}, and keep one of your own."
+            are_many = len(set(map(war.team_of, rivals))) > _MOST_NAMED and not _enemies(war, side, invading=True)
+            whose = "your enemies" if are_many else _sides(war, rivals)
+            yield f"Take or raze every home point of {whose}, and keep one of your own."
         if invaders := _enemies(war, side, invading=True):
             yield f"Leave {_sides(war, invaders)} with no point for {TURNS_IN_A_ROW} turns in a row."
     if war.score_to_win:
