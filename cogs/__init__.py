@@ -18,6 +18,7 @@ from cogs.mod import ModCog
 from cogs.orders import OrdersCog
 from cogs.points import PointsCog
 from cogs.privacy import PrivacyCog
+from cogs.sheets import SheetsCog
 from cogs.tables import TablesCog
 from cogs.turn import TurnCog
 
@@ -37,5 +38,6 @@ def make_cogs(services: Services, jobs: Jobs, settings: Settings) -> list[comman
         MarkersCog(services),
         BattleCog(services),
         TablesCog(services),
+        SheetsCog(services),
     ]
     return [*roots, DmCog(jobs), ComponentsCog(roots)]

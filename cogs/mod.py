@@ -53,6 +53,7 @@ class ModCog(
         deadline="A length, like 36h or weekly, or fixed times, like mon,thu 20:00 or daily at midnight",
         time_zone="For fixed times, like Europe/London, EST or UTC+2",
         grace="How much longer to wait for a late side, like 6h or half an hour, or none",
+        umpire="Give up playing, to see every secret but open orders and act in secret. Before the start only",
         add_moderator="Let this person moderate too",
         remove_moderator="Stop this person from moderating",
     )
@@ -63,6 +64,7 @@ class ModCog(
         deadline: str | None = None,
         time_zone: str | None = None,
         grace: str | None = None,
+        umpire: bool | None = None,
         add_moderator: discord.User | None = None,
         remove_moderator: discord.User | None = None,
         **scenario: str | None,
@@ -75,6 +77,7 @@ class ModCog(
             deadline=deadline,
             time_zone=time_zone,
             grace=grace,
+            umpire=umpire,
             scenario={key: value for key, value in scenario.items() if value},
             add_moderator=add_moderator.id if add_moderator else None,
             remove_moderator=remove_moderator.id if remove_moderator else None,

@@ -15,6 +15,9 @@ State = TypeVar("State")
 
 EVERYONE = "everyone"
 MODERATORS = "moderators"
+"""The audience that is the umpires. They can also read what is meant for any side."""
+UMPIRE = -2
+"""Stands for the side of a viewer who sees the whole state."""
 WHOLE_SIDE = "side"
 """Stands for the unit in an order that a side gives as a whole."""
 EVERY_UNIT = "*"
@@ -33,8 +36,8 @@ def side_audience(*sides: int) -> str:
 
 
 def reaches(audience: str, reader: str) -> bool:
-    """Say whether what is meant for an audience may be read by one side, or by the moderators."""
-    return audience == EVERYONE or reader in audience.split(",")
+    """Say whether what is meant for an audience may be read by one side, or by the umpires."""
+    return audience == EVERYONE or reader == MODERATORS or reader in audience.split(",")
 
 
 @dataclass(frozen=True)
@@ -219,7 +222,7 @@ class Secrets:
     until_the_end: bool = False
     """Whether it is all published, with the whole of every state, when the campaign ends."""
     for_moderators: bool = False
-    """Whether moderators learn what players may not, and so cannot play."""
+    """Whether the game cannot be run without umpires, because its moderators read what players may not."""
 
     def has_random_salt(self, side: int) -> bool:
         """A salt from the seed would let these orders be guessed, unless the seed stays secret for as long."""
@@ -351,6 +354,9 @@ class Kind(ABC, Generic[State]):
     @abstractmethod
     def known(self, state: State, side: int | None, /) -> State:
         """Leave out whatever is hidden from a side, or from the public. Open orders are never in a state."""
+
+    def known_to(self, state: State, viewer: int | None, /) -> State:
+        return state if viewer == UMPIRE else self.known(state, viewer)
 
     @abstractmethod
     def view(self, known: State, /) -> View:

@@ -75,6 +75,10 @@ class Editable(Kind[State]):
         """Read a new edit in its maker's view, and refuse one that they may not make. A replay does not ask."""
         return Addressed(edit)
 
+    def keeper_of(self, state: State, edit: Edit, /) -> int | None:
+        """Name the side whose secret an edit is when an umpire makes it, even if others can see what it leaves."""
+        return None
+
     def veiled(self, state: State, salt: str, /) -> State:
         """Mix a secret edit's salt into the state that it left, so that the state's hash tells nothing of the edit."""
         return state

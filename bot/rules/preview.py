@@ -6,7 +6,19 @@ from typing import Any
 from bot.rules import limits
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.kind import MODERATORS, Event, Kind, Next, Orders, Refused, View, reaches, side_audience
+from bot.rules.kind import (
+    EVERYONE,
+    MODERATORS,
+    UMPIRE,
+    Event,
+    Kind,
+    Next,
+    Orders,
+    Refused,
+    View,
+    reaches,
+    side_audience,
+)
 from bot.rules.optional import ByUnit
 from bot.rules.reading.styles import style_of
 from bot.rules.reading.submission import read_submission
@@ -27,11 +39,11 @@ def preview(
     """Play a turn with typed orders for any sides. Return its events, the refused lines and the board afterwards."""
     orders, refused = _read_for_any_side(kind, known, text)
     after, happened = _play_turn(kind, known, orders, dice)
-    reader = MODERATORS if side is None else side_audience(side)
+    reader = EVERYONE if side is None else MODERATORS if side == UMPIRE else side_audience(side)
     events = [event for event in happened if reaches(event.audience, reader)]
-    if events and kind.situation(known).secrets.until_the_end:
+    if events and side != UMPIRE and kind.situation(known).secrets.until_the_end:
         events[0] = replace(events[0], lines=(_PARTIAL, *events[0].lines))
-    return events, refused, kind.view(kind.known(after, side))
+    return events, refused, kind.view(kind.known_to(after, side))
 
 
 def _play_turn(kind: Kind[Any], state: Any, orders: dict[int, Orders], dice: Dice) -> tuple[Any, list[Event]]:

@@ -8,14 +8,11 @@ from typing import Any, cast
 
 from bot.rules import proof
 from bot.rules.dice.stream import Dice
-from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, Choice, Edit, Goal, Guide, Kind, Next, Order, Orders, Row, Situation, Topic, View
+from bot.rules.kind import EVERYONE, Choice, Goal, Guide, Kind, Next, Order, Orders, Row, Situation, Topic, View
 from bot.rules.kinds import KINDS
-from bot.rules.optional import ByUnit, Contest, Editable, HasComputer, HasOutlook, HasResults
+from bot.rules.optional import ByUnit, Contest, HasComputer, HasOutlook, HasResults
 from bot.rules.reading.styles import style_of
-from bot.rules.record.bounds import edit_within_limits
 from bot.rules.record.states import state_fields
-from bot.rules.text import quoted
 
 LARGE = 64_000
 """The most characters in a state whose rules run in a thread. A larger one would slow other campaigns from there."""
@@ -53,7 +50,7 @@ def applied_to_whole(rule: Callable[..., Any], kind_name: str, stored: str, *arg
 
 @dataclass(frozen=True)
 class Viewer:
-    """A side, or the public, with what it knows. It holds the state as text, which is cheap to send to a worker."""
+    """A side, the public or an umpire, with what it knows. It holds the state as text, for sending to a worker."""
 
     kind_name: str
     stored: str
@@ -66,7 +63,7 @@ class Viewer:
     @cached_property
     def known(self) -> Any:
         """The state without what is hidden. This is the one place where services filter it."""
-        return self.kind.known(parsed(self.kind_name, self.stored), self.side)
+        return self.kind.known_to(parsed(self.kind_name, self.stored), self.side)
 
     def apply(self, rule: Callable[..., Any], *arguments: Any) -> Any:
         return rule(self.kind, self.known, *arguments)
@@ -186,38 +183,3 @@ def outcome(
     if "known" in after.fields or any(event.audience != EVERYONE for event in resolution.events):
         digests["told"] = proof.told_digest(events)
     return Outcome(after, events, digests, resolution.next)
-
-
-@dataclass(frozen=True)
-class Correction:
-    """An edit that has been worked out, ready to store."""
-
-    edit: Edit
-    """The words that the record keeps, and replays."""
-    state: NewState
-    change: str
-    audience: str
-    salt: str
-    is_blind: bool
-    is_shared: bool
-    """These two say what its maker may be told, as in `Addressed`."""
-    shows_more: bool
-    """Whether it could let its maker see more that is hidden."""
-
-
-def correction(
-    kind: Kind[Any], state: Any, typed: Edit, earlier: list[Edit], side: int | None, salt: str
-) -> Correction:
-    """Work out an edit by a moderator who plays `side`. A blind edit that fails is stored like one that works."""
-    if not isinstance(kind, Editable):
-        raise Refusal(f"A {kind.name} campaign has nothing to edit.")
-    known = kind.known(state, side)
-    edit, is_blind, is_shared = kind.address(known, typed)
-    change = edit_within_limits(kind, state, edit, earlier)
-    if change.failed and not is_blind:
-        raise Refusal(change.sentence)
-    words = quoted(f"{edit.target} {edit.field} {edit.value}")
-    sentence = f"The edit {words} had no effect. {change.sentence}" if change.failed else change.sentence
-    after = change.state if change.audience == EVERYONE else kind.veiled(change.state, salt)
-    shows_more = is_blind or bool(kind.sight(kind.known(after, side), side) - kind.sight(known, side))
-    return Correction(edit, sealed(kind, after), sentence, change.audience, salt, is_blind, is_shared, shows_more)

@@ -23,6 +23,7 @@ from bot.services.privacy.servers import Servers
 from bot.services.record.records import Records
 from bot.services.results.entering import Results
 from bot.services.results.lists import BattleLists
+from bot.services.sheets.sheets import Sheets
 from bot.services.tools.armies import Armies
 from bot.services.tools.battles import Battles
 from bot.services.tools.house_tables import HouseRules
@@ -61,6 +62,7 @@ class Services:
         self.rulings = Rulings(transactions)
         self.results = Results(transactions)
         self.battle_lists = BattleLists(transactions)
+        self.sheets = Sheets(transactions)
         self.queries = Queries(transactions)
         self.units = Units(transactions)
         self.records = Records(transactions)

@@ -115,6 +115,8 @@ class Campaign(Base):
     request: Mapped[dict[str, Any] | None]
     """What a moderator has asked the sides to agree to."""
     secrets_published: Mapped[bool] = mapped_column(default=False)
+    umpired: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Whether its moderators gave up playing before the start."""
     moderator_resolves: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime]
     # These two name rows that point back here, so they have no foreign key.

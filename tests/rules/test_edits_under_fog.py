@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.rules import kinds, states
+from bot.rules import kinds
+from bot.rules.corrections import correction
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.ground.war import Build
@@ -36,7 +37,7 @@ def hiding_more(war):
 
 
 def made(war, side, text):
-    return states.correction(GROUND, war, Edit(*[*text.split("|"), ""][:3]), [], side, "salt")
+    return correction(GROUND, war, Edit(*[*text.split("|"), ""][:3]), [], side, "salt")
 
 
 def loaded(correction):

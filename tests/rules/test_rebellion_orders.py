@@ -385,7 +385,7 @@ def test_an_edit_cannot_find_a_fleet_that_the_net_hides():
 
     def refusal(code):
         with pytest.raises(Refusal) as refused:
-            KIND.edit(blind, Edit(code, "ships", "1"))
+            KIND.address(KIND.known(blind, None), Edit(code, "ships", "1"))
         return str(refused.value).replace(code, "")
 
     assert refusal("G1") == refusal("G2")

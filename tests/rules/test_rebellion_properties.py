@@ -128,7 +128,7 @@ def all_that_the_rebels_get(war):
     for target in (*KIND.edit_choices(seen, None), "G1", "G2", "G9"):
         for field in (*KIND.edit_choices(seen, target), "ships"):
             try:
-                yield KIND.edit(war, Edit(target, field, "3")).sentence
+                yield KIND.edit(war, KIND.address(KIND.known(war, None), Edit(target, field, "3")).edit).sentence
             except Refusal as refusal:
                 yield str(refusal)
 

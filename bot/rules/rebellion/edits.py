@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.rules import modifiers
+from bot.rules import modifiers, proof
 from bot.rules.battles.ships import PICKET, Ships
 from bot.rules.battles.starbase import POINTS_A_PERCENT, Starbase
 from bot.rules.editing import Editor, Field, Target, changed, coded_targets, find, number, option, side_targets
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
+from bot.rules.optional import Addressed
 from bot.rules.reading.names import check_names
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.bounds import LARGEST, MOST_BASES, forces_in
@@ -244,8 +245,7 @@ class RebellionEditor(Editor[Rebellion]):
     def targets(self, war: Rebellion) -> Iterator[Target]:
         yield Target("war", "The war", "The war", WAR_FIELDS)
         yield from side_targets(war.sides, SIDE_FIELDS)
-        in_sight = (war.fleets[code] for code, seen in known(war, None).fleets.items() if seen.identified)
-        yield from coded_targets(in_sight, _FLEET_FIELDS)
+        yield from coded_targets((fleet for fleet in war.fleets.values() if fleet.identified), _FLEET_FIELDS)
         yield from coded_targets(war.regions.values(), REGION_FIELDS)
         yield _THE_EDGE
 
@@ -255,6 +255,21 @@ class RebellionEditor(Editor[Rebellion]):
             return super().target_named(typed, {code: each for code, each in targets.items() if code != EDGE})
         except Refusal:
             return super().target_named(typed, targets)
+
+    def address(self, known: Rebellion, edit: Edit, /) -> Addressed:
+        """Find the target in its maker's view, since the whole state also has fleets that they cannot see."""
+        return Addressed(replace(edit, target=self.aim(known, edit)[0].label))
+
+    def veiled(self, war: Rebellion, salt: str, /) -> Rebellion:
+        return replace(war, veil=proof.digest([war.veil, salt]))
+
+    def keeper_of(self, war: Rebellion, edit: Edit, /) -> int | None:
+        target, field = self.aim(war, edit)
+        if field in ("name", "holder", modifiers.FIELD):
+            return None
+        if target.code in war.regions:
+            return war.owner(target.code)
+        return war.fleets[target.code].side if target.code in war.fleets else target.subject
 
     def targets_with(self, known: Rebellion, field: str, /) -> tuple[str, ...]:
         # A side's own "modifier" is another thing, which has no place.

@@ -148,7 +148,8 @@ class _Walk:
             if needs_its_rules:
                 self._other_rules(f"The state at the {link.entry['type']}", entry)
         if before is not None and self.shown is not None:
-            expect(len(self.names) == len(self.kind.situation(before).sides), "The number of sides has changed.")
+            has_fewer = len(self.names) < len(self.kind.situation(before).sides)
+            expect(not has_fewer or isinstance(entry, Undone), "A side has gone.")
 
     def _load(self, stored: Any, is_ours: bool) -> tuple[Any, bool]:
         try:

@@ -62,7 +62,7 @@ class Queries:
     async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:
         async with self._transactions.reading() as work:
             game = await find_game(work, actor, campaign_id)
-            view = await game.board(await game.side_of(actor.user_id))
+            view = await game.board(await game.viewer_of(actor.user_id))
             return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
 
     @gives_way

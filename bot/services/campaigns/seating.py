@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from bot.rules.errors import Refusal
 from bot.services.campaigns import consent
 from bot.services.campaigns.notices import JoinRequest
@@ -14,7 +16,7 @@ from bot.services.core.transactions import Duty
 from bot.services.orders.computer import set_computer
 from bot.services.orders.sheets import take_side_out
 from bot.services.turns.opening import announce_seat, brief
-from bot.storage.models import Player, Seat, Seating, Stage
+from bot.storage.models import Player, Seat, Seating, Stage, Window
 
 HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
 _SUBSTITUTES_SHARE = 4
@@ -113,8 +115,11 @@ def require_playing(game: Game, side: int) -> None:
 
 
 async def _require_no_secrets_read(game: Game, user_id: int) -> None:
-    if game.secrets.for_moderators and user_id in await game.moderators():
-        raise Refusal("This campaign's moderators read secret orders, so they cannot hold a side.")
+    if not game.has_umpires:
+        return
+    past = await game.work.session.scalars(select(Window.moderators).where(Window.campaign_id == game.campaign.id))
+    if user_id in await game.moderators() or any(user_id in moderators for moderators in past):
+        raise Refusal("This campaign's umpires see its secrets, so anyone who is or has been one cannot hold a side.")
 
 
 async def _require_open(game: Game, seat: Seat) -> None:

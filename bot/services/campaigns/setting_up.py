@@ -23,14 +23,14 @@ from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way, worked_out
 from bot.services.core.live_posts import Topic, post_live, retire
 from bot.services.core.loading import find_game, game_in
-from bot.services.core.moderators import act_as_moderator
+from bot.services.core.moderators import act_as_moderator, require_no_umpire_plays
 from bot.services.core.notices import Said
 from bot.services.core.recording import append_entry, record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders.computer import set_computer
 from bot.services.tools.house_tables import rows_in, tables_from
 from bot.services.turns.opening import open_window
-from bot.storage.models import Campaign, Moderator, RecordEntry, Seating, Stage
+from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
 
 _RECIPE = TypeAdapter(Recipe)
 
@@ -81,7 +81,7 @@ class Campaigns:
             text=f"You are the moderator of {name}. "
             + (
                 "You read the secret orders, so you cannot play."
-                if game.secrets.for_moderators
+                if game.has_umpires
                 else "You may play too: you will never see open orders."
             )
             + " To make it your own, press Set up under its post." * isinstance(game.kind, HasDrafts)
@@ -168,9 +168,7 @@ async def set_up_of(game: Game) -> SetUp:
 async def store_set_up(game: Game, new: SetUp) -> None:
     await game.store(new.stored)
     game.campaign.scenario, game.campaign.recipe = new.scenario, asdict(new.recipe) if new.recipe else None
-    moderators = await game.moderators()
-    if game.secrets.for_moderators and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
-        raise Refusal("Moderators who read secret orders cannot hold a side. They must leave theirs first.")
+    await require_no_umpire_plays(game)
 
 
 async def set_scenario(game: Game, settled: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.services.campaigns.notices import ConfirmEnd, SettingsShown
 from bot.services.campaigns.setting_up import set_scenario
-from bot.services.campaigns.terms import clock_in_words
+from bot.services.campaigns.terms import clock_in_words, terms_in_play
 from bot.services.clock.deadlines import Cadence, read_length
 from bot.services.clock.due_times import reschedule
 from bot.services.clock.zones import keep_the_same_time, read_time_zone, zones_meant
@@ -17,7 +17,7 @@ from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
 from bot.services.core.live_posts import Topic, retire
-from bot.services.core.moderators import appoint, moderated_game
+from bot.services.core.moderators import appoint, moderated_game, require_no_umpire_plays
 from bot.services.core.notices import Said
 from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions
@@ -30,6 +30,7 @@ from bot.storage.models import Campaign, Moderator, Phase, Stage, Window
 @dataclass(frozen=True)
 class Changes:
     moderator_resolves: bool | None = None
+    umpire: bool | None = None
     deadline: str | None = None
     time_zone: str | None = None
     grace: str | None = None
@@ -60,7 +61,9 @@ class CampaignSettings:
             await _change_moderators(game, actor, changes.add_moderator, changes.remove_moderator)
             for key, value in changes.scenario.items():
                 await _change_scenario(game, actor, key, value)
-            lines = (*clock_in_words(campaign), *game.kind.facts(campaign.scenario), *game.situation.terms)
+            if changes.umpire is not None and changes.umpire != game.has_umpires:
+                await _change_umpires(game, actor, wanted=changes.umpire)
+            lines = (*clock_in_words(campaign), *game.kind.facts(campaign.scenario), *terms_in_play(game))
             return SettingsShown(lines=lines, moderators=await game.moderators())
 
     async def ask_to_end(self, actor: Actor) -> ConfirmEnd:
@@ -129,6 +132,18 @@ async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> No
     game.require_lobby(f"The {key} can be changed")
     await set_scenario(game, game.campaign.scenario | {key: value})
     await record_act(game, actor, f"set the {key} to {value}.")
+
+
+async def _change_umpires(game: Game, actor: Actor, *, wanted: bool) -> None:
+    game.require_lobby("Umpire mode can be changed")
+    if game.secrets.for_moderators:
+        raise Refusal("This game's orders go to the moderators alone, so it needs umpires. Change reveal first.")
+    game.campaign.umpired = wanted
+    await require_no_umpire_plays(game)
+    act = (
+        "made the moderators umpires, who see all but open orders and do not play." if wanted else "ended umpire mode."
+    )
+    await record_act(game, actor, act)
 
 
 async def _change_moderators(game: Game, actor: Actor, add: int | None, remove: int | None) -> None:

@@ -26,4 +26,9 @@ def terms_of(game: Game) -> tuple[str, ...]:
     scenario = game.campaign.scenario
     fixed = [each.key for each in game.kind.settings if each.key in scenario and not each.edited_as]
     chosen = [f"The {key} setting is {scenario[key]}." for key in fixed]
-    return (*clock_in_words(game.campaign), *chosen, *game.situation.terms)
+    return (*clock_in_words(game.campaign), *chosen, *terms_in_play(game))
+
+
+def terms_in_play(game: Game) -> tuple[str, ...]:
+    umpires = "The moderators are umpires: they do not play, see everything but open orders, and may act in secret."
+    return (*game.situation.terms, *[umpires] * game.has_umpires)

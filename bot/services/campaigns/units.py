@@ -31,7 +31,7 @@ class Units:
             game = await find_game(work, actor, campaign_id)
             if not isinstance(game.kind, HasCloseUps):
                 raise Refusal("This game has no units to look at.")
-            units = await game.look(await game.side_of(actor.user_id), _close_ups)
+            units = await game.look(await game.viewer_of(actor.user_id), _close_ups)
         if not units:
             raise Refusal("There are no units to look at just now.")
         fitting = _fitting(units, fold(typed)) if typed else units

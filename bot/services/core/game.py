@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 
 from bot.rules import states
 from bot.rules.errors import Refusal
-from bot.rules.kind import Kind, Secrets, Situation, View
+from bot.rules.kind import UMPIRE, Kind, Secrets, Situation, View
 from bot.rules.kinds import KINDS
 from bot.rules.reading.styles import Style, style_of
 from bot.rules.text import choose, listed
@@ -209,6 +209,25 @@ class Game:
     async def side_of(self, user_id: int) -> int | None:
         seat = await self.seat_of(user_id)
         return seat.side if seat else None
+
+    @property
+    def has_umpires(self) -> bool:
+        return self.campaign.umpired or self.secrets.for_moderators
+
+    async def umpires(self, of: Window | None = None) -> tuple[int, ...]:
+        """List the moderators who may see the secrets of a window, or of the present one.
+
+        Someone who has played is left out, unless the game cannot be run without reading its secrets.
+        """
+        if not (self.has_umpires and self.latest):
+            return ()
+        played = () if self.secrets.for_moderators else await self.seats(Seating.LEFT)
+        barred = {seat.user_id for seat in played if seat.left_in_turn}
+        return tuple(user for user in await self.moderators(of=of or self.latest) if user not in barred)
+
+    async def viewer_of(self, user_id: int) -> int | None:
+        """Say whose view a person has: a side's, an umpire's, or the public's."""
+        return UMPIRE if user_id in await self.umpires() else await self.side_of(user_id)
 
     async def at(self, snapshot_id: int) -> "Game":
         """Load the campaign with one of its earlier states."""

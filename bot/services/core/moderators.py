@@ -21,9 +21,15 @@ async def act_as_moderator(game: Game, actor: Actor) -> None:
 
 
 async def appoint(game: Game, user_id: int) -> None:
-    if game.secrets.for_moderators and any(seat.user_id == user_id for seat in await game.seats(*Seating.live())):
-        raise Refusal("This campaign's moderators read secret orders, so a player cannot be one.")
+    if game.has_umpires and any(seat.user_id == user_id for seat in await game.seats(*Seating.live())):
+        raise Refusal("This campaign's moderators are umpires, who see its secrets, so a player cannot be one.")
     game.work.session.add(Moderator(campaign_id=game.campaign.id, user_id=user_id))
+
+
+async def require_no_umpire_plays(game: Game) -> None:
+    moderators = await game.moderators()
+    if game.has_umpires and any(seat.user_id in moderators for seat in await game.seats(*Seating.live())):
+        raise Refusal("Umpires see the campaign's secrets, so they cannot hold a side. They must leave theirs first.")
 
 
 async def moderated_game(work: Work, actor: Actor, campaign_id: int | None = None) -> Game:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.rules.errors import Refusal
+from bot.rules.kind import UMPIRE
 from bot.services.core.actor import Actor
 from bot.services.core.giving_way import gives_way
 from bot.services.core.moderators import moderated_game
@@ -34,7 +35,7 @@ class Proxy:
                 raise Refusal(f"The computer plays {name}. Seat a player there first.")
             await require_dms_read(game)
             # Even whether the set is full, and so puts the side in, must not depend on a hidden unit.
-            seen = replace(game, stored=game.seen_by(await game.side_of(actor.user_id)).as_stored())
+            seen = replace(game, stored=game.seen_by(await game.viewer_of(actor.user_id)).as_stored())
             reading = await sheets.replace_by_proxy(seen, side, text, actor)
             saved = tuple(map(seen.seen_by(side).in_words, reading.orders.values()))
             if saved:
@@ -49,7 +50,6 @@ class Proxy:
             remarks = list(reading.remarks)
             if reading.question:
                 remarks.append(f"To do that, write: {reading.question.answer}")
-            own = await game.seat_of(actor.user_id)
-            if game.secrets.are_kept_by(side) and not (own and own.side == side):
+            if game.secrets.are_kept_by(side) and await game.viewer_of(actor.user_id) not in (side, UMPIRE):
                 remarks.append("I read this by what you know. Anything that is hidden from you takes its default.")
             return ProxyReceipt(side=name, saved=saved, refused=tuple(reading.refused), remarks=tuple(remarks))

@@ -1,7 +1,7 @@
 """Loading and storing a side's sheet, and the submissions that it is made from."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -103,13 +103,15 @@ async def replace_by_proxy(game: Game, side: int, text: str, actor: Actor) -> Re
     return taken.understood.reading
 
 
-async def take_back_ready(game: Game) -> None:
-    """Make every side say ready again after a change to the board. Orders that are still legal stay."""
+async def take_back_ready(game: Game, only: Collection[int] | None = None) -> None:
+    """Make every side, or some, say ready again after a change to the board. Orders that are still legal stay."""
     work, awaited = game.work, game.situation.awaited
     sheets = {sheet.side: sheet for sheet in await game.sheets()}
     for side in sheets.keys() - awaited:
         await work.session.delete(sheets.pop(side))
     for side in awaited:
+        if only is not None and side not in only and side in sheets:
+            continue
         sheet = sheets.setdefault(
             side, Sheet(window_id=game.window.id, side=side, draft={}, spent=0, audience=side_audience(side))
         )

@@ -63,6 +63,8 @@ class Records:
         deeds, room = [], _LISTED_BYTES
         async with self._transactions.shares.turn_of(actor.user_id):
             async for rows in exporting.newest_entries(self._transactions, game.campaign):
+                # What an umpire does in secret is not even listed.
+                rows = [row for row in rows if may_know(row) or not game.has_umpires]
                 entries = [(row["entry"], row["secret_edit"] if may_know(row) else None) for row in rows]
                 told = await HEAVY.run(deeds_in, entries, game.sides)
                 for row, text in zip(rows, told, strict=True):
@@ -98,9 +100,10 @@ class Records:
 
 async def _reader_of_secret_edits(game: Game, actor: Actor) -> Callable[[Row], bool]:
     """Return a test of whether this person may read the secret edit in a row of the record."""
-    seat = await game.seat_of(actor.user_id)
+    seat, is_umpire = await game.seat_of(actor.user_id), actor.user_id in await game.umpires()
     return lambda row: (
         game.campaign.secrets_published
+        or is_umpire
         or row["audience"] == EVERYONE
         or (row["audience"] == MODERATORS and row["user_id"] == actor.user_id)
         or (seat is not None and seat.id in row["readers"])
@@ -120,7 +123,7 @@ async def _submitted_in(game: Game, window: Window, side: int | None, actor: Act
     for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
         if side not in (None, sheet.side):
             continue
-        whole = sheet.released_at or sheet.audience == audience == MODERATORS
+        whole = sheet.released_at or audience == MODERATORS
         own, left_out = await _latest(game, sheet, room, None if whole else seat.id if seat else 0)
         in_words = cache(partial(_in_words, then.seen_by(sheet.side)))
         shown = tuple(_submitted(row, in_words) for row in own) if whole or sheet.audience == audience else None

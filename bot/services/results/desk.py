@@ -76,7 +76,7 @@ class Desk:
 
     @classmethod
     async def all(cls, game: Game, actor: Actor) -> list["Desk"]:
-        side, results = await game.side_of(actor.user_id), settled(await game.sheets())
+        side, results = await game.viewer_of(actor.user_id), settled(await game.sheets())
         rows = await game.work.session.scalars(select(Proposal).where(Proposal.campaign_id == game.campaign.id))
         proposals = {row.contest: row for row in rows}
         return [

@@ -152,7 +152,9 @@ async def _ask(desk: Desk, proposal: Proposal) -> None:
     await tell_parties(game, desk.contest, await desk.as_proposed(proposal.side, proposal))
     if game.secrets.until_the_end:
         for user_id in set(await desk.answerers(proposal)) - set(await players_in(game, *desk.contest.parties)):
-            await game.work.tell(user_id, await desk.as_proposed(await game.side_of(user_id), proposal), game.campaign)
+            await game.work.tell(
+                user_id, await desk.as_proposed(await game.viewer_of(user_id), proposal), game.campaign
+            )
 
 
 async def _settle(desk: Desk, result: Order, confirmed: Proposal | None) -> Said:

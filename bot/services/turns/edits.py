@@ -7,7 +7,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from bot.rules import proof, states
+from bot.rules import proof
+from bot.rules.corrections import Correction, correction
 from bot.rules.dice.stream import SEED_BYTES
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, MODERATORS, Edit, Refused, side_audience
@@ -73,12 +74,12 @@ async def _suggest(
 ) -> tuple[str, ...]:
     if game is None or not isinstance(game.kind, Editable):
         return ()
-    return ask(game.kind, game.seen_by(await game.side_of(actor.user_id)).known)
+    return ask(game.kind, game.seen_by(await game.viewer_of(actor.user_id)).known)
 
 
 async def make_edit(game: Game, actor: Actor, edit: Edit) -> Said:
     """Make a moderator's edit, or ask the sides first if it could show that moderator more."""
-    side = await game.side_of(actor.user_id)
+    side = await game.viewer_of(actor.user_id)
     made = await _edited(game, edit, side)
     if made.shows_more and (keepers := await consent.keepers_of_secrets(game, actor.user_id)):
         wants = f"make a change that could show more of the hidden forces. {_told(made, None)}"
@@ -88,17 +89,19 @@ async def make_edit(game: Game, actor: Actor, edit: Edit) -> Said:
             await game.work.tell(seat.user_id, Said(text=text), game.campaign)
         return Said(text="That could show you more of the hidden forces, so I have asked the sides to agree.")
     await _make(game, actor.user_id, made)
+    if made.noticed_by is not None:
+        return Said(text=f"Done, in secret. {made.change}")
     if made.is_blind:
         return Said(text=f"Sent. {_BLIND}")
     return Said(text=f"Done. {made.change if made.is_shared or made.audience == MODERATORS else _told(made, side)}")
 
 
-async def _readers(game: Game, made: states.Correction) -> list[Seat]:
+async def _readers(game: Game, made: Correction) -> list[Seat]:
     """List the players who are told of a secret edit."""
     return [seat for seat in await game.seats() if side_audience(seat.side) == made.audience]
 
 
-def _told(made: states.Correction, side: int | None) -> str:
+def _told(made: Correction, side: int | None) -> str:
     """Say what a side, or the public, may be told of an edit."""
     may_know = made.audience == EVERYONE or (side is not None and made.audience == side_audience(side))
     return made.change if may_know else _UNTOLD
@@ -111,12 +114,12 @@ async def edit_as_agreed(game: Game, by: int | None, wish: consent.ToEdit) -> No
     await _make(game, by, made)
 
 
-async def _edited(game: Game, edit: Edit, side: int | None) -> states.Correction:
+async def _edited(game: Game, edit: Edit, side: int | None) -> Correction:
     game.require_current(None)
     if game.window.phase is Phase.LOCKED:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
     await require_dms_read(game)
-    return await game.ask_whole(states.correction, edit, await past_edits(game), side, secrets.token_hex(32))
+    return await game.ask_whole(correction, edit, await past_edits(game), side, secrets.token_hex(32))
 
 
 async def past_edits(game: Game) -> list[Edit]:
@@ -127,7 +130,7 @@ async def past_edits(game: Game) -> list[Edit]:
     return [Edit(each["target"], each["field"], each["value"]) for each in edits if each]
 
 
-async def _make(game: Game, by: int | None, made: states.Correction) -> None:
+async def _make(game: Game, by: int | None, made: Correction) -> None:
     before = replace(game)
     await game.store(made.state.stored)
     readers = await _readers(game, made)
@@ -139,9 +142,9 @@ async def _make(game: Game, by: int | None, made: states.Correction) -> None:
         entry = append_entry(game, "edit", secret=proof.digest(told), **made.state.fields)
         entry.secret_edit, entry.audience, entry.readers = told, made.audience, [seat.id for seat in readers]
     entry.user_id, entry.snapshot_id = by, game.campaign.snapshot_id
-    await game.work.announce(
-        game.campaign, Edited(by=by or NOBODY, change=_told(made, None), mid_turn=game.takes_orders)
-    )
+    if made.noticed_by is None:
+        told_all = Edited(by=by or NOBODY, change=_told(made, None), mid_turn=game.takes_orders)
+        await game.work.announce(game.campaign, told_all)
     for seat in readers:
         # Whoever had orders to give is told with those orders, below.
         if not (game.takes_orders and seat.side in before.situation.awaited):
@@ -151,17 +154,19 @@ async def _make(game: Game, by: int | None, made: states.Correction) -> None:
         await _hand_back_orders(game, before, made)
 
 
-async def _hand_back_orders(game: Game, before: Game, made: states.Correction) -> None:
-    """Take back every side's Ready, and send every player a message, whatever they had ordered."""
+async def _hand_back_orders(game: Game, before: Game, made: Correction) -> None:
+    """Take back the Ready of each side that could notice, and tell its players, whatever they had ordered."""
     returned = {}
     for sheet in await game.sheets():
         draft = Draft.model_validate(sheet.draft)
         viewer = game.seen_by(sheet.side)
         reasons = {unit: viewer.objection(order) for unit, order in draft.orders().items()}
         returned[sheet.side] = [(entry, str(reasons[unit])) for unit, entry in draft.entries.items() if reasons[unit]]
-    await sheets.take_back_ready(game)
-
+    await sheets.take_back_ready(game, made.noticed_by)
+    readers = await _readers(game, made)
     for seat in await game.seats():
+        if made.noticed_by is not None and seat.side not in made.noticed_by and seat not in readers:
+            continue
         was_awaited, change = seat.side in before.situation.awaited, _told(made, seat.side)
         if game.awaits(seat) and not was_awaited:
             await brief(game, seat)

@@ -21,7 +21,7 @@ class Previews:
             game.require_live()
             if game.situation.at_table:
                 raise Refusal("This turn waits for results from the table, so there are no orders to try out.")
-            side = await game.side_of(actor.user_id)
+            side = await game.viewer_of(actor.user_id)
         job = (game.seen_by(side), preview.preview, side, text, self._transactions.throwaway_dice())
         events, refused, board = await self._transactions.shares.run(actor.user_id, Viewer.apply, *job)
         return Preview(events=events, refused=refused, board=board)

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import EVERYONE, MODERATORS, Event, reaches, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, UMPIRE, Event, reaches, side_audience
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.orders.drafts import Draft
@@ -21,7 +21,7 @@ async def audience_of(game: Game, window: Window, actor: Actor) -> str:
     seat = await game.seat_of(actor.user_id)
     if seat:
         return side_audience(seat.side) if was_seated(seat, await game.original_of(window)) else EVERYONE
-    return MODERATORS if actor.user_id in await game.moderators(of=window) else EVERYONE
+    return MODERATORS if actor.user_id in await game.umpires(of=window) else EVERYONE
 
 
 def was_seated(seat: Seat, window: Window) -> bool:
@@ -31,6 +31,7 @@ def was_seated(seat: Seat, window: Window) -> bool:
 
 async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Report:
     side = next((side for side in range(len(game.sides)) if side_audience(side) == audience), None)
+    side = UMPIRE if audience == MODERATORS else side
     session, board = game.work.session, await (await game.at(window.after_id or window.before_id)).board(side)
     rows = await session.scalars(
         select(models.Event).where(models.Event.window_id == window.id).order_by(models.Event.id)
@@ -40,7 +41,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
     seals, words = [], {}
     for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
         seal = Seal(side=game.sides[sheet.side], salt="withheld", orders="withheld", hash=str(sheet.hash))
-        if sheet.released_at or sheet.audience == audience == MODERATORS:
+        if sheet.released_at or audience == MODERATORS:
             orders = Draft.model_validate(sheet.draft).orders()
             seal = seal.model_copy(update={"salt": sheet.salt, "orders": proof.orders_text(orders)})
             words[sheet.side] = game.style.quoted(orders, [event for event in events if event.side == sheet.side])

@@ -111,7 +111,7 @@ async def _send_secrets(game: Game, audiences: set[str]) -> None:
     """Send a report of their own to those who may know more than the channel."""
     if game.campaign.secrets_published or not audiences:
         return
-    readers = {MODERATORS: await game.moderators(of=game.window)}
+    readers = {MODERATORS: await game.umpires()}
     # A replay shows the orders of the original, which a later substitute may not read.
     played = await game.original_of(game.window)
     for seat in await game.seats():

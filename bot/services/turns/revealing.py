@@ -2,6 +2,7 @@
 
 from sqlalchemy import select, update
 
+from bot.rules.kind import MODERATORS
 from bot.services.core.game import Game
 from bot.storage.models import Event, Phase, Sheet, Window
 
@@ -12,6 +13,8 @@ async def publish_secrets(game: Game) -> None:
     windows = select(Window.id).where(played)
     for table in (Event, Sheet):
         withheld = update(table).where(table.window_id.in_(windows), table.released_at.is_(None))
+        # Orders that were sent to the umpires alone were promised to stay with them.
+        withheld = withheld.where(table.audience != MODERATORS)
         await session.execute(withheld.values(released_at=now))
     sealed = update(Window).where(played, Window.seed_released_at.is_(None))
     await session.execute(sealed.values(seed_released_at=now))

@@ -1,0 +1,1 @@
+"""Messages about the sides' counters and notes."""

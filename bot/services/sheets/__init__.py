@@ -1,0 +1,1 @@
+"""The sides' sheets in a game that an umpire runs: counters and notes."""
