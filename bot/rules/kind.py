@@ -231,11 +231,11 @@ class Secrets:
     @property
     def are_kept_by_many(self) -> bool:
         """Whether several sides hide things from each other until the end, as they do under fog."""
-        return self.until_the_end and len(self.orders) > 1
+        return sum(map(self.are_kept_by, self.orders)) > 1
 
     def are_kept_by(self, side: int) -> bool:
-        """Whether a seat on this side shows what others learn only at the end."""
-        return self.until_the_end and side in self.orders
+        """Whether this side's orders are what others learn only at the end."""
+        return self.until_the_end and self.orders.get(side, MODERATORS) != MODERATORS
 
 
 @dataclass(frozen=True)

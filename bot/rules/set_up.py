@@ -19,6 +19,8 @@ from bot.rules.forces.sheet import Allowance, Costing, sheet_of
 from bot.rules.kind import Edit, Kind, View
 from bot.rules.optional import HasArmies, Rollable
 from bot.rules.record.bounds import MOST_STATE_BYTES
+from bot.rules.scenario_text import as_toml
+from bot.rules.side_sheets import HasSheets
 from bot.rules.states import parsed
 from bot.rules.tables import Tables, differences, standard_tables
 from bot.rules.text import choose, clean_name, fold, listed
@@ -97,6 +99,11 @@ def sides_named(typed: str) -> list[str]:
 
 def changed(old: SetUp, settled: dict[str, Any]) -> SetUp:
     return _made(old.kind, _own_tables(old), settled, old.recipe)
+
+
+def restated(old: SetUp, after: Any) -> SetUp:
+    """Set the campaign up again, from the scenario that makes this state."""
+    return changed(old, drafter_of(old.kind).write_back(Draft(old.scenario, old.state, old.tables, Dice(b"")), after))
 
 
 def rerolled(old: SetUp, size: str | None, seed: bytes) -> SetUp:
@@ -210,6 +217,15 @@ def _rollable(kind: Kind[Any]) -> Rollable[Any]:
 def with_side(settled: dict[str, Any], name: str) -> dict[str, Any] | None:
     """Return the scenario with one more side, if players may found their own."""
     return {**settled, "sides": [*settled["sides"], clean_name(name)]} if settled.get("open_sides") else None
+
+
+def as_file(kind_name: str, settled: dict[str, Any], with_secrets: bool) -> str:
+    """Write a scenario's file, with or without the private lines of its sides' sheets."""
+    kind = kinds.KINDS[kind_name]
+    if not isinstance(kind, HasSheets):
+        return as_toml(kind_name, settled)
+    whole, shown = kind.scenario_shown(settled, whole=True), kind.scenario_shown(settled, whole=with_secrets)
+    return "# The private counters and notes are left out.\n" * (shown != whole) + as_toml(kind_name, shown)
 
 
 def scenario_named(name: str) -> str:

@@ -10,6 +10,7 @@ from bot.rules.kind import Edit
 from bot.services.core.game import Game
 from bot.services.core.notices import NOBODY, CampaignRef, Fields, Notice, Person, SideStatus
 from bot.services.core.recording import author_of, note_act
+from bot.services.sheets.keepers import has_seen_sheets
 from bot.storage.models import Phase, Seat, Seating, Submission, Window
 
 Voters = Mapping[int, Sequence[Seat]]
@@ -129,6 +130,8 @@ async def keepers_of_secrets(game: Game, user_id: int, joining: int | None = Non
         return None
     is_moderator = user_id in (*await game.moderators(), *game.window.moderators)
     why = await stake_of(game, [user_id], except_side=joining) if is_moderator else None
+    if not why and joining is not None and await has_seen_sheets(game, user_id):
+        why = "They have seen every side's sheet"
     # Someone who was unseated this turn still answers, or unseating them would be a way round.
     others = [seat for seat in await held_since(game, game.window.turn) if seat.user_id != user_id and not seat.gone]
     if joining is None and (own := await game.seat_of(user_id)):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules.errors import Refusal
+from bot.rules.side_sheets import HasSheets
 from bot.services.campaigns.notices import Joined
 from bot.services.campaigns.seating import admit, holders, new_seat, require_playing, teammates_for, unseat, vacate
 from bot.services.campaigns.seats import joined
@@ -15,6 +16,7 @@ from bot.services.core.notices import CampaignRef, Notice, People, Said, Subject
 from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders.computer import set_computer
+from bot.services.sheets.amending import amend
 from bot.storage.models import Seat, Seating
 
 
@@ -31,9 +33,11 @@ class Invitations:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
 
+    @gives_way
     async def invite(self, actor: Actor, side_name: str, user_id: int, *, teammate: bool) -> Said:
-        """Offer someone a side, beside its players or in their place."""
+        """Offer someone a side, beside its players or in their place. Where sides can arrive, a new name makes one."""
         async with self._transactions.writing() as work:
+            arrives = await _bring_in(await moderated_game(work, actor), actor, side_name)
             game, side = await _moderated_side(work, actor, side_name)
             seats, name = await game.seats(*Seating.live()), game.sides[side]
             others = [seat for seat in holders(seats, side) if seat.user_id != user_id]
@@ -50,6 +54,8 @@ class Invitations:
             seat = await new_seat(game, user_id, side, [] if teammate else [other.id for other in others])
             await record_act(game, actor, f"invited someone to play {name}.", post=False)
             await work.announce(game.campaign, invitation(game, seat, seats))
+        if arrives:
+            return Said(text=f"{name} arrives as a new side. I have invited them to play it, in this channel.")
         then = f", and a player of {name} lets them in" if teammate and others else ""
         return Said(text=f"I have invited them, in this channel. Nothing changes until they press Accept{then}.")
 
@@ -92,6 +98,13 @@ def invitation(game: Game, seat: Seat, seats: Sequence[Seat]) -> Invitation:
         beside=tuple(mate.user_id for mate in staying),
         in_place_of=tuple(other.user_id for other in holders(seats, seat.side) if other not in staying),
     )
+
+
+async def _bring_in(game: Game, actor: Actor, name: str) -> bool:
+    if game.latest and isinstance(game.kind, HasSheets) and (edit := game.kind.arrival(game.seen_by(None).known, name)):
+        await amend(game, actor, edit)
+        return True
+    return False
 
 
 async def _moderated_side(work: Work, actor: Actor, side_name: str) -> tuple[Game, int]:

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from bot.rules import proof, set_up
 from bot.rules.drafting import WAR, Task
 from bot.rules.errors import Refusal
-from bot.rules.kind import Edit
+from bot.rules.kind import UMPIRE, Edit
 from bot.rules.optional import Rollable
 from bot.rules.set_up import Redrafted, drafter_of
 from bot.rules.text import fold
@@ -22,6 +22,7 @@ from bot.services.core.loading import find_game
 from bot.services.core.moderators import moderated_game
 from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions, Work
+from bot.services.sheets.keepers import viewer_of_sheets
 from bot.storage.models import Campaign, Seating
 
 
@@ -99,13 +100,13 @@ class Lobbies:
 
     @gives_way
     async def scenario(self, actor: Actor, campaign_id: int | None = None) -> ScenarioFile:
-        """Give the scenario. It says only how the campaign begins, which everyone is shown."""
+        """Give the scenario. It says only how the campaign begins, without any sheet that is private to others."""
         async with self._transactions.reading() as work:
             game = await find_game(work, actor, campaign_id)
             rows = await work.session.scalar(select(Campaign.house_rows).where(Campaign.id == game.campaign.id))
             return ScenarioFile(
                 campaign=game.ref,
-                text=await scenario_text(game),
+                text=await scenario_text(game, with_secrets=await viewer_of_sheets(game, actor.user_id) == UMPIRE),
                 started=game.latest is not None,
                 has_house_tables=bool(rows),
             )

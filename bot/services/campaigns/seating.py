@@ -15,8 +15,9 @@ from bot.services.core.recording import note_act
 from bot.services.core.transactions import Duty
 from bot.services.orders.computer import set_computer
 from bot.services.orders.sheets import take_side_out
+from bot.services.sheets.keepers import has_seen_sheets
 from bot.services.turns.opening import announce_seat, brief
-from bot.storage.models import Player, Seat, Seating, Stage, Window
+from bot.storage.models import Phase, Player, Seat, Seating, Stage, Window
 
 HOLDING = (Seating.SEATED, Seating.NEXT_TURN)
 _SUBSTITUTES_SHARE = 4
@@ -155,8 +156,15 @@ async def _take(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
     seat.seating, seat.since, seat.joined_in_window = Seating.SEATED, work.now, campaign.window_id
     text, remark = f"plays {name}.", ""
     if game.latest is None and len(game.sides) > 1:
-        is_full = all(side.players or side.computer for side in await game.side_statuses())
+        sides = await game.side_statuses()
+        is_full = all(sides[side].players or sides[side].computer for side in game.situation.playing)
         remark = " Every side has a player, so the moderator can start." * is_full
+    if await has_seen_sheets(game, seat.user_id):
+        text += " They have seen every side's sheet."
+    elif _is_first_of_a_late_side(game, seat, seats):
+        # The next turn's opening names them.
+        note_act(game, text).user_id = seat.user_id
+        return
     await announce_seat(game, seat, text, remark)
     if game.latest and game.awaits(seat):
         if is_alone:
@@ -165,6 +173,13 @@ async def _take(game: Game, seat: Seat, seats: Sequence[Seat]) -> None:
         if is_alone and not own:
             await _give_time(game, name)
         await brief(game, seat)
+
+
+def _is_first_of_a_late_side(game: Game, seat: Seat, seats: Sequence[Seat]) -> bool:
+    """Say whether a seat is taken between turns, on a side that nobody has held."""
+    others = [other for other in seats if other.side == seat.side and other is not seat]
+    is_between_turns = game.latest is not None and game.latest.phase is Phase.RESOLVED
+    return is_between_turns and not any(other.left_in_turn or other.seating in HOLDING for other in others)
 
 
 async def _give_time(game: Game, side_name: str) -> None:

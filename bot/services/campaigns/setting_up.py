@@ -7,11 +7,10 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import select
 
-from bot.rules import kinds, proof, set_up, states
+from bot.rules import amending, kinds, proof, set_up, states
 from bot.rules.drafting import HasDrafts
 from bot.rules.errors import Refusal
 from bot.rules.optional import HasComputer
-from bot.rules.scenario_text import as_toml
 from bot.rules.set_up import Recipe, SetUp
 from bot.rules.set_up import scenario_named as scenario_named
 from bot.rules.states import as_it_was_stored
@@ -28,11 +27,14 @@ from bot.services.core.notices import Said
 from bot.services.core.recording import append_entry, record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders.computer import set_computer
+from bot.services.sheets.keepers import has_private_sheets, keeping_explained, make_keeper
 from bot.services.tools.house_tables import rows_in, tables_from
+from bot.services.turns.edit_entries import next_salt
 from bot.services.turns.opening import open_window
 from bot.storage.models import Campaign, Moderator, RecordEntry, Stage
 
 _RECIPE = TypeAdapter(Recipe)
+_SALT = "salt"
 
 
 class Campaigns:
@@ -77,6 +79,7 @@ class Campaigns:
             game = Game(work, campaign, made.stored, None)
             await game.store(made.stored)
             await post_live(game, Topic.LOBBY, await lobby_of(game))
+            keeps_sheets = await make_keeper(game, actor.user_id)
         return Said(
             text=f"You are the moderator of {name}. "
             + (
@@ -84,6 +87,7 @@ class Campaigns:
                 if game.has_umpires
                 else "You may play too: you will never see open orders."
             )
+            + f" {keeping_explained(game)}" * keeps_sheets
             + " To make it your own, press Set up under its post." * isinstance(game.kind, HasDrafts)
         )
 
@@ -108,6 +112,7 @@ class Campaigns:
             game.require_compared()
             if game.campaign.stage is Stage.RUNNING:
                 raise Refusal(f"The campaign has already started. It is turn {game.window.turn}.")
+            salts = next_salt(game, "state"), next_salt(game, _SALT)
             sides = enumerate(await game.side_statuses())
             playing = game.situation.playing
             empty = {i: side.name for i, side in sides if i in playing and not side.players and not side.computer}
@@ -124,13 +129,24 @@ class Campaigns:
             await retire(game, Topic.LOBBY, await lobby_of(game))
             if imported := await _last_import(game):
                 await record_act(game, actor, "started the campaign again.", post=False)
+                # The file showed every sheet to whoever has it.
+                if not game.has_umpires and not await game.seat_of(actor.user_id):
+                    await make_keeper(game, actor.user_id)
                 await open_window(game, imported.entry["turn"], imported.entry["step"])
                 return Said(text="The campaign has started again. Sides are briefed by DM.")
+            if has_private_sheets(game):
+                await _deal_sheets(game, *salts)
             state, scenario = await game.ask_whole(as_it_was_stored, game.stored), proof.digest(game.campaign.scenario)
             entry = append_entry(game, "start", kind=game.kind.name, scenario=scenario, **state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
         return Said(text="The campaign has started. A side is briefed by DM when it has orders to give.")
+
+
+async def _deal_sheets(game: Game, for_state: str, for_scenario: str) -> None:
+    """Show each side its sheet. The record has hashes of the state and the scenario, so each of them gets a salt."""
+    await game.store(await game.ask_whole(amending.dealt, for_state))
+    game.campaign.scenario = game.campaign.scenario | {_SALT: for_scenario}
 
 
 async def lock_channels(work: Work, actor: Actor) -> None:
@@ -178,8 +194,9 @@ async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
     )
 
 
-async def scenario_text(game: Game) -> str:
-    return await worked_out(game.work, as_toml, game.kind.name, game.campaign.scenario, slow=game.is_large)
+async def scenario_text(game: Game, *, with_secrets: bool = False) -> str:
+    settled = {key: value for key, value in game.campaign.scenario.items() if key != _SALT}
+    return await worked_out(game.work, set_up.as_file, game.kind.name, settled, with_secrets, slow=game.is_large)
 
 
 async def lobby_of(game: Game) -> Lobby:

@@ -2,17 +2,17 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import select
 
-from bot.rules import proof
 from bot.rules.corrections import Correction, correction
 from bot.rules.dice.stream import SEED_BYTES
 from bot.rules.errors import Refusal
 from bot.rules.kind import EVERYONE, MODERATORS, Edit, Refused, side_audience
 from bot.rules.optional import Editable
+from bot.rules.side_sheets import HasSheets
 from bot.services.campaigns import consent
 from bot.services.campaigns.lobbies import edit_lobby, lobby_choices
 from bot.services.core.actor import Actor
@@ -21,11 +21,14 @@ from bot.services.core.giving_way import gives_way
 from bot.services.core.loading import game_in
 from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import NOBODY, Said
-from bot.services.core.recording import append_entry
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders import receipts, sheets
 from bot.services.orders.drafts import Draft
 from bot.services.orders.notices import Receipt
+from bot.services.sheets.amending import amend
+from bot.services.sheets.keepers import viewer_of_sheets
+from bot.services.sheets.notices import SheetsChanged
+from bot.services.turns.edit_entries import next_salt, record_edit
 from bot.services.turns.locking import require_dms_read
 from bot.services.turns.notices import Edited
 from bot.services.turns.opening import brief
@@ -44,7 +47,8 @@ class Edits:
         async with self._transactions.reading() as work:
             game = await _moderated_here(work, actor)
             if game and game.campaign.stage is Stage.LOBBY:
-                return await lobby_choices(game, target)
+                more = await _suggest(game, actor, lambda kind, known: _sheet_choices(kind, known, target))
+                return (*await lobby_choices(game, target), *more)
             return await _suggest(game, actor, lambda kind, known: kind.edit_choices(known, target))
 
     async def targets_with(self, actor: Actor, field: str) -> tuple[str, ...]:
@@ -52,13 +56,15 @@ class Edits:
             game = await _moderated_here(work, actor)
             return await _suggest(game, actor, lambda kind, known: kind.targets_with(known, field))
 
-    async def edit(self, actor: Actor, edit: Edit) -> Said:
+    async def edit(self, actor: Actor, edit: Edit) -> Said | SheetsChanged:
         return await self._edit(actor, edit, secrets.token_bytes(SEED_BYTES))
 
     @gives_way
-    async def _edit(self, actor: Actor, edit: Edit, seed: bytes) -> Said:
+    async def _edit(self, actor: Actor, edit: Edit, seed: bytes) -> Said | SheetsChanged:
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor)
+            if isinstance(game.kind, HasSheets) and game.kind.is_for_sheets(edit, started=game.latest is not None):
+                return await amend(game, actor, edit)
             if game.campaign.stage is Stage.LOBBY:
                 return Said(text=f"Done. {await edit_lobby(game, actor, edit, seed)}")
             return await make_edit(game, actor, edit)
@@ -74,7 +80,14 @@ async def _suggest(
 ) -> tuple[str, ...]:
     if game is None or not isinstance(game.kind, Editable):
         return ()
-    return ask(game.kind, game.seen_by(await game.viewer_of(actor.user_id)).known)
+    viewer = (
+        viewer_of_sheets(game, actor.user_id) if isinstance(game.kind, HasSheets) else game.viewer_of(actor.user_id)
+    )
+    return ask(game.kind, game.seen_by(await viewer).known)
+
+
+def _sheet_choices(kind: Editable[Any], known: Any, target: str | None) -> tuple[str, ...]:
+    return kind.sheet_choices(known, target) if isinstance(kind, HasSheets) else ()
 
 
 async def make_edit(game: Game, actor: Actor, edit: Edit) -> Said:
@@ -119,7 +132,7 @@ async def _edited(game: Game, edit: Edit, side: int | None) -> Correction:
     if game.window.phase is Phase.LOCKED:
         raise Refusal("A turn is being resolved. Try again when its report is posted.")
     await require_dms_read(game)
-    return await game.ask_whole(correction, edit, await past_edits(game), side, secrets.token_hex(32))
+    return await game.ask_whole(correction, edit, await past_edits(game), side, next_salt(game))
 
 
 async def past_edits(game: Game) -> list[Edit]:
@@ -132,16 +145,8 @@ async def past_edits(game: Game) -> list[Edit]:
 
 async def _make(game: Game, by: int | None, made: Correction) -> None:
     before = replace(game)
-    await game.store(made.state.stored)
     readers = await _readers(game, made)
-    told = {"edit": asdict(made.edit), "act": made.change}
-    if made.audience == EVERYONE:
-        entry = append_entry(game, "edit", **told, **made.state.fields)
-    else:
-        told["salt"] = made.salt
-        entry = append_entry(game, "edit", secret=proof.digest(told), **made.state.fields)
-        entry.secret_edit, entry.audience, entry.readers = told, made.audience, [seat.id for seat in readers]
-    entry.user_id, entry.snapshot_id = by, game.campaign.snapshot_id
+    (await record_edit(game, made.edit, made.change, made.state, made.audience, made.salt, readers)).user_id = by
     if made.noticed_by is None:
         told_all = Edited(by=by or NOBODY, change=_told(made, None), mid_turn=game.takes_orders)
         await game.work.announce(game.campaign, told_all)

@@ -1,12 +1,15 @@
 """Taking back a resolved turn. It is never quiet, and a moderator who plays cannot do it alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Select, exists, select
 
+from bot.rules import amending
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.kind import side_audience
+from bot.rules.side_sheets import HasSheets
 from bot.rules.states import as_it_was_stored
 from bot.services.campaigns import consent
 from bot.services.core.actor import Actor
@@ -16,6 +19,9 @@ from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
 from bot.services.core.recording import append_entry
 from bot.services.core.transactions import Duty, Transactions
+from bot.services.sheets.amending import outlast_undo
+from bot.services.sheets.keepers import has_private_sheets, viewer_of_sheets
+from bot.services.sheets.notices import ConfirmUndoOfSheets
 from bot.services.turns import phases
 from bot.services.turns.notices import ConfirmUndo, ReplayWaiting
 from bot.services.turns.opening import open_window
@@ -30,18 +36,21 @@ class Undo:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
 
-    async def ask(self, actor: Actor) -> ConfirmUndo:
+    @gives_way
+    async def ask(self, actor: Actor) -> ConfirmUndo | ConfirmUndoOfSheets:
         async with self._transactions.reading() as work:
             game = await moderated_game(work, actor)
             first, *later = await _last_turn(game)
-            return ConfirmUndo(
+            question = ConfirmUndo(
                 campaign=game.ref,
                 window_id=game.window.id,
                 turn=first.turn,
-                has_secrets=game.secrets.until_the_end,
+                has_secrets=game.secrets.until_the_end and not has_private_sheets(game),
                 has_results=any(window.at_table for window in (*later, game.window) if window.turn == first.turn),
                 revives=game.campaign.stage is Stage.ENDED,
             )
+            changes = await _sheets_taken_back(game, first, await viewer_of_sheets(game, actor.user_id))
+            return ConfirmUndoOfSheets(question=question, changes=changes) if changes else question
 
     @gives_way
     async def request(self, actor: Actor, campaign_id: int, window_id: int, turn: int, how: consent.ToUndo) -> Said:
@@ -68,6 +77,12 @@ class Undo:
             wants = f"undo turn {turn}, and {then}.{_REVIVES * (game.campaign.stage is Stage.ENDED)}"
             await consent.ask(game, actor.user_id, how, wants, why, voters)
         return Said(text=f"{why}, so I have asked every other side to agree.")
+
+
+async def _sheets_taken_back(game: Game, first: Window, viewer: int | None) -> tuple[str, ...]:
+    if not isinstance(game.kind, HasSheets):
+        return ()
+    return await (await game.at(first.before_id)).ask_whole(amending.taken_back, game.stored, viewer)
 
 
 async def undo_as_agreed(game: Game, how: consent.ToUndo) -> None:
@@ -141,6 +156,8 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], wish: con
     starts = [*(window.before_id for window in windows[1:]), campaign.snapshot_id]
     was_edited = starts != [window.after_id for window in windows]
     had_orders = latest.phase in (Phase.OPEN, Phase.FAILED) and not latest.at_table
+    # Whether private sheets have changed is a secret too.
+    had_sheets, before = has_private_sheets(game) or await _sheets_taken_back(game, first, None), replace(game)
     was_over, campaign.request = campaign.stage is Stage.ENDED, None
     discarded = commitment(latest.seed) if phases.discard(game) else None
     for window in windows:
@@ -151,6 +168,7 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], wish: con
     sealed = sealed | {"new_results": True} if wish.new_results else sealed
     entry = append_entry(game, "undo", turn=first.turn, replay=same_orders, discarded=discarded, **sealed)
     entry.snapshot_id, entry.user_id = first.before_id, by
+    await outlast_undo(game, before)
 
     how = (
         "It will be replayed with the same orders and dice."
@@ -159,7 +177,9 @@ async def _undo(game: Game, by: int | None, windows: Sequence[Window], wish: con
     )
     how = "Its orders stand, and its battles are to be settled again." if wish.new_results else how
     lost = f" Orders saved for turn {latest.turn} are discarded unread." if had_orders else ""
-    if was_edited:
+    if had_sheets:
+        lost += " The sheets and the sides are as they were when it closed. Any later edits and gifts are undone too."
+    elif was_edited:
         lost += " Edits made since its first orders closed are undone too."
     what = (f"undid turn {first.turn}." if by else f"Turn {first.turn} is undone.") + _REVIVES * was_over
     players = tuple(seat.user_id for seat in await game.seats())
