@@ -121,3 +121,9 @@ def test_a_scenario_file_makes_the_same_sheets_and_its_public_copy_has_no_secret
     whole, public = (set_up.as_file("freeform", first.scenario, secrets) for secrets in (True, False))
     assert kinds.set_up(whole, standard_tables())[1] == first.state
     assert [each.name for each in kinds.set_up(public, standard_tables())[1].lines] == ["fame"]
+
+
+def test_an_empty_public_cell_hides_lines_only_if_it_was_emptied():
+    then = north()
+    assert line(uploaded(then, "side,gold,public\nSweden,1,"), 0, "fame") == (3, 0, True)
+    assert line(uploaded(then, "side,gold,public\nSweden,1,", then), 0, "fame") == (3, 0, False)

@@ -96,7 +96,9 @@ def read_upload(seen: Table, upload: Upload, downloaded: Table | None) -> tuple[
         if plays and merge.is_changed(f"whether {name} plays", _PLAYS[plays], was.plays, now.plays):
             steps.append(Stand(side, _PLAYS[plays]))
         own = {column: cells[heading] for heading, column in columns.items() if heading in cells}
-        steps += _row(merge, side, name, own, others.get(_PUBLIC), was, now)
+        # Only a list that was downloaded can have been emptied on purpose.
+        public = others.get(_PUBLIC) if downloaded else others.get(_PUBLIC) or None
+        steps += _row(merge, side, name, own, public, was, now)
     if merge.clashes:
         why = (
             "These have changed both in your file and in the game since you downloaded it"
