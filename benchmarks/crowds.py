@@ -76,10 +76,10 @@ async def meanwhile(discord: StandIn, senders: Iterator[int], goes_on: Callable[
 
 
 async def drawing(discord: StandIn) -> tuple[float, float]:
-    """Measure the CPU time and the messages that one campaign's letters take, from a sample still in the outbox."""
-    letters = await discord.sql("SELECT type, notice FROM outbox WHERE campaign_id > ?", (BURST - _DRAWN) * STRIDE)
+    """Measure the CPU time and the messages that one campaign's posts take, from a sample still in the outbox."""
+    waiting = await discord.sql("SELECT type, notice FROM outbox WHERE campaign_id > ?", (BURST - _DRAWN) * STRIDE)
     start = time.thread_time()
-    messages = sum(len(render(Notice.load(*letter))) for letter in letters)
+    messages = sum(len(render(Notice.load(*outgoing))) for outgoing in waiting)
     return (time.thread_time() - start) / _DRAWN, messages / _DRAWN
 
 

@@ -12,7 +12,7 @@ from benchmarks.club import CROWN, LEAGUE, Club, open_club
 from benchmarks.figures import Figure, Timed, medians, ms
 from bot.render import render
 from bot.services.orders.notices import Receipt
-from bot.storage.models import Letter, Player
+from bot.storage.models import Outgoing, Player
 
 ROUNDS = 200
 _UNITS = ("Guards", "Lancers", "Rifles", "Hussars", "Dragoons", "Fusiliers", "Rangers", "Marines", "Scouts", "Sappers")
@@ -54,7 +54,7 @@ async def ordering(club: Club) -> Timed:
 
 async def require_receipts(club: Club) -> None:
     async with club.services.transactions.reading() as work:
-        if list(await work.session.scalars(select(Letter.type))) != [Receipt.tag] * ROUNDS:
+        if list(await work.session.scalars(select(Outgoing.type))) != [Receipt.tag] * ROUNDS:
             raise RuntimeError("Some of the benchmark's orders got no receipt.")
 
 

@@ -107,7 +107,7 @@ class Delivery:
             parcel = await self._outbox.sent(parcel, message_id, and_next=not self._stopping)
 
     async def _send_under_lease(self, parcel: Parcel) -> int:
-        """Send a letter, and renew its lease for as long as discord.py waits out rate limits and retries."""
+        """Send a post, and renew its lease for as long as discord.py waits out rate limits and retries."""
         self._sending_since[parcel.address] = discord.utils.utcnow()
         sending = asyncio.create_task(self._send(parcel))
         try:

@@ -385,7 +385,7 @@ class Destination(Base):
     address: Mapped[str] = mapped_column(primary_key=True)
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     urgent: Mapped[bool] = mapped_column(default=False)
-    """Whether an answer to a DM is among its letters."""
+    """Whether an answer to a DM is among its posts."""
     failures: Mapped[int] = mapped_column(default=0)
     parked: Mapped[bool] = mapped_column(default=False)
     reported: Mapped[bool] = mapped_column(default=False)
@@ -405,7 +405,7 @@ class LivePost(Base):
     """Each message's id, with digests of its words and of its files."""
 
 
-class Letter(Base):
+class Outgoing(Base):
     """A notice in the outbox, already filtered for whoever will see it. It is deleted once sent."""
 
     __tablename__ = "outbox"

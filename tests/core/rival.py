@@ -1,4 +1,4 @@
-"""A process that competes for due turns and letters. It prints the id of each letter that it takes."""
+"""A process that competes for due turns and posts. It prints the id of each post that it takes."""
 
 import asyncio
 import sys

@@ -64,7 +64,7 @@ async def test_a_global_rate_limit_that_outlasts_a_lease_only_delays_a_receipt(l
     await live.until(lambda: fault.hits == 3, hurry=True)
     await live.wait(20)
     lease = "SELECT 1 FROM destinations WHERE due_at > ?"
-    assert live.query(lease, live.clock.now()), "another process could take the letter"
+    assert live.query(lease, live.clock.now()), "another process could take the post"
     live.discord.fault = None
     await south.order(1, 1)
     await live.settle(hurry=True)

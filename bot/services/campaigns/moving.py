@@ -25,7 +25,7 @@ from bot.services.core.transactions import Transactions, Work
 from bot.services.delivery.lost_channels import reconnect
 from bot.services.orders.notices import Receipt, Standing
 from bot.services.turns.notices import Opening, ReplayWaiting, RulingDue, TurnFailed
-from bot.storage.models import Campaign, DirectMessage, Letter, Moderator, Phase, Seating, Stage, Window
+from bot.storage.models import Campaign, DirectMessage, Moderator, Outgoing, Phase, Seating, Stage, Window
 
 
 class Moved(Notice, tag="Moved"):
@@ -55,8 +55,10 @@ class Moving:
             campaign = game.campaign
             await _require_room(game, actor.channel_id)
             await retire(game, Topic.LOBBY, Said(text=f"{campaign.name} is now in another channel."))
-            to_channel = select(Letter).where(Letter.campaign_id == campaign.id, Letter.address.startswith("channel:"))
-            waiting = (await work.session.scalars(to_channel.order_by(Letter.id))).all()
+            to_channel = select(Outgoing).where(
+                Outgoing.campaign_id == campaign.id, Outgoing.address.startswith("channel:")
+            )
+            waiting = (await work.session.scalars(to_channel.order_by(Outgoing.id))).all()
             moved = Moved(campaign=game.ref.model_copy(update={"channel_id": actor.channel_id}))
             if not campaign.trouble:
                 await _last_word(game, moved)
@@ -65,16 +67,16 @@ class Moving:
             players = tuple(seat.user_id for seat in await game.seats() if campaign.stage is not Stage.ENDED)
             await record_act(game, actor, "moved the campaign to another channel.", post=False)
             await work.announce(campaign, Said(text=f"moved {campaign.name} here.", about=actor.user_id, ping=players))
-            for letter in waiting:
-                await _send_again(game, letter)
+            for outgoing in waiting:
+                await _send_again(game, outgoing)
             await reconnect(game)
-            on_their_way = {_subject(Notice.load(letter.type, letter.notice)) for letter in waiting}
+            on_their_way = {_subject(Notice.load(outgoing.type, outgoing.notice)) for outgoing in waiting}
             for notice in await _what_players_need(game):
                 if isinstance(notice, Lobby):
                     await post_live(game, Topic.LOBBY, notice)
                 elif _subject(notice) not in on_their_way:
-                    letter = await work.announce(campaign, notice)
-                    letter.opens_window = campaign.window_id if isinstance(notice, Opening) else None
+                    outgoing = await work.announce(campaign, notice)
+                    outgoing.opens_window = campaign.window_id if isinstance(notice, Opening) else None
             for user_id in players:
                 await work.tell(user_id, moved, campaign)
         return Said(text=f"{campaign.name} now lives in this channel. Seats, orders and history came with it.")
@@ -111,11 +113,11 @@ async def delete_campaign(work: Work, campaign_id: int) -> None:
     seen = update(DirectMessage).where(DirectMessage.window_id.in_(windows))
     await work.session.execute(seen.values(window_id=None, typed="", attached="", unreadable=[]))
     # Receipts that wait to be sent quote its orders, though they belong to no campaign.
-    receipts = Letter.campaign_id.is_(None) & Letter.type.in_((Receipt.tag, Standing.tag))
-    for letter in (await work.session.scalars(select(Letter).where(receipts).order_by(Letter.id))).all():
-        notice = json.loads(letter.notice)
+    receipts = Outgoing.campaign_id.is_(None) & Outgoing.type.in_((Receipt.tag, Standing.tag))
+    for outgoing in (await work.session.scalars(select(Outgoing).where(receipts).order_by(Outgoing.id))).all():
+        notice = json.loads(outgoing.notice)
         if notice.get("standing", notice)["turn"]["campaign"]["id"] == campaign_id:
-            await work.session.execute(delete(Letter).where(Letter.id == letter.id))
+            await work.session.execute(delete(Outgoing).where(Outgoing.id == outgoing.id))
     await work.session.execute(delete(Campaign).where(Campaign.id == campaign_id))
     await work.transactions.database.scrubber.owe(work.session)
 
@@ -149,11 +151,11 @@ async def _last_word(game: Game, notice: Notice) -> None:
 
     If the channel refuses it, it is dropped.
     """
-    letter = await game.work.announce(game.campaign, notice)
-    letter.campaign_id = None
+    outgoing = await game.work.announce(game.campaign, notice)
+    outgoing.campaign_id = None
 
 
-async def _send_again(game: Game, old: Letter) -> None:
+async def _send_again(game: Game, old: Outgoing) -> None:
     """Queue a waiting post again, whole, for the campaign's new channel.
 
     It gets a new nonce, because Discord would take the old one for a repeat of a post in the old channel.

@@ -75,9 +75,9 @@ async def announce_deadline(game: Game, why: str, by: int | None = None) -> None
     window.told_deadline, window.clock_set_at = False, game.work.now
     await reschedule(game)
     players = tuple(seat.user_id for seat in await game.seats() if seat.side in game.situation.awaited)
-    letter = await game.work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why, by=by, ping=players))
+    outgoing = await game.work.announce(game.campaign, NewDeadline(turn=game.turn_ref, why=why, by=by, ping=players))
     # If Discord refused the turn's opening, this is what makes its deadline known, and so binding.
-    letter.opens_window = window.id
+    outgoing.opens_window = window.id
 
 
 async def beat(work: Work, heard_at: datetime) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import delete, select
 
 from bot.services.core.game import Game
 from bot.services.core.notices import Notice
-from bot.storage.models import Letter, LivePost
+from bot.storage.models import LivePost, Outgoing
 
 
 class Topic(StrEnum):
@@ -27,10 +27,10 @@ async def post_live(game: Game, topic: Topic, notice: Notice) -> None:
 async def retire(game: Game, topic: Topic, last_words: Notice) -> None:
     """Edit a live post for the last time. The edit belongs to no campaign, so it outlasts a move or a deletion."""
     if post := await _standing_for(game, topic):
-        waiting = (Letter.campaign_id == game.campaign.id) & (Letter.live_post_id == post.id)
-        await game.work.session.execute(delete(Letter).where(waiting))
-        letter = await game.work.announce(game.campaign, last_words)
-        letter.live_post_id, letter.campaign_id, post.campaign_id = post.id, None, None
+        waiting = (Outgoing.campaign_id == game.campaign.id) & (Outgoing.live_post_id == post.id)
+        await game.work.session.execute(delete(Outgoing).where(waiting))
+        outgoing = await game.work.announce(game.campaign, last_words)
+        outgoing.live_post_id, outgoing.campaign_id, post.campaign_id = post.id, None, None
 
 
 async def _standing_for(game: Game, topic: Topic) -> LivePost | None:

@@ -15,12 +15,12 @@ from bot.rules.dice.stream import Dice
 from bot.services.core.notices import Notice, Outdated
 from bot.services.core.shares import Shares
 from bot.storage.database import Database, table_of
-from bot.storage.models import Campaign, Destination, Letter, LivePost
+from bot.storage.models import Campaign, Destination, LivePost, Outgoing
 
 Clock = Callable[[], datetime]
 Seeds = Callable[[], bytes]
 
-_NEW_LETTER = insert(table_of(Letter))
+_NEW_OUTGOING = insert(table_of(Outgoing))
 
 
 class Duty(Enum):
@@ -43,7 +43,7 @@ class Address:
         return cls(kind == "user", int(number))
 
 
-def _letter_values(address: Address, notice: Notice) -> dict[str, Any]:
+def _outgoing_values(address: Address, notice: Notice) -> dict[str, Any]:
     return {
         "address": str(address),
         "type": notice.tag,
@@ -70,34 +70,34 @@ class Work:
         """
         await self.transactions.database.lock(self.session, name)
 
-    async def announce(self, campaign: Campaign, notice: Notice) -> Letter:
+    async def announce(self, campaign: Campaign, notice: Notice) -> Outgoing:
         return self._queue(Address(False, campaign.channel_id), notice, campaign)
 
-    async def tell(self, user_id: int, notice: Notice, campaign: Campaign) -> Letter:
+    async def tell(self, user_id: int, notice: Notice, campaign: Campaign) -> Outgoing:
         return self._queue(Address(True, user_id), notice, campaign)
 
     async def answer(self, user_id: int, notice: Notice) -> None:
         """Reply to a DM. Someone is waiting for it, so it goes ahead of reports and briefings."""
         address = Address(True, user_id)
-        await self.session.execute(_NEW_LETTER, _letter_values(address, notice))
+        await self.session.execute(_NEW_OUTGOING, _outgoing_values(address, notice))
         self._addressed[str(address)] = True
 
-    def _queue(self, address: Address, notice: Notice, campaign: Campaign) -> Letter:
-        letter = Letter(campaign_id=campaign.id, **_letter_values(address, notice))
-        self.session.add(letter)
-        self._addressed.setdefault(letter.address, False)
-        return letter
+    def _queue(self, address: Address, notice: Notice, campaign: Campaign) -> Outgoing:
+        outgoing = Outgoing(campaign_id=campaign.id, **_outgoing_values(address, notice))
+        self.session.add(outgoing)
+        self._addressed.setdefault(outgoing.address, False)
+        return outgoing
 
     async def outdate_live_posts(self) -> None:
         """Queue an edit of each changed campaign's live posts. It replaces any that waits, so a burst costs one."""
         for campaign in self.changed:
             for post_id in await self.session.scalars(select(LivePost.id).where(LivePost.campaign_id == campaign.id)):
-                waiting = (Letter.campaign_id == campaign.id) & (Letter.live_post_id == post_id)
-                await self.session.execute(delete(Letter).where(waiting, Letter.type == Outdated.tag))
+                waiting = (Outgoing.campaign_id == campaign.id) & (Outgoing.live_post_id == post_id)
+                await self.session.execute(delete(Outgoing).where(waiting, Outgoing.type == Outdated.tag))
                 (await self.announce(campaign, Outdated())).live_post_id = post_id
 
     async def mark_destinations_due(self) -> None:
-        """Mark as due each destination that this transaction has a letter for.
+        """Mark as due each destination that this transaction has a post for.
 
         This comes last, and in the same order everywhere, so that two campaigns with the same players cannot deadlock.
         """
@@ -132,7 +132,7 @@ class Transactions:
         Answers never wait.
         """
         upsert = database.insert(table_of(Destination))
-        # A lease or a back-off stands. A parked destination gets one new try for each new letter.
+        # A lease or a back-off stands. A parked destination gets one new try for each new post.
         due_at = func.coalesce(case((Destination.parked, None), else_=Destination.due_at), upsert.excluded.due_at)
         self.make_due = upsert.on_conflict_do_update(
             index_elements=[Destination.address],

@@ -35,7 +35,7 @@ class Revision:
 
 @gives_way
 async def revision_of(transactions: Transactions, post_id: int, notice: Notice) -> Revision | None:
-    """Work out a letter's edit. Return None if a later letter has made it needless, or there is nothing to retire."""
+    """Work out a post's edit. Return None if a later post has made it needless, or there is nothing to retire."""
     async with transactions.reading() as work:
         post = await work.session.get(LivePost, post_id)
         if post is None or not (post.campaign_id or post.messages):

@@ -11,7 +11,7 @@ from bot.services.core.game import Game
 from bot.services.core.notices import CampaignRef, Fields, Notice
 from bot.services.core.recording import note_act
 from bot.services.core.transactions import Address, Duty, Work
-from bot.storage.models import Campaign, Destination, Letter, Phase, Stage
+from bot.storage.models import Campaign, Destination, Outgoing, Phase, Stage
 
 
 class CutOff(Notice, tag="CutOff"):
@@ -89,7 +89,7 @@ async def notice_ended(game: Game, *, delivered: bool) -> None:
     trouble = trouble_of(game.campaign)
     if trouble is None or trouble.told:
         return
-    waiting = select(Letter.id).where(Letter.campaign_id == game.campaign.id, Letter.type == CutOff.tag)
+    waiting = select(Outgoing.id).where(Outgoing.campaign_id == game.campaign.id, Outgoing.type == CutOff.tag)
     if delivered:
         _amend(game.campaign, told="moderator")
     elif not await game.work.session.scalar(waiting.limit(1)):
@@ -102,7 +102,7 @@ async def reconnect(game: Game) -> None:
     if trouble is None:
         return
     campaign.trouble = None
-    await work.session.execute(delete(Letter).where(Letter.campaign_id == campaign.id, Letter.type == CutOff.tag))
+    await work.session.execute(delete(Outgoing).where(Outgoing.campaign_id == campaign.id, Outgoing.type == CutOff.tag))
     if campaign.paused_at is None or campaign.paused_at != trouble.paused_at:
         return
     paused_at, window = campaign.paused_at, game.window

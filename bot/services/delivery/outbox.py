@@ -1,4 +1,4 @@
-"""The outbox: letters wait in the database until Discord has taken them, answers first and then the oldest."""
+"""The outbox: posts wait in the database until Discord has taken them, answers first and then the oldest."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ from bot.services.delivery.lost_channels import (
 )
 from bot.services.orders.notices import Receipt
 from bot.services.turns.opening import opening_delivered
-from bot.storage.models import Campaign, Destination, Letter, LivePost, Seat, Seating, Window
+from bot.storage.models import Campaign, Destination, LivePost, Outgoing, Seat, Seating, Window
 
 LEASE = timedelta(minutes=2)
 """How long a destination is held for one sender.
@@ -42,15 +42,15 @@ Every player's DMs fail at once, and Discord bans a host that collects too many 
 STUCK = timedelta(minutes=10)
 _STUCK_FAILURES = 7
 
-_behind = aliased(Letter)
+_behind = aliased(Outgoing)
 _HAS_ANSWER = exists().where(_behind.address == bindparam("address"), _behind.campaign_id.is_(None))
-# A teammate's receipt shows the same sheet as an answer does, so those two keep their order. Nor is a letter
+# A teammate's receipt shows the same sheet as an answer does, so those two keep their order. Nor is a post
 # that is partly sent interrupted.
-_GOES_AHEAD = Letter.campaign_id.is_(None) | (Letter.type == Receipt.tag) | (Letter.chunks_sent > 0)
+_GOES_AHEAD = Outgoing.campaign_id.is_(None) | (Outgoing.type == Receipt.tag) | (Outgoing.chunks_sent > 0)
 _NEXT = (
-    select(Letter, _HAS_ANSWER)
-    .where(Letter.address == bindparam("address"))
-    .order_by((_HAS_ANSWER & _GOES_AHEAD).desc(), Letter.id)
+    select(Outgoing, _HAS_ANSWER)
+    .where(Outgoing.address == bindparam("address"))
+    .order_by((_HAS_ANSWER & _GOES_AHEAD).desc(), Outgoing.id)
     .limit(1)
 )
 _ANSWER_WAITS = select(exists().where(Destination.urgent, Destination.due_at <= bindparam("now")))
@@ -58,7 +58,7 @@ _ANSWER_WAITS = select(exists().where(Destination.urgent, Destination.due_at <= 
 
 @dataclass(frozen=True)
 class Parcel:
-    """A letter whose destination is leased to the holder."""
+    """A post whose destination is leased to the holder."""
 
     id: int
     address: Address
@@ -97,7 +97,7 @@ class Outbox:
                 await work.session.execute(leased.values(due_at=work.now))
 
     async def stuck(self) -> int:
-        """Count the destinations whose letters are held up. A parked channel is left to its moderators."""
+        """Count the destinations whose posts are held up. A parked channel is left to its moderators."""
         async with self._transactions.reading() as work:
             late = (Destination.due_at < work.now - STUCK) | (Destination.due_at > work.now + STUCK)
             held_up = ~Destination.parked & (late | (Destination.failures >= _STUCK_FAILURES))
@@ -120,25 +120,25 @@ class Outbox:
 
     async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
         async with self._transactions.writing() as work:
-            if letter := await _letter(work, parcel):
-                letter.chunks_sent += 1
-                letter.first_message_id = letter.first_message_id or message_id
+            if outgoing := await _outgoing(work, parcel):
+                outgoing.chunks_sent += 1
+                outgoing.first_message_id = outgoing.first_message_id or message_id
             if destination := await _destination(work, parcel):
                 destination.due_at = work.now + LEASE
 
     async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool) -> Parcel | None:
-        """Finish a letter that was sent, and return the destination's next one, still under lease, if it may go now."""
+        """Finish a post that was sent, and return the destination's next one, still under lease, if it may go now."""
         async with self._transactions.writing() as work:
-            if letter := await _letter(work, parcel):
-                await _discard(work, letter)
-                first_message_id = letter.first_message_id or message_id
-                if letter.briefs_seat:
-                    seat = await _briefed(work, letter, first_message_id)
+            if outgoing := await _outgoing(work, parcel):
+                await _discard(work, outgoing)
+                first_message_id = outgoing.first_message_id or message_id
+                if outgoing.briefs_seat:
+                    seat = await _briefed(work, outgoing, first_message_id)
                     seat.dms_closed = False
-                elif letter.campaign_id and not parcel.address.is_user and letter.type != Outdated.tag:
-                    await _posted(work, letter, first_message_id)
-                elif letter.campaign_id and letter.type == CutOff.tag:
-                    await notice_ended(await game_by_id(work, letter.campaign_id), delivered=True)
+                elif outgoing.campaign_id and not parcel.address.is_user and outgoing.type != Outdated.tag:
+                    await _posted(work, outgoing, first_message_id)
+                elif outgoing.campaign_id and outgoing.type == CutOff.tag:
+                    await notice_ended(await game_by_id(work, outgoing.campaign_id), delivered=True)
             if (destination := await _destination(work, parcel)) is None:
                 return None
             destination.failures, destination.reported, destination.due_at = 0, False, work.now
@@ -151,20 +151,20 @@ class Outbox:
                 destination.due_at = work.now + max(back_off(destination.failures), at_least)
 
     async def flagged(self, parcel: Parcel, now_id: int) -> None:
-        """Keep the letters while Discord takes the bot for a spammer, and let their player go on without them."""
-        waiting = select(Letter).where(Letter.address == str(parcel.address), Letter.briefs_seat.is_not(None))
+        """Keep the posts while Discord takes the bot for a spammer, and let their player go on without them."""
+        waiting = select(Outgoing).where(Outgoing.address == str(parcel.address), Outgoing.briefs_seat.is_not(None))
         async with self._transactions.writing() as work:
             if self._transactions.database.is_shared:
-                owners = select(Campaign.id).where(Campaign.id.in_(waiting.with_only_columns(Letter.campaign_id)))
+                owners = select(Campaign.id).where(Campaign.id.in_(waiting.with_only_columns(Outgoing.campaign_id)))
                 await work.session.execute(owners.order_by(Campaign.id).with_for_update(key_share=True))
-            newest = {each.briefs_seat: each for each in await work.session.scalars(waiting.order_by(Letter.id))}
+            newest = {each.briefs_seat: each for each in await work.session.scalars(waiting.order_by(Outgoing.id))}
             if (destination := await _destination(work, parcel)) is None:
                 return
             destination.failures += 1
             destination.due_at = work.now + _WHILE_FLAGGED
             # Only a failed briefing is made public, as in `_drop`.
-            for letter in newest.values():
-                seat = await _briefed(work, letter, now_id)
+            for outgoing in newest.values():
+                seat = await _briefed(work, outgoing, now_id)
                 if not destination.reported and seat.seating is Seating.SEATED:
                     text = "gets no DMs for now, because Discord is blocking mine. They can play with /orders here."
                     campaign = await work.session.get_one(Campaign, seat.campaign_id)
@@ -172,43 +172,43 @@ class Outbox:
             destination.reported |= bool(newest)
 
     async def unreachable(self, parcel: Parcel, cause: str, now_id: int, *, gone: bool = False) -> None:
-        """Drop a letter, or park a campaign's channel, when Discord will take nothing until a person changes something.
+        """Drop a post, or park a campaign's channel, when Discord will take nothing until a person changes something.
 
         A user who is `gone` shares no server with the bot.
         """
         async with self._transactions.writing() as work:
-            letter = await _letter(work, parcel)
+            outgoing = await _outgoing(work, parcel)
             if (destination := await _destination(work, parcel)) is None:
                 return
             destination.due_at = work.now
-            if letter is None:
+            if outgoing is None:
                 return
-            if parcel.address.is_user or letter.campaign_id is None or letter.type == Outdated.tag:
+            if parcel.address.is_user or outgoing.campaign_id is None or outgoing.type == Outdated.tag:
                 # A DM is stale by the time that DMs reopen, and /orders shows the same. An edit says nothing of
                 # whether the channel takes posts, and is queued again when it does.
-                await _drop(work, letter, now_id, gone=gone)
+                await _drop(work, outgoing, now_id, gone=gone)
                 return
             destination.failures += 1
             destination.parked, destination.due_at = True, work.now + back_off(destination.failures, *_PARKED)
-            held_up = select(Letter.campaign_id).where(Letter.address == letter.address).distinct()
+            held_up = select(Outgoing.campaign_id).where(Outgoing.address == outgoing.address).distinct()
             for campaign_id in filter(None, (await work.session.scalars(held_up)).all()):
                 await cut_off(await game_by_id(work, campaign_id), cause, refused=True)
 
     async def rejected(self, parcel: Parcel, cause: str, now_id: int) -> None:
-        """Drop a letter that Discord will never take, so that it does not hold up those behind it."""
+        """Drop a post that Discord will never take, so that it does not hold up those behind it."""
         async with self._transactions.writing() as work:
-            letter = await _letter(work, parcel)
+            outgoing = await _outgoing(work, parcel)
             if (destination := await _destination(work, parcel)) is None:
                 return
             destination.due_at = work.now
-            if letter is None:
+            if outgoing is None:
                 return
-            if letter.briefs_seat:
-                await _briefed(work, letter, now_id)
-            elif letter.campaign_id and not parcel.address.is_user and not destination.reported:
+            if outgoing.briefs_seat:
+                await _briefed(work, outgoing, now_id)
+            elif outgoing.campaign_id and not parcel.address.is_user and not destination.reported:
                 destination.reported = True
-                await _tell_moderators(work, letter, f"{cause} /campaign status and /campaign history still work.")
-            await _discard(work, letter)
+                await _tell_moderators(work, outgoing, f"{cause} /campaign status and /campaign history still work.")
+            await _discard(work, outgoing)
 
     async def try_now(self, actor: Actor, campaign_id: int) -> Said:
         async with self._transactions.writing() as work:
@@ -220,37 +220,37 @@ class Outbox:
         return Said(text="Trying the channel again now. If nothing appears there, I still cannot post.")
 
 
-async def _letter(work: Work, parcel: Parcel) -> Letter | None:
-    """Lock and load a parcel's letter, after its campaign.
+async def _outgoing(work: Work, parcel: Parcel) -> Outgoing | None:
+    """Lock and load a parcel's post, after its campaign.
 
-    Locks go campaign, letter, destination. Any other order deadlocks with a move or an erasure.
+    Locks go campaign, post, destination. Any other order deadlocks with a move or an erasure.
     """
     if work.transactions.database.is_shared:
-        owner = select(Campaign.id).join(Letter).where(Letter.id == parcel.id)
+        owner = select(Campaign.id).join(Outgoing).where(Outgoing.id == parcel.id)
         await work.session.execute(owner.with_for_update(key_share=True, of=Campaign))
-    return await work.session.get(Letter, parcel.id, with_for_update=True)
+    return await work.session.get(Outgoing, parcel.id, with_for_update=True)
 
 
 async def _destination(work: Work, parcel: Parcel) -> Destination | None:
-    """Lock and load a parcel's destination. Return None if its user was erased while the letter was on its way."""
+    """Lock and load a parcel's destination. Return None if its user was erased while the post was on its way."""
     return await work.session.get(Destination, str(parcel.address), with_for_update=True)
 
 
-async def _discard(work: Work, letter: Letter) -> None:
-    """Delete a letter that is done with. A live post's last edit takes the post's row with it."""
-    await work.session.delete(letter)
-    if letter.live_post_id and letter.campaign_id is None:
-        await work.session.execute(delete(LivePost).where(LivePost.id == letter.live_post_id))
+async def _discard(work: Work, outgoing: Outgoing) -> None:
+    """Delete a post that is done with. A live post's last edit takes the post's row with it."""
+    await work.session.delete(outgoing)
+    if outgoing.live_post_id and outgoing.campaign_id is None:
+        await work.session.execute(delete(LivePost).where(LivePost.id == outgoing.live_post_id))
 
 
-async def _posted(work: Work, letter: Letter, message_id: int) -> None:
-    campaign = await work.session.get_one(Campaign, letter.campaign_id)
+async def _posted(work: Work, outgoing: Outgoing, message_id: int) -> None:
+    campaign = await work.session.get_one(Campaign, outgoing.campaign_id)
     if (trouble := trouble_of(campaign)) and trouble.refused:
         await reconnect(await game_by_id(work, campaign.id))
         work.changed.add(campaign)
-    if letter.opens_window:
-        await opening_delivered(work, letter.opens_window, message_id)
-        if not (await work.session.get_one(Window, letter.opens_window)).step:
+    if outgoing.opens_window:
+        await opening_delivered(work, outgoing.opens_window, message_id)
+        if not (await work.session.get_one(Window, outgoing.opens_window)).step:
             check_soon(work, campaign)
 
 
@@ -260,7 +260,7 @@ def _reports_wait(work: Work) -> datetime | None:
 
 
 async def _lease_next(work: Work, destination: Destination, *, giving_way: bool = False) -> Parcel | None:
-    """Lease a destination and return its next letter, or None if it has none that may go now.
+    """Lease a destination and return its next post, or None if it has none that may go now.
 
     With `giving_way`, a report is left for later if the courier is needed for an answer elsewhere.
     """
@@ -268,32 +268,39 @@ async def _lease_next(work: Work, destination: Destination, *, giving_way: bool 
     if found is None:
         await work.session.delete(destination)
         return None
-    letter, destination.urgent = found
+    outgoing, destination.urgent = found
     if not destination.urgent and (
         _reports_wait(work) or (giving_way and await work.session.scalar(_ANSWER_WAITS, {"now": work.now}))
     ):
         return None
     destination.due_at, destination.parked = work.now + LEASE, False
-    address = Address.parse(letter.address)
-    is_answer = letter.campaign_id is None
+    address = Address.parse(outgoing.address)
+    is_answer = outgoing.campaign_id is None
     return Parcel(
-        letter.id, address, letter.type, letter.notice, letter.nonce, letter.chunks_sent, is_answer, letter.live_post_id
+        outgoing.id,
+        address,
+        outgoing.type,
+        outgoing.notice,
+        outgoing.nonce,
+        outgoing.chunks_sent,
+        is_answer,
+        outgoing.live_post_id,
     )
 
 
-async def _briefed(work: Work, letter: Letter, message_id: int) -> Seat:
-    seat = await work.session.get_one(Seat, letter.briefs_seat)
+async def _briefed(work: Work, outgoing: Outgoing, message_id: int) -> Seat:
+    seat = await work.session.get_one(Seat, outgoing.briefs_seat)
     # After a crash this may be a second copy, and the first is the one that counts.
-    if seat.briefed_for_window != letter.opens_window:
-        seat.briefed_for_window, seat.briefing_message_id = letter.opens_window, message_id
+    if seat.briefed_for_window != outgoing.opens_window:
+        seat.briefed_for_window, seat.briefing_message_id = outgoing.opens_window, message_id
     return seat
 
 
-async def _drop(work: Work, letter: Letter, now_id: int, *, gone: bool) -> None:
-    await _discard(work, letter)
+async def _drop(work: Work, outgoing: Outgoing, now_id: int, *, gone: bool) -> None:
+    await _discard(work, outgoing)
     # Only a failed briefing is made public: a failed receipt would show that its player had sent something.
-    if letter.briefs_seat:
-        seat = await _briefed(work, letter, now_id)
+    if outgoing.briefs_seat:
+        seat = await _briefed(work, outgoing, now_id)
         campaign = await work.session.get_one(Campaign, seat.campaign_id)
         if gone:
             # It may be the bot that has left the server, so the check decides.
@@ -302,11 +309,11 @@ async def _drop(work: Work, letter: Letter, now_id: int, *, gone: bool) -> None:
             seat.dms_closed = True
             text = "has DMs closed, and gets no briefings. They can play with /orders in this channel."
             await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
-    elif letter.campaign_id and letter.type == CutOff.tag:
-        await notice_ended(await game_by_id(work, letter.campaign_id), delivered=False)
+    elif outgoing.campaign_id and outgoing.type == CutOff.tag:
+        await notice_ended(await game_by_id(work, outgoing.campaign_id), delivered=False)
 
 
-async def _tell_moderators(work: Work, letter: Letter, cause: str) -> None:
-    campaign = await work.session.get_one(Campaign, letter.campaign_id)
+async def _tell_moderators(work: Work, outgoing: Outgoing, cause: str) -> None:
+    campaign = await work.session.get_one(Campaign, outgoing.campaign_id)
     for user_id in await moderators_of(work, campaign):
         await work.tell(user_id, ChannelTrouble(campaign=campaign_ref(campaign), cause=cause), campaign)

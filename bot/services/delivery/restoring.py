@@ -27,7 +27,7 @@ from bot.storage.ids import skip_ids
 from bot.storage.models import (
     Campaign,
     DirectMessage,
-    Letter,
+    Outgoing,
     Phase,
     RecordEntry,
     Seat,
@@ -189,8 +189,8 @@ async def _open_again(game: Game) -> None:
         unready = {"stance": Word.UNREADY, "readers": [seat.id for seat in seats if seat.side == sheet.side]}
         sheet.draft = sheet.base = sheet.draft | unready
 
-    stale = Letter.type.in_((Opening.tag, Briefing.tag)) & (Letter.campaign_id == game.campaign.id)
-    await work.session.execute(delete(Letter).where(stale))
+    stale = Outgoing.type.in_((Opening.tag, Briefing.tag)) & (Outgoing.campaign_id == game.campaign.id)
+    await work.session.execute(delete(Outgoing).where(stale))
     board = await game.board(None)
     opening = Opening(
         turn=game.turn_ref,

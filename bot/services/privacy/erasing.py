@@ -17,7 +17,7 @@ from bot.services.orders.drafts import Draft
 from bot.services.tools.army_store import lock_armies
 from bot.services.tools.rolls import Rolled
 from bot.services.turns.notices import Report
-from bot.storage.models import Destination, Letter, Phase, RecordEntry, Sheet, Submission, Window
+from bot.storage.models import Destination, Outgoing, Phase, RecordEntry, Sheet, Submission, Window
 from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 
 _DIGEST = len(proof.words_digest(""))
@@ -130,25 +130,25 @@ def _without_id(value: Any, user_id: int) -> Any:
 
 
 async def erase_from_outbox(work: Work, user_id: int, words: Mapping[int, set[str]]) -> None:
-    """Delete the waiting letters that are to or only about a person, and take their id and words out of the rest.
+    """Delete the waiting posts that are to or only about a person, and take their id and words out of the rest.
 
     `words` are what was erased in each campaign.
     """
     session, address = work.session, str(Address(True, user_id))
-    wanted = Letter.notice.contains(str(user_id)) | Letter.campaign_id.in_(words) | Letter.campaign_id.is_(None)
-    letters = select(Letter).where(wanted | (Letter.address == address)).order_by(Letter.id).with_for_update()
-    for letter in (await session.scalars(letters)).all():
-        notice = Notice.load(letter.type, letter.notice)
-        if letter.address == address or notice.is_only_about(user_id):
-            await session.delete(letter)
+    wanted = Outgoing.notice.contains(str(user_id)) | Outgoing.campaign_id.in_(words) | Outgoing.campaign_id.is_(None)
+    waiting = select(Outgoing).where(wanted | (Outgoing.address == address)).order_by(Outgoing.id).with_for_update()
+    for outgoing in (await session.scalars(waiting)).all():
+        notice = Notice.load(outgoing.type, outgoing.notice)
+        if outgoing.address == address or notice.is_only_about(user_id):
+            await session.delete(outgoing)
             if isinstance(notice, CutOff):
                 await notice_ended(await game_by_id(work, notice.campaign.id), delivered=False)
             continue
         if isinstance(notice, Report) and words.get(notice.campaign.id):
             # Its words have their rolls written into them, so they are made again from the blanked orders.
             notice = notice.model_copy(update={"words": await _words_now(work, notice)})
-        theirs = words.get(letter.campaign_id, ()) if letter.campaign_id else set().union(*words.values())
-        letter.notice = notice.without(user_id, theirs).model_dump_json()
+        theirs = words.get(outgoing.campaign_id, ()) if outgoing.campaign_id else set().union(*words.values())
+        outgoing.notice = notice.without(user_id, theirs).model_dump_json()
     await session.execute(delete(Destination).where(Destination.address == address))
 
 

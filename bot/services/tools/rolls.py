@@ -20,7 +20,7 @@ from bot.rules.errors import Refusal
 from bot.services.core.actor import Actor
 from bot.services.core.notices import NOBODY, MaybePerson, Notice, Said
 from bot.services.core.transactions import Duty, Transactions
-from bot.storage.models import Campaign, Destination, Letter, Stage
+from bot.storage.models import Campaign, Destination, Outgoing, Stage
 from bot.storage.tool_models import CampaignRoll
 
 _ROLL_LINE = re.compile(
@@ -81,7 +81,7 @@ class Rolls:
         ours = (Destination.address == spare.address) & (Destination.due_at == spare.leased_until)
         async with self._transactions.writing() as work:
             if shown:
-                await work.session.execute(delete(Letter).where(Letter.id == spare.id))
+                await work.session.execute(delete(Outgoing).where(Outgoing.id == spare.id))
             await work.session.execute(update(Destination).where(ours).values(due_at=work.now))
             work.wakes.add(Duty.DELIVERY)
 

@@ -75,8 +75,8 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         commitment=commitment(window.seed),
         goal=await game.ask(None, states.goal, None),
     )
-    letter = await work.announce(campaign, opening)
-    letter.opens_window = window.id
+    outgoing = await work.announce(campaign, opening)
+    outgoing.opens_window = window.id
     if window.at_table:
         await offer_contests(game, goes_on)
     for seat in seats:
@@ -99,8 +99,8 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
         guide=guide if is_new else None,
         can_repeat=game.seen_by(seat.side).can_repeat(last_turn),
     )
-    letter = await game.work.tell(seat.user_id, briefing, game.campaign)
-    letter.opens_window, letter.briefs_seat = game.window.id, seat.id
+    outgoing = await game.work.tell(seat.user_id, briefing, game.campaign)
+    outgoing.opens_window, outgoing.briefs_seat = game.window.id, seat.id
 
 
 async def _still_spent(game: Game) -> dict[int, int]:
