@@ -20,6 +20,7 @@ from bot.services.core.transactions import Seeds
 from bot.settings import Settings
 from cogs import make_cogs
 from cogs.replies import on_command_error
+from cogs.rulings import message_command
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,7 @@ class Warturn(commands.Bot):
         self.jobs = Jobs(self, self.services, self._settings.shards, timedelta(seconds=self._settings.poll_seconds))
         for cog in make_cogs(self.services, self.jobs, self._settings):
             await self.add_cog(cog, override=True)
+        self.tree.add_command(message_command(), override=True)
         with refusing_storage_faults():
             await self.jobs.start()
 

@@ -13,6 +13,7 @@ from cogs.components import ComponentsCog
 from cogs.dice import DiceCog
 from cogs.dms import DmCog
 from cogs.help import HelpCog
+from cogs.letters import LettersCog
 from cogs.markers import MarkersCog
 from cogs.mod import ModCog
 from cogs.orders import OrdersCog
@@ -27,6 +28,7 @@ def make_cogs(services: Services, jobs: Jobs, settings: Settings) -> list[comman
     roots = [
         CampaignCog(services, jobs.intake),
         OrdersCog(services),
+        LettersCog(services),
         TurnCog(services),
         ModCog(services),
         HelpCog(services),

@@ -39,6 +39,11 @@ def picked(interaction: Interaction) -> list[str]:
     return list(_data(interaction).get("values", ()))
 
 
+def numbers(written: str) -> tuple[int, ...]:
+    """Read a list of numbers from an id, which has full stops between them."""
+    return tuple(int(each) for each in written.split(".") if each)
+
+
 def typed(interaction: Interaction, box: str = "text") -> str:
     """Return what was written in one of a form's boxes."""
     boxes = (each["component"] for each in _data(interaction)["components"])

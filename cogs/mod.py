@@ -8,10 +8,9 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from bot.jobs.intake import download
 from bot.render.core.actions import Action
 from bot.render.core.wire import text_modal
-from bot.rules import limits, modifiers
+from bot.rules import modifiers
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.rules.kinds import KINDS
@@ -23,6 +22,7 @@ from cogs.components import on
 from cogs.components import typed as typed_in
 from cogs.records import ImportCommands
 from cogs.replies import Handler, actor_of, command, handing_back, in_place, privately, reply
+from cogs.rulings import RulingCommands
 from cogs.suggestions import sides, suggest
 
 
@@ -41,7 +41,12 @@ def _with_kinds_settings(handler: Handler) -> Handler:
 
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 class ModCog(
-    ImportCommands, CareCommands, commands.GroupCog, group_name="mod", group_description="Run the campaign (moderators)"
+    ImportCommands,
+    CareCommands,
+    RulingCommands,
+    commands.GroupCog,
+    group_name="mod",
+    group_description="Run the campaign (moderators)",
 ):
     def __init__(self, services: Services) -> None:
         self._services = services
@@ -54,6 +59,7 @@ class ModCog(
         time_zone="For fixed times, like Europe/London, EST or UTC+2",
         grace="How much longer to wait for a late side, like 6h or half an hour, or none",
         umpire="Give up playing, to see every secret but open orders and act in secret. Before the start only",
+        letters="Between sides. direct: they arrive at once. held: you pass them on, delay them or lose them",
         add_moderator="Let this person moderate too",
         remove_moderator="Stop this person from moderating",
     )
@@ -65,6 +71,7 @@ class ModCog(
         time_zone: str | None = None,
         grace: str | None = None,
         umpire: bool | None = None,
+        letters: Literal["direct", "held", "off"] | None = None,
         add_moderator: discord.User | None = None,
         remove_moderator: discord.User | None = None,
         **scenario: str | None,
@@ -78,6 +85,7 @@ class ModCog(
             time_zone=time_zone,
             grace=grace,
             umpire=umpire,
+            letters=letters,
             scenario={key: value for key, value in scenario.items() if value},
             add_moderator=add_moderator.id if add_moderator else None,
             remove_moderator=remove_moderator.id if remove_moderator else None,
@@ -133,40 +141,6 @@ class ModCog(
             await reply(
                 interaction,
                 await self._services.proxy.submit(await privately(interaction), campaign, window, side, text),
-            )
-
-    @command("Post a ruling, or send one side a private result")
-    @app_commands.describe(
-        text="What happened. Left out, a text box opens", side="Send it to this side alone", file="Or a text file"
-    )
-    @app_commands.autocomplete(side=sides)
-    async def ruling(
-        self,
-        interaction: Interaction,
-        text: str | None = None,
-        side: str | None = None,
-        file: discord.Attachment | None = None,
-    ) -> None:
-        rulings = self._services.rulings
-        if text or file:
-            actor = await privately(interaction)
-            campaign, index = await rulings.prepare(actor, side)
-            attached = await download(file, limits.ORDERS_BYTES) if file else ""
-            await reply(interaction, await rulings.rule(actor, campaign, index, f"{text or ''}\n{attached}"))
-            return
-        campaign, index = await rulings.prepare(actor_of(interaction), side)
-        title, hint = (
-            ("Private result", "Only that side reads this.") if side else ("Ruling", "The whole channel reads this.")
-        )
-        action = Action.RULING.id(campaign, -1 if index is None else index)
-        await interaction.response.send_modal(text_modal(title, action, "What happened", hint, "The ford is held."))
-
-    @on(Action.RULING)
-    async def ruling_typed(self, interaction: Interaction, campaign: int, side: int) -> None:
-        async with handing_back(interaction, text := typed_in(interaction)):
-            actor = await privately(interaction)
-            await reply(
-                interaction, await self._services.rulings.rule(actor, campaign, None if side < 0 else side, text)
             )
 
     @command("Change something on the board or in the lobby, or add to it")

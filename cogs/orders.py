@@ -1,14 +1,16 @@
 """/orders: the private panel. Its menus write the same lines that a player could type."""
 
-from discord import Interaction
+from discord import Attachment, Interaction, app_commands
 from discord.ext import commands
 
 from bot.render import render
 from bot.render.core.actions import Action
 from bot.render.core.wire import text_modal
 from bot.render.orders import panel
+from bot.rules.errors import Refusal
 from bot.services import Services
 from bot.services.orders.notices import Standing
+from cogs.attachments import text_and_uploads
 from cogs.components import on, picked, typed
 from cogs.replies import actor_of, command, follow_up, handing_back, in_place, privately, reply
 
@@ -19,8 +21,16 @@ class OrdersCog(commands.Cog):
         self._held = services.held_dms
 
     @command("Give your side's secret orders, in a panel that only you see")
-    async def orders(self, interaction: Interaction) -> None:
-        found = await self._orders.open(await privately(interaction))
+    @app_commands.describe(file="A text file to add to your orders or, in a freeform game, a picture")
+    async def orders(self, interaction: Interaction, file: Attachment | None = None) -> None:
+        found = await self._orders.open(actor := await privately(interaction))
+        if file:
+            if not isinstance(found, Standing):
+                raise Refusal("You play in several campaigns, so attach that in the channel of the one that you mean.")
+            given = await text_and_uploads(interaction, file)
+            saved = await self._orders.submit(actor, found.turn.campaign.id, found.turn.window_id, *given)
+            await reply(interaction, panel.panel(saved))
+            return
         await reply(interaction, panel.panel(found) if isinstance(found, Standing) else found)
 
     @on(Action.PANEL)

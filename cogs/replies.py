@@ -12,7 +12,7 @@ from discord.utils import MISSING
 
 from bot.jobs.channels import NotInvited
 from bot.jobs.errors import report_if_flagged
-from bot.jobs.sending import send_post
+from bot.jobs.sending import send_post, with_bytes
 from bot.render import render
 from bot.render.core.post import File, Post, with_note
 from bot.render.core.wire import to_edit, to_send
@@ -95,6 +95,7 @@ async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]
     if isinstance(answer, Notice):
         answer = await drawn(answer, partial(services_of(interaction).transactions.shares.run, interaction.user.id))
     first, *more = [answer] if isinstance(answer, Post) else answer
+    first = await with_bytes(first, services_of(interaction).files)
     await send_post(
         first, lambda post: interaction.edit_original_response(**to_edit(post)), partial(_send_more, interaction)
     )
@@ -104,7 +105,7 @@ async def reply(interaction: Interaction, answer: Notice | Post | Sequence[Post]
 async def follow_up(interaction: Interaction, posts: Sequence[Post], *, private: bool = False) -> None:
     send = partial(_send_more, interaction, private=private)
     for post in posts:
-        await send_post(post, send, send)
+        await send_post(await with_bytes(post, services_of(interaction).files), send, send)
 
 
 async def _send_more(interaction: Interaction, post: Post, *, private: bool = False) -> None:
@@ -119,7 +120,8 @@ async def handing_back(interaction: Interaction, typed: str) -> AsyncIterator[No
         yield
     except Refusal as refusal:
         await report_error(interaction, refusal)
-        await follow_up(interaction, [Post("Here is what you typed.", files=[File("typed.txt", typed.encode())])])
+        if typed:
+            await follow_up(interaction, [Post("Here is what you typed.", files=[File("typed.txt", typed.encode())])])
 
 
 async def report_error(interaction: Interaction, error: BaseException) -> None:

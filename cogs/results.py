@@ -1,6 +1,8 @@
 """/turn battles and /turn result, with the buttons of a battle at the table. The /turn cog inherits these."""
 
-from discord import Interaction, app_commands
+from collections.abc import Sequence
+
+from discord import Attachment, Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
@@ -11,8 +13,10 @@ from bot.rules.optional import ROLL, Entered
 from bot.services import Services
 from bot.services.results.desk import Asked
 from bot.services.results.notices import SheetToPrint
+from bot.services.results.tales import Account
+from cogs.attachments import attached, uploads
 from cogs.components import on, picked, typed
-from cogs.replies import actor_of, command, privately, reply
+from cogs.replies import actor_of, command, handing_back, privately, reply
 from cogs.suggestions import suggest
 
 _LOSSES = "none, light, heavy, destroyed, or such as U3: 2 light infantry (default: light if it won, or heavy)"
@@ -47,12 +51,21 @@ class ResultCommands(commands.Cog):
         winner="The side that won. For a mission, success or failure. To leave it to the dice, roll",
         attacker_losses=_LOSSES,
         defender_losses=_LOSSES,
+        story="A few lines for the chronicle",
+        photo="A photo of the table, for the chronicle",
     )
     async def result(
-        self, interaction: Interaction, battle: str, winner: str, attacker_losses: str = "", defender_losses: str = ""
+        self,
+        interaction: Interaction,
+        battle: str,
+        winner: str,
+        attacker_losses: str = "",
+        defender_losses: str = "",
+        story: str = "",
+        photo: Attachment | None = None,
     ) -> None:
-        actor, entered = await privately(interaction), Entered(winner, attacker_losses, defender_losses)
-        await reply(interaction, await self._services.results.enter(actor, Asked(battle), entered))
+        entered = Entered(winner, attacker_losses, defender_losses)
+        await self._enter(interaction, Asked(battle), entered, None, story, [photo] if photo else [])
 
     @result.autocomplete("battle")
     async def _battles(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -71,7 +84,8 @@ class ResultCommands(commands.Cog):
     @on(ResultAction.BATTLE_LOSSES)
     async def losses_typed(self, interaction: Interaction, campaign: int, window: int, key: str, party: int) -> None:
         entered = Entered("", typed(interaction, "attacker"), typed(interaction, "defender"))
-        await self._enter(interaction, Asked(key, campaign, window), entered, party)
+        story, photos = typed(interaction, "story"), attached(interaction)
+        await self._enter(interaction, Asked(key, campaign, window), entered, party, story, photos)
 
     @on(ResultAction.BATTLE_RESULT)
     async def result_pressed(self, interaction: Interaction, campaign: int, window: int, key: str, party: int) -> None:
@@ -81,10 +95,22 @@ class ResultCommands(commands.Cog):
     async def roll_pressed(self, interaction: Interaction, campaign: int, window: int, key: str) -> None:
         await self._enter(interaction, Asked(key, campaign, window), Entered(ROLL), None)
 
-    async def _enter(self, interaction: Interaction, asked: Asked, entered: Entered, party: int | None) -> None:
-        await reply(
-            interaction, await self._services.results.enter(await privately(interaction), asked, entered, party)
-        )
+    async def _enter(
+        self,
+        interaction: Interaction,
+        asked: Asked,
+        entered: Entered,
+        party: int | None,
+        story: str = "",
+        photos: Sequence[Attachment] = (),
+    ) -> None:
+        async with handing_back(interaction, story):
+            actor = await privately(interaction)
+            if photos:
+                # This refuses a battle that is not there, before anything is downloaded.
+                await self._services.battle_lists.sheet(actor, asked)
+            account = Account(story.strip(), await uploads(interaction, *photos))
+            await reply(interaction, await self._services.results.enter(actor, asked, entered, party, account))
 
     @on(ResultAction.BATTLE_CONFIRM)
     async def confirm(self, interaction: Interaction, campaign: int, window: int, key: str, proposal: int) -> None:

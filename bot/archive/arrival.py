@@ -158,7 +158,9 @@ class Arrival:
                 _window(entry, link, link.reveal, undone=next(checkpoints).undone) | self._next_window,
             )
             yield from _revealed(entry, link.reveal)
-        side = entry.side if isinstance(entry, entries.Ruled) else None
+        audience = EVERYONE
+        if isinstance(entry, entries.Ruled) and not entry.is_public:
+            audience = side_audience(*(link.to or entry).sides) or MODERATORS
         values = {
             "digest": digest,
             "number": number,
@@ -169,7 +171,8 @@ class Arrival:
             "user_id": _user(link.by),
             "words": link.words,
             "secret_edit": link.secret_edit.model_dump_json() if link.secret_edit else None,
-            "audience": EVERYONE if side is None else side_audience(side),
+            "ruling": json.dumps({"to": link.to.model_dump()}) if link.to else None,
+            "audience": audience,
         }
         yield "record", values
 

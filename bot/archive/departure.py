@@ -10,6 +10,7 @@ from bot.rules import limits
 from bot.rules.kind import EVERYONE
 from bot.rules.kinds import KINDS
 from bot.rules.record import file
+from bot.rules.record.entries import SealedTo
 from bot.rules.record.packing import Span, pack
 from bot.rules.record.states import is_withheld
 from bot.rules.record.steps import Shelf, Steps, scratch_file
@@ -31,11 +32,12 @@ class Written:
 
 
 class Departure:
-    def __init__(self, head: file.Head, scenario: str, secrets_published: bool) -> None:
+    def __init__(self, head: file.Head, scenario: str, secrets_published: bool, is_over: bool = False) -> None:
         self.head, self.story = head, Story(head.kind)
         self.files: list[tuple[str, Span]] = []
         self.scratch = scratch_file(self)
         self._scenario, self._secrets_published = scenario, secrets_published
+        self._is_over = is_over
         self._shelf = Shelf[Row]()
         self._places: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         self._start = self._imported = 0
@@ -84,6 +86,7 @@ class Departure:
                 by=_id(row["user_id"]),
                 words=row["words"] if row["audience"] == EVERYONE else None,
                 secret_edit=self._secret_edit(row),
+                to=self._readers(row),
                 reveal=self._reveal(row["window_id"], entry) if row["type"] == "window" else None,
                 state=self._state(row) if "state" in entry else None,
             )
@@ -91,7 +94,23 @@ class Departure:
             self._hides_orders |= bool(link.reveal and len(link.reveal.sheets) < len(entry["orders"]))
             self._hides_orders |= "secret" in entry and link.secret_edit is None
             self.story.follow(link)
+            self._illustrate(number)
             yield link
+
+    def _illustrate(self, number: int) -> None:
+        """Give the story the tales and pictures that go with an entry. The record itself has neither."""
+        tales = {row["source_id"]: row for row in self._rows("tales", number)}
+        for picture in self._rows("pictures", number):
+            if tale := tales.pop(picture["source_id"], None):
+                self.story.add_tale(tale["title"], tale["text"])
+            self.story.show(picture["small"], picture["side"])
+        for tale in tales.values():
+            self.story.add_tale(tale["title"], tale["text"])
+
+    def _readers(self, link: Row) -> SealedTo | None:
+        """Say whom an umpire's private result was for, once the campaign is over."""
+        to = json.loads(link["ruling"] or "{}").get("to")
+        return SealedTo(**to) if to and (self._is_over or self._is_published(link)) else None
 
     def _rolls(self) -> Iterator[file.NumberedRoll]:
         room = _ROLLS_BYTES

@@ -15,7 +15,7 @@ from bot.jobs.editing import revise
 from bot.jobs.errors import NETWORK_ERRORS, UNKNOWN_MESSAGE, is_final, report_if_flagged
 from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
-from bot.jobs.sending import send_post
+from bot.jobs.sending import send_post, with_bytes
 from bot.render import render
 from bot.render.core.post import Post
 from bot.render.core.wire import to_send
@@ -49,6 +49,7 @@ class Delivery:
         self._client = client
         self._transactions = services.transactions
         self._outbox = services.outbox
+        self._files = services.files
         self._intake = intake
         self._couriers: dict[asyncio.Task[None], Address] = {}
         self._sending_since: dict[Address, datetime] = {}
@@ -138,7 +139,8 @@ class Delivery:
                 chunks = in_a_thread(chunks)
         message_id = _id_of_now()
         for number in range(parcel.chunks_sent, len(chunks)):
-            message_id = await _post(channel, chunks[number], f"{parcel.nonce}.{number}")
+            chunk = await with_bytes(chunks[number], self._files)
+            message_id = await _post(channel, chunk, f"{parcel.nonce}.{number}")
             if number < len(chunks) - 1:
                 await self._outbox.chunk_sent(parcel, message_id)
         return message_id

@@ -1,8 +1,10 @@
 """Taking in DMs and their files, whether they are heard live or read back later."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from weakref import WeakValueDictionary
 
 import discord
@@ -12,7 +14,9 @@ from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
 from bot.services import Services
+from bot.services.core.files import Files
 from bot.services.orders.sorting import Incoming
+from bot.uploads import Upload, is_picture
 
 _DOWNLOAD_SECONDS = 20
 _SETTLE_SECONDS = _DOWNLOAD_SECONDS + 10
@@ -38,6 +42,40 @@ async def download_bytes(
         if will_retry and not is_final(error):
             raise
         raise Refusal(f"Discord did not let me download {attachment.filename}. Send it again.") from None
+
+
+async def fetch(
+    store: Files,
+    user_id: int,
+    sent_at: datetime,
+    attachments: Sequence[discord.Attachment],
+    *,
+    reads_text: bool,
+    will_retry: bool = False,
+) -> list[str | Upload | Refused]:
+    """Download attachments, and make each fit to keep. With `reads_text`, a text file gives its text instead."""
+    one_picture = asyncio.Lock()
+
+    async def one(attachment: discord.Attachment) -> str | Upload | Refused:
+        name = attachment.filename
+        if reads_text and (attachment.content_type or "").startswith("text/"):
+            return await _read_file(attachment, will_retry)
+        try:
+            files.check_size(
+                name, attachment.size, limits.PICTURE_BYTES if is_picture(name) else limits.OTHER_FILE_BYTES
+            )
+            files.check_size("That message", sum(each.size for each in attachments), limits.FILES_A_MESSAGE_BYTES)
+            store.keep_pace(user_id, attachment.id, sent_at)
+            data = await download_bytes(attachment, will_retry=will_retry)
+            if reads_text and not is_picture(name, data) and not name.lower().endswith((".pdf", ".svg")):
+                with suppress(Refusal):
+                    return files.decode(name, data, limits.ORDERS_BYTES)
+            async with one_picture:
+                return await store.prepare(name, data)
+        except Refusal as refusal:
+            return Refused(name, str(refusal))
+
+    return list(await asyncio.gather(*map(one, attachments)))
 
 
 class Intake:
@@ -94,10 +132,16 @@ class Intake:
         )
         if not _files_of(message) or not await self._services.inbox.needs_files(incoming):
             return incoming
-        read = await asyncio.gather(*(_read_file(each, will_retry) for each in _files_of(message)))
+        read: Sequence[str | Upload | Refused]
+        if await self._services.inbox.takes_pictures(incoming):
+            whose = (self._services.files, incoming.user_id, incoming.sent_at)
+            read = await fetch(*whose, _files_of(message), reads_text=True, will_retry=will_retry)
+        else:
+            read = await asyncio.gather(*(_read_file(each, will_retry) for each in _files_of(message)))
         return replace(
             incoming,
             attached="\n".join(each for each in read if isinstance(each, str)),
+            uploads=tuple(each for each in read if isinstance(each, Upload)),
             unreadable=tuple(each for each in read if isinstance(each, Refused)),
         )
 

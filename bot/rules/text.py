@@ -103,3 +103,15 @@ def chance_in_words(percent: float, *, rough: bool) -> str:
     if rounded in (0, 100):
         return f"over {100 - step}%" if rounded else f"under {step}%"
     return f"{'very roughly' if rough else 'about'} {rounded}%"
+
+
+def names_of(sides: Iterable[int], names: Sequence[str]) -> tuple[str, ...]:
+    """Name some sides. One that has no name was taken back by an undo, or is in a state that is withheld."""
+    return tuple(names[side] if side < len(names) else f"side {side + 1}" for side in sides)
+
+
+def headline(words: str) -> str:
+    """Return the first line or sentence of a ruling, without markup, to name its turn."""
+    line = next(filter(None, (each.strip("#*_>|~` \t") for each in words[:1000].splitlines())), "")
+    line = re.split(r"(?<=\w{3}[.!?])\s", line.replace("**", ""), maxsplit=1)[0]
+    return line if len(line) <= limits.NAME_LENGTH else f"{line[: limits.NAME_LENGTH].rsplit(' ', 1)[0]}…"

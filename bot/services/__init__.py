@@ -10,10 +10,13 @@ from bot.services.campaigns.setting_up import Campaigns
 from bot.services.campaigns.settings import CampaignSettings
 from bot.services.campaigns.units import Units
 from bot.services.clock.pauses import Pauses
+from bot.services.core.files import Files
 from bot.services.core.transactions import Clock, Seeds, Transactions
 from bot.services.delivery.channel_checks import ChannelChecks
 from bot.services.delivery.missed_dms import MissedDms
 from bot.services.delivery.outbox import Outbox
+from bot.services.letters.boxes import LetterBoxes
+from bot.services.letters.writing import Letters
 from bot.services.orders.dms import Inbox
 from bot.services.orders.held import HeldDms
 from bot.services.orders.panel import Panel
@@ -52,6 +55,9 @@ class Services:
         self.orders = Panel(transactions)
         self.inbox = Inbox(transactions)
         self.held_dms = HeldDms(transactions)
+        self.files = Files(transactions)
+        self.letters = Letters(transactions)
+        self.letter_boxes = LetterBoxes(transactions)
         self.previews = Previews(transactions)
         self.turns = Turns(transactions)
         self.settings = CampaignSettings(transactions)

@@ -118,6 +118,12 @@ class Campaign(Base):
     umpired: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Whether its moderators gave up playing before the start."""
     moderator_resolves: Mapped[bool] = mapped_column(default=False)
+    letters: Mapped[str] = mapped_column(default="direct", server_default="direct")
+    """Whether letters between sides are direct, held or off."""
+    maps: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
+    """The file of the current map, for everyone and for each side that has its own."""
+    next_seed: Mapped[bytes | None]
+    """The next window's seed, drawn early if the moderator rules between turns. A ruling's dice come from it."""
     created_at: Mapped[datetime]
     # These two name rows that point back here, so they have no foreign key.
     snapshot_id: Mapped[int] = mapped_column(default=0)
@@ -180,6 +186,8 @@ class Seat(Base):
     gone: Mapped[bool] = mapped_column(default=False)
     """Its person left the server or was erased, and cannot be asked anything."""
     dms_closed: Mapped[bool] = mapped_column(default=False)
+    refuses: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """The sides whose letters its player does not want."""
 
 
 class Phase(StrEnum):
@@ -333,6 +341,8 @@ class RecordEntry(Base):
     salt: Mapped[str | None]
     secret_edit: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     """An edit that is not for everyone, of which the entry holds only the hash."""
+    ruling: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """What a ruling's entry does not say: whom it is `to` if that is sealed, its `dice`, and its message's `link`."""
     audience: Mapped[str] = mapped_column(default="everyone")
     readers: Mapped[list[Any]] = mapped_column(default=list)
     """The seats that may read words, or an edit, that are not for everyone."""
@@ -374,6 +384,7 @@ class DirectMessage(Base):
     unreadable: Mapped[list[Any]] = mapped_column(default=list)
     window_id: Mapped[WindowId | None]
     held: Mapped[bool] = mapped_column(default=False)
+    is_letter: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class Destination(Base):

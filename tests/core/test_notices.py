@@ -15,7 +15,7 @@ RELEASED_TAGS = """
 """
 NOT_PEOPLE = re.compile(
     r"(\w+_)?(?<!user_)id|turns?|step|number|revision|window|pages?|parts|unit|roll|result|words|not_replayed|version"
-    r"|campaigns|messages|rolls|armies|draws|beside|waiting|readers"
+    r"|campaigns|messages|rolls|armies|draws|beside|waiting|readers|size|letters|files|drafts"
 )
 
 

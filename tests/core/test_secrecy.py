@@ -34,6 +34,8 @@ LOOKS = {
     "turn result": [{"battle": "P5", "winner": "Crown"}],
     "mod delete": [{}],
     "privacy": [{}],
+    "letters": [{}],
+    "mod drafts": [{}],
 }
 ARMY = {"army": "Host"}
 UNIT = {**ARMY, "unit": "Wolves", "element": "artillery"}
@@ -48,6 +50,8 @@ TOOLS = {
     "mod modifier": [{"side": "Crown", "place": "P5", "amount": 1, "reason": "Fog"}],
     "mod ruling": [{"text": "Carry on."}],
     "mod import": [{"file": ("record.json", b"{}")}],
+    "mod map": [{"remove": True}],
+    "letter": [{"to": "League", "text": "Are you there?"}],
     "mod move": [{"campaign": "Kessar"}],
     "roll": [{"dice": "2d6"}, {"dice": "d8 vs d6", "private": True}],
     "odds": [{"dice": "2d6"}],

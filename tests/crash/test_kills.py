@@ -47,3 +47,17 @@ async def test_sigterm_ends_it_cleanly_whatever_it_is_waiting_for(rig):
     await rig.settle()
     assert audit(rig)["turns resolved"]
     assert b" ERROR " not in rig.log and b"Traceback" not in rig.log
+
+
+async def test_a_letter_cut_off_by_a_kill_arrives_once(live):
+    north, south = live.players
+    live.discord.fault = fault = Fault(f"POST /api/channels/{south.user}/", None)
+    await live.discord.dm(north.user, "To South: shall we talk?")
+    await live.until(lambda: fault.hits)
+    await live.stop(signal.SIGKILL)
+    live.discord.fault = None
+    await live.discord.dm(north.user, "To South: are you there?")
+    await live.start()
+    await live.settle()
+    letters = [post.content for post in live.discord.posts(south.user) if "A letter from" in post.content]
+    assert ["talk" in each for each in letters] == [True, False]

@@ -1,5 +1,7 @@
 """People who use the real bot, with every check made after each thing that any of them does."""
 
+from discord import ComponentType
+from tests.photos import picture
 import json
 import logging
 import random
@@ -125,6 +127,9 @@ class Club:
     async def submit(self, person, channel_id, opened):
         modal, values = opened.modal, {}
         for label in modal["components"]:
+            if label["component"]["type"] == ComponentType.file_upload.value:
+                values[label["component"]["custom_id"]] = [("map.png", picture())] * (self.chance.random() < 0.3)
+                continue
             is_orders = "orders" in label["label"].lower()
             channel = next((each for each in self.channels if each.id == channel_id), None)
             text = await self.orders_of(person, channel) if is_orders else self.chance.choice(NAMES)

@@ -3,6 +3,7 @@
 A key is an option's name, or a command's name and the option's. A new command that needs text or a file needs a line.
 """
 
+from tests.photos import picture
 from bot.rules.kinds import built_in_scenario
 from tests.rules.test_fog import VALLEY
 
@@ -12,6 +13,7 @@ ORDERS = object()
 NAMES = ("Kessar", "Host", "Iron Column", "São Telmo 🐎", "@everyone **x**", "[a](https://example.com)", "Red")
 ODD = ("?", "0", "-1", "ready", "<@1>", "`", "x" * 300, "İß\u200b", "'; --")
 WORDS = ("status", "clear", "same", "unready", "help", "mute", "unmute", "leave", "roll 2d6", "surrender", "hello?")
+WORDS += ("To all: shall we stop?", "Umpire, may I?", "To the bridge: march", "Dig in\nTo all: peace?")
 
 _TROOPS = ("10 infantry skill 1, 1 artillery", "8 marines skill 3")
 _SHIPS = ("20 ships", "1 heavy, 4 medium, 30 fighters")
@@ -42,12 +44,17 @@ SAMPLES = {
     "army import side": ("Crown", "League"),
     "tables upload file": (("tables.toml", _WALKERS),),
     "mod ruling file": (("ruling.txt", b"The siege goes on."),),
+    "letter to": ("Umpire", "All"),
+    "story": NAMES,
+    **{name: (("map.png", picture()),) for name in ("letter file", "orders file", "mod map file", "map", "photo")},
     "mod import file": (("record.json", b"{}"),),
 }
 
 USUAL = {
     "mod seat": ("player", "teammate"),
     "mod edit": ("value",),
+    "mod map": ("file",),
+    "letter": ("text",),
     "mod modifier": ("reason",),
     "markers draw": ("squads", "size"),
     "army allow": ("units",),

@@ -10,6 +10,7 @@ from bot.render.core.parts import (
     goal_lines,
     how_it_closes,
     side_lines,
+    stored_files,
     turn_name,
     units_button,
     view_lines,
@@ -136,8 +137,10 @@ def rules(notice: Rules) -> list[Post]:
 @render.register
 def board(notice: Board) -> list[Post]:
     title = f"## {escape(notice.campaign.name)}{f', turn {notice.turn}' if notice.turn else ''}"
-    lines = list(view_lines(notice.board)) or ["I keep no board for this game. `/campaign history` has its turns."]
-    return posts([title, *lines], files=pictures(notice.board.map), rows=[units_button(notice.campaign, notice.board)])
+    nothing = ["I keep no board for this game. `/campaign history` has its turns."] * (not notice.maps)
+    files = [*pictures(notice.board.map), *stored_files(notice.maps)]
+    lines = [title, *(list(view_lines(notice.board)) or nothing)]
+    return posts(lines, files=files, rows=[units_button(notice.campaign, notice.board)])
 
 
 @render.register

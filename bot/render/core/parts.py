@@ -6,11 +6,13 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.render.core.actions import Action
+from bot.render.core.file import File
 from bot.render.core.markup import bold, escape, mentions, tagged, when
 from bot.render.core.post import BUTTONS_A_ROW, Button, Row, batched
 from bot.rules.kind import Goal, Refused, View
+from bot.rules.reading.enclosures import without_seals
 from bot.rules.text import nearest, quoted
-from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
+from bot.services.core.notices import CampaignRef, FileRef, SideStatus, TurnRef
 
 _SEEN_ON_A_PHONE = 20
 _STATES = {"in": "✅ {} is in", "waiting": "⏳ {} is not in yet", None: "{}"}
@@ -77,7 +79,7 @@ def turn_name(turn: TurnRef) -> str:
 
 def quote_lines(text: str) -> Iterator[str]:
     """Quote someone's own text, line by line."""
-    return (f"> {escape(line) or chr(0x200B)}" for line in text.splitlines())
+    return (f"> {escape(line) or chr(0x200B)}" for line in without_seals(text).splitlines())
 
 
 def refused_lines(refusals: Iterable[Refused]) -> Iterator[str]:
@@ -104,3 +106,7 @@ def campaign_choice(choices: Sequence[tuple[CampaignRef, str, Button]]) -> tuple
 def units_button(campaign: CampaignRef, board: View | None) -> list[Button]:
     """Return the button that goes with a picture of the board, if there is a picture."""
     return [Button("Look at a unit", Action.UNITS.id(campaign.id))] if board and board.map else []
+
+
+def stored_files(files: Iterable[FileRef]) -> list[File]:
+    return [File(each.label, b"", stored=(each.id, each.size)) for each in files]

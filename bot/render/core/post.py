@@ -126,7 +126,7 @@ def text_files(name: str, lines: Iterable[str]) -> list[File]:
 def _file_sets(files: Sequence[File]) -> list[list[File]]:
     sets: list[list[File]] = []
     for file in files:
-        if not sets or len(sets[-1]) == 10 or sum(len(each.data) for each in (*sets[-1], file)) > 2 * FILE_LIMIT:
+        if not sets or len(sets[-1]) == 10 or sum(each.size for each in (*sets[-1], file)) > 2 * FILE_LIMIT:
             sets.append([])
         sets[-1].append(file)
     return sets

@@ -34,21 +34,31 @@ class Box(NamedTuple):
     default: str = ""
     is_long: bool = False
     required: bool = True
+    files: int = 0
+    """How many files it takes, in place of text."""
 
 
 def form(title: str, custom_id: str, *boxes: Box) -> ui.Modal:
     modal = ui.Modal(title=clip(title, 45), custom_id=custom_id)
     for box in boxes:
-        typing: ui.TextInput[ui.Modal] = ui.TextInput(
-            custom_id=box.name,
-            style=discord.TextStyle.paragraph if box.is_long else discord.TextStyle.short,
-            placeholder=clip(box.example, 100) or None,
-            default=box.default or None,
-            required=box.required,
+        label = ui.Label[ui.Modal](
+            text=clip(box.label, 45), description=clip(box.hint, 100) or None, component=_input(box)
         )
-        modal.add_item(ui.Label(text=clip(box.label, 45), description=clip(box.hint, 100) or None, component=typing))
+        modal.add_item(label)
     modal.stop()
     return modal
+
+
+def _input(box: Box) -> ui.Item[ui.Modal]:
+    if box.files:
+        return ui.FileUpload(custom_id=box.name, required=False, max_values=box.files)
+    return ui.TextInput(
+        custom_id=box.name,
+        style=discord.TextStyle.paragraph if box.is_long else discord.TextStyle.short,
+        placeholder=clip(box.example, 100) or None,
+        default=box.default or None,
+        required=box.required,
+    )
 
 
 def text_modal(title: str, custom_id: str, label: str, hint: str, example: str, default: str = "") -> ui.Modal:

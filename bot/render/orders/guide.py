@@ -18,6 +18,8 @@ _WORDS = (
     "`same` last turn's orders",
     "`mute`, `unmute` reminders, as a DM of its own",
     "`leave` give up a side, as a DM of its own",
+    "### Letters",
+    "Start a DM with `To`, a side and a colon, or with `Umpire:`. `/letter` and `/letters` work too.",
 )
 _COMMANDS = (
     "### In the campaign's channel",
@@ -27,7 +29,7 @@ _COMMANDS = (
     "### For a moderator",
     "`/campaign create` a ground war, a rebellion or a freeform game, then `start` it",
     "`/turn resolve`, `deadline`, `pause`, `resume`, `open`, `preview`, `undo`",
-    "`/mod settings`, `seat`, `proxy`, `edit`, `ruling`, `move`, `import`, `end`, `delete`",
+    "`/mod settings`, `seat`, `proxy`, `edit`, `ruling`, `drafts`, `map`, `move`, `import`, `end`, `delete`",
     "### With or without a campaign",
     "`/roll 4d6kh3`, or DM `roll 2d6`",
     "`/odds` a roll's exact chances",

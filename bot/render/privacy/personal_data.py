@@ -22,6 +22,9 @@ def holdings(notice: Holdings) -> list[Post]:
     counts = (
         (notice.campaigns, "campaign"),
         (notice.messages, "order message"),
+        (notice.letters, "letter"),
+        (notice.files, "file"),
+        (notice.drafts, "draft ruling"),
         (notice.rolls, "numbered roll"),
         (notice.armies, "army list"),
         (notice.draws, "marker draw"),
@@ -32,6 +35,7 @@ def holdings(notice: Holdings) -> list[Post]:
         "**What I store**",
         "- Your Discord id, the sides you play and what you moderate, to know who may do what.",
         "- Your orders and rulings, with their times, to run turns and settle disputes.",
+        "- Your letters, pictures and files, and what you write about a battle, to show them to their readers.",
         f"- Which of your DMs I have read, so that none counts twice. I forget that after {DAYS_KEPT} days.",
         "- Your armies, marker draws, and rolls in a campaign's channel.",
         "",
@@ -39,6 +43,7 @@ def holdings(notice: Holdings) -> list[Post]:
         "",
         "**Who can read it**",
         "Open orders: only your side. After a turn: whoever the game reveals them to. "
+        "A letter: your side, those that it is for, and an umpire who holds it. "
         "Whoever hosts this bot can read its whole database.",
         "",
         "**For how long**",
@@ -58,7 +63,8 @@ def confirm_erase(notice: ConfirmErase) -> list[Post]:
     lines = [
         "**Erase your data, in every server?** This cannot be undone.",
         "",
-        "**Goes:** your id, the text of your orders and rulings (this turn's too), your saved armies, "
+        "**Goes:** your id, the text of your orders and rulings (this turn's too), your letters, pictures and files, "
+        "your saved armies, "
         "and the names that you gave rolls and draws.",
         "",
         "**Stays, without your id:** the moves that your side made, dice results, and names that are part of a "

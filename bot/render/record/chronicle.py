@@ -94,7 +94,7 @@ def _passages(story: Story) -> Iterator[tuple[bytes, bytes]]:
     macros, number, next_board = _macros(), 0, 0
     for told in story:
         if not isinstance(told, Chapter):
-            yield b"", macros.aside(told).encode()
+            yield b"", macros.aside(told, told.picture and _source(told.picture)).encode()
             continue
         drawn = _pictures(told) if number >= next_board or number == story.chapters - 1 else []
         if drawn:
@@ -112,5 +112,8 @@ def _downscaled(file: File) -> _Picture:
     image, small = Image.open(io.BytesIO(file.data)).convert("RGB"), io.BytesIO()
     image.thumbnail((_WIDTH, image.height))
     image.save(small, "WEBP", quality=72, method=2)
-    source = f"data:image/webp;base64,{base64.b64encode(small.getvalue()).decode()}"
-    return _Picture(source, file.description or "The board", image.size)
+    return _Picture(_source(small.getvalue()), file.description or "The board", image.size)
+
+
+def _source(webp: bytes) -> str:
+    return f"data:image/webp;base64,{base64.b64encode(webp).decode()}"

@@ -5,13 +5,14 @@ from enum import auto
 from discord import ButtonStyle, ui
 
 from bot.render.core.actions import Pressable
+from bot.render.core.file import File
 from bot.render.core.markup import bold, escape, mentions
-from bot.render.core.parts import deadline_line, how_it_closes, view_lines
+from bot.render.core.parts import deadline_line, how_it_closes, quote_lines, stored_files, view_lines
 from bot.render.core.post import OPTIONS_A_MENU, ROWS, Button, Menu, Option, Post, batched, posts, render
 from bot.render.core.wire import Box, form
 from bot.rules.optional import Contest
 from bot.services.core.notices import TurnRef
-from bot.services.results.notices import BattleList, BattleSheet, Proposed, Settled
+from bot.services.results.notices import BattleList, BattleSheet, Proposed, Settled, Told
 
 _LOSSES = "none, light (a tenth), heavy (a third), destroyed, or such as U3: 2 light infantry"
 
@@ -65,7 +66,9 @@ def losses_form(action: str, winner: int) -> ui.Modal:
         Box(party, f"The {party}'s losses", _LOSSES, default="light" if number == winner else "heavy", required=False)
         for number, party in enumerate(("attacker", "defender"))
     )
-    return form(f"The {('attacker', 'defender')[winner]} won", action, *boxes)
+    story = Box("story", "A few lines for the chronicle", is_long=True, required=False)
+    photos = Box("files", "Photos of the table", files=4)
+    return form(f"The {('attacker', 'defender')[winner]} won", action, *boxes, story, photos)
 
 
 @render.register
@@ -93,6 +96,8 @@ def proposed(notice: Proposed) -> list[Post]:
     ids, asked = (*_ids(notice.turn, notice.contest), notice.proposal_id), mentions(notice.asked)
     whose = f"{mentions([notice.by])}'s result" if notice.by else "A side's result"
     lines = [f"{bold(notice.contest.title)} · {whose}{' is disputed' * notice.disputed}", escape(notice.result)]
+    story, photos = _told(notice.told)
+    lines += story
     withdraw = [Button("Withdraw", ResultAction.BATTLE_WITHDRAW.id(*ids))] * bool(notice.contest.parties)
     confirm = ResultAction.BATTLE_CONFIRM.id(*ids)
     if notice.disputed:
@@ -105,7 +110,9 @@ def proposed(notice: Proposed) -> list[Post]:
             Button("Confirm", confirm, ButtonStyle.success),
             Button("Dispute", ResultAction.BATTLE_DISPUTE.id(*ids), ButtonStyle.danger),
         ]
-    return posts(lines, footer=[f"-# {_where(notice.turn)}"], rows=[[*buttons, *withdraw]], ping=notice.asked)
+    return posts(
+        lines, footer=[f"-# {_where(notice.turn)}"], rows=[[*buttons, *withdraw]], files=photos, ping=notice.asked
+    )
 
 
 @render.register
@@ -113,5 +120,10 @@ def settled(notice: Settled) -> list[Post]:
     who = f" · given by {mentions([notice.by])}" if notice.by else ""
     who += f", confirmed by {mentions([notice.confirmed_by])}" if notice.confirmed_by else ""
     back = Button("Take it back (moderator)", ResultAction.BATTLE_REOPEN.id(*_ids(notice.turn, notice.contest)))
-    lines = [f"✅ {bold(notice.contest.title)} is settled.", escape(notice.result), f"-# {_where(notice.turn)}{who}"]
-    return posts(lines, rows=[[back]])
+    lines = [f"✅ {bold(notice.contest.title)} is settled.", escape(notice.result)]
+    story, photos = _told(notice.told)
+    return posts([*lines, *story], footer=[f"-# {_where(notice.turn)}{who}"], rows=[[back]], files=photos)
+
+
+def _told(told: Told | None) -> tuple[list[str], list[File]]:
+    return (list(quote_lines(told.story)), stored_files(told.photos)) if told else ([], [])

@@ -13,6 +13,7 @@ from bot.render.core.parts import (
     how_it_closes,
     players_of,
     quote_lines,
+    stored_files,
     turn_name,
     units_button,
     view_lines,
@@ -20,6 +21,7 @@ from bot.render.core.parts import (
 from bot.render.core.post import Button, Post, posts, render, text_files, with_note
 from bot.render.orders.guide import example_lines
 from bot.render.pictures.files import closing_charts, pictures
+from bot.render.turns.rulings import check_buttons, open_button, ruling_lines, waits_line
 from bot.rules.kind import Event
 from bot.rules.text import listed
 from bot.services.turns.notices import (
@@ -45,11 +47,16 @@ _CLOSINGS = {
 def opening(notice: Opening) -> list[Post]:
     turn = notice.turn
     awaited = [side for side in notice.sides if side.state == "waiting" or (side.state and not turn.at_table)]
+    # A board that has no picture is given in words.
+    in_words = list(view_lines(notice.board)) if notice.board and not notice.board.map and not turn.stage else []
     lines = [
+        *(line for each in notice.rulings if not each.is_map for line in ruling_lines(each)),
+        *(f"✏️ {escape(change)}" for change in notice.changes),
         f"## {turn_name(turn).capitalize()}" if turn.stage else f"## Turn {turn.turn} is open",
         f"{deadline_line(turn)} {how_it_closes(turn)}",
         " · ".join(f"{bold(side.name)} {players_of(side)}" for side in awaited),
         *(() if turn.at_table else goal_lines(notice.goal)),
+        *in_words,
     ]
     buttons = [
         act_button(turn),
@@ -59,8 +66,10 @@ def opening(notice: Opening) -> list[Post]:
     ]
     players = [player for side in awaited for player in side.players]
     footer = [f"-# Dice seed hash `{notice.commitment}`"]
-    files = pictures(notice.board.map if notice.board else None)
-    return posts(lines, footer=footer, rows=[buttons], files=files, ping=players, most=2)
+    enclosed = dict.fromkeys((*notice.maps, *(file for each in notice.rulings for file in each.files)))
+    files = [*pictures(notice.board.map if notice.board else None), *stored_files(enclosed)]
+    rows = [buttons, check_buttons(*notice.rulings)]
+    return posts(lines, footer=footer, rows=rows, files=files, ping=players, most=6 if notice.rulings else 2)
 
 
 def in_a_thread(opening: Sequence[Post]) -> list[Post]:
@@ -88,7 +97,9 @@ def briefing(notice: Briefing) -> list[Post]:
         buttons.append(Button("Same as last turn", Action.SAY.id(*ids, "same")))
     if notice.goal.aim:
         buttons.append(Button("Rules", Action.RULES.id(campaign.id)))
-    return posts(lines, footer=footer, rows=[buttons], files=pictures(notice.map), most=2)
+    return posts(
+        lines, footer=footer, rows=[buttons], files=[*pictures(notice.map), *stored_files(notice.maps)], most=2
+    )
 
 
 def event_lines(title: str, events: Sequence[Event], words: Mapping[int, Sequence[str]]) -> Iterator[str]:
@@ -127,11 +138,14 @@ def report(notice: Report) -> list[Post]:
     if notice.publishes:
         footer.insert(0, "-# Every turn's secrets and seed are now in `/campaign history` and `/campaign export`.")
     board = notice.board.map
-    files = [*pictures(board), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
+    files = [*pictures(board), *stored_files(notice.files), *text_files(f"turn-{notice.turn}-log.txt", _log(notice))]
     check = Button("Check the dice", Action.CHECK_DICE.id(notice.turn, notice.seed))
     own = [Button("My side's report", Action.OWN_REPORT.id(notice.campaign.id, notice.turn), ButtonStyle.primary)]
     buttons = [*own * notice.sides_have_their_own, *units_button(notice.campaign, notice.board), check]
-    result = posts(lines, footer=footer, files=files, rows=[buttons])
+    if due := notice.ruling_due:
+        footer = [waits_line(due), f"-# Next seed hash `{notice.next_commitment}`", *footer]
+        buttons.insert(0, open_button(due.turn))
+    result = posts(lines, footer=footer, files=files, rows=[buttons], ping=due.moderators if due else ())
     if notice.is_last and notice.board.sections:
         result += posts(["## The end of the war", *view_lines(notice.board)], files=closing_charts(board), most=1)
     return result

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from bot.rules.kind import Kind
+from bot.rules.reading.enclosures import whole_text
 from bot.rules.reading.lines import lines_of
 from bot.rules.reading.styles import Style, style_of
 from bot.rules.reading.submission import read_submission
@@ -19,7 +20,7 @@ def edited(kind: Kind[Any], known: Any, side: int, before: str, after: str, atta
     """Choose the text to submit. It is only the changed lines, unless a line's meaning depends on the others."""
     style = style_of(kind)
     if style.own_words:
-        whole = _whole(style, f"{attached}\n{before}", f"{attached}\n{after}")
+        whole = _whole(style, whole_text(before, attached), whole_text(after, attached))
         return Edited(whole, ("Your edit replaces that message.", "Your edit changed nothing."))
     readings = (read_submission(kind, known, side, text, {}, {}).reading for text in (before, after))
     if any(reading.hangs_together or reading.held for reading in readings):

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, model_validator
 
 from bot.rules import limits
 from bot.rules.files import Untrusted
+from bot.rules.text import listed, names_of
 
 Side = Annotated[int, Field(ge=0, lt=limits.SIDES)]
 Count = Annotated[int, Field(ge=0, le=100_000)]
@@ -102,11 +103,42 @@ class Undone(Stated):
     """Whether the replay stops at the table, so that its battles are settled again."""
 
 
+class RulingDice(Strict):
+    commitment: Hash
+    """The hash of the seed that the key is from."""
+    key: Hash
+    dice: Annotated[list[Sentence], Field(max_length=limits.ROLLS)]
+    rolls: Annotated[list[Sentence], Field(max_length=limits.ROLLS)]
+
+
+class SealedTo(Strict):
+    """Whom an umpire's private result was for."""
+
+    salt: Hash
+    sides: Annotated[list[Side], Field(min_length=1, max_length=limits.SIDES)]
+    map: bool
+
+
 class Ruled(Dated):
     type: Literal["ruling"]
     turn: Count
     side: Side | None
     words: Hash
+    others: Annotated[list[Side], Field(max_length=limits.SIDES)] | None = None
+    """The further sides that a private result went to."""
+    sealed: Hash | None = None
+    """The hash of a `SealedTo`, in place of the sides."""
+    map: bool = False
+    """Whether it is only a new map."""
+    dice: RulingDice | None = None
+
+    @property
+    def is_public(self) -> bool:
+        return self.side is None and self.sealed is None
+
+    @property
+    def sides(self) -> list[int]:
+        return [] if self.side is None else [self.side, *(self.others or ())]
 
 
 class Imported(Stated):
@@ -124,14 +156,31 @@ def read_entry(written: dict[str, Any]) -> Entry:
 
 
 def deeds_in(stored: list[tuple[str, str | None]], sides: tuple[str, ...]) -> list[str | None]:
-    """Give the `deed` of each entry, from its JSON and that of its secret edit, if the reader may know of one."""
+    """Give the `deed` of each entry, from its JSON and that of what it seals, if the reader may know of that."""
+    secrets = (json.loads(secret or "{}") for _, secret in stored)
     return [
-        deed(read_entry(json.loads(entry)), sides, secret and json.loads(secret)["act"]) for entry, secret in stored
+        deed(
+            read_entry(json.loads(entry)),
+            sides,
+            secret.get("act"),
+            SealedTo(**to) if (to := secret.get("to")) else None,
+        )
+        for (entry, _), secret in zip(stored, secrets, strict=True)
     ]
 
 
-def deed(entry: Entry, sides: tuple[str, ...], secret_act: str | None = None) -> str | None:
-    """Say what was done, in words that can follow its doer's name. Return None for a turn that closed by itself."""
+def _ruled(entry: Ruled, names: tuple[str, ...], to: SealedTo | None) -> str | None:
+    if entry.is_public:
+        rolled = f", and rolled {', '.join(entry.dice.rolls)}" if entry.dice else ""
+        return "set the map." if entry.map else f"posted a ruling{rolled}."
+    told = to or entry
+    if not told.sides:
+        return None
+    return f"sent {listed(names_of(told.sides, names))} a private {'map' if told.map else 'result'}."
+
+
+def deed(entry: Entry, sides: tuple[str, ...], secret_act: str | None = None, to: SealedTo | None = None) -> str | None:
+    """Say what was done, in words that can follow its doer's name. Return None if there is nothing to tell."""
     match entry:
         case Act():
             return entry.act
@@ -146,7 +195,7 @@ def deed(entry: Entry, sides: tuple[str, ...], secret_act: str | None = None) ->
             how = "settle its battles again" if entry.new_results else how
             return f"undid turn {entry.turn}, to {how}."
         case Ruled():
-            return "posted a ruling." if entry.side is None else f"sent {sides[entry.side]} a private result."
+            return _ruled(entry, sides, to)
         case Imported():
             return f"imported the campaign, at turn {entry.turn}."
         case Resolved():

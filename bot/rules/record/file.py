@@ -10,7 +10,7 @@ from pydantic_core import CoreSchema, SchemaValidator, core_schema, to_json
 from bot.rules import limits
 from bot.rules.files import stop_at_first_fault
 from bot.rules.kind import Event, Order
-from bot.rules.record.entries import Hash, Moment, Sentence, Strict, Typed
+from bot.rules.record.entries import Hash, Moment, SealedTo, Sentence, Strict, Typed
 from bot.rules.text import quoted
 
 FORMAT = "warturn-record"
@@ -121,6 +121,7 @@ class Link(FilePart):
     by: UserId | None = None
     words: Sentence | None = None
     secret_edit: SecretEdit | None = None
+    to: SealedTo | None = None
     reveal: Reveal | None = None
     state: Any = None
 

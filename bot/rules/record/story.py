@@ -1,14 +1,16 @@
 """A record as a story. It is told from the export alone, so it can hold no secret that the export does not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.rules.kind import Event, View
 from bot.rules.kinds import KINDS
+from bot.rules.reading.enclosures import without_seals
 from bot.rules.reading.styles import style_of
 from bot.rules.record.entries import Resolved, Ruled, Start, Undone, deed, read_entry
 from bot.rules.record.file import Link
 from bot.rules.record.steps import Shelf
+from bot.rules.text import headline, names_of
 
 # An export names nobody, and an act is stored without its doer's role, so the role is told from its first words.
 _DOERS = {
@@ -33,6 +35,7 @@ class Aside:
     at: str
     deed: str
     words: str | None
+    picture: bytes | None = None
 
 
 @dataclass
@@ -56,12 +59,16 @@ class Story:
         self._places: list[int] = []
         self._sides: tuple[str, ...] = ()
         self._undone_before: dict[int, int] = {}
+        self._latest: dict[int, int] = {}
+        self._headlines: dict[int, str] = {}
 
     def __iter__(self) -> Iterator[Chapter | Aside]:
         for number, place in enumerate(self._places):
             told = self._shelf.get(place)
             if isinstance(told, Chapter):
                 told.undone = number < self._undone_before.get(told.turn, 0)
+                if title := self._headlines.get(place):
+                    told.events = (replace(told.events[0], title=title), *told.events[1:])
             yield told
 
     def follow(self, link: Link) -> None:
@@ -87,13 +94,25 @@ class Story:
                 )
                 for sheet in link.reveal.sheets
             }
+            words = {side: tuple(map(without_seals, texts)) for side, texts in words.items()}
             hashes = {"Seed hash": entry.commitment, "Seed": link.reveal.seed or "withheld", "Record": link.chain}
             self._tell(Chapter(entry.turn, entry.at, board, events, words, hashes))
+            self._latest[entry.turn] = self._places[-1]
             self.chapters += 1
         elif isinstance(entry, Ruled) and entry.side is not None and not self._sides:
             self._tell(Aside(entry.at, "A moderator sent a private result.", None))
-        elif done := deed(entry, self._sides, link.secret_edit.act if link.secret_edit else None):
+        elif done := deed(entry, self._sides, link.secret_edit.act if link.secret_edit else None, link.to):
             self._tell(Aside(entry.at, with_subject(done), link.words))
+        if isinstance(entry, Ruled) and link.words and style_of(kind).own_words and entry.turn in self._latest:
+            self._headlines.setdefault(self._latest[entry.turn], headline(link.words))
+
+    def show(self, picture: bytes, side: int | None) -> None:
+        """Add a picture that goes with the last link, or with one side's orders in it."""
+        whose = "" if side is None else f"From the orders of {names_of([side], self._sides)[0]}"
+        self._tell(Aside("", whose, None, picture))
+
+    def add_tale(self, title: str, words: str) -> None:
+        self._tell(Aside("", f"From the table: {title}", words))
 
     def _tell(self, told: Chapter | Aside) -> None:
         self._places.append(self._shelf.put(told))

@@ -18,6 +18,7 @@ from bot.rules.record.file import Link, Reveal, first_fault
 from bot.rules.record.reading import Record, Unreadable
 from bot.rules.record.replay import replay
 from bot.rules.record.rolls import check_rolls
+from bot.rules.record.rulings import RulingChecks
 from bot.rules.record.seals import Difference, check_report, check_seals, expect
 from bot.rules.record.states import public_part
 from bot.rules.record.steps import Steps, finish
@@ -92,6 +93,7 @@ class _Walk:
         self.must_replay = False
         self.with_computer = with_computer
         self.roll_seals: set[str] = set()
+        self.rulings = RulingChecks()
         self.links = 0
 
     @property
@@ -107,7 +109,8 @@ class _Walk:
         expect(link.reveal is None or isinstance(entry, Resolved), "It has orders that nothing seals.")
         expect(link.state is None or not isinstance(entry, Act | Ruled), "It has a state that nothing seals.")
         expect("known" not in link.entry or isinstance(entry, Stated), "It has a view of no state.")
-        expect(link.words is None or (isinstance(entry, Ruled) and entry.side is None), "It has unsealed words.")
+        expect(link.words is None or (isinstance(entry, Ruled) and entry.is_public), "It has unsealed words.")
+        expect(link.to is None or isinstance(entry, Ruled), "It has readers that nothing seals.")
         expect(link.secret_edit is None or "secret" in link.entry, "It has an edit that nothing seals.")
         expect("secret" not in link.entry or isinstance(entry, Edited), "It has the hash of no edit.")
         self.links += 1
@@ -126,9 +129,8 @@ class _Walk:
             case Imported():
                 self._import(entry, link)
             case Ruled():
-                expect((entry.side or 0) < len(self.names), "It is for a side that does not exist.")
-                expect(link.words is None or proof.digest(["", link.words]) == entry.words, "The ruling has changed.")
-                self.verdict.erased += entry.side is None and link.words is None
+                self.rulings.follow(entry, link, len(self.names), self.commitments)
+                self.verdict.erased += entry.is_public and link.words is None
         self.verdict.chain = chain
 
     def _take_state(self, entry: Stated, link: Link) -> None:
@@ -209,6 +211,8 @@ class _Walk:
         expect(verdict.next in (None, position), f"It should be {verdict.next}.")
         verdict.erased += yield from check_seals(entry, reveal, self.names)
         self._check_seed_use(entry)
+        if reveal.seed:
+            self.rulings.check_keys(entry.commitment, reveal.seed)
         before, following = self.digest, None
         shown = {sheet.side for sheet in reveal.sheets}
         withheld = [f"the orders of {self.names[each.side]}" for each in entry.orders if each.side not in shown]

@@ -24,7 +24,7 @@ from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions, Work
 from bot.services.delivery.lost_channels import reconnect
 from bot.services.orders.notices import Receipt, Standing
-from bot.services.turns.notices import Opening, ReplayWaiting, RulingDue, TurnFailed
+from bot.services.turns.notices import Opening, ReplayWaiting, Report, RulingDue, TurnFailed
 from bot.storage.models import Campaign, DirectMessage, Moderator, Outgoing, Phase, Seating, Stage, Window
 
 
@@ -167,6 +167,8 @@ async def _send_again(game: Game, old: Outgoing) -> None:
 
 def _subject(notice: Notice) -> tuple[type[Notice], int | None]:
     """Say what a post is about, so that one person's request does not stand for another's."""
+    if isinstance(notice, Report) and notice.ruling_due:
+        return RulingDue, None
     if isinstance(notice, JoinRequest | Invitation):
         return type(notice), notice.seat_id
     return type(notice), notice.number if isinstance(notice, consent.ConsentAsked) else None

@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.rules.drafting import Switch
 from bot.rules.kind import Goal, Topic, View
-from bot.services.core.notices import CampaignRef, Fields, Notice, People, SideStatus, Subject, TurnRef
+from bot.services.core.notices import CampaignRef, Fields, FileRef, Notice, People, SideStatus, Subject, TurnRef
 
 
 class Lobby(Notice, tag="Lobby"):
@@ -87,6 +87,7 @@ class Board(Notice, tag="Board"):
     campaign: CampaignRef
     turn: int | None
     board: View
+    maps: tuple[FileRef, ...] = ()
 
 
 class Status(Notice, tag="Status"):

@@ -7,17 +7,19 @@ from sqlalchemy import Select, select
 from bot.rules import states
 from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
-from bot.rules.kind import EVERYONE, Goal
+from bot.rules.kind import Goal
 from bot.services.campaigns.notices import Board, CampaignList, History, Listing, Rules, Status
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game, campaign_ref
 from bot.services.core.giving_way import gives_way
 from bot.services.core.loading import find_game
 from bot.services.core.transactions import Transactions
-from bot.services.turns.notices import Ruling, TurnReports
+from bot.services.turns.maps import maps_for
+from bot.services.turns.notices import TurnReports
+from bot.services.turns.past_rulings import ruled_names, rulings_in
 from bot.services.turns.reports import audience_of, report_of
 from bot.storage import models
-from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Stage, Window
+from bot.storage.models import Campaign, Moderator, Phase, Seat, Seating, Stage, Window
 
 _OPEN_STAGES: dict[Phase, Literal["open", "resolving", "failed", "held", "ruling"]] = {
     Phase.OPEN: "open",
@@ -48,7 +50,9 @@ class Queries:
                 moderators=await game.moderators(),
                 sides=await game.side_statuses(),
                 commitment=commitment(game.window.seed) if running else None,
-                news=f"Turn {last.turn}: {last.data['title']}" if last else None,
+                news=f"Turn {last.turn}: {(await ruled_names(game)).get(last.turn, last.data['title'])}"
+                if last
+                else None,
                 goal=Goal() if game.campaign.stage is Stage.ENDED else await game.ask(side, states.goal, side),
             )
 
@@ -62,8 +66,10 @@ class Queries:
     async def board(self, actor: Actor, campaign_id: int | None = None) -> Board:
         async with self._transactions.reading() as work:
             game = await find_game(work, actor, campaign_id)
-            view = await game.board(await game.viewer_of(actor.user_id))
-            return Board(campaign=game.ref, turn=game.latest.turn if game.latest else None, board=view)
+            viewer, turn = await game.viewer_of(actor.user_id), game.latest.turn if game.latest else None
+            # Before the start, anyone can take a side for a moment.
+            maps = maps_for(game, viewer if game.latest else None)
+            return Board(campaign=game.ref, turn=turn, board=await game.board(viewer), maps=maps)
 
     @gives_way
     async def history(self, actor: Actor, turn: int | None, campaign_id: int | None = None) -> History | TurnReports:
@@ -73,7 +79,7 @@ class Queries:
                 return History(campaign=game.ref, turns=await _headlines(game))
             resolved = select(Window).where(Window.campaign_id == game.campaign.id, Window.phase == Phase.RESOLVED)
             windows = (await work.session.scalars(resolved.where(Window.turn == turn).order_by(Window.step))).all()
-            rulings = await _rulings(game, turn, actor)
+            rulings = await rulings_in(game, turn, actor)
             if not windows and not rulings:
                 raise Refusal(f"Turn {turn} has not been resolved.")
             reports = [await report_of(game, window, await audience_of(game, window, actor)) for window in windows]
@@ -118,24 +124,5 @@ def _outcomes(game: Game) -> Select[int, dict[str, Any]]:
 
 async def _headlines(game: Game) -> tuple[tuple[int, str], ...]:
     rows = await game.work.session.execute(_outcomes(game).order_by(Window.turn, Window.step, models.Event.id))
-    return tuple({turn: data["title"] for turn, data in rows}.items())
-
-
-async def _rulings(game: Game, turn: int, actor: Actor) -> tuple[Ruling, ...]:
-    seat = await game.seat_of(actor.user_id)
-    ours = (RecordEntry.campaign_id == game.campaign.id) & RecordEntry.type.in_(("ruling", "undo"))
-    rows = (await game.work.session.scalars(select(RecordEntry).where(ours).order_by(RecordEntry.number))).all()
-    # Undoing an earlier turn takes this one back too, even if it was still open.
-    last_undo = max((row.number for row in rows if row.type == "undo" and row.entry["turn"] <= turn), default=0)
-    return tuple(
-        Ruling(
-            campaign=game.ref,
-            turn=turn,
-            side=None if row.audience == EVERYONE else game.sides[row.entry["side"]],
-            text=row.words,
-            undone=row.number < last_undo,
-        )
-        for row in rows
-        if row.entry["turn"] == turn and row.words
-        if row.audience == EVERYONE or row.user_id == actor.user_id or (seat and seat.id in row.readers)
-    )
+    titles = {turn: data["title"] for turn, data in rows}
+    return tuple((titles | {turn: name for turn, name in (await ruled_names(game)).items() if turn in titles}).items())

@@ -9,7 +9,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.services.campaigns.notices import ConfirmEnd, SettingsShown
 from bot.services.campaigns.setting_up import set_scenario
-from bot.services.campaigns.terms import clock_in_words, terms_in_play
+from bot.services.campaigns.terms import LETTERS, clock_in_words, terms_in_play
 from bot.services.clock.deadlines import Cadence, read_length
 from bot.services.clock.due_times import reschedule
 from bot.services.clock.zones import keep_the_same_time, read_time_zone, zones_meant
@@ -21,9 +21,12 @@ from bot.services.core.moderators import appoint, moderated_game, require_no_ump
 from bot.services.core.notices import Said
 from bot.services.core.recording import record_act
 from bot.services.core.transactions import Transactions
+from bot.services.letters.sending import deliver_waiting
+from bot.services.letters.writers import DIRECT, HELD, impartial
 from bot.services.turns import phases
 from bot.services.turns.edits import make_edit
 from bot.services.turns.revealing import publish_secrets
+from bot.storage.desk_models import Fate
 from bot.storage.models import Campaign, Moderator, Phase, Stage, Window
 
 
@@ -31,6 +34,7 @@ from bot.storage.models import Campaign, Moderator, Phase, Stage, Window
 class Changes:
     moderator_resolves: bool | None = None
     umpire: bool | None = None
+    letters: str | None = None
     deadline: str | None = None
     time_zone: str | None = None
     grace: str | None = None
@@ -63,6 +67,8 @@ class CampaignSettings:
                 await _change_scenario(game, actor, key, value)
             if changes.umpire is not None and changes.umpire != game.has_umpires:
                 await _change_umpires(game, actor, wanted=changes.umpire)
+            if changes.letters not in (None, campaign.letters):
+                await _change_letters(game, actor, str(changes.letters))
             lines = (*clock_in_words(campaign), *game.kind.facts(campaign.scenario), *terms_in_play(game))
             return SettingsShown(lines=lines, moderators=await game.moderators())
 
@@ -144,6 +150,15 @@ async def _change_umpires(game: Game, actor: Actor, *, wanted: bool) -> None:
         "made the moderators umpires, who see all but open orders and do not play." if wanted else "ended umpire mode."
     )
     await record_act(game, actor, act)
+
+
+async def _change_letters(game: Game, actor: Actor, how: str) -> None:
+    if how == HELD and not await impartial(game):
+        raise Refusal("Held letters need a moderator who has never played here. Name one with add_moderator.")
+    game.campaign.letters = how
+    await record_act(game, actor, f"changed the settings. {LETTERS[how]}")
+    if how == DIRECT and game.latest:
+        await deliver_waiting(game, Fate.HELD)
 
 
 async def _change_moderators(game: Game, actor: Actor, add: int | None, remove: int | None) -> None:

@@ -5,7 +5,14 @@ from datetime import timedelta
 from bot.services.clock.deadlines import Cadence
 from bot.services.clock.lengths import in_words
 from bot.services.core.game import Game
+from bot.services.letters.writers import DIRECT, HELD, OFF
 from bot.storage.models import Campaign
+
+LETTERS = {
+    DIRECT: "Letters go straight to their readers.",
+    HELD: "Letters between sides are held for the umpire, who reads them and can pass on, delay or lose them.",
+    OFF: "Letters between sides are off.",
+}
 
 
 def clock_in_words(campaign: Campaign) -> list[str]:
@@ -31,4 +38,5 @@ def terms_of(game: Game) -> tuple[str, ...]:
 
 def terms_in_play(game: Game) -> tuple[str, ...]:
     umpires = "The moderators are umpires: they do not play, see everything but open orders, and may act in secret."
-    return (*game.situation.terms, *[umpires] * game.has_umpires)
+    letters = game.campaign.letters
+    return (*game.situation.terms, *[umpires] * game.has_umpires, *[LETTERS[letters]] * (letters != DIRECT))

@@ -1,6 +1,6 @@
 """A campaign as loaded for one transaction, and the questions that every service asks of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, TypeVarTuple, cast
 
@@ -11,7 +11,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import UMPIRE, Kind, Secrets, Situation, View
 from bot.rules.kinds import KINDS
 from bot.rules.reading.styles import Style, style_of
-from bot.rules.text import choose, listed
+from bot.rules.text import choose, listed, names_of
 from bot.services.core.giving_way import worked_out
 from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
 from bot.services.core.transactions import Work
@@ -129,6 +129,9 @@ class Game:
 
     def side_named(self, typed: str) -> int:
         return self.sides.index(choose(typed, self.sides, "side"))
+
+    def names_of(self, sides: Iterable[int]) -> tuple[str, ...]:
+        return names_of(sides, self.sides)
 
     @property
     def side_ids(self) -> list[int]:

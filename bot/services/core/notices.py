@@ -73,6 +73,15 @@ class Outdated(Notice, tag="Outdated"):
     """Stands in the outbox for a live post's next edit, which is written only when it is sent."""
 
 
+class FileRef(Fields):
+    """A stored file. Its name and bytes are read only as it is sent, so that an erasure reaches a waiting post."""
+
+    id: int
+    size: int
+    label: str = ""
+    """Whose it is, to go before its name."""
+
+
 class CampaignRef(Fields):
     id: int
     name: str

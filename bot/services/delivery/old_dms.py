@@ -4,9 +4,11 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, exists, select
 
+from bot.services.core import files
 from bot.services.core.notices import NOBODY
 from bot.services.core.snowflakes import first_id_at
 from bot.services.core.transactions import Work
+from bot.storage.desk_models import StoredFile
 from bot.storage.models import DirectMessage, Heartbeat, Phase, Window
 
 DAYS_KEPT = 30
@@ -34,4 +36,5 @@ async def forget_old_dms(work: Work) -> bool:
     )
     ids = (await work.session.scalars(old.limit(_BATCH).with_for_update(skip_locked=True))).all()
     await work.session.execute(delete(DirectMessage).where(DirectMessage.id.in_(ids)))
+    await files.drop(work, StoredFile.campaign_id.is_(None), StoredFile.source_id.in_(ids))
     return len(ids) == _BATCH

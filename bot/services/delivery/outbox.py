@@ -307,7 +307,9 @@ async def _drop(work: Work, outgoing: Outgoing, now_id: int, *, gone: bool) -> N
             check_soon(work, campaign)
         elif not seat.dms_closed and seat.seating is Seating.SEATED:
             seat.dms_closed = True
-            text = "has DMs closed, and gets no briefings. They can play with /orders in this channel."
+            text = (
+                "has DMs closed, and gets no briefings. They can play with /orders in this channel, and read /letters."
+            )
             await work.announce(campaign, Said(text=text, about=seat.user_id, ping=(seat.user_id,)))
     elif outgoing.campaign_id and outgoing.type == CutOff.tag:
         await notice_ended(await game_by_id(work, outgoing.campaign_id), delivered=False)

@@ -147,6 +147,7 @@ async def go_on_from_backup(game: Game, traces: Sequence[Trace], latest_id: int)
         old_commitment=window and commitment(window.seed),
     )
     campaign.loss, campaign.request = loss.model_dump(mode="json"), None
+    campaign.next_seed = None
     # Buttons from the lost turns must match nothing that is made from now on.
     await skip_ids(work.transactions.database, work.session, Window, max(trace.window_id or 0 for trace in traces))
     for model in (Campaign, Seat):

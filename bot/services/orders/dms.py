@@ -5,11 +5,15 @@ import logging
 from sqlalchemy import insert
 from sqlalchemy.exc import IntegrityError
 
+from bot.rules.reading.addressing import may_be_mail
+from bot.services.core import files
 from bot.services.core.error_log import is_storage_fault, log_fault
 from bot.services.core.giving_way import gives_way
+from bot.services.core.loading import playing
 from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions, Work
 from bot.services.delivery.old_dms import is_forgotten
+from bot.services.letters.writers import writers
 from bot.services.orders.notices import Receipt
 from bot.services.orders.sorting import Incoming, mark_taken, sort
 from bot.services.orders.submitting import submit
@@ -31,7 +35,14 @@ class Inbox:
             row = await work.session.get(DirectMessage, message.id)
             if row is None:
                 return not await is_forgotten(work, message.sent_at)
-            return row.window_id is None and not row.held and row.digest != message.digest
+            return row.window_id is None and not (row.held or row.is_letter) and row.digest != message.digest
+
+    async def takes_pictures(self, message: Incoming) -> bool:
+        """Say whether a DM could be a letter or a free-text order. No other DM's pictures are downloaded."""
+        async with self._transactions.reading() as work:
+            if may_be_mail(message.typed) and await writers(work, message.user_id):
+                return True
+            return any(game.style.own_words for game, _ in await playing(work, message.user_id))
 
     async def receive(self, message: Incoming) -> None:
         try:
@@ -61,6 +72,8 @@ class Inbox:
                 pile.answers.append(await submit(pile.orders))
                 if isinstance(pile.answers[-1], Receipt):
                     mark_taken(row, pile.orders.game, pile.typed, pile.attached)
+            if pile.has_files and not row.held:
+                await files.drop_held(work, row.id)
             for answer in pile.answers:
                 await work.answer(message.user_id, answer)
             await _keep(work, row)
@@ -73,7 +86,8 @@ async def _row_for(work: Work, message: Incoming, *, presume_new: bool = False) 
     if row is None:
         if not presume_new and await is_forgotten(work, message.written_at):
             return None
-        row = DirectMessage(id=message.id, user_id=message.user_id, typed="", attached="", unreadable=[], held=False)
+        row = DirectMessage(id=message.id, user_id=message.user_id, typed="", attached="", unreadable=[])
+        row.held = row.is_letter = False
     elif row.digest == message.digest or row.written_at > message.written_at:
         return None
     row.digest, row.written_at = message.digest, message.written_at

@@ -1,10 +1,13 @@
 """Orders given through the private panel and buttons."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import exists, select
 
 from bot.rules import preview, states
 from bot.rules.errors import Refusal
 from bot.rules.reading.words import Word
+from bot.services.core import files
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
@@ -13,10 +16,12 @@ from bot.services.core.notices import Said
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders import receipts, sheets
 from bot.services.orders.drafts import glanced
+from bot.services.orders.enclosing import enclose
 from bot.services.orders.notices import AttackOdds, Choices, Help, OrderLine, Receipt, Standing, WhichCampaign
 from bot.services.orders.questions import NOT_PLAYING, help_for, offers
 from bot.services.orders.submitting import Given, submit
 from bot.storage.models import Phase, Seat, Submission
+from bot.uploads import Upload
 
 REST = "others"
 """In a menu, stands for every unit with no order yet."""
@@ -66,10 +71,16 @@ class Panel:
         )
 
     @gives_way
-    async def submit(self, actor: Actor, campaign_id: int, window_id: int, text: str) -> Receipt | Standing:
+    async def submit(
+        self, actor: Actor, campaign_id: int, window_id: int, text: str, uploads: Sequence[Upload] = ()
+    ) -> Receipt | Standing:
         async with self._transactions.writing() as work:
             game, seat = await _seated(work, actor, campaign_id, window_id)
             again = exists().where(Submission.window_id == window_id, Submission.source_id == actor.request_id)
+            if await files.hold(work, actor.user_id, actor.request_id, uploads):
+                text, refused = await enclose(game, seat, actor.request_id, text)
+                if refused:
+                    raise Refusal(refused[0].reason)
             seen = await glanced(work, text, game.style)
             if seen.is_empty or seen.asks or await work.session.scalar(select(again)):
                 return await receipts.standing(game, seat)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cache
 
@@ -13,22 +13,28 @@ from bot.rules.errors import Refusal
 from bot.rules.files import check_size
 from bot.rules.kind import Refused
 from bot.rules.reading.edited import edited
+from bot.rules.reading.enclosures import whole_text
 from bot.rules.reading.styles import LINES, MESSAGES, Style
 from bot.rules.text import fold
 from bot.services.campaigns.seats import set_muted, which_to_leave
+from bot.services.core import files
 from bot.services.core.game import Game
 from bot.services.core.loading import game_by_id, playing
 from bot.services.core.notices import Notice, Said
 from bot.services.core.transactions import Work
 from bot.services.delivery.old_dms import DAYS_KEPT, is_forgotten
 from bot.services.delivery.restoring import held_from_lost_turn, in_lost_turn, restored_lobbies
+from bot.services.letters.asking import question, readings_of
+from bot.services.letters.sending import send
 from bot.services.orders.drafts import glanced, is_long
+from bot.services.orders.enclosing import enclose
 from bot.services.orders.notices import Held
 from bot.services.orders.questions import answer_questions, help_for, offers
 from bot.services.orders.sheets import require_pace
 from bot.services.orders.submitting import Given
 from bot.services.tools.rolls import dm_rolls, only_rolls
 from bot.storage.models import DirectMessage, Phase, Seat, Window
+from bot.uploads import Upload
 
 _FRESH = timedelta(minutes=1)
 _LEAVE = re.compile(r"(?:campaign )?leave(?: (?:the |this )?(?:campaign|game)| (.+))?")
@@ -47,6 +53,7 @@ class Incoming:
     typed: str
     attached: str = ""
     unreadable: tuple[Refused, ...] = ()
+    uploads: tuple[Upload, ...] = ()
 
     @property
     def written_at(self) -> datetime:
@@ -68,13 +75,20 @@ class Sorted:
     attached: str
     answers: list[Notice] = field(default_factory=list)
     orders: Given | None = None
+    has_files: bool = False
+    """Whether the store holds pictures or other files for it."""
 
 
 async def sort(work: Work, row: DirectMessage, message: Incoming) -> Sorted:
     pile = Sorted(message.typed, row.attached if row.held or row.window_id else message.attached)
     try:
+        if row.is_letter:
+            raise Refusal("That message was a letter, so your edit changed nothing. Send a new message.")
+        message = await _hold_files(work, row, message, pile)
         if answer := await _about_the_writer(work, row, message):
             pile.answers.append(answer)
+            return pile
+        if await _sort_letter(work, row, message, pile):
             return pile
         games = await playing(work, message.user_id)
         # Where a line could be someone's own words, it must not be taken for anything else.
@@ -96,10 +110,6 @@ def mark_taken(row: DirectMessage, game: Game, typed: str, attached: str) -> Non
     row.window_id, row.held = game.window.id, False
 
 
-def whole_text(typed: str, attached: str) -> str:
-    return "\n".join(filter(None, (attached, typed)))
-
-
 def is_in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None = None) -> bool:
     """Say whether the player knew that this window was the open one."""
     window = game.window
@@ -109,6 +119,45 @@ def is_in_time(game: Game, seat: Seat, message_id: int, sent_at: datetime | None
         return True
     is_first = window.previous_id is None or seat.joined_in_window == window.id
     return is_first and (sent_at is None or sent_at >= max(window.opened_at, seat.since))
+
+
+async def _hold_files(work: Work, row: DirectMessage, message: Incoming, pile: Sorted) -> Incoming:
+    """Store a DM's files until it is known what they are for. Return the DM, with any refused as unreadable."""
+    try:
+        stored = await files.hold(work, message.user_id, message.id, message.uploads)
+    except Refusal as refusal:
+        refused = (Refused(each.name, str(refusal)) for each in message.uploads)
+        return replace(message, uploads=(), unreadable=(*message.unreadable, *refused))
+    pile.has_files = bool(stored or (row.held and await files.held(work, message.id)))
+    return message
+
+
+async def _sort_letter(work: Work, row: DirectMessage, message: Incoming, pile: Sorted) -> bool:
+    """Send a DM that is plainly a letter, or hold one that may be. Return whether it was either."""
+    text = whole_text(pile.typed, pile.attached)
+    if not (readings := await readings_of(work, message.user_id, text)):
+        return False
+    if row.window_id:
+        if await readings_of(work, message.user_id, whole_text(row.typed, row.attached)):
+            return False
+        raise Refusal("That message is saved as orders, so your edit changed nothing. Send a letter as a new message.")
+    unreadable = [Refused(**each) for each in row.unreadable] if row.held else message.unreadable
+    problem = unreadable[0].reason if unreadable else ""
+    (writer, mail), *others = readings
+    # What was read back after a restore may have been sent already.
+    is_astray = in_lost_turn(writer.game.campaign, message.id, message.written_at)
+    if mail.is_clear and not (others or problem or pile.attached or is_astray):
+        try:
+            pile.answers += await send(writer, mail.letters, row.id, message.written_at)
+        except Refusal as refusal:
+            problem = str(refusal)
+        else:
+            row.is_letter, row.held, row.typed, row.attached = True, False, "", ""
+            return True
+    await _require_room_to_hold(work, message, text)
+    row.held, row.typed, row.attached, row.unreadable = True, pile.typed, pile.attached, list(map(asdict, unreadable))
+    pile.answers.append(await question(row.id, readings, problem, await offers(await playing(work, message.user_id))))
+    return True
 
 
 async def _about_the_writer(work: Work, row: DirectMessage, message: Incoming) -> Notice | None:
@@ -126,7 +175,7 @@ async def _about_the_writer(work: Work, row: DirectMessage, message: Incoming) -
 
 def _take_rolls(work: Work, row: DirectMessage, message: Incoming, style: Style, pile: Sorted) -> bool:
     """Roll the lines that start with `roll`, and take them out. Returns whether the DM held nothing else."""
-    if style.own_words and (message.attached or row.window_id or not only_rolls(message.typed)):
+    if style.own_words and (message.attached or pile.has_files or row.window_id or not only_rolls(message.typed)):
         return False
     # Cached, so that a seed is drawn only for a message that rolls.
     dice = cache(work.transactions.throwaway_dice)
@@ -146,14 +195,17 @@ async def _sort_orders(
     seen = await glanced(work, text, style)
     lobbies = [] if games and message.is_fresh(work.now) else await restored_lobbies(work, message.user_id)
     is_astray = any(in_lost_turn(game.campaign, message.id, message.written_at) for game, _ in games + lobbies)
-    if (asked := set() if unreadable else seen.asks) or not (games or is_astray):
+    if (asked := set() if unreadable or pile.has_files else seen.asks) or not (games or is_astray):
         pile.answers += await answer_questions(work, message.user_id, games, asked)
         return
-    if seen.is_empty and not unreadable:
+    if seen.is_empty and not (unreadable or pile.has_files):
         raise Refusal("I found no orders in that. Type them, or send a text file. Say help for examples.")
     if seen.wants_help:
         pile.answers.append(help_for(games))
     if len(games) == 1 and not is_astray and is_in_time(*games[0], message.id, message.sent_at):
+        if pile.has_files:
+            pile.attached, refused = await enclose(*games[0], row.id, pile.attached)
+            text, unreadable = whole_text(pile.typed, pile.attached), [*unreadable, *refused]
         pile.orders = Given(*games[0], text, row.id, message.written_at, unreadable)
         return
     await _require_room_to_hold(work, message, text)

@@ -17,6 +17,7 @@ from bot.services.orders.drafts import Draft
 from bot.services.tools.army_store import lock_armies
 from bot.services.tools.rolls import Rolled
 from bot.services.turns.notices import Report
+from bot.storage.desk_models import Letter, LetterCopy, RulingDraft, StoredFile, Tale
 from bot.storage.models import Destination, Outgoing, Phase, RecordEntry, Sheet, Submission, Window
 from bot.storage.tool_models import CampaignRoll, MarkerDraw, SavedArmy
 
@@ -33,6 +34,7 @@ async def erase_words(game: Game, user_id: int) -> set[str]:
         RecordEntry.campaign_id == game.campaign.id, RecordEntry.user_id == user_id
     )
     erased = {words for words in await session.scalars(rulings) if words}
+    erased.update(filter(None, await session.scalars(select(Tale.text).where(Tale.user_id == user_id))))
     own = select(Submission.window_id, Submission.side).join(Window).where(here, Submission.user_id == user_id)
     written = {(window_id, side) for window_id, side in await session.execute(own)}
     sides = {side for _, side in written}
@@ -88,6 +90,12 @@ def _blanked(draft: dict[str, Any], words: Collection[str]) -> dict[str, Any]:
         for unit, entry in draft.get("entries", {}).items()
     }
     return draft | {"entries": entries}
+
+
+async def erase_writings(work: Work, user_id: int) -> None:
+    """Delete a person's files, letters, drafts and tales, and their copies of other people's letters."""
+    for model in (StoredFile, Letter, LetterCopy, RulingDraft, Tale):
+        await work.session.execute(delete(model).where(model.user_id == user_id))
 
 
 async def erase_from_tools(work: Work, user_id: int) -> None:

@@ -10,7 +10,8 @@ from bot.services.campaigns.departures import depart
 from bot.services.core.loading import game_by_id
 from bot.services.core.notices import NOBODY, Notice
 from bot.services.core.transactions import Transactions, Work
-from bot.services.privacy.erasing import erase_from_outbox, erase_from_tools, erase_words
+from bot.services.privacy.erasing import erase_from_outbox, erase_from_tools, erase_words, erase_writings
+from bot.storage.desk_models import Letter, RulingDraft, StoredFile
 from bot.storage.models import (
     Campaign,
     DirectMessage,
@@ -36,6 +37,9 @@ class Holdings(Notice, tag="Holdings"):
     rolls: int
     armies: int
     draws: int
+    letters: int
+    files: int
+    drafts: int
     policy_url: str | None
     contact: str | None
 
@@ -65,6 +69,9 @@ class Privacy:
                 rolls=await count(CampaignRoll.user_id),
                 armies=await count(SavedArmy.owner_id),
                 draws=await count(MarkerDraw.user_id),
+                letters=await count(Letter.user_id),
+                files=await count(StoredFile.user_id),
+                drafts=await count(RulingDraft.user_id),
                 policy_url=policy_url,
                 contact=contact,
             )
@@ -90,6 +97,7 @@ class Privacy:
                 await depart(game, user_id, erased=True)
                 words[campaign_id] = await erase_words(game, user_id)
             await _erase_id(work, user_id, list(words))
+            await erase_writings(work, user_id)
             await erase_from_tools(work, user_id)
             await erase_from_outbox(work, user_id, words)
             await self._transactions.database.scrubber.owe(work.session)
@@ -115,7 +123,7 @@ async def _erase_id(work: Work, user_id: int, left: list[int]) -> None:
     seats = update(Seat).where(Seat.user_id == user_id, Seat.campaign_id.in_(left))
     seated = exists().where(Seat.user_id == user_id)
     for statement in (
-        seats.values(user_id=NOBODY, briefing_message_id=None, dms_closed=False),
+        seats.values(user_id=NOBODY, briefing_message_id=None, dms_closed=False, refuses=[]),
         update(Proposal).where(Proposal.user_id == user_id).values(user_id=None),
         update(Window).where(Window.called_by == user_id).values(called_by=None),
         update(RecordEntry).where(RecordEntry.user_id == user_id).values(user_id=None, words=None),

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, Text, case, cast, func, literal, select
+from sqlalchemy import Select, Text, case, cast, false, func, literal, select, true
 
 from bot.archive.departure import Departure, Row
 from bot.pieces import LongJob, job
@@ -17,11 +17,13 @@ from bot.services.core.actor import Actor
 from bot.services.core.loading import find_game
 from bot.services.core.transactions import Transactions, Work
 from bot.services.record.notices import Export
-from bot.storage.models import Campaign, Event, RecordEntry, Sheet, Snapshot, Submission, Window
+from bot.storage.desk_models import FileBytes, StoredFile, Tale, Use
+from bot.storage.models import Campaign, Event, RecordEntry, Sheet, Snapshot, Stage, Submission, Window
 from bot.storage.tool_models import CampaignRoll
 from bot.worker import HEAVY
 
 _PAGE_IDS, _PAGE_BYTES = 100, 512 * limits.KIB
+_MOST_PICTURES = 300
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ async def exported(
         if not await work.session.scalar(start.limit(1)):
             raise Refusal("The campaign has not started, so it has no record to export.")
         pages = [(source, ids) for source in _sources(campaign) for ids in await _pages(work, source)]
-    async with job(HEAVY, Departure, _head(campaign), json.dumps(campaign.scenario), campaign.secrets_published) as out:
+    shown = (campaign.secrets_published, campaign.stage is Stage.ENDED)
+    async with job(HEAVY, Departure, _head(campaign), json.dumps(campaign.scenario), *shown) as out:
         for source, ids in pages:
             await out.call(Departure.receive, source.table, await _read(transactions, campaign, source, ids))
         written = await out.work_through(Departure.write, limit)
@@ -92,6 +95,7 @@ def _sources(campaign: Campaign) -> list[_Source]:
     released = ours & Sheet.released_at.is_not(None)
     links = select(link.number.label("key"), entry, link.type, link.chain, link.user_id, link.words, link.audience)
     links = links.add_columns(link.at, link.window_id, link.snapshot_id, secret_edit, link.readers)
+    links = links.add_columns(cast(link.ruling, Text).label("ruling"))
     links = links.where(recorded).order_by(link.number)
     states = select(Snapshot.id.label("key"), Snapshot.state)
     states = states.where(Snapshot.id.in_(select(link.snapshot_id).where(recorded)))
@@ -123,6 +127,29 @@ def _sources(campaign: Campaign) -> list[_Source]:
             size(sent.text) + size(reading),
         ),
         _Source("events", events.where(ours, Event.released_at.is_not(None)).order_by(Event.id), Event.id, size(data)),
+        *_illustrations(campaign),
+    ]
+
+
+def _illustrations(campaign: Campaign) -> list[_Source]:
+    """List what only the chronicle has. Under fog, what came from the table is public once the secrets are."""
+    tale_is_out, photo_is_out = (
+        (true(), StoredFile.use == Use.RESULT) if campaign.secrets_published else (false(), false())
+    )
+    tales = select(Tale.entry.label("key"), Tale.source_id, Tale.title, Tale.text).order_by(Tale.id)
+    tales = tales.where(Tale.campaign_id == campaign.id, Tale.entry.is_not(None), Tale.is_public | tale_is_out)
+    public = select(StoredFile.id).where(
+        StoredFile.campaign_id == campaign.id,
+        StoredFile.is_picture,
+        StoredFile.entry.is_not(None),
+        StoredFile.is_public | photo_is_out,
+    )
+    newest = public.order_by(StoredFile.id.desc()).limit(_MOST_PICTURES).correlate(None)
+    pictures = select(StoredFile.entry.label("key"), StoredFile.source_id, StoredFile.side, FileBytes.small)
+    pictures = pictures.join_from(StoredFile, FileBytes).where(StoredFile.id.in_(newest)).order_by(StoredFile.id)
+    return [
+        _Source("tales", tales, Tale.id, func.length(Tale.text)),
+        _Source("pictures", pictures, StoredFile.id, func.length(FileBytes.small)),
     ]
 
 

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from functools import cache, partial
 
 from sqlalchemy import Text, cast, func, select
+from sqlalchemy.orm import defer
 
 from bot.archive.departure import Departure, Row
 from bot.pieces import LongJob
@@ -14,6 +15,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import CANCEL, EVERYONE, MODERATORS, Order, Refused
 from bot.rules.record.entries import deeds_in
 from bot.rules.states import Viewer
+from bot.rules.text import listed
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.loading import find_game
@@ -23,7 +25,8 @@ from bot.services.orders.sheets import HELD
 from bot.services.record import exporting, importing
 from bot.services.record.notices import Deed, Deeds, Export, SideSubmissions, Submissions, Submitted
 from bot.services.turns.reports import audience_of
-from bot.storage.models import Phase, Sheet, Submission, Window
+from bot.storage.desk_models import Fate, Letter
+from bot.storage.models import Phase, Sheet, Stage, Submission, Window
 from bot.worker import HEAVY
 
 _OWN_WORDS = re.compile(r"0*(\d+)-[0-9a-f]{32} \w+ ?(.*)")
@@ -31,6 +34,7 @@ _LISTED_BYTES = 3 * limits.MIB
 """The most that one listing reads. Each item counts `_LINE_BYTES` more than its text."""
 _LINE_BYTES = 500
 _LISTED_WINDOWS = 20
+_LISTED_LETTERS = 500
 
 
 class Records:
@@ -50,29 +54,39 @@ class Records:
             windows = (await work.session.scalars(revealed.order_by(Window.id.desc()).limit(_LISTED_WINDOWS + 1))).all()
             if not windows:
                 raise Refusal(f"Turn {turn} has not been resolved. Submissions are secret until then.")
-            listed = windows[:_LISTED_WINDOWS][::-1]
-            room = _LISTED_BYTES // len(listed) // (len(game.sides) if side is None else 1)
-            sides = [each for window in listed for each in await _submitted_in(game, window, side, actor, room)]
-            has_more = len(windows) > len(listed) or any(each.left_out for each in sides)
+            shown = windows[:_LISTED_WINDOWS][::-1]
+            room = _LISTED_BYTES // len(shown) // (len(game.sides) if side is None else 1)
+            sides = [each for window in shown for each in await _submitted_in(game, window, side, actor, room)]
+            has_more = len(windows) > len(shown) or any(each.left_out for each in sides)
             return Submissions(turn=turn, sides=tuple(sides), has_more=has_more)
 
     async def deeds(self, actor: Actor) -> Deeds:
         async with self._transactions.reading() as work:
             game = await find_game(work, actor)
             may_know = await _reader_of_secret_edits(game, actor)
+            is_over = game.campaign.stage is Stage.ENDED
+            knows_readers = is_over or actor.user_id in await game.umpires()
+            of_letters = await _deeds_with_letters(game) if is_over else []
+
+        def secret(row: Row) -> str | None:
+            if row["type"] == "ruling":
+                return row["ruling"] if knows_readers else None
+            return row["secret_edit"] if may_know(row) else None
+
         deeds, room = [], _LISTED_BYTES
         async with self._transactions.shares.turn_of(actor.user_id):
             async for rows in exporting.newest_entries(self._transactions, game.campaign):
                 # What an umpire does in secret is not even listed.
-                rows = [row for row in rows if may_know(row) or not game.has_umpires]
-                entries = [(row["entry"], row["secret_edit"] if may_know(row) else None) for row in rows]
+                rows = [row for row in rows if may_know(row) or row["type"] == "ruling" or not game.has_umpires]
+                entries = [(row["entry"], secret(row)) for row in rows]
                 told = await HEAVY.run(deeds_in, entries, game.sides)
                 for row, text in zip(rows, told, strict=True):
                     if text and (room := room - len(text) - _LINE_BYTES) >= 0:
                         deeds.append(Deed(by=row["user_id"], at=row["at"], text=text))
                 if room < 0:
                     break
-        return Deeds(campaign=game.ref, deeds=tuple(reversed(deeds)), chain=game.campaign.chain, has_more=room < 0)
+        deeds = sorted([*reversed(deeds), *of_letters], key=lambda deed: deed.at)
+        return Deeds(campaign=game.ref, deeds=tuple(deeds), chain=game.campaign.chain, has_more=room < 0)
 
     @asynccontextmanager
     async def export(self, actor: Actor, limit: int) -> AsyncIterator[tuple[Export, LongJob[Departure]]]:
@@ -96,6 +110,19 @@ class Records:
 
     async def discard_abandoned_imports(self) -> None:
         await importing.discard_abandoned(self._transactions)
+
+
+async def _deeds_with_letters(game: Game) -> list[Deed]:
+    """Tell what the umpires did with the letters that they held. The record has no letters, not even as hashes."""
+    decided = select(Letter).where(Letter.campaign_id == game.campaign.id, Letter.decided_at.is_not(None))
+    newest = decided.order_by(Letter.decided_at.desc()).limit(_LISTED_LETTERS).options(defer(Letter.text))
+    deeds = []
+    for letter in await game.work.session.scalars(newest):
+        did = {Fate.DELIVERED: "passed on", Fate.LOST: "lost"}.get(letter.fate, "delayed")
+        sender, *readers = game.names_of([letter.side or 0, *letter.to_sides])
+        text = f"An umpire {did} a letter from {sender} to {listed(readers)}."
+        deeds.append(Deed(by=None, at=letter.decided_at or letter.written_at, text=text))
+    return deeds
 
 
 async def _reader_of_secret_edits(game: Game, actor: Actor) -> Callable[[Row], bool]:

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from bot.rules.editing import find
 from bot.rules.errors import Refusal
-from bot.rules.kind import Kind, Order
+from bot.rules.kind import UMPIRE, Kind, Order
 from bot.rules.optional import Contest, Entered, HasResults
 from bot.rules.states import known_contests
 from bot.rules.text import fold, listed, quoted, some_of
@@ -19,6 +19,7 @@ from bot.services.core.transactions import Work
 from bot.services.results.notices import Proposed, Settled
 from bot.services.results.offering import players_in
 from bot.services.results.progress import open_contests, settled
+from bot.services.results.tales import tale_with
 from bot.storage.models import Phase, Proposal, Window
 
 _MOST_LISTED = 5
@@ -141,6 +142,8 @@ class Desk:
     async def as_proposed(self, side: int | None, proposal: Proposal) -> Proposed:
         contest, result = await self.seen_by(side, result_of(proposal))
         asked = await self.answerers(proposal)
+        # A photo of the table shows more than a side that only looks on may know.
+        is_open = not self.game.secrets.until_the_end or side == UMPIRE or self.contest.party_of(side) is not None
         return Proposed(
             turn=self.game.turn_ref,
             proposal_id=proposal.id,
@@ -149,6 +152,7 @@ class Desk:
             by=proposal.user_id if contest.parties else None,
             asked=asked,
             disputed=proposal.disputed,
+            told=await tale_with(self.game, proposal) if is_open else None,
         )
 
     async def as_settled(self, side: int | None, result: Order) -> Settled:

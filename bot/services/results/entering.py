@@ -20,6 +20,7 @@ from bot.services.orders.sheets import require_pace, sheet_of, spent_after
 from bot.services.results.desk import Asked, Desk, result_of
 from bot.services.results.offering import players_in, tell_parties
 from bot.services.results.progress import put_settled_sides_in, set_result
+from bot.services.results.tales import Account, keep_tale, let_stand, take_tales_back
 from bot.storage.models import Proposal, Submission
 
 _NO_PART = "Only those who fight it, or a moderator who does not play, can settle that."
@@ -30,7 +31,9 @@ class Results:
         self._transactions = transactions
 
     @gives_way
-    async def enter(self, actor: Actor, asked: Asked, entered: Entered, party: int | None = None) -> Said:
+    async def enter(
+        self, actor: Actor, asked: Asked, entered: Entered, party: int | None = None, account: Account | None = None
+    ) -> Said:
         """Give a result. A button names the winner as a `party`."""
         async with self._transactions.writing() as work:
             desk = await Desk.find(work, actor, asked)
@@ -46,10 +49,10 @@ class Results:
                 and result == result_of(proposal)
                 and (may_rule or desk.party != desk.contest.party_of(proposal.side))
             ):
-                return await _settle(desk, result, proposal)
+                return await _settle(desk, result, proposal, account)
             if may_rule:
-                return await _settle(desk, result, None)
-            return await _propose(desk, result)
+                return await _settle(desk, result, None, account)
+            return await _propose(desk, result, account)
 
     @gives_way
     async def confirm(self, actor: Actor, asked: Asked, proposal_id: int) -> Said:
@@ -92,6 +95,7 @@ class Results:
             if desk.result is None:
                 raise Refusal("That has no result just now.")
             await _keep(desk, "taken back", desk.result)
+            await take_tales_back(desk.game, desk.contest)
             await _store(desk, None, [(actor.user_id, f"took back the result of {desk.shown.title}.")])
             news = Said(text=f"took back a result. {desk.contest.title} is open again.", about=actor.user_id)
             await tell_parties(desk.game, desk.contest, news)
@@ -121,7 +125,7 @@ async def _answering(work: Work, actor: Actor, asked: Asked, proposal_id: int) -
     return desk, proposal
 
 
-async def _propose(desk: Desk, result: Order) -> Said:
+async def _propose(desk: Desk, result: Order, account: Account | None) -> Said:
     session, earlier = desk.game.work.session, desk.proposal
     if earlier and not earlier.disputed:
         _, words = await desk.seen_by(desk.side, result_of(earlier))
@@ -140,6 +144,7 @@ async def _propose(desk: Desk, result: Order) -> Said:
     )
     session.add(proposal)
     await session.flush()
+    await keep_tale(desk.game, desk.actor, desk.contest, account, proposal)
     await _ask(desk, proposal)
     opposed = await players_in(desk.game, desk.contest.parties[not desk.party])
     _, words = await desk.seen_by(desk.side, result)
@@ -157,16 +162,21 @@ async def _ask(desk: Desk, proposal: Proposal) -> None:
             )
 
 
-async def _settle(desk: Desk, result: Order, confirmed: Proposal | None) -> Said:
+async def _settle(desk: Desk, result: Order, confirmed: Proposal | None, account: Account | None = None) -> Said:
     actor, title = desk.actor.user_id, desk.contest.title
     await _keep(desk, "confirmed" if confirmed else "ruled", result)
     news = await desk.as_settled(desk.contest.parties[0][0], result)
     by, confirmed_by = (confirmed.user_id, actor) if confirmed else (actor, None)
     acts = [(by, f"gave the result of {title}. {news.result}"), *[(actor, "confirmed that result.")] * bool(confirmed)]
     await _store(desk, result, acts)
+    if confirmed:
+        await let_stand(desk.game, confirmed)
+    told = await keep_tale(desk.game, desk.actor, desk.contest, account, None)
     if desk.proposal:
         await desk.game.work.session.delete(desk.proposal)
-    await tell_parties(desk.game, desk.contest, news.model_copy(update={"by": by, "confirmed_by": confirmed_by}))
+    await tell_parties(
+        desk.game, desk.contest, news.model_copy(update={"by": by, "confirmed_by": confirmed_by, "told": told})
+    )
     return Said(text=f"{desk.shown.title} is settled. {(await desk.seen_by(desk.side, result))[1]}")
 
 

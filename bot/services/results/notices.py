@@ -2,7 +2,12 @@
 
 from bot.rules.kind import View
 from bot.rules.optional import Contest
-from bot.services.core.notices import Fields, MaybePerson, Notice, People, TurnRef
+from bot.services.core.notices import Fields, FileRef, MaybePerson, Notice, OwnWords, People, TurnRef
+
+
+class Told(Fields):
+    story: OwnWords
+    photos: tuple[FileRef, ...]
 
 
 class Proposed(Notice, tag="Proposed"):
@@ -16,6 +21,7 @@ class Proposed(Notice, tag="Proposed"):
     asked: People
     """Who is to confirm it or, once it is disputed, to rule on it."""
     disputed: bool = False
+    told: Told | None = None
 
 
 class Settled(Notice, tag="Settled"):
@@ -24,6 +30,7 @@ class Settled(Notice, tag="Settled"):
     result: str
     by: MaybePerson = None
     confirmed_by: MaybePerson = None
+    told: Told | None = None
 
 
 class BattleSheet(Notice, tag="BattleSheet"):

@@ -1,10 +1,13 @@
 """What the bot can say in the life of a turn."""
 
+from typing import Literal
+
 from bot.rules.kind import Event, Goal, Guide, Refused, View
 from bot.rules.picture import Picture
 from bot.services.core.notices import (
     CampaignRef,
     Fields,
+    FileRef,
     MaybePerson,
     Notice,
     OwnWords,
@@ -15,6 +18,27 @@ from bot.services.core.notices import (
 )
 
 
+class Ruling(Notice, tag="Ruling"):
+    campaign: CampaignRef
+    turn: int
+    side: str | None
+    """The names of the sides that it is for, if it is private."""
+    text: OwnWords
+    undone: bool = False
+    files: tuple[FileRef, ...] = ()
+    is_map: bool = False
+    rolls: tuple[str, ...] = ()
+    key: str = ""
+    key_name: str = ""
+    link: str = ""
+    """The address of the moderator's own message, if that is the ruling."""
+
+
+class RulingDue(Notice, tag="RulingDue"):
+    turn: TurnRef
+    moderators: People
+
+
 class Opening(Notice, tag="Opening"):
     turn: TurnRef
     sides: tuple[SideStatus, ...]
@@ -23,6 +47,10 @@ class Opening(Notice, tag="Opening"):
     has_board: bool
     commitment: str
     goal: Goal = Goal()
+    rulings: tuple[Ruling, ...] = ()
+    changes: tuple[str, ...] = ()
+    """What else the moderators did between the turns, that everyone may know."""
+    maps: tuple[FileRef, ...] = ()
 
 
 class Briefing(Notice, tag="Briefing"):
@@ -33,6 +61,7 @@ class Briefing(Notice, tag="Briefing"):
     map: Picture | None
     guide: Guide | None
     can_repeat: bool
+    maps: tuple[FileRef, ...] = ()
     goal: Goal = Goal()
 
 
@@ -62,14 +91,9 @@ class Report(Notice, tag="Report"):
     """Whether this is the channel's report of a turn that each side was told more about."""
     publishes: bool = False
     """Whether the secrets of the whole campaign came out with it."""
-
-
-class Ruling(Notice, tag="Ruling"):
-    campaign: CampaignRef
-    turn: int
-    side: str | None
-    text: OwnWords
-    undone: bool = False
+    files: tuple[FileRef, ...] = ()
+    ruling_due: RulingDue | None = None
+    next_commitment: str | None = None
 
 
 class TurnReports(Notice, tag="TurnReports"):
@@ -100,14 +124,30 @@ class TurnFailed(Notice, tag="TurnFailed"):
     moderators: People
 
 
-class RulingDue(Notice, tag="RulingDue"):
-    turn: TurnRef
-    moderators: People
-
-
 class RulingSent(Notice, tag="RulingSent"):
     turn: TurnRef
     side: str | None
+    can_open: bool
+    how: Literal["sent", "drafted", "with the turn", "noted"] = "sent"
+    rolls: tuple[str, ...] = ()
+    replaced: str | None = None
+    """The text of the draft that this one took the place of."""
+    closed: tuple[str, ...] = ()
+    """The sides that get no DM of it."""
+
+
+class Drafted(Fields):
+    id: int
+    side: str | None
+    turn: int
+    text: str
+    files: tuple[str, ...]
+    is_held_back: bool
+
+
+class Drafts(Notice, tag="Drafts"):
+    turn: TurnRef
+    drafts: tuple[Drafted, ...]
     can_open: bool
 
 

@@ -16,11 +16,15 @@ from bot.services.core.loading import game_by_id
 from bot.services.core.notices import Said
 from bot.services.core.recording import note_act
 from bot.services.core.transactions import Work
+from bot.services.letters.sending import deliver_waiting
 from bot.services.orders.computer import put_computer_in
 from bot.services.orders.sheets import ALLOWANCE_A_TURN, last_turns_orders
 from bot.services.results.offering import offer_contests
+from bot.services.turns.issuing import Release, release
+from bot.services.turns.maps import forget_lost_sides, maps_for
 from bot.services.turns.notices import Briefing, Opening
 from bot.services.turns.rules_changes import tell_of_new_rules
+from bot.storage.desk_models import Fate
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
 _NOTICEABLY_LATE = timedelta(minutes=10)
@@ -40,7 +44,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         step=step,
         is_brief=game.situation.is_brief,
         at_table=game.situation.at_table,
-        seed=work.transactions.seeds(),
+        seed=campaign.next_seed or work.transactions.seeds(),
         opened_at=work.now,
         clock_set_at=work.now,
         moderators=list(await game.moderators()),
@@ -55,7 +59,7 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         window.deadline, window.reminders = work.now + turn_length(work.now, campaign), 0
     work.session.add(window)
     await work.session.flush()
-    campaign.window_id, game.latest = window.id, window
+    campaign.window_id, campaign.next_seed, game.latest = window.id, None, window
     awaited = game.situation.awaited
     spent = await _still_spent(game) if previous else {}
     sheets = [
@@ -66,7 +70,11 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     put_computer_in(game, sheets)
     schedule(game, sheets)
 
-    board = await game.board(None)
+    board, released = await game.board(None), Release()
+    forget_lost_sides(game)
+    if previous and turn > previous.turn:
+        released = await release(game, with_edits=news is None)
+        await deliver_waiting(game, Fate.DELAYED)
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),
@@ -74,6 +82,9 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         has_board=bool(board.sections),
         commitment=commitment(window.seed),
         goal=await game.ask(None, states.goal, None),
+        rulings=released.rulings,
+        changes=released.changes,
+        maps=() if step else maps_for(game, None),
     )
     outgoing = await work.announce(campaign, opening)
     outgoing.opens_window = window.id
@@ -96,6 +107,7 @@ async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
         view=view,
         goal=goal,
         map=(await game.board(seat.side)).map,
+        maps=maps_for(game, seat.side),
         guide=guide if is_new else None,
         can_repeat=game.seen_by(seat.side).can_repeat(last_turn),
     )

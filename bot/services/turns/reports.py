@@ -6,9 +6,12 @@ from sqlalchemy import select
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import EVERYONE, MODERATORS, UMPIRE, Event, reaches, side_audience
+from bot.services.core import files
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
+from bot.services.core.notices import FileRef
 from bot.services.orders.drafts import Draft
+from bot.services.orders.enclosing import files_in
 from bot.services.turns.notices import Report, Seal
 from bot.storage import models
 from bot.storage.models import Seat, Sheet, Stage, Window
@@ -38,13 +41,14 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
     )
     visible = [row for row in rows if row.released_at or reaches(row.audience, audience)]
     events = tuple(_EVENT.validate_python(row.data) for row in visible)
-    seals, words = [], {}
+    seals, words, enclosed = [], {}, list[FileRef]()
     for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
         seal = Seal(side=game.sides[sheet.side], salt="withheld", orders="withheld", hash=str(sheet.hash))
         if sheet.released_at or audience == MODERATORS:
             orders = Draft.model_validate(sheet.draft).orders()
             seal = seal.model_copy(update={"salt": sheet.salt, "orders": proof.orders_text(orders)})
             words[sheet.side] = game.style.quoted(orders, [event for event in events if event.side == sheet.side])
+            enclosed += files.refs(await files_in(game, sheet), game.sides[sheet.side])
         seals.append(seal)
     is_last = game.campaign.stage is Stage.ENDED and window.id == game.campaign.window_id
     return Report(
@@ -60,6 +64,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         board=board,
         is_last=is_last,
         words=words,
+        files=tuple(enclosed),
         private=any(row.released_at is None for row in visible),
         sides_have_their_own=audience == EVERYONE and not window.seed_released_at and game.secrets.are_kept_by_many,
         publishes=is_last and game.campaign.secrets_published,

@@ -14,7 +14,10 @@ from bot.services.clock.reminders import count_misses
 from bot.services.core.game import Game
 from bot.services.core.recording import append_entry
 from bot.services.orders.drafts import Draft
+from bot.services.orders.enclosing import settle_files
+from bot.services.results.tales import file_tales
 from bot.services.turns import phases
+from bot.services.turns.issuing import promise_next_seed
 from bot.services.turns.notices import Report, RulingDue, WarOver
 from bot.services.turns.opening import open_window
 from bot.services.turns.reports import report_of, was_seated
@@ -63,6 +66,9 @@ async def resolve(game: Game) -> None:
         if secrets.until_the_end:
             await publish_secrets(game)
     report = await report_of(game, window)
+    if outcome.next is Next.MODERATOR:
+        due = RulingDue(turn=game.turn_ref, moderators=await game.moderators())
+        report = report.model_copy(update={"ruling_due": due, "next_commitment": commitment(promise_next_seed(game))})
     await work.announce(campaign, report)
     await _send_secrets(game, {event["audience"] for event in outcome.events} - {EVERYONE})
     if outcome.next is not Next.END and not window.is_brief:
@@ -96,6 +102,10 @@ async def _add_to_record(game: Game, sheets: Sequence[Sheet], outcome: Outcome, 
         **outcome.state.fields,
     )
     entry.user_id, entry.snapshot_id, window.chain = window.called_by, window.after_id, entry.chain
+    if game.style.own_words:
+        await settle_files(game, sheets, entry.number)
+    if window.at_table:
+        await file_tales(game, entry.number, is_public=not secrets.until_the_end)
 
 
 def _seal_sheet(sheet: Sheet, submissions: list[str], secrets: Secrets) -> dict[str, Any]:
@@ -130,7 +140,7 @@ async def _go_on(game: Game, following: Next, report: Report) -> None:
         for seat in await game.seats():
             await work.tell(seat.user_id, WarOver(campaign=game.ref, outcome=outcome), game.campaign)
     elif following is Next.MODERATOR:
-        await work.announce(game.campaign, RulingDue(turn=game.turn_ref, moderators=await game.moderators()))
+        return
     elif following is Next.TURN:
         await open_window(game, window.turn + 1, news=outcome.title)
     elif original := await _next_to_replay(game):
