@@ -59,7 +59,8 @@ def test_what_could_hold_an_order_or_reach_the_wrong_side_is_asked_about(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["To Sweden: bring the army home", "To arms, men", "Denmark: invade", "Tomorrow we march", "Hold\n@everyone"]
+    "text",
+    ["To Sweden: bring the army home", "To arms, men", "Denmark: invade", "Tomorrow we march", "Hold\n@everyone"],
 )
 def test_an_order_is_no_letter(text):
     assert read(text) is None

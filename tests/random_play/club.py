@@ -1,16 +1,17 @@
 """People who use the real bot, with every check made after each thing that any of them does."""
 
-from discord import ComponentType
-from tests.photos import picture
 import json
 import logging
 import random
 from collections import Counter, defaultdict
 
+from discord import ComponentType
+
 from bot.rules.dice.stream import Dice
 from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
 from bot.storage.models import Phase, Stage
+from tests.photos import picture
 from tests.random_play.facts import read_facts, read_game
 from tests.random_play.samples import NAMES
 from tests.random_play.screen import Screen

@@ -3,8 +3,8 @@
 A key is an option's name, or a command's name and the option's. A new command that needs text or a file needs a line.
 """
 
-from tests.photos import picture
 from bot.rules.kinds import built_in_scenario
+from tests.photos import picture
 from tests.rules.test_fog import VALLEY
 
 ORDERS = object()
