@@ -31,6 +31,9 @@ async def test_a_letter_arrives_once_and_is_answered_refused_and_erased(table):
     await bob.fill_in(await bob.press(bob.dms, "Reply"), "Gladly")
     await mod.fill_in(await mod.press(mod.dms, "Reply"), "It can")
     assert "Gladly" in alice.dms[-2].content and "It can" in alice.dms[-1].content
+    async with table.bot_down():
+        await mod.send("To Sweden: but not in winter")
+    assert "not in winter" in alice.dms[-1].content
     assert await colours((await bob.slash("letters")).messages) == ["red"]
     await bob.press(bob.dms, "Refuse their letters")
     assert "did not reach **Denmark**" in (await alice.slash("letter", to="All", text="Anyone?")).text

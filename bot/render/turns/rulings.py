@@ -19,7 +19,7 @@ from bot.services.turns.rulings import Terms
 HOW_TO_CHECK = (
     "### Checking a ruling's dice",
     "I roll them only as the ruling is sent, from a key that the moderator cannot foresee. Every try is shown.",
-    "1. **The rolls** follow from the key under the ruling. It is the seed of a stream called `ruling`, with no orders. "
+    "1. **The rolls** follow from the key under the ruling. It is the seed of the stream `ruling`, with no orders. "
     "docs/dice.md in Warturn's manual has the recipe.",
     "2. **The key** is HMAC-SHA-256 of the name beside it, keyed with the next seed to be published. Its hash was "
     "posted before the ruling, and the seed itself comes with its turn's report.",

@@ -22,7 +22,8 @@ from bot.services.core.retry import back_off
 from bot.services.core.transactions import Duty, Transactions, Work
 from bot.services.delivery.old_dms import forget_old_dms
 from bot.services.delivery.restoring import Trace, go_on_from_backup, unexplained
-from bot.storage.models import Campaign, Heartbeat, Phase, Player, Seat, Seating, Stage, Window
+from bot.storage.desk_models import LetterCopy
+from bot.storage.models import Campaign, Heartbeat, Moderator, Phase, Player, Seat, Seating, Stage, Window
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,17 @@ _PLAYERS_AT_ONCE = 40
 # A connection can be dead for minutes before anyone notices, and a turn may have opened meanwhile.
 _MARGIN = timedelta(minutes=10)
 _SITS = (Seat.seating == Seating.SEATED) & (Campaign.stage != Stage.ENDED)
+# A moderator who has had to do with letters may answer them by DM.
+_CORRESPONDS = (Campaign.stage == Stage.RUNNING) & Moderator.user_id.in_(select(LetterCopy.user_id))
+_MODERATED_SINCE = (
+    select(func.min(Window.opened_at))
+    .select_from(Moderator)
+    .join(Campaign)
+    .join(Window, Window.id == Campaign.window_id)
+    .where(Moderator.user_id == Player.user_id, _CORRESPONDS)
+    .correlate(Player)
+    .scalar_subquery()
+)
 # An edit can change any message of an open turn, so reading starts where that turn did.
 _PLAYERS = select(
     Player,
@@ -41,6 +53,7 @@ _PLAYERS = select(
     .where(Seat.user_id == Player.user_id, _SITS)
     .correlate(Player)
     .scalar_subquery(),
+    _MODERATED_SINCE,
 )
 
 
@@ -68,6 +81,7 @@ class MissedDms:
     async def mark(self) -> None:
         """Note that any player's DMs may have been missed."""
         whose = Player.user_id.in_(select(Seat.user_id).join(Campaign).where(_SITS))
+        whose |= Player.user_id.in_(select(Moderator.user_id).join(Campaign).where(_CORRESPONDS))
         async with self._transactions.writing() as work:
             # Campaigns are locked before players everywhere.
             if not self._started:
@@ -125,7 +139,9 @@ class MissedDms:
         async with self._transactions.reading() as work:
             rows = (await work.session.execute(query.order_by(Player.catch_up_at).limit(_PLAYERS_AT_ONCE))).all()
             due = [
-                _unread(work, each, start) for each, start in rows if each.catch_up_at and each.catch_up_at <= work.now
+                _unread(work, each, *starts)
+                for each, *starts in rows
+                if each.catch_up_at and each.catch_up_at <= work.now
             ]
             return due, rows[0][0].catch_up_at if rows else None
 
@@ -174,8 +190,8 @@ class MissedDms:
             )
 
 
-def _unread(work: Work, player: Player, start: datetime | None) -> Unread:
-    return Unread(player.user_id, player.gaps, (start or work.now) - _MARGIN)
+def _unread(work: Work, player: Player, *starts: datetime | None) -> Unread:
+    return Unread(player.user_id, player.gaps, min(filter(None, starts), default=work.now) - _MARGIN)
 
 
 async def _mark_unchecked(work: Work) -> None:
