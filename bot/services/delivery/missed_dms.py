@@ -81,13 +81,15 @@ class MissedDms:
     async def mark(self) -> None:
         """Note that any player's DMs may have been missed."""
         whose = Player.user_id.in_(select(Seat.user_id).join(Campaign).where(_SITS))
-        whose |= Player.user_id.in_(select(Moderator.user_id).join(Campaign).where(_CORRESPONDS))
+        moderates = Player.user_id.in_(select(Moderator.user_id).join(Campaign).where(_CORRESPONDS))
         async with self._transactions.writing() as work:
             # Campaigns are locked before players everywhere.
             if not self._started:
                 await _mark_unchecked(work)
             await give_back_lost_time(work)
-            await work.session.execute(update(Player).where(whose).values(catch_up_at=work.now, gaps=Player.gaps + 1))
+            await work.session.execute(
+                update(Player).where(whose | moderates).values(catch_up_at=work.now, gaps=Player.gaps + 1)
+            )
             work.wakes.add(Duty.CATCH_UP)
         self._started = True
 
