@@ -101,6 +101,8 @@ async def test_the_command_tree_is_one_that_discord_takes(table):
     assert all(characters(root) <= 8000 for root in roots.values())
     assert {name for name, root in roots.items() if 1 in root["contexts"]} == {
         "orders",
+        "letter",
+        "letters",
         "help",
         "roll",
         "odds",

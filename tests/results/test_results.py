@@ -8,7 +8,8 @@ from bot.rules.errors import Refusal
 from bot.rules.optional import Entered
 from bot.services.core.actor import Actor
 from bot.services.results.desk import Asked
-from tests.exports import verified
+from tests.exports import export, verified
+from tests.photos import colours, picture
 from tests.results.test_table_rules import THREE
 from tests.table import HOUR, files, labels, open_table
 from tests.two_worlds import assert_alike, everything_shown
@@ -168,7 +169,12 @@ async def _under_fog(folder, orks, eldar):
         attacker = table.alice if orks else table.bob
         assert "Battle for Hive Gate" in attacker.dms[-1].content
         await attacker.slash(
-            "turn result", battle="Hive Gate", winner="Guard", attacker_losses="U1 2 armor" if orks else "none"
+            "turn result",
+            battle="Hive Gate",
+            winner="Guard",
+            attacker_losses="U1 2 armor" if orks else "none",
+            story=f"Zebras, {orks}",
+            photo=("table.png", picture("red" if orks else "blue")),
         )
         for outsider in (table.mod, dave):
             listing = await outsider.slash("turn battles")
@@ -185,7 +191,10 @@ async def _under_fog(folder, orks, eldar):
         await dave.slash("campaign submissions", turn=1)
         assert "Guard holds Hive Gate" in table.text()
         seen += await everything_shown(table, [dave])
+        assert await colours(carol.dms) and b"Zebras" not in b"".join((await export(table)).values())
         await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
+        page = (await export(table))["chronicle.html"]
+        assert b"Zebras" in page and b"An attached picture" in page
         await verified(table)
         return seen
 

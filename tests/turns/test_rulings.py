@@ -101,3 +101,14 @@ def test_verify_notices_a_changed_roll_and_a_chosen_key():
         follow(fair, ruling_dice.roll(["1d1000"], chosen))
     with pytest.raises(Difference, match="from this seed"):
         follow(chosen, ruling_dice.roll(["1d1000"], chosen))
+
+
+async def test_a_picture_in_orders_for_the_moderators_reaches_only_them(table):
+    await table.start(file=("veiled.toml", b'kind = "freeform"\nreveal = "moderators"'))
+    await table.alice.dm("ready", [png("red")])
+    await table.bob.dm("ready")
+    history = await table.bob.slash("campaign history", turn=1)
+    assert await colours(table.mod.dms) == ["red"]
+    assert not await colours([*table.posts(), *table.bob.dms, *history.messages])
+    await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
+    assert b"<img" not in (await export(table))["chronicle.html"]
