@@ -111,3 +111,10 @@ def _timeless(data):
 
 async def test_a_letter_and_a_sealed_picture_make_no_difference_to_anyone_else():
     assert_alike(await _world(writes=True), await _world(writes=False))
+
+
+async def test_a_moderators_first_letter_is_read_back_after_an_outage(war):
+    await war.mod.dm("help")
+    async with war.bot_down():
+        await war.mod.send("To Crown: the river is frozen")
+    assert "frozen" in war.alice.dms[-1].content

@@ -22,7 +22,6 @@ from bot.services.core.retry import back_off
 from bot.services.core.transactions import Duty, Transactions, Work
 from bot.services.delivery.old_dms import forget_old_dms
 from bot.services.delivery.restoring import Trace, go_on_from_backup, unexplained
-from bot.storage.desk_models import LetterCopy
 from bot.storage.models import Campaign, Heartbeat, Moderator, Phase, Player, Seat, Seating, Stage, Window
 
 log = logging.getLogger(__name__)
@@ -32,8 +31,8 @@ _PLAYERS_AT_ONCE = 40
 # A connection can be dead for minutes before anyone notices, and a turn may have opened meanwhile.
 _MARGIN = timedelta(minutes=10)
 _SITS = (Seat.seating == Seating.SEATED) & (Campaign.stage != Stage.ENDED)
-# A moderator who has had to do with letters may answer them by DM.
-_CORRESPONDS = (Campaign.stage == Stage.RUNNING) & Moderator.user_id.in_(select(LetterCopy.user_id))
+# A moderator can write letters by DM. No DM channel is opened to look for them, since Discord limits that.
+_CORRESPONDS = Campaign.stage == Stage.RUNNING
 _MODERATED_SINCE = (
     select(func.min(Window.opened_at))
     .select_from(Moderator)
