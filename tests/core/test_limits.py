@@ -103,6 +103,7 @@ async def test_the_command_tree_is_one_that_discord_takes(table):
         "orders",
         "letter",
         "letters",
+        "sheet",
         "help",
         "roll",
         "odds",

@@ -36,6 +36,7 @@ LOOKS = {
     "privacy": [{}],
     "letters": [{}],
     "mod drafts": [{}],
+    "sheet show": [{}],
 }
 ARMY = {"army": "Host"}
 UNIT = {**ARMY, "unit": "Wolves", "element": "artillery"}
@@ -52,6 +53,11 @@ TOOLS = {
     "mod import": [{"file": ("record.json", b"{}")}],
     "mod map": [{"remove": True}],
     "letter": [{"to": "League", "text": "Are you there?"}],
+    "campaign scenario": [{}],
+    "sheet give": [{"to": "League", "counter": "gold", "amount": 1}],
+    "sheet download": [{}],
+    "sheet upload": [{"file": ("sheets.csv", b"side,gold\nCrown,1")}],
+    "army keep": [{"name": "Survivors", "side": "Crown"}],
     "mod move": [{"campaign": "Kessar"}],
     "roll": [{"dice": "2d6"}, {"dice": "d8 vs d6", "private": True}],
     "odds": [{"dice": "2d6"}],

@@ -44,6 +44,7 @@ SAMPLES = {
     "army import side": ("Crown", "League"),
     "tables upload file": (("tables.toml", _WALKERS),),
     "mod ruling file": (("ruling.txt", b"The siege goes on."),),
+    "sheet upload file": (("sheets.csv", b"side,gold,gold per turn,plan (note)\nRed,40,5,Hold\nBlue,7,,Raid"),),
     "letter to": ("Umpire", "All"),
     "story": NAMES,
     **{name: (("map.png", picture()),) for name in ("letter file", "orders file", "mod map file", "map", "photo")},
@@ -65,7 +66,12 @@ USUAL = {
 
 FOR_A_FREE_CHANNEL = ("campaign create", "mod import", "mod move")
 
-DOWNLOADS = {"mod import": "campaign export", "army import": "army export", "tables upload": "tables download"}
+DOWNLOADS = {
+    "mod import": "campaign export",
+    "army import": "army export",
+    "tables upload": "tables download",
+    "sheet upload": "sheet download",
+}
 """For a command that takes a file, the command whose files people feed it."""
 
 FIRST = (

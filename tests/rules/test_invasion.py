@@ -126,7 +126,7 @@ def test_with_no_beachhead_nobody_recovers_and_only_ways_in_can_be_attacked():
     war = thrown_off(ashore()).with_unit("Vanguard", readiness=Readiness.WORN)
     assert "no recovery" in war.refusal("Red", "Vanguard recover")
     assert "only landing zones and spaceports" in war.refusal("Red", "Vanguard attack Mill")
-    assert war.resolve().last.orders["U1"].verb == "reserve"
+    assert war.resolve().last.by_side[0]["U1"].verb == "reserve"
     retaken = war.orders(red="Vanguard attack P1", blue="all recover").resolve()
     assert (retaken.holder_of("Red Beach"), retaken.place_of("Second")) == ("Red", "orbit")
 

@@ -99,7 +99,7 @@ def test_recovery_mends_survivors_and_regains_one_level_on_three_or_more(die, re
     ],
 )
 def test_an_unordered_unit_takes_the_default(changes, verb):
-    assert duel().with_unit("Reds", **changes).resolve().last.orders["U1"].verb == verb
+    assert duel().with_unit("Reds", **changes).resolve().last.by_side[0]["U1"].verb == verb
 
 
 @pytest.mark.parametrize(
