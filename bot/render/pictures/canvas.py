@@ -12,7 +12,7 @@ from bot.render.core.markup import clip
 
 _FONTS = resources.files(__package__) / "fonts"
 _NO_SUCH_LETTER = "\U0010ffff"
-_DESCRIPTION_LIMIT = 1024
+DESCRIPTION_LIMIT = 1024
 
 
 @cache
@@ -22,8 +22,8 @@ def font(size: int, *, bold: bool = False) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=4096)
-def _shape(letter: str) -> bytes:
-    return bytes(font(16).getmask(letter))
+def _has(letter: str) -> bool:
+    return bytes(font(16).getmask(letter)) != bytes(font(16).getmask(_NO_SUCH_LETTER))
 
 
 def can_draw(text: str) -> bool:
@@ -31,7 +31,7 @@ def can_draw(text: str) -> bool:
 
     Noto Sans has no CJK, Arabic or emoji. Where a name cannot be drawn, a picture shows its code alone.
     """
-    return all(_shape(letter) != _shape(_NO_SUCH_LETTER) for letter in text)
+    return all(map(_has, text))
 
 
 def fitted(text: str, typeface: ImageFont.FreeTypeFont, width: float) -> str:
@@ -45,5 +45,5 @@ def fitted(text: str, typeface: ImageFont.FreeTypeFont, width: float) -> str:
 def png(image: Image.Image, name: str, description: str) -> File:
     """Save an image as a PNG file. `description` is what a screen reader says."""
     data = io.BytesIO()
-    image.save(data, "PNG", compress_level=3)
-    return File(name, data.getvalue(), clip(description, _DESCRIPTION_LIMIT))
+    image.save(data, "PNG", compress_level=2)
+    return File(name, data.getvalue(), clip(description, DESCRIPTION_LIMIT))

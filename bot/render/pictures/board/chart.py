@@ -13,7 +13,7 @@ from bot.rules.picture import Map
 _LABEL = 46
 
 
-def war_chart(board: Map) -> File | None:
+def war_chart(board: Map, new_pen: type[Pen] = Pen) -> File | None:
     if not board.tallies:
         return None
     sides = [side for side, camp in zip(liveries(board.camps), board.camps, strict=True) if not camp.neutral]
@@ -32,7 +32,7 @@ def war_chart(board: Map) -> File | None:
         panels.insert(0, ("Score earned", scores, [team_livery(team, sides) for team in board.teams]))
         facts += [f"{team.name} earned a score of {team.banked:,}." for team in board.teams]
     height = max(340, len(sides) * _LABEL) + 180
-    pen = Pen(HEADER + len(panels) * (height + 22) + 16)
+    pen = new_pen(HEADER + len(panels) * (height + 22) + 16)
     draw_heading(pen, board)
     for index, panel in enumerate(panels):
         _panel(pen, Box(MARGIN, HEADER + 8 + index * (height + 22), WIDTH - 2 * MARGIN, height), *panel)
@@ -53,7 +53,7 @@ def _panel(pen: Pen, box: Box, title: str, series: Sequence[Sequence[int]], side
     top = math.ceil(most / step) * step
     for value in range(0, top + 1, step):
         y = plot.bottom - plot.height * value / top
-        pen.draw.line((plot.x, y, plot.right, y), mixed(PANEL, MIST, 0.2 if value else 0.6), 2)
+        pen.line([(plot.x, y), (plot.right, y)], 2, mixed(PANEL, MIST, 0.2 if value else 0.6))
         pen.text((plot.x - 20, y), short(value), 30, MIST, "r", bold=False)
     for turn in range(0, turns + 1, _step(turns, 7)):
         pen.text(
@@ -70,7 +70,7 @@ def _panel(pen: Pen, box: Box, title: str, series: Sequence[Sequence[int]], side
     labels = _spread([line[-1][1] for line in lines], plot.bottom - 4)
     for index, (side, line, values, y) in enumerate(zip(sides, lines, series, labels, strict=True)):
         # Later lines are thinner, so that two which coincide both show.
-        pen.dots(along(line, 1), 3 if index % 2 else 5, side.bright)
+        pen.stroke(line, 3 if index % 2 else 5, side.bright)
         for spot in line[:: math.ceil(turns / 20)]:
             pen.shape(spot, (side.shape,), 8 if index % 2 else 12, side.bright)
         pen.dots(along([line[-1], (plot.right + 50, y)], 7), 1.5, side.bright)

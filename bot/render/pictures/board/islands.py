@@ -2,36 +2,30 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
-
-from PIL import Image, ImageDraw
 
 from bot.render.pictures.board.atlas import NAME, NOTE, PLAQUE, REAR_LABEL, Atlas, Island
-from bot.render.pictures.board.land import SEA, ground
+from bot.render.pictures.board.land import FOG, SEA, ground
 from bot.render.pictures.board.layout import COUNTER
 from bot.render.pictures.board.pieces import capacity, draw_facts, draw_plaque, draw_role, draw_units
 from bot.render.pictures.canvas import can_draw
-from bot.render.pictures.drawing.pen import GOLD, INK, MIST, NIGHT, PAPER, Box, Colour, Pen, along, length, mixed, short
+from bot.render.pictures.drawing.pen import GOLD, INK, PAPER, Box, Colour, Pen, length, mixed, short
 from bot.render.pictures.drawing.symbols import Livery
 from bot.rules.picture import Map, Place
 
 SAND = (226, 208, 164)
 CLAY = (160, 132, 96)
-FOG = (62, 70, 88)
 _CORNER = 26
 
 
 def draw_sea(pen: Pen, atlas: Atlas) -> None:
-    sea = atlas.sea
-    pen.draw.rectangle((sea.x, sea.y, sea.right, sea.bottom), mixed(SAND, INK, 0.3) if atlas.one_land else SEA)
+    pen.slab(atlas.sea, mixed(SAND, INK, 0.3) if atlas.one_land else SEA, 0)
     for road in atlas.roads:
         if road.width > atlas.strait / 2:
-            pen.draw.line(road.path, SAND, road.width)
+            pen.line(road.path, road.width, SAND)
             continue
         # It has a rim of sea, so that one which crosses another is seen to pass over it.
-        spots = along(road.path, 4)
-        pen.dots(spots[::2], road.width / 2 + 6, SEA)
-        pen.dots(spots, road.width / 2, CLAY if road.is_long else SAND)
+        pen.stroke(road.path, road.width / 2 + 6, SEA)
+        pen.stroke(road.path, road.width / 2, CLAY if road.is_long else SAND)
 
 
 def draw_island(pen: Pen, island: Island, scale: float, board: Map, sides: Sequence[Livery]) -> None:
@@ -43,7 +37,7 @@ def draw_island(pen: Pen, island: Island, scale: float, board: Map, sides: Seque
         patch = Box(box.x, slot.y - 6, box.width, slot.height + 12)
         size = round(patch.width), round(patch.height) + 1
         terrain = None if place.holder is None else place.terrain
-        pen.image.paste(_patch(terrain, size, area.hidden), (round(patch.x), round(patch.y)))
+        pen.patch(patch[:2], ground(terrain, size, area.hidden))
     y = box.y + NAME * scale / 2 + 3
     code = f"{area.code} {island.part}".strip()
     taken = pen.text((box.right - 16, y + 2), code, 29 * scale, mixed(ink, shore, 0.25), "r", bold=False)
@@ -56,16 +50,6 @@ def draw_island(pen: Pen, island: Island, scale: float, board: Map, sides: Seque
         _place(pen, place, slot, scale, sides, badged=board.camps[0].team is not None)
     if island.rear:
         _rear(pen, island, island.rear, scale, sides, mixed(ink, shore, 0.2))
-
-
-@lru_cache(maxsize=32)
-def _patch(terrain: str | None, size: tuple[int, int], hidden: bool) -> Image.Image:
-    image = ground(terrain, size)
-    if hidden:
-        image = Image.blend(image, Image.new("RGB", size, mixed(FOG, NIGHT, 0.3)), 0.8)
-        for x in range(-size[1], size[0], 22):
-            ImageDraw.Draw(image).line((x, size[1], x + size[1], 0), mixed(FOG, MIST, 0.3), 3)
-    return image
 
 
 def _place(pen: Pen, place: Place, slot: Box, scale: float, sides: Sequence[Livery], *, badged: bool) -> None:

@@ -1,19 +1,20 @@
 """The ground: hexes that take the terrain of the nearest point. They have no borders, as no rule uses any."""
 
 import math
-from collections.abc import Sequence
-from functools import cache
+from collections import defaultdict
+from functools import cache, lru_cache
+from typing import NamedTuple
 from zlib import crc32
 
-from PIL import Image, ImageDraw
-
 from bot.render.pictures.board.layout import Layout
+from bot.render.pictures.drawing.hexes import ACROSS, DOWN, TILE, Patch, Tile
 from bot.render.pictures.drawing.pen import (
-    FINE,
     INK,
+    MIST,
     NIGHT,
     PAPER,
     WIDTH,
+    Box,
     Colour,
     Outline,
     Pen,
@@ -23,8 +24,8 @@ from bot.render.pictures.drawing.pen import (
     regular,
 )
 
-_ACROSS, _DOWN, _RADIUS = 54, 47, 31.4
-_TILE = 66
+_RADIUS = 31.4
+FOG = (62, 70, 88)
 SEA = (27, 47, 74)
 _DARK, _LIGHT, _FIRE = (30, 36, 30), (255, 255, 255), (236, 84, 30)
 Emblem = tuple[tuple[Colour, Outline], ...]
@@ -105,62 +106,97 @@ _ASH = (
 )
 
 
-def _fine(spots: Sequence[Spot]) -> list[Spot]:
-    return [((_TILE / 2 + x) * FINE, (_TILE / 2 + y) * FINE) for x, y in spots]
+_HATCHING = Tile(
+    [(mixed(FOG, MIST, 0.3), outline(x - 38, 36, x + 34, -36, x + 38, -36, x - 34, 36)) for x in range(-66, 67, 22)]
+)
+
+
+_SEA = mixed(SEA, NIGHT, 0.3), ()
+_Spots = dict[Tile, list[tuple[int, int]]]
+
+
+def _tile(soil: Colour, emblem: Emblem, fog: float) -> Tile:
+    soil = mixed(soil, PAPER, 0.04)
+    layers = [(mixed(soil, INK, 0.14), regular(6, _RADIUS + 0.8)), (soil, regular(6, _RADIUS - 0.8))]
+    layers += [(mixed(soil, colour, 0.4 if colour == _DARK else 0.8), each) for colour, each in emblem]
+    return Tile([(mixed(colour, mixed(FOG, NIGHT, 0.3), fog), each) for colour, each in layers])
 
 
 @cache
-def _tile(soil: Colour, emblem: Emblem, shade: int) -> Image.Image:
-    soil = mixed(soil, PAPER, shade * 0.04)
-    tile = Image.new("RGBA", (_TILE * FINE, _TILE * FINE))
-    draw = ImageDraw.Draw(tile)
-    draw.polygon(_fine(regular(6, _RADIUS + 0.8)), mixed(soil, INK, 0.14))
-    draw.polygon(_fine(regular(6, _RADIUS - 0.8)), soil)
-    for colour, each in emblem:
-        draw.polygon(_fine(each), mixed(soil, colour, 0.4 if colour == _DARK else 0.8))
-    return tile.reduce(FINE)
+def _tiles(soil: Colour, emblem: Emblem, fog: float = 0) -> tuple[Tile, Tile]:
+    """Return a terrain's tile without its emblem, and with it."""
+    return _tile(soil, (), fog), _tile(soil, emblem, fog)
+
+
+def _terrain(name: str | None) -> tuple[Colour, Emblem]:
+    return _ASH if name is None else _TERRAINS.get(name, _HOUSE)
 
 
 def _luck(column: int, row: int) -> int:
     return crc32(f"{column * 7919} {row * row * 104729}".encode()) >> 7
 
 
-def _terrain_tile(terrain: str | None, luck: int) -> Image.Image:
-    colour, emblem = _ASH if terrain is None else _TERRAINS.get(terrain, _HOUSE)
-    return _tile(colour, emblem if luck % 7 < 5 else (), luck // 7 % 3)
+def _has_emblem(luck: int) -> bool:
+    return luck % 7 < 5
 
 
-def ground(terrain: str | None, size: tuple[int, int]) -> Image.Image:
-    """Return a patch of one terrain, or of ash for None."""
-    image = Image.new("RGB", size)
-    for row in range(size[1] // _DOWN + 2):
-        for column in range(row % 2, size[0] * 2 // _ACROSS + 3, 2):
-            tile = _terrain_tile(terrain, _luck(column, row))
-            image.paste(tile, ((column * _ACROSS - _TILE) // 2 - 14, row * _DOWN - _TILE // 2), tile)
-    return image
+@lru_cache(maxsize=32)
+def ground(terrain: str | None, size: tuple[int, int], hidden: bool) -> Patch:
+    """Return a patch of one terrain, or of ash for None. Out of sight, it is dim and hatched."""
+    tiles = _tiles(*_terrain(terrain), 0.8 * hidden)
+    spots: _Spots = defaultdict(list)
+    for row in range(size[1] // DOWN + 2):
+        for column in range(row % 2, size[0] * 2 // ACROSS + 3, 2):
+            spots[tiles[_has_emblem(_luck(column, row))]].append((column * ACROSS // 2 - 14, row * DOWN))
+    if hidden:
+        spots[_HATCHING] = [(x, y) for x in range(0, size[0] + TILE, TILE) for y in range(0, size[1] + TILE, TILE)]
+    return Patch(size, spots)
+
+
+class _Hex(NamedTuple):
+    point: int
+    """The position of the nearest point, or -1 for the sea."""
+    has_emblem: bool
+    is_inland: bool
+    is_fringe: bool
 
 
 def draw_land(pen: Pen, layout: Layout) -> None:
-    boxes, land = layout.boxes, layout.land
-    centres = [(boxes[place.code].middle, place) for place in layout.places]
-    rows = int((land.height - 30) / _DOWN)
-    top = land.middle[1] - (rows - 1) * _DOWN / 2
+    boxes = layout.boxes
+    centres = tuple(boxes[place.code].middle for place in layout.places)
+    terrains = [_terrain(None if place.holder is None else place.terrain) for place in layout.places]
+    tiles = [_tiles(*terrain) for terrain in (*terrains, _SEA)]
+    inland: _Spots = defaultdict(list)
+    fringe: _Spots = defaultdict(list)
+    for kind, spots in _hexes(layout.land, centres, layout.scale).items():
+        tile = tiles[kind.point][kind.has_emblem]
+        if kind.is_inland:
+            inland[tile] += spots
+        if kind.is_fringe:
+            fringe[tile] += spots
+    pen.land(inland, fringe)
 
-    def spot(column: int, row: int) -> Spot:
-        return column * _ACROSS / 2, top + row * _DOWN
 
-    last = WIDTH * 2 // _ACROSS
-    for row in range(rows):
-        for column in range(row % 2, last + 1, 2):
-            x, y = spot(column, row)
-            luck = _luck(column, row)
-            nudged = x + luck % 41 - 20, y + luck // 41 % 41 - 20
-            distance, index = min((math.dist(nudged, centre), index) for index, (centre, _) in enumerate(centres))
-            corner = min(column, last - column) + 2 * min(row, rows - 1 - row)
-            shore = corner < 5 or (row in (0, rows - 1) and luck % 5 == 0) or column in (0, last)
-            if shore or distance > 340 * layout.scale:
-                tile = _tile(mixed(SEA, NIGHT, 0.3), (), 0)
-            else:
-                place = centres[index][1]
-                tile = _terrain_tile(None if place.holder is None else place.terrain, luck)
-            pen.image.paste(tile, (round(x - _TILE / 2), round(y - _TILE / 2)), tile)
+@lru_cache(maxsize=32)
+def _hexes(land: Box, centres: tuple[Spot, ...], scale: float) -> dict[_Hex, list[tuple[int, int]]]:
+    """Group the hexes that are alike. They are the same in all wars whose sides start with as many points."""
+    rows, last = int((land.height - 30) / DOWN), WIDTH * 2 // ACROSS
+    top = round(land.middle[1] - (rows - 1) * DOWN / 2)
+
+    def spot(column: int, row: int) -> tuple[int, int]:
+        return column * ACROSS // 2, top + row * DOWN
+
+    def nearest(column: int, row: int) -> int:
+        (x, y), luck = spot(column, row), _luck(column, row)
+        nudged = x + luck % 41 - 20, y + luck // 41 % 41 - 20
+        distance, index = min((math.dist(nudged, centre), index) for index, centre in enumerate(centres))
+        corner = min(column, last - column) + 2 * min(row, rows - 1 - row)
+        shore = corner < 5 or (row in (0, rows - 1) and luck % 5 == 0) or column in (0, last)
+        return -1 if shore or distance > 340 * scale else index
+
+    points = {(column, row): nearest(column, row) for row in range(rows) for column in range(row % 2, last + 1, 2)}
+    hexes: dict[_Hex, list[tuple[int, int]]] = defaultdict(list)
+    for (column, row), point in points.items():
+        is_fringe = row == 0 or any(points.get((column + step, row + 1)) != point for step in (-1, 1))
+        hexes[_Hex(point, _has_emblem(_luck(column, row)), row > 0, is_fringe)].append(spot(column, row))
+    return hexes

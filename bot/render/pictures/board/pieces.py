@@ -50,7 +50,7 @@ def draw_plaque(pen: Pen, place: Place, box: Box, scale: float, sides: Sequence[
     pen.slab(box, PAPER if holder else SLATE, 11)
     head = box._replace(height=54 * scale)
     pen.slab(head, colour, 11)
-    pen.draw.rectangle((round(box.x), head.middle[1], round(box.x) + round(box.width) - 1, head.bottom), colour)
+    pen.slab(Box(box.x, head.middle[1], box.width, head.height / 2 + 1), colour, 0)
     if holder:
         holder.badge(pen, (box.x + 28 * scale, head.middle[1]), 18 * scale)
     return holder.ink if holder else MIST

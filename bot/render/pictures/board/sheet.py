@@ -7,8 +7,8 @@ from bot.render.core.file import File
 from bot.render.pictures.board.arrows import burst, draw_attacks, draw_stand_ins, draw_strikes, sort_out
 from bot.render.pictures.board.atlas import Atlas, all_border, atlases
 from bot.render.pictures.board.crossings import draw_crossings
-from bot.render.pictures.board.islands import CLAY, FOG, SAND, draw_island, draw_sea
-from bot.render.pictures.board.land import draw_land
+from bot.render.pictures.board.islands import CLAY, SAND, draw_island, draw_sea
+from bot.render.pictures.board.land import FOG, draw_land
 from bot.render.pictures.board.layout import Key, Layout, camp_rows, layouts
 from bot.render.pictures.board.pieces import draw_camp, draw_place, readiness
 from bot.render.pictures.board.scores import draw_scores, score_panels
@@ -39,7 +39,7 @@ _ROAD, _VALUE, _MONEY, _NEUTRAL = "road: these regions border", "score a turn", 
 _LONG_ROAD, _FOG, _HOLLOW = "long road: so do its ends", "out of sight", " on that turn"
 
 
-def board_pictures(board: Map) -> list[File]:
+def board_pictures(board: Map, new_pen: type[Pen] = Pen) -> list[File]:
     """Draw the board. The largest war takes at most nine pictures, which fit in one message."""
     panels = score_panels(board, HEADER)
     top = panels[-1].bottom + 16 if panels else HEADER
@@ -54,7 +54,7 @@ def board_pictures(board: Map) -> list[File]:
     for number, sheet in enumerate(sheets, 1):
         bottom = sheet.sea.bottom if isinstance(sheet, Atlas) else sheet.bottom
         strangers = [] if isinstance(sheet, Atlas) or panels else _strangers(sheet, sides)
-        pen = Pen(bottom + (len(key) + math.ceil(len(strangers) / 4)) * KEY_LINE + 36)
+        pen = new_pen(bottom + (len(key) + math.ceil(len(strangers) / 4)) * KEY_LINE + 36)
         part = f"map {number} of {len(sheets)}" if len(sheets) > 1 else ""
         draw_heading(pen, board, part)
         draw_scores(pen, board, panels, sides)
@@ -134,9 +134,7 @@ def _entry(name: str, side: Livery) -> KeyLine:
         height = 14 if name in (_ROAD, _LONG_ROAD) else 26
         return KeyLine(name, lambda pen, x, y: pen.slab(Box(x, y - height / 2, 40, height), swatch, 5), 50)
     if name.endswith(_HOLLOW):
-        return KeyLine(
-            name, lambda pen, x, y: pen.draw.rounded_rectangle((x, y - 13, x + 40, y + 13), 5, None, MIST, 3), 50
-        )
+        return KeyLine(name, _draw_hollow, 50)
     match name:
         case "won" | "repulsed" | "attack to come":
             return arrow_entry(name, won=name != "repulsed")
@@ -148,6 +146,11 @@ def _entry(name: str, side: Livery) -> KeyLine:
             return KeyLine(name, lambda pen, x, y: burst(pen, (x + 12, y), PLAIN, 13))
     sign = SIGNS.get({_VALUE: "value", _MONEY: "money"}.get(name, name))
     return sign_entry(name, sign) if sign else KeyLine(name, lambda pen, x, y: None, 0)
+
+
+def _draw_hollow(pen: Pen, x: float, y: float) -> None:
+    pen.slab(box := Box(x, y - 13, 41, 27), MIST, 5)
+    pen.slab(box.grown(-3), NIGHT, 2)
 
 
 def _name_sides(pen: Pen, sides: Sequence[Livery], top: float) -> None:

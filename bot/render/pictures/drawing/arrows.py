@@ -14,19 +14,25 @@ _HEAD = outline(0, 0, -1, -0.62, -0.84, 0, -1, 0.62)
 def draw_branches(pen: Pen, paths: Sequence[list[Spot]], side: Livery, won: bool, scale: float) -> None:
     """Draw an arrow along each path: solid if the attack won, and dotted with a pale head if it was repulsed."""
     shafts = [_shaft(path, _HEAD_LENGTH * scale) for path in paths]
-    spots = [spot for shaft in shafts for spot in shaft[::2]]
     if not won:
         for shaft in shafts:
-            pen.draw.line(shaft, INK, 3)
-        beads: list[Spot] = []
-        for bead in (bead for shaft in shafts for bead in shaft[:: round(10 * scale)]):
-            if all(math.dist(bead, other) > 14 * scale for other in beads):
-                beads.append(bead)
-        spots = beads
-    pen.dots(spots, 6 * scale + 2, side.ink)
-    pen.dots(spots, 6 * scale, side.colour)
+            pen.line(shaft, 3, INK)
+    beads = [] if won else _beads(shafts, scale)
+    for radius, colour in ((6 * scale + 2, side.ink), (6 * scale, side.colour)):
+        pen.dots(beads, radius, colour)
+        for shaft in shafts if won else ():
+            pen.stroke(shaft, radius, colour)
     for path in paths:
         _head(pen, path, side, won, _HEAD_LENGTH * scale)
+
+
+def _beads(shafts: Sequence[list[Spot]], scale: float) -> list[Spot]:
+    """Space beads along the shafts. Where branches share a trunk, it gets the first one's alone."""
+    beads: list[Spot] = []
+    for shaft in shafts:
+        spaced = along(shaft, 2 * round(10 * scale))
+        beads += [bead for bead in spaced if all(math.dist(bead, other) > 14 * scale for other in beads)]
+    return beads
 
 
 def _bearing(path: list[Spot]) -> Spot:
@@ -39,7 +45,7 @@ def _shaft(path: list[Spot], head: float) -> list[Spot]:
     # The bend ends where the head begins, so that the head points straight at its target.
     straight = min(head * 1.05, math.dist(corner, tip) - 1)
     neck = tip[0] - straight * cos, tip[1] - straight * sin
-    return along([*_rounded([*path[:-1], neck]), (tip[0] - head * 0.6 * cos, tip[1] - head * 0.6 * sin)], 2)
+    return [*_rounded([*path[:-1], neck]), (tip[0] - head * 0.6 * cos, tip[1] - head * 0.6 * sin)]
 
 
 def _head(pen: Pen, path: list[Spot], side: Livery, won: bool, head: float) -> None:

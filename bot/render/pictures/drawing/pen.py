@@ -1,9 +1,9 @@
-"""Smooth shapes and text. Pillow does not antialias shapes, so each is a cached mask, drawn large and reduced."""
+"""The pen, which draws smooth shapes and text, and the colours and measures that go with it."""
 
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,10 +11,11 @@ from PIL import Image, ImageDraw
 
 from bot.render.core.file import File
 from bot.render.pictures.canvas import fitted, font, png
-
-Colour = tuple[int, int, int]
-Spot = tuple[float, float]
-Outline = tuple[Spot, ...]
+from bot.render.pictures.drawing import masks
+from bot.render.pictures.drawing.hexes import Patch, Tiling, patch_image, pave
+from bot.render.pictures.drawing.masks import Colour as Colour
+from bot.render.pictures.drawing.masks import Outline as Outline
+from bot.render.pictures.drawing.masks import Spot as Spot
 
 WIDTH = 1080
 MARGIN = 30
@@ -26,7 +27,8 @@ MIST = (181, 193, 211)
 GOLD = (244, 208, 128)
 SLATE = (78, 82, 92)
 SPACE = (6, 9, 20)
-FINE = 3
+_SMALL = 1000
+"""Up to this many pixels, it is quickest to paint through a mask in one call."""
 
 
 class Box(NamedTuple):
@@ -72,34 +74,9 @@ def outline(*numbers: float) -> Outline:
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
 
 
-@lru_cache(maxsize=512)
-def _shape(outlines: tuple[Outline, ...], radius: int) -> Image.Image:
-    half = math.ceil(radius * 1.3) * FINE
-    mask = Image.new("L", (2 * half, 2 * half))
-    for each in outlines:
-        ImageDraw.Draw(mask).polygon([(half + x * radius * FINE, half + y * radius * FINE) for x, y in each], 255)
-    return mask.reduce(FINE)
-
-
-@lru_cache(maxsize=128)
-def _slab(width: int, height: int, corner: int) -> Image.Image:
-    mask = Image.new("L", (width * FINE, height * FINE))
-    ImageDraw.Draw(mask).rounded_rectangle((0, 0, mask.width - 1, mask.height - 1), corner * FINE, 255)
-    return mask.reduce(FINE)
-
-
-@lru_cache(maxsize=2048)
-def _words(text: str, size: int, bold: bool, anchor: str) -> tuple[Image.Image, int, int]:
-    typeface = font(size, bold=bold)
-    left, top, right, bottom = map(int, typeface.getbbox(text, anchor=anchor))
-    mask = Image.new("L", (right - left + 1, bottom - top + 1))
-    ImageDraw.Draw(mask).text((-left, -top), text, 255, typeface, anchor)
-    return mask, left, top
-
-
 @lru_cache(maxsize=4096)
 def length(text: str, size: float, bold: bool = True) -> float:
-    return font(round(size), bold=bold).getlength(text)
+    return sum(masks.advance(letter, round(size), bold) for letter in text)
 
 
 @lru_cache(maxsize=2048)
@@ -118,6 +95,8 @@ def _squeezed(text: str, size: int, bold: bool, room: int) -> tuple[str, int]:
 
 
 class Pen:
+    """Draws a PNG. What uses only its methods, and neither `image` nor `draw`, can be drawn by `SvgPen` too."""
+
     def __init__(self, height: float) -> None:
         self.image = Image.new("RGB", (WIDTH, round(height)), NIGHT)
         self.draw = ImageDraw.Draw(self.image)
@@ -127,32 +106,83 @@ class Pen:
     ) -> float:
         """Write one line, centred on the height of `at`, and return its width."""
         text, size = _squeezed(text, round(size), bold, int(room))
-        mask, left, top = _words(text, size, bold, f"{align}m")
-        self.draw.bitmap((round(at[0]) + left, round(at[1]) + top), mask, colour)
-        return length(text, size, bold)
+        width = length(text, size, bold)
+        if text:
+            self._write(round(at[0] - width * "lmr".index(align) / 2), round(at[1]), text, size, colour, bold)
+        return width
+
+    def _write(self, x: int, y: int, text: str, size: int, colour: Colour, bold: bool) -> None:
+        mask, left, top = masks.words(text, size, bold)
+        self._paint(x + left, y + top, mask, colour)
+
+    def _paint(self, x: int, y: int, mask: Image.Image, colour: Colour) -> None:
+        if mask.width * mask.height <= _SMALL:
+            self.draw.bitmap((x, y), mask, colour)
+        else:
+            # Pillow blends an image three times as fast as a colour.
+            self.image.paste(Image.new("RGB", mask.size, colour), (x, y), mask)
 
     def slab(self, box: Box, colour: Colour, corner: float = 8) -> None:
-        mask = _slab(round(box.width), round(box.height), round(corner))
-        self.draw.bitmap((round(box.x), round(box.y)), mask, colour)
+        x, y, width, height = map(round, box)
+        if width * height <= _SMALL:
+            self.draw.bitmap((x, y), masks.slab(width, height, round(corner)), colour)
+            return
+        # Filling is far quicker than blending, which only the corners need.
+        radius = min(round(corner), width // 2, height // 2)
+        right, bottom = x + width - radius, y + height - radius
+        self.image.paste(colour, (x, y + radius, x + width, bottom))
+        if radius:
+            self.image.paste(colour, (x + radius, y, right, y + height))
+            for at, mask in zip(((x, y), (right, y), (x, bottom), (right, bottom)), masks.corners(radius), strict=True):
+                self.draw.bitmap(at, mask, colour)
 
     def shape(self, at: Spot, outlines: tuple[Outline, ...], radius: float, colour: Colour) -> None:
         """Fill outlines around `at`, scaled by the radius. They must lie within about 1 of the origin."""
-        mask = _shape(outlines, round(radius))
-        self.draw.bitmap((round(at[0] - mask.width / 2), round(at[1] - mask.height / 2)), mask, colour)
+        mask = masks.shape(outlines, round(radius))
+        self._paint(round(at[0] - mask.width / 2), round(at[1] - mask.height / 2), mask, colour)
 
     def dots(self, spots: Sequence[Spot], radius: float, colour: Colour) -> None:
-        """Draw a dot at each spot. Dots that are close together make a smooth line."""
         size = round(2 * radius)
-        mask = _slab(size, size, size // 2)
+        mask = masks.slab(size, size, size // 2)
         for x, y in spots:
             self.draw.bitmap((round(x - size / 2), round(y - size / 2)), mask, colour)
+
+    def line(self, path: Sequence[Spot], width: int, colour: Colour) -> None:
+        """Draw a line with square ends. It is not smoothed, so it should be thin, or else level or upright."""
+        self.draw.line(path, colour, width)
+
+    def stroke(self, path: Sequence[Spot], radius: float, colour: Colour) -> None:
+        """Draw a smooth line with round ends. Where it slants or bends, it is made of dots that are close together."""
+        size = round(2 * radius)
+        for is_square, run in groupby(pairwise(path), _is_square):
+            legs = list(run)
+            if not is_square:
+                self.dots([*along([legs[0][0], *(end for _, end in legs)], radius / 2), legs[-1][1]], radius, colour)
+                continue
+            for leg in legs:
+                (x, right), (y, bottom) = (sorted(round(end[axis] - size / 2) for end in leg) for axis in (0, 1))
+                self.slab(Box(x, y, right - x + size, bottom - y + size), colour, size // 2)
+
+    def land(self, inland: Tiling, fringe: Tiling) -> None:
+        """Draw hexes, as `pave` describes."""
+        pave(self.image, inland, fringe)
+
+    def patch(self, at: Spot, patch: Patch) -> None:
+        """Draw a patch, given its top left."""
+        self.image.paste(patch_image(patch), (round(at[0]), round(at[1])))
 
     def file(self, name: str, description: str) -> File:
         # A palette makes the file a third of the size, and saves more time in packing than it costs.
         # It is chosen from a sample, because choosing takes twice the memory of the picture that it looks at.
-        sample = self.image.resize((self.image.width // 3, self.image.height // 3), Image.Resampling.NEAREST)
+        sample = self.image.resize((self.image.width // 5, self.image.height // 5), Image.Resampling.NEAREST)
         palette = sample.quantize(256, Image.Quantize.FASTOCTREE)
         return png(self.image.quantize(palette=palette, dither=Image.Dither.NONE), name, description)
+
+
+def _is_square(leg: tuple[Spot, Spot]) -> bool:
+    """Say whether a leg of a path is long, and level or upright."""
+    least, most = sorted(abs(end - start) for start, end in zip(*leg, strict=True))
+    return least < 0.01 and most > 12
 
 
 def scattered(box: Box, count: int) -> list[Spot]:
