@@ -11,7 +11,7 @@ from bot.rules.record.verify import verify
 from bot.rules.side_sheets import Giving
 from tests.exports import export, verified
 from tests.table import files, open_table
-from tests.two_worlds import all_text, assert_alike, everything_shown
+from tests.two_worlds import all_text, assert_alike, everything_shown, unhashed
 
 
 async def edit(person, target, field, value=""):
@@ -103,8 +103,14 @@ async def test_a_game_master_who_forgot_umpire_mode_sees_all_and_cannot_then_pla
     await begin(table, table.alice, table.bob, table.person("carol"))
     assert "You alone see" in await edit(table.mod, "Sweden", "gold", "4321")
     await table.mod.slash("mod settings", add_moderator=table.spectator.member)
-    assert "4,321" in (await table.mod.slash("sheet show")).text
-    assert "4,321" not in (await table.spectator.slash("sheet show")).text
+    for command in ("sheet show", "campaign board", "campaign record"):
+        assert "4,321" in (await table.mod.slash(command)).text
+        assert "4,321" not in (await table.spectator.slash(command)).text
+    before = unhashed((await table.spectator.slash("campaign record")).text.encode())
+    await table.alice.slash("sheet give", to="Denmark", counter="gold", amount=7)
+    assert before == unhashed((await table.spectator.slash("campaign record")).text.encode())
+    for person in (table.mod, table.bob):
+        assert "Sweden gave Denmark 7 gold" in (await person.slash("campaign record")).text
     await edit(table.mod, "The war", "add side", "Poland")
     await table.mod.slash("campaign join", side="Poland")
     assert "They have seen every side's sheet, so these sides must agree" in table.posts()[-1].content

@@ -14,7 +14,7 @@ from bot.services.core.game import Game, campaign_ref
 from bot.services.core.giving_way import gives_way
 from bot.services.core.loading import find_game
 from bot.services.core.transactions import Transactions
-from bot.services.turns.maps import maps_for
+from bot.services.turns.maps import maps_shown_to
 from bot.services.turns.notices import TurnReports
 from bot.services.turns.past_rulings import ruled_names, rulings_in
 from bot.services.turns.reports import audience_of, report_of
@@ -67,8 +67,7 @@ class Queries:
         async with self._transactions.reading() as work:
             game = await find_game(work, actor, campaign_id)
             viewer, turn = await game.viewer_of(actor.user_id), game.latest.turn if game.latest else None
-            # Before the start, anyone can take a side for a moment.
-            maps = maps_for(game, viewer if game.latest else None)
+            maps = await maps_shown_to(game, actor.user_id)
             return Board(campaign=game.ref, turn=turn, board=await game.board(viewer), maps=maps)
 
     @gives_way

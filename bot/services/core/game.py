@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, TypeVarTuple, cast
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, exists, select
 
 from bot.rules import states
 from bot.rules.errors import Refusal
@@ -15,11 +15,14 @@ from bot.rules.text import choose, listed, names_of
 from bot.services.core.giving_way import worked_out
 from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
 from bot.services.core.transactions import Work
-from bot.storage.models import Campaign, Moderator, Phase, Seat, Seating, Sheet, Snapshot, Stage, Window
+from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Snapshot, Stage, Window
 
 _SEATS = select(Seat).where(Seat.campaign_id == bindparam("campaign")).order_by(Seat.id)
 _SHEETS = select(Sheet).where(Sheet.window_id == bindparam("window")).order_by(Sheet.side)
 
+
+KEEPS = "keeps the sheets, and sees every side's while they hold no side."
+"""The act that makes a moderator a keeper. Records are searched for these words, so they must not change."""
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
@@ -229,8 +232,26 @@ class Game:
         return tuple(user for user in await self.moderators(of=of or self.latest) if user not in barred)
 
     async def viewer_of(self, user_id: int) -> int | None:
-        """Say whose view a person has: a side's, an umpire's, or the public's."""
-        return UMPIRE if user_id in await self.umpires() else await self.side_of(user_id)
+        """Say whose view of the state a person has: a side's, the public's, or all of it.
+
+        Umpires see all of it, and so does a keeper who has never played.
+        """
+        is_keeper = await self.was_made_keeper(user_id) and user_id in await self.moderators_who_never_played()
+        return UMPIRE if is_keeper or user_id in await self.umpires() else await self.side_of(user_id)
+
+    async def was_made_keeper(self, user_id: int) -> bool:
+        """Say whether the record names someone as knowing the state's secrets, because they wrote them."""
+        if not self.secrets.until_the_end:
+            return False
+        theirs = (RecordEntry.campaign_id == self.campaign.id) & (RecordEntry.user_id == user_id)
+        named = exists().where(theirs, RecordEntry.entry["act"].as_string() == KEEPS)
+        return bool(await self.work.session.scalar(select(named)))
+
+    async def moderators_who_never_played(self) -> tuple[int, ...]:
+        """List the moderators who hold no side, and have held none since the start."""
+        seats = await self.seats(Seating.SEATED, Seating.NEXT_TURN, Seating.LEFT)
+        players = {seat.user_id for seat in seats if seat.seating is not Seating.LEFT or seat.left_in_turn}
+        return tuple(user for user in await self.moderators() if user not in players)
 
     async def at(self, snapshot_id: int) -> "Game":
         """Load the campaign with one of its earlier states."""

@@ -62,11 +62,7 @@ def names_in(game: Game, to: To) -> tuple[str, ...]:
 
 async def impartial(game: Game) -> tuple[int, ...]:
     """List the moderators who may read other people's letters, which are those who have never played here."""
-    if game.has_umpires and game.latest:
-        return await game.umpires()
-    seats = await game.seats(Seating.SEATED, Seating.NEXT_TURN, Seating.LEFT)
-    players = {seat.user_id for seat in seats if seat.seating is not Seating.LEFT or seat.left_in_turn}
-    return tuple(user for user in await game.moderators() if user not in players)
+    return await (game.umpires() if game.has_umpires and game.latest else game.moderators_who_never_played())
 
 
 async def writers(work: Work, user_id: int) -> list[Writer]:

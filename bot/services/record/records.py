@@ -12,7 +12,7 @@ from bot.archive.departure import Departure, Row
 from bot.pieces import LongJob
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.kind import CANCEL, EVERYONE, MODERATORS, Order, Refused
+from bot.rules.kind import CANCEL, EVERYONE, MODERATORS, UMPIRE, Order, Refused
 from bot.rules.record.entries import deeds_in
 from bot.rules.states import Viewer
 from bot.rules.text import listed
@@ -76,8 +76,7 @@ class Records:
         deeds, room = [], _LISTED_BYTES
         async with self._transactions.shares.turn_of(actor.user_id):
             async for rows in exporting.newest_entries(self._transactions, game.campaign):
-                # What an umpire does in secret is not even listed.
-                rows = [row for row in rows if may_know(row) or row["type"] == "ruling" or not game.has_umpires]
+                rows = [row for row in rows if may_know(row) or row["type"] == "ruling" or _is_owned_up_to(game, row)]
                 entries = [(row["entry"], secret(row)) for row in rows]
                 told = await HEAVY.run(deeds_in, entries, game.sides)
                 for row, text in zip(rows, told, strict=True):
@@ -125,12 +124,17 @@ async def _deeds_with_letters(game: Game) -> list[Deed]:
     return deeds
 
 
+def _is_owned_up_to(game: Game, row: Row) -> bool:
+    """Say whether all may know that a secret edit was made. An umpire's is not listed, nor one that names no maker."""
+    return not game.has_umpires and row["user_id"] is not None
+
+
 async def _reader_of_secret_edits(game: Game, actor: Actor) -> Callable[[Row], bool]:
     """Return a test of whether this person may read the secret edit in a row of the record."""
-    seat, is_umpire = await game.seat_of(actor.user_id), actor.user_id in await game.umpires()
+    seat, sees_all = await game.seat_of(actor.user_id), await game.viewer_of(actor.user_id) == UMPIRE
     return lambda row: (
         game.campaign.secrets_published
-        or is_umpire
+        or sees_all
         or row["audience"] == EVERYONE
         or (row["audience"] == MODERATORS and row["user_id"] == actor.user_id)
         or (seat is not None and seat.id in row["readers"])

@@ -4,16 +4,10 @@ Umpires do. So does the moderator who wrote the first private line, for as long 
 record says who that is, and after the start they need the sides' consent to take one.
 """
 
-from sqlalchemy import exists, select
-
 from bot.rules.kind import UMPIRE
 from bot.rules.side_sheets import HasSheets
-from bot.services.core.game import Game
+from bot.services.core.game import KEEPS, Game
 from bot.services.core.recording import note_act
-from bot.storage.models import RecordEntry, Seating
-
-# Records are searched for these words, so they must not change.
-_KEEPS = "keeps the sheets, and sees every side's while they hold no side."
 
 
 def has_private_sheets(game: Game) -> bool:
@@ -21,19 +15,14 @@ def has_private_sheets(game: Game) -> bool:
 
 
 async def has_seen_sheets(game: Game, user_id: int) -> bool:
-    if not has_private_sheets(game):
-        return False
-    theirs = (RecordEntry.campaign_id == game.campaign.id) & (RecordEntry.user_id == user_id)
-    return bool(
-        await game.work.session.scalar(select(exists().where(theirs, RecordEntry.entry["act"].as_string() == _KEEPS)))
-    )
+    return has_private_sheets(game) and await game.was_made_keeper(user_id)
 
 
 async def make_keeper(game: Game, user_id: int) -> bool:
     """Record that someone sees the private sheets, if there are any. Returns whether that is news."""
     if not has_private_sheets(game) or user_id in await game.umpires() or await has_seen_sheets(game, user_id):
         return False
-    note_act(game, _KEEPS).user_id = user_id
+    note_act(game, KEEPS).user_id = user_id
     return True
 
 
@@ -43,15 +32,10 @@ async def is_lobby_umpire(game: Game, user_id: int) -> bool:
 
 
 async def viewer_of_sheets(game: Game, user_id: int) -> int | None:
-    """Say whose view of the sheets a person has. In a lobby, a seat shows nothing."""
-    if game.campaign.secrets_published or user_id in await game.umpires():
-        return UMPIRE
-    own = [seat for seat in await game.seats(*Seating) if seat.user_id == user_id]
-    has_played = any(seat.left_in_turn or seat.seating in (Seating.SEATED, Seating.NEXT_TURN) for seat in own)
-    may_keep = not has_played and user_id in await game.moderators()
-    if may_keep and (not has_private_sheets(game) or await has_seen_sheets(game, user_id)):
-        return UMPIRE
-    return await game.side_of(user_id) if game.latest else None
+    """Say in whose view a person works on the sheets. In a lobby, a seat shows nothing."""
+    could_be_keeper = not has_private_sheets(game) and user_id in await game.moderators_who_never_played()
+    viewer = UMPIRE if could_be_keeper or game.campaign.secrets_published else await game.viewer_of(user_id)
+    return viewer if game.latest or viewer == UMPIRE else None
 
 
 def keeping_explained(game: Game) -> str:

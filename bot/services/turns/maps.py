@@ -28,3 +28,9 @@ def maps_for(game: Game, viewer: int | None) -> tuple[FileRef, ...]:
     maps, sides = game.campaign.maps, enumerate(zip(game.side_ids, game.sides, strict=True))
     keys = [(str(side_id), name) for side, (side_id, name) in sides if viewer in (side, UMPIRE)]
     return tuple(FileRef(**maps[key], label=label) for key, label in (*keys, (_ALL, "")) if key in maps)
+
+
+async def maps_shown_to(game: Game, user_id: int) -> tuple[FileRef, ...]:
+    """List the maps that a person sees. Before the start none is private, since anyone can try a side."""
+    side = await game.side_of(user_id) if game.latest else None
+    return maps_for(game, UMPIRE if user_id in await game.umpires() else side)
