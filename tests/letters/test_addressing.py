@@ -64,3 +64,10 @@ def test_what_could_hold_an_order_or_reach_the_wrong_side_is_asked_about(text):
 )
 def test_an_order_is_no_letter(text):
     assert read(text) is None
+
+
+@pytest.mark.parametrize("text", ["all we have", "cross the Sound by night", "no quarter", "toute la flotte", ""])
+def test_words_that_speak_to_nobody_could_be_an_order_whatever_they_are(text):
+    assert read(f"To Denmark: {text}").may_name_a_place
+    assert not read(f"Dear Denmark, {text}").may_name_a_place
+    assert not read_mail(f"To Denmark: {text}", SIDES, 0, own_words=False).may_name_a_place

@@ -49,10 +49,12 @@ async def test_a_letter_arrives_once_and_is_answered_refused_and_erased(table):
 
 async def test_a_doubtful_dm_waits_for_its_writer_and_loses_nothing(table):
     _, alice, bob, carol = await nations(table)
+    assert "Not sent or saved" in await alice.dm("To Denmark: all we have") and "we have" not in bob.dms_since(0)
     assert "Not sent or saved" in await alice.dm("Burn Lund\nTo Denmark: peace?", [("route.png", picture())])
     asked = alice.dms[-1]
     assert "> Burn Lund\n> 📎 route" in (await alice.press(asked, "Send the letter, save the orders")).text
     assert "peace" in bob.dms[-1].content and "Lund" not in bob.dms_since(0) and not await colours(bob.dms)
+    assert "It went to **Denmark**" in await alice.dm("To Denmark: the ford at dawn")
     await alice.dm("To Denmark: 3 armies")
     assert "2 messages saved" in (await alice.press(alice.dms, "Save as orders")).text
     await alice.dm("To the Tsar: your health")

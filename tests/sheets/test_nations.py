@@ -48,8 +48,8 @@ async def test_an_umpire_keeps_treasuries_through_an_arrival_an_elimination_an_u
     await edit(mod, "Russia", "out of the war")
     await dave.slash("campaign join", side="Poland")
     assert heard == (len(table.posts()), len(alice.dms), len(bob.dms))
-    assert "Russia is out of the war" in carol.dms[-1].content
     await mod.slash("turn open")
+    assert "Russia is out of the war" in carol.dms[-1].content
     assert "12 (+5 a turn)" in alice.dms[-1].content and "arrives · gold 70" in alice.dms[-1].content
     assert "saved nothing" in await carol.dm("Attack")
 

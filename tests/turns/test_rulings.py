@@ -10,9 +10,9 @@ from bot.rules.record.entries import Ruled, RulingDice
 from bot.rules.record.file import Link
 from bot.rules.record.rulings import RulingChecks
 from bot.rules.record.seals import Difference
+from tests.databases import all_rows
 from tests.exports import export, verified
 from tests.photos import colours, picture
-from tests.privacy.test_privacy import rows
 from tests.table import labels
 
 SIDES = ("Sweden", "Denmark", "Russia", "Poland")
@@ -22,7 +22,8 @@ def png(colour):
     return "image.png", picture(colour)
 
 
-async def test_four_nations_take_two_posts_a_turn_and_private_results_stay_sealed(table):
+@pytest.mark.postgres
+async def test_drafts_go_out_with_the_next_turn_and_private_results_stay_sealed(table):
     mod, players = table.mod, (table.alice, table.bob, table.spectator, table.person("dan"))
     alice, bob, carol, _ = players
     await mod.slash("campaign create", name="North", kind="freeform", sides=", ".join(SIDES))
@@ -74,7 +75,7 @@ async def test_four_nations_take_two_posts_a_turn_and_private_results_stay_seale
     assert not re.search(b"zebras|otters|heron", b"".join(exported.values()))
     await verified(table)
     await mod.press(asked := await mod.slash("mod delete"), labels(asked.message)[0])
-    assert not rows(table)["file_bytes"]
+    assert not (await all_rows(table.settings.database_url))["file_bytes"]
     await mod.slash("mod import", file=("record.json", exported["record.json"]))
     await verified(table)
 
@@ -85,7 +86,7 @@ async def test_one_player_cannot_fill_a_campaigns_room_for_files(table, monkeypa
     assert "no room" not in await table.alice.dm("", [png("red")])
     assert re.search("no room.*> March", await table.alice.dm("March", [png("red")]), re.S)
     assert "no room" not in (await table.bob.slash("orders", file=png("blue"))).text
-    assert len(rows(table)["file_bytes"]) == 2
+    assert len((await all_rows(table.settings.database_url))["file_bytes"]) == 2
 
 
 def test_verify_notices_a_changed_roll_and_a_chosen_key():
@@ -112,3 +113,23 @@ async def test_a_picture_in_orders_for_the_moderators_reaches_only_them(table):
     assert not await colours([*table.posts(), *table.bob.dms, *history.messages])
     await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
     assert b"<img" not in (await export(table))["chronicle.html"]
+
+
+async def test_a_draft_waits_for_a_reader_and_a_discarded_turns_seed_is_published(table):
+    mod = table.mod
+    await table.start(kind="freeform")
+    await mod.slash("turn resolve", force=True)
+    await mod.slash("mod ruling", text="It rains for [[1d6]] days.", open_turn=True)
+    await mod.press(await mod.slash("turn undo"), "Reopen")
+    await mod.slash("turn resolve", force=True)
+    await mod.slash("mod edit", target="The war", field="add side", value="Poland")
+    await mod.slash("mod ruling", side="Poland", text="Your otters are ready", draft=True)
+    assert "held back" in (await mod.slash("turn open")).text
+    assert "Nobody plays Poland" in (await mod.slash("mod drafts")).text
+    await table.spectator.slash("campaign join", side="Poland")
+    await mod.slash("turn resolve", force=True)
+    await mod.slash("turn open")
+    assert "otters" in table.spectator.dms_since(0)
+    [seed] = re.findall(r"dice, is (\w{64})", (await mod.slash("campaign record")).text)
+    assert ruling_dice.key_of(bytes.fromhex(seed), "ruling|all|1") in table.text()
+    await verified(table)

@@ -40,6 +40,7 @@ def letter(notice: LetterShown) -> list[Post]:
     what = {"sent": "Sent by", "holds": "Held: a letter from"}.get(notice.role, "A letter from")
     lines = [f"✉️ {what} {bold(notice.sender)} to {_names(notice.to)}", *quote_lines(notice.text)]
     footer = [*[notice.fate] * bool(notice.fate), f"-# {escape(notice.campaign.name)}, written in turn {notice.turn}"]
+    footer += ["-# To answer, press Reply. A plain message here is read as orders."] * (notice.role == "got")
     return posts(lines, footer=footer, rows=[_buttons(notice)], files=stored_files(notice.files))
 
 

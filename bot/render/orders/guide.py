@@ -25,6 +25,7 @@ _COMMANDS = (
     "### In the campaign's channel",
     "`/orders` give orders in a private panel",
     "`/campaign join`, `leave`, `status`, `rules`, `board`, `history`, `list`",
+    "`/sheet` counters and notes in a freeform game",
     "`/campaign submissions`, `record` and `export` show the proof",
     "### For a moderator",
     "`/campaign create` a ground war, a rebellion or a freeform game, then `start` it",

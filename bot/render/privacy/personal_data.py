@@ -67,8 +67,8 @@ def confirm_erase(notice: ConfirmErase) -> list[Post]:
         "your saved armies, "
         "and the names that you gave rolls and draws.",
         "",
-        "**Stays, without your id:** the moves that your side made, dice results, and names that are part of a "
-        "campaign. Messages already in Discord, and exports already made, stay as they are.",
+        "**Stays, without your id:** the moves that your side made, dice results, and the names, counters and "
+        "notes that are part of a campaign. Messages already in Discord, and exports already made, stay as they are.",
     ]
     if notice.leaving:
         lines += [

@@ -35,6 +35,7 @@ from bot.services.turns.notices import (
     WarOver,
 )
 
+_HOW_TO_WRITE = "-# To send a letter instead, start with `To`, a side and a colon. To ask a question, start `Umpire:`."
 _CLOSINGS = {
     "all in": "Every side was in",
     "deadline": "The deadline passed",
@@ -88,6 +89,7 @@ def briefing(notice: Briefing) -> list[Post]:
     footer = ["", "Reply with your orders, then say `ready`."]
     if notice.guide:
         footer += ["For example:", *example_lines(notice.guide)]
+        footer += [_HOW_TO_WRITE] * turn.free_text
     ids = (campaign.id, turn.window_id)
     buttons = [
         Button("My orders" if turn.free_text else "Order by menu", Action.PANEL.id(campaign.id), ButtonStyle.primary),

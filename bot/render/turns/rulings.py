@@ -22,7 +22,8 @@ HOW_TO_CHECK = (
     "1. **The rolls** follow from the key under the ruling. It is the seed of the stream `ruling`, with no orders. "
     "docs/dice.md in Warturn's manual has the recipe.",
     "2. **The key** is HMAC-SHA-256 of the name beside it, keyed with the next seed to be published. Its hash was "
-    "posted before the ruling, and the seed itself comes with its turn's report.",
+    "posted before the ruling, and the seed itself comes with its turn's report. If that turn is never played, "
+    "`/campaign record` gets the seed.",
     "3. `warturn verify` checks both for every public ruling in `/campaign export`.",
 )
 
@@ -54,8 +55,8 @@ def ruling_form(terms: Terms) -> ui.Modal:
 
 def waits_line(due: RulingDue) -> str:
     return (
-        f"{mentions(due.moderators)}: turn {due.turn.turn} waits for you. Post what happened with `/mod ruling`, "
-        "or name a `side` there to tell it something privately. Then open the next turn."
+        f"{mentions(due.moderators)}: turn {due.turn.turn} waits for you. Use `/mod ruling` with `side` and `draft` "
+        "for each private result. Then use it with `open_turn`, to send them with your ruling and the next turn."
     )
 
 
@@ -114,7 +115,7 @@ def drafts(notice: Drafts) -> list[Post]:
     for each in notice.drafts:
         title = f"For {each.side or 'everyone'}, turn {each.turn}"
         lines += [f"### {escape(title)}", *quote_lines(each.text), *(f"📎 {escape(name)}" for name in each.files)]
-        lines += ["-# **Held back:** a turn was undone since, or its writer no longer moderates."] * each.is_held_back
+        lines += [f"-# **Held back.** {escape(each.held_back)}"] * bool(each.held_back)
         options.append(Option(title, str(each.id), clip(" ".join(each.text.split()), 100)))
     footer = (
         "-# They go out when the next turn opens. To replace one, write a new draft for the same sides."

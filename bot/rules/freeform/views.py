@@ -55,6 +55,8 @@ def _sides(seen: Table, title: str, leaving_out: int | None) -> Section:
             notes = tuple(Row("", _label(line), _value(line)) for line in sheet.lines if line.is_note)
             rows.append(Row("", name, " · ".join(filter(None, (_STANDINGS[sheet.standing], *counters))), notes))
             has_private |= any(not line.public for line in sheet.lines)
+    if not any(sheet.lines for side, sheet in enumerate(seen.sheets) if side != leaving_out):
+        title = "Comings and goings"
     return Section(title, f"{_PRIVATE} is private to its side." * has_private, tuple(rows))
 
 

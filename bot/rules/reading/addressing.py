@@ -40,6 +40,7 @@ _PERSONAL = re.compile(r"[?？]|\b(?:you|yours?|shall we|lets|let us|(?:with|joi
 _FRIENDLY = re.compile(
     r"\b(?:hello|hi|greetings|peace|truce|ally|alliance|agreed?|accept|deal|offer|propose|friends?|yes|no|sorry)\b"
 )
+_ONLY_IN_A_LETTER = re.compile(r"^\W*(?:hello|hi|greetings|good day)\b|\b(?:i|we) (?:propose|offer|accept|agree)\b")
 _LONGEST_ADDRESS, _MOST_STOPS, _MOST_WORDS, _MOST_ADDRESSES = 400, 21, 8, 40
 
 
@@ -58,6 +59,8 @@ class Mail:
     whole: str
     """All of the message but its addresses."""
     is_clear: bool
+    may_name_a_place: bool
+    """Whether someone who has never heard of letters could mean its "To Denmark" as where an order sends something."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,16 @@ def read_mail(text: str, sides: tuple[str, ...], own: int | None, own_words: boo
     letters = tuple(Written(address.match.to, "\n".join(body).strip()) for address, body in parts.letters)
     orders, address = "\n".join(parts.orders).strip(), parts.letters[0][0]
     is_alone = not (orders or letters[1:]) and tried <= _MOST_ADDRESSES
-    return Mail(letters, orders, "\n".join(parts.whole).strip(), is_alone and _is_clear(address, letters[0].text, own))
+    is_clear = is_alone and _is_clear(address, letters[0].text, own)
+    is_place = own_words and own is not None and _may_name_a_place(lines[0], letters[0])
+    return Mail(letters, orders, "\n".join(parts.whole).strip(), is_clear, is_place)
+
+
+def _may_name_a_place(first_line: str, letter: Written) -> bool:
+    opening, said = _OPENING.match(first_line), plain(letter.text)
+    return bool(opening and opening["to"] and letter.to.sides) and not (
+        _PERSONAL.search(said) or _ONLY_IN_A_LETTER.search(said)
+    )
 
 
 def _starts_a_letter(

@@ -25,6 +25,7 @@ from bot.services.letters.sending import deliver_waiting
 from bot.services.letters.writers import DIRECT, HELD, impartial
 from bot.services.turns import phases
 from bot.services.turns.edits import make_edit
+from bot.services.turns.issuing import publish_unused_seeds
 from bot.services.turns.revealing import publish_secrets
 from bot.storage.desk_models import Fate
 from bot.storage.models import Campaign, Moderator, Phase, Stage, Window
@@ -86,6 +87,7 @@ class CampaignSettings:
             game.require_live()
             game.campaign.stage = Stage.ENDED
             phases.discard(game)
+            await publish_unused_seeds(game)
             await retire(game, Topic.LOBBY, Said(text=f"{game.campaign.name} was ended before it started."))
             act = "ended the campaign. Any open orders were discarded unread."
             if _keeps_secrets(game):

@@ -1,6 +1,9 @@
 """Reading a DM for letters in each of its writer's campaigns, and asking when it could mean more than one thing."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import select
 
 from bot.rules import limits, proof
 from bot.rules.errors import Refusal
@@ -13,6 +16,8 @@ from bot.services.letters.notices import LetterOrOrders, Part, Possible
 from bot.services.letters.writers import THE_UMPIRE, Writer, names_in, writers
 from bot.services.orders.drafts import is_long
 from bot.services.orders.notices import Offer
+from bot.storage.desk_models import Letter
+from bot.storage.models import DirectMessage
 
 UMPIRE_CHOICE = "umpire"
 
@@ -24,16 +29,27 @@ async def mail_of(writer: Writer, text: str) -> Mail | None:
     )
 
 
+async def _knows_addresses(writer: Writer) -> bool:
+    """Say whether someone has lately sent a side a letter by DM, and so has seen what an address does."""
+    theirs = select(Letter.id).join(DirectMessage, DirectMessage.id == Letter.source_id)
+    theirs = theirs.where(Letter.user_id == writer.user_id, ~Letter.to_umpire)
+    return bool(await writer.game.work.session.scalar(theirs.limit(1)))
+
+
 async def readings_of(work: Work, user_id: int, text: str) -> list[tuple[Writer, Mail]]:
     """List the campaigns in which a text could be a letter. If its address fits in some, list only those."""
     if len(text) > limits.ORDERS_BYTES or not may_be_mail(text):
         return []
     found = [(writer, mail) for writer in await writers(work, user_id) if (mail := await mail_of(writer, text))]
+    if any(mail.may_name_a_place for _, mail in found) and not await _knows_addresses(found[0][0]):
+        found = [
+            (writer, replace(mail, is_clear=mail.is_clear and not mail.may_name_a_place)) for writer, mail in found
+        ]
     return [(writer, mail) for writer, mail in found if mail.letters[0].to] or found
 
 
 def seal_of(mail: Mail) -> str:
-    return proof.digest(repr(mail))[:8]
+    return proof.digest(repr((mail.letters, mail.orders, mail.whole)))[:8]
 
 
 def keeps_files_for_orders(writer: Writer, mail: Mail) -> bool:

@@ -23,14 +23,14 @@ from bot.services.core.notices import Said
 from bot.services.core.recording import record_act
 from bot.services.orders.sheets import take_back_ready
 from bot.services.sheets import keepers
-from bot.services.sheets.notices import SheetsChanged
+from bot.services.sheets.notices import KEEP_SEAT, SheetsChanged, out_of_the_war
 from bot.services.turns.edit_entries import next_salt, record_edit
 from bot.services.turns.locking import require_dms_read
 from bot.services.turns.opening import brief
 from bot.storage.models import Phase, RecordEntry, Seat
 
 _BLIND = "Part of that is private to another side, so I cannot show you what came of it."
-_KEEP_SEAT = "You keep your seat, and I will brief you if the moderator brings it in again."
+_BETWEEN_TURNS = "I tell nobody until the next turn opens, but a player who looks can already see it."
 
 
 async def amend(game: Game, actor: Actor, request: Request) -> SheetsChanged:
@@ -47,6 +47,8 @@ async def amend(game: Game, actor: Actor, request: Request) -> SheetsChanged:
     else:
         made = await _make_in_lobby(game, actor, viewer, request)
     remarks = [*made.meant.remarks, *_roster_remarks(game, before, await game.seats())]
+    if game.latest and game.window.phase is Phase.RESOLVED:
+        remarks.append(_BETWEEN_TURNS)
     if viewer == UMPIRE and await keepers.make_keeper(game, actor.user_id):
         remarks.append(keepers.keeping_explained(game))
     if made.meant.is_blind:
@@ -76,7 +78,7 @@ async def outlast_undo(game: Game, before: Game) -> None:
         await _record(game, *kept, salt="")
     for seat in await game.seats():
         if seat.side in before.situation.playing and seat.side not in game.situation.playing:
-            text = f"After an undo, {game.sides[seat.side]} is not in play in {game.campaign.name}. {_KEEP_SEAT}"
+            text = f"After an undo, {game.sides[seat.side]} is not in play in {game.campaign.name}. {KEEP_SEAT}"
             await game.work.tell(seat.user_id, Said(text=text), game.campaign)
 
 
@@ -125,11 +127,12 @@ async def _follow_roster(game: Game, before: Game, by: int) -> None:
         news = [f"brought {listed(game.sides[side] for side in came)} into this turn"] * bool(came)
         news += [f"put {listed(game.sides[side] for side in went)} out of the war"] * bool(went)
         await work.announce(campaign, Said(text=f"{listed(news)}.", about=by))
+    # Those who played the turn that has closed are told with its results.
+    told_later = (await game.at(after_id)).situation.playing if (after_id := game.window.after_id) else ()
     for seat in await game.seats():
-        if seat.side in went:
-            lost = " Any orders that you saved for this turn no longer count." * game.takes_orders
-            text = f"{game.sides[seat.side]} is out of the war in {campaign.name}.{lost} {_KEEP_SEAT}"
-            await work.tell(seat.user_id, Said(text=text), campaign)
+        if seat.side in went and seat.side not in told_later:
+            told = out_of_the_war(game.sides[seat.side], campaign.name, mid_turn=game.takes_orders)
+            await work.tell(seat.user_id, told, campaign)
         elif seat.side in came:
             await brief(game, seat)
 

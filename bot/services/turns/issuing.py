@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from bot.rules import proof, ruling_dice
 from bot.rules.dice.stream import commitment
@@ -15,10 +15,11 @@ from bot.rules.text import listed
 from bot.services.core import files
 from bot.services.core.game import Game
 from bot.services.core.recording import append_entry
+from bot.services.sheets.notices import out_of_the_war
 from bot.services.turns.maps import set_map
 from bot.services.turns.notices import Ruling
 from bot.storage.desk_models import RulingDraft, StoredFile, Use
-from bot.storage.models import Phase, RecordEntry
+from bot.storage.models import Phase, RecordEntry, Stage, Window
 
 _MOST_CHANGES = 12
 
@@ -111,10 +112,11 @@ async def drafts_of(game: Game) -> Sequence[RulingDraft]:
 
 
 async def release(game: Game, *, with_edits: bool) -> Release:
-    """Issue the drafts, as a new turn opens. Any that an undo has overtaken, or whose writer has gone, stay drafts."""
+    """Issue the drafts that are not held back, as a new turn opens."""
+    await publish_unused_seeds(game)
     rulings, changes = [], await _public_edits(game) if with_edits else []
     for draft in await drafts_of(game):
-        if draft.after_entry < await last_entry(game, "undo") or draft.user_id not in await game.moderators():
+        if await why_held_back(game, draft):
             continue
         ruling = await issue(game, draft)
         await game.work.session.delete(draft)
@@ -124,7 +126,53 @@ async def release(game: Game, *, with_edits: bool) -> Release:
             changes.append(f"A private result went to {ruling.side}, and is in /campaign history for them.")
         if draft.sides and ruling.rolls:
             await game.work.tell(draft.user_id, ruling, game.campaign)
+    if with_edits:
+        await _tell_who_went_out(game)
     return Release(tuple(rulings), tuple(changes))
+
+
+async def why_held_back(game: Game, draft: RulingDraft) -> str:
+    if draft.after_entry < await last_entry(game, "undo"):
+        return "A turn has been undone since it was written."
+    if draft.user_id not in await game.moderators():
+        return "Its writer no longer moderates."
+    if draft.sides and not any(seat.side in draft.sides for seat in await game.seats()):
+        return f"Nobody plays {listed(game.names_of(draft.sides))}, so nobody could read it."
+    return ""
+
+
+async def _tell_who_went_out(game: Game) -> None:
+    """Tell the players whose sides were put out between the turns."""
+    closed = await game.work.session.get_one(Window, game.window.previous_id)
+    played = (await game.at(closed.after_id or closed.before_id)).situation.playing
+    for seat in await game.seats():
+        if seat.side in played and seat.side not in game.situation.playing:
+            told = out_of_the_war(game.sides[seat.side], game.campaign.name, mid_turn=False)
+            await game.work.tell(seat.user_id, told, game.campaign)
+
+
+async def publish_unused_seeds(game: Game) -> None:
+    """Put in the record the seeds that rulings have rolled from, and that no turn's report will now publish."""
+    campaign, session = game.campaign, game.work.session
+    discarded = select(Window).where(Window.campaign_id == campaign.id, Window.phase == Phase.DISCARDED)
+    for window in (await session.scalars(discarded.filter_by(seed_released_at=None, replays_id=None))).all():
+        if await _publish_if_rolled_from(game, window.seed):
+            window.seed_released_at = game.work.now
+    if campaign.stage is Stage.ENDED and campaign.next_seed and await _publish_if_rolled_from(game, campaign.next_seed):
+        # An undo can bring the campaign back.
+        campaign.next_seed = None
+
+
+async def _publish_if_rolled_from(game: Game, seed: bytes) -> bool:
+    rolled = RecordEntry.ruling["dice"]["commitment"].as_string() == commitment(seed)
+    # Whether an umpire has rolled in private is a secret too.
+    if not (
+        game.has_umpires or await game.work.session.scalar(select(exists().where(*_entries(game, "ruling"), rolled)))
+    ):
+        return False
+    act = f"The seed of a turn that was not played, for checking any ruling's dice, is {seed.hex()}."
+    append_entry(game, "act", act=act, turn=game.window.turn, seed=seed.hex())
+    return True
 
 
 async def _public_edits(game: Game) -> list[str]:

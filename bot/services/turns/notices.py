@@ -142,7 +142,8 @@ class Drafted(Fields):
     turn: int
     text: str
     files: tuple[str, ...]
-    is_held_back: bool
+    held_back: str
+    """Why it would not go out if a turn opened now."""
 
 
 class Drafts(Notice, tag="Drafts"):

@@ -20,7 +20,7 @@ from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
 from bot.services.core.recording import note_act, record_act
 from bot.services.core.transactions import Transactions
-from bot.services.turns.issuing import drafts_of, issue, last_entry
+from bot.services.turns.issuing import drafts_of, issue, why_held_back
 from bot.services.turns.maps import set_map
 from bot.services.turns.notices import Drafted, Drafts, Ruling, RulingSent
 from bot.services.turns.opening import open_window
@@ -232,7 +232,6 @@ async def _readable_drafts(game: Game, actor: Actor) -> list[RulingDraft]:
 
 async def _listed(game: Game, actor: Actor) -> Drafts:
     game.require_current(None)
-    undone, moderators = await last_entry(game, "undo"), await game.moderators()
     drafts = [
         Drafted(
             id=each.id,
@@ -240,7 +239,7 @@ async def _listed(game: Game, actor: Actor) -> Drafts:
             turn=each.turn,
             text=each.text,
             files=tuple(file.name for file in await files.came_with(game, each.source_id, Use.RULING, Use.MAP)),
-            is_held_back=each.after_entry < undone or each.user_id not in moderators,
+            held_back=await why_held_back(game, each),
         )
         for each in await _readable_drafts(game, actor)
     ]
