@@ -3,6 +3,8 @@
 import hashlib
 import io
 import re
+import struct
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -77,7 +79,10 @@ class Redrawing:
             self._check_header(image, is_photo)
             scale = min(1, _PHOTO_SIDE / max(image.size))
             image.draft("RGB", (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
-            ImageOps.exif_transpose(image, in_place=True)
+            image.load()
+            # Faulty metadata is no reason to refuse a picture, since none of it is kept.
+            with suppress(SyntaxError, TypeError, ValueError, struct.error):
+                ImageOps.exif_transpose(image, in_place=True)
             if image.mode == "I;16":
                 image = image.point(lambda grey: grey / 256)
             mode = "RGBA" if image.has_transparency_data else "RGB"

@@ -5,8 +5,10 @@ import re
 import pytest
 
 from bot.rules import limits
+from bot.rules.freeform import typed
 from bot.rules.reading.submission import MOST_REFUSALS
 from tests.exports import export
+from tests.photos import picture
 from tests.rebellions import second_month
 from tests.table import MINUTE
 
@@ -85,3 +87,26 @@ async def test_edits_cannot_take_a_war_past_what_its_record_can_hold(table):
         if "Done" not in replies[-1]:
             break
     assert "Done" in replies[0] and "50,000" in replies[-1]
+
+
+async def test_one_player_uses_up_only_their_own_letters_pictures_and_gifts(table, monkeypatch):
+    for module, name in ((limits, "LETTERS_A_TURN"), (limits, "FILES_A_MINUTE"), (typed, "GIFTS_A_TURN")):
+        monkeypatch.setattr(module, name, 1)
+    await table.start(kind="freeform")
+    await table.mod.slash("mod edit", target="Every side", field="gold", value="40")
+
+    async def refusals(person, to):
+        answers = (
+            await person.dm(f"To {to}: are you well?"),
+            await person.dm("", [("route.png", picture())]),
+            (await person.slash("sheet give", to=to, counter="gold", amount=1)).text,
+        )
+        return re.findall("letters a turn|files a minute|gifts in a turn", " ".join(answers))
+
+    assert not await refusals(table.alice, "League")
+    assert await refusals(table.alice, "League") == ["letters a turn", "files a minute", "gifts in a turn"]
+    assert not await refusals(table.bob, "Crown")
+    await table.mod.slash("turn resolve", force=True)
+    await table.mod.slash("turn open")
+    table.skip(2 * MINUTE)
+    assert not await refusals(table.alice, "League")

@@ -106,12 +106,12 @@ class Rig:
         self.process = None
         self.log = bytearray()
 
-    async def add_campaigns(self, count):
+    async def add_campaigns(self, count, scenario=_SCENARIO):
         services = Services(self.store.url, self.clock.now, seeds())
         await services.open()
         for channel in range(100, 100 * (count + 1), 100):
             moderator = Actor(MODERATOR, GUILD, channel, 1, self.clock.now())
-            await services.campaigns.create(moderator, f"War {channel}", None, _SCENARIO)
+            await services.campaigns.create(moderator, f"War {channel}", None, scenario)
             for side, name in enumerate(("North", "South")):
                 self.players.append(player := Player(self.discord, channel + side + 1, channel, side))
                 await services.seats.join(Actor(player.user, GUILD, channel, 1, self.clock.now()), name)

@@ -25,18 +25,21 @@ class Message:
     content: str
     nonce: str | None = None
     attached: str = ""
+    files: dict = field(default_factory=dict)
+    attachments: list = field(default_factory=list)
 
     @property
     def at(self):
         return snowflake_time(self.id)
 
     def json(self):
-        empty = {name: [] for name in ("attachments", "embeds", "mentions", "mention_roles")}
+        empty = {name: [] for name in ("embeds", "mentions", "mention_roles")}
         return empty | {
             "id": str(self.id),
             "channel_id": str(self.channel),
             "author": _user(self.author),
             "content": self.content,
+            "attachments": self.attachments,
             "type": 0,
             "edited_timestamp": None,
         }
@@ -89,6 +92,7 @@ class StandIn:
     async def open(self):
         app = web.Application(middlewares=[self._faults], client_max_size=10 << 20)
         app.router.add_get("/socket", self._gateway)
+        app.router.add_get("/files/{channel}/{message}/{name}", self._download)
         app.router.add_post("/api/channels/{id}/messages", self._post)
         app.router.add_get("/api/channels/{id}/messages", self._history)
         app.router.add_patch("/api/channels/{id}/messages/{message}", self._edit)
@@ -109,16 +113,20 @@ class StandIn:
     def posts(self, channel):
         return [message for message in self.channels[channel] if message.author == BOT]
 
-    async def dm(self, user, text):
+    async def dm(self, user, text, attach=()):
         """The bot hears it only if it is connected. Nothing is replayed."""
         message = self._add(user, user, text)
+        for name, data in attach:
+            message.files[name], url = data, f"http://127.0.0.1:{self.port}/files/{user}/{message.id}/{name}"
+            message.attachments.append({"id": "1", "filename": name, "size": len(data), "url": url, "proxy_url": url})
         await self._dispatch("MESSAGE_CREATE", message.json())
         return message
 
     async def slash(self, user, channel, command, shard=0, **options):
         group, name = command.split()
         given = [
-            {"name": key, "type": 5 if isinstance(value, bool) else 3, "value": value} for key, value in options.items()
+            {"name": key, "type": {str: 3, int: 4, bool: 5}[type(value)], "value": value}
+            for key, value in options.items()
         ]
         data = {"id": "1", "type": 1, "name": group, "options": [{"type": 1, "name": name, "options": given}]}
         await self._interact(user, channel, shard, 2, data)
@@ -218,14 +226,15 @@ class StandIn:
     async def _post(self, request):
         self.sending += 1
         try:
-            body, attached = await _read(request)
+            body, files = await _read(request)
+            attached = "".join(data.decode() for name, data in files.items() if name.endswith(".txt"))
             await asyncio.sleep(_LATENCY)
             nonce = str(body["nonce"])
             message = self._nonces.get(nonce) if body.get("enforce_nonce") else None
             if message and self.clock.now() - message.at < NONCE_WINDOW:
                 self.repeats_dropped += 1
             else:
-                message = self._add(int(request.match_info["id"]), BOT, body["content"], nonce, attached)
+                message = self._add(int(request.match_info["id"]), BOT, body["content"], nonce, attached, files)
                 self._nonces[nonce] = message
             await asyncio.sleep(_LATENCY)
             return _json(message.json())
@@ -249,6 +258,11 @@ class StandIn:
         after = [each for each in self.channels[int(request.match_info["id"])] if each.id > int(request.query["after"])]
         return _json([each.json() for each in reversed(after[: int(request.query["limit"])])])
 
+    async def _download(self, request):
+        ids = request.match_info
+        [message] = [each for each in self.channels[int(ids["channel"])] if each.id == int(ids["message"])]
+        return web.Response(body=message.files[ids["name"]])
+
     async def _channel(self, request):
         return _json({"id": request.match_info["id"], "type": 0, "guild_id": str(GUILD), "name": "war", "position": 0})
 
@@ -270,8 +284,8 @@ class StandIn:
 
 
 async def _read(request):
-    """A post's JSON, and the text of its text files."""
+    """A post's JSON, and its files."""
     if request.content_type == "application/json":
-        return await request.json(), ""
+        return await request.json(), {}
     parts = {part.filename or part.name: await part.read() async for part in await request.multipart()}
-    return json.loads(parts["payload_json"]), "".join(parts[name].decode() for name in parts if name.endswith(".txt"))
+    return json.loads(parts.pop("payload_json")), parts

@@ -1,11 +1,15 @@
 """The bot's process ends in mid-work."""
 
+import io
 import signal
 
 import pytest
+from PIL import Image
 
 from tests.crash.audit import audit
+from tests.crash.rig import open_rig
 from tests.crash.stand_in import Fault
+from tests.photos import picture
 
 
 async def test_nothing_is_lost_to_kills_at_random_moments(rig):
@@ -49,15 +53,27 @@ async def test_sigterm_ends_it_cleanly_whatever_it_is_waiting_for(rig):
     assert b" ERROR " not in rig.log and b"Traceback" not in rig.log
 
 
-async def test_a_letter_cut_off_by_a_kill_arrives_once(live):
-    north, south = live.players
-    live.discord.fault = fault = Fault(f"POST /api/channels/{south.user}/", None)
-    await live.discord.dm(north.user, "To South: shall we talk?")
-    await live.until(lambda: fault.hits)
-    await live.stop(signal.SIGKILL)
-    live.discord.fault = None
-    await live.discord.dm(north.user, "To South: are you there?")
-    await live.start()
-    await live.settle()
-    letters = [post.content for post in live.discord.posts(south.user) if "A letter from" in post.content]
-    assert ["talk" in each for each in letters] == [True, False]
+async def test_letters_a_private_picture_and_a_gift_cut_off_by_a_kill_arrive_once(linux, tmp_path):
+    async with open_rig(tmp_path, campaigns=0) as rig:
+        sides = (f'[[sides]]\nname = "{name}"\ncounters = {{ gold = 40 }}' for name in ("North", "South"))
+        await rig.add_campaigns(1, "\n".join(('kind = "freeform"', *sides)))
+        (north, south), discord = rig.players, rig.discord
+        await rig.start()
+        await rig.settle()
+        discord.fault = fault = Fault(f"POST /api/channels/{south.user}/", None)
+        await discord.dm(north.user, "To South: shall we talk?", [("plan.png", picture("red"))])
+        await rig.until(lambda: fault.hits)
+        await discord.slash(north.user, north.channel, "sheet give", to="South", counter="gold", amount=10)
+        await rig.until(lambda: discord.replies)
+        await rig.stop(signal.SIGKILL)
+        # Discord's link to the picture has expired.
+        discord.fault = Fault("GET /files/", 404)
+        await discord.dm(north.user, "To South: are you there?")
+        await rig.start()
+        await rig.settle()
+        _, first, gift, second = discord.posts(south.user)
+        assert "talk" in first.content and "gave South 10 gold" in gift.content and "there" in second.content
+        assert Image.open(io.BytesIO(first.files["plan.png"])).getpixel((0, 0)) == (255, 0, 0)
+        await discord.slash(south.user, south.channel, "sheet show")
+        await rig.until(lambda: discord.replies[1:])
+        assert "gold** · 50" in discord.replies[1]

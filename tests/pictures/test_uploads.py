@@ -29,3 +29,8 @@ def test_a_phone_photo_is_turned_upright_and_loses_its_metadata():
 def test_a_picture_that_cannot_be_taken_says_why(data, cause):
     with pytest.raises(Refusal, match=cause):
         finish(Redrawing("a.png", data).run())
+
+
+def test_a_picture_with_faulty_metadata_is_kept():
+    kept = finish(Redrawing("a.png", picture(exif=b"junk")).run())
+    assert Image.open(io.BytesIO(kept.data)).getpixel((0, 0)) == (255, 0, 0)

@@ -100,6 +100,8 @@ class Club:
     async def slash(self, person, channel, command, /, **given):
         """Run a command in a channel, or with none in the person's DM."""
         member = person.member
+        for _, data in (each for each in given.values() if isinstance(each, tuple)):
+            self.secrecy.give_away(data)
         doing = member.slash(channel, command, **given) if channel else member.user.slash(command, **given)
         told = f"in {channel.name if channel else 'a DM'}: /{command} {str(given)[:200]}"
         await self._interact(person, f"/{command}", told, doing, (channel or person.dm_channel).id)

@@ -5,6 +5,7 @@ import logging
 
 from bot.rules.kinds import KINDS
 from bot.storage.models import Stage
+from tests.photos import picture
 from tests.random_play.club import Club, Errors
 from tests.random_play.commands import commands_of, fill, without_samples, works_in_dms
 from tests.random_play.facts import read_game
@@ -30,6 +31,7 @@ async def play(table, seed, steps, story=None):
         if story:
             story.write_text("\n".join(club.story), encoding="utf-8")
     club.tally.update({"marks written": len(club.secrecy.readers), "marks seen and judged": club.secrecy.sightings})
+    club.tally.update({f"marked {sort} read": count for sort, count in club.secrecy.seen_by_others.items()})
     return +club.tally
 
 
@@ -54,6 +56,9 @@ class RandomPlay:
             self.meddle: 10,
             self.press_something: 16,
             self.send_a_dm: 6,
+            self.write_a_letter: 3,
+            self.send_a_private_picture: 2,
+            self.write_a_note: 2,
             self.edit_a_dm: 4,
             self.send_an_old_modal: 2,
             self.let_time_pass: 4,
@@ -218,6 +223,56 @@ class RandomPlay:
         text = self.chance.choice((*WORDS, *ODD)) if self.chance.random() < 0.7 else await self.club.orders_of(person)
         await self.club.dm(person, text)
         await self.follow_through()
+
+    async def write_a_letter(self):
+        club, chance = self.club, self.chance
+        if found := await self.a_played_side():
+            channel, seat, name = found
+            others = {each.user_id for each in club.facts.seated(seat.campaign_id) if each.side != seat.side}
+            [writer] = club.with_ids({chance.choice(sorted(others))}) if others else [self.moderator_in(channel)]
+            mark, to = club.secrecy.mark(writer, "letters"), chance.choice((name, name, "Umpire"))
+            if chance.random() < 0.5:
+                await club.dm(writer, f"To {to}: do you know {mark}?")
+            else:
+                await club.slash(writer, channel, "letter", to=to, text=mark, file=(f"{mark}.png", picture()))
+            await self.follow_through()
+            await self.run_command("letters", self.someone_in(channel), channel)
+
+    async def send_a_private_picture(self):
+        if found := await self.a_played_side():
+            channel, seat, name = found
+            mark = self.club.secrecy.mark(moderator := self.moderator_in(channel), "pictures")
+            self.club.secrecy.keep_for(mark, seat.campaign_id, seat.side)
+            given = {self.chance.choice(("file", "map")): (f"{mark}.png", picture())}
+            await self.club.slash(
+                moderator, channel, "mod ruling", side=name, draft=self.chance.random() < 0.3, **given
+            )
+            await self.snoop(channel)
+
+    async def write_a_note(self):
+        if found := await self.a_played_side("freeform"):
+            channel, seat, name = found
+            mark = self.club.secrecy.mark(moderator := self.moderator_in(channel), "notes")
+            self.club.secrecy.keep_for(mark, seat.campaign_id, seat.side)
+            await self.club.slash(moderator, channel, "mod edit", target=name, field="plan", value=f"Find {mark}")
+            for person in (*self.club.with_ids({seat.user_id}), self.someone_in(channel)):
+                await self.run_command("sheet show", person, channel)
+            await self.snoop(channel)
+
+    async def a_played_side(self, *kinds):
+        """Choose a seat in a running campaign. Give its channel, the seat and its side's name."""
+        facts = self.club.facts
+        seats = [
+            (channel, seat)
+            for channel in self.channels(taken=True)
+            if (campaign := facts.live_in(channel.id)).stage is Stage.RUNNING and campaign.kind in (kinds or KINDS)
+            for seat in facts.seated(campaign.id)
+        ]
+        if not seats:
+            return None
+        channel, seat = self.chance.choice(seats)
+        kind, state, _ = await read_game(self.club.table, seat.campaign_id)
+        return channel, seat, kind.situation(state).sides[seat.side]
 
     async def edit_a_dm(self):
         if self.club.sent:

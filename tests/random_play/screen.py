@@ -26,7 +26,7 @@ class Shown:
     def text(self):
         """Everything in it that can be read, archives included."""
         opened = (_opened(name, data) for name, data in self.files.items())
-        return "\n".join((self.content, json.dumps(self.rows), *opened))
+        return "\n".join((self.content, json.dumps(self.rows), *self.files, *opened))
 
     @property
     def controls(self):

@@ -1,12 +1,13 @@
-"""Who may read each marked piece of order text, judged from what people did and agreed to.
+"""Who may read each marked order, letter, note or private picture, judged from what people did and agreed to.
 
 A seat counts only if its holder's own act moved it, and an act of someone who already held that side. A mark may be
 read by its author, by those whose seats counted when it was handed in, and by others once the rules reveal it.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
+from bot.storage.desk_models import Fate
 from bot.storage.models import Phase, Seating, Stage
 from tests.random_play.facts import read_game
 
@@ -25,15 +26,26 @@ class Secrecy:
         self._moderators_at_opening = {}
         self._sealed = set()
         self._requests = {}
+        self._kept, self._sorts, self.seen_by_others = [], {}, Counter()
 
-    def mark(self, author):
+    def mark(self, author, sort="orders"):
         mark = f"zqmarked{len(self.readers)}x"
-        self.readers[mark] = {author.id}
+        self.readers[mark], self._sorts[mark] = {author.id}, (author, sort)
         return mark
+
+    def keep_for(self, mark, campaign_id, side):
+        """Let a side read a note or a private picture."""
+        self._kept.append((mark, campaign_id, side))
+
+    def give_away(self, data):
+        """Stop following the marks in a file that one of their readers hands in elsewhere."""
+        for mark in _MARK.findall(data.decode(errors="replace")):
+            self.readers[mark] |= self._everyone
 
     def leaks(self, text, viewers):
         marks = set(_MARK.findall(text.lower()))
         self.sightings += len(marks)
+        self.seen_by_others.update(sort for author, sort in map(self._sorts.get, marks) if author not in viewers)
         return sorted(
             (mark, each.member.name) for mark in marks for each in viewers if each.id not in self.readers[mark]
         )
@@ -73,6 +85,30 @@ class Secrecy:
             self._moderators_at_opening.setdefault(window.seed, after.moderating(window.campaign_id))
         for sealed in list(self._sealed):
             await self._reveal(sealed, after)
+        for letter in after.letters.values():
+            if before.letters.get(letter.id) != letter:
+                self._post(letter, after)
+        for mark, campaign_id, side in self._kept:
+            if campaign := after.campaigns.get(campaign_id):
+                self.readers[mark] |= await self._keepers(
+                    campaign, side, after, is_note=self._sorts[mark][1] == "notes"
+                )
+
+    def _post(self, letter, facts):
+        if letter.fate is Fate.ASKING:
+            return
+        readers = facts.playing(letter.campaign_id, [letter.side, *letter.to_sides * (letter.fate is Fate.DELIVERED)])
+        readers |= facts.moderating(letter.campaign_id) if letter.to_umpire else set()
+        readers |= facts.looking_on(letter.campaign_id) if letter.fate is Fate.HELD else set()
+        for mark in _MARK.findall(letter.text):
+            self.readers[mark] |= readers
+
+    async def _keepers(self, campaign, side, facts, *, is_note):
+        if is_note and campaign.stage is Stage.ENDED:
+            return self._everyone
+        *_, scenario = await read_game(self._table, campaign.id)
+        sees_all = is_note or campaign.umpired or scenario.get("reveal") == "moderators"
+        return facts.playing(campaign.id, [side]) | (facts.looking_on(campaign.id) if sees_all else set())
 
     def _hand_in(self, row, before, after):
         window = after.windows[row.window_id]
@@ -115,6 +151,7 @@ class Secrecy:
             return
         *_, scenario = await read_game(self._table, campaign.id)
         is_kept = scenario.get("fog") or (campaign.kind == "rebellion" and side == _GOVERNMENT)
+        self.readers[mark] |= self._moderators_at_opening[seed] if campaign.umpired else set()
         if not is_kept or campaign.stage is Stage.ENDED:
             is_private = scenario.get("reveal") == "moderators"
             self.readers[mark] |= self._moderators_at_opening[seed] if is_private else self._everyone

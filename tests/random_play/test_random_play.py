@@ -11,6 +11,9 @@ async def test_random_play_leaks_nothing_and_sticks_nowhere(table):
         each
         for each in (
             "marks seen and judged",
+            "marked letters read",
+            "marked pictures read",
+            "marked notes read",
             "exports verified",
             "optional options given",
             "resolved under fog",
