@@ -41,12 +41,12 @@ class RecordCommands(commands.Cog):
     @command("Get the campaign as a chronicle to read, and a record to check or import")
     async def export(self, interaction: Interaction) -> None:
         async with self._services.records.export(await privately(interaction), FILE_LIMIT) as (notice, export):
-            await export.work_through(add_chronicle, FILE_LIMIT)
+            in_one_zip = await export.work_through(add_chronicle, FILE_LIMIT)
 
             async def next_files() -> list[File]:
                 return [File(*named) for named in await export.call(Departure.next_files, FILE_LIMIT)]
 
-            [post] = render(notice)
+            [post] = render(notice.model_copy(update={"in_one_zip": in_one_zip}))
             await reply(interaction, replace(post, files=await next_files()))
             while files := await next_files():
                 await follow_up(interaction, [Post("", files=files)])

@@ -5,6 +5,7 @@ import json
 import re
 import sys
 import zipfile
+import zlib
 
 import pytest
 
@@ -272,7 +273,7 @@ def test_a_chronicle_too_large_is_divided_and_loses_no_turn(played):
 
     [whole] = chronicle_files(10**7)
     assert whole.data.count(b"This turn was undone") == 1
-    parts = chronicle_files(limit := len(whole.data) // 2)
+    parts = chronicle_files(limit := len(zlib.compress(whole.data)) * 3 // 4)
     assert len(parts) > 1
     assert all(len(part.data) <= limit for part in parts)
     pages = [

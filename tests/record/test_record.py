@@ -1,7 +1,9 @@
 """The record as players meet it: submissions, the moderators' acts, an export, and playing on from one."""
 
+import io
 import json
 import re
+import zipfile
 
 from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
@@ -153,3 +155,21 @@ async def test_a_listing_that_is_too_long_gives_the_newest_and_says_so(war, monk
     acts = (await war.bob.slash("campaign record")).text
     assert "Old Guard" in acts and "started" not in acts
     assert all("more than I can list" in text for text in (sent, acts))
+
+
+async def test_an_export_too_large_for_a_message_is_one_zip_that_verifies_and_imports(war, monkeypatch):
+    await war.mod.slash("turn resolve", force=True)
+    plain = await export(war)
+    monkeypatch.setattr("cogs.records.FILE_LIMIT", sum(map(len, plain.values())) - 1)
+    assert "Both are in the zip" in (await war.mod.slash("campaign export")).text
+    [(name, both)] = (await export(war)).items()
+    with zipfile.ZipFile(io.BytesIO(both)) as inside:
+        assert {member: inside.read(member) for member in inside.namelist()} == plain
+    assert verdict_on(both).chain == json.loads(plain["record.json"])["chain"]
+
+    monkeypatch.setattr("cogs.records.FILE_LIMIT", len(both) - 1)
+    assert {"record", "chronicle"} == {re.split(r"[-.]", each)[0] for each in await export(war)}
+
+    imported = await war.mod.slash("mod import", war.guild.create_text_channel("there"), file=(name, both))
+    assert "You are the moderator" in imported.text
+    assert "no uploaded pictures" in imported.text

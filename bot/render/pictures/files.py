@@ -7,6 +7,7 @@ from functools import lru_cache, singledispatch
 
 from bot.render.core.file import File
 from bot.render.pictures.board import board_pictures, war_chart
+from bot.render.pictures.drawing.svg import SvgPen
 from bot.render.pictures.starmap import starmap_picture
 from bot.rules.picture import Map, Picture
 from bot.rules.starmap import StarMap
@@ -37,6 +38,13 @@ def pictures(picture: Picture | None) -> list[File]:
 def closing_charts(picture: Picture | None) -> list[File]:
     """Return the charts that sum up a war that is over, for the kinds that have one."""
     return _files(_charted, picture)
+
+
+def for_a_page(picture: Picture) -> list[File]:
+    """Return a picture and its closing charts for a web page. They are SVG, if its kind can be drawn so."""
+    if isinstance(picture, Map):
+        return list(filter(None, (*board_pictures(picture, SvgPen), war_chart(picture, SvgPen))))
+    return [*_drawn(picture), *_charted(picture)]
 
 
 def _files(draw: _Draw, picture: Picture | None) -> list[File]:

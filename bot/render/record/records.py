@@ -62,6 +62,8 @@ def export(notice: Export) -> list[Post]:
         if notice.parts
         else "The record is past the limit of 100 MiB, so I could not attach it.",
         *[f"It is in {notice.parts} parts. Give them all together."] * (notice.parts > 1),
+        *["Both are in the zip. Unzip it to read the chronicle, and give it as it is to check or import."]
+        * notice.in_one_zip,
         "Neither holds open orders, letters or private results."
         + " This game's secrets are left out too." * notice.withholds,
     ]

@@ -22,7 +22,7 @@ from bot.rules.record.reading import Record, read_record
 from bot.rules.record.steps import Steps, finish
 from bot.rules.text import listed
 
-NAME = "record.json"
+NAME, ZIP_NAME = "record.json", "record.zip"
 Named = tuple[str, bytes | IO[bytes]]
 _MEMBER = re.compile(r"(?:.*/)?[^./][^/]*\.json(?:\.part-([1-9]\d?)-of-([1-9]\d?))?", re.IGNORECASE)
 _CHUNK = 256 * limits.KIB
@@ -51,36 +51,43 @@ class Span(NamedTuple):
         return self.file.read(self.size)
 
 
-def zip_onto(file: IO[bytes], name: str, chunks: Iterable[bytes]) -> Steps[Span]:
-    """Add a whole zip, of one member, to the end of a file."""
-    packed, member = io.BytesIO(), zipfile.ZipInfo(name)
+def zip_onto(file: IO[bytes], name: str, chunks: Iterable[bytes], beside: Span | None = None) -> Steps[Span]:
+    """Add a whole zip to the end of a file. It has one member, after any that the zip `beside` has."""
+    member = zipfile.ZipInfo(name)
     member.compress_type = zipfile.ZIP_DEFLATED
-    with zipfile.ZipFile(packed, "w") as archive, archive.open(member, "w") as inside:
-        for chunk in chunks:
-            inside.write(chunk)
-            yield
-    return Span(file, file.seek(0, os.SEEK_END), file.write(packed.getbuffer()))
+    with TemporaryFile() as packed:
+        packed.writelines(beside.chunks() if beside else ())
+        with zipfile.ZipFile(packed, "a") as archive, archive.open(member, "w") as inside:
+            for chunk in chunks:
+                inside.write(chunk)
+                yield
+        return append(file, Span.rest(packed).chunks())
+
+
+def append(file: IO[bytes], chunks: Iterable[bytes]) -> Span:
+    """Add to the end of a file. The chunks may be read from that same file."""
+    start = file.seek(0, os.SEEK_END)
+    for chunk in chunks:
+        file.seek(0, os.SEEK_END)
+        file.write(chunk)
+    return Span.rest(file, start)
 
 
 def pack(record: Span, limit: int, onto: IO[bytes]) -> Steps[list[tuple[str, Span]]]:
     """Return the record itself if it is within the limit, or else its zip, or else zips of equal parts of it."""
     if record.size <= limit:
         return [(NAME, record)]
-    packer, packed = zlib.compressobj(), 0
-    for chunk in record.chunks():
-        packed += len(packer.compress(chunk))
-        yield
-    count = 1 + packed // limit
+    count = 1
     while True:
         size, parts = -(-record.size // count), []
         for n, start in enumerate(range(0, size * count, size), 1):
             part = Span(record.file, record.start + start, max(0, min(size, record.size - start)))
             name, member = f"record-{n}-of-{count}.zip", f"{NAME}.part-{n}-of-{count}"
-            name, member = (name, member) if count > 1 else ("record.zip", NAME)
+            name, member = (name, member) if count > 1 else (ZIP_NAME, NAME)
             parts.append((name, (yield from zip_onto(onto, member, part.chunks()))))
         if (largest := max(part.size for _, part in parts)) <= limit:
             return parts
-        count = max(count + 1, count * largest // limit)
+        count = 1 + count * largest // limit
 
 
 def unpack(given: Sequence[Named]) -> Record:

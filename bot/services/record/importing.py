@@ -37,6 +37,7 @@ ALLOWANCE = Allowance(seconds=300, seconds_a_piece=10, memory=110 * limits.MIB)
 _NOWHERE = 0
 _ABANDONED_AFTER = timedelta(hours=1)
 _DELETED_AT_ONCE = 8
+_LEFT = "A record has no uploaded pictures, so any public ones are only in the export's chronicle."
 
 
 class _Dumped(TypeDecorator[str]):
@@ -203,7 +204,7 @@ async def _bring_in(work: Work, actor: Actor, checked: Checked, history: _Histor
     )
     await work.announce(campaign, posted)
     if checked.over:
-        return Said(text=f"{campaign.name} is here. Its war is over, and /campaign history tells the story.")
+        return Said(text=f"{campaign.name} is here. Its war is over, and /campaign history tells the story. {_LEFT}")
     lobby = Lobby(
         campaign=game.ref,
         title=game.situation.title,
@@ -212,7 +213,10 @@ async def _bring_in(work: Work, actor: Actor, checked: Checked, history: _Histor
         board=checked.board,
     )
     await post_live(game, Topic.LOBBY, lobby)
-    return Said(text=f"You are the moderator of {campaign.name}. When the sides are taken, use /campaign start.")
+    return Said(
+        text=f"You are the moderator of {campaign.name}. When the sides are taken, use /campaign start. "
+        f"{_LEFT} If it had a map of its own, set that again with /mod map."
+    )
 
 
 async def discard_abandoned(transactions: Transactions) -> None:

@@ -50,6 +50,7 @@ class Export(Notice, tag="Export"):
     """How many files the record is in. 0 if it is past the limit, so that nothing could read it."""
     withholds: bool
     hides_state: bool = False
+    in_one_zip: bool = False
 
 
 class ImportPosted(Notice, tag="ImportPosted"):

@@ -126,7 +126,11 @@ def draw_heading(pen: Pen, board: Map, part: str = "") -> None:
     hint = f"Give orders by code, such as {board.example}" if board.example else "Give orders by code"
     if board.viewer:
         hint = f"What {board.viewer if can_draw(board.viewer) else 'your side'} knows · {hint}"
-    draw_title(pen, board.title, (f"Turn {board.turn}", f"of {board.turn_limit}"), board.ending, hint, part)
+    draw_title(pen, board.title, (f"Turn {board.turn}", _limit(board)), board.ending, hint, part)
+
+
+def _limit(board: Map) -> str:
+    return f"of {board.turn_limit}" if board.turn_limit else ""
 
 
 def _entry(name: str, side: Livery) -> KeyLine:
@@ -163,7 +167,7 @@ def _name_sides(pen: Pen, sides: Sequence[Livery], top: float) -> None:
 
 
 def _gist(board: Map, places: Sequence[Place], part: str) -> str:
-    facts = [", ".join(filter(None, (board.title, f"turn {board.turn} of {board.turn_limit}", part)))]
+    facts = [", ".join(filter(None, (board.title, f"turn {board.turn} {_limit(board)}".strip(), part)))]
     facts[0] += f", as {board.viewer} knows it" if board.viewer else ""
     facts += [board.ending] if board.ending else []
     facts += [f"{team.name} scores {team.banked if board.score_to_win else team.score}" for team in board.teams]
