@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.club import Club
-from tests.databases import fresh_database
+from tests.databases import copy_migrated, fresh_database
 from tests.table import open_table
 
 settings.register_profile(
@@ -43,6 +43,7 @@ def no_logged_faults(request, caplog):
 
 @pytest.fixture
 async def club(database_url):
+    copy_migrated(database_url)
     club = Club(database_url)
     await club.open()
     yield club

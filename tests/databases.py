@@ -1,13 +1,19 @@
 """A database for one test. WARTURN_TEST_POSTGRES is the URL of a throwaway server, if there is one."""
 
+import asyncio
 import os
+import tempfile
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
 
 import pytest
 from sqlalchemy import NullPool, make_url, select
 
-from bot.storage.database import make_engine
+from bot.storage.database import make_engine, sqlite_path
+from bot.storage.migrate import migrate
 from bot.storage.models import Base
 
 SERVER = os.environ.get("WARTURN_TEST_POSTGRES")
@@ -39,3 +45,17 @@ async def fresh_database(folder):
         yield make_url(SERVER).set(database=name).render_as_string(hide_password=False)
     finally:
         await run_sql(SERVER, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@cache
+def _migrated_bytes():
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, migrate(f"sqlite:///{folder}/warturn.db")).result()
+        return Path(folder, "warturn.db").read_bytes()
+
+
+def copy_migrated(url):
+    """Save a test the time of migrating a new SQLite file, by copying one that the real migrations made."""
+    if (path := sqlite_path(url)) and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_migrated_bytes())

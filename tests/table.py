@@ -1,4 +1,4 @@
-"""A group at play: the real bot in a simulated server. Only this and random play's screen know simcord."""
+"""A group at play: the real bot in a simulated server. Few other tests know simcord."""
 
 import copy
 import hashlib
@@ -11,19 +11,10 @@ import simcord
 
 from bot.client import create_bot
 from bot.settings import Settings
-from tests.databases import fresh_database
+from tests import settling
+from tests.databases import copy_migrated, fresh_database
 
-# Each action otherwise waits out a 50 ms idle poll.
-simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
-_settle = simcord.Env._settle_internal
-
-
-async def _settle_patiently(env, timeout=None, **more):
-    """Give a starting bot as long as any action. simcord allows it 5 s, too little to catch up on a busy machine."""
-    await _settle(env, timeout=max(timeout or 0, env.settle_timeout), **more)
-
-
-simcord.Env._settle_internal = _settle_patiently
+settling.install()
 
 MINUTE, HOUR = 60, 3600
 
@@ -259,9 +250,11 @@ def _title(post):
 
 @asynccontextmanager
 async def open_table(folder, seed="test"):
-    # Polling would make each simulated day tens of thousands of queries.
-    async with fresh_database(folder) as url, table_with(Settings(database_url=url, poll_seconds=HOUR), seed) as table:
-        yield table
+    async with fresh_database(folder) as url:
+        copy_migrated(url)
+        # Polling would make each simulated day tens of thousands of queries.
+        async with table_with(Settings(database_url=url, poll_seconds=HOUR), seed) as table:
+            yield table
 
 
 @asynccontextmanager
