@@ -9,6 +9,7 @@ from bot.rules.errors import Refusal
 from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
 from bot.rules.side_sheets import Giving
+from bot.services.campaigns.terms import LETTERS
 from tests.exports import export, verified
 from tests.table import files, open_table
 from tests.two_worlds import all_text, assert_alike, everything_shown, unhashed
@@ -31,7 +32,7 @@ async def create(table):
 async def test_an_umpire_keeps_treasuries_through_an_arrival_an_elimination_an_undo_and_a_move(table):
     mod, alice, bob, carol, dave = table.mod, table.alice, table.bob, table.person("carol"), table.person("dave")
     await create(table)
-    await mod.slash("mod settings", umpire=True)
+    await mod.slash("mod settings", umpire=True, letters="off")
     await edit(mod, "Every side", "gold", "40, +5 per turn")
     await edit(mod, "Sweden", "objective", "Take Scania")
     await begin(table, alice, bob, carol)
@@ -71,6 +72,7 @@ async def test_an_umpire_keeps_treasuries_through_an_arrival_an_elimination_an_u
     record = (await export(table))["record.json"]
     table.channel = table.guild.create_text_channel("new")
     await mod.slash("mod import", file=("record.json", record))
+    assert "The moderators are umpires" in table.text() and LETTERS["off"] in table.text()
     await dave.slash("campaign join", side="Poland")
     await begin(table, alice, bob, carol)
     assert "35 (+5 a turn)" in alice.dms[-1].content and "Scania" in (await mod.slash("sheet show")).text

@@ -5,11 +5,13 @@ import re
 
 import pytest
 
-from bot.rules import limits, ruling_dice
+from bot.rules import limits, proof, ruling_dice
 from bot.rules.record.entries import Ruled, RulingDice
 from bot.rules.record.file import Link
+from bot.rules.record.packing import unpack
 from bot.rules.record.rulings import RulingChecks
 from bot.rules.record.seals import Difference
+from bot.rules.record.verify import verify
 from tests.databases import all_rows
 from tests.exports import export, verified
 from tests.photos import colours, picture
@@ -132,4 +134,12 @@ async def test_a_draft_waits_for_a_reader_and_a_discarded_turns_seed_is_publishe
     assert "otters" in table.spectator.dms_since(0)
     [seed] = re.findall(r"dice, is (\w{64})", (await mod.slash("campaign record")).text)
     assert ruling_dice.key_of(bytes.fromhex(seed), "ruling|all|1") in table.text()
-    await verified(table)
+    record = json.loads((await export(table))["record.json"])
+    assert verify(unpack([("record.json", json.dumps(record).encode())])).difference is None
+
+    [dice] = [link["entry"]["dice"] for link in record["links"] if "dice" in link["entry"]]
+    dice.update(key="0" * 64, rolls=ruling_dice.roll(dice["dice"], "0" * 64))
+    record["chain"] = ""
+    for link in record["links"]:
+        record["chain"] = link["chain"] = proof.chain(record["chain"], link["entry"])
+    assert "not from this seed" in verify(unpack([("record.json", json.dumps(record).encode())])).difference

@@ -12,7 +12,10 @@ def earlier_part(record: Record, links: int) -> Iterator[bytes]:
     chain, is_old = "", True
     for link in islice(record.links(), links):
         chain, is_old = link.chain, is_old and _is_of_version_1(link)
-    head = record.head.model_copy(update={"chain": chain, "version": 1 if is_old else record.head.version})
+    head = record.head.model_copy(update={"chain": chain})
+    if is_old:
+        settings = head.settings.model_copy(update={"umpire": None, "letters": None})
+        head = head.model_copy(update={"version": 1, "settings": settings})
     rolls: Iterator[NumberedRoll] | None = None if is_old else record.rolls()
     return written(head, islice(record.links(), links), rolls)
 

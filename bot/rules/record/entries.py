@@ -40,6 +40,8 @@ class Act(Dated):
     turn: Count
     rules_version: Count | None = None
     """The new version, if the act is that the rules changed."""
+    seed: Hash | None = None
+    """A seed whose turn was never played, if the act is to publish it."""
 
 
 class Start(Stated):

@@ -142,6 +142,9 @@ class Settings(FilePart):
     time_zone: Annotated[str, Field(max_length=200)]
     grace_seconds: Annotated[int, Field(ge=0, lt=2**31)]
     moderator_resolves: bool
+    umpire: bool | None = None
+    letters: Annotated[str, Field(pattern="^(direct|held|off)$")] | None = None
+    """A record of version 1 has neither of these two."""
 
 
 class Head(FilePart):

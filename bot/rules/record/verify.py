@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 from pydantic import ValidationError
 
 from bot.rules import limits, proof, states
+from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit, Next
 from bot.rules.kinds import KINDS
@@ -128,6 +129,9 @@ class _Walk:
                 self._undo(entry, link)
             case Imported():
                 self._import(entry, link)
+            case Act(seed=str(seed)):
+                self.commitments.add(promised := commitment(bytes.fromhex(seed)))
+                self.rulings.check_keys(promised, seed)
             case Ruled():
                 self.rulings.follow(entry, link, len(self.names), self.commitments)
                 self.verdict.erased += entry.is_public and link.words is None

@@ -79,6 +79,8 @@ def _head(campaign: Campaign) -> file.Head:
         time_zone=campaign.time_zone,
         grace_seconds=campaign.grace_seconds,
         moderator_resolves=campaign.moderator_resolves,
+        umpire=campaign.umpired,
+        letters=campaign.letters,
     )
     return file.Head(name=campaign.name, kind=campaign.kind, chain=campaign.chain, settings=settings)
 

@@ -29,6 +29,7 @@ from bot.services.core.loading import game_by_id
 from bot.services.core.notices import Said
 from bot.services.core.recording import append_entry
 from bot.services.core.transactions import Transactions, Work
+from bot.services.letters.writers import DIRECT
 from bot.services.record.notices import ImportPosted
 from bot.storage.models import Base, Campaign, Closing, Moderator, Phase, RecordEntry, Snapshot, Stage, Window
 from bot.worker import HEAVY, WorkerLost
@@ -136,6 +137,8 @@ class _History:
             "time_zone": checked.settings.time_zone,
             "grace_seconds": checked.settings.grace_seconds,
             "moderator_resolves": checked.settings.moderator_resolves,
+            "umpired": bool(checked.settings.umpire),
+            "letters": checked.settings.letters or DIRECT,
             "created_at": work.now,
             "entries": checked.entries,
             "chain": checked.chain,
