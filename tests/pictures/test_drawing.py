@@ -6,12 +6,13 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from bot.render.pictures.board import board_pictures, land
 from bot.render.pictures.board.layout import layouts
 from bot.render.pictures.canvas import font
 from bot.render.pictures.drawing import masks
+from bot.render.pictures.drawing.hexes import Land
 from bot.render.pictures.drawing.pen import NIGHT, PAPER, Box, Pen
 from bot.render.record import chronicle
 from bot.rules.kind import View
@@ -42,16 +43,17 @@ def test_a_slab_of_fills_and_corners_is_the_whole_mask(width, height, corner):
 
 def test_land_of_bricks_is_land_of_whole_hexes():
     class Whole(Pen):
-        def land(self, inland, fringe):
-            for tiles in (inland, fringe):
-                super().land({}, tiles)
+        def land(self, hexes):
+            for tiles in (hexes.top, hexes.rest):
+                super().land(Land(tiles, {}, {}))
 
     (layout,) = layouts(board(15, 3))
     quick, whole = Pen(layout.bottom), Whole(layout.bottom)
     for pen in (quick, whole):
         land.draw_land(pen, layout)
     # The two may disagree on the line between hexes, but never over a patch of three pixels square.
-    assert difference(quick.image.reduce(3), whole.image.reduce(3)) < 64
+    differences = ImageChops.difference(quick.image, whole.image).convert("L")
+    assert differences.filter(ImageFilter.MinFilter(3)).getextrema()[1] < 16
 
 
 def test_a_war_with_no_limit_names_none():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from bot.render.pictures.board.layout import Layout
-from bot.render.pictures.drawing.hexes import ACROSS, DOWN, TILE, Patch, Tile
+from bot.render.pictures.drawing.hexes import ACROSS, DOWN, TILE, Land, Patch, Tile
 from bot.render.pictures.drawing.pen import (
     INK,
     MIST,
@@ -112,7 +112,6 @@ _HATCHING = Tile(
 
 
 _SEA = mixed(SEA, NIGHT, 0.3), ()
-_Spots = dict[Tile, list[tuple[int, int]]]
 
 
 def _tile(soil: Colour, emblem: Emblem, fog: float) -> Tile:
@@ -144,7 +143,7 @@ def _has_emblem(luck: int) -> bool:
 def ground(terrain: str | None, size: tuple[int, int], hidden: bool) -> Patch:
     """Return a patch of one terrain, or of ash for None. Out of sight, it is dim and hatched."""
     tiles = _tiles(*_terrain(terrain), 0.8 * hidden)
-    spots: _Spots = defaultdict(list)
+    spots: dict[Tile, list[tuple[int, int]]] = defaultdict(list)
     for row in range(size[1] // DOWN + 2):
         for column in range(row % 2, size[0] * 2 // ACROSS + 3, 2):
             spots[tiles[_has_emblem(_luck(column, row))]].append((column * ACROSS // 2 - 14, row * DOWN))
@@ -157,7 +156,7 @@ class _Hex(NamedTuple):
     point: int
     """The position of the nearest point, or -1 for the sea."""
     has_emblem: bool
-    is_inland: bool
+    is_top: bool
     is_fringe: bool
 
 
@@ -166,15 +165,13 @@ def draw_land(pen: Pen, layout: Layout) -> None:
     centres = tuple(boxes[place.code].middle for place in layout.places)
     terrains = [_terrain(None if place.holder is None else place.terrain) for place in layout.places]
     tiles = [_tiles(*terrain) for terrain in (*terrains, _SEA)]
-    inland: _Spots = defaultdict(list)
-    fringe: _Spots = defaultdict(list)
+    top, rest, fringe = (defaultdict[Tile, list[tuple[int, int]]](list) for _ in range(3))
     for kind, spots in _hexes(layout.land, centres, layout.scale).items():
         tile = tiles[kind.point][kind.has_emblem]
-        if kind.is_inland:
-            inland[tile] += spots
+        (top if kind.is_top else rest)[tile] += spots
         if kind.is_fringe:
             fringe[tile] += spots
-    pen.land(inland, fringe)
+    pen.land(Land(top, rest, fringe))
 
 
 @lru_cache(maxsize=32)
@@ -197,6 +194,6 @@ def _hexes(land: Box, centres: tuple[Spot, ...], scale: float) -> dict[_Hex, lis
     points = {(column, row): nearest(column, row) for row in range(rows) for column in range(row % 2, last + 1, 2)}
     hexes: dict[_Hex, list[tuple[int, int]]] = defaultdict(list)
     for (column, row), point in points.items():
-        is_fringe = row == 0 or any(points.get((column + step, row + 1)) != point for step in (-1, 1))
-        hexes[_Hex(point, _has_emblem(_luck(column, row)), row > 0, is_fringe)].append(spot(column, row))
+        is_fringe = row > 0 and any(points.get((column + step, row + 1)) != point for step in (-1, 1))
+        hexes[_Hex(point, _has_emblem(_luck(column, row)), row == 0, is_fringe)].append(spot(column, row))
     return hexes

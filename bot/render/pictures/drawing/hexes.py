@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
@@ -31,6 +32,14 @@ class Patch:
 
     size: tuple[int, int]
     tiles: Tiling
+
+
+class Land(NamedTuple):
+    top: Tiling
+    """The hexes of the top row."""
+    rest: Tiling
+    fringe: Tiling
+    """Those of the rest that are above other ground, or above none."""
 
 
 @lru_cache(maxsize=128)
@@ -63,13 +72,20 @@ def _brick(tile: Tile) -> Image.Image:
     return brick
 
 
-def pave(image: Image.Image, inland: Tiling, fringe: Tiling) -> None:
-    """Draw hexes as bricks, which need no blending, and then those of the fringe whole.
+@lru_cache(maxsize=64)
+def _foot(tile: Tile) -> Image.Image:
+    """Return the bottom corner, which a brick lacks."""
+    return _stamp(tile).crop((0, TILE // 2 + DOWN - _TIP, TILE, TILE))
 
-    `inland` has every hex but the top row. `fringe` has that row, and each hex that is above other ground or none.
-    """
-    for tile, spots in inland.items():
+
+def pave(image: Image.Image, land: Land) -> None:
+    """Draw most of the land as bricks, which need no blending."""
+    for tile, spots in land.rest.items():
         brick = _brick(tile)
         for x, y in spots:
             image.paste(brick, (x - ACROSS // 2, y - _TIP))
-    _lay(image, fringe)
+    for tile, spots in land.fringe.items():
+        foot = _foot(tile)
+        for x, y in spots:
+            image.paste(foot, (x - TILE // 2, y + DOWN - _TIP), foot)
+    _lay(image, land.top)

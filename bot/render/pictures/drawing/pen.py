@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from bot.render.core.file import File
 from bot.render.pictures.canvas import fitted, font, png
 from bot.render.pictures.drawing import masks
-from bot.render.pictures.drawing.hexes import Patch, Tiling, patch_image, pave
+from bot.render.pictures.drawing.hexes import Land, Patch, patch_image, pave
 from bot.render.pictures.drawing.masks import Colour as Colour
 from bot.render.pictures.drawing.masks import Outline as Outline
 from bot.render.pictures.drawing.masks import Spot as Spot
@@ -132,7 +132,8 @@ class Pen:
         right, bottom = x + width - radius, y + height - radius
         self.image.paste(colour, (x, y + radius, x + width, bottom))
         if radius:
-            self.image.paste(colour, (x + radius, y, right, y + height))
+            for top in (y, bottom):
+                self.image.paste(colour, (x + radius, top, right, top + radius))
             for at, mask in zip(((x, y), (right, y), (x, bottom), (right, bottom)), masks.corners(radius), strict=True):
                 self.draw.bitmap(at, mask, colour)
 
@@ -163,9 +164,8 @@ class Pen:
                 (x, right), (y, bottom) = (sorted(round(end[axis] - size / 2) for end in leg) for axis in (0, 1))
                 self.slab(Box(x, y, right - x + size, bottom - y + size), colour, size // 2)
 
-    def land(self, inland: Tiling, fringe: Tiling) -> None:
-        """Draw hexes, as `pave` describes."""
-        pave(self.image, inland, fringe)
+    def land(self, land: Land) -> None:
+        pave(self.image, land)
 
     def patch(self, at: Spot, patch: Patch) -> None:
         """Draw a patch, given its top left."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 from bot.render.core.file import File
 from bot.render.core.markup import clip
 from bot.render.pictures.canvas import DESCRIPTION_LIMIT
-from bot.render.pictures.drawing.hexes import TILE, Patch, Tile, Tiling
+from bot.render.pictures.drawing.hexes import TILE, Land, Patch, Tile, Tiling
 from bot.render.pictures.drawing.pen import NIGHT, WIDTH, Box, Colour, Outline, Pen, Spot, length
 
 _BASELINE = 0.39
@@ -80,9 +80,9 @@ class SvgPen(Pen):
     def _trace(self, path: str, width: int, colour: Colour, ends: str) -> None:
         self._parts.append(f"<path stroke='{_hex(colour)}' stroke-width='{width}' stroke-linecap='{ends}' d='{path}'/>")
 
-    def land(self, inland: Tiling, fringe: Tiling) -> None:
-        self._lay(inland)
-        self._lay(fringe)
+    def land(self, land: Land) -> None:
+        self._lay(land.top)
+        self._lay(land.rest)
 
     def _lay(self, tiles: Tiling) -> None:
         # A marker at each corner of an unseen path is one element for a browser, however many the spots are.
