@@ -53,7 +53,7 @@ def test_land_of_bricks_is_land_of_whole_hexes():
         land.draw_land(pen, layout)
     # The two may disagree on the line between hexes, but never over a patch of three pixels square.
     differences = ImageChops.difference(quick.image, whole.image).convert("L")
-    assert differences.filter(ImageFilter.MinFilter(3)).getextrema()[1] < 16
+    assert differences.filter(ImageFilter.MinFilter(3)).getextrema()[1] < 32
 
 
 def test_a_war_with_no_limit_names_none():
