@@ -9,12 +9,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import crowds, limits, orders, shares
+from benchmarks import crowds, limits, orders, pictures, shares
 
 ROWS = {
     "order": orders.order,
     "idle": crowds.idle,
     "burst": crowds.burst,
+    "drawing": pictures.drawing,
+    "export": pictures.export,
     "late": orders.late,
     "memory": crowds.memory,
     "limits": limits.oversized,
