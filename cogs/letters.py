@@ -7,7 +7,7 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.render import render
-from bot.render.letters.letters import LetterAction, letter_form
+from bot.render.letters.letters import LetterAction, letter_form, sender_in
 from bot.rules.reading.addressees import To
 from bot.rules.reading.addressing import Written
 from bot.services import Services
@@ -43,7 +43,7 @@ class LettersCog(commands.Cog):
 
     @on(LetterAction.LETTER_REPLY)
     async def reply_pressed(self, interaction: Interaction, campaign: int, side: int, as_umpire: int) -> None:
-        to = To(umpire=True) if side < 0 else To((side,))
+        to = sender_in(side)
         prepared = await self._letters.prepare(actor_of(interaction), to, campaign, as_umpire=bool(as_umpire))
         await interaction.response.send_modal(letter_form(*prepared, as_umpire=bool(as_umpire)))
 

@@ -10,11 +10,14 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.jobs.errors import NETWORK_ERRORS, is_final
+from bot.render.core.actions import read_id
+from bot.render.letters.letters import LetterAction, sender_in
 from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
 from bot.services import Services
 from bot.services.core.files import Files
+from bot.services.letters.asking import Answering
 from bot.services.orders.sorting import Incoming
 from bot.uploads import Upload, is_picture
 
@@ -129,6 +132,7 @@ class Intake:
             edited_at=message.edited_at,
             # The database cannot store half of a surrogate pair, and would refuse it at every try.
             typed="\n".join(part.content for part in _parts(message) if part.content).encode(errors="replace").decode(),
+            answers=_letter_answered(message),
         )
         if not _files_of(message) or not await self._services.inbox.needs_files(incoming):
             return incoming
@@ -144,6 +148,17 @@ class Intake:
             uploads=tuple(each for each in read if isinstance(each, Upload)),
             unreadable=tuple(each for each in read if isinstance(each, Refused)),
         )
+
+
+def _letter_answered(message: discord.Message) -> Answering | None:
+    """Find the sender of the letter that a DM replies to, from that letter's Reply button."""
+    quoted = message.reference and message.reference.resolved
+    for row in quoted.components if isinstance(quoted, discord.Message) else ():
+        for button in getattr(row, "children", ()):
+            match read_id(button.custom_id or ""):
+                case LetterAction.LETTER_REPLY, [campaign, side, _]:
+                    return Answering(int(campaign), sender_in(int(side)))
+    return None
 
 
 def _parts(message: discord.Message) -> list[discord.MessageSnapshot | discord.Message]:

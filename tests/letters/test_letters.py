@@ -120,3 +120,24 @@ async def test_a_moderators_first_letter_is_read_back_after_an_outage(war):
     async with war.bot_down():
         await war.mod.send("To Crown: the river is frozen")
     assert "frozen" in war.alice.dms[-1].content
+
+
+async def test_discords_own_reply_to_a_letter_is_asked_about(table):
+    mod, alice, bob, _ = await nations(table)
+
+    async def reply(person, text, to):
+        await person.member.user.send_dm(text, reference={"channel_id": person.dm_channel.id, "message_id": to.id})
+        return person.dms[-1]
+
+    await alice.dm("To Denmark: shall we both attack?")
+    letter = bob.dms[-1]
+    assert "Not sent or saved" in (await reply(bob, "Yes, at dawn", letter)).content
+    await bob.press(bob.dms, "Send to Sweden")
+    assert "Yes, at dawn" in alice.dms[-1].content and not rows(table)["submissions"]
+    saved = await bob.press(await reply(bob, "Stay at home", letter), "Save as orders")
+    assert "> Stay at home" in saved.text and "at home" not in alice.dms_since(0)
+    assert "2 messages saved" in (await reply(bob, "Dig in", bob.dms[0])).content
+    await alice.dm("Umpire, is the river frozen?")
+    await mod.press(await reply(mod, "It is", mod.dms[-1]), "Send to Sweden")
+    await alice.press(await reply(alice, "Thank you", alice.dms[-1]), "Send to the umpire")
+    assert "Thank you" in mod.dms[-1].content

@@ -31,6 +31,11 @@ def letter_form(campaign: int, to: To, names: str, *, as_umpire: bool) -> ui.Mod
     return form(f"To {names}", action, text, Box("files", "Pictures or files", files=10))
 
 
+def sender_in(side: int) -> To:
+    """Read whom a Reply button writes to."""
+    return To(umpire=True) if side < 0 else To((side,))
+
+
 def _names(names: tuple[str, ...]) -> str:
     return listed(map(bold, names))
 
@@ -40,7 +45,7 @@ def letter(notice: LetterShown) -> list[Post]:
     what = {"sent": "Sent by", "holds": "Held: a letter from"}.get(notice.role, "A letter from")
     lines = [f"✉️ {what} {bold(notice.sender)} to {_names(notice.to)}", *quote_lines(notice.text)]
     footer = [*[notice.fate] * bool(notice.fate), f"-# {escape(notice.campaign.name)}, written in turn {notice.turn}"]
-    footer += ["-# To answer, press Reply. A plain message here is read as orders."] * (notice.role == "got")
+    footer += ["-# To answer, press Reply. A new message here is read as orders."] * (notice.role == "got")
     return posts(lines, footer=footer, rows=[_buttons(notice)], files=stored_files(notice.files))
 
 

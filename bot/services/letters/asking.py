@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from bot.rules import limits, proof
 from bot.rules.errors import Refusal
-from bot.rules.reading.addressing import Mail, may_be_mail, read_mail
+from bot.rules.reading.addressees import To
+from bot.rules.reading.addressing import Mail, Written, may_be_mail, read_mail
 from bot.rules.text import listed
 from bot.services.core import files
 from bot.services.core.giving_way import worked_out
@@ -20,6 +22,13 @@ from bot.storage.desk_models import Letter
 from bot.storage.models import DirectMessage
 
 UMPIRE_CHOICE = "umpire"
+
+
+class Answering(NamedTuple):
+    """The sender of the letter that a DM answers, with Discord's own Reply."""
+
+    campaign_id: int
+    to: To
 
 
 async def mail_of(writer: Writer, text: str) -> Mail | None:
@@ -36,16 +45,31 @@ async def _knows_addresses(writer: Writer) -> bool:
     return bool(await writer.game.work.session.scalar(theirs.limit(1)))
 
 
-async def readings_of(work: Work, user_id: int, text: str) -> list[tuple[Writer, Mail]]:
+async def readings_of(work: Work, user_id: int, text: str, answers: Answering | None) -> list[tuple[Writer, Mail]]:
     """List the campaigns in which a text could be a letter. If its address fits in some, list only those."""
-    if len(text) > limits.ORDERS_BYTES or not may_be_mail(text):
+    if len(text) > limits.ORDERS_BYTES or not (answers or may_be_mail(text)):
         return []
-    found = [(writer, mail) for writer in await writers(work, user_id) if (mail := await mail_of(writer, text))]
+    theirs = await writers(work, user_id)
+    found = [(writer, mail) for writer in theirs if (mail := await mail_of(writer, text))]
+    if answers and not found:
+        return [(each, _as_answer(text, answers.to)) for each in theirs if each.game.campaign.id == answers.campaign_id]
     if any(mail.may_name_a_place for _, mail in found) and not await _knows_addresses(found[0][0]):
         found = [
             (writer, replace(mail, is_clear=mail.is_clear and not mail.may_name_a_place)) for writer, mail in found
         ]
     return [(writer, mail) for writer, mail in found if mail.letters[0].to] or found
+
+
+def _as_answer(text: str, to: To) -> Mail:
+    # People also reply to the last message that they got, whatever they have to say. So this is never clear.
+    return Mail((Written(to, text.strip()),), "", text.strip(), is_clear=False, may_name_a_place=False)
+
+
+async def mail_sealed(writer: Writer, text: str, seal: str) -> Mail | None:
+    """Return the reading of a text that its writer was asked about, if it can still be read so."""
+    readers = (To(umpire=True), *(To((side,)) for side in range(len(writer.game.sides))))
+    possible = [mail] if (mail := await mail_of(writer, text)) else (_as_answer(text, to) for to in readers)
+    return next((each for each in possible if seal_of(each) == seal), None)
 
 
 def seal_of(mail: Mail) -> str:

@@ -18,7 +18,7 @@ from bot.services.core.loading import find_game
 from bot.services.core.notices import Notice
 from bot.services.core.transactions import Transactions
 from bot.services.delivery.restoring import in_lost_turn
-from bot.services.letters.asking import UMPIRE_CHOICE, keeps_files_for_orders, mail_of, seal_of
+from bot.services.letters.asking import UMPIRE_CHOICE, keeps_files_for_orders, mail_sealed
 from bot.services.letters.sending import dispatch, doubt_about, moderators_who_play, send
 from bot.services.letters.writers import game_meant, names_in, writer_in
 from bot.services.orders.held import submit_held
@@ -82,8 +82,8 @@ class Letters:
             row = await work.session.get(DirectMessage, message_id)
             if row is None or row.user_id != actor.user_id or not row.held or row.is_letter:
                 raise Refusal("That message has already been used, or has expired.")
-            mail = await mail_of(writer, whole_text(row.typed, row.attached))
-            if mail is None or seal_of(mail) != seal or row.unreadable:
+            mail = await mail_sealed(writer, whole_text(row.typed, row.attached), seal)
+            if mail is None or row.unreadable:
                 raise Refusal("That message, or a side's name, has changed since I asked. I sent nothing.")
             first, *more = mail.letters
             if chosen:

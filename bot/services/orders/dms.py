@@ -40,7 +40,7 @@ class Inbox:
     async def takes_pictures(self, message: Incoming) -> bool:
         """Say whether a DM could be a letter or a free-text order. No other DM's pictures are downloaded."""
         async with self._transactions.reading() as work:
-            if may_be_mail(message.typed) and await writers(work, message.user_id):
+            if (message.answers or may_be_mail(message.typed)) and await writers(work, message.user_id):
                 return True
             return any(game.style.own_words for game, _ in await playing(work, message.user_id))
 

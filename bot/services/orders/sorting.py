@@ -24,7 +24,7 @@ from bot.services.core.notices import Notice, Said
 from bot.services.core.transactions import Work
 from bot.services.delivery.old_dms import DAYS_KEPT, is_forgotten
 from bot.services.delivery.restoring import held_from_lost_turn, in_lost_turn, restored_lobbies
-from bot.services.letters.asking import question, readings_of
+from bot.services.letters.asking import Answering, question, readings_of
 from bot.services.letters.sending import send
 from bot.services.orders.drafts import glanced, is_long
 from bot.services.orders.enclosing import enclose
@@ -54,6 +54,7 @@ class Incoming:
     attached: str = ""
     unreadable: tuple[Refused, ...] = ()
     uploads: tuple[Upload, ...] = ()
+    answers: Answering | None = None
 
     @property
     def written_at(self) -> datetime:
@@ -135,10 +136,10 @@ async def _hold_files(work: Work, row: DirectMessage, message: Incoming, pile: S
 async def _sort_letter(work: Work, row: DirectMessage, message: Incoming, pile: Sorted) -> bool:
     """Send a DM that is plainly a letter, or hold one that may be. Return whether it was either."""
     text = whole_text(pile.typed, pile.attached)
-    if not (readings := await readings_of(work, message.user_id, text)):
+    if not (readings := await readings_of(work, message.user_id, text, message.answers)):
         return False
     if row.window_id:
-        if await readings_of(work, message.user_id, whole_text(row.typed, row.attached)):
+        if await readings_of(work, message.user_id, whole_text(row.typed, row.attached), message.answers):
             return False
         raise Refusal("That message is saved as orders, so your edit changed nothing. Send a letter as a new message.")
     unreadable = [Refused(**each) for each in row.unreadable] if row.held else message.unreadable
