@@ -42,7 +42,7 @@ class CampaignCog(
         kind="The game to play: ground (the default), rebellion or freeform",
         scenario="A built-in scenario, or random (default: kessar, or the kind's own)",
         file="Or your own scenario, as a TOML file",
-        sides="Your own sides, with commas: Orks, Eldar, Guard. A fair ground war is rolled for them",
+        sides="Your own sides, with commas: Orks, Eldar, Guard. A war is rolled for them",
     )
     async def create(
         self,

@@ -34,11 +34,14 @@ def simulate(
         str | None, typer.Option(metavar="NAMES", help="Roll wars for these sides, with commas between them.")
     ] = None,
     size: Annotated[str | None, typer.Option(help="The size of those wars: small, medium or large.")] = None,
+    kind_name: Annotated[
+        str | None, typer.Option("--kind", help="The kind of random war: ground (the default) or rebellion.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play computer against computer, to test a scenario's balance."""
     is_random = fold(scenario) == kinds.RANDOM
-    kind, data = kinds.read(None if is_random else read_scenario(scenario))
+    kind, data = kinds.read(None if is_random else read_scenario(scenario), kind_name)
     if not isinstance(kind, HasComputer):
         raise Refusal(f"The computer cannot play a {kind.name} campaign.")
     if (sides and not is_random) or (size and not sides):

@@ -138,8 +138,9 @@ class HasArmies(Kind[State]):
 class Rollable(Kind[State]):
     """A scenario can be rolled at random."""
 
-    sizes: tuple[str, ...]
-    usual_size: str
+    sizes: tuple[str, ...] = ()
+    usual_size: str = ""
+    """A kind has sizes if it lays a map out to suit the sides."""
 
     @abstractmethod
     def random_scenario(self, tables: Tables, dice: Dice, /) -> dict[str, Any]:

@@ -154,7 +154,7 @@ def _redrafted(old: SetUp, draft: Draft[Any], new: Redraft) -> Redrafted:
         advice = " I have laid the map out again, so that it is fair to all."
     else:
         made = _made(kind, draft.tables, kind.settle(new.scenario, draft.tables, draft.dice), recipe)
-        advice = " A reroll would make the map fair to all again." * bool(recipe)
+        advice = " A reroll would make the map fair to all again." * bool(recipe and _rollable(kind).sizes)
     has_other_sides = len(kind.situation(made.state).sides) != len(kind.situation(draft.state).sides)
     return Redrafted(made, sentence + advice * has_other_sides, gone)
 
@@ -205,7 +205,10 @@ def random_scenario(
     rollable = _rollable(kind)
     if not sides:
         return rollable.random_scenario(tables, dice)
-    return rollable.scenario_for(sides, choose(size or rollable.usual_size, rollable.sizes, "size"), tables, dice)
+    if size and not rollable.sizes:
+        raise Refusal(f"A {kind.name} campaign has only one size.")
+    size = choose(size, rollable.sizes, "size") if size else rollable.usual_size
+    return rollable.scenario_for(sides, size, tables, dice)
 
 
 def _rollable(kind: Kind[Any]) -> Rollable[Any]:

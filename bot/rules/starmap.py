@@ -12,6 +12,8 @@ class Marker:
     rebel: bool
     ships: int
     troops: int
+    command: int = 0
+    """A rebel fleet's place among the map's `commands`."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class Square:
     fate: Literal["whole", "splinters", "starves"] | None
     """What becomes of the region, once the capital has fallen."""
     fleets: tuple[Marker, ...]
+    worth: Literal["", "shipyard", "populous"] = ""
+    stood: bool = False
+    """Whether the Government made its stand here last month."""
 
 
 @dataclass(frozen=True)
@@ -64,3 +69,8 @@ class StarMap:
     edge: tuple[Marker, ...]
     """The fleets on the way round the outer edge of A."""
     thrusts: tuple[Thrust, ...]
+    rim_name: str = "the Rim"
+    edge_name: str = "the Edge"
+    difficulty: str = ""
+    commands: tuple[str, ...] = ()
+    """The rebels' commands, if they have several."""

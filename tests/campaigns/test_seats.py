@@ -103,5 +103,5 @@ async def test_only_the_scenarios_of_the_chosen_kind_are_suggested(table):
 
     assert await offered() == ["first-landing", "kessar", "meridian", "rebellion", "random"]
     assert await offered(kind="Ground") == ["first-landing", "kessar", "meridian", "random"]
-    assert await offered(kind="rebellion") == ["rebellion"]
+    assert await offered(kind="rebellion") == ["rebellion", "random"]
     assert await offered(kind="freeform") == await offered(kind="naval") == []

@@ -46,6 +46,8 @@ def states_in(record):
 
 
 async def the_rebellion_plays_on(room, expected):
+    assert "has changed the rules" in room.text()
+    assert "A siege now takes 25 ships" in room.alice.dms_since(0)
     assert "G1" not in (await room.alice.slash("campaign board")).text
     await resolve(room)
     assert "G1: attack Sable" in room.bob.dms_since(0)

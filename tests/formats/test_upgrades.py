@@ -123,7 +123,11 @@ def test_turns_under_earlier_rules_verify_by_hash_and_can_go_to_their_release(mo
     assert json.loads(earlier.read_bytes()) == json.loads(MIDTURN)
 
 
-COMPUTERS = {("ground", 1): "ca2f322346104d7f", ("rebellion", 1): "87471714050a9c21"}
+COMPUTERS = {
+    ("ground", 1): "ca2f322346104d7f",
+    ("rebellion", 1): "87471714050a9c21",
+    ("rebellion", 2): "7c61fc55f91fd65d",
+}
 
 
 @pytest.mark.parametrize("name", [name for name, kind in kinds.KINDS.items() if isinstance(kind, HasComputer)])

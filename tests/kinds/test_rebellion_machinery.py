@@ -43,7 +43,7 @@ async def test_same_repeats_the_last_window_and_is_offered_only_with_something_t
     await table.alice.dm("F1 move Edge\nready")
     assert "✅ `F1`" in (await table.alice.press(table.alice.dms[-1], "Same as last turn")).text
     await table.alice.dm("clear\nF1 picket 1\nready")
-    assert "Rebels, turn 3" in table.alice.dms[-1].content
+    assert "Rebels, turn 3" in table.alice.dms_since(0)
     assert "Same as last turn" not in labels(table.alice.dms[-1])
     assert "Same as last turn" not in labels((await table.alice.slash("orders")).message)
     assert "None of last turn's orders" in await table.alice.dm("same")

@@ -163,3 +163,20 @@ def test_the_longest_names_leave_room_to_read_out_the_essentials():
 
 def test_an_ended_rebellion_has_no_closing_chart():
     assert closing_charts(stars(ending="The capital has fallen")) == []
+
+
+def test_names_commands_traits_and_a_stand_each_show_on_the_map():
+    plain = stars(rim=(fleet("F1"), fleet("F2")))
+    first, *others = plain.squares
+    second, *rest = others
+    changed = [
+        replace(plain, rim_name="the Marches"),
+        replace(plain, edge_name="x" * 80),
+        replace(plain, difficulty="hard"),
+        replace(plain, commands=("Red", "Gold")),
+        replace(plain, rim=(fleet("F1"), replace(fleet("F2"), command=1))),
+        replace(plain, squares=(first, replace(second, worth="shipyard"), *rest)),
+        replace(plain, squares=(first, replace(second, worth="populous"), *rest)),
+        replace(plain, squares=(replace(first, stood=True), *others)),
+    ]
+    assert len({starmap_picture(each).data for each in (plain, *changed)}) == len(changed) + 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from bot.rules import kinds
 from bot.rules.battles.ships import PICKET, Ships
 from bot.rules.dice.stream import Dice
+from bot.rules.rebellion.decrees import PLAINEST
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Outfit, Rebellion
 from bot.rules.tables import standard_tables
 
@@ -17,6 +18,8 @@ class Scene:
     war: Rebellion
     events: tuple = ()
     orders: dict = field(default_factory=dict)
+    is_lively: bool = False
+    """Whether the Government stands and launches its yards' fleets unasked. Otherwise a test sees one rule alone."""
 
     def change(self, **changes):
         return replace(self, war=replace(self.war, **changes))
@@ -31,8 +34,12 @@ class Scene:
             scene = scene.region(code, **taken)
         return scene
 
-    def fleet(self, at, ships, troops=0):
-        return replace(self, war=self.war.launch(REBELS, at, Ships(light=ships), army=Army(1, 5).part(troops))[0])
+    def besieging(self, code, **changes):
+        return self.region(code, orbit=REBELS, guard=Ships(), **{"starved_for": 1, **changes})
+
+    def fleet(self, at, ships, troops=0, command=REBELS):
+        army = Army(1, 5).part(troops)
+        return replace(self, war=self.war.launch(REBELS, at, Ships(light=ships), army=army, command=command)[0])
 
     def strike_fleet(self, at, ships):
         return replace(self, war=self.war.launch(GOVERNMENT, at, Ships.standard(ships), mustered=ships)[0])
@@ -50,8 +57,14 @@ class Scene:
 
     def play(self, rebels="", government="", seed="test"):
         orders = self.order(rebels).order(government, GOVERNMENT).orders
-        resolution = KIND.resolve(self.war, orders, Dice(f"{seed}/{self.war.month}".encode()))
-        return Scene(resolution.state, resolution.events)
+        if not self.is_lively:
+            orders[GOVERNMENT] = PLAINEST | orders[GOVERNMENT]
+        war = self.war if self.is_lively else replace(self.war, yards=0)
+        resolution = KIND.resolve(war, orders, Dice(f"{seed}/{self.war.month}".encode()))
+        return Scene(resolution.state, resolution.events, is_lively=self.is_lively)
+
+    def lively(self):
+        return replace(self, is_lively=True)
 
     def wait(self, months, **given):
         scene = self
@@ -74,6 +87,10 @@ class Scene:
     def report(self):
         """What the channel reads."""
         return "\n".join(line for e in self.events if e.audience == "everyone" for line in (e.title, *e.lines))
+
+    @property
+    def secrets(self):
+        return "\n".join(line for event in self.events if event.audience != "everyone" for line in event.lines)
 
     @property
     def log(self):

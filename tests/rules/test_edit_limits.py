@@ -106,6 +106,7 @@ def test_an_old_record_whose_edits_went_past_the_limit_imports_if_they_came_back
         arrival.receive(1, "record.zip", record)
         return finish(arrival.check(b""))
 
-    assert imported([*raised, *(Edit(fleet, "ships", "10") for fleet in fleets)]).not_replayed == 0
+    # Only the start is not replayed, as `chained` writes it for the first rules.
+    assert imported([*raised, *(Edit(fleet, "ships", "10") for fleet in fleets)]).not_replayed == 1
     with pytest.raises(Refusal, match="100,000 ships and troops"):
         imported(raised)

@@ -10,7 +10,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.ground.war import Pace
 from bot.rules.kind import Order
 from bot.rules.reading.submission import read_submission
-from bot.rules.rebellion.script import is_pinned
+from bot.rules.rebellion.blockade import is_pinned
 from bot.rules.tables import standard_tables
 from tests.rules.builder import GROUND, Game, invasion, kessar
 
@@ -118,7 +118,7 @@ def test_the_rebels_are_told_whether_the_blockade_holds():
 
 def test_the_rebels_odds_allow_for_what_an_unseen_colony_has_built():
     kind, war = start("rebellion")
-    war = kind.advance(war, {0: kind.read(war, 0, "no comms", {}).orders}, Dice(b""))
+    war = kind.advance(war, {0: kind.read(war, 0, "no comms, troops 80, ships 330", {}).orders}, Dice(b""))
     for month in range(5):
         war = kind.advance(war, {}, Dice(bytes([month])))
     orders = {"F1": Order("F1", "land", ("C4",)), "F2": Order("F2", "land", ("C4",))}

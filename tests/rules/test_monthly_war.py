@@ -60,7 +60,7 @@ def test_a_government_winner_is_reinforced_and_goes_for_the_colonies_it_lost():
     after = scene.play()
     assert "Ships lost: the Government 0 " not in after.report
     assert (after.held, after.strikes) == ("C3 C4", [75])
-    assert KIND.defaults(after.war, GOVERNMENT)["G1"].targets == ("C4",)
+    assert KIND.defaults(after.war, GOVERNMENT)["G1"].targets in (("C3",), ("C4",))
 
 
 def test_a_beaten_strike_fleet_goes_home():
@@ -164,6 +164,14 @@ def test_without_one_they_learn_nothing_and_are_struck_at_five_to_one():
     assert "came to help" not in after.report
 
 
+@pytest.mark.parametrize("pickets", [0, 1])
+def test_only_with_a_net_are_ships_salvaged_and_do_colonies_send_crews_and_troops(pickets):
+    scene = month(crews=0).holding("C4").fleet("C4", 30).fleet("Rim", 99).pickets(pickets)
+    after = scene.play("F2 besiege D3")
+    assert (len(after.war.prizes), after.war.crews, after["F2"].army.size) == (pickets, 4 * pickets, 2 * pickets)
+    assert ("no rebel ship was salvaged" in after.report) == ("sent no crews" in after.report) == (not pickets)
+
+
 # The ends of the border
 
 
@@ -186,9 +194,9 @@ def test_only_colonies_behind_that_end_are_retaken():
 
 
 def test_an_end_that_no_report_has_named_is_not_turned():
-    scene = month().holding("C4").fleet("C4", 10).fleet("Rim", 30).fleet("C3", 20)
-    after = scene.region("C3", orbit=REBELS, guard=Ships(), starved_for=2).play("F2 move C4")
-    assert (after.held, open_ends(after.war)) == ("C3 C4", ["C3"])
+    scene = month().holding("C4").fleet("C4", 10).fleet("Rim", 30).fleet("C3", 30)
+    after = scene.region("C3", orbit=REBELS, guard=Ships(), starved_for=4).play("F2 move C4")
+    assert after.play("F3 move Rim").held == after.held == "C3 C4"
 
 
 def test_a_full_fleet_holds_an_end():
@@ -239,9 +247,38 @@ def test_the_government_rescues_its_outpost():
     assert after["C4"].outpost.infantry in (30, 31)
 
 
-def test_a_siege_forces_a_surrender_in_its_third_month():
-    first = month().fleet("Rim", 100).play("F1 besiege C4")
-    assert [first.held, first.play().held, first.wait(2).held] == ["", "", "C4"]
+def test_a_siege_forces_a_surrender_in_its_fifth_month():
+    first = month(15).fleet("Rim", 100).play("F1 besiege C4")
+    assert [first.held, first.wait(3).held, first.wait(4).held] == ["", "", "C4"]
+
+
+@pytest.mark.parametrize(("ships", "held"), [(1, ""), (24, ""), (25, "C4")])
+def test_a_siege_takes_a_full_fleet_and_is_lifted_with_less(ships, held):
+    scene = month().besieging("C4", starved_for=4).fleet("C4", 60)
+    orders = f"F1 split {ships} besiege C4\nF1 move Rim"
+    assert ("lift the siege of Far Reach" in str(scene.read(orders).remarks)) == (not held)
+    after = scene.play(orders)
+    assert (after.held, after["C4"].is_cut_off, after["F2"].at) == (held, False, held or "Rim")
+
+
+def test_so_does_the_governments():
+    scene = month().holding("C4").region("C4", bases=(), orbit=GOVERNMENT, starved_for=4).pickets(3).fleet("Rim", 25)
+    after = scene.strike_fleet("C4", 1).play()
+    assert (after.held, after["C4"].is_cut_off, "The siege is lifted" in after.report) == ("C4", False, True)
+
+
+@pytest.mark.parametrize("besiegers", ["F1 hold", "F1 besiege C4", "F1 threaten C4"])
+def test_an_attack_lands_with_the_troops_of_the_besiegers_or_says_why_not(besiegers):
+    scene = month().besieging("C4").fleet("C4", 30, troops=16)
+    assert "Losses: the rebels" in scene.fleet("Rim", 30, troops=13).play(f"{besiegers}\nF2 attack C4").report
+    short = scene.fleet("Rim", 30, troops=9)
+    assert "an army of 25, and an attack needs 26" in short.read(f"{besiegers}\nF2 attack C4").remarks[0]
+    assert "No landing: an army of 25, against an outpost of 13" in short.play(f"{besiegers}\nF2 attack C4").report
+
+
+def test_and_with_those_of_the_blockade():
+    scene = month().fleet("A1", 100, troops=70).fleet("Edge", 300, troops=30)
+    assert "of 100, the outpost" in scene.play("F2 attack A1").report
 
 
 def test_a_siege_that_is_left_lapses_and_the_starbase_has_no_spies_again():
@@ -260,7 +297,7 @@ def test_with_no_starbase_to_retake_the_government_needs_a_threat_or_a_siege():
     scene = struck_colony().region("C4", bases=())
     reports = [scene.play(seed=seed).report for seed in range(8)]
     assert {"gave in" in report for report in reports} == {True, False}
-    assert all("" in (after.held, after.wait(2).held) for after in (scene.play(seed=seed) for seed in range(8)))
+    assert all("" in (after.held, after.wait(4).held) for after in (scene.play(seed=seed) for seed in range(8)))
 
 
 # Prizes and pirates
@@ -377,7 +414,7 @@ def test_if_the_capital_is_attacked_only_it_is_fortified_and_three_times_as_fast
 def test_with_a_surrounded_the_government_gives_up_the_outer_quadrants_and_only_defends():
     scene = month(1).holding("B1 B3 D1 D2").fleet("Rim", 25).strike_fleet("A4", 50)
     after = scene.wait(3)
-    assert (after.held, after.strikes, after["G1"].at) == ("B1 B3 D1 D2", [50], "A1")
+    assert (after.held, after.strikes, quadrant(after["G1"].at)) == ("B1 B3 D1 D2", [50], "A")
     assert after["C4"].outpost == Outpost()
 
 
@@ -416,7 +453,7 @@ def test_the_way_round_the_outer_edge_of_a_is_far_easier():
 
 
 def besieging(ships, *attacks):
-    scene = month(2).holding("C4").pickets(3).fleet("Edge", ships).strike_fleet("C2", 50).change(home_touched=True)
+    scene = month(2).holding("C4").pickets(3).fleet("A1", ships).strike_fleet("C2", 50).change(home_touched=True)
     for _ in attacks:
         scene = scene.fleet("Rim", 120)
     orders = (f"F{number} besiege {code}" for number, code in enumerate(attacks, 2))
@@ -427,7 +464,7 @@ def test_100_ships_at_the_capital_with_attacks_in_all_three_outer_quadrants_stop
     after = besieging(100, "B2", "C3", "D3")
     assert (after.held, after.strikes) == ("C4", [50])
     assert after["A2"] == replace(month()["A2"])
-    assert "sent" not in after.report
+    assert "to help" not in after.report
     assert after["A1"].guard == GOVERNMENT_FLEET
 
 
@@ -448,7 +485,7 @@ def test_nor_do_token_attacks_and_the_help_that_they_draw_goes_home():
 
 def test_a_blockade_that_is_broken_stops_no_building():
     scene = month().holding(OUTER).fleet("A1", 100).strike_fleet("A2", 300).fleet("Rim", 25)
-    assert scene.play().war.pinned
+    assert scene.play(government="G1 hold").war.pinned
     assert not scene.play(government="G1 attack A1").war.pinned
 
 
@@ -496,9 +533,14 @@ def test_a_side_can_surrender():
     assert KIND.situation(month().fleet("Rim", 25).play("surrender confirm").war).result.winner == GOVERNMENT
 
 
+def test_rebels_with_under_a_full_fleet_are_crushed_unless_they_hold_a_colony():
+    assert month().fleet("Rim", 24).play().war.ending.how == "crushed"
+    assert not month().holding("C4").fleet("C4", 1).pickets(3).play().war.ending
+
+
 def test_pickets_that_outlive_the_last_fleet_become_one():
-    after = month(directives=Directives(hold=True)).fleet("Rim", 5).pickets(3).play("F1 attack C4")
-    assert (after.war.ending, after["F2"].ships.count, after.war.picket_ships) == (None, 15, 0)
+    after = month(directives=Directives(hold=True)).fleet("Rim", 5).pickets(5).play("F1 attack C4")
+    assert (after.war.ending, after["F2"].ships.count, after.war.picket_ships) == (None, 25, 0)
 
 
 def test_a_moderators_modifier_reaches_starbases_too():

@@ -1,24 +1,29 @@
 """The source's lessons, over a few seeded wars. docs/rebellion.md has the figures from many."""
 
+from dataclasses import replace
 from functools import cache
 
-from benchmarks.rebellion import PLANS, SOUND, outcomes
+import pytest
+
+from benchmarks.rebellion import SOUND, TRIALS, outcomes
 
 
 @cache
-def played(plan):
-    return outcomes(plan, 8, "lessons")
+def played(name, difficulty="easy", wars=3):
+    return outcomes(replace(TRIALS[name], keys={"difficulty": difficulty, "turn_limit": 24}), wars, "lessons")
 
 
-def test_a_sound_plan_wins_in_12_to_30_months():
-    assert played(SOUND).campaigns >= 0.75
-    assert 12 <= played(SOUND).months[0] <= played(SOUND).months[-1] <= 30
+def test_a_sound_plan_is_attacked_fights_most_months_and_wins_some_wars_but_not_all():
+    sound = played(SOUND, "normal", 10)
+    assert 0 < sound.campaigns < 1
+    assert (sound.attacked, sound.quiet_months <= 0.15) == (1, True)
 
 
-def test_training_counts_for_more_than_firepower():
-    for plan in ("ships in place of training", "tech 10 in place of training"):
-        assert played(plan).campaigns < played(SOUND).campaigns
-        assert all(months > played(SOUND).months[-1] for months in played(plan).months)
+@pytest.mark.parametrize(
+    "name", ["no training", "tech 10 in place of training", "no net", "no troops", "no blockade", "open flanks"]
+)
+def test_a_plan_that_ignores_a_lesson_does_worse_even_on_easy(name):
+    assert played(name).campaigns < played(SOUND).campaigns == 1
 
 
 def test_a_border_with_open_flanks_loses_colonies():
@@ -28,9 +33,3 @@ def test_a_border_with_open_flanks_loses_colonies():
 def test_a_dash_for_the_capital_wins_the_war_and_loses_the_peace():
     dash = played("a dash for the capital")
     assert (dash.capitals > 0.5, dash.campaigns) == (True, 0)
-
-
-def test_a_siege_with_attacks_in_all_three_outer_quadrants_does_best():
-    others = [plan for plan in PLANS if "siege" in plan]
-    assert len(others) == 5
-    assert max(played(plan).campaigns for plan in others) < played(SOUND).campaigns

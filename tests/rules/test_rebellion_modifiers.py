@@ -116,7 +116,7 @@ def test_a_stored_war_keeps_it_and_one_of_the_first_format_has_none():
     assert KIND.form.load(stored) == war
     KIND.form.check(war)
     del stored["modifiers"]
-    assert KIND.form.load({**stored, "format": 1}) == month().war
+    assert KIND.form.load({**stored, "format": 1}) == month(difficulty="easy").war
 
 
 @pytest.mark.parametrize("fault", [{"side": 2}, {"place": "Rim"}, {"amount": 10}])

@@ -242,8 +242,8 @@ def test_a_receipt_warns_of_an_open_end_a_lost_net_and_a_lost_peace():
 
 def test_a_receipt_says_what_a_siege_of_the_capital_lacks():
     assert AT_WAR.fleet("Edge", 90).read("F4 besiege A1\nF1 attack C2").remarks == [
-        "To tie the Government down, the blockade of the capital needs 10 more ships there, and a siege, or an attack "
-        "by 25 ships, in B and D.",
+        "To tie the Government down, the blockade of the capital needs 10 more ships there, and a siege or an attack "
+        "by 25 ships in B and D.",
         "Next month, fleets at the capital can reach only A2, A3 or the Edge, unless they cut through. "
         "They cannot help elsewhere.",
     ]
@@ -260,7 +260,7 @@ def test_a_pinned_government_is_told_that_its_strike_cannot_set_out():
     pinned = AT_WAR.fleet("A1", 100).change(pinned=True).strike_fleet("C2", 50)
     assert "only an attack on the blockade" in pinned.read("G2 attack C4", GOVERNMENT).remarks[0]
     assert not pinned.read("G2 attack A1", GOVERNMENT).remarks
-    assert "A1" in [row.code for row in KIND.briefing(pinned.war, GOVERNMENT).sections[1].rows]
+    assert "A1" in [row.code for row in KIND.briefing(pinned.war, GOVERNMENT).sections[2].rows]
 
 
 def test_the_government_orders_its_strike_fleets_in_the_same_words():
@@ -279,7 +279,7 @@ def test_same_keeps_up_a_siege_and_holds_a_colony_that_has_fallen():
     earlier = AT_WAR.order("F1 besiege C2\nF1 picket 1\nF2 move Rim").orders[REBELS]
     besieging = AT_WAR.play("F1 besiege C2\nF3 merge into F1", "G1 move A1")
     assert proof.orders_text(KIND.repeat(besieging.war, REBELS, earlier).orders) == "F1 besiege C2; F2 move Rim"
-    fallen = besieging.wait(2, government="all hold")
+    fallen = besieging.wait(4, government="all hold")
     assert proof.orders_text(KIND.repeat(fallen.war, REBELS, earlier).orders) == "F1 hold; F2 move Rim"
 
 
@@ -330,12 +330,11 @@ def test_a_refused_purchase_names_its_cause(typed, cause):
 
 def test_what_is_left_of_the_budget_buys_ships():
     assert budgeting().read("stealth").remarks == [
-        "As it stands, you begin the war with 290 ships: 5 fleets of about 58, with an army of 16 each. An attack "
-        "needs an army of 26 to land at once, and otherwise besieges. To land, send fleets together, or buy 130 troops."
+        "As it stands, you begin the war with 290 ships: 5 fleets of about 58, with an army of 40 each."
     ]
     war = budgeting().play("stealth").war
     assert (war.ships_at(REBELS, "Rim"), war.outfit.stealth, war.month) == (290, True, 1)
-    assert sum(fleet.army.size for fleet in war.fleets.values()) == 80
+    assert sum(fleet.army.size for fleet in war.fleets.values()) == 200
 
 
 def test_two_players_who_overspend_between_them_get_no_more_than_the_budget():

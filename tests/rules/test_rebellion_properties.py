@@ -70,7 +70,7 @@ def test_the_rebels_gain_no_ship_but_by_crewing_one():
         )
 
     for war, _, resolution in (window for seed in range(8) for window in story(seed)[1:]):
-        assert ships(resolution.state) <= ships(war) + 2 * len(resolution.state.held_by(REBELS))
+        assert ships(resolution.state) <= ships(war) + 4 * len(resolution.state.held_by(REBELS))
 
 
 @settings(max_examples=20)
@@ -84,6 +84,7 @@ def test_a_month_is_the_same_whatever_the_order_of_its_orders(window):
 
 WORDS = "F1 F2 F3 G1 1st fleet all rest attack besiege land move hold merge into join split picket recall to and with"
 WORDS += " C4 C2 A1 Rim Edge Vesper through from half 0 5 25 ships troops , ; \n directives no ask crew tech 9 ² ٣"
+WORDS += " muster build stand guard front"
 
 
 @settings(max_examples=400)
@@ -113,7 +114,9 @@ def test_the_guides_examples_and_a_receipts_own_words_are_taken(window, side):
 def with_other_secrets(war):
     """The same war to the rebels, with all that they cannot see changed."""
     seen = KIND.known(war, REBELS)
-    other = replace(war, fleets={code: fleet for code, fleet in war.fleets.items() if code in seen.fleets}, veil="x")
+    places = {fleet.at for fleet in seen.fleets.values()}
+    fleets = {code: fleet for code, fleet in war.fleets.items() if fleet.at in places}
+    other = replace(war, fleets=fleets, veil="x", yards=17, stand="A2")
     for code in (code for code, region in seen.regions.items() if region.unseen):
         other = other.with_region(code, guard=Ships(light=77), outpost=Outpost(infantry=66))
         hiding = other.launch(GOVERNMENT, code, Ships.standard(55), mustered=55)[0]
@@ -149,7 +152,7 @@ def test_nor_does_it_show_in_the_report_of_a_month_without_contact(window):
     blind = replace(window[0], outfit=replace(window[0].outfit, comms=False))
     told = []
     for war in (blind, with_other_secrets(blind)):
-        holding = KIND.read(war, GOVERNMENT, "all hold", {}).orders
+        holding = KIND.read(war, GOVERNMENT, "all hold\nstand nowhere", {}).orders
         resolution = KIND.resolve(war, {GOVERNMENT: holding}, Dice(b"x"))
         told.append([event for event in resolution.events if event.audience == EVERYONE])
     assert told[0] == told[1]

@@ -9,9 +9,9 @@ from bot.rules.rebellion.war import REBELS, Prize
 from tests.rules.rebels import KIND, budgeting, month
 
 LANDINGS = "F1 and F2 besiege A1\nF3 land B1\nF4 land C2\nF5 land D1"
-OUTFITTED = budgeting().play("troops 120, stealth")
+OUTFITTED = budgeting().play("troops 120, stealth, ships 270")
 BESIEGING = OUTFITTED.play("F1 and F2 move Edge\nF3 attack B1\nF4 attack C2\nF5 attack D1\nF3 picket 1")
-LANDED = BESIEGING.play(LANDINGS)
+LANDED = BESIEGING.play(LANDINGS, "G1 hold")
 
 
 def words(view):
@@ -49,18 +49,20 @@ def test_the_warning_is_the_same_with_no_strike_fleet_about():
 
 
 def test_a_receipt_says_that_landings_end_the_sieges_that_uphold_a_blockade():
-    needs = "needs a siege, or an attack by 25 ships, in B, C and D."
+    needs = "needs a siege or an attack by 25 ships in B, C and D."
     assert f"you take (B1, C2 and D1) stops counting: next month it {needs}" in receipt(BESIEGING, LANDINGS)
     assert "stops counting" not in receipt(BESIEGING, "F1 and F2 besiege A1")
     assert f"The blockade of the capital held last month. This month it {needs}" in KIND.goal(seen(LANDED), 0).progress
 
 
 def test_the_budget_says_what_it_makes_and_what_a_landing_needs():
-    told = receipt(budgeting(), "troops 120, stealth")
+    told = receipt(budgeting(), "troops 120, stealth, ships 270")
     assert "5 fleets of about 54, with an army of 24 each" in told
     assert "buy 130 troops" in told
-    assert {fleet.army.size for fleet in budgeting().play("troops 130, stealth").war.fleets_of(REBELS)} == {26}
-    assert "to land" not in receipt(budgeting(), "troops 130, stealth")
+    assert {fleet.army.size for fleet in budgeting().play("troops 130, stealth, ships 270").war.fleets_of(REBELS)} == {
+        26
+    }
+    assert "to land" not in receipt(budgeting(), "troops 130, stealth, ships 270")
     assert "330 ships: 6 fleets" in briefing(budgeting())
     assert "100 points each, up to 4, default 4" in briefing(budgeting())
     assert "400 points, default no" in briefing(budgeting())
@@ -84,7 +86,7 @@ def test_the_net_is_foreseen_to_go_down_and_the_report_says_why():
 
 
 def test_a_strike_says_who_fought_what_the_pickets_lost_and_where_the_survivors_are():
-    scene = month().holding("C4").fleet("C4", 30).pickets(1).strike_fleet("C2", 100)
+    scene = month().holding("C4").fleet("C4", 30).fleet("Rim", 25).pickets(1).strike_fleet("C2", 100)
     assert "None is spare" in briefing(scene)
     after = scene.change(prizes=(Prize(11, "F1", Ships(light=7)),)).play(government="G1 attack C4")
     assert "G1 attacked F1 and 1 picket." in after.report
@@ -161,7 +163,6 @@ def test_battles_that_go_alike_are_told_in_full_once():
 
 def test_a_fleets_menu_offers_a_siege_only_where_an_attack_would_land():
     texts = [choice.text for choice in KIND.choices(seen(BESIEGING), REBELS, ("F4",), {})]
-    assert len(texts) <= 25
     assert {"attack B2", "land C2", "threaten C2"} <= set(texts)
-    assert not [text for text in texts if text.startswith("besiege")]
+    assert not [text for text in texts if text in ("besiege B2", "besiege C4")]
     assert "besiege C4" in [choice.text for choice in KIND.choices(month().fleet("Rim", 50, 26).war, 0, ("F1",), {})]

@@ -87,10 +87,12 @@ def empty_sides(notice: EmptySides) -> list[Post]:
 
 
 def _aims(notice: Lobby) -> list[str]:
-    aims = {bold(side.name): aim for side, aim in zip(notice.sides, notice.aims, strict=False) if aim}
-    if len(aims) > 2 and len(set(notice.aims)) == 1:
-        aims = {"**Every side**": notice.aims[0]}
-    return [f"🎯 {whose}: {escape(' '.join(aim))}" for whose, aim in aims.items()]
+    sharing: dict[tuple[str, ...], list[str]] = {}
+    for side, aim in zip(notice.sides, notice.aims, strict=False):
+        sharing.setdefault(aim, []).append(bold(side.name))
+    if len(notice.sides) > 2 and len(sharing) == 1:
+        sharing = {notice.aims[0]: ["**Every side**"]}
+    return [f"🎯 {listed(names)}: {escape(' '.join(aim))}" for aim, names in sharing.items() if aim]
 
 
 def _lobby_rows(campaign: CampaignRef, sides: tuple[SideStatus, ...], *more: Button) -> list[Row]:

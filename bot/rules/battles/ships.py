@@ -30,11 +30,15 @@ class Ships:
         return self.heavy + self.medium + self.light
 
     @property
+    def by_size(self) -> tuple[int, int, int]:
+        return self.heavy, self.medium, self.light
+
+    @property
     def hull(self) -> int:
         return self.heavy * _HEAVY_HULL + self.medium * _MEDIUM_HULL + self.light
 
     def __bool__(self) -> bool:
-        return bool(self.count)
+        return bool(self.heavy + self.medium + self.light)
 
     def __add__(self, other: "Ships") -> "Ships":
         return Ships(self.heavy + other.heavy, self.medium + other.medium, self.light + other.light)

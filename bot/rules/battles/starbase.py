@@ -66,6 +66,8 @@ class Starbase:
         return replace(self, torpedoes=max(0, self.torpedoes - self.bearing.launchers * _TUBES))
 
     def a_month_later(self) -> "Starbase":
+        if not self.damage and self.torpedoes == TORPEDOES:
+            return self
         damage = max(0, self.damage - _WEEKS_A_MONTH * POINTS_A_PERCENT)
         return replace(self, damage=damage, torpedoes=min(TORPEDOES, self.torpedoes + TORPEDOES_A_MONTH))
 

@@ -8,6 +8,8 @@ from bot.rules.kind import EVERYONE, Event, Orders, side_audience
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.board import fleet_rows, net_needs
 from bot.rules.rebellion.border import border, has_net, is_surrounded, open_ends
+from bot.rules.rebellion.decrees import DECREES
+from bot.rules.rebellion.government import temperament_in_words
 from bot.rules.rebellion.legal import DIRECTIVES, Verb, directives_order
 from bot.rules.rebellion.month import Month, Story
 from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE
@@ -24,11 +26,16 @@ _FEWEST_LEFT_OUT = 3
 def account(month: Month, orders: list[Orders], given: Mapping[int, Orders]) -> tuple[Event, ...]:
     """Tell a window. `orders` are those in force, defaults included, and `given` are those that the sides sent."""
     before, war, secret = month.before, month.war, side_audience(GOVERNMENT)
+    lines = tuple(month.secrets) or ("Its colonies went on arming.",)
+    secrets = [Event("note", "Known only to the Government", lines, tuple(month.secret_rolls), secret)]
+    secrets *= bool(month.secrets or month.secret_rolls)
     if before.budget is not None:
         ships = counted(war.ships_at(REBELS, None), "ship")
-        return Event("outcome", f"The rebels gather {ships} at the Rim"), _orders(
-            month, REBELS, orders, given, EVERYONE
+        shares = (
+            f"{war.sides[side]}: {listed(each.code for each in war.commanded_by(side))}." for side in war.commands
         )
+        gathered = Event("outcome", f"The rebels gather {ships} at {war.rim}", tuple(shares) * war.has_allies)
+        return gathered, *secrets, _orders(month, war.leader, orders, given, EVERYONE)
     events = [_outcome(month)]
     if month.departures:
         events.append(Event("note", "Setting out", tuple(month.departures)))
@@ -39,16 +46,16 @@ def account(month: Month, orders: list[Orders], given: Mapping[int, Orders]) -> 
         events.append(Event("note", "This month", notes))
     if not war.ending and has_net(war) and (seen := fleet_rows(war, GOVERNMENT)):
         events.append(Event("note", "The net reports", tuple(f"{row.code}: {row.detail}." for row in seen)))
-    if month.secrets or month.secret_rolls:
-        lines = tuple(month.secrets) or ("Its colonies went on arming.",)
-        events.append(Event("note", "Known only to the Government", lines, tuple(month.secret_rolls), secret))
-    return *events, _orders(month, REBELS, orders, given, EVERYONE), _orders(month, GOVERNMENT, orders, given, secret)
+    rebels = (_orders(month, side, orders, given, EVERYONE) for side in before.commands)
+    return *events, *secrets, *rebels, _orders(month, GOVERNMENT, orders, given, secret)
 
 
 def _outcome(month: Month) -> Event:
     before, war = month.before, month.war
     if war.ending:
-        return Event("outcome", ending_title(war.ending), tuple(_score(war, war.ending)))
+        # A preview of the end has no more to reveal than its viewer knows.
+        revealed = [temperament_in_words(war)] * (war.hides_temperament and not war.is_partial)
+        return Event("outcome", ending_title(war.ending), (*_score(war, war.ending), *revealed))
     parts = []
     for side, does in ((REBELS, "the rebels take"), (GOVERNMENT, "the Government retakes")):
         names = [war.regions[code].name for code in war.held_by(side) if before.owner(code) != side]
@@ -142,7 +149,7 @@ def _changes(before: Rebellion, war: Rebellion) -> Iterator[str]:
         return
     if war.pinned != before.pinned:
         yield (
-            "The siege of the capital ties the Government down: no counter-strikes, no building, no help for a colony."
+            "The siege of the capital ties the Government down: no counter-strikes, colony defences or help."
             if war.pinned
             else "The siege of the capital no longer ties the Government down."
         )
@@ -163,9 +170,12 @@ def _orders(month: Month, side: int, orders: list[Orders], given: Mapping[int, O
     doing: dict[str, list[str]] = {}
     others = []
     for unit, order in own.items():
+        default = " (default)" * (given.get(side, {}).get(unit) != order)
         if unit in war.fleets:
             words = "hold" if order.verb == Verb.HOLD else describe(war, order)
-            doing.setdefault(words + " (default)" * (given.get(side, {}).get(unit) != order), []).append(unit)
+            doing.setdefault(words + default, []).append(war.fleets[unit].shown_code)
+        elif unit in DECREES:
+            others.append(capitalised(describe(war, order)) + default)
         elif unit in budget.ITEMS:
             others.append(f"{budget.ITEMS[unit].name}: {describe(war, order)}")
         else:

@@ -7,17 +7,18 @@ from bot.rules.battles.boarding import Fate, Plan, board
 from bot.rules.battles.common import ATTACKER, DEFENDER, Ending, total
 from bot.rules.battles.fleet import Force
 from bot.rules.battles.log import boarding_log, skirmish_log
-from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
+from bot.rules.battles.ships import PICKET, Ships
 from bot.rules.battles.skirmish import Troops, skirmish
 from bot.rules.battles.starbase import Starbase
 from bot.rules.battles.troops import Arm, members, morale
 from bot.rules.rebellion.border import is_surrounded
 from bot.rules.rebellion.clashes import WITHDRAW_AT, bear_losses, clash, deep_space, force, salvage, shares
-from bot.rules.rebellion.colonies import is_starved_out, rebels_take, yields_to_threat
+from bot.rules.rebellion.colonies import is_closely_held, is_starved_out, rebels_take, yields_to_threat
 from bot.rules.rebellion.legal import Verb, is_blockade
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.space import CAPITAL, HOME_QUADRANT, NEIGHBOURS, quadrant
-from bot.rules.rebellion.war import GOVERNMENT, NO_OUTPOST, REBELS, Army, Fleet, all_ships
+from bot.rules.rebellion.strikes import relieve
+from bot.rules.rebellion.war import GOVERNMENT, NO_OUTPOST, REBELS, STAND_BONUS, Army, Fleet, all_ships
 from bot.rules.text import counted
 
 LANDING_ODDS = 2
@@ -33,18 +34,20 @@ def assault(month: Month, place: str) -> None:
         each for each in present if each.code in month.courses and not is_blockade(war, month.courses[each.code])
     ]
     sortie = [each for each in defending if month.is_ordered([each], Verb.ATTACK)]
+    if place == war.stand and (attackers or sortie):
+        story.tell(f"The Government made its stand here, at +{STAND_BONUS}.")
+    if sortie:
+        relieve(month, place, defending)
     if not attackers:
-        if sortie:
-            deep_space(month, place, present, sortie)
         story.headline = "blockaded" if month.war.fleets_of(REBELS, place) else "the blockade is broken"
         return
     if place == CAPITAL:
         month.change(capital_attacked=True)
     story.headline = "the rebels are beaten off"
-    if defending:
-        deep_space(month, place, present if sortie else attackers, defending)
-        if not any(fleet.at == place for fleet in month.now(attackers)):
-            return
+    if defending and not sortie:
+        deep_space(month, place, attackers, defending)
+    if not any(fleet.at == place for fleet in month.now(attackers)):
+        return
     # Beaten fleets have nowhere to go from the capital, so they join its guard.
     if cornered := month.war.fleets_of(GOVERNMENT, place):
         month.change_region(place, guard=month.war.regions[place].guard + all_ships(cornered), orbit=GOVERNMENT)
@@ -53,7 +56,7 @@ def assault(month: Month, place: str) -> None:
     month.draw_thrusts(attackers, place, won=has_orbit)
     if has_orbit:
         month.change_region(place, orbit=REBELS)
-        _go_for_the_outpost(month, place, month.now(attackers))
+        _go_for_the_outpost(month, place)
     else:
         month.fall_back(attackers)
 
@@ -156,31 +159,39 @@ def _board(month: Month, place: str, fleets: Sequence[Fleet], base: Starbase) ->
         Fate.REPELLED: "A starbase repelled its boarders.",
         Fate.BLOWN_UP: f"A starbase blew itself up, with its boarders and {counted(lost.count, 'ship')}.",
     }
-    story.tell(lines[boarding.fate], boarding_log, boarding, war.sides)
+    story.tell(lines[boarding.fate], boarding_log, boarding, war.camps)
     if boarding.fate is Fate.TAKEN:
         story.gists[story.lines[-1]] = "Boarders took a starbase."
     return boarding.fate
 
 
-def _go_for_the_outpost(month: Month, place: str, fleets: Sequence[Fleet]) -> None:
-    verbs = {fleet.code: month.courses[fleet.code].verb for fleet in fleets}
-    outpost, story = month.war.regions[place].outpost, month.story(place)
-    landing = [fleet for fleet in fleets if fleet.army and verbs[fleet.code] in (Verb.ATTACK, Verb.LAND)]
-    troops = sum(fleet.army.size for fleet in landing)
-    lands = any(verbs[fleet.code] == Verb.LAND for fleet in landing) or troops >= LANDING_ODDS * outpost.size
-    if not outpost.size or (landing and lands and _land(month, place, landing)):
+def troops_at(month: Month, place: str) -> int:
+    """Count the rebels' troops at a colony. If any fleet there attacks or lands, all of them go down together."""
+    return sum(fleet.army.size for fleet in month.war.fleets_of(REBELS, place))
+
+
+def would_land(month: Month, place: str) -> bool:
+    fleets, troops = month.war.fleets_of(REBELS, place), troops_at(month, place)
+    has_the_odds = troops >= LANDING_ODDS * month.war.regions[place].outpost.size
+    return bool(troops) and (
+        month.is_ordered(fleets, Verb.LAND) or (has_the_odds and month.is_ordered(fleets, Verb.ATTACK))
+    )
+
+
+def _go_for_the_outpost(month: Month, place: str) -> None:
+    fleets, troops = month.war.fleets_of(REBELS, place), troops_at(month, place)
+    outpost, story, lands = month.war.regions[place].outpost, month.story(place), would_land(month, place)
+    if not outpost.size or (lands and _land(month, place, [fleet for fleet in fleets if fleet.army])):
         rebels_take(month, place, fleets)
         return
-    is_first_month = not month.war.regions[place].starved_for
-    if not lands and (Verb.LAND in verbs.values() or (Verb.ATTACK in verbs.values() and is_first_month)):
+    if not lands and (month.is_ordered(fleets, Verb.ATTACK) or month.is_ordered(fleets, Verb.LAND)):
         why = f" An attack lands only at {LANDING_ODDS}:1, and an order to land at any odds." * bool(troops)
         story.tell(f"No landing: an army of {troops}, against an outpost of {outpost.size}.{why}")
-    threatens = Verb.THREATEN in verbs.values() and all_ships(fleets).count >= FULL_FLEET
-    if Verb.THREATEN in verbs.values() and not threatens:
-        story.tell(f"No threat: it takes {FULL_FLEET} ships.")
+    if not is_closely_held(month, place, REBELS):
+        return
     if is_starved_out(month, place):
         rebels_take(month, place, fleets)
-    elif threatens and yields_to_threat(month, place):
+    elif month.is_ordered(fleets, Verb.THREATEN) and yields_to_threat(month, place):
         rebels_take(month, place, fleets, cowed=True)
 
 
@@ -205,5 +216,5 @@ def _land(month: Month, place: str, fleets: Sequence[Fleet]) -> bool:
     losses = (
         f"the rebels {army.size - len(own)} of {army.size}, the outpost {outpost.size - len(theirs)} of {outpost.size}"
     )
-    story.tell(f"Landing: {result if won else 'it failed'}. Losses: {losses}.", skirmish_log, fight, war.sides)
+    story.tell(f"Landing: {result if won else 'it failed'}. Losses: {losses}.", skirmish_log, fight, war.camps)
     return won

@@ -1,6 +1,6 @@
 """The board, in words and as a picture's values. `war` is as the viewer knows it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from bot.rules.battles.common import total
@@ -16,6 +16,7 @@ from bot.rules.rebellion.border import (
     pickets_wanted,
     without_a_fleet,
 )
+from bot.rules.rebellion.government import shipyards, temperament_in_words
 from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM, SQUARES
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Fleet, Rebellion, Region
@@ -27,7 +28,8 @@ from bot.rules.text import capitalised, counted, listed
 def board(war: Rebellion) -> View:
     if war.budget is not None:
         names = ", ".join(f"{code} {region.name}" for code, region in war.regions.items())
-        return View((Section("The Government's colonies", names, ()), *modifier_sections(war)), star_map(war))
+        note = " ".join((f"{names}.", *_worths(war)))
+        return View((Section("The Government's colonies", note, ()), *modifier_sections(war)), star_map(war))
     is_blind = any(region.unseen for region in war.regions.values()) and not has_net(war)
     others = fleet_rows(war, GOVERNMENT)
     sections = (
@@ -35,9 +37,18 @@ def board(war: Rebellion) -> View:
         Section("Rebel fleets", stores(war), fleet_rows(war, REBELS)),
         Section("Government strike fleets", "Without a net, most are unseen." if is_blind else "", others),
         Section("Rebel colonies", "" if war.ending else " ".join(state_of_the_border(war)), _region_rows(war, REBELS)),
-        Section("Government colonies", "", _region_rows(war, GOVERNMENT)),
+        Section(
+            "Government colonies", temperament_in_words(war) * war.hides_temperament, _region_rows(war, GOVERNMENT)
+        ),
     )
     return View(sections, star_map(war))
+
+
+def _worths(war: Rebellion) -> Iterator[str]:
+    if yards := shipyards(war):
+        yield f"Shipyards, which build for the Government: {listed(yards)}."
+    if populous := [code for code, region in war.regions.items() if region.worth == "populous"]:
+        yield f"Populous, and so raising troops for rebels who hold them: {listed(populous)}."
 
 
 def modifier_sections(war: Rebellion) -> tuple[Section, ...]:
@@ -46,10 +57,16 @@ def modifier_sections(war: Rebellion) -> tuple[Section, ...]:
 
 
 def fleet_rows(war: Rebellion, side: int) -> tuple[Row, ...]:
-    return tuple(
-        Row(fleet.shown_code, fleet.name, f"{fleet_detail(fleet)}, {whereabouts(war, fleet)}")
-        for fleet in war.fleets_of(side)
-    )
+    """List a camp's fleets, and say whose each is if the rebels have several commands."""
+    return rows_of(war, war.fleets_of(side), with_commands=side == REBELS and war.has_allies)
+
+
+def rows_of(war: Rebellion, fleets: Iterable[Fleet], *, with_commands: bool = False) -> tuple[Row, ...]:
+    def row(fleet: Fleet) -> Row:
+        whose = f"{war.sides[fleet.command]}: " * with_commands
+        return Row(fleet.shown_code, fleet.name, f"{whose}{fleet_detail(fleet)}, {whereabouts(war, fleet)}")
+
+    return tuple(map(row, fleets))
 
 
 def close_ups(war: Rebellion) -> tuple[Section, ...]:
@@ -67,7 +84,7 @@ def close_ups(war: Rebellion) -> tuple[Section, ...]:
     return tuple(
         Section(
             f"{fleet.shown_code} {fleet.name}",
-            f"{war.sides[fleet.side]} · {whereabouts(war, fleet)}",
+            f"{war.sides[fleet.commander]} · {whereabouts(war, fleet)}",
             tuple(rows(fleet)),
         )
         for fleet in war.fleets.values()
@@ -124,14 +141,16 @@ def star_map(war: Rebellion) -> StarMap:
     def square(region: Region) -> Square:
         is_government = region.holder == GOVERNMENT
         troops = region.outpost.size if is_government else region.garrison.size
+        # Before the war, what everyone knows of a colony at peace is still true.
+        is_unknown = region.unseen and war.budget is None
         return Square(
             region.code,
             region.name,
             *SQUARES[region.code],
             rebel=not is_government,
             capital=region.code == CAPITAL,
-            guard=None if region.unseen else region.guard.count * is_government,
-            outpost=None if region.unseen else troops,
+            guard=None if is_unknown else region.guard.count * is_government,
+            outpost=None if is_unknown else troops,
             bases=len(region.bases),
             cannon=region.cannon,
             platforms=region.platforms,
@@ -139,23 +158,30 @@ def star_map(war: Rebellion) -> StarMap:
             open_end=region.code in ends,
             fate=war.ending.fates.get(region.code) if war.ending else None,
             fleets=_markers(war, region.code),
+            worth=region.worth,
+            stood=region.code == war.stand and not war.ending,
         )
 
     return StarMap(
         war.title,
         war.month,
         ending_title(war.ending) if war.ending else None,
-        *war.sides,
+        *war.camps,
         net=has_net(war),
         squares=tuple(map(square, war.regions.values())),
         rim=_markers(war, RIM),
         edge=_markers(war, EDGE),
         thrusts=war.thrusts,
+        rim_name=war.rim,
+        edge_name=war.edge,
+        difficulty=war.difficulty,
+        commands=tuple(name for side, name in enumerate(war.sides) if side != GOVERNMENT) * war.has_allies,
     )
 
 
 def _markers(war: Rebellion, place: str) -> tuple[Marker, ...]:
     def marker(fleet: Fleet) -> Marker:
-        return Marker(fleet.shown_code, fleet.side == REBELS, fleet.ships.count, fleet.army.size)
+        command = fleet.command - (fleet.command > GOVERNMENT)
+        return Marker(fleet.shown_code, fleet.side == REBELS, fleet.ships.count, fleet.army.size, command)
 
     return tuple(marker(fleet) for fleet in war.fleets.values() if fleet.at == place)

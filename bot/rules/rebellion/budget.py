@@ -37,10 +37,10 @@ ITEMS: Mapping[str, Item] = {
         150,
         1,
         1,
-        "lets pickets (patrols of 5 ships on your border) form a net, which shows attacks coming",
+        "lets pickets (patrols of 5 ships on your border) form a net, which shows attacks and salvages ships",
     ),
     "spies": Item("Spies in the starbases", 150, 1, 1, "silence the guns in month 1, and let boarders in later"),
-    "troops": Item("Army", 5, 1_000, 80, "members of 100 troops, to land on colonies"),
+    "troops": Item("Army", 2, 1_000, 200, "members of 100 troops, to land on colonies"),
     "crews": Item(
         "Spare crews",
         3,
@@ -93,10 +93,14 @@ def bought(budget: int, orders: Orders) -> Basket:
 
 
 def outfitted(war: Rebellion, basket: Basket) -> Rebellion:
+    """Begin the war with what was bought. Each command gets an equal share of the ships and troops."""
     outfit = Outfit(basket["training"], basket["tech"], *(bool(basket[item]) for item in ("stealth", "spies", "comms")))
     war = replace(war, budget=None, outfit=outfit, crews=basket["crews"])
-    fleets = min(_FIRST_FLEETS, max(1, basket[SHIPS] // _FIRST_FLEET_SIZE))
-    for place in reversed(range(fleets)):
-        ships, troops = ((basket[item] + place) // fleets for item in (SHIPS, "troops"))
-        war, _ = war.launch(REBELS, RIM, Ships(light=ships), army=outfit.recruits(troops))
+    commands = war.commands
+    each = max(1, round(min(_FIRST_FLEETS, basket[SHIPS] // _FIRST_FLEET_SIZE) / len(commands)))
+    fleets = each * len(commands)
+    for number in range(fleets):
+        ships, troops = ((basket[item] + fleets - 1 - number) // fleets for item in (SHIPS, "troops"))
+        army, command = outfit.recruits(troops), commands[number // each]
+        war, _ = war.launch(REBELS, RIM, Ships(light=ships), army=army, command=command)
     return war

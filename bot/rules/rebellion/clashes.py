@@ -1,14 +1,13 @@
 """A fleet battle inside the war: who takes part, who bears the losses, and who gets the disabled ships."""
 
-from collections.abc import Sequence
-from dataclasses import astuple, replace
+from collections.abc import Iterator, Sequence
 
 from bot.rules.battles.common import ATTACKER, DEFENDER, Ending, total
 from bot.rules.battles.fleet import FleetBattle, Force, fleet_battle
 from bot.rules.battles.log import fleet_log, force_in_words
 from bot.rules.battles.ships import FULL_FLEET, Ships
 from bot.rules.rebellion.month import Month
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Prize, Rebellion, all_ships
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Prize, Rebellion, all_ships, altered
 from bot.rules.text import counted, listed
 
 WITHDRAW_AT = 50
@@ -47,16 +46,16 @@ def bear_losses(month: Month, fleets: Sequence[Fleet], lost: Ships) -> None:
     The troops of a fleet that is gone are picked up by any that fought beside it.
     """
     fleets = month.now(fleets)
-    sizes = zip(*(astuple(fleet.ships) for fleet in fleets), strict=True)
-    by_size = [shares(count, weights) for count, weights in zip(astuple(lost), sizes, strict=bool(fleets))]
+    sizes = zip(*(fleet.ships.by_size for fleet in fleets), strict=True)
+    by_size = [shares(count, weights) for count, weights in zip(lost.by_size, sizes, strict=bool(fleets))]
     after = [
-        replace(fleet, ships=fleet.ships - Ships(*own))
+        altered(fleet, ships=fleet.ships - Ships(*own))
         for fleet, own in zip(fleets, zip(*by_size, strict=True), strict=True)
     ]
     adrift = sum((fleet.army for fleet in after if not fleet.ships), Army())
     month.put(*after)
     if adrift and (left := month.now(after)):
-        month.put(replace(left[0], army=left[0].army + adrift))
+        month.put(altered(left[0], army=left[0].army + adrift))
     for was, fleet in zip(fleets, after, strict=True):
         if gone := was.ships - fleet.ships:
             month.ships_lost[fleet.code] = month.ships_lost.get(fleet.code, Ships()) + gone
@@ -74,7 +73,7 @@ def clash(
     order, story = (attacker, 1 - attacker), month.story(place)
     battle = fleet_battle(forces[attacker], forces[1 - attacker], story.roll, deep_space=deep_space)
     winner = None if battle.winner is None else order[battle.winner]
-    names = [month.war.sides[side] for side in order]
+    names = [month.war.camps[side] for side in order]
     story.tell(f"{what}: {_outcome(battle, order, winner)}", fleet_log, battle, names)
     story.tell(f"The rebels had {_brought(forces[REBELS])}. The Government had {_brought(forces[GOVERNMENT])}.")
     # The line before gives the number of rebel ships too.
@@ -102,24 +101,37 @@ def _outcome(battle: FleetBattle, order: Sequence[int], winner: int | None) -> s
 
 
 def salvage(month: Month, place: str, fleets: Sequence[Fleet], battle: FleetBattle) -> None:
-    """Crew the Government's disabled ships after a rebel win, largest first, and mend half of the rebels' own."""
+    """Crew the Government's disabled ships after a rebel win, largest first. With a net, mend half of their own."""
     war, left = month.war, month.now(fleets)
     rebels, government = (ATTACKER, DEFENDER) if battle.winner == ATTACKER else (DEFENDER, ATTACKER)
     disabled, wrecks = battle.lost(government), battle.lost(rebels) - battle.destroyed[rebels]
-    crewed, mended = disabled.largest(war.crews), wrecks.largest(wrecks.count // _MENDED_ONE_IN)
+    crewed, mended = disabled.largest(war.crews), wrecks.largest(wrecks.count // _MENDED_ONE_IN * month.is_warned)
     adrift = disabled.count - crewed.count
     month.change(crews=war.crews - crewed.count, pirates=war.pirates + adrift)
-    if crewed or mended:
-        prize = Prize(war.month + PRIZE_MONTHS, left[0].code if left else "", crewed + mended)
-        month.change(prizes=(*war.prizes, prize))
+    month.change(prizes=(*war.prizes, *_prizes(war.month + PRIZE_MONTHS, crewed + mended, left)))
     lines = []
     if disabled:
         pirates = f", and {adrift} left to pirates for want of crews" if adrift else ""
         lines.append(f"Prizes: {counted(crewed.count, 'captured ship')} crewed{pirates}.")
     if mended:
         lines.append(f"{counted(mended.count, 'rebel ship')} salvaged.")
+    elif wrecks and not month.is_warned:
+        lines.append("With no net to call for tugs, no rebel ship was salvaged.")
     if lines:
         month.story(place).tell(" ".join(lines))
+
+
+def _prizes(ready_after: int, ships: Ships, fleets: Sequence[Fleet]) -> Iterator[Prize]:
+    """Share refitting ships among the commands that fought, by their strength. Each share joins its first fleet."""
+    commands: dict[int, list[Fleet]] = {}
+    for fleet in fleets:
+        commands.setdefault(fleet.command, []).append(fleet)
+    codes = [own[0].code for own in commands.values()] or [""]
+    counts = shares(ships.count, [all_ships(own).count for own in commands.values()] or [1])
+    for code, count in zip(codes, counts, strict=True):
+        if count:
+            yield Prize(ready_after, code, share := ships.share(count))
+            ships -= share
 
 
 def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Sequence[Fleet], where: str = "") -> None:
@@ -144,5 +156,5 @@ def deep_space(month: Month, place: str, rebels: Sequence[Fleet], government: Se
 
 
 def beaten(month: Month, government: Sequence[Fleet]) -> None:
-    month.put(*(replace(fleet, mustered=0) for fleet in month.now(government)))
+    month.put(*(altered(fleet, mustered=0) for fleet in month.now(government)))
     month.fall_back(government)

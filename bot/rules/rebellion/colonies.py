@@ -3,16 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules.battles.ships import Ships
+from bot.rules.battles.ships import FULL_FLEET, Ships
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Army, Fleet, Outpost
 from bot.rules.text import counted
 
 GARRISON = 2
-SIEGE_MONTHS = 3
+SIEGE_MONTHS = 5
 """The months that a siege takes, counting the one in which the orbit is won."""
 THREAT_WORKS_ON = 4
 _NEW_GUARD = Ships.standard(10)
+
+
+def is_closely_held(month: Month, place: str, side: int) -> bool:
+    """Say whether a camp has the ships to besiege or threaten a colony. Too few must leave after their first month."""
+    story = month.story(place)
+    if month.war.ships_at(side, place) >= FULL_FLEET:
+        return True
+    if month.before.regions[place].is_cut_off:
+        story.tell(f"The siege is lifted: it takes {FULL_FLEET} ships.")
+        story.headline = "the siege is lifted"
+        month.fall_back(month.war.fleets_of(side, place))
+    else:
+        story.tell(f"No siege or threat: they take {FULL_FLEET} ships. With fewer next month, the orbit is given up.")
+        story.headline = "the orbit is won"
+    return False
 
 
 def yields_to_threat(month: Month, place: str) -> bool:
@@ -25,9 +40,12 @@ def yields_to_threat(month: Month, place: str) -> bool:
 
 
 def is_starved_out(month: Month, place: str) -> bool:
-    months = month.war.regions[place].starved_for + 1
+    stands = place == month.war.stand
+    months = month.war.regions[place].starved_for + (not stands)
     month.change_region(place, starved_for=months)
     story, left = month.story(place), SIEGE_MONTHS - months
+    if stands:
+        story.tell("The stand kept the colony's spirits up, so this month of the siege does not count.")
     if left > 0:
         story.tell(f"The colony is cut off, and can last {counted(left, 'more month')}.")
         story.headline = "under siege"
@@ -43,7 +61,7 @@ def rebels_take(month: Month, place: str, fleets: Sequence[Fleet], *, cowed: boo
         month.put(replace(first, army=first.army + replace(prisoners, rescued=True)))
         story.tell(f"The army of {prisoners.size} that surrendered here was rescued, and joined {first.code}.")
     month.change_region(place, holder=REBELS, orbit=REBELS, starved_for=0, garrison=Army(), cowed=cowed)
-    month.change(last_advance=month.war.month)
+    month.change(last_advance=month.war.month, stand="" if place == month.war.stand else month.war.stand)
     leave_garrison(month, place, fleets)
     story.headline = "taken by the rebels"
 

@@ -7,21 +7,20 @@ from typing import Any
 
 from bot.rules import modifiers, proof
 from bot.rules.battles.ships import PICKET, Ships
-from bot.rules.battles.starbase import POINTS_A_PERCENT, Starbase
+from bot.rules.battles.starbase import POINTS_A_PERCENT
 from bot.rules.editing import Editor, Field, Target, changed, coded_targets, find, number, option, side_targets
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.rules.optional import Addressed
-from bot.rules.reading.names import check_names
-from bot.rules.rebellion import budget
+from bot.rules.rebellion import budget, edit_names
 from bot.rules.rebellion.bounds import LARGEST, MOST_BASES, forces_in
 from bot.rules.rebellion.edit_modifiers import give_modifier
-from bot.rules.rebellion.scenario import LONGEST_WAR
+from bot.rules.rebellion.naming import without_the
+from bot.rules.rebellion.scenario import DIFFICULTIES, LONGEST_WAR, SYNONYMS, TEMPERAMENTS
 from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
 from bot.rules.rebellion.upkeep import MOST_PLATFORMS
-from bot.rules.rebellion.vocabulary import check_colony_name
-from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, Outpost, Rebellion, Region
+from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, Outpost, Rebellion, Region, Worth, camp
 from bot.rules.text import choose, clean_name, counted, fold
 
 Changed = tuple[Rebellion, str]
@@ -32,7 +31,7 @@ ALLOWANCE = 50_000
 Play adds too few to reach an import's limit.
 """
 _FORCES = {"pickets": PICKET} | dict.fromkeys(
-    ("ships", "troops", "new fleet", "crews", "garrison", "guard", "outpost", "cannon", "platforms"), 1
+    ("ships", "troops", "new fleet", "crews", "garrison", "guard", "outpost", "cannon", "platforms", "yards"), 1
 )
 _A_NEW_HOLDER = 100
 
@@ -62,22 +61,56 @@ def _turn_limit(war: Rebellion, _: None, typed: str) -> Changed:
     return replace(war, month_limit=limit), changed("The war", "the turn limit", war.month_limit, limit)
 
 
+def _difficulty(war: Rebellion, _: None, typed: str) -> Changed:
+    new: Any = option(SYNONYMS.get(fold(typed), typed), DIFFICULTIES, "difficulty")
+    return replace(war, difficulty=new), changed("The war", "the difficulty", war.difficulty, new)
+
+
+def _temperament(war: Rebellion, _: None, typed: str) -> Changed:
+    """Set the temperament, without saying what it was. A hidden one is rolled as the budget is spent."""
+    new: Any = option(SYNONYMS.get(fold(typed), typed), TEMPERAMENTS, "temperament")
+    if new == "hidden" and war.budget is None:
+        raise Refusal("A temperament can be hidden only until the budget is spent.")
+    return replace(
+        war, temperament=new, hides_temperament=new == "hidden"
+    ), f"The Government's temperament is now {new}."
+
+
+def _yards(war: Rebellion, side: int, typed: str) -> Changed:
+    count = number(typed, 0, _MOST_BUILT)
+    return replace(war, yards=count), f"{war.sides[side]}: its yards now have {counted(count, 'ship')} for a new fleet."
+
+
+def _command(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
+    side = war.sides.index(option(typed, [war.sides[side] for side in war.commands], "rebel command"))
+    sentence = changed(fleet.code, "its command", war.sides[fleet.command], war.sides[side])
+    return war.with_fleets(replace(fleet, command=side)), sentence
+
+
+def _worth(war: Rebellion, region: Region, typed: str) -> Changed:
+    worths: dict[str, Worth] = {"shipyard": "shipyard", "populous": "populous", "none": ""}
+    new = option(typed, worths, "trait")
+    sentence = changed(war.label(region.code), "its trait", region.worth or "none", new)
+    return war.with_region(region.code, worth=worths[new]), sentence
+
+
 def _modifier(war: Rebellion, side: int, typed: str) -> Changed:
     new = number(typed, -_MOST_MODIFIER, _MOST_MODIFIER)
-    rebel, government = (new if each == side else old for each, old in enumerate(war.adjustments))
-    sentence = changed(war.sides[side], "the modifier to every roll to hit", f"{war.adjustments[side]:+}", f"{new:+}")
+    rebel, government = (new if each == camp(side) else old for each, old in enumerate(war.adjustments))
+    whose, was = war.camps[camp(side)], war.adjustments[camp(side)]
+    sentence = changed(whose, "the modifier to every roll to hit", f"{was:+}", f"{new:+}")
     return replace(war, adjustments=(rebel, government)), sentence
 
 
 def _store(name: str, least: int, most: int, war: Rebellion, _: int, typed: str) -> Changed:
     new = number(typed, least, most)
     changes: dict[str, Any] = {name: new}
-    return replace(war, **changes), changed(war.sides[REBELS], f"the count of {name}", getattr(war, name), new)
+    return replace(war, **changes), changed(war.camps[REBELS], f"the count of {name}", getattr(war, name), new)
 
 
 def _pickets(war: Rebellion, _: int, typed: str) -> Changed:
     new = number(typed, 0, _MOST_BUILT)
-    sentence = changed(war.sides[REBELS], "the count of pickets", war.picket_ships // PICKET, new)
+    sentence = changed(war.camps[REBELS], "the count of pickets", war.picket_ships // PICKET, new)
     return replace(war, picket_ships=new * PICKET), sentence
 
 
@@ -88,12 +121,12 @@ def _outfit(name: str, war: Rebellion, _: int, typed: str) -> Changed:
     )
     shown = (value if item.most > 1 else "yes" if value else "no" for value in (old, new))
     changes: dict[str, Any] = {name: new}
-    return replace(war, outfit=replace(war.outfit, **changes)), changed(war.sides[REBELS], name, *shown)
+    return replace(war, outfit=replace(war.outfit, **changes)), changed(war.camps[REBELS], name, *shown)
 
 
 def _new_fleet(war: Rebellion, side: int, typed: str) -> Changed:
     count = number(typed, 1, budget.ITEMS[budget.SHIPS].most)
-    is_full = len(war.fleets_of(side)) >= MOST_FLEETS
+    is_full = len(war.fleets_of(camp(side))) >= MOST_FLEETS
     if side == GOVERNMENT:
         guard = war.regions[CAPITAL].guard + Ships.standard(count)
         launched = war.launch(side, CAPITAL, Ships.standard(count), mustered=count)[0]
@@ -101,8 +134,8 @@ def _new_fleet(war: Rebellion, side: int, typed: str) -> Changed:
         return after, f"{war.sides[side]} gets {counted(count, 'more ship')}, at the capital."
     if is_full:
         raise Refusal(f"A side can have at most {MOST_FLEETS} fleets.")
-    after, fleet = war.launch(side, RIM, Ships(light=count))
-    return after, f"{war.sides[side]} gets a new fleet, {fleet.code}, of {counted(count, 'ship')} at the Rim."
+    after, fleet = war.launch(REBELS, RIM, Ships(light=count), command=side)
+    return after, f"{war.sides[side]} gets a new fleet, {fleet.code}, of {counted(count, 'ship')} at {war.rim}."
 
 
 def _ships(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
@@ -114,7 +147,9 @@ def _ships(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
 
 def _place(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
     names = {code: region.name for code, region in war.regions.items()} | {RIM: RIM, EDGE: EDGE}
-    place = next((each for each in names if fold(each) == fold(typed)), None) or find(typed, names, "place", war.label)
+    names |= {code: without_the(name) for code, name in war.outside.items()}
+    said = {fold(name): code for code, name in war.outside.items()} | {fold(code): code for code in names}
+    place = said.get(fold(typed)) or find(typed, names, "place", war.label)
     if war.owner(place) != fleet.side:
         raise Refusal(f"{fleet.code} can be put only in its own side's space. It goes into the enemy's by an order.")
     sentence = changed(fleet.code, "its place", war.label(fleet.at), war.label(place))
@@ -135,31 +170,24 @@ def _skill(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
     return after, changed(fleet.code, "its troops' skill", fleet.army.skill, skill)
 
 
-def _name(war: Rebellion, region: Region, typed: str) -> Changed:
-    name = clean_name(typed)
-    check_colony_name(name)
-    check_names("region", (*(other.name for other in war.regions.values() if other.code != region.code), name))
-    return war.with_region(region.code, name=name), changed(region.code, "the name", region.name, name)
-
-
 def _holder(war: Rebellion, region: Region, typed: str) -> Changed:
-    side, label = war.sides.index(option(typed, war.sides, "side")), war.label(region.code)
+    side, label = camp(war.sides.index(option(typed, war.sides, "side"))), war.label(region.code)
     if side == region.holder:
         raise Refusal("That is how it already stands, so I changed nothing.")
     if region.code == CAPITAL:
         raise Refusal("Taking the capital ends the war, so it must be taken in a turn.")
-    usual = Region.at_peace(region.code, region.name)
-    new = replace(usual, holder=side, orbit=side, bases=region.bases, garrison=region.garrison)
+    kept = ("code", "name", "bases", "garrison", "worth", "peace_guard", "peace_outpost")
+    new = Region(**{key: getattr(region, key) for key in kept}).at_peace(holder=side, orbit=side)
     new = replace(new, guard=Ships()) if side == REBELS else new
     home = (RIM, CAPITAL)[1 - side]
     after = war.with_fleets(*(replace(fleet, at=home) for fleet in war.fleets_of(1 - side, region.code)))
-    sentence = changed(label, "the holder", war.sides[region.holder], war.sides[side])
+    sentence = changed(label, "the holder", war.camps[region.holder], war.camps[side])
     return replace(after, regions={**war.regions, region.code: new}), sentence
 
 
 def _bases(war: Rebellion, region: Region, typed: str) -> Changed:
     count = number(typed, 0, MOST_BASES)
-    bases = (region.bases + (Starbase(capital=region.code == CAPITAL),) * count)[:count]
+    bases = region.with_bases(count).bases
     sentence = changed(war.label(region.code), "the count of starbases", len(region.bases), count)
     return war.with_region(region.code, bases=bases), sentence
 
@@ -198,33 +226,43 @@ def _defence(name: str, words: str, most: int, war: Rebellion, region: Region, t
 
 
 def _rebels_at_war(war: Rebellion, side: int) -> bool:
-    return side == REBELS and war.budget is None
+    return side != GOVERNMENT and war.budget is None
 
 
 def _government_has_orbit(war: Rebellion, region: Region) -> bool:
     return region.holder == region.orbit == GOVERNMENT
 
 
-WAR_FIELDS = {"title": Field(_title), "turn limit": Field(_turn_limit)}
+WAR_FIELDS = {
+    "title": Field(_title),
+    "turn limit": Field(_turn_limit),
+    "difficulty": Field(_difficulty),
+    "temperament": Field(_temperament),
+}
 SIDE_FIELDS = {
+    "name": Field(edit_names.side),
     "modifier": Field(_modifier),
     "budget": Field(
         partial(_store, "budget", budget.LEAST_BUDGET, budget.MOST_BUDGET),
-        lambda war, side: side == REBELS and war.budget is not None,
+        lambda war, side: side == war.leader and war.budget is not None,
     ),
-    "new fleet": Field(_new_fleet, lambda war, _: war.budget is None),
+    "new fleet": Field(_new_fleet, lambda war, side: war.budget is None and side not in war.given_up),
+    "yards": Field(_yards, lambda war, side: side == GOVERNMENT and war.budget is None),
     **{name: Field(partial(_store, name, 0, LARGEST), _rebels_at_war) for name in ("crews", "pirates")},
     "pickets": Field(_pickets, _rebels_at_war),
     **{key: Field(partial(_outfit, key), _rebels_at_war) for key in ("training", "tech", "stealth", "spies", "comms")},
 }
 _FLEET_FIELDS = {
+    "name": Field(edit_names.fleet),
+    "command": Field(_command, lambda war, fleet: fleet.side == REBELS and war.has_allies),
     "ships": Field(_ships),
     "place": Field(_place),
     "troops": Field(_troops, lambda _, fleet: fleet.side == REBELS),
     "skill": Field(_skill, lambda _, fleet: fleet.side == REBELS),
 }
 REGION_FIELDS = {
-    "name": Field(_name),
+    "name": Field(edit_names.colony),
+    "trait": Field(_worth),
     "holder": Field(_holder),
     "starbases": Field(_bases),
     "damage": Field(_damage),
@@ -235,7 +273,13 @@ REGION_FIELDS = {
     "platforms": Field(partial(_defence, "platforms", "platforms", MOST_PLATFORMS), _government_has_orbit),
     modifiers.FIELD: Field(lambda war, region, typed: give_modifier(war, region.code, typed)),
 }
-_THE_EDGE = Target(EDGE, EDGE, "Place: the Edge", {modifiers.FIELD: Field(give_modifier)}, EDGE, ("the Edge",))
+
+
+def outside_targets(war: Rebellion, *, in_play: bool) -> Iterator[Target]:
+    for code, name in war.outside.items():
+        fields = {modifiers.FIELD: Field(give_modifier)} if in_play and code == EDGE else {}
+        fields["name"] = Field(edit_names.outside)
+        yield Target(code, without_the(name), f"Place: {name}", fields, code, (code, f"the {code}", name))
 
 
 class RebellionEditor(Editor[Rebellion]):
@@ -247,12 +291,12 @@ class RebellionEditor(Editor[Rebellion]):
         yield from side_targets(war.sides, SIDE_FIELDS)
         yield from coded_targets((fleet for fleet in war.fleets.values() if fleet.identified), _FLEET_FIELDS)
         yield from coded_targets(war.regions.values(), REGION_FIELDS)
-        yield _THE_EDGE
+        yield from outside_targets(war, in_play=True)
 
     def target_named(self, typed: str, targets: Mapping[str, Target]) -> str:
-        """Return the code of the target that was typed. A colony or a side with "Edge" in its name comes first."""
+        """Return the code of the target that was typed. A colony or a side comes before the Rim and the Edge."""
         try:
-            return super().target_named(typed, {code: each for code, each in targets.items() if code != EDGE})
+            return super().target_named(typed, {code: targets[code] for code in targets if code not in (RIM, EDGE)})
         except Refusal:
             return super().target_named(typed, targets)
 
@@ -265,11 +309,11 @@ class RebellionEditor(Editor[Rebellion]):
 
     def keeper_of(self, war: Rebellion, edit: Edit, /) -> int | None:
         target, field = self.aim(war, edit)
-        if field in ("name", "holder", modifiers.FIELD):
+        if field in ("name", "holder", "trait", "command", modifiers.FIELD):
             return None
         if target.code in war.regions:
             return war.owner(target.code)
-        return war.fleets[target.code].side if target.code in war.fleets else target.subject
+        return war.fleets[target.code].commander if target.code in war.fleets else target.subject
 
     def targets_with(self, known: Rebellion, field: str, /) -> tuple[str, ...]:
         # A side's own "modifier" is another thing, which has no place.

@@ -1,6 +1,6 @@
 """The rebellion as a kind of campaign."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +24,7 @@ from bot.rules.kind import (
     View,
     side_audience,
 )
-from bot.rules.optional import ByUnit, HasCloseUps, HasComputer, HasOutlook
+from bot.rules.optional import ByUnit, HasCloseUps, HasComputer, HasOutlook, Rollable
 from bot.rules.rebellion import (
     board,
     bounds,
@@ -36,9 +36,11 @@ from bot.rules.rebellion import (
     outlook,
     planner,
     reading,
+    rolled,
     rulebook,
     scenario,
     turn,
+    upgrades,
     views,
     wording,
 )
@@ -46,9 +48,10 @@ from bot.rules.rebellion.account import account
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.lobby import RebellionDrafter
 from bot.rules.rebellion.sight import known, places_in_sight
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion, in_code_order
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Rebellion, in_code_order
 from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
+from bot.rules.text import listed
 
 _SECRETS = Secrets({GOVERNMENT: side_audience(GOVERNMENT)}, seed=True, until_the_end=True)
 
@@ -58,6 +61,11 @@ def _tidy(war: Rebellion) -> Rebellion:
     return replace(war, regions=dict(sorted(war.regions.items())), fleets=in_code_order(war.fleets.values()))
 
 
+def _result(war: Rebellion, ending: Ending) -> Result:
+    winner, *allies = war.commands if ending.winner == REBELS else (ending.winner,)
+    return Result(winner, war.month, ending.how == "limit", tuple(side for side in allies if side is not None))
+
+
 class RebellionWar(
     ByUnit[Rebellion],
     edits.RebellionEditor,
@@ -65,9 +73,12 @@ class RebellionWar(
     HasComputer[Rebellion],
     HasOutlook[Rebellion],
     HasDrafts[Rebellion],
+    Rollable[Rebellion],
 ):
     name = "rebellion"
-    form = StoredForm(Rebellion, bounds.check_state, _tidy, upgrades=(lambda war: war.update(modifiers=[]),))
+    form = StoredForm(Rebellion, bounds.check_state, _tidy, upgrades.UPGRADES)
+    rules_changes = upgrades.RULES_CHANGES
+    computer_version = 2
     default_scenario = "rebellion"
     drafter = RebellionDrafter()
     scripted = (GOVERNMENT,)
@@ -79,26 +90,42 @@ class RebellionWar(
     def set_up(self, data: Mapping[str, Any], tables: Tables, dice: Dice | None = None) -> Rebellion:
         return scenario.set_up(data)
 
+    def random_scenario(self, tables: Tables, dice: Dice) -> dict[str, Any]:
+        return rolled.random_sector(dice)
+
+    def scenario_for(self, sides: Sequence[str], size: str, tables: Tables, dice: Dice) -> dict[str, Any]:
+        return rolled.random_sector(dice, sides)
+
+    def rolled_again(self, settled: Mapping[str, Any], size: str | None, tables: Tables, dice: Dice) -> dict[str, Any]:
+        return rolled.rolled_again(settled, dice)
+
     def facts(self, settled: Mapping[str, Any]) -> tuple[str, ...]:
-        rebels, government = settled["sides"]
+        (rebels, government), allies = settled["sides"], settled.get("allies")
+        commands = f"Join {rebels} alone or as a team, or add a command for each player in Set up."
+        if allies:
+            commands = f"{listed((rebels, *allies))} each command their own fleets, and {rebels} spends for all."
+        hidden = ", its temperament" * (settled.get("temperament") == "hidden")
         return (
             f"A turn is a month. The rebels spend {settled['budget']:,} points, and then have "
-            f"{settled['turn_limit']} months to win. Join {rebels} alone or as a team.",
-            f"{government} follows a script if nobody plays it. Its orders and the seeds are secret until the end.",
+            f"{settled['turn_limit']} months to win. {commands}",
+            f"{government} follows a script if nobody plays it. "
+            f"Its orders{hidden} and the seeds are secret until the end.",
         )
 
     def situation(self, war: Rebellion) -> Situation:
-        is_budget = war.budget is not None
+        is_budget, playing = war.budget is not None, tuple(sorted((*war.commands, GOVERNMENT)))
+        # The Government always has something to order, so the channel cannot tell when it has a fleet.
+        at_war = tuple(side for side in playing if side in (war.leader, GOVERNMENT) or war.commanded_by(side))
         return Situation(
             title=war.title,
             sides=war.sides,
-            playing=(REBELS, GOVERNMENT),
-            # The Government is awaited even with no fleet to order, or the channel could tell when it has one.
-            awaited=() if war.ending else (REBELS,) if is_budget else (REBELS, GOVERNMENT),
-            coming=(GOVERNMENT,) if is_budget else (),
+            playing=playing,
+            awaited=() if war.ending else (war.leader,) if is_budget else at_war,
+            coming=playing[1:] if is_budget else (),
             stage="the first attacks" if war.month == 1 and not is_budget and not war.ending else None,
-            result=Result(war.ending.winner, war.month, war.ending.how == "limit") if war.ending else None,
+            result=_result(war, war.ending) if war.ending else None,
             secrets=_SECRETS,
+            terms=(f"The difficulty is {war.difficulty}.",),
         )
 
     def roster(self, war: Rebellion, side: int) -> tuple[Row, ...]:
@@ -162,7 +189,7 @@ class RebellionWar(
         return turn.play(war, turn.in_force(war, orders), dice).war
 
     def computer(self, war: Rebellion, side: int, dice: Dice) -> Orders:
-        return planner.Plan()(war, side, dice) if side == REBELS else turn.defaults(war, side)
+        return turn.defaults(war, side) if side == GOVERNMENT else planner.Plan()(war, side, dice)
 
     def random_orders(self, war: Rebellion, side: int, dice: Dice) -> Orders:
         return planner.random_orders(war, side, dice)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.kind import Goal
+from bot.rules.rebellion.blockade import SIEGE_SHIPS, quiet_quadrants
 from bot.rules.rebellion.peace import PIRATES_A_COLONY, WHOLE_FOR_PEACE, fates
-from bot.rules.rebellion.script import SIEGE_SHIPS, quiet_quadrants
 from bot.rules.rebellion.space import CAPITAL
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Rebellion, camp
 from bot.rules.text import counted, listed
 
 _MOST_NAMED = 6
@@ -16,6 +16,7 @@ _MOST_NAMED = 6
 def goal(war: Rebellion, side: int | None, *, with_blockade: bool = True) -> Goal:
     if war.ending:
         return Goal()
+    side = None if side is None else camp(side)
     progress = tuple(_progress(war, side)) if war.budget is None else ()
     if progress and with_blockade and side == REBELS and len(war.held_by(GOVERNMENT)) > 1:
         progress += (_blockade(war),)
@@ -25,13 +26,18 @@ def goal(war: Rebellion, side: int | None, *, with_blockade: bool = True) -> Goa
 def _aim(war: Rebellion, side: int | None) -> Iterator[str]:
     capital = war.label(CAPITAL)
     if side == REBELS:
-        yield f"Take all {len(war.regions)} regions. Leave the capital, {capital}, until last: its fall ends the war."
+        together = ", with the other commands" * war.has_allies
+        last = f"Leave the capital, {capital}, until last: its fall ends the war."
+        yield f"Take all {len(war.regions)} regions{together}. {last}"
         yield (
             f"For the peace, {WHOLE_FOR_PEACE} must stay yours after it. You lose each that you took by threatening "
             f"bombardment, and one for every {PIRATES_A_COLONY} pirates (captured ships that you had no crew for)."
         )
     elif side == GOVERNMENT:
-        yield f"Keep the capital, {capital}, to the end of month {war.month_limit}, or destroy every rebel ship."
+        yield (
+            f"Keep the capital, {capital}, to the end of month {war.month_limit}, or leave the rebels with no colony "
+            f"and under {FULL_FLEET} ships."
+        )
 
 
 def _progress(war: Rebellion, side: int | None) -> Iterator[str]:
@@ -46,8 +52,8 @@ def _progress(war: Rebellion, side: int | None) -> Iterator[str]:
 def _blockade(war: Rebellion) -> str:
     if not war.ships_at(REBELS, CAPITAL):
         return (
-            f"No blockade. {SIEGE_SHIPS} ships besieging {CAPITAL}, with a siege or attack in each of B, C and D, "
-            "would stop the Government's strikes and building for that month."
+            f"No blockade. {SIEGE_SHIPS} ships besieging {CAPITAL}, with {FULL_FLEET} attacking in each of B, C and D, "
+            "would stop the Government's counter-strikes and colony defences."
         )
     if needs := blockade_needs(war):
         so_far = "held last month" if war.pinned else "does not hold yet"
@@ -59,5 +65,5 @@ def blockade_needs(war: Rebellion) -> str:
     ships = war.ships_at(REBELS, CAPITAL)
     needs = [f"{counted(SIEGE_SHIPS - ships, 'more ship')} there"] if ships < SIEGE_SHIPS else []
     if quiet := quiet_quadrants(war):
-        needs.append(f"a siege, or an attack by {FULL_FLEET} ships, in {listed(quiet)}")
+        needs.append(f"a siege or an attack by {FULL_FLEET} ships in {listed(quiet)}")
     return ", and ".join(needs)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from bot.rules.errors import Refusal
 from bot.rules.reading.terms import ALL, REST, Role, Term
 from bot.rules.rebellion.legal import HOSTILE, SAILING, Verb
-from bot.rules.rebellion.vocabulary import GARRISON, HALF, JOIN, LEAVE, NO_LANDING, PICKET_WORDS, RETREAT
+from bot.rules.rebellion.vocabulary import COMMAND, GARRISON, HALF, JOIN, LEAVE, NO_LANDING, PICKET_WORDS, RETREAT
 
 _NAMING = (Role.UNIT, Role.GROUP)
 _LINKS = (Role.COMMA, Role.AND, Role.TO, Role.AT, Role.FROM, Role.WITH, Role.NOUN)
@@ -164,6 +164,8 @@ def _add_second_verb(clause: Clause, verb: str, after: Sequence[Term]) -> bool:
 
 
 def _add_place(clause: Clause, place: str, link: str | None) -> None:
+    if place.startswith(COMMAND) and (clause.verb != Verb.GIVE or link in ("from", "through")):
+        raise Refusal('A command is no place to go. To hand a fleet over, write "F1 give to" and then its name.')
     if link == "from" or (link == "at" and clause.verb is None):
         clause.origin = place
     elif link == "through" and clause.place:

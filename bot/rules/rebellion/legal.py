@@ -7,6 +7,7 @@ from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, unit_of
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.border import has_net
+from bot.rules.rebellion.decrees import DECREES, objection_to_decree
 from bot.rules.rebellion.routes import is_open, routes
 from bot.rules.rebellion.space import CAPITAL, EDGE, PLACES, RIM, WAYS
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Directives, Fleet, Rebellion
@@ -24,6 +25,7 @@ class Verb(StrEnum):
     SPLIT = "split"
     PICKET = "picket"
     RECALL = "recall"
+    GIVE = "give"
     SET = "set"
     SURRENDER = "surrender"
 
@@ -65,6 +67,10 @@ class Course:
 
 def picket_order(fleet: str, verb: str, count: int) -> Order:
     return Order(f"{fleet}>pickets", verb, (str(count),))
+
+
+def gift(fleet: str, side: int) -> Order:
+    return Order(f"{fleet}>command", Verb.GIVE, (str(side),))
 
 
 def directives_order(directives: Directives) -> Order:
@@ -111,17 +117,24 @@ def objection(war: Rebellion, side: int, order: Order) -> str | None:
         is_legal = order.verb == Verb.SURRENDER and war.budget is None
         return None if is_legal else "The war has not begun."
     if order.unit == DIRECTIVES:
-        if side != REBELS:
+        if side == GOVERNMENT:
             return "Only the rebels have standing directives."
+        if side != war.leader:
+            return f"The directives bind every command, and {war.sides[war.leader]} sets them."
         is_same = directives_of(order) == war.directives
         return None if is_same or can_direct(war) else "Without a communications net, your directives cannot change."
     if order.verb == budget.BUY:
         return _to_purchase(war, side, order)
     if war.budget is not None:
         return "First spend the budget. The fleets get their orders once it is spent."
-    fleet = war.fleets.get(fleet_of(order))
-    if fleet is None or fleet.side != side:
-        return f"You have no fleet {fleet_of(order)}."
+    if order.unit in DECREES:
+        return objection_to_decree(war, side, order)
+    if reason := not_yours(war, side, fleet_of(order)):
+        return reason
+    fleet = war.fleets[fleet_of(order)]
+    if order.verb == Verb.GIVE:
+        is_an_ally = fleet.side == REBELS and count_of(order) in war.commands
+        return None if is_an_ally else "A fleet can be handed over only to a rebel command that is still in the war."
     if order.verb == Verb.MERGE:
         return _to_merging(war, fleet, order.targets[0])
     if order.verb in (Verb.PICKET, Verb.RECALL):
@@ -133,9 +146,21 @@ def objection(war: Rebellion, side: int, order: Order) -> str | None:
     return _to_course(war, fleet, course_of(fleet, order)) if count_of(order) else None
 
 
+def not_yours(war: Rebellion, side: int, code: str) -> str | None:
+    """Say why a side cannot order a fleet, or return None if it can."""
+    fleet = war.fleets.get(code)
+    if fleet and fleet.identified and fleet.commander == side:
+        return None
+    if fleet and fleet.side == REBELS and side != GOVERNMENT:
+        return f"{code} is commanded by {war.sides[fleet.command]}, which can hand it over."
+    return f"You have no fleet {code}."
+
+
 def _to_purchase(war: Rebellion, side: int, order: Order) -> str | None:
-    if war.budget is None or side != REBELS or order.unit not in budget.ITEMS:
+    if war.budget is None or side == GOVERNMENT or order.unit not in budget.ITEMS:
         return "Only the rebels buy anything, and only before the war."
+    if side != war.leader:
+        return f"{war.sides[war.leader]} spends the budget for every command."
     item = budget.ITEMS[order.unit]
     least = FULL_FLEET if order.unit == budget.SHIPS else item.least
     if least <= count_of(order) <= item.most or count_of(order) == item.usual:
@@ -144,9 +169,9 @@ def _to_purchase(war: Rebellion, side: int, order: Order) -> str | None:
 
 
 def _to_merging(war: Rebellion, fleet: Fleet, code: str) -> str | None:
-    other = war.fleets.get(code)
-    if other is None or other.side != fleet.side:
-        return f"You have no fleet {code}."
+    if reason := not_yours(war, fleet.commander, code):
+        return reason
+    other = war.fleets[code]
     if other is fleet:
         return f"Name another fleet for {code} to merge with."
     if not can_join(war, fleet, other):
@@ -164,7 +189,7 @@ def _to_pickets(war: Rebellion, fleet: Fleet, order: Order) -> str | None:
     count, posted = count_of(order), war.picket_ships // PICKET
     if order.verb == Verb.RECALL:
         if fleet.at == EDGE or war.owner(fleet.at) != REBELS:
-            return f"Pickets can come back only to a fleet at the {RIM} or in a rebel region, and {fleet.code} is not."
+            return f"Pickets can come back only to a fleet at {war.rim} or in a rebel region, and {fleet.code} is not."
         return None if 0 <= count <= posted else f"You have {counted(posted, 'picket')} out."
     if not 0 <= count * PICKET <= fleet.ships.light:
         return f"A picket is {PICKET} light cruisers, and {fleet.code} has {fleet.ships.light}."
@@ -199,7 +224,7 @@ def _to_route(war: Rebellion, fleet: Fleet, course: Course) -> str | None:
         return f"{fleet.code} has no way to {place} this month."
     if not crossing or course.through:
         return None
-    easier = f"Move to the {EDGE} first, or add" if EDGE in WAYS[course.place] else "Take a region beside it, or add"
+    easier = f"Move to {war.edge} first, or add" if EDGE in WAYS[course.place] else "Take a region beside it, or add"
     return (
         f"{capitalised(place)} is beyond Government space. "
         f'{easier} "{THROUGH}" to fight your way across {listed(crossing)}.'

@@ -7,11 +7,12 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Order, Orders
 from bot.rules.reading.terms import ALL, REST, Term
 from bot.rules.rebellion.grammar import Clause
-from bot.rules.rebellion.legal import Course, Verb, course_of, fleet_of, picket_order, staying
+from bot.rules.rebellion.legal import Course, Verb, course_of, fleet_of, gift, not_yours, picket_order, staying
+from bot.rules.rebellion.naming import without_the
 from bot.rules.rebellion.routes import routes
-from bot.rules.rebellion.vocabulary import GARRISON, HALF
-from bot.rules.rebellion.war import Fleet, Rebellion
-from bot.rules.text import listed
+from bot.rules.rebellion.vocabulary import COMMAND, GARRISON, HALF, WHO_PASSES
+from bot.rules.rebellion.war import Fleet, Rebellion, camp
+from bot.rules.text import fold, listed
 
 
 class Meaning:
@@ -30,7 +31,7 @@ class Meaning:
             raise Refusal(f"{elsewhere[0]} is not at {self._war.label(str(clause.origin))}.")
         if not clause.group:
             return named or list(before)
-        there = (fleet.code for fleet in self._war.fleets_of(self._side, clause.origin) if fleet not in named)
+        there = (fleet.code for fleet in self._war.commanded_by(self._side, clause.origin) if fleet not in named)
         others = [self._war.fleets[code] for code in members(clause.group, there)]
         if clause.group.value == REST:
             others = [fleet for fleet in others if fleet.code not in self._standing]
@@ -39,9 +40,9 @@ class Meaning:
         return named + others
 
     def _fleet(self, code: str) -> Fleet:
-        if (fleet := self._war.fleets.get(code)) and fleet.side == self._side:
-            return fleet
-        raise Refusal(f"You have no fleet {code}.")
+        if reason := not_yours(self._war, self._side, code):
+            raise Refusal(reason)
+        return self._war.fleets[code]
 
     def merged_into(self, clause: Clause, fleets: Sequence[Fleet]) -> Fleet | None:
         """Choose the fleet that the others join: the one named, one that is going somewhere, or else the first."""
@@ -59,6 +60,8 @@ class Meaning:
             raise Refusal(
                 f"Say what {fleet.code} should do: hold, move, attack, besiege, land, split, merge or picket."
             )
+        if clause.verb == Verb.GIVE:
+            return [gift(fleet.code, self._receiver(fleet, clause))]
         if clause.verb in (Verb.PICKET, Verb.RECALL):
             return [picket_order(fleet.code, clause.verb, self._pickets(clause))]
         course = self._course(fleet, clause)
@@ -71,6 +74,21 @@ class Meaning:
             return [course.detachment(fleet.code, count)]
         own = (order for order in self._standing.values() if order.verb == Verb.SPLIT and fleet_of(order) == fleet.code)
         return [each.detachment(fleet.code, 0) for each in [course_of(fleet, order) for order in own] or [course]]
+
+    def _receiver(self, fleet: Fleet, clause: Clause) -> int:
+        war = self._war
+        others = {f"{COMMAND}{side}": side for side in war.commands if side != self._side}
+        # A command that is named after a place is read as that place.
+        names = {code: region.name for code, region in war.regions.items()} | {
+            code: without_the(name) for code, name in war.outside.items()
+        }
+        namesakes = [
+            side for side in others.values() if fold(war.sides[side]) == fold(names.get(str(clause.place), ""))
+        ]
+        if not clause.number and (namesakes or clause.place in others):
+            return namesakes[0] if namesakes else others[str(clause.place)]
+        example = next((war.sides[side] for side in others.values()), "another command")
+        raise Refusal(f'A whole fleet is handed over, as in "{fleet.code} give to {example}". {WHO_PASSES}')
 
     def _pickets(self, clause: Clause) -> int:
         if clause.verb == Verb.RECALL and (clause.place or not (clause.number or clause.pickets)):
@@ -87,7 +105,7 @@ class Meaning:
     def _course(self, fleet: Fleet, clause: Clause) -> Course:
         war, place = self._war, clause.place or fleet.at
         verb = (clause.then or Verb.MOVE) if clause.is_split else str(clause.verb)
-        is_own = war.owner(place) == self._side
+        is_own = war.owner(place) == camp(self._side)
         if verb == GARRISON:
             if not is_own:
                 raise Refusal("A colony gets its garrison as it is taken. Say attack, besiege or land.")
@@ -100,7 +118,7 @@ class Meaning:
             raise Refusal(f"Say where {fleet.code} should {verb}.")
         if verb == Verb.MOVE and place == fleet.at:
             return staying(war, fleet)
-        if verb == Verb.MOVE and not is_own and war.fleets_of(self._side, place):
+        if verb == Verb.MOVE and not is_own and war.fleets_of(fleet.side, place):
             verb = Verb.BESIEGE
         crossing = routes(war, fleet).get(place, ())
         if not set(clause.via) <= set(crossing):

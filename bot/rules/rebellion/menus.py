@@ -7,6 +7,8 @@ from bot.rules.kind import Choice, Orders
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.assault import LANDING_ODDS
 from bot.rules.rebellion.cautions import short_reach
+from bot.rules.rebellion.decrees import DECREES, PLAINEST, Decree, decree_in_words, naming, place_of
+from bot.rules.rebellion.government import NEW_FLEET, output
 from bot.rules.rebellion.legal import (
     DIRECTIVE_NAMES,
     DIRECTIVES,
@@ -19,14 +21,14 @@ from bot.rules.rebellion.legal import (
     objection,
     staying,
 )
-from bot.rules.rebellion.reading import read_orders
+from bot.rules.rebellion.reading import would_take
 from bot.rules.rebellion.routes import routes
 from bot.rules.rebellion.space import CAPITAL, PLACES, REGIONS
-from bot.rules.rebellion.war import REBELS, Fleet, Rebellion
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, STAND_BONUS, Fleet, Rebellion
 from bot.rules.rebellion.wording import defences, fleet_detail, in_words, whereabouts
 from bot.rules.text import capitalised, counted
 
-_AMOUNTS = {"ships": range(25, 626, 25), "troops": range(0, 241, 15), "crews": range(0, 801, 50)}
+_AMOUNTS = {"ships": range(25, 626, 25), "troops": range(0, 481, 20), "crews": range(0, 801, 50)}
 _DIRECTIVE_HINTS = {
     "ask": ("Outposts fight to the last", "An outpost gives up when it is outnumbered 2:1"),
     "hold": ("Your fleets and armies withdraw at half losses", "None of your fleets or armies withdraws or surrenders"),
@@ -40,6 +42,8 @@ _DIRECTIVE_HINTS = {
 
 
 def choices(war: Rebellion, side: int, units: tuple[str, ...], standing: Orders) -> tuple[Choice, ...]:
+    if len(units) == 1 and units[0] in DECREES:
+        return tuple(_decrees(war, side, units[0]))
     if len(units) == 1 and units[0] not in war.fleets:
         offered = list(_directives(war, standing) if units[0] == DIRECTIVES else _amounts(units[0]))
     elif all(unit in war.fleets for unit in units):
@@ -48,7 +52,7 @@ def choices(war: Rebellion, side: int, units: tuple[str, ...], standing: Orders)
         return ()
 
     def is_taken(choice: Choice) -> bool:
-        return not read_orders(war, side, "\n".join(f"{unit} {choice.text}" for unit in units), standing).refused
+        return would_take(war, side, "\n".join(f"{unit} {choice.text}" for unit in units), standing)
 
     return tuple(choice for choice in offered if choice.has_odds or is_taken(choice))
 
@@ -57,7 +61,10 @@ def not_offered(war: Rebellion, side: int, units: tuple[str, ...]) -> Iterator[s
     fleets = [war.fleets[unit] for unit in units if unit in war.fleets]
     if len(fleets) < len(units):
         if len(units) > 1:
-            yield "Directives bind every fleet, so choose them without any." if fleets else "Change one at a time."
+            is_mixed = fleets and side != GOVERNMENT
+            yield "Directives bind every fleet, so choose them without any." if is_mixed else "Change one at a time."
+        elif units and units[0] in DECREES:
+            yield decree_rule(war, units[0])
         return
     if len({fleet.at for fleet in fleets}) > 1:
         yield "These fleets are in different places, so you see only the orders that all of them can follow."
@@ -65,7 +72,7 @@ def not_offered(war: Rebellion, side: int, units: tuple[str, ...]) -> Iterator[s
         yield capitalised(reach)
     else:
         yield "A fleet can reach its own space, and one region beyond."
-    if side == REBELS:
+    if side != GOVERNMENT:
         has_troops = any(fleet.army for fleet in fleets)
         yield "An attack with too few troops to land is a siege." if has_troops else "With no troops, none can land."
         yield 'To land or threaten elsewhere, or to attack further off, type it, as in "attack C1 through".'
@@ -78,6 +85,34 @@ def _amounts(item: str) -> Iterator[Choice]:
     for amount in _AMOUNTS.get(item, range(each.least, each.most + 1)):
         label = str(amount) if each.most > 1 else "Yes" if amount else "No"
         yield Choice(str(amount), label, f"{each.cost(amount):,} points")
+
+
+def decree_rule(war: Rebellion, verb: str) -> str:
+    rules: dict[str, str] = {
+        Decree.MUSTER: "New strike fleets gather there at the month's end, and defend it until you send them out.",
+        Decree.BUILD: (
+            f"Your yards make {output(war)} ships or members this month. At {NEW_FLEET} ships they launch a fleet. "
+            "Under a blockade they build only that."
+        ),
+        Decree.STAND: (
+            f"Your forces there fight this month at +{STAND_BONUS}, and a siege there loses the month. "
+            "You cannot choose one colony two months running."
+        ),
+    }
+    return rules[verb]
+
+
+def _decrees(war: Rebellion, side: int, verb: str) -> Iterator[Choice]:
+    hints: dict[str, str] = {
+        Decree.MUSTER: "As near to the rebels as it can",
+        Decree.BUILD: f"{output(war)} more ships towards the next strike fleet",
+        Decree.STAND: "No colony gets the bonus",
+    }
+    for order in (PLAINEST[verb], *(each for code in war.held_by(GOVERNMENT) for each in naming(verb, code))):
+        if not objection(war, side, order):
+            words, place = decree_in_words(war, order), place_of(order)
+            text = " ".join((*order.targets[:-1], "at", place)) if place else words.removeprefix(f"{verb} ")
+            yield Choice(text, capitalised(words), defences(war.regions[place]) if place else hints[verb])
 
 
 def _directives(war: Rebellion, standing: Orders) -> Iterator[Choice]:
@@ -99,8 +134,10 @@ def courses(war: Rebellion, fleet: Fleet) -> list[Course]:
 def _is_listed(war: Rebellion, fleets: list[Fleet], course: Course) -> bool:
     """Say whether a legal course is worth a place in the menu. The others can be typed."""
     troops = sum(fleet.army.size for fleet in fleets)
+    there = war.fleets_of(REBELS, course.place)
+    troops += sum(fleet.army.size for fleet in there if fleet not in fleets)
     if course.verb == Verb.LAND:
-        return bool(troops and war.fleets_of(REBELS, course.place))
+        return bool(troops and there)
     if course.verb == Verb.THREATEN:
         return any(fleet.at == course.place for fleet in fleets)
     if course.verb == Verb.BESIEGE:
@@ -119,7 +156,7 @@ def _for_fleets(war: Rebellion, fleets: list[Fleet]) -> Iterator[Choice]:
         hint = defences(war.regions[course.place]) if course.place in REGIONS else ""
         is_fight = war.owner(course.place) != fleets[0].side and not is_blockade(war, course)
         yield Choice(" ".join((course.verb, *course.targets)), capitalised(label), hint, is_fight)
-    for other in war.fleets_of(fleets[0].side):
+    for other in war.commanded_by(fleets[0].commander):
         if other not in fleets:
             hint = f"{fleet_detail(other)}, {whereabouts(war, other)}"
             yield Choice(f"merge into {other.code}", f"Merge into {other.code}", hint)
@@ -130,3 +167,7 @@ def _for_fleets(war: Rebellion, fleets: list[Fleet]) -> Iterator[Choice]:
     yield Choice("recall 1", "Recall 1 picket", f"{PICKET} ships. Its own order stands")
     for ships in ("10", str(FULL_FLEET), "half"):
         yield Choice(f"split {ships}", f"Split off {ships}", "They stay where they are. Its own order stands")
+    for side in war.commands if fleets[0].side == REBELS else ():
+        if side != fleets[0].command:
+            name = war.sides[side]
+            yield Choice(f"give to {name}", f"Give to {name}", "From next month. Its own order stands")

@@ -1,7 +1,7 @@
 """A month as it is played: the war so far, each fleet's course, and what there will be to tell."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.legal import Course
 from bot.rules.rebellion.routes import refuge
 from bot.rules.rebellion.space import WAYS
-from bot.rules.rebellion.war import REBELS, Fleet, Rebellion
+from bot.rules.rebellion.war import REBELS, Fleet, Rebellion, altered
 from bot.rules.starmap import Thrust
 
 Log = Callable[[], Iterable[str]]
@@ -38,7 +38,7 @@ class Story:
 class Month:
     def __init__(self, war: Rebellion, dice: Dice) -> None:
         self.before, self.dice = war, dice
-        self.war = replace(war, thrusts=())
+        self.war = altered(war, thrusts=())
         self.courses: dict[str, Course] = {}
         self.came_from: dict[str, str] = {}
         self.stories: dict[str, Story] = {}
@@ -59,7 +59,7 @@ class Month:
         self.secret_rolls: list[str] = []
 
     def change(self, **changes: Any) -> None:
-        self.war = replace(self.war, **changes)
+        self.war = altered(self.war, **changes)
 
     def change_region(self, code: str, **changes: Any) -> None:
         self.war = self.war.with_region(code, **changes)
@@ -82,7 +82,7 @@ class Month:
     def fall_back(self, fleets: Iterable[Fleet]) -> None:
         for fleet in self.now(fleets):
             place = refuge(self.war, fleet.side, fleet.at, self.came_from.get(fleet.code, fleet.at))
-            self.put(replace(fleet, at=place))
+            self.put(altered(fleet, at=place))
             self.courses.pop(fleet.code, None)
             if fleet.side == REBELS:
                 self.story(fleet.at).tell(f"{fleet.code} fell back to {self.war.label(place)}.")

@@ -7,7 +7,7 @@ from statistics import mean, median_low
 from bot.rules.battles.ships import Ships
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import Order, Orders, Row, Section, View
-from bot.rules.rebellion.assault import LANDING_ODDS
+from bot.rules.rebellion.assault import troops_at, would_land
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.clashes import PRIZE_MONTHS
 from bot.rules.rebellion.legal import HOSTILE, Verb, course_of, fleet_of, is_blockade
@@ -15,7 +15,7 @@ from bot.rules.rebellion.routes import routes
 from bot.rules.rebellion.space import HOME_QUADRANT, quadrant
 from bot.rules.rebellion.turn import after_sailing, in_force, play
 from bot.rules.rebellion.upkeep import FLEET_IN_EVERY_SECTOR, HOME_SHIPS_A_MONTH
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, UPGRADES_AFTER, Rebellion, Region
+from bot.rules.rebellion.war import REBELS, UPGRADES_AFTER, Rebellion, Region, camp
 from bot.rules.text import capitalised, chance_in_words, counted
 
 _MOST_MONTHS, _FEW_MONTHS, _FEWEST_MONTHS = 200, 50, 10
@@ -27,8 +27,8 @@ Plays = dict[str, list[Rebellion]]
 
 
 def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
-    given = in_force(war, {side: orders})
-    sailing = [order for unit, order in given[side].items() if unit in orders and fleet_of(order) in war.fleets]
+    given, own, side = in_force(war, {side: orders}), side, camp(side)
+    sailing = [order for unit, order in given[own].items() if unit in orders and fleet_of(order) in war.fleets]
     courses = (course_of(war.fleets[fleet_of(order)], order) for order in sailing)
     places = sorted({course.place for course in courses if course.verb in HOSTILE and not is_blockade(war, course)})
     places = [place for place in places if war.owner(place) != side or war.regions[place].is_cut_off]
@@ -36,7 +36,7 @@ def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
         return View(())
     hull = sum(fleet.ships.hull for fleet in war.fleets.values())
     guesses = _guesses(war, places)
-    short = _short_of_troops(guesses.values(), orders, places) if side == REBELS else []
+    short = _short_of_troops(guesses.values(), own, orders, places) if side == REBELS else []
     plays = max(_FEWEST_MONTHS, min(_MOST_MONTHS, _HULL_BUDGET // hull) // (len(guesses) * (2 if short else 1)))
     # Every case gets the same dice, so that the cases differ only by what differs between them.
     seeds = [str(dice.stream("plays")(1 << 32)).encode() for _ in range(plays)]
@@ -45,12 +45,14 @@ def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
         return {when: [play(guess, orders, Dice(seed)).war for seed in seeds] for when, guess in guesses.items()}
 
     played = play_all(given)
-    landed = play_all([_landing(given[REBELS], short), given[GOVERNMENT]]) if short else {}
+    landed = play_all([*given[:own], _landing(given[own], short), *given[own + 1 :]]) if short else {}
     note = f"From {plays} plays of this month. The rebels stay where they are."
     if side == REBELS:
         likely = next(iter(played.values()))
         lost = counted(_ships(war) - median_low(_ships(after, war.month) for after in likely), "ship")
         note = f"You lose about {lost}. From {plays} plays of this month, with fleets in sight on the script."
+        note += " The other commands hold." * war.has_allies
+        note += " A stand, which you cannot foresee, would make one attack harder." * (war.month > 1)
         if war.month > 1 and not has_net(war):
             note += " Without a net, a strike fleet that you cannot see could make this far worse."
     rows = tuple(_row(war, side, place, played, landed if place in short else {}) for place in places)
@@ -67,15 +69,14 @@ def _modifiers(war: Rebellion, sailing: list[Order], places: list[str]) -> list[
     return [f"With {each.in_words(war.sides, war.label(each.place))}." for each in given]
 
 
-def _short_of_troops(guesses: Iterable[Rebellion], orders: Orders, places: list[str]) -> list[str]:
+def _short_of_troops(guesses: Iterable[Rebellion], side: int, orders: Orders, places: list[str]) -> list[str]:
     """List the places where an attack brings troops, but may bring too few to land without an order to."""
     short = set[str]()
     for war in guesses:
-        month = after_sailing(war, REBELS, orders)
+        month = after_sailing(war, side, orders)
         for place in (place for place in places if war.owner(place) != REBELS):
-            there = month.war.fleets_of(REBELS, place)
-            troops = sum(fleet.army.size for fleet in there if month.is_ordered([fleet], Verb.ATTACK))
-            if 0 < troops < LANDING_ODDS * war.regions[place].outpost.size and not month.is_ordered(there, Verb.LAND):
+            attacks = month.is_ordered(month.war.fleets_of(REBELS, place), Verb.ATTACK)
+            if attacks and troops_at(month, place) and not would_land(month, place):
                 short.add(place)
     return sorted(short)
 

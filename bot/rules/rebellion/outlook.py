@@ -9,14 +9,15 @@ from dataclasses import replace
 from bot.rules.battles.ships import FULL_FLEET, PICKET
 from bot.rules.kind import WHOLE_SIDE, Goal, Orders
 from bot.rules.rebellion import budget
-from bot.rules.rebellion.assault import LANDING_ODDS
+from bot.rules.rebellion.assault import LANDING_ODDS, would_land
+from bot.rules.rebellion.blockade import is_blockaded, is_pinned
 from bot.rules.rebellion.board import net_needs
 from bot.rules.rebellion.border import border, has_net, open_ends, pickets_wanted
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
 from bot.rules.rebellion.goal import blockade_needs, goal
 from bot.rules.rebellion.legal import Verb, is_blockade
 from bot.rules.rebellion.month import Month
-from bot.rules.rebellion.script import DOUBLE_MONTHS, is_pinned
+from bot.rules.rebellion.mustering import DOUBLE_MONTHS
 from bot.rules.rebellion.space import CAPITAL
 from bot.rules.rebellion.strikes import COLONIES_A_FLANK
 from bot.rules.rebellion.turn import after_sailing
@@ -25,12 +26,12 @@ from bot.rules.text import counted, listed, some_of
 
 FIRST_LANDING = LANDING_ODDS * Outpost().size
 """The army with which an attack lands at once on a colony that has built nothing."""
-_SMALLEST_STRIKE = 2 * FULL_FLEET
+_A_STRIKE = 2 * FULL_FLEET
 _MOST_NAMED = 4
 
 
 def goal_with(war: Rebellion, side: int, orders: Orders) -> Goal:
-    if side != REBELS or war.ending or WHOLE_SIDE in orders:
+    if side == GOVERNMENT or war.ending or WHOLE_SIDE in orders:
         return goal(war, side)
     if war.budget is not None:
         return replace(goal(war, side), outlook=(of_the_budget(war, orders),))
@@ -64,27 +65,39 @@ def of_the_month(month: Month) -> Iterator[str]:
     falling, won = [code for code in month.war.held_by(GOVERNMENT) if _may_fall(month, code)], month.war
     for code in falling:
         won = won.with_region(code, holder=REBELS, orbit=REBELS)
-    yield from _of_the_blockade(month, won, falling)
+    told = (*_of_the_blockade(month, won, falling), *_of_the_sieges(month), *_of_the_border(month, won, falling))
+    yield from told
+    if told and len({fleet.command for fleet in month.war.fleets_of(REBELS)}) > 1:
+        yield "That takes the other commands to hold, since I cannot show you their orders."
+
+
+def _of_the_sieges(month: Month) -> Iterator[str]:
+    war = month.war
+    sieges = (code for code in war.held_by(GOVERNMENT) if war.regions[code].is_cut_off and not would_land(month, code))
+    if thin := [war.label(code) for code in sieges if war.ships_at(REBELS, code) < FULL_FLEET]:
+        yield f"These orders lift the siege of {listed(thin)}: a siege takes {FULL_FLEET} ships."
+
+
+def _of_the_border(month: Month, won: Rebellion, falling: list[str]) -> Iterator[str]:
     yield from _of_the_ends(month.before, month.war)
     if has_net(month.before) and not has_net(month.war):
         yield f"Unless the border moves, these orders bring your net down: it would need {net_needs(month.war)}."
     elif has_net(month.war) and not has_net(won):
         yield f"If you take {listed(falling)}, your net goes down: the new border would need {net_needs(won)}."
-    if is_blind(month.before) and not is_pinned(month.war) and (thin := thinly_held(month.war)):
-        yield f"A strike fleet that you cannot see could hit {thin}. They muster {_SMALLEST_STRIKE} ships or more."
+    if (
+        is_blind(month.before)
+        and not (is_pinned(month.war) and is_blockaded(month.before))
+        and (thin := thinly_held(month.war))
+    ):
+        yield f"A strike fleet that you cannot see could hit {thin}. Many have {_A_STRIKE} ships or more."
 
 
 def _may_fall(month: Month, place: str) -> bool:
     """Say whether a colony would be landed on, threatened or starved out this month."""
     war, region = month.war, month.war.regions[place]
     there = [fleet for fleet in war.fleets_of(REBELS, place) if not is_blockade(war, month.courses[fleet.code])]
-    attacking = sum(fleet.army.size for fleet in there if month.is_ordered([fleet], Verb.ATTACK))
-    return bool(there) and (
-        attacking >= LANDING_ODDS * region.outpost.size
-        or month.is_ordered((fleet for fleet in there if fleet.army), Verb.LAND)
-        or (month.is_ordered(there, Verb.THREATEN) and war.ships_at(REBELS, place) >= FULL_FLEET)
-        or region.starved_for + 1 >= SIEGE_MONTHS
-    )
+    gives_in = month.is_ordered(there, Verb.THREATEN) or region.starved_for + 1 >= SIEGE_MONTHS
+    return bool(there) and (would_land(month, place) or (gives_in and war.ships_at(REBELS, place) >= FULL_FLEET))
 
 
 def _of_the_blockade(month: Month, won: Rebellion, falling: list[str]) -> Iterator[str]:
@@ -101,6 +114,8 @@ def _of_the_blockade(month: Month, won: Rebellion, falling: list[str]) -> Iterat
         yield f"To tie the Government down, the blockade of the capital needs {needs}."
     else:
         holds = "With these orders, the blockade of the capital holds this month."
+        if not is_blockaded(month.before):
+            holds += " It is too late to stop a fleet that has already mustered."
         if needs := blockade_needs(won):
             holds += f" But a colony that you take ({listed(falling)}) stops counting: next month it needs {needs}."
         yield holds
@@ -126,7 +141,7 @@ def thinly_held(war: Rebellion) -> str:
     """Name the border colonies and the sieges that have fewer ships than a new strike fleet, weakest first."""
     exposed = [*border(war), *(code for code in war.held_by(GOVERNMENT) if war.regions[code].is_cut_off)]
     ships = {code: war.ships_at(REBELS, code) for code in exposed}
-    thin = [code for code in exposed if ships[code] < _SMALLEST_STRIKE and (ships[code] or war.owner(code) == REBELS)]
+    thin = [code for code in exposed if ships[code] < _A_STRIKE and (ships[code] or war.owner(code) == REBELS)]
     named = [
         f"{war.regions[code].name} ({counted(ships[code], 'ship')})" for code in sorted(thin, key=ships.__getitem__)
     ]

@@ -2,11 +2,17 @@
 
 from collections.abc import Collection
 
+from bot.rules.battles.ships import FULL_FLEET
 from bot.rules.rebellion.space import CAPITAL, distance
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Fate, Rebellion
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Fate, Rebellion, camp
 
 PIRATES_A_COLONY = 50
 WHOLE_FOR_PEACE = 12
+
+
+def rebel_ships(war: Rebellion) -> int:
+    """Count the rebels' ships, with their pickets and those that are refitting."""
+    return war.ships_at(REBELS, None) + war.picket_ships + sum(prize.ships.count for prize in war.prizes)
 
 
 def ending(war: Rebellion) -> Ending | None:
@@ -14,13 +20,15 @@ def ending(war: Rebellion) -> Ending | None:
         after = fates(war)
         has_peace = not war.held_by(GOVERNMENT) and list(after.values()).count("whole") >= WHOLE_FOR_PEACE
         return Ending("capital", REBELS if has_peace else None, after)
-    if not (war.fleets_of(REBELS) or war.prizes):
+    if not rebel_ships(war) or (rebel_ships(war) < FULL_FLEET and not war.held_by(REBELS)):
         return Ending("crushed", GOVERNMENT)
     return Ending("limit", GOVERNMENT) if war.month >= war.month_limit else None
 
 
-def surrender(sides: Collection[int]) -> Ending:
-    return Ending("surrender", next((side for side in (REBELS, GOVERNMENT) if side not in sides), None))
+def surrender(war: Rebellion, sides: Collection[int]) -> Ending | None:
+    """End the war if a whole camp gives up. The rebels do so only when their last command does."""
+    fighting = [camp(side) for side in (*war.commands, GOVERNMENT) if side not in sides]
+    return None if {REBELS, GOVERNMENT} <= set(fighting) else Ending("surrender", next(iter(fighting), None))
 
 
 def fates(war: Rebellion) -> dict[str, Fate]:

@@ -13,6 +13,7 @@ from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.orders import OrderReader
 from bot.rules.reading.terms import REST, Role, Term, shape
 from bot.rules.rebellion.cautions import cautions
+from bot.rules.rebellion.decrees import DECREES, Decree
 from bot.rules.rebellion.directives import is_about_directives, typed_directives
 from bot.rules.rebellion.grammar import Clause, clauses
 from bot.rules.rebellion.legal import (
@@ -27,11 +28,14 @@ from bot.rules.rebellion.legal import (
     staying,
 )
 from bot.rules.rebellion.meaning import Meaning
+from bot.rules.rebellion.naming import without_the
 from bot.rules.rebellion.shopping import overspend, purchases
-from bot.rules.rebellion.space import PLACES
-from bot.rules.rebellion.vocabulary import BUDGET, FLEETS
-from bot.rules.rebellion.war import Fleet, Rebellion
-from bot.rules.text import counted, listed
+from bot.rules.rebellion.space import PLACES, USUAL_NAMES
+from bot.rules.rebellion.typed_decrees import parted
+from bot.rules.rebellion.vocabulary import ALLIED, ALONE, BUDGET, COMMAND, GOVERNING
+from bot.rules.rebellion.war import GOVERNMENT, Fleet, Rebellion, camp
+from bot.rules.rebellion.wording import describe
+from bot.rules.text import counted, fold, listed
 
 _MOST_REASONS = 3
 _PICKETING = (Verb.PICKET, Verb.RECALL)
@@ -41,34 +45,49 @@ def read_orders(war: Rebellion, side: int, text: str, standing: Orders) -> Readi
     return _Reader(war, side, standing, Effort(text)).read(text)
 
 
+def would_take(war: Rebellion, side: int, text: str, standing: Orders) -> bool:
+    """Say whether some orders would be taken, without the cost of working out what they lead to."""
+    return not _Reader(war, side, standing, Effort(text), is_silent=True).read(text).refused
+
+
 def repeat_orders(war: Rebellion, side: int, earlier: Orders) -> Reading:
-    """Send each fleet where it was bound before. A split, a merge or a picket is done once."""
-    reading = Reading()
+    """Send each fleet where it was bound before, and muster and build as before. Any other order is done once."""
+    reading, own = Reading(), {fleet.code: fleet for fleet in war.commanded_by(side)}
     for code, order in earlier.items():
-        if code in war.fleets and order.verb != Verb.MERGE:
-            fleet = war.fleets[code]
-            is_done = course_of(fleet, order).place == fleet.at and war.owner(fleet.at) == side
-            again = staying(war, fleet).order(code) if is_done else order
+        if code in (Decree.MUSTER, Decree.BUILD) or (code in own and order.verb != Verb.MERGE):
+            fleet = own.get(code)
+            is_done = fleet and course_of(fleet, order).place == fleet.at and war.owner(fleet.at) == fleet.side
+            again = staying(war, fleet).order(code) if fleet and is_done else order
             if reason := objection(war, side, again):
-                reading.refused.append(Refused(str(order), reason))
+                reading.refused.append(Refused(f"{code} " * bool(fleet) + describe(war, order), reason))
             else:
                 reading.orders[code] = again
     return reading
 
 
+def _places(war: Rebellion, side: int) -> dict[str, str]:
+    """Name all that an order can point at: the colonies, the Rim and the Edge, and the commands to give a fleet to."""
+    places = {code: region.name for code, region in war.regions.items()}
+    places |= {code: without_the(name) for code, name in war.outside.items() if name != USUAL_NAMES[code]}
+    allies = [each for each in war.commands if each != side != GOVERNMENT]
+    taken = {fold(name) for name in places.values()} if allies else set()
+    return places | {f"{COMMAND}{each}": war.sides[each] for each in allies if fold(war.sides[each]) not in taken}
+
+
 class _Reader(OrderReader[Clause | Order]):
     adds_up = DIRECTIVES
 
-    def __init__(self, war: Rebellion, side: int, standing: Orders, effort: Effort) -> None:
+    def __init__(self, war: Rebellion, side: int, standing: Orders, effort: Effort, *, is_silent: bool = False) -> None:
         headings = (war.title, war.sides[side], *(f"{word} {war.month}" for word in ("turn", "month")))
         if war.budget is None:
-            own = {fleet.code: fleet.name for fleet in war.fleets_of(side)}
-            colonies = {code: region.name for code, region in war.regions.items()}
-            super().__init__(Lexer(FLEETS[side], Finder(effort, own, colonies, {}), headings), standing)
+            own = {fleet.code: fleet.name for fleet in war.commanded_by(side)}
+            others = {each.code: each.name for each in war.fleets_of(camp(side)) if each.commander != side}
+            words = GOVERNING if side == GOVERNMENT else ALLIED if war.has_allies else ALONE
+            super().__init__(Lexer(words, Finder(effort, own, _places(war, side), others), headings), standing)
         else:
             super().__init__(Lexer(BUDGET, Finder(effort, {}, {}, {}), headings), standing)
             self.allowed = Role.OR
-        self.war, self.side = war, side
+        self.war, self.side, self.is_silent = war, side, is_silent
         self.just_split: Fleet | None = None
         self.unaffordable: dict[str, Order] = {}
         """Purchases that wait for the message's end, as a later line may make room for them."""
@@ -88,9 +107,11 @@ class _Reader(OrderReader[Clause | Order]):
             return [directives_order(replace(now, **typed_directives(terms)))]
         if self.war.budget is not None:
             return list(purchases(terms))
-        if unknown := [term.value for term in terms if term.role is Role.PLACE and term.value not in PLACES]:
+        named = (term.value for term in terms if term.role is Role.PLACE)
+        if unknown := [place for place in named if place not in PLACES and not place.startswith(COMMAND)]:
             raise Refusal(f"There is no region {unknown[0]}. Each quadrant has the regions 1 to 4.")
-        return clauses([term for term in terms if term.role is not Role.COLON])
+        decrees, rest = parted([term for term in terms if term.role is not Role.COLON])
+        return [*decrees, *(clauses(rest) if rest or not decrees else ())]
 
     def reworded(self, terms: Sequence[Term]) -> Sequence[Term]:
         if shape(terms[:3]) == "nuk":
@@ -101,14 +122,15 @@ class _Reader(OrderReader[Clause | Order]):
     def _as_a_target(self, terms: Sequence[Term], at: int) -> Term:
         """Take an attack on a fleet that is in sight as an attack on the place where it is."""
         fleet = self.war.fleets.get(terms[at].value)
-        if fleet and fleet.side != self.side and fleet.identified and at and terms[at - 1].value == Verb.ATTACK:
+        if fleet and fleet.side != camp(self.side) and fleet.identified and at and terms[at - 1].value == Verb.ATTACK:
             return Term(Role.PLACE, fleet.at)
         return terms[at]
 
     def orders_in(self, found: Sequence[Clause | Order]) -> tuple[Orders, str]:
         given = [self._check(each) for each in found if isinstance(each, Order)]
-        if not given:
-            return self._order_fleets([each for each in found if isinstance(each, Clause)])
+        if all(order.unit in DECREES for order in given):
+            for_fleets, left_out = self._order_fleets([each for each in found if isinstance(each, Clause)])
+            return {**for_fleets, **{order.unit: order for order in given}}, left_out
         if len({order.unit for order in given}) < len(set(given)):
             raise Refusal("Give one amount for each purchase.")
         accepted: dict[str, Order] = {}
@@ -188,4 +210,4 @@ class _Reader(OrderReader[Clause | Order]):
                 self.reading.refused.append(Refused(f"{order.unit} {count_of(order)}", reason))
             else:
                 self.keep(order)
-        return cautions(self.war, self.side, self.reading.orders, self.orders)
+        return iter(()) if self.is_silent else cautions(self.war, self.side, self.reading.orders, self.orders)

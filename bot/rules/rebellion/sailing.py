@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from bot.rules.battles.fleet import Force
 from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.kind import Order, Orders
+from bot.rules.rebellion.blockade import RAID
 from bot.rules.rebellion.clashes import bear_losses, clash, force, salvage
 from bot.rules.rebellion.legal import Verb, can_join, count_of, course_of, fleet_of, staying
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.routes import Crossing, routes
-from bot.rules.rebellion.space import EDGE, SECTORS_ACROSS
-from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, all_ships
+from bot.rules.rebellion.space import CAPITAL, EDGE, SECTORS_ACROSS
+from bot.rules.rebellion.war import GOVERNMENT, MOST_FLEETS, REBELS, Fleet, all_ships, altered
 from bot.rules.text import counted
 
 _IN_A_REGION = (*[PICKET] * SECTORS_ACROSS, 2 * FULL_FLEET)
@@ -50,11 +50,12 @@ def _split(month: Month, order: Order) -> str | None:
         return None
     ships, troops = fleet.ships.share(count), fleet.army.size * count // fleet.ships.count
     mustered = fleet.mustered * count // fleet.ships.count
-    month.war, new = month.war.launch(fleet.side, fleet.at, ships, army=fleet.army.part(troops), mustered=mustered)
+    details = {"army": fleet.army.part(troops), "mustered": mustered, "command": fleet.command}
+    month.war, new = month.war.launch(fleet.side, fleet.at, ships, **details)
     army = fleet.army.part(fleet.army.size - troops)
-    month.put(replace(fleet, ships=fleet.ships - ships, army=army, mustered=fleet.mustered - mustered))
-    month.courses[new.code] = course_of(fleet, order)
-    return f"{counted(count, 'ship')} of {fleet.code} became {new.code}."
+    month.put(altered(fleet, ships=fleet.ships - ships, army=army, mustered=fleet.mustered - mustered))
+    month.courses[new.code], month.came_from[new.code] = course_of(fleet, order), fleet.at
+    return f"{counted(count, 'ship')} of {fleet.code} became {new.shown_code}."
 
 
 def _post_pickets(month: Month, order: Order) -> None:
@@ -65,7 +66,7 @@ def _post_pickets(month: Month, order: Order) -> None:
     else:
         posted = PICKET * max(0, war.picket_ships // PICKET - count_of(order)) - war.picket_ships
     month.change(picket_ships=war.picket_ships + posted)
-    month.put(replace(fleet, ships=fleet.ships - Ships(light=posted)))
+    month.put(altered(fleet, ships=fleet.ships - Ships(light=posted)))
 
 
 def _leader(code: str, into: Mapping[str, str]) -> str:
@@ -87,11 +88,28 @@ def _merge(month: Month, into: Mapping[str, str]) -> None:
         own_way = routes(war, joining).get(goal)
         if can_join(war, joining, leader) and own_way is not None and len(own_way) <= len(routes(war, leader)[goal]):
             ships, army = leader.ships + joining.ships, leader.army + joining.army
-            merged = replace(leader, ships=ships, army=army, mustered=leader.mustered + joining.mustered)
-            month.put(merged, replace(joining, ships=Ships()))
-            month.change(prizes=tuple(replace(p, fleet=leader.code) if p.fleet == code else p for p in war.prizes))
+            merged = altered(leader, ships=ships, army=army, mustered=leader.mustered + joining.mustered)
+            month.put(merged, altered(joining, ships=Ships()))
+            month.change(prizes=tuple(altered(p, fleet=leader.code) if p.fleet == code else p for p in war.prizes))
         else:
             month.setbacks.append(f"{code} cannot reach {war.label(goal)} with {leader.code} this month, so it stays.")
+
+
+def hold_back(month: Month) -> None:
+    """Keep the strike fleets from setting out, but for those that go for the blockade and one raid on a siege."""
+    war, has_raided = month.war, False
+    for fleet in war.fleets_of(GOVERNMENT):
+        course = month.courses[fleet.code]
+        if course.place in (CAPITAL, fleet.at) or war.is_quiet(GOVERNMENT, course.place):
+            continue
+        raids = war.owner(course.place) == GOVERNMENT and not has_raided
+        has_raided |= raids
+        if raids and fleet.ships.count <= RAID:
+            continue
+        month.courses[fleet.code] = staying(war, fleet)
+        month.secrets.append(f"{fleet.shown_code} was held back by the siege of the capital.")
+        if raids and (line := _split(month, course.detachment(fleet.code, RAID))):
+            month.secrets.append(f"{line} It slipped out to raid {war.label(course.place)}.")
 
 
 def set_out(month: Month, side: int) -> None:
@@ -108,7 +126,7 @@ def set_out(month: Month, side: int) -> None:
         if place == EDGE:
             patrols.append((EDGE, PICKET))
         if all(_beats_patrol(month, party, *patrol) for patrol in patrols):
-            month.put(*(replace(fleet, at=place) for fleet in month.now(party)))
+            month.put(*(altered(fleet, at=place) for fleet in month.now(party)))
             continue
         if crossing:
             month.draw_thrusts(party, crossing[0], won=False)

@@ -6,6 +6,7 @@ RIM = "Rim"
 """The rebels' home, beyond the outer edges of B, C and D."""
 EDGE = "Edge"
 """The way round the outer edge of A."""
+USUAL_NAMES = {RIM: "the Rim", EDGE: "the Edge"}
 CAPITAL = "A1"
 HOME_QUADRANT, OUTER_QUADRANTS = "A", "BCD"
 SECTORS_ACROSS = 3
@@ -23,7 +24,8 @@ def quadrant(region: str) -> str:
 
 
 def distance(one: str, other: str) -> int:
-    return sum(abs(a - b) for a, b in zip(SQUARES[one], SQUARES[other], strict=True))
+    (row, column), (other_row, other_column) = SQUARES[one], SQUARES[other]
+    return abs(row - other_row) + abs(column - other_column)
 
 
 def _outside(region: str) -> str:

@@ -8,8 +8,8 @@ from bot.rules.battles.fleet import FleetBattle
 from bot.rules.battles.ships import FULL_FLEET, PICKET, Ships
 from bot.rules.battles.starbase import Starbase
 from bot.rules.rebellion.border import border, has_net, open_ends, pickets
-from bot.rules.rebellion.clashes import bear_losses, beaten, clash, force, salvage
-from bot.rules.rebellion.colonies import government_retakes, is_starved_out, yields_to_threat
+from bot.rules.rebellion.clashes import bear_losses, beaten, clash, deep_space, force, salvage
+from bot.rules.rebellion.colonies import government_retakes, is_closely_held, is_starved_out, yields_to_threat
 from bot.rules.rebellion.legal import Verb
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.space import CAPITAL, NEIGHBOURS, distance
@@ -41,14 +41,30 @@ def strike(month: Month, place: str) -> None:
         story.tell(f"The Government stays here with {counted(left, 'ship')}, and can be reinforced.")
     # Under a retaken starbase an army has no choice. Where there is none, it takes a threat or a siege.
     is_helpless = had_base or not month.war.regions[place].garrison or month.war.directives.hold
-    if is_helpless or yields_to_threat(month, place) or is_starved_out(month, place):
+    if is_helpless or (
+        is_closely_held(month, place, GOVERNMENT) and (yields_to_threat(month, place) or is_starved_out(month, place))
+    ):
         government_retakes(month, place)
+
+
+def relieve(month: Month, place: str, strikers: Sequence[Fleet]) -> None:
+    """Attack the rebels who besiege or blockade one of the Government's own colonies."""
+    rebels = month.war.fleets_of(REBELS, place)
+    month.story(place).tell(_who_struck(month, place, strikers))
+    first = _catch_unwarned(month, place, strikers, rebels, all_ships(rebels), 0)
+    if first and first.winner != ATTACKER:
+        beaten(month, strikers)
+    elif month.now(rebels):
+        deep_space(month, place, rebels, strikers)
+    month.draw_thrusts(strikers, place, won=not month.war.fleets_of(REBELS, place))
 
 
 def _who_struck(month: Month, place: str, strikers: Sequence[Fleet]) -> str:
     """Say who met whom. A strike fleet is named only if the net had shown it, as its code tells of the others."""
     war = month.war
-    is_known = has_net(month.before) and all(fleet.code in month.before.fleets for fleet in strikers)
+    is_known = has_net(month.before) and all(
+        fleet.identified and fleet.code in month.before.fleets for fleet in strikers
+    )
     posted = 0 if war.regions[place].is_cut_off else pickets(war).get(place, 0)
     held = [fleet.code for fleet in war.fleets_of(REBELS, place)] + [counted(posted, "picket")] * bool(posted)
     who = listed(fleet.code for fleet in strikers) if is_known else "An unidentified strike fleet"
@@ -62,9 +78,7 @@ def _win_the_orbit(month: Month, place: str, strikers: Sequence[Fleet]) -> bool:
     picket_ships = 0 if region.is_cut_off else PICKET * pickets(war).get(place, 0)
     bases = () if region.is_cut_off else region.bases
     ships = all_ships(defenders) + Ships(light=picket_ships)
-    caught = ships.share(max(1, all_ships(strikers).count // _UNWARNED_ODDS))
-    if not is_warned and ships != caught:
-        battle = _fight(month, place, "Unwarned, and struck at 5:1", strikers, defenders, caught, picket_ships, ())
+    if battle := _catch_unwarned(month, place, strikers, defenders, ships, picket_ships):
         if battle.winner != ATTACKER:
             return False
         picket_ships = max(0, picket_ships - battle.lost(DEFENDER).light)
@@ -74,6 +88,16 @@ def _win_the_orbit(month: Month, place: str, strikers: Sequence[Fleet]) -> bool:
         if battle.winner != ATTACKER or battle.ending is not Ending.WITHDREW:
             return battle.winner == ATTACKER
     return not bases or _fight(month, place, "Against the starbase", strikers, [], Ships(), 0, bases).winner == ATTACKER
+
+
+def _catch_unwarned(
+    month: Month, place: str, strikers: Sequence[Fleet], defenders: Sequence[Fleet], ships: Ships, picket_ships: int
+) -> FleetBattle | None:
+    """Fight the part of the rebels' ships that is caught alone, if they have no net."""
+    caught = ships.share(max(1, all_ships(strikers).count // _UNWARNED_ODDS))
+    if month.is_warned or ships == caught:
+        return None
+    return _fight(month, place, "Unwarned, and struck at 5:1", strikers, defenders, caught, picket_ships, ())
 
 
 def _reinforcements(month: Month, place: str) -> list[Fleet]:

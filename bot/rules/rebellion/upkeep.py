@@ -1,17 +1,16 @@
 """The end of a month: prizes rejoin, sieges lapse, and the Government builds."""
 
-from dataclasses import replace
-
 from bot.rules.battles.ships import FULL_FLEET, Ships
 from bot.rules.dice.stream import Recorded
-from bot.rules.rebellion.border import is_surrounded
+from bot.rules.rebellion.border import has_net, is_surrounded
 from bot.rules.rebellion.month import Month
 from bot.rules.rebellion.space import AROUND_HOME, CAPITAL, HOME_QUADRANT, RIM, SECTORS_ACROSS, quadrant
-from bot.rules.rebellion.war import GOVERNMENT, REBELS, UPGRADES_AFTER, Rebellion, Region
+from bot.rules.rebellion.war import GOVERNMENT, REBELS, UPGRADES_AFTER, Rebellion, Region, altered
 from bot.rules.text import counted
 
-CREWS_A_GARRISON = 2
+CREWS_A_GARRISON, RECRUITS = 4, 2
 HOME_SHIPS_A_MONTH = 8
+REINFORCEMENTS = 10
 FLEET_IN_EVERY_SECTOR = FULL_FLEET * SECTORS_ACROSS**2
 _INFANTRY_ON = 4
 _MONTHS_A_CANNON = 2
@@ -23,14 +22,29 @@ def keep_up(month: Month) -> None:
     _bring_in_prizes(month)
     _gather_pickets(month)
     _reinforce_winners(month)
+    _recruit(month)
     war = month.war
     touched = any(war.owner(code) == REBELS for code in war.regions if code in AROUND_HOME or code[0] == HOME_QUADRANT)
-    garrisons = sum(bool(war.regions[code].garrison) for code in war.held_by(REBELS))
-    month.change(home_touched=war.home_touched or touched, crews=war.crews + CREWS_A_GARRISON * garrisons)
+    month.change(home_touched=war.home_touched or touched)
     month.change(regions={code: _a_month_on(month, region) for code, region in war.regions.items()})
     if war.month == UPGRADES_AFTER:
         sensors = "Its sensors now halve the worth of stealth. " if war.outfit.stealth else ""
         month.notes.append(f"The Government has studied the rebels. {sensors}Its outposts get air units from now on.")
+
+
+def _recruit(month: Month) -> None:
+    """Raise crews at each garrisoned colony, and troops at the populous ones. They reach the fleets only by the net."""
+    war = month.war
+    garrisoned = [war.regions[code] for code in war.held_by(REBELS) if war.regions[code].garrison]
+    if not (month.is_warned or has_net(war)):
+        month.notes += ["With the net down, the colonies sent no crews or troops."] * bool(garrisoned)
+        return
+    month.change(crews=war.crews + CREWS_A_GARRISON * len(garrisoned))
+    for region in (region for region in garrisoned if region.worth == "populous"):
+        fleets = month.war.fleets_of(REBELS)
+        if fleet := max(fleets, key=lambda fleet: (fleet.at != CAPITAL, fleet.ships.count), default=None):
+            month.put(altered(fleet, army=fleet.army + war.outfit.recruits(RECRUITS)))
+            month.notes.append(f"{war.label(region.code)} raised an army of {RECRUITS}, which joined {fleet.code}.")
 
 
 def _bring_in_prizes(month: Month) -> None:
@@ -40,9 +54,9 @@ def _bring_in_prizes(month: Month) -> None:
     for prize in (prize for prize in war.prizes if prize.ready_after <= war.month):
         largest = max(month.war.fleets_of(REBELS), key=lambda fleet: fleet.ships.count, default=None)
         if fleet := month.war.fleets.get(prize.fleet, largest):
-            month.put(replace(fleet, ships=fleet.ships + prize.ships))
+            month.put(altered(fleet, ships=fleet.ships + prize.ships))
         else:
-            month.war, fleet = month.war.launch(REBELS, RIM, prize.ships)
+            month.war, fleet = month.war.launch(REBELS, RIM, prize.ships, command=war.leader)
         month.refitted[fleet.code] = month.refitted.get(fleet.code, 0) + prize.ships.count
 
 
@@ -50,28 +64,29 @@ def _gather_pickets(month: Month) -> None:
     """Make the pickets into a fleet at the Rim, if no fleet is left to recall them."""
     war = month.war
     if war.picket_ships and not war.fleets_of(REBELS):
-        month.war, fleet = replace(war, picket_ships=0).launch(REBELS, RIM, Ships(light=war.picket_ships))
-        month.notes.append(f"The pickets gathered at the Rim, as {fleet.code}.")
+        ships = Ships(light=war.picket_ships)
+        month.war, fleet = altered(war, picket_ships=0).launch(REBELS, RIM, ships, command=war.leader)
+        month.notes.append(f"The pickets gathered at {war.rim}, as {fleet.code}.")
 
 
 def _reinforce_winners(month: Month) -> None:
-    """Bring each unbeaten Government fleet back towards its mustered strength, by up to 25 ships a month.
+    """Bring each unbeaten Government fleet back towards its mustered strength, by a few ships a month.
 
     A fleet that is short of that strength and unbeaten has won a battle.
     """
     for fleet in month.war.fleets_of(GOVERNMENT):
-        more = max(0, min(FULL_FLEET, fleet.mustered - fleet.ships.count))
-        month.put(replace(fleet, ships=fleet.ships + Ships(light=more), sent_to=""))
+        more = max(0, min(REINFORCEMENTS, fleet.mustered - fleet.ships.count))
+        month.put(altered(fleet, ships=fleet.ships + Ships(light=more), sent_to=""))
         if more:
-            month.secrets.append(f"{fleet.code} was reinforced with {counted(more, 'ship')}.")
+            month.secrets.append(f"{fleet.shown_code} was reinforced with {counted(more, 'ship')}.")
 
 
 def _a_month_on(month: Month, region: Region) -> Region:
     war = month.war
-    region = replace(region, bases=tuple(base.a_month_later() for base in region.bases))
+    region = altered(region, bases=tuple(base.a_month_later() for base in region.bases))
     if region.is_cut_off and not war.fleets_of(region.orbit, region.code):
         month.notes.append(f"The siege of {war.label(region.code)} is over.")
-        return replace(region, orbit=region.holder, starved_for=0, recaptured=True)
+        return altered(region, orbit=region.holder, starved_for=0, recaptured=True)
     is_home = quadrant(region.code) == HOME_QUADRANT
     if region.holder == REBELS or region.is_cut_off or war.pinned or (is_surrounded(war) and not is_home):
         return region
@@ -79,7 +94,7 @@ def _a_month_on(month: Month, region: Region) -> Region:
     if is_home:
         count = region.guard.count
         more = max(0, min(HOME_SHIPS_A_MONTH, FLEET_IN_EVERY_SECTOR - count))
-        region = _fortified(war, replace(region, guard=region.guard + Ships(light=more)))
+        region = _fortified(war, altered(region, guard=region.guard + Ships(light=more)))
     return region
 
 
@@ -93,8 +108,8 @@ def _with_more_troops(month: Month, region: Region, times: int) -> Region:
     month.secret_rolls += roll.listed(f"More infantry on {_INFANTRY_ON}+")
     old, air = region.outpost, times * (month.war.month > UPGRADES_AFTER)
     infantry = old.infantry + sum(roll >= _INFANTRY_ON for roll in rolls)
-    return replace(
-        region, outpost=replace(old, infantry=infantry, vehicles=old.vehicles + times - air, air=old.air + air)
+    return altered(
+        region, outpost=altered(old, infantry=infantry, vehicles=old.vehicles + times - air, air=old.air + air)
     )
 
 
@@ -104,7 +119,7 @@ def _fortified(war: Rebellion, region: Region) -> Region:
     platforms, platform_works = divmod(
         region.platform_works + pace * (war.month > _PLATFORMS_AFTER), _MONTHS_A_PLATFORM
     )
-    return replace(
+    return altered(
         region,
         works=works,
         cannon=region.cannon + cannon,

@@ -1,19 +1,21 @@
 """The words of a rebellion's orders: for fleets, for the standing directives, and for the budget."""
 
-import re
+from collections.abc import Iterable
 
-from bot.rules.errors import Refusal
-from bot.rules.reading.terms import ALL, REST, Role, phrases
+from bot.rules.reading.terms import ALL, REST, Phrases, Role, phrases
 from bot.rules.reading.vocabulary import Vocabulary
 from bot.rules.rebellion.budget import ITEMS, SHIPS
+from bot.rules.rebellion.decrees import DECREES, Decree
 from bot.rules.rebellion.legal import DIRECTIVES, Verb
 from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
-from bot.rules.rebellion.war import LETTERS
-from bot.rules.text import fold, listed, quoted
+from bot.rules.rebellion.war import GOVERNMENT, LETTERS, REBELS
+from bot.rules.text import listed
 
 HALF, MOST, GIVE_UP = "half", "most", "give up"
 JOIN, LEAVE, RETREAT, GARRISON, NO_LANDING = "join", "leave", "retreat", "garrison", "no landing"
 """Verbs that mean nearly, but not quite, the same as merge, split, move, land and besiege."""
+NO_PLACE, COMMAND = "no place", "side "
+WHO_PASSES = "Troops and ships pass between fleets only when they merge or split."
 PICKET_WORDS = ("picket", "pickets")
 DIRECTIVE_VERBS = {
     "asking": "ask",
@@ -23,10 +25,6 @@ DIRECTIVE_VERBS = {
     "sweep": "straight",
 }
 """Each verb that sets a directive, with the directive. To sweep is not to go straight."""
-_RESERVED = re.compile(
-    "the|all|rest|half|and|to|into|through|fleet|rim|edge|capital|hold|move|attack|besiege|land|threaten|merge|split"
-    "|picket|recall|[a-dfg]?[0-9]{1,4}"
-)
 _DIRECTIVES = (
     (Role.UNIT, DIRECTIVES, "(set|) (standing|) (directive|directives)"),
     (Role.VERB, "asking", "ask*, ask* (for|to|them to|for their|) (surrender|surrenders)"),
@@ -45,7 +43,7 @@ _FLEET_PHRASES = phrases(
     (Role.VERB, Verb.HOLD, "(hold*|stay*|wait*|remain*) (there|position|put|where they are|where it is)"),
     (Role.VERB, Verb.HOLD, "keep* up (the|their|its|any) (siege|sieges)"),
     (Role.VERB, Verb.LAND, "(send*|put) (the|their|its|) troops down"),
-    (Role.UNKNOWN, "Troops and ships pass between fleets only when they merge or split.", "give*, transfer*"),
+    (Role.UNKNOWN, WHO_PASSES, "give*, transfer*"),
     (Role.VERB, Verb.MOVE, "move*, go*, sail*, send*, reinforce*, head*, fly (out|), bring, jump*"),
     (Role.VERB, RETREAT, "return*, retreat*, fall* back, pull* (back|), withdraw*"),
     (Role.VERB, Verb.ATTACK, "attack*, atk, att, assault*, take*, capture*, retake*, recapture*, strike*, relieve*"),
@@ -76,20 +74,37 @@ _FLEET_PHRASES = phrases(
     (Role.NOUN, "troops", "troops, army, armies, members, infantry"),
     (Role.COURTESY, "", "position, put, behind, region, colony, x, quadrant (a|b|c|d)"),
 )
-FLEETS = tuple(
-    Vocabulary(
-        _FLEET_PHRASES,
-        "Name a fleet, then hold, move, attack, besiege, land, split, merge or picket.",
+_DECREE_PHRASES = phrases(
+    (Role.VERB, Decree.MUSTER.value, "(muster*|assemble*) (near|)"),
+    (Role.VERB, Decree.BUILD.value, "build*, raise*, construct*"),
+    (Role.VERB, Decree.STAND.value, "stand, stands, (make|makes) (a|our|my|the|) stand, dig in, stand (fast|firm)"),
+    (Role.NOUN, NO_PLACE, "nowhere, front, front line, frontline"),
+    (Role.NOUN, "ships", "(a|the) guard, guarding fleet, guard ships"),
+    (Role.NOUN, "fleets", "(a|) new (strike|) (fleet|fleets), a (strike|) fleet"),
+    (Role.NOUN, "troops", "outpost"),
+)
+_GIVING = phrases(
+    (Role.VERB, Verb.GIVE, "give*, transfer*, (hand|hands|pass|passes) (over|), handover"),
+    (Role.TO, "to", "over to"),
+)
+
+
+def _for_fleets(letter: str, more: Phrases, advice: str = "", subjects: Iterable[str] = ()) -> Vocabulary:
+    return Vocabulary(
+        {**_FLEET_PHRASES, **more},
+        f"Name a fleet, then hold, move, attack, besiege, land, split, merge or picket.{advice}",
         units={**{each.lower(): each for each in LETTERS}, "fleet": letter, "fleets": letter},
         places={quadrant.lower(): quadrant for quadrant in "ABCD"},
         unlisted="ABCD",
         signs={"⚔": Verb.ATTACK, "🛡": Verb.HOLD},
-        subjects=_SUBJECTS,
+        subjects=_SUBJECTS | {each: each for each in subjects},
         joining=frozenset(said for said, term in _FLEET_PHRASES.items() if term.value in (Verb.MERGE, JOIN)),
     )
-    for letter in LETTERS
-)
-"""Each side's vocabulary. They differ in whose fleet "fleet 1" is."""
+
+
+ALONE, ALLIED = _for_fleets(LETTERS[REBELS], {}), _for_fleets(LETTERS[REBELS], _GIVING)
+"""The words of a single rebel command, and of one that has others to hand a fleet over to."""
+GOVERNING = _for_fleets(LETTERS[GOVERNMENT], _DECREE_PHRASES, " Or say where to muster, build or stand.", DECREES)
 BUDGET = Vocabulary(
     phrases(
         *_DIRECTIVES,
@@ -116,8 +131,3 @@ BUDGET = Vocabulary(
     f"You can buy {listed(ITEMS)}. The fleets get orders once the budget is spent.",
     subjects=_SUBJECTS,
 )
-
-
-def check_colony_name(name: str) -> None:
-    if all(_RESERVED.fullmatch(word) for word in fold(name).split()):
-        raise Refusal(f"{quoted(name)} would be read as part of an order. Give the colony another name.")

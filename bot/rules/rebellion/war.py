@@ -2,22 +2,43 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from bot.rules.battles.common import Modifier, in_force, ruling
-from bot.rules.battles.ships import BASE_TECH, GOVERNMENT_FLEET, Ships, fleet_modifiers
-from bot.rules.battles.starbase import CAPITAL_BASES, Starbase
+from bot.rules.battles.ships import BASE_TECH, FULL_FLEET, GOVERNMENT_FLEET, Ships, fleet_modifiers
+from bot.rules.battles.starbase import Starbase
 from bot.rules.battles.troops import OUTPOST_SKILL, Arm, Member, members
 from bot.rules.modifiers import Modifier as PlaceModifier
 from bot.rules.modifiers import total
-from bot.rules.rebellion.space import CAPITAL, EDGE, RIM
+from bot.rules.rebellion.space import CAPITAL, EDGE, RIM, USUAL_NAMES
 from bot.rules.starmap import Thrust
 
 REBELS, GOVERNMENT = 0, 1
+"""The two camps. Each is also the first of its sides, and any further side is another rebel command."""
 LETTERS = ("F", "G")
-MOST_FLEETS = 40
+MOST_FLEETS, MOST_COMMANDS = 40, 6
 UPGRADES_AFTER = 6
+STAND_BONUS = 2
+PLACEHOLDERS = 9_000
+"""Where the numbers begin that a view gives to Government fleets whose own it does not know."""
+STANDARD_OUTPOST, SMALLEST_OUTPOST = 13, 4
 _ONE_GUN_IN = 10
+
+Difficulty = Literal["easy", "normal", "hard"]
+Temperament = Literal["steady", "vengeful", "cunning", "wary", "hidden"]
+Worth = Literal["", "shipyard", "populous"]
+_Part = TypeVar("_Part")
+
+
+def camp(side: int) -> int:
+    return GOVERNMENT if side == GOVERNMENT else REBELS
+
+
+def altered(part: _Part, /, **changes: Any) -> _Part:
+    """Do what `dataclasses.replace` does, several times as fast. A month makes hundreds of these copies."""
+    new = object.__new__(type(part))
+    vars(new).update(vars(part), **changes)
+    return new
 
 
 @dataclass(frozen=True)
@@ -40,7 +61,7 @@ class Army:
         return Army(size, skill, 2 * rescued >= size)
 
     def part(self, size: int) -> "Army":
-        return replace(self, size=size) if size else Army()
+        return Army(size, self.skill, self.rescued) if size else Army()
 
     @property
     def members(self) -> tuple[Member, ...]:
@@ -56,6 +77,12 @@ class Outpost:
     guns: int = 2
     skill: int = OUTPOST_SKILL
     rescued: bool = False
+
+    @classmethod
+    def of(cls, size: int) -> "Outpost":
+        """Make an outpost in the standard mix, which has a vehicle and two guns in every 13 members."""
+        sets = max(1, size // STANDARD_OUTPOST)
+        return cls(size - 3 * sets, sets, 0, 2 * sets)
 
     @property
     def size(self) -> int:
@@ -82,7 +109,6 @@ class Outpost:
 
 
 NO_OUTPOST = Outpost(0, 0, 0, 0)
-_CAPITAL_OUTPOST = Outpost(infantry=30, vehicles=3, guns=6)
 
 
 @dataclass(frozen=True)
@@ -112,12 +138,17 @@ class Region:
     """Whether it was taken by the threat of bombardment."""
     unseen: bool = False
     """Whether the viewer cannot see it. Its guard and outpost are then the peacetime ones, and not the true ones."""
+    worth: Worth = ""
+    peace_guard: int = FULL_FLEET
+    peace_outpost: int = STANDARD_OUTPOST
+    """The sizes of its guard and its outpost before the war, which everyone knows."""
 
-    @classmethod
-    def at_peace(cls, code: str, name: str) -> "Region":
-        if code != CAPITAL:
-            return cls(code, name)
-        return cls(code, name, bases=CAPITAL_BASES, outpost=_CAPITAL_OUTPOST)
+    def at_peace(self, **changes: Any) -> "Region":
+        """Return the region with its peacetime guard and outpost."""
+        return altered(self, guard=Ships.standard(self.peace_guard), outpost=Outpost.of(self.peace_outpost), **changes)
+
+    def with_bases(self, count: int) -> "Region":
+        return replace(self, bases=(self.bases + (Starbase(capital=self.code == CAPITAL),) * count)[:count])
 
     @property
     def is_cut_off(self) -> bool:
@@ -139,6 +170,14 @@ class Fleet:
 
     Without a net the rebels do not, as the code would tell how many others there have been.
     """
+    command: int = REBELS
+    """The side that orders it, if it is a rebel fleet."""
+    title: str = ""
+    """A name that the moderator gave it."""
+
+    @property
+    def commander(self) -> int:
+        return self.command if self.side == REBELS else GOVERNMENT
 
     @property
     def side(self) -> int:
@@ -156,6 +195,8 @@ class Fleet:
     def name(self) -> str:
         if not self.identified:
             return "A strike fleet"
+        if self.title:
+            return self.title
         ending = "th" if self.number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(self.number % 10, "th")
         return f"{self.number}{ending} {'Fleet' if self.side == REBELS else 'Strike Fleet'}"
 
@@ -209,7 +250,7 @@ class Ending:
 @dataclass(frozen=True)
 class Rebellion:
     title: str
-    sides: tuple[str, str]
+    sides: tuple[str, ...]
     regions: Mapping[str, Region]
     month_limit: int
     budget: int | None
@@ -242,9 +283,51 @@ class Rebellion:
     veil: str = ""
     """Secret dice, so that what is hidden cannot be guessed from the state's public hash."""
     ending: Ending | None = None
+    rim: str = USUAL_NAMES[RIM]
+    edge: str = USUAL_NAMES[EDGE]
+    difficulty: Difficulty = "normal"
+    temperament: Temperament = "steady"
+    """How the script plays. It is hidden until it has been rolled, and then in the rebels' view."""
+    hides_temperament: bool = False
+    yards: int = 0
+    """The ships that the Government has built towards its next fleet."""
+    stand: str = ""
+    """Where the Government makes its stand: this month's place once the month is under way, and last month's before."""
+    given_up: tuple[int, ...] = ()
+    """The rebel commands that have surrendered while others fight on."""
+
+    @property
+    def commands(self) -> list[int]:
+        """List the rebel sides that are still in the war. The first is the leader."""
+        return [side for side in range(len(self.sides)) if side != GOVERNMENT and side not in self.given_up]
+
+    @property
+    def leader(self) -> int:
+        """Return the command that spends the budget and sets the directives."""
+        return self.commands[0]
+
+    @property
+    def has_allies(self) -> bool:
+        return len(self.sides) > 2
+
+    @property
+    def camps(self) -> tuple[str, str]:
+        """Name the rebels as a whole, and the Government."""
+        return "The rebels" if self.has_allies else self.sides[REBELS], self.sides[GOVERNMENT]
+
+    @property
+    def is_partial(self) -> bool:
+        """Say whether this is the rebels' view, which lacks the Government's secrets."""
+        return self.launched[GOVERNMENT] >= PLACEHOLDERS
+
+    def commanded_by(self, side: int, at: str | None = None) -> list[Fleet]:
+        """List the fleets that a side can order. One whose code the view does not know cannot be named."""
+        return [fleet for fleet in self.fleets_of(camp(side), at) if fleet.commander == side and fleet.identified]
 
     def fleets_of(self, side: int, at: str | None = None) -> list[Fleet]:
-        return [fleet for fleet in self.fleets.values() if fleet.code[0] == LETTERS[side] and at in (None, fleet.at)]
+        """List a camp's fleets."""
+        letter = LETTERS[side]
+        return [fleet for code, fleet in self.fleets.items() if (at is None or fleet.at == at) and code[0] == letter]
 
     def ships_at(self, side: int, at: str | None) -> int:
         return sum(fleet.ships.count for fleet in self.fleets_of(side, at))
@@ -260,11 +343,17 @@ class Rebellion:
         return self.owner(place) == side and not self.fleets_of(1 - side, place)
 
     def label(self, place: str) -> str:
-        return f"the {place}" if place in (RIM, EDGE) else f"{self.regions[place].name} ({place})"
+        return self.outside[place] if place in (RIM, EDGE) else f"{self.regions[place].name} ({place})"
+
+    @property
+    def outside(self) -> dict[str, str]:
+        return {RIM: self.rim, EDGE: self.edge}
 
     def adjustment(self, side: int, place: str) -> tuple[Modifier, ...]:
-        """Return all that the moderator adds to a side's fire at a place."""
-        here = in_force(("the moderator's modifier here", total(self.modifiers, place, [side])))
+        """Return all that the moderator, or the Government's stand, adds to a camp's fire at a place."""
+        stands = side == GOVERNMENT and bool(place) and place == self.stand
+        given = total(self.modifiers, place, [each for each in range(len(self.sides)) if camp(each) == side])
+        here = in_force(("its stand", STAND_BONUS * stands), ("the moderator's modifier here", given))
         return ruling(self.adjustments[side]) + here
 
     def modifiers_at(self, place: str) -> list[str]:
@@ -280,17 +369,22 @@ class Rebellion:
         return own + self.adjustment(side, place)
 
     def with_region(self, code: str, **changes: Any) -> "Rebellion":
-        return replace(self, regions={**self.regions, code: replace(self.regions[code], **changes)})
+        return altered(self, regions={**self.regions, code: altered(self.regions[code], **changes)})
 
     def with_fleets(self, *changed: Fleet) -> "Rebellion":
         """Return the war with these fleets added or replaced. A fleet that has no ships is removed."""
-        fleets = {**self.fleets, **{fleet.code: fleet for fleet in changed}}
-        return replace(self, fleets=in_code_order(fleet for fleet in fleets.values() if fleet.ships))
+        fleets = dict(self.fleets)
+        for fleet in changed:
+            fleets[fleet.code] = fleet
+            if not fleet.ships:
+                del fleets[fleet.code]
+        return altered(self, fleets=fleets if fleets.keys() <= self.fleets.keys() else in_code_order(fleets.values()))
 
     def launch(self, side: int, at: str, ships: Ships, **details: Any) -> tuple["Rebellion", Fleet]:
         rebel, government = (last + (each == side) for each, last in enumerate(self.launched))
-        fleet = Fleet(f"{LETTERS[side]}{self.launched[side] + 1}", at, ships, **details)
-        return replace(self, launched=(rebel, government)).with_fleets(fleet), fleet
+        is_known = side == REBELS or not self.is_partial
+        fleet = Fleet(f"{LETTERS[side]}{self.launched[side] + 1}", at, ships, identified=is_known, **details)
+        return altered(self, launched=(rebel, government)).with_fleets(fleet), fleet
 
 
 def in_code_order(fleets: Iterable[Fleet]) -> dict[str, Fleet]:

@@ -6,7 +6,9 @@ from bot.rules.battles.log import ships_in_words
 from bot.rules.kind import Order
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.colonies import SIEGE_MONTHS
+from bot.rules.rebellion.decrees import DECREES, decree_in_words
 from bot.rules.rebellion.legal import DIRECTIVE_NAMES, Course, Verb, count_of, course_of, fleet_of, is_blockade
+from bot.rules.rebellion.scenario import usual_strengths
 from bot.rules.rebellion.space import REGIONS
 from bot.rules.rebellion.war import GOVERNMENT, REBELS, Ending, Fleet, Rebellion, Region
 from bot.rules.text import counted
@@ -19,9 +21,14 @@ def describe(war: Rebellion, order: Order) -> str:
         return _purchase(order.unit, count_of(order))
     if order.verb == Verb.SET:
         return ", ".join(DIRECTIVE_NAMES[name] for name in order.targets) or "none"
+    if order.unit in DECREES:
+        return decree_in_words(war, order)
     if order.verb == Verb.MERGE:
-        return f"merge into {order.targets[0]}"
+        other = war.fleets.get(order.targets[0])
+        return f"merge into {other.shown_code if other else order.targets[0]}"
     code = fleet_of(order)
+    if order.verb == Verb.GIVE:
+        return f"{code} passes to {war.sides[count_of(order)]}"
     if order.verb in (Verb.PICKET, Verb.RECALL):
         does, count = "posts" if order.verb == Verb.PICKET else "recalls", count_of(order)
         return f"{code} {does} {counted(count, 'picket')}"
@@ -67,12 +74,16 @@ def defences(region: Region) -> str:
 
 def _defences(region: Region) -> Iterator[str]:
     """Describe a region's defences. A single undamaged starbase is usual, so it is not mentioned."""
+    if region.worth:
+        yield region.worth
     if region.is_cut_off:
         yield f"gives in after {counted(SIEGE_MONTHS - region.starved_for, 'month')}"
     if region.holder == REBELS:
         yield f"garrison {region.garrison.size}" if region.garrison else "no garrison"
     elif region.unseen:
-        yield "unseen"
+        usual = usual_strengths(region.code)
+        is_usual = (region.peace_guard, region.peace_outpost) == (usual["guards"], usual["outposts"])
+        yield "unseen" + f" (in peace: guard {region.peace_guard}, outpost {region.peace_outpost})" * (not is_usual)
     else:
         yield f"{'' if region.is_cut_off else f'guard {region.guard.count}, '}outpost {region.outpost.size}"
     if len(region.bases) != 1:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.render.pictures.drawing.pen import INK, PAPER, Box, Pen, length, mixed, short
-from bot.render.pictures.starmap.signs import SIGNS, livery
+from bot.render.pictures.starmap.signs import SIGNS, command_colour, livery
 from bot.rules.starmap import Marker
 
 _GAP = 5
@@ -59,8 +59,9 @@ def draw_fleets(pen: Pen, fleets: Sequence[Marker], berth: Berth, x: float, y: f
         box = Box(x + column * pitch, y + _GAP + line * (height + _GAP), pitch - _GAP, height)
         side, corner = livery(fleet.rebel), 4 if fleet.rebel else 18
         pen.slab(box.grown(2), INK, corner + 2)
-        pen.slab(box, mixed(side.colour, PAPER, 0.55), corner)
-        pen.slab(box.grown(-2), side.colour, corner - 2)
+        colour = command_colour(fleet.command) if fleet.rebel else side.colour
+        pen.slab(box, mixed(colour, PAPER, 0.55), corner)
+        pen.slab(box.grown(-2), colour, corner - 2)
         if height == _STRIP:
             _strip(pen, fleet, box)
         else:

@@ -27,6 +27,8 @@ def _facts(stars: StarMap) -> Iterator[str]:
         "Capital": [square for square in stars.squares if square.capital],
         "Besieged": [square for square in stars.squares if besieged(square)],
         "Open end of the border": [square for square in stars.squares if square.open_end],
+        "Shipyards": [square for square in stars.squares if square.worth == "shipyard"],
+        "Populous": [square for square in stars.squares if square.worth == "populous"],
         "Splinters": [square for square in stars.squares if square.fate == "splinters"],
         "Starves": [square for square in stars.squares if square.fate == "starves"],
     }
@@ -35,7 +37,8 @@ def _facts(stars: StarMap) -> Iterator[str]:
             yield f"{words}: {', '.join(square.code for square in squares)}"
     for thrust in stars.thrusts:
         yield f"{sides[thrust.rebel]} {'won' if thrust.won else 'beaten off'} at {thrust.target}"
-    places = {square.code: square.fleets for square in stars.squares} | {"the Edge": stars.edge, "the Rim": stars.rim}
+    places = {square.code: square.fleets for square in stars.squares}
+    places |= {clip(stars.edge_name, _NAME): stars.edge, clip(stars.rim_name, _NAME): stars.rim}
     for place, fleets in places.items():
         if fleets:
             yield f"At {place}: " + ", ".join(f"{fleet.code} ({counted(fleet.ships, 'ship')})" for fleet in fleets)

@@ -15,6 +15,7 @@ _ALARM = (178, 24, 43)
 _BANNERS: dict[str, tuple[Colour, Colour]] = {
     "besieged": (_ALARM, PAPER),
     "open end": ((255, 238, 88), INK),
+    "stood": (SLATE, PAPER),
     "whole": (SOUND, INK),
     "splinters": (SLATE, PAPER),
     "starves": (_ALARM, PAPER),
@@ -60,8 +61,8 @@ def _fact_lines(square: Square) -> list[list[Fact]]:
 
 
 def _banners(square: Square) -> list[str]:
-    shown = (square.fate, "open end" if square.open_end else None, "besieged" if besieged(square) else None)
-    return [banner for banner in shown if banner]
+    flags = {"open end": square.open_end, "besieged": besieged(square), "stood": square.stood}
+    return [*filter(None, [square.fate]), *(banner for banner, is_shown in flags.items() if is_shown)]
 
 
 def _plaque_height(square: Square) -> int:
@@ -85,6 +86,8 @@ def draw_region(pen: Pen, square: Square, room: Box) -> None:
     pen.text((middle, y - 1), square.code, 46, side.ink, "m", box.width - 100)
     if square.capital:
         pen.shape((box.right - 30, y + 1), SIGNS["capital"], 20, side.ink if square.rebel else GOLD)
+    elif square.worth:
+        pen.shape((box.right - 28, y), SIGNS[square.worth], 15, side.ink)
     if can_draw(square.name):
         pen.text((middle, box.y + _HEAD + 21), square.name, 35, INK, "m", box.width - 10)
     for index, line in enumerate(_fact_lines(square)):

@@ -1,6 +1,7 @@
 """The rebellion's map, put together: title, standings, space, arrows, regions and key."""
 
 from bot.render.core.file import File
+from bot.render.core.markup import clip
 from bot.render.pictures.canvas import can_draw
 from bot.render.pictures.drawing.margins import (
     KEY_LINE,
@@ -16,18 +17,19 @@ from bot.render.pictures.starmap.arrows import draw_thrusts
 from bot.render.pictures.starmap.gist import gist
 from bot.render.pictures.starmap.layout import Layout, lay_out
 from bot.render.pictures.starmap.regions import draw_region, facts
-from bot.render.pictures.starmap.signs import SIGNS, SOUND, draw_unseen, livery
+from bot.render.pictures.starmap.signs import SIGNS, SOUND, command_colour, draw_unseen, livery
 from bot.render.pictures.starmap.space import draw_space, name_quadrants
 from bot.rules.starmap import StarMap
 
 _NET_DOWN = (255, 170, 130)
+_LONGEST_COMMAND = 30
 
 
 def starmap_picture(stars: StarMap) -> File:
     layout, key = lay_out(stars), key_lines(_key(stars))
     pen = Pen(layout.rim.bottom + len(key) * KEY_LINE + 28)
     hint = "Give orders by code: fleets such as F1, regions such as B2"
-    draw_title(pen, stars.title, (f"Month {stars.month}", ""), stars.ending, hint)
+    draw_title(pen, stars.title, (f"Month {stars.month}", stars.difficulty), stars.ending, hint)
     draw_space(pen, stars, layout)
     _draw_standings(pen, stars, layout)
     draw_thrusts(pen, stars, layout)
@@ -55,7 +57,7 @@ def _draw_standings(pen: Pen, stars: StarMap, layout: Layout) -> None:
 def _key(stars: StarMap) -> list[KeyLine]:
     """List the key's entries. It explains only what is on this month's map, so that it stays small."""
     shown = [fact for square in stars.squares for fact in facts(square)]
-    signs = {"capital", "ships", "troops", *(fact.sign for fact in shown)}
+    signs = {"capital", "ships", "troops", *(fact.sign for fact in shown), *(each.worth for each in stars.squares)}
     entries = [sign_entry(name, sign) for name, sign in SIGNS.items() if name in signs]
     if any(fact.number is None for fact in shown):
         entries.append(KeyLine("unseen", lambda pen, x, y: draw_unseen(pen, (x + 15, y)), 40))
@@ -63,4 +65,9 @@ def _key(stars: StarMap) -> list[KeyLine]:
         entries.append(KeyLine("border", lambda pen, x, y: pen.slab(Box(x, y - 5, 44, 10), PAPER, 5), 54))
     if stars.thrusts:
         entries += [arrow_entry("won", won=True), arrow_entry("beaten off", won=False)]
-    return entries
+    return entries + [_command_entry(name, command) for command, name in enumerate(stars.commands)]
+
+
+def _command_entry(name: str, command: int) -> KeyLine:
+    words = clip(name, _LONGEST_COMMAND) if can_draw(name) else f"Command {command + 1}"
+    return KeyLine(words, lambda pen, x, y: pen.slab(Box(x, y - 12, 34, 24), command_colour(command), 4), 44)

@@ -1,11 +1,13 @@
 """The two sides' liveries, and the signs that the key explains."""
 
-from bot.render.pictures.drawing.pen import INK, PAPER, Box, Outline, Pen, Spot, outline, regular
+from bot.render.pictures.drawing.pen import INK, PAPER, Box, Colour, Outline, Pen, Spot, outline, regular
 from bot.render.pictures.drawing.symbols import COLOURS, SHAPES, Livery
 from bot.render.pictures.drawing.symbols import SIGNS as GROUND_SIGNS
 
 GOVERNMENT = Livery("Government", "G", COLOURS[0], SHAPES[0])
 REBELS = Livery("Rebels", "R", COLOURS[1], SHAPES[1])
+_COMMANDS = (REBELS.colour, (246, 222, 96), (252, 150, 124), (168, 226, 120), (248, 168, 204), (236, 236, 228))
+"""The colours of the rebel commands' counters. All are light, where the Government's are dark."""
 SOUND = (126, 222, 200)
 """The colour of good news."""
 
@@ -28,6 +30,9 @@ SIGNS: dict[str, tuple[Outline, ...]] = {
         outline(-0.6, -0.25, 0.6, -0.25, 0.6, 0.25, -0.6, 0.25),
     ),
     "pickets": tuple(regular(12, 0.42, 0, at) for at in ((0, -0.55), (-0.62, 0.55), (0.62, 0.55))),
+    "shipyard": (outline(-1, 0.9, -1, -0.3, -0.4, 0.1, -0.4, -0.3, 0.3, 0.1, 0.3, -1, 1, -1, 1, 0.9),),
+    "populous": (outline(0, -1.05, 1.1, 0, 0.75, 0, 0.75, 0.95, -0.75, 0.95, -0.75, 0, -1.1, 0),),
+    "stood": GROUND_SIGNS["cover"],
     "capital": GROUND_SIGNS["objective"],
     "besieged": GROUND_SIGNS["bombarded"],
     "open end": (
@@ -47,6 +52,10 @@ SIGNS: dict[str, tuple[Outline, ...]] = {
 
 def livery(rebel: bool) -> Livery:
     return REBELS if rebel else GOVERNMENT
+
+
+def command_colour(command: int) -> Colour:
+    return _COMMANDS[command % len(_COMMANDS)]
 
 
 def draw_unseen(pen: Pen, at: Spot) -> None:

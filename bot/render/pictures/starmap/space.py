@@ -5,11 +5,13 @@ from itertools import product
 
 from PIL import Image, ImageDraw
 
-from bot.render.pictures.drawing.pen import MIST, NIGHT, PAPER, SPACE, WIDTH, Box, Pen, Spot, mixed, scattered
+from bot.render.pictures.canvas import can_draw
+from bot.render.pictures.drawing.pen import MIST, NIGHT, PAPER, SPACE, WIDTH, Box, Pen, Spot, length, mixed, scattered
 from bot.render.pictures.starmap.fleets import Berth, draw_fleets
 from bot.render.pictures.starmap.layout import BAND, EDGE_BERTH, PANEL_TITLE, RIM_BERTH, Layout
 from bot.render.pictures.starmap.signs import GOVERNMENT, REBELS
 from bot.rules.starmap import Marker, StarMap
+from bot.rules.text import capitalised
 
 _LOYAL = mixed(NIGHT, GOVERNMENT.colour, 0.32)
 _RISEN = (104, 62, 24)
@@ -33,10 +35,12 @@ def draw_space(pen: Pen, stars: StarMap, layout: Layout) -> None:
     for reach, colour in ((9, SPACE), (5, PAPER)):
         for (x, y), (to_x, to_y) in stretches:
             pen.draw.rounded_rectangle((x - reach, y - reach, to_x + reach, to_y + reach), reach, colour)
-    _draw_panel(pen, "The Edge", "the way round A", stars.edge, EDGE_BERTH, layout.edge)
+    _draw_panel(pen, _heading(stars.edge_name, "Edge"), "the way round A", stars.edge, EDGE_BERTH, layout.edge)
     if not stars.edge:
         pen.text((layout.edge.middle[0], layout.edge.y + 96), "no fleets in sight", 28, MIST, "m", bold=False)
-    _draw_panel(pen, "The Rim", "the rebels' home, beyond B, C and D", stars.rim, RIM_BERTH, layout.rim)
+    _draw_panel(
+        pen, _heading(stars.rim_name, "Rim"), "the rebels' home, beyond B, C and D", stars.rim, RIM_BERTH, layout.rim
+    )
 
 
 def border(stars: StarMap, layout: Layout) -> Iterator[tuple[Spot, Spot]]:
@@ -74,8 +78,12 @@ def _draw_surroundings(pen: Pen, layout: Layout) -> None:
     pen.draw.rectangle((BAND, edge.bottom, WIDTH - BAND - 1, rim.y - 1), SPACE)
 
 
+def _heading(name: str, code: str) -> str:
+    return capitalised(name) if can_draw(name) else f"The {code}"
+
+
 def _draw_panel(pen: Pen, name: str, note: str, fleets: Sequence[Marker], berth: Berth, box: Box) -> None:
     x, y = box.x + 22, box.y + 33
-    taken = pen.text((x, y), name, 34, PAPER)
+    taken = pen.text((x, y), name, 34, PAPER, room=box.width - 52 - length(note, 28, False))
     pen.text((x + taken + 16, y + 2), note, 28, MIST, bold=False)
     draw_fleets(pen, fleets, berth, x, box.y + PANEL_TITLE)
