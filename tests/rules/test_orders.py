@@ -93,6 +93,14 @@ def test_a_name_may_hold_any_word(text, reads):
     assert ("; ".join(orders_in(reading)), reading.refused) == (reads, [])
 
 
+@pytest.mark.parametrize(
+    ("text", "reads"),
+    [("U1 respond", "U1 reserve"), ("U1 responds to P2", "U1 reserve P2"), ("U1 refit", "U1 recover")],
+)
+def test_to_respond_is_to_reserve_and_not_to_recover(text, reads):
+    assert orders_in(kessar().read("Crown", text)) == [reads]
+
+
 def test_rest_is_the_subject_even_beside_a_unit_named_reserve():
     assert orders_in(kessar().orders(league="U5-U7 hold").read("League", "rest reserve")) == [
         "U8 reserve",

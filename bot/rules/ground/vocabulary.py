@@ -36,7 +36,7 @@ VOCABULARY = Vocabulary(
         (
             Role.VERB,
             Verb.DEFEND,
-            f"defend*, def, defense, defence, guard, guarding, protect*, garrison*, (dig|digs) in, entrench*, fortify,"
+            f"defend*, def, defense, defence, guard, guarding, protect*, garrison*, (dig|digs) in, entrench*,"
             f"(hold*|stay*|remain*), {_STAY} (put|tight|firm|fast|steady|there|position|positions|the line),"
             "(hold*|stand*) (their|your|its|) ground, stand* (firm|fast), (stay*|remain*|hold*) where (they|you) are",
         ),
@@ -50,7 +50,7 @@ VOCABULARY = Vocabulary(
         (
             Role.VERB,
             Verb.RECOVER,
-            "recover*, respond*, recovery, rec, recov, rests, resting, rest up, heal*, take* a (rest|break), refit,"
+            "recover*, recovery, rec, recov, rests, resting, rest up, heal*, take* a (rest|break), refit,"
             "refits, regroup*, recuperate*",
         ),
         (Role.VERB, Verb.MISSION, f"mission*, infiltrate*, recon, scout, raid*, {', '.join(Mission)}"),
@@ -127,15 +127,13 @@ def plainly(typed: Sequence[Term], enemies: Container[str], havens: Container[st
     needless: set[int] = set()
     # In "attack the Queen's Own at São Telmo" and "take Saltmarsh and hold it", the point says it all.
     for match in re.finditer("v(ua)p", shape(terms)):
-        needless.update(range(*match.span(1)) if terms[match.start(1)].value in enemies else ())
+        if terms[match.start(1)].value in enemies:
+            needless.update(range(*match.span(1)))
     for match in re.finditer("v[ta]?p(&vp)", shape(terms)):
         first, *_, point, joiner, second, same = part(terms, match)
-        is_one = first.value in _ATTACKING and (joiner.text, second.text[:4], same.value) == (
-            "and",
-            "hold",
-            point.value,
-        )
-        needless.update(range(*match.span(1)) if is_one else ())
+        holds_it = joiner.text == "and" and second.text.startswith("hold") and same.value == point.value
+        if first.value in _ATTACKING and holds_it:
+            needless.update(range(*match.span(1)))
     return [term for at, term in enumerate(terms) if at not in needless]
 
 
