@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
-from bot.rules.ground.account import account
+from bot.rules.ground.report.account import account
 from bot.rules.ground.turn import Turn, play_turn
 from bot.rules.ground.war import War
 from bot.rules.reading.submission import read_submission

@@ -4,8 +4,8 @@ import pytest
 
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
-from bot.rules.ground.account import account
-from bot.rules.ground.costs import strength
+from bot.rules.ground.report.account import account
+from bot.rules.ground.report.costs import strength
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import Readiness
 from bot.rules.tables import standard_tables

@@ -90,6 +90,18 @@ class Battle:
     hit_at_table: tuple[Fighter, ...] | None = None
     """The elements that it damaged or destroyed, if it was settled at the table."""
 
+    @property
+    def winner(self) -> Party:
+        return self.attacker if self.taken else self.holder
+
+    @property
+    def loser(self) -> Party:
+        return self.holder if self.taken else self.attacker
+
+    @property
+    def shots(self) -> list[Shot]:
+        return [shot for phase in self.phases for shot in phase.shots]
+
 
 class _Line:
     """A party's elements while the fighting lasts."""

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from bot.rules.ground import economy
-from bot.rules.ground.board_map import map_of, out_of_sight
-from bot.rules.ground.war import ORBIT, REAR, Defeat, Point, Readiness, Role, Unit, War, in_rp
-from bot.rules.ground.wording import design
+from bot.rules.ground.board_map import map_of
+from bot.rules.ground.fog import last_seen, out_of_sight
+from bot.rules.ground.victory import objectives
+from bot.rules.ground.war import ORBIT, REAR, Defeat, Point, Readiness, Unit, War, in_rp
+from bot.rules.ground.wording import design, worth
 from bot.rules.kind import Row, Section, View
 from bot.rules.picture import Area, Map, Team
 from bot.rules.text import counted, listed
@@ -60,8 +62,8 @@ def _side_section(war: War, side: int, picture: Map) -> Section:
     if forming:
         rows.append(Row("", "Forming", rows=forming))
     camp = picture.camps[side]
-    note = camp.note
-    if not camp.out and (others := sum(not _is_own(point, side) for point in war.held_by(side))):
+    note, own = camp.note, objectives(war, side)
+    if not camp.out and (others := sum(point not in own for point in war.held_by(side))):
         note += f" · also holds {counted(others, 'other point')}"
     if not camp.out and war.has_economy:
         note += "" if camp.treasury is None else f" · treasury {camp.treasury:,} RP"
@@ -103,8 +105,8 @@ def _point_row(war: War, point: Point, hidden: set[str]) -> Row:
 
 def _unit_rows(war: War, units: Iterable[Unit]) -> tuple[Row, ...]:
     def whose(unit: Unit) -> str:
-        holder = war.points[unit.at].holder if unit.at in war.points else None if unit.region else unit.side
-        return "" if holder == unit.side else f"{war.sides[unit.side].name}, "
+        goes_without_saying = war.points[unit.at].holder == unit.side if unit.at in war.points else not unit.region
+        return "" if goes_without_saying else f"{war.sides[unit.side].name}, "
 
     return tuple(Row(unit.code, unit.name, whose(unit) + _with_officer(war, unit)) for unit in units)
 
@@ -113,22 +115,18 @@ def _last_seen(war: War, region: str, sides: list[int]) -> Iterator[Row]:
     # These rows have no code of their own, because there is no unit to look at.
     rows = tuple(
         Row("", f"{each.code} {each.name}", f"{war.sides[each.side].name}, str {each.strength:,}, turn {each.turn}")
-        for each in war.sightings
-        if war.seen_by is not None and each.region == region and each.side in sides
+        for each in last_seen(war)
+        if each.region == region and each.side in sides
     )
     if rows:
         yield Row("", "Last seen", rows=rows)
-
-
-def _is_own(point: Point, side: int) -> bool:
-    return point.owner == side and point.role is not Role.LANDING_ZONE
 
 
 def _standing(war: War, index: int, strength: int) -> str:
     side = war.sides[index]
     if side.defeat:
         return side.defeat
-    own = [point for point in war.points.values() if _is_own(point, index)]
+    own = objectives(war, index)
     held = sum(point.holder == index for point in own)
     facts = [f"holds {held} of its {counted(len(own), 'objective' if side.invader else 'home point')}"]
     facts.append("strength unknown" if war.hides(index) else f"strength {strength:,}")
@@ -147,8 +145,7 @@ def point_detail(war: War, point: Point) -> str:
         facts.insert(0, point.role)
     elif point.holder != point.owner and war.sides[point.owner].defeat is not Defeat.NEUTRAL:
         facts.append(f"taken from {war.sides[point.owner].name}")
-    yields = (("value", point.value), ("income", point.income), ("recruits", point.recruits))
-    facts += [f"{name} {amount:,}" for name, amount in yields if amount]
+    facts += worth(point)
     if len(point.garrison) != point.full_garrison:
         facts.append(f"garrison {len(point.garrison)} of {point.garrison_size}")
     return ", ".join((*facts, *war.modifiers_at(point.code)))

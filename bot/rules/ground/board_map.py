@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from bot.rules.ground import economy, fog, victory
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Defeat, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Build, Defeat, Pause, Point, Unit, War, in_rp
 from bot.rules.ground.wording import ending_title
 from bot.rules.picture import Area, Arrow, Camp, Counter, Map, Place, Team
 
 
 def map_of(war: War, notes: Sequence[str]) -> Map:
     """Return the picture of a war as its viewer knows it. `notes` has each side's standing in words."""
-    hidden = out_of_sight(war)
+    hidden = fog.out_of_sight(war)
     return Map(
         war.title,
         war.turn,
@@ -24,18 +24,20 @@ def map_of(war: War, notes: Sequence[str]) -> Map:
         (*war.tallies, war.tally()) if war.ending else (),
         _example(war),
         declared=bool(war.pause),
-        areas=areas_of(war),
-        teams=teams_of(war),
+        areas=_areas(war),
+        teams=_teams(war),
         score_to_win=war.score_to_win,
-        viewer="" if war.seen_by is None else "everyone" if war.seen_by == PUBLIC else war.team_name(war.seen_by),
+        viewer=_viewer(war),
     )
 
 
-def out_of_sight(war: War) -> set[str]:
-    return set() if war.seen_by is None else set(war.regions or [""]) - fog.regions_in_sight(war, war.seen_by)
+def _viewer(war: War) -> str:
+    if war.seen_by is None:
+        return ""
+    return "everyone" if war.seen_by == PUBLIC else war.team_name(war.seen_by)
 
 
-def teams_of(war: War) -> tuple[Team, ...]:
+def _teams(war: War) -> tuple[Team, ...]:
     has_values = war.score_to_win or any(point.value for point in war.points.values())
     if not (war.regions or has_values or war.has_economy or war.fog or _has_allies(war)):
         return ()
@@ -45,8 +47,8 @@ def teams_of(war: War) -> tuple[Team, ...]:
     )
 
 
-def areas_of(war: War) -> tuple[Area, ...]:
-    hidden = out_of_sight(war)
+def _areas(war: War) -> tuple[Area, ...]:
+    hidden = fog.out_of_sight(war)
     near = set() if war.seen_by is None else fog.regions_glimpsed(war, war.seen_by, set(war.regions) - hidden)
     return tuple(
         Area(
@@ -84,15 +86,14 @@ def _counters(war: War, units: Iterable[Unit]) -> tuple[Counter, ...]:
 
 
 def _absent(code: str, name: str, side: int, strength: int, note: str) -> Counter:
+    """Make the counter of a unit that is out of sight, or still forming."""
     return Counter(code, name, side, strength, 0, "", None, special=False, damaged=False, aloft=0, note=note)
 
 
 def _last_seen(war: War, region: str) -> tuple[Counter, ...]:
-    # A whole state keeps every team's sightings, and hides no unit.
-    known = () if war.seen_by is None else war.sightings
     return tuple(
         _absent(each.code, each.name, each.side, each.strength, f"turn {each.turn}")
-        for each in known
+        for each in fog.last_seen(war)
         if each.region == region and not war.sides[each.side].defeat
     )
 
@@ -121,14 +122,13 @@ def _camps(war: War, notes: Sequence[str]) -> tuple[Camp, ...]:
     )
 
 
+def _forming(war: War, build: Build) -> Counter:
+    strength = in_rp(war.strength(war.fresh(build.make_up)))
+    return _absent("new", "", build.side, strength, f"turn {war.turn + build.turns_left}")
+
+
 def _place(war: War, point: Point, *, hidden: bool) -> Place:
-    forming = tuple(
-        _absent(
-            "new", "", build.side, in_rp(war.strength(war.fresh(build.make_up))), f"turn {war.turn + build.turns_left}"
-        )
-        for build in war.builds
-        if build.point == point.code
-    )
+    forming = tuple(_forming(war, build) for build in war.builds if build.point == point.code)
     return Place(
         code=point.code,
         name=point.name,

@@ -82,9 +82,8 @@ def _check_the_wider_war(war: War) -> None:
         require(code == region.code and bool(re.fullmatch(r"R[0-9]{1,3}", code)), "A region has a bad code.")
         require(len(region.borders) < limits.REGIONS and set(region.borders) <= regions, f"{code} borders on nothing.")
     for point in war.points.values():
-        yields = 0 <= point.value <= MOST_VALUE and all(
-            0 <= each <= MOST_INCOME for each in (point.income, point.recruits)
-        )
+        mosts = ((point.value, MOST_VALUE), (point.income, MOST_INCOME), (point.recruits, MOST_INCOME))
+        yields = all(0 <= amount <= most for amount, most in mosts)
         require(point.region in regions and yields, f"{point.code} is in no region, or yields too much.")
     for unit in war.units.values():
         require(unit.region in regions or unit.at == ORBIT or not unit.elements, f"{unit.code} is in no region.")

@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from bot.rules.ground.board import point_detail
 from bot.rules.ground.budget import treasury
 from bot.rules.ground.economy import BUILD
-from bot.rules.ground.fog import regions_glimpsed
+from bot.rules.ground.fog import in_sight, regions_glimpsed
 from bot.rules.ground.legal import Verb, defaults, objection, orderable
-from bot.rules.ground.regions import can_reach
-from bot.rules.ground.views import in_sight, placing_detail, roster, target_detail, worth
+from bot.rules.ground.views import placing_detail, roster, target_detail
 from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, Unit, War, in_rp
 from bot.rules.ground.wording import coded, named
 from bot.rules.kind import Order, Row, Section, View
@@ -54,8 +53,9 @@ def _target_section(war: War, side: int, targets: Collection[str]) -> Section:
         why = "None is in reach. Move to a region that borders one." if war.regions and war.units_of(side) else ""
         return Section("Targets", why, ())
     note = "strength there now, garrison included"
-    shared = ", capture only" * bool(war.regions and all(point.aim is Aim.CAPTURE for point in war.points.values()))
-    note += "; none can be razed" * bool(shared)
+    shared = ""
+    if war.regions and all(point.aim is Aim.CAPTURE for point in war.points.values()):
+        shared, note = ", capture only", f"{note}; none can be razed"
     if any(point.region not in in_sight(war, side) for point in points):
         note += "; + means that unseen units may be there too"
     if not war.regions:
@@ -65,7 +65,9 @@ def _target_section(war: War, side: int, targets: Collection[str]) -> Section:
         if there := [point for point in points if point.region == code]:
             able = [unit for unit in war.units_of(side) if any(_can_attack(war, unit, each.code) for each in there)]
             rear = [unit for unit in _enemies_in(war, side, code) if unit.at == REAR]
-            facts = [f"in reach of {coded(able)}", *[f"enemy rear: {_force(war, rear)}"] * bool(rear)]
+            facts = [f"in reach of {coded(able)}"]
+            if rear:
+                facts.append(f"enemy rear: {_force(war, rear)}")
             regions.append(Row(code, region.name, "; ".join((*facts, *_unseen(war, side, code))), rows(there)))
     return Section("Targets", note, tuple(regions))
 
@@ -102,7 +104,9 @@ def _enemy_off_the_points(war: War, side: int) -> Iterator[Section]:
     for place, title, note in (
         (REAR, "Enemy rear", "Unless hurt, these reinforce a point that you attack. Units at points can too."),
         (ORBIT, "Enemy in orbit", "These can attack a landing zone or spaceport, or come down behind a beachhead."),
-    )[bool(war.regions) :]:
+    ):
+        if place == REAR and war.regions:
+            continue
         rows = []
         for other in war.fighting():
             if not war.allied(other, side) and (units := [unit for unit in war.units_at(place) if unit.side == other]):
@@ -114,40 +118,43 @@ def _enemy_off_the_points(war: War, side: int) -> Iterator[Section]:
 
 def _own_points(war: War, side: int) -> Section:
     def rows(points: Sequence[Point]) -> tuple[Row, ...]:
-        return tuple(Row(each.code, each.name, _own_detail(war, each)) for each in points)
+        return tuple(Row(each.code, each.name, point_detail(war, each)) for each in points)
 
     held = war.held_by(side)
     if not war.regions or not held:
         return Section("Your points", "", rows(held))
     usual = {code: order for ally in war.members(side) for code, order in defaults(war, ally).items()}
     reserves = [unit for unit in war.units_at(REAR) if unit.code in usual and usual[unit.code].verb == Verb.RESERVE]
-    enemies = [unit for unit in war.units.values() if unit.elements and not war.allied(unit.side, side)]
     regions = []
     for code, region in war.regions.items():
         if there := [point for point in held if point.region == code]:
             cover = [unit for unit in reserves if unit.region == code]
-            near = in_rp(war.strength_of(unit for unit in enemies if unit.at != ORBIT and can_reach(war, unit, code)))
-            rough = sum(each.strength for each in war.glimpses if each.region in war.around(code))
-            threat = (
-                f"{'about ' * bool(rough)}{near + rough:,} of the enemy in reach" if near + rough else "no enemy near"
-            )
-            facts = f"{f'covered by {coded(cover)}' if cover else 'no reserve'}; {threat}"
-            regions.append(Row(code, region.name, facts, rows(there)))
+            reserve = f"covered by {coded(cover)}" if cover else "no reserve"
+            regions.append(Row(code, region.name, f"{reserve}; {_threat(war, side, code)}", rows(there)))
     return Section("Your points", "A reserve covers one region: its own, or one next to it.", tuple(regions))
 
 
-def _own_detail(war: War, point: Point) -> str:
-    detail = point_detail(war, point)
-    return ", ".join((detail, *(fact for fact in worth(point) if fact not in detail)))
+def _threat(war: War, side: int, region: str) -> str:
+    """Say how much of the enemy on the ground could attack a region."""
+    near = war.around(region)
+    seen = in_rp(war.strength_of(unit for each in near for unit in _enemies_in(war, side, each)))
+    rough = sum(each.strength for each in war.glimpses if each.region in near)
+    if not seen + rough:
+        return "no enemy near"
+    return f"{'about ' if rough else ''}{seen + rough:,} of the enemy in reach"
 
 
 def _elsewhere(war: War, side: int, told: Collection[str]) -> Iterator[Section]:
     """Say what is known of the enemy in the regions that have no target."""
     rows = []
-    for code in (code for code in war.regions or [""] if code not in told or not code):
-        units = _enemies_in(war, side, code) if code else []
-        if facts := [*[_force(war, units)] * bool(units), *_unseen(war, side, code)]:
-            rows.append(Row(code, war.name_of(code) if code else "On the ground", "; ".join(facts)))
+    for code, region in war.regions.items():
+        if code not in told:
+            units = _enemies_in(war, side, code)
+            seen = [_force(war, units)] if units else []
+            if facts := [*seen, *_unseen(war, side, code)]:
+                rows.append(Row(code, region.name, "; ".join(facts)))
+    if not war.regions and (facts := list(_unseen(war, side, ""))):
+        rows.append(Row("", "On the ground", "; ".join(facts)))
     if rows:
         yield Section("Enemy elsewhere" if war.regions else "Enemy out of sight", "", tuple(rows))
 

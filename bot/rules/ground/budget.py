@@ -20,8 +20,9 @@ def treasury(war: War, index: int) -> Section:
     side, units, forming = war.sides[index], war.units_of(index), economy.builds_of(war, index)
     facts = [f"Each turn: income {economy.income(war, index):,}, upkeep {economy.upkeep(war, units):,}."]
     if side.pool_binds:
-        recruits = sum(point.recruits for point in war.held_by(index))
-        facts.append(f"Pool: {side.pool:,} people{f', and {recruits:,} more a turn' * bool(recruits)}.")
+        recruits = economy.recruits(war, index)
+        more = f", and {recruits:,} more a turn" if recruits else ""
+        facts.append(f"Pool: {side.pool:,} people{more}.")
     if side.most_units is not None:
         facts.append(f"Units: {len(units) + len(forming)} of at most {side.most_units}.")
     facts.append("You can start one new unit a turn.")

@@ -48,7 +48,7 @@ def build_typed(war: War, side: int, terms: Sequence[Term]) -> Order:
         raise Refusal(f"Say which: {listed(fitting, 'or')}." if fitting else _HOW)
     if re.fullmatch("(?:kn)+", shape(listing)):
         # In "militia x3", each count follows its element.
-        listing = [listing[at ^ 1] for at in range(len(listing))]
+        listing = [term for name, count in zip(listing[::2], listing[1::2], strict=True) for term in (count, name)]
     if not re.fullmatch("(?:n?k)+", shape(listing)) or _NOTHING in values(listing, Role.NOUN):
         raise Refusal(_HOW)
     items = [part(listing, match) for match in re.finditer("n?k", shape(listing))]

@@ -36,7 +36,9 @@ def designs(war: War, side: int) -> Iterator[tuple[Echelon | None, tuple[str, ..
 def catalogue(war: War, side: int, at: str | None = None) -> Iterator[tuple[Order, Build]]:
     """Yield each design that the side can build now, as an order and as what it would build."""
     point = war.points[at] if at else muster_point(war, side)
-    for echelon, make_up in designs(war, side) if point and war.has_economy else ():
-        order = build_order(point.code if point else "", echelon, make_up)
+    if not (point and war.has_economy):
+        return
+    for echelon, make_up in designs(war, side):
+        order = build_order(point.code, echelon, make_up)
         if (build := build_of(war, side, order)) and not against_building(war, build):
             yield order, build

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from math import ceil
 
 from bot.rules import limits
 from bot.rules.forces.formations import UPKEEP_PERCENT, Cost, Echelon, cost_by
@@ -24,13 +25,16 @@ _LOOSE = "unit"
 
 
 def build_order(point: str, echelon: Echelon | None, make_up: Iterable[str]) -> Order:
+    """Write a build as an order, whose targets are its point, its echelon, and then its counted elements."""
     elements = (f"{number} {name}" for name, number in Counter(make_up).items())
     return Order(BUILD, BUILD, (point, echelon or _LOOSE, *elements))
 
 
 def build_of(war: War, side: int, order: Order) -> Build | None:
     """Return what an order would build, or None if it names nothing that this war has."""
-    point, echelon, *entries = [*order.targets, "", ""][: max(2, len(order.targets))]
+    if len(order.targets) < 2:
+        return None
+    point, echelon, *entries = order.targets
     make_up: list[str] = []
     for number, _, name in (entry.partition(" ") for entry in entries):
         if name not in war.element_types or not number.isdecimal() or len(number) > 3:
@@ -47,7 +51,7 @@ def cost(war: War, make_up: Iterable[str]) -> Cost:
 
 
 def turns_to_build(war: War, make_up: Iterable[str]) -> int:
-    return max(1, -(-cost(war, make_up).months * WEEKS_A_MONTH // war.turn_weeks))
+    return max(1, ceil(cost(war, make_up).months * WEEKS_A_MONTH / war.turn_weeks))
 
 
 def against_building(war: War, build: Build) -> str | None:
@@ -73,6 +77,10 @@ def builds_of(war: War, side: int) -> list[Build]:
 
 def income(war: War, side: int) -> int:
     return sum(point.income for point in war.held_by(side))
+
+
+def recruits(war: War, side: int) -> int:
+    return sum(point.recruits for point in war.held_by(side))
 
 
 def upkeep(war: War, units: Iterable[Unit]) -> int:
@@ -105,6 +113,7 @@ def needs_rest(war: War, unit: Unit) -> bool:
 
 
 def paying(war: War, side: Side, make_up: Iterable[str]) -> Side:
+    """Return a side as it is once it has paid for some elements."""
     needs = cost(war, make_up)
     return replace(side, treasury=side.treasury - needs.price, pool=side.pool - needs.people * side.pool_binds)
 
@@ -135,15 +144,13 @@ def end_of_turn(war: War, accounts: dict[int, Accounts]) -> War:
     sides, units, builds = list(war.sides), dict(war.units), list[Build]()
     for index, own in accounts.items():
         own.income = income(war, index)
-        funds, kept = (
-            sides[index].treasury + own.income,
-            sorted(war.units_of(index), key=lambda unit: _price(war, unit)),
-        )
+        funds = sides[index].treasury + own.income
+        kept = sorted(war.units_of(index), key=lambda unit: _price(war, unit))
         while upkeep(war, kept) > funds:
             own.unpaid.append(unit := kept.pop())
             units[unit.code] = replace(unit, readiness=unit.readiness.lowered())
         own.upkeep = upkeep(war, kept)
-        pool = min(MOST_PEOPLE, sides[index].pool + sum(point.recruits for point in war.held_by(index)))
+        pool = min(MOST_PEOPLE, sides[index].pool + recruits(war, index))
         sides[index] = replace(sides[index], treasury=min(MOST_TREASURY, funds - own.upkeep), pool=pool)
     for build in (build for build in war.builds if build.side in accounts):
         if war.points[build.point].holder != build.side:

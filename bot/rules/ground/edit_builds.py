@@ -9,9 +9,10 @@ from bot.rules.editing import Field, Target, number
 from bot.rules.errors import Refusal
 from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.economy import MOST_TREASURY, builds_of, cost
-from bot.rules.ground.edit_values import Changed, in_words, point_typed, with_side
+from bot.rules.ground.edit_values import Changed, point_typed, with_side
 from bot.rules.ground.scenario_file import MOST_TURNS
 from bot.rules.ground.war import Build, War
+from bot.rules.ground.wording import tallied
 from bot.rules.text import counted
 
 _LONGEST_LABEL = 100
@@ -28,7 +29,7 @@ def target(war: War, slot: Slot) -> Target:
     """Return the target for a slot, whether or not this state has a build in it."""
     name = label = f"{war.sides[slot.side].name} build {slot.number}"
     for build in builds_of(war, slot.side)[slot.number - 1 : slot.number]:
-        label = f"{name}: {in_words(build.make_up)} at {war.name_of(build.point)}"[:_LONGEST_LABEL].strip()
+        label = f"{name}: {tallied(build.make_up)} at {war.name_of(build.point)}"[:_LONGEST_LABEL].strip()
     return Target(f"build {slot.side} {slot.number}", name, label, _FIELDS, slot)
 
 
@@ -49,7 +50,7 @@ def _with(war: War, index: int, *builds: Build) -> War:
 
 
 def _called(war: War, build: Build) -> str:
-    return f"{war.sides[build.side].name}: the build of {in_words(build.make_up)}"
+    return f"{war.sides[build.side].name}: the build of {tallied(build.make_up)}"
 
 
 def _point(war: War, slot: Slot, value: str) -> Changed:
@@ -74,9 +75,8 @@ def _cancel(war: War, slot: Slot, value: str) -> Changed:
         side, treasury=min(MOST_TREASURY, side.treasury + paid.price), pool=min(MOST_PEOPLE, side.pool + people)
     )
     refund = f"{paid.price:,} RP" + (f" and {people:,} personnel" if people else "")
-    return with_side(
-        _with(war, index), build.side, repaid
-    ), f"{_called(war, build)} is cancelled, for a refund of {refund}."
+    after = with_side(_with(war, index), build.side, repaid)
+    return after, f"{_called(war, build)} is cancelled, for a refund of {refund}."
 
 
 def _side_of(slot: Slot) -> int:

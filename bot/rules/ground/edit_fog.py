@@ -114,5 +114,4 @@ class FogEditor(OpenEditor):
 
 def _is_in_sight(known: War, subject: object) -> bool:
     """Say whether a view shows a target. It has every point, but the true garrisons only of those in sight."""
-    team = PUBLIC if known.seen_by is None else known.seen_by
-    return not isinstance(subject, Point) or subject.region in fog.regions_in_sight(known, team)
+    return not isinstance(subject, Point) or subject.region not in fog.out_of_sight(known)

@@ -1,7 +1,6 @@
 """A moderator's changes to one point, and new points."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,10 +14,12 @@ from bot.rules.ground.edit_values import (
     has_economy,
     has_regions,
     home_region,
+    is_alone,
     new_name,
     parts,
     region_typed,
     side_named,
+    usual_garrison,
     without_trespassers,
 )
 from bot.rules.ground.geography import NEUTRAL, means_neutral
@@ -88,7 +89,7 @@ def _owner(war: War, point: Point, value: str) -> Changed:
 
 def _region(war: War, point: Point, value: str) -> Changed:
     region, old = region_typed(war, value), war.name_of(point.region)
-    if region != point.region and sum(each.region == point.region for each in war.points.values()) == 1:
+    if region != point.region and is_alone(war, point):
         raise Refusal(f"That would leave {old} with no point, so no unit could enter it. Add another first.")
     return _put(war, replace(point, region=region), changed(point.name, "its region", old, war.name_of(region)))
 
@@ -174,7 +175,7 @@ def add_point(war: War, side: int, value: str) -> Changed:
     name, *details = parts(value)
     invader = war.sides[side].invader
     terrain = _USUAL_TERRAIN if _USUAL_TERRAIN in war.covers else min(war.covers)
-    size = Counter(point.full_garrison for point in war.points.values()).most_common(1)[0][0]
+    size = usual_garrison(war)
     planetary = [index for index, each in enumerate(war.sides) if not each.invader]
     holder = planetary[0] if invader else side
     point = Point(

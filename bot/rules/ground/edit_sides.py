@@ -11,7 +11,7 @@ from bot.rules.errors import Refusal
 from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.economy import MOST_TREASURY, WEEKS_A_YEAR
 from bot.rules.ground.edit_points import add_point
-from bot.rules.ground.edit_units import reinforce
+from bot.rules.ground.edit_reinforcements import reinforce
 from bot.rules.ground.edit_values import NONE, Changed, has_economy, new_name, with_side, without_trespassers
 from bot.rules.ground.scenario_file import MOST_SCORE, MOST_TABLE_POINTS, MOST_TURNS
 from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Battles, Defeat, War
@@ -24,7 +24,7 @@ def _name(war: War, index: int, value: str) -> Changed:
     return with_side(war, index, replace(side, name=name)), f"{side.name} is now called {name}."
 
 
-def _modifier(name: str, war: War, index: int, value: str) -> Changed:
+def _skill(name: str, war: War, index: int, value: str) -> Changed:
     side = war.sides[index]
     new: dict[str, Any] = {name: number(value, -2, 2)}
     return with_side(war, index, replace(side, **new)), changed(side.name, name, getattr(side, name), new[name])
@@ -32,9 +32,8 @@ def _modifier(name: str, war: War, index: int, value: str) -> Changed:
 
 def _strikes(war: War, index: int, value: str) -> Changed:
     side, new = war.sides[index], 0 if fold(value) in ("none", "no") else number(value, 0, limits.ELEMENTS)
-    return with_side(war, index, replace(side, strikes=new)), changed(
-        side.name, "the number of strikes", side.strikes, new
-    )
+    sentence = changed(side.name, "the number of strikes", side.strikes, new)
+    return with_side(war, index, replace(side, strikes=new)), sentence
 
 
 def _lift(war: War, index: int, value: str) -> Changed:
@@ -154,9 +153,8 @@ def _battles(war: War, _: None, value: str) -> Changed:
 
 def _table_points(war: War, _: None, value: str) -> Changed:
     new = number(value, 1, MOST_TABLE_POINTS)
-    return replace(war, table_points=new), changed(
-        "At the table", "the stronger force", f"{war.table_points:,}", f"{new:,} points"
-    )
+    sentence = changed("At the table", "the stronger force", f"{war.table_points:,}", f"{new:,} points")
+    return replace(war, table_points=new), sentence
 
 
 def _itself(side: int) -> int:
@@ -167,7 +165,7 @@ FIELDS = {
     "name": Field(_name, mid_turn=True),
     "reinforce": Field(reinforce, keeper=_itself),
     "add point": Field(add_point),
-    **{name: Field(partial(_modifier, name), mid_turn=True) for name in ("leadership", "tactics")},
+    **{name: Field(partial(_skill, name), mid_turn=True) for name in ("leadership", "tactics")},
     "strikes": Field(_strikes),
     "lift": Field(_lift),
     "personnel pool": Field(_pool, mid_turn=True, keeper=_itself),

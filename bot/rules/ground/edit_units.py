@@ -1,44 +1,35 @@
-"""A moderator's changes to one unit, and new units."""
+"""A moderator's changes to one unit."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 
 from bot.rules import limits
 from bot.rules.editing import Field, changed, number, option
 from bot.rules.errors import Refusal
-from bot.rules.forces.formations import ROLL, Corps, Echelon, Formation, arm_of, counted_elements, elements_of
+from bot.rules.forces.formations import ROLL, Formation, elements_of
 from bot.rules.forces.officers import COMMANDERS, Rank, chosen_abilities, officer_name
-from bot.rules.ground.economy import next_code
 from bot.rules.ground.edit_values import (
     NONE,
     Changed,
     has_regions,
     home_region,
-    in_words,
+    items,
     new_name,
-    parts,
     point_typed,
     region_typed,
     side_named,
     tables_of,
+    with_side,
 )
 from bot.rules.ground.landings import settled
 from bot.rules.ground.regions import friendly_regions
 from bot.rules.ground.war import ORBIT, REAR, Element, Readiness, Unit, War
+from bot.rules.ground.wording import tallied, whereabouts
 from bot.rules.limits import check_count
-from bot.rules.reading.numbers import NUMBER_WORDS
 from bot.rules.tables.schema import Ability
 from bot.rules.text import fold, listed
-
-_NAMED = re.compile(r"\b(?:named|called|name)\b:?\s*([^,;]*)", re.IGNORECASE)
-_AT = re.compile(r"(?:^|[,;])\s*(?:at|in)\s+([^,;]*)", re.IGNORECASE)
-_AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
-# The "one" of "twenty one" is no article.
-_ARTICLE = re.compile(rf"(\b(?:{'|'.join(sorted(NUMBER_WORDS))})[ -]+one )|\b(?:an?|one) ", re.IGNORECASE)
-
 
 _SIZES: tuple[tuple[str, int, Callable[[Unit], int]], ...] = (
     ("units", limits.UNITS, lambda unit: 1),
@@ -49,7 +40,7 @@ _SIZES: tuple[tuple[str, int, Callable[[Unit], int]], ...] = (
 """The limits count what a war has ever had, and what it has now. Building can take it past the first."""
 
 
-def _with(war: War, unit: Unit) -> War:
+def with_unit(war: War, unit: Unit) -> War:
     """Put a unit into the war, in the region of its place. In the rear with none, it goes to its side's own."""
     if unit.at in war.points:
         region = war.points[unit.at].region
@@ -67,19 +58,19 @@ def _with(war: War, unit: Unit) -> War:
     return replace(war, units=units)
 
 
-def _moved(war: War, unit: Unit, place: str) -> Unit:
+def moved_to(war: War, unit: Unit, place: str) -> Unit:
     """Return a unit at a point, in orbit, in the rear where it is, or in the rear of a region."""
     return replace(unit, at=REAR, region=place) if place in war.regions else settled(unit, place)
 
 
-def _where(war: War, code: str) -> str:
+def where_now(war: War, code: str) -> str:
     unit = war.units[code]
     if unit.at == REAR and unit.region:
         return f"in the rear in {war.name_of(unit.region)}"
-    return {REAR: "in the rear", ORBIT: "in orbit"}.get(unit.at) or f"at {war.name_of(unit.at)}"
+    return whereabouts(war, unit.at)
 
 
-def _home(war: War, side: int) -> str:
+def usual_place(war: War, side: int) -> str:
     return ORBIT if war.sides[side].invader else REAR
 
 
@@ -92,12 +83,12 @@ def _require_alive(unit: Unit) -> None:
         raise Refusal(f"{unit.name} has been destroyed. Rebuild it, or set its elements.")
 
 
-def _require_fighting(war: War, side: int) -> None:
+def require_fighting(war: War, side: int) -> None:
     if war.sides[side].defeat:
         raise Refusal(f"{war.sides[side].name} is out of the war. Put it back in first.")
 
 
-def _place_named(war: War, side: int, typed: str) -> str:
+def place_named(war: War, side: int, typed: str) -> str:
     place = re.sub(r"^(?:(?:in|to) )?(?:the )?", "", fold(typed))
     if place == ORBIT and not war.sides[side].invader:
         raise Refusal("Only an invader has units in orbit.")
@@ -120,7 +111,7 @@ def _friendly_region(war: War, side: int, region: str) -> str:
 
 
 def _elements_named(war: War, typed: str) -> list[str]:
-    if not (written := parts(_AND.sub(",", typed))):
+    if not (written := items(typed)):
         raise Refusal("List the elements as the value, like: 2 light infantry, artillery.")
     return elements_of(Formation(name="unit", elements=tuple(written)), tables_of(war))
 
@@ -130,9 +121,9 @@ def _joined(war: War, unit: Unit, added: list[str]) -> Unit:
 
     They join its part in orbit, if it has one. A destroyed unit comes back in the rear or in orbit.
     """
-    _require_fighting(war, unit.side)
+    require_fighting(war, unit.side)
     if not unit.elements:
-        return replace(unit, elements=war.fresh(added), at=_home(war, unit.side), readiness=Readiness.FRESH)
+        return replace(unit, elements=war.fresh(added), at=usual_place(war, unit.side), readiness=Readiness.FRESH)
     if unit.aloft:
         return replace(unit, aloft=unit.aloft + war.fresh(added))
     return replace(unit, elements=unit.elements + war.fresh(added))
@@ -141,8 +132,8 @@ def _joined(war: War, unit: Unit, added: list[str]) -> Unit:
 def _without(unit: Unit, gone: list[str]) -> Unit:
     """Take elements out of a unit. Those in orbit go first, then the most damaged."""
     if short := Counter(gone) - Counter(element.type for element in _whole(unit)):
-        has = in_words(element.type for element in _whole(unit))
-        raise Refusal(f"{unit.name} has {has}: that is {in_words(short.elements())} too few.")
+        has = tallied(element.type for element in _whole(unit))
+        raise Refusal(f"{unit.name} has {has}: that is {tallied(short.elements())} too few.")
     left = Counter(gone)
 
     def kept(elements: tuple[Element, ...]) -> tuple[Element, ...]:
@@ -161,21 +152,21 @@ def _without(unit: Unit, gone: list[str]) -> Unit:
 
 
 def _resized(war: War, old: Unit, new: Unit) -> Changed:
-    before, after = (in_words(element.type for element in _whole(unit)) for unit in (old, new))
-    return _with(war, new), f"{old.name} had {before}, and now has {after}."
+    before, after = (tallied(element.type for element in _whole(unit)) for unit in (old, new))
+    return with_unit(war, new), f"{old.name} had {before}, and now has {after}."
 
 
 def _name(war: War, unit: Unit, value: str) -> Changed:
     others = (each.name for each in war.units.values() if each.side == unit.side and each is not unit)
     name = new_name(value, "unit", others)
-    return _with(war, replace(unit, name=name)), f"{unit.name} ({unit.code}) is now called {name}."
+    return with_unit(war, replace(unit, name=name)), f"{unit.name} ({unit.code}) is now called {name}."
 
 
 def _side(war: War, unit: Unit, value: str) -> Changed:
     side = side_named(war, value)
     if side == unit.side:
         return war, ""
-    _require_fighting(war, side)
+    require_fighting(war, side)
     taken = [each.name for each in war.units.values() if each.side == side]
     if not war.fog:
         new_name(unit.name, "unit", taken)
@@ -187,17 +178,17 @@ def _side(war: War, unit: Unit, value: str) -> Changed:
     if unit.region not in friendly_regions(war, side):
         turned = replace(turned, region="")
     turned = replace(turned, elements=_whole(unit), aloft=(), without_officer=False)
-    turned = settled(turned, _home(war, side) if unit.at == ORBIT else REAR)
+    turned = settled(turned, usual_place(war, side) if unit.at == ORBIT else REAR)
     sentence = changed(unit.name, "its side", war.sides[unit.side].name, war.sides[side].name)
-    war = _with(war, turned)
-    return war, f"{sentence} It is {_where(war, unit.code)}." if turned.elements else sentence
+    war = with_unit(war, turned)
+    return war, f"{sentence} It is {where_now(war, unit.code)}." if turned.elements else sentence
 
 
 def _place(war: War, unit: Unit, value: str) -> Changed:
     _require_alive(unit)
-    _require_fighting(war, unit.side)
-    after = _with(war, _moved(war, unit, _place_named(war, unit.side, value)))
-    return after, f"{unit.name} was {_where(war, unit.code)}, and is now {_where(after, unit.code)}."
+    require_fighting(war, unit.side)
+    after = with_unit(war, moved_to(war, unit, place_named(war, unit.side, value)))
+    return after, f"{unit.name} was {where_now(war, unit.code)}, and is now {where_now(after, unit.code)}."
 
 
 def _region(war: War, unit: Unit, value: str) -> Changed:
@@ -208,7 +199,7 @@ def _region(war: War, unit: Unit, value: str) -> Changed:
 def _readiness(war: War, unit: Unit, value: str) -> Changed:
     _require_alive(unit)
     new = Readiness[option(value, [str(each) for each in reversed(Readiness)], "readiness").upper()]
-    return _with(war, replace(unit, readiness=new)), f"{unit.name} was {unit.readiness!s}, and is now {new!s}."
+    return with_unit(war, replace(unit, readiness=new)), f"{unit.name} was {unit.readiness!s}, and is now {new!s}."
 
 
 def _elements(war: War, unit: Unit, value: str) -> Changed:
@@ -246,13 +237,13 @@ def _damage(war: War, unit: Unit, value: str) -> Changed:
         left[index] -= 1
     elements = tuple(Element(element.type, atr) for element, atr in zip(unit.elements, left, strict=True))
     old = sum(full) - sum(element.atr for element in unit.elements)
-    return _with(war, replace(unit, elements=elements)), changed(unit.name, "damage", old, new)
+    return with_unit(war, replace(unit, elements=elements)), changed(unit.name, "damage", old, new)
 
 
 def _abilities(war: War, unit: Unit, rank: Rank, value: str) -> tuple[Ability, ...]:
     if fold(value) in ("", ROLL):
         raise Refusal("An edit rolls no dice. Name the abilities, like: Attack +1, Defense +1. Or say none.")
-    names = parts(_AND.sub(",", re.sub(r"(?i),\s*(?=planetary)", " ", value).replace(" + ", " +")))
+    names = items(re.sub(r"(?i),\s*(?=planetary)", " ", value).replace(" + ", " +"))
     names = [] if fold(value) in NONE else [re.sub("(?i)defence", "defense", name) for name in names]
     return chosen_abilities(names, rank, unit.corps, rank.echelon, tables_of(war))
 
@@ -267,7 +258,7 @@ def _officer(war: War, unit: Unit, value: str) -> Changed:
         raise Refusal("Only a regiment, brigade or division has a commander.")
     new = _abilities(war, unit, COMMANDERS[unit.echelon], value)
     led = replace(unit, abilities=new + unit.abilities[unit.own_abilities :], own_abilities=len(new))
-    return _with(war, led), _led(unit, "officer", unit.abilities[: unit.own_abilities], new)
+    return with_unit(war, led), _led(unit, "officer", unit.abilities[: unit.own_abilities], new)
 
 
 def has_general(unit: Unit) -> bool:
@@ -285,30 +276,30 @@ def _require_general(war: War, unit: Unit) -> None:
 def _officer_name(war: War, unit: Unit, value: str) -> Changed:
     new = officer_name(value)
     sentence = changed(unit.name, "its officer's name", unit.officer_name or "none", new or "none")
-    return _with(war, replace(unit, officer_name=new)), sentence
+    return with_unit(war, replace(unit, officer_name=new)), sentence
 
 
 def _general_name(war: War, unit: Unit, value: str) -> Changed:
     _require_general(war, unit)
     new = officer_name(value)
     sentence = changed(unit.name, "its general's name", unit.general_name or "none", new or "none")
-    return _with(war, replace(unit, general_name=new)), sentence
+    return with_unit(war, replace(unit, general_name=new)), sentence
 
 
 def _general(war: War, unit: Unit, value: str) -> Changed:
     _require_general(war, unit)
     new = _abilities(war, unit, Rank.LIEUTENANT_GENERAL, value)
     led = replace(unit, abilities=unit.abilities[: unit.own_abilities] + new)
-    return _with(war, led), _led(unit, "general", unit.abilities[unit.own_abilities :], new)
+    return with_unit(war, led), _led(unit, "general", unit.abilities[unit.own_abilities :], new)
 
 
 def _destroy(war: War, unit: Unit, value: str) -> Changed:
     gone = settled(replace(unit, elements=(), aloft=()), REAR)
-    return _with(war, gone), f"{unit.name} had {in_words(each.type for each in _whole(unit))}, and is now destroyed."
+    return with_unit(war, gone), f"{unit.name} had {tallied(each.type for each in _whole(unit))}, and is now destroyed."
 
 
 def _rebuild(war: War, unit: Unit, value: str) -> Changed:
-    missing = list((Counter(unit.make_up) - Counter(element.type for element in _whole(unit))).elements())
+    missing = war.missing(unit)
     if not missing:
         raise Refusal(f"{unit.name} has lost no elements. To mend it, set its damage to 0.")
     rebuilt, side = _joined(war, unit, missing), war.sides[unit.side]
@@ -318,66 +309,11 @@ def _rebuild(war: War, unit: Unit, value: str) -> Changed:
             f"Rebuilding {unit.name} takes {people:,} personnel, and the pool of {side.name} has {side.pool:,}: "
             f"{people - side.pool:,} short. You can edit the side's personnel pool."
         )
-    sides = tuple(replace(each, pool=each.pool - people) if each is side else each for each in war.sides)
-    war = replace(_with(war, rebuilt), sides=sides)
+    war = with_side(with_unit(war, rebuilt), unit.side, replace(side, pool=side.pool - people))
     return war, (
-        f"{unit.name} is rebuilt {_where(war, unit.code)} with {in_words(missing)}, which takes the "
+        f"{unit.name} is rebuilt {where_now(war, unit.code)} with {tallied(missing)}, which takes the "
         f"personnel pool of {side.name} from {side.pool:,} to {side.pool - people:,} (a house rule)."
     )
-
-
-def reinforce(war: War, side: int, value: str) -> Changed:
-    _require_fighting(war, side)
-    named, rest = _NAMED.search(value), _NAMED.sub("", value, count=1)
-    at = _AT.search(rest)
-    formation = _formation(war, _AT.sub("", rest, count=1))
-    names = elements_of(formation, tables_of(war))
-    taken = [unit.name for unit in war.units.values() if unit.side == side]
-    folded = set(map(fold, taken))
-    unnamed = next(name for each in count(1) if fold(name := f"Reinforcements {each}") not in folded)
-    unit = Unit(
-        code=next_code(war, side, list(war.units.values())),
-        name=new_name(named[1].strip(' "“”'), "unit", taken) if named else unnamed,
-        side=side,
-        echelon=formation.echelon,
-        elements=war.fresh(names),
-        at=REAR,
-        corps=formation.corps or Corps.REGULAR,
-        make_up=tuple(names),
-    )
-    war = _with(war, _moved(war, unit, _place_named(war, side, at[1]) if at else _home(war, side)))
-    return war, f"{war.sides[side].name} gains {unit.name} ({unit.code}), {_where(war, unit.code)}: {in_words(names)}."
-
-
-def _formation(war: War, typed: str) -> Formation:
-    """Read the description of a new unit.
-
-    With an echelon, the first infantry and armor that have no number are its own. The rest is attached.
-    """
-    found: dict[str, str] = {}
-
-    def take(match: re.Match[str]) -> str:
-        word = match[1].lower()
-        key = "corps" if word in tuple(Corps) else "echelon"
-        if key in found:
-            raise Refusal(f"Add one unit at a time: this names more than one {key}.")
-        found[key] = word
-        return ","
-
-    typed = _ARTICLE.sub(r"\1", typed)
-    rest = re.sub(rf"(?i)(?:\b1 )?\b({'|'.join((*Echelon, *Corps))})\b(?: of\b)?", take, typed)
-    attached, tables = [], tables_of(war)
-    for part in parts(_AND.sub(",", rest)):
-        for many, name in counted_elements(part, tables):
-            key = arm_of(name)
-            is_own = "echelon" in found and many is None and not part[0].isdigit()
-            if is_own and key and key not in found and (key, found["echelon"]) != ("armor", Echelon.REGIMENT):
-                found[key] = name
-            else:
-                attached.append(f"{1 if many is None else many} {name}")
-    if not found and not attached:
-        raise Refusal("Describe the unit as the value, like: brigade, heavy infantry, medium armor, named 9th Guards.")
-    return Formation.model_validate({"name": "unit", "elements": attached, **found})
 
 
 _FIELDS = {

@@ -10,12 +10,13 @@ from bot.rules.editing import find, option
 from bot.rules.ground.war import REAR, Point, Side, War
 from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables, standard_tables
-from bot.rules.text import clean_name, counted, fold, listed
+from bot.rules.text import clean_name, counted, fold
 
 Changed = tuple[War, str]
 """The war after an edit, and the edit in a sentence."""
 
 NONE = ("none", "no", "nobody", "no limit", "unlimited")
+_AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
 
 
 def side_named(war: War, typed: str) -> int:
@@ -31,6 +32,16 @@ def region_typed(war: War, typed: str) -> str:
 def point_typed(war: War, typed: str) -> Point:
     names = {code: point.name for code, point in war.points.items()}
     return war.points[find(typed, names, "point", lambda code: f"{code} {names[code]}")]
+
+
+def usual_garrison(war: War) -> int:
+    """Return the size that most of the war's garrisons have."""
+    return Counter(point.full_garrison for point in war.points.values()).most_common(1)[0][0]
+
+
+def is_alone(war: War, point: Point) -> bool:
+    """Say whether a point is the only one in its region."""
+    return sum(each.region == point.region for each in war.points.values()) == 1
 
 
 def home_region(war: War, side: int) -> str:
@@ -73,11 +84,12 @@ def parts(typed: str) -> list[str]:
     return [part.strip() for part in re.split(r"[,;\n]", typed) if fold(part)]
 
 
+def items(typed: str) -> list[str]:
+    """Split a list of elements or abilities, which "and" and its like also part."""
+    return parts(_AND.sub(",", typed))
+
+
 def tables_of(war: War) -> Tables:
     """Return tables that have the war's own elements and abilities, for looking those up."""
     own = {"elements": tuple(war.element_types[name] for name in sorted(war.element_types)), "abilities": war.abilities}
     return standard_tables().model_copy(update=own)
-
-
-def in_words(elements: Iterable[str]) -> str:
-    return listed(f"{count:,} {name}" for name, count in Counter(elements).items()) or "none"

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator
 from bot.rules.editing import Editor, Target, coded_targets, side_targets
 from bot.rules.errors import Refusal
 from bot.rules.ground import edit_builds, edit_points, edit_regions, edit_sides, edit_units
-from bot.rules.ground.economy import builds_of
-from bot.rules.ground.victory import banked
-from bot.rules.ground.war import Role, War
+from bot.rules.ground.victory import has_no_army, has_no_home, has_the_score, objectives
+from bot.rules.ground.war import War
 from bot.rules.text import fold
 
 SYNONYMS = {
@@ -65,12 +64,8 @@ class OpenEditor(Editor[War]):
         for side, peril in sorted(_in_peril(after).items() - _in_peril(before).items()):
             yield f"{after.sides[side].name} {peril}, and loses if that is still so when the turn ends."
         for side in after.teams():
-            if _has_the_score(after, side) and not _has_the_score(before, side):
+            if has_the_score(after, side) and not has_the_score(before, side):
                 yield f"{after.team_name(side)} has the score to win, so the war ends with this turn if that stays so."
-
-
-def _has_the_score(war: War, side: int) -> bool:
-    return 0 < war.score_to_win <= banked(war, side)
 
 
 def _check_invaders(war: War) -> None:
@@ -78,7 +73,7 @@ def _check_invaders(war: War) -> None:
         own = [point for point in war.points.values() if point.owner == index]
         if side.invader and not any(point.is_way_in for point in own):
             raise Refusal(f"That would leave {side.name} with no landing zone or spaceport. Add another first.")
-        if side.invader and all(point.role is Role.LANDING_ZONE for point in own):
+        if side.invader and not objectives(war, index):
             raise Refusal(f"That would leave {side.name} with no objective. Add another first.")
 
 
@@ -89,8 +84,8 @@ def _in_peril(war: War) -> dict[int, str]:
     """
     perils = {}
     for index in war.fighting():
-        if not (war.units_of(index) or builds_of(war, index) or war.hides(index)):
+        if has_no_army(war, index):
             perils[index] = "has no units"
-        elif not war.sides[index].invader and not any(war.allied(point.owner, index) for point in war.friendly(index)):
+        elif has_no_home(war, index):
             perils[index] = "holds none of its own points"
     return perils

@@ -18,8 +18,9 @@ from bot.rules.optional import ROLL
 
 
 class Fighting:
-    """`units` and `points` are as they stand at each moment, and `war` is as the turn began.
+    """Fights a turn's missions, bombardments and battles, from wherever an earlier window left off.
 
+    `units` and `points` are as they stand at each moment, and `war` is as the turn began.
     With `can_wait`, whatever has no result is offered to the table. Otherwise it is rolled.
     """
 
@@ -57,8 +58,13 @@ class Fighting:
         # A moderator may have changed names and terrain since.
         self.units |= {code: replace(unit, name=war.units[code].name) for code, unit in so_far.units.items()}
         for code, point in so_far.points.items():
-            kept = {name: getattr(point, name) for name in ("holder", "garrison", "razed_by", "double_garrison")}
-            self.points[code] = replace(war.points[code], **kept)
+            self.points[code] = replace(
+                war.points[code],
+                holder=point.holder,
+                garrison=point.garrison,
+                razed_by=point.razed_by,
+                double_garrison=point.double_garrison,
+            )
 
     def fight(self) -> Table | None:
         """Settle all that can be. Returns how far it got, if anything still waits for its result."""
@@ -192,19 +198,22 @@ class Fighting:
         scouted = missions.succeeded(war, self.successes, Mission.RECONNAISSANCE, code)
         arriving, struck = list[Unit](), dict[str, int]()
         if last := next((each for each in reversed(self._fought) if each.point == code), None):
-            holders = [self.units[unit] for unit in last.units[not last.taken] if self.units[unit].at == code]
+            winners = last.units[0] if last.taken else last.units[1]
+            holders = [self.units[unit] for unit in winners if self.units[unit].at == code]
         else:
-            holders = self._standing_at(code) + (arriving := self._sent_to(code))
+            arriving = self._sent_to(code)
+            holders = self._standing_at(code) + arriving
             for unit in self.deployment.defenders.get(code, ()) if bombarding else ():
                 struck[unit.code] = total_atr(war, unit) - total_atr(war, self.units[unit.code])
-        return Party(
+        attacking = Party(
             side,
             [self.units[unit.code] for unit in wave],
             razing=any(legal.razes(war, orders[unit.code]) for unit in wave),
             bombarded=side in bombarding,
             softened=bool(bombarding - set(war.members(side))),
             reconnoitred=side in scouted,
-        ), Party(
+        )
+        holding = Party(
             holder,
             holders,
             self.points[code].garrison,
@@ -214,3 +223,4 @@ class Fighting:
             reconnoitred=holder in scouted,
             struck=struck,
         )
+        return attacking, holding

@@ -35,18 +35,11 @@ def known(war: War, side: int | None) -> War:
     seen = regions_in_sight(war, team)
     units = {code: unit for code, unit in war.units.items() if _is_seen(war, team, seen, unit)}
     own = {index for index in range(len(war.sides)) if war.team_of(index) == team}
-    plain = {
-        code: replace(point, double_garrison=False) for code, point in war.points.items() if point.region not in seen
-    }
     return replace(
         war,
         sides=tuple(each if index in own else _from_outside(each) for index, each in enumerate(war.sides)),
         units=units,
-        points=war.points
-        | {
-            code: replace(point, garrison=() if point.holder is None else war.fresh_garrison(point))
-            for code, point in plain.items()
-        },
+        points={code: each if each.region in seen else _from_afar(war, each) for code, each in war.points.items()},
         builds=tuple(build for build in war.builds if build.side in own),
         # Sorted, as their own order follows the attackers' codes.
         arrows=tuple(sorted(set(_arrows(war, team)), key=astuple)),
@@ -73,6 +66,12 @@ def _from_outside(side: Side) -> Side:
     """Leave out a side's means, and whether it is out because it gave up or because it had nothing left."""
     is_plain = side.defeat in (None, Defeat.NEUTRAL, Defeat.REMOVED)
     return replace(side, treasury=0, pool=0, defeat=side.defeat if is_plain else Defeat.UNTOLD)
+
+
+def _from_afar(war: War, point: Point) -> Point:
+    """Give a point that is out of sight its usual garrison."""
+    point = replace(point, double_garrison=False)
+    return replace(point, garrison=() if point.holder is None else war.fresh_garrison(point))
 
 
 def _arrows(war: War, team: int) -> Iterator[Arrow]:
@@ -102,13 +101,27 @@ def regions_in_sight(war: War, team: int) -> set[str]:
     return {*(point.region for point in war.friendly(team)), *(unit.region for unit in there), *scouted}
 
 
+def in_sight(known: War, side: int) -> set[str]:
+    """Return the regions whose units a side can see. A whole state shows them all."""
+    return {"", *known.regions} if known.seen_by is None else regions_in_sight(known, known.team_of(side))
+
+
+def out_of_sight(known: War) -> set[str]:
+    """Return the regions whose units and garrisons this state leaves out."""
+    return set() if known.seen_by is None else set(known.regions or [""]) - regions_in_sight(known, known.seen_by)
+
+
+def last_seen(known: War) -> tuple[Sighting, ...]:
+    """Return what the viewer remembers of units out of sight. A whole state hides no unit, so it has none to show."""
+    return () if known.seen_by is None else known.sightings
+
+
 def regions_glimpsed(war: War, team: int, seen: set[str]) -> set[str]:
     """Return the regions that border those in sight. Every region borders the orbit."""
     is_above = any(unit.at == ORBIT and war.team_of(unit.side) == team for unit in war.units.values())
-    return {
-        *(war.regions or [""] if is_above else ()),
-        *(other for region in seen for other in war.around(region)),
-    } - seen
+    if is_above:
+        return set(war.regions or [""]) - seen
+    return {other for region in seen for other in war.around(region)} - seen
 
 
 def _is_seen(war: War, team: int, seen: set[str], unit: Unit) -> bool:
@@ -168,6 +181,7 @@ def remembering(war: War) -> War:
 
 
 def veiled(war: War, dice: Dice) -> War:
+    """Give a state under fog a new veil, so that it cannot be guessed from its hash."""
     if not war.fog:
         return war
     roll = dice.stream("veil")

@@ -28,10 +28,10 @@ from bot.rules.ground import (
     sheets,
     views,
 )
-from bot.rules.ground.account import account
 from bot.rules.ground.lobby.drafter import GroundDrafter
 from bot.rules.ground.lobby.places import with_points
 from bot.rules.ground.points import RolledPoint
+from bot.rules.ground.report.account import account
 from bot.rules.ground.survivors import survivors
 from bot.rules.ground.turn import play_turn, with_sheets_redrawn
 from bot.rules.ground.units import close_ups
@@ -62,6 +62,7 @@ from bot.rules.optional import ByUnit, Contest, Entered, HasArmies, HasCloseUps,
 from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
+_AT_THE_TABLE = "You fight the battles at your own table, and enter their results."
 _Coded = TypeVar("_Coded")
 
 
@@ -81,6 +82,12 @@ def _result(war: War) -> Result | None:
         return None
     allies = () if ending.winner is None else tuple(war.members(ending.winner)[1:])
     return Result(ending.winner, war.turn, bool(ending.scores) and not ending.by_score, allies)
+
+
+def _stage(war: War) -> str | None:
+    if war.table:
+        return "battles at the table"
+    return "placing reserves and special forces" if war.pause else None
 
 
 def _secrets(war: War) -> Secrets:
@@ -145,24 +152,18 @@ class GroundWar(
 
     def situation(self, war: War) -> Situation:
         fighting = tuple(war.fighting())
+        awaited = (side for side in fighting if war.table or legal.is_asked(war, side))
         return Situation(
             title=war.title,
             sides=tuple(war.sides[side].name for side in war.playable()),
             playing=fighting,
-            awaited=()
-            if war.ending
-            else tuple(
-                side
-                for side in fighting
-                if war.table or legal.orderable(war, side) or (war.has_economy and not war.pause) or war.fog
-            ),
-            stage="battles at the table" if war.table else "placing reserves and special forces" if war.pause else None,
+            awaited=() if war.ending else tuple(awaited),
+            stage=_stage(war),
             is_brief=bool(war.pause),
             at_table=bool(war.table),
             result=_result(war),
             secrets=_secrets(war),
-            terms=("You fight the battles at your own table, and enter their results.",)
-            * (war.battles is Battles.TABLE),
+            terms=(_AT_THE_TABLE,) if war.battles is Battles.TABLE else (),
         )
 
     def known(self, war: War, side: int | None) -> War:

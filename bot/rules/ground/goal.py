@@ -1,6 +1,7 @@
 """How a side wins the ground war, and how near it is. `victory.py` has the rules that this puts in words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 
 from bot.rules.ground.victory import TURNS_IN_A_ROW, banked, objectives, score
 from bot.rules.ground.war import Point, Role, War
@@ -65,14 +66,15 @@ def _scores(war: War, side: int | None) -> Iterator[str]:
     teams = sorted(scores, key=lambda team: (not war.allied(team, side), -scores[team]))
     left = _turns_left(war)
     if not has_values(war):
-        yield from [f"Score: {shown(scores)} ({scoring(war)})."] * bool(left)
+        if left:
+            yield f"Score: {shown(scores)} ({scoring(war)})."
         return
     if not left and not war.score_to_win:
         return
     earned = {team: sum(point.value for point in war.friendly(team)) for team in teams}
     running = {team: f"{banked(war, team):,} (+{earned[team]:,} a turn)" for team in teams}
     yield f"Score: {shown(running)}. Each point scores its value every turn."
-    needed = [-((banked(war, team) - war.score_to_win) // earned[team]) for team in teams if earned[team]]
+    needed = [ceil((war.score_to_win - banked(war, team)) / earned[team]) for team in teams if earned[team]]
     turns = max(1, min(needed)) if war.score_to_win and needed else None
     if turns and turns <= (left or turns):
         then = {team: f"{banked(war, team) + turns * earned[team]:,}" for team in teams}
@@ -89,8 +91,9 @@ def _missing(war: War, side: int) -> Iterator[str]:
     rivals = set(map(war.team_of, _enemies(war, side, invading=False)))
     homes = [point for point in war.points.values() if war.allied(point.holder, point.owner)]
     # Where points score every turn, the score is the thing to watch until a conquest is near.
-    if left := [point for point in homes if war.team_of(point.owner) in rivals]:
-        yield from [f"Still to take: {_points(left)}."] * (len(left) <= 2 or not has_values(war))
+    left = [point for point in homes if war.team_of(point.owner) in rivals]
+    if left and (len(left) <= 2 or not has_values(war)):
+        yield f"Still to take: {_points(left)}."
     home = [point for point in homes if war.allied(point.owner, side)]
     if len(home) == 1:
         yield f"If {home[0].name} falls, and you retake no home point, you lose."

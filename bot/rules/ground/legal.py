@@ -136,7 +136,7 @@ def _against_staying(war: War, unit: Unit, verb: str, targets: Sequence[Point]) 
         return f"{unit.name} is not in orbit. Order it to defend, reserve or recover."
     if verb == Verb.RESERVE:
         hostile = next((point for point in targets if not war.allied(point.holder, unit.side)), None)
-        advice = " To take it, order attack." * bool(war.regions)
+        advice = " To take it, order attack." if war.regions else ""
         return f"You do not hold {hostile.name}, so you cannot defend it.{advice}" if hostile else None
     if verb == Verb.MISSION and not war.is_special(unit):
         return f"{unit.name} is not special forces, so it cannot go on a mission."
@@ -190,6 +190,11 @@ def razes(war: War, order: Order) -> bool:
 
 def orderable(war: War, side: int) -> list[Unit]:
     return [unit for unit in war.units_of(side) if not war.pause or unit.code in war.pause.options]
+
+
+def is_asked(war: War, side: int) -> bool:
+    """Say whether a side gives orders in this window. Under fog all do, or it would show who has no units."""
+    return bool(war.fog or orderable(war, side) or (war.has_economy and not war.pause))
 
 
 def legal_orders(war: War, side: int, code: str) -> Iterator[Order]:

@@ -55,8 +55,8 @@ def _builds(war: War, side: int, current: Order | None) -> Iterator[Choice]:
     """Offer each design that the side can pay for. Once it has chosen one, offer its other points to build it at."""
     yield Choice("nothing", "Build nothing", "keep the money for refits, or for later")
     chosen = build_of(war, side, current) if current and not objection(war, side, current) else None
-    for point in war.held_by(side) if chosen else ():
-        if chosen and point.code != chosen.point:
+    if chosen:
+        for point in (point for point in war.held_by(side) if point.code != chosen.point):
             region = f"in {war.name_of(point.region)}; " if point.region else ""
             hint = f"{region}if the point falls, the unit is a turn late"
             yield Choice(as_typed(replace(chosen, point=point.code)), f"Form it at {point.name}", hint)
@@ -95,7 +95,9 @@ def not_offered(war: War, side: int, codes: tuple[str, ...]) -> tuple[str, ...]:
         alone = ("A new unit takes an order of its own, so choose it without any other.",)
         return alone if len(codes) > 1 else tuple(_about_building(war, side))
     if STRIKES in codes:
-        return ("Orbital strikes take an order of their own, so choose them without any unit.",) * (len(codes) > 1)
+        return (
+            ("Orbital strikes take an order of their own, so choose them without any unit.",) if len(codes) > 1 else ()
+        )
     if war.pause:
         return ("The attacks are already ordered. Now you can only place reserves and special forces.",)
     units = [war.units[code] for code in codes]

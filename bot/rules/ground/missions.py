@@ -13,7 +13,7 @@ from bot.rules.ground.war import REAR, Mission, OpenMission, Point, Unit, War
 DIE = 10
 FORTIFIED_COVER = 2
 _NEEDS, _NEEDS_IF_OPPOSED = 5, 7
-_BLUNDER_COST = 2
+BLUNDER_COST = 2
 # Each row covers two faces of the d6, and has the mission at another side's point and the one at a friendly point.
 _MISSIONS = (
     (Mission.SABOTAGE, Mission.FORTIFY),
@@ -32,6 +32,10 @@ class Attempt:
     needs: int = _NEEDS
     victim: Unit | None = None
     """The unit that the team wore down, as the attempt left it. `team` is also as the attempt left it."""
+
+    @property
+    def is_blunder(self) -> bool:
+        return self.die == 1
 
 
 def attempt_purpose(team: Unit) -> str:
@@ -61,9 +65,9 @@ def roll_attempt(war: War, team: Unit, mission: OpenMission, others: Iterable[Op
 def with_effects(war: War, attempt: Attempt, enemies: Sequence[Unit]) -> Attempt:
     """Add what an attempt does to its team, and to the strongest of the enemies at the point."""
     team, victim = attempt.team, None
-    if attempt.die == 1:
+    if attempt.is_blunder:
         fighters = muster(war, team)
-        fighters[0].atr = max(0, fighters[0].atr - _BLUNDER_COST)
+        fighters[0].atr = max(0, fighters[0].atr - BLUNDER_COST)
         team = replace(team, elements=survivors(fighters))
     if attempt.succeeded and attempt.open.mission.hits_a_unit and enemies:
         victim = max(enemies, key=lambda unit: war.strength_of([unit]))

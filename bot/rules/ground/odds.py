@@ -60,8 +60,8 @@ class _Case:
 
     def _named(self, units: Sequence[Unit]) -> str:
         seen = [unit for unit in units if unit.code in self.war.units]
-        stand_ins = (unit.name for unit in units if unit.code not in self.war.units)
-        return listed([*[named(seen)] * bool(seen), *stand_ins], "with")
+        stand_ins = [unit.name for unit in units if unit.code not in self.war.units]
+        return listed([named(seen), *stand_ins] if seen else stand_ins, "with")
 
     @property
     def cost(self) -> int:
@@ -140,9 +140,9 @@ def _likely_cases(war: War, side: int, orders: Orders) -> Iterator[_Case]:
     waves = {code: attackers for code, (attackers,) in deployment.waves.items()}
     sent = assign_reserves(war, deployment.reserves, everyones, waves, deployment.defenders, deployment.covering)
     for code, attackers in waves.items():
-        if (holder := war.points[code].holder) is not None:
+        point = war.points[code]
+        if (holder := point.holder) is not None:
             arriving = [unit for unit in deployment.reserves if sent.get(unit.code) == code]
-            point = war.points[code]
             unseen = unseen_near(war, side, point)
             share = unseen.here // sum(each.region == point.region for each in war.friendly(holder))
             there = [*war.units_at(code), *stand_in(war, attackers, point, share, defending=True)]

@@ -67,9 +67,8 @@ class _Reader(OrderReader[Clause]):
             Lexer(VOCABULARY, Finder(effort, own, regions | standing_points, others), headings, things), standing
         )
         self.war, self.side = war, side
-        self.enemies = {fold(each.name) for index, each in enumerate(war.sides) if index != side} | (
-            war.units.keys() - own
-        )
+        other_sides = {fold(each.name) for index, each in enumerate(war.sides) if index != side}
+        self.enemies = other_sides | (war.units.keys() - own)
         self.havens = {*regions, *(standing_points if regions else ())}
         self.typed: dict[str, Verb] = {}
 

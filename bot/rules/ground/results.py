@@ -49,8 +49,9 @@ def read_result(war: War, key: str, entered: Entered) -> Order:
         return Order(key, (SUCCESS, FAILURE)[winner])
     lost = []
     for party, (force, text) in enumerate(zip(offer.forces, typed, strict=True)):
+        usual = "light" if party == winner else "heavy"
         try:
-            lost.append(_losses(war, _units(force), text) if fold(text) else "light" if party == winner else "heavy")
+            lost.append(_losses(war, _units(force), text) if fold(text) else usual)
         except Refusal as refusal:
             raise Refusal(f"The losses of {name_of(war, force)}: {refusal}") from None
     if lost[winner] == "destroyed" and (winner == 0 or lost[0] != "destroyed"):
@@ -176,7 +177,8 @@ def tell_result(war: War, result: Order) -> str:
         f"{name_of(war, force)} {_in_words(_units(force), lost)}"
         for force, lost in zip(offer.forces, result.targets, strict=True)
     )
-    return f"{name_of(war, offer.forces[result.verb == HELD])} wins. {'. '.join(costs)}."
+    winner = offer.forces[0] if result.verb == TAKEN else offer.forces[1]
+    return f"{name_of(war, winner)} wins. {'. '.join(costs)}."
 
 
 def _in_words(units: _Units, lost: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.ground import decision, markers
 from bot.rules.ground.battle import Party, advantages
+from bot.rules.ground.missions import FORTIFIED_COVER
 from bot.rules.ground.war import ORBIT, Defeat, Force, Mission, Offer, OpenMission, Point, Table, Unit, War, in_rp
 from bot.rules.ground.wording import named, tallied
 from bot.rules.kind import Row, Section, View
@@ -17,7 +18,7 @@ _PARTS = 4
 """Each point of cover or other bonus makes a force count for one of these parts more, as +1 stands for odds of 5:4."""
 _EFFECTS = {
     Mission.SABOTAGE: "the point has no cover this turn",
-    Mission.FORTIFY: "the point has 2 more cover this turn",
+    Mission.FORTIFY: f"the point has {FORTIFIED_COVER} more cover this turn",
     Mission.RAID: "the strongest enemy unit there drops a level of readiness",
     Mission.AMBUSH: "the strongest enemy unit there drops a level of readiness",
     Mission.RECONNAISSANCE: f"its side has +{decision.RECONNAISSANCE} in a battle there this turn",
@@ -134,7 +135,8 @@ def sheet(war: War, key: str) -> View:
     point = war.points[offer.point]
     where = [f"in {war.name_of(point.region)}"] if point.region else []
     facts = [Row("", "Terrain", ", ".join((point.terrain, f"cover {point.cover}", f"{point.type} point", *where)))]
-    facts += [Row("", "About", point.about)] * bool(point.about)
+    if point.about:
+        facts.append(Row("", "About", point.about))
     facts += [Row("", "Modifier", each) for each in war.modifiers_at(point.code)]
     if offer.mission:
         facts.append(Row("", "On a success", _EFFECTS[offer.mission]))

@@ -118,7 +118,8 @@ class _End:
 
     def play(self) -> None:
         turn, war = self.turn, self.war
-        self._start_builds()
+        if war.has_economy:
+            self._start_builds()
         for code, unit in war.units.items():
             if code in self.orders and self.orders[code].verb == Verb.RECOVER:
                 self._rest(unit)
@@ -139,7 +140,7 @@ class _End:
 
     def _start_builds(self) -> None:
         """Pay for each side's build. It is paid before any refit."""
-        for side, own in self.turn.by_side.items() if self.war.has_economy else ():
+        for side, own in self.turn.by_side.items():
             build = economy.build_of(self.war, side, own[BUILD]) if BUILD in own else None
             self.turn.accounts[side] = Accounts(started=build)
             if build:
@@ -161,9 +162,8 @@ class _End:
         """Return the region that each unit went to, unless it was beaten there."""
         ends = dict(self.deployment.covering)
         for battle in self.turn.all_battles:
-            winner, loser = (battle.attacker, battle.holder) if battle.taken else (battle.holder, battle.attacker)
-            ends |= {unit.code: battle.point.region for unit in winner.units}
-            for unit in loser.units:
+            ends |= {unit.code: battle.point.region for unit in battle.winner.units}
+            for unit in battle.loser.units:
                 ends.pop(unit.code, None)
         return ends
 

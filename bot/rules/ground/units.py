@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.rules.ground.costs import strength
 from bot.rules.ground.economy import cost, upkeep
+from bot.rules.ground.fog import last_seen
+from bot.rules.ground.report.costs import strength
 from bot.rules.ground.war import Readiness, Sighting, Unit, War
 from bot.rules.ground.wording import whereabouts
 from bot.rules.kind import Row, Section
@@ -23,11 +24,12 @@ _EFFECTS = {
 
 
 def close_ups(war: War) -> tuple[Section, ...]:
-    return tuple(
+    seen = (
         Section(f"{unit.code} {unit.name}", _condition(war, unit), (*_elements(war, unit), *_officer(unit)))
         for unit in war.units.values()
         if unit.elements
-    ) + (() if war.seen_by is None else tuple(_last_seen(war, each) for each in war.sightings))
+    )
+    return (*seen, *(_last_seen(war, each) for each in last_seen(war)))
 
 
 def _last_seen(war: War, seen: Sighting) -> Section:
@@ -51,7 +53,7 @@ def _elements(war: War, unit: Unit) -> Iterator[Row]:
     for name, count in present.items():
         kind = war.element_types[name]
         die = f" + d{kind.df}" if kind.df else ""
-        facts = [f"ground attack {kind.ga}{die}"] * bool(kind.ga) + [f"air attack {kind.aa}{die}"] * bool(kind.aa)
+        facts = [f"{aim} attack {attack}{die}" for aim, attack in (("ground", kind.ga), ("air", kind.aa)) if attack]
         facts += [f"defense {kind.dv}", f"destroyed by {kind.atr} damage"]
         if damaged := sum(each.type == name and each.atr < kind.atr for each in (*unit.elements, *unit.aloft)):
             facts.append(f"{damaged} damaged")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from bot.rules import limits
-from bot.rules.ground.fog import regions_glimpsed
-from bot.rules.ground.views import in_sight
+from bot.rules.ground.fog import in_sight, regions_glimpsed
 from bot.rules.ground.war import REAR, Point, Unit, War
 from bot.rules.text import listed
 

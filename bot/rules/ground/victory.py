@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bot.rules.ground.economy import builds_of
 from bot.rules.ground.war import REAR, Defeat, Ending, Point, Role, Side, War
 
 TURNS_IN_A_ROW = 3
@@ -46,8 +47,22 @@ def banked(war: War, side: int) -> int:
 
 
 def objectives(war: War, side: int) -> list[Point]:
-    """List the points that an invader must hold, as well as a beachhead."""
+    """List a side's own points but for landing zones. An invader must hold them all, as well as a beachhead."""
     return [point for point in war.points.values() if point.owner == side and point.role is not Role.LANDING_ZONE]
+
+
+def has_no_army(war: War, side: int) -> bool:
+    """Say whether a side is known to have no unit, and none forming."""
+    return not (war.units_of(side) or war.hides(side) or builds_of(war, side))
+
+
+def has_no_home(war: War, side: int) -> bool:
+    """Say whether a side lives on the planet, and its team holds none of its own points."""
+    return not war.sides[side].invader and not any(war.allied(point.owner, side) for point in war.friendly(side))
+
+
+def has_the_score(war: War, side: int) -> bool:
+    return 0 < war.score_to_win <= banked(war, side)
 
 
 def _count_turns(war: War, index: int) -> Side:
@@ -66,10 +81,9 @@ def _count_turns(war: War, index: int) -> Side:
 def _defeat(war: War, index: int, side: Side) -> Defeat | None:
     if side.turns_without_point >= TURNS_IN_A_ROW:
         return Defeat.NO_FOOTHOLD
-    if not side.invader and not any(war.allied(point.owner, index) for point in war.friendly(index)):
+    if has_no_home(war, index):
         return Defeat.NO_POINTS
-    has_more = war.units_of(index) or war.hides(index) or any(build.side == index for build in war.builds)
-    return None if has_more else Defeat.NO_UNITS
+    return Defeat.NO_UNITS if has_no_army(war, index) else None
 
 
 def _ending(war: War) -> Ending | None:
@@ -80,7 +94,7 @@ def _ending(war: War) -> Ending | None:
     done = (side for side in war.fighting() if war.sides[side].turns_with_objectives >= TURNS_IN_A_ROW)
     if conquerors := set(map(war.team_of, done)):
         return Ending(min(conquerors) if len(conquerors) == 1 else None, by_objectives=True)
-    if war.score_to_win and any(banked(war, team) >= war.score_to_win for team in left):
+    if any(has_the_score(war, team) for team in left):
         return replace(_on_score({team: banked(war, team) for team in left}), by_score=True)
     if not war.turn_limit or war.turn < war.turn_limit:
         return None

@@ -1,18 +1,16 @@
 """The words that briefings, menus and receipts share: a side's roster, its targets, and how to give orders."""
 
 import re
-from collections.abc import Iterator
 
 from bot.rules.ground.board import condition
 from bot.rules.ground.budget import build_row, is_too_late, purchase, terms
 from bot.rules.ground.catalogue import catalogue
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.economy import BUILD, build_of, refit_for
-from bot.rules.ground.fog import regions_in_sight
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
 from bot.rules.ground.regions import can_reach
 from bot.rules.ground.war import ORBIT, Aim, Defeat, Pause, Point, Unit, War, in_rp
-from bot.rules.ground.wording import describe, position, tallied
+from bot.rules.ground.wording import describe, position, tallied, worth
 from bot.rules.kind import CANCEL, Guide, Order, Row
 from bot.rules.text import counted
 
@@ -73,11 +71,6 @@ def foreseen(war: War, order: Order) -> str:
     return words
 
 
-def in_sight(war: War, side: int) -> set[str]:
-    """Return the regions whose units a side can see."""
-    return regions_in_sight(war, war.team_of(side)) if war.seen_by is not None else {"", *war.regions}
-
-
 def placing_detail(war: War, pause: Pause, side: int, verb: str, point: Point) -> str:
     """Say what a unit would find at a point, now that the orders are known."""
     if verb == Verb.MISSION:
@@ -94,17 +87,11 @@ def target_detail(war: War, point: Point, side: int) -> str:
     aim = point.role or ("recapture" if war.allied(point.owner, side) else _AIMS[point.aim])
     facts = [f"{strength:,}{'+' * more}", f"cover {point.cover}", *worth(point)]
     # Where points are worth something, the line is long enough without the aim that limits nothing.
-    if aim != _AIMS[Aim.EITHER] or not any(worth(point)):
+    if aim != _AIMS[Aim.EITHER] or not worth(point):
         facts.append(aim)
     if point.holder is not None and war.sides[point.holder].defeat is Defeat.NEUTRAL:
         facts.append("neutral")
     return ", ".join((*facts, *war.modifiers_at(point.code)))
-
-
-def worth(point: Point) -> Iterator[str]:
-    """Say what a point gives its holder each turn."""
-    amounts = {"value": point.value, "income": point.income, "recruits": point.recruits}
-    return (f"{name} {amount:,}" for name, amount in amounts.items() if amount)
 
 
 def guide(war: War, side: int) -> Guide:
@@ -144,4 +131,4 @@ def _reserve_example(war: War, unit: Unit) -> list[str]:
     held = [point for point in war.held_by(unit.side) if can_reach(war, unit, point.code)]
     if away := next((point.region for point in held if point.region != unit.region), None):
         return [f"{unit.code} move to {war.name_of(away)}"]
-    return [f"{unit.code} reserve {', '.join(point.code for point in held[:2])}"] * bool(held)
+    return [f"{unit.code} reserve {', '.join(point.code for point in held[:2])}"] if held else []

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from bot.rules.ground.economy import BUILD, build_of
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, razes
-from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Sighting, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Point, Sighting, Unit, War
 from bot.rules.kind import Order
 from bot.rules.text import listed
 
@@ -39,7 +39,14 @@ def design(build: Build) -> str:
 
 
 def tallied(elements: Iterable[str]) -> str:
-    return listed(f"{number} {name}" for name, number in Counter(elements).items())
+    """Count elements by type, as in "2 militia and 1 artillery"."""
+    return listed(f"{number:,} {name}" for name, number in Counter(elements).items()) or "none"
+
+
+def worth(point: Point) -> list[str]:
+    """Say what a point gives its holder each turn."""
+    amounts = {"value": point.value, "income": point.income, "recruits": point.recruits}
+    return [f"{name} {amount:,}" for name, amount in amounts.items() if amount]
 
 
 def position(war: War, unit: Unit) -> str:

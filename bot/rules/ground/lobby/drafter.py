@@ -17,9 +17,8 @@ _PACES, _BATTLES, _ON = tuple(map(str, Pace)), tuple(map(str, Battles)), ("off",
 
 
 def _remove_unit(war: War, unit: Unit, value: str) -> Changed:
-    return replace(
-        war, units={code: each for code, each in war.units.items() if each is not unit}
-    ), f"Removed {unit.name}."
+    others = {code: each for code, each in war.units.items() if each is not unit}
+    return replace(war, units=others), f"Removed {unit.name}."
 
 
 def _of(fields: Mapping[str, Field], names: str) -> dict[str, Field]:

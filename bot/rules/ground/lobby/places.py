@@ -11,7 +11,7 @@ from bot.rules.drafting import Draft, Rewritten
 from bot.rules.editing import number
 from bot.rules.errors import Refusal
 from bot.rules.ground import edit_points, edit_regions
-from bot.rules.ground.edit_values import NONE, Changed, new_name, parts
+from bot.rules.ground.edit_values import NONE, Changed, is_alone, new_name, parts
 from bot.rules.ground.lobby.sides import free_names
 from bot.rules.ground.lobby.writing import write_back
 from bot.rules.ground.points import RolledPoint
@@ -46,7 +46,7 @@ def _without_points(war: War, codes: Collection[str]) -> War:
 
 
 def remove_point(war: War, point: Point, value: str) -> Changed:
-    if point.region and sum(each.region == point.region for each in war.points.values()) == 1:
+    if point.region and is_alone(war, point):
         raise Refusal(f"{point.name} is the only point in {war.name_of(point.region)}. Remove the region instead.")
     return _without_points(war, [point.code]), f"Removed {point.name}."
 

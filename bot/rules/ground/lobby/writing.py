@@ -1,11 +1,11 @@
 """Writing an edited first state back into its scenario. An entry keeps whatever the edit left alone."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from bot.rules.drafting import Draft
 from bot.rules.errors import Refusal
+from bot.rules.ground.edit_values import usual_garrison
 from bot.rules.ground.geography import means_neutral
 from bot.rules.ground.regions import friendly_regions
 from bot.rules.ground.survivors import entry_of, forces_of
@@ -40,8 +40,7 @@ class _Writer:
         self.entries = dict(zip((*self.before.units, *self.before.points), (*units, *points), strict=True))
         self.staying = [side for side in war.playable() if war.sides[side].defeat is not Defeat.REMOVED]
         # Unless it is written, the usual garrison follows the largest unit, which an edit can change.
-        usual = Counter(point.full_garrison for point in self.before.points.values()).most_common(1)[0][0]
-        self.garrison = self.old.get("garrison", usual)
+        self.garrison = self.old.get("garrison", usual_garrison(self.before))
 
     def scenario(self) -> Entry:
         war, order = self.war, list(self.war.regions)
@@ -96,7 +95,8 @@ class _Writer:
         entry = self.entries.get(point.code, {}) | _changes(self.before.points.get(point.code), point, _OF_A_POINT)
         names = [side.name for side in war.sides[: len(war.playable())]]
         nobody = "neutral" if means_neutral("neutral", names) else "nobody"
-        entry["held_by"] = None if holder == owner and not is_invaders else nobody if holder is None else names[holder]
+        held_by = nobody if holder is None else names[holder]
+        entry["held_by"] = held_by if is_invaders or holder != owner else None
         entry["region"] = point.region and war.name_of(point.region)
         entry["garrison"] = None if point.full_garrison == self.garrison else point.full_garrison
         return _without_blanks(entry if is_invaders else entry | {"role": None})

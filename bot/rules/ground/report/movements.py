@@ -39,7 +39,7 @@ def _moves(turn: Turn) -> Iterator[tuple[Unit, str]]:
     war, went_to, beaten = turn.before, dict(turn.deployment.covering), set[str]()
     for battle in turn.all_battles:
         went_to |= dict.fromkeys(battle.units, battle.point.region)
-        beaten |= {unit.code for unit in (battle.holder if battle.taken else battle.attacker).units}
+        beaten |= {unit.code for unit in battle.loser.units}
     for code, before in war.units.items():
         unit = turn.after.units[code]
         if unit.at != REAR or not unit.elements:

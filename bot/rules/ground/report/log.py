@@ -55,7 +55,9 @@ def open_mission_log(war: War, mission: OpenMission) -> str:
 
 
 def attempt_log(attempt: missions.Attempt) -> str:
-    result = "succeeds" if attempt.succeeded else "fails, and loses 2 ATR" if attempt.die == 1 else "fails"
+    result = "succeeds" if attempt.succeeded else "fails"
+    if attempt.is_blunder:
+        result += f", and loses {missions.BLUNDER_COST} ATR"
     if victim := attempt.victim:
         result += f", and {victim.code} is {victim.readiness}"
     tried = f"{attempt.team.code} {attempt.team.name}: {attempt.open.mission} at {attempt.open.point}"

@@ -9,21 +9,21 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from bot.rules.ground import fog, sheets
-from bot.rules.ground.balances import balances
 from bot.rules.ground.bombardment import Bombardment
-from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
 from bot.rules.ground.economy import BUILD
-from bot.rules.ground.legal import STRIKES, Verb, orderable
-from bot.rules.ground.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
+from bot.rules.ground.legal import STRIKES, Verb, is_asked, orderable
 from bot.rules.ground.missions import Attempt
-from bot.rules.ground.movements import movements
-from bot.rules.ground.outcome import outcome, so_far
-from bot.rules.ground.sightings import sightings
-from bot.rules.ground.telling import Telling, battle_title, tell
+from bot.rules.ground.report.balances import balances
+from bot.rules.ground.report.costs import Hits, change, garrison_cost, strength, unit_cost
+from bot.rules.ground.report.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
+from bot.rules.ground.report.movements import movements
+from bot.rules.ground.report.outcome import outcome, so_far
+from bot.rules.ground.report.sightings import sightings
+from bot.rules.ground.report.telling import Telling, battle_title, tell
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.war import Unit, War, in_rp
 from bot.rules.ground.wording import describe, named
-from bot.rules.kind import EVERYONE, WHOLE_SIDE, Event, Order, side_audience
+from bot.rules.kind import EVERYONE, WHOLE_SIDE, Event, Order, Orders, side_audience
 from bot.rules.text import counted
 
 _ROOM_FOR_BATTLES = 3_200
@@ -36,7 +36,7 @@ def account(turn: Turn) -> tuple[Event, ...]:
     orders = [
         replace(_orders(turn, side), audience=_audience(war, side))
         for side in war.fighting()
-        if not war.table and (orderable(war, side) or war.fog or (war.has_economy and not war.pause))
+        if not war.table and is_asked(war, side)
     ]
     circles = [war.members(team) for team in war.teams()] if war.fog else [war.playable()]
     before = (_told_to(war, sides, event) for sides in circles for event in _missions(turn, sides))
@@ -70,9 +70,9 @@ def _fighting(turn: Turn) -> list[Event]:
     """Tell the points in the order that they were fought over, each with its bombardment first."""
     war, at = turn.before, defaultdict(list)
     for each in turn.bombardments:
-        told = [
-            side for side in (each.point.holder, each.side if _is_watched(turn, each) else None) if side is not None
-        ]
+        told = [] if each.point.holder is None else [each.point.holder]
+        if _is_watched(turn, each):
+            told.append(each.side)
         at[each.point.code].append(replace(_bombardment(war, each), audience=_audience(war, *told)))
     tellings = [tell(war, battle) for battle in turn.battles]
     for battle, telling, lines in zip(turn.battles, tellings, _fitted(war, tellings), strict=True):
@@ -146,7 +146,7 @@ def _attempt_lines(turn: Turn, sides: Collection[int]) -> Iterator[str]:
             cost = f" {change(war, worn.get(victim.code, war.units[victim.code]), victim)}."
             worn[victim.code] = victim
         if attempt.open.side in sides:
-            blunder = f" Its blunder cost it dear: {change(war, team, attempt.team)}." * (attempt.die == 1)
+            blunder = f" Its blunder cost it dear: {change(war, team, attempt.team)}." if attempt.is_blunder else ""
             yield _attempt_line(war, attempt) + cost + blunder
         elif victim and victim.side in sides:
             place = war.points[attempt.open.point].name
@@ -234,13 +234,15 @@ def _orders(turn: Turn, side: int) -> Event:
         if words == Verb.DEFEND:
             words = "defend where they stand" if units[1:] else describe(war, turn.by_side[side][units[0].code])
         lines.append(f"{named(units)}: {words}{mark * is_default}")
+    of_the_side = tuple(_side_orders(war, given, turn.by_side[side]))
+    return Event("orders", war.sides[side].name, (*lines, *of_the_side), (*log, *of_the_side))
+
+
+def _side_orders(war: War, given: Orders, followed: Orders) -> Iterator[str]:
+    """Tell the orders that are for no unit."""
     if STRIKES in given and given[STRIKES].verb == Verb.BOMBARD:
-        lines.append(f"Orbital strikes: {describe(war, given[STRIKES])}")
-        log.append(lines[-1])
-    if BUILD in given and BUILD in turn.by_side[side]:
-        lines.append(f"New unit: {describe(war, turn.by_side[side][BUILD])}")
-        log.append(lines[-1])
+        yield f"Orbital strikes: {describe(war, given[STRIKES])}"
+    if BUILD in given and BUILD in followed:
+        yield f"New unit: {describe(war, followed[BUILD])}"
     if WHOLE_SIDE in given:
-        lines.append(f"The whole side: {given[WHOLE_SIDE].verb}")
-        log.append(lines[-1])
-    return Event("orders", war.sides[side].name, tuple(lines), tuple(log))
+        yield f"The whole side: {given[WHOLE_SIDE].verb}"

@@ -1,13 +1,12 @@
 """The part of a report that tells what each side earned, spent and mustered."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 
 from bot.rules.ground.economy import Accounts, cost
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.wording import design, named
+from bot.rules.ground.wording import design, named, tallied
 from bot.rules.kind import Event
-from bot.rules.text import counted, listed
+from bot.rules.text import counted
 
 
 def balances(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
@@ -20,7 +19,8 @@ def _balance(turn: Turn, side: int, own: Accounts) -> Iterator[str]:
     war = turn.after
     bought = [*(own.started.make_up if own.started else ()), *(name for each in own.refits.values() for name in each)]
     figures = [f"income {own.income:,}", f"upkeep {own.upkeep:,}"]
-    figures += [f"spent {cost(war, bought).price:,}"] * bool(bought)
+    if bought:
+        figures.append(f"spent {cost(war, bought).price:,}")
     yield f"{war.sides[side].name} has {war.sides[side].treasury:,} RP: {', '.join(figures)}."
     if own.unpaid:
         yield f"• {named(own.unpaid)} went unpaid, and lost readiness."
@@ -34,5 +34,5 @@ def _balance(turn: Turn, side: int, own: Accounts) -> Iterator[str]:
     for unit in own.mustered:
         yield f"• {unit.code} {unit.name} mustered at {war.points[unit.at].name}."
     for code, names in own.refits.items():
-        elements = listed(f"{number} {name}" for name, number in Counter(names).items())
-        yield f"• {war.units[code].name} refitted with {elements or 'nothing'}, for {cost(war, names).price:,} RP."
+        elements = tallied(names) if names else "nothing"
+        yield f"• {war.units[code].name} refitted with {elements}, for {cost(war, names).price:,} RP."

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from bot.rules.ground.fire import GARRISON, Fighter, Shot
 from bot.rules.ground.war import Unit, War, in_rp
-from bot.rules.text import counted, listed
+from bot.rules.ground.wording import tallied
+from bot.rules.text import counted
 
 
 class Hits:
@@ -38,7 +39,7 @@ def unit_cost(war: War, before: Unit, after: Unit, damaged: int, why_worn: str =
     had, has = (Counter(element.type for element in (*unit.elements, *unit.aloft)) for unit in (before, after))
     causes = []
     if lost := had - has:
-        causes.append(f"lost {listed(f'{count} {name}' for name, count in lost.items())}")
+        causes.append(f"lost {tallied(lost.elements())}")
     if damaged:
         causes.append(f"{counted(damaged, 'element')} damaged")
     if after.readiness < before.readiness:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.ground.battle import Battle
-from bot.rules.ground.telling import battle_title
+from bot.rules.ground.report.telling import battle_title
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.victory import TURNS_IN_A_ROW, banked
 from bot.rules.ground.war import Ending, War
@@ -20,7 +20,10 @@ def outcome(turn: Turn) -> Event:
     if war.ending:
         lines = (*(f"{side.name} {side.defeat}." for side in beaten), *_how_it_ended(war, war.ending))
         return Event("outcome", ending_title(war, war.ending), lines)
-    out = (f"{side.name}{'' if war.fog else f' {side.defeat}, and'} is out of the war." for side in beaten)
+    out = (
+        f"{side.name} is out of the war." if war.fog else f"{side.name} {side.defeat}, and is out of the war."
+        for side in beaten
+    )
     headline = _headline(turn, turn.all_battles)
     titles = [battle_title(war, battle) for battle in turn.all_battles if war.fog]
     results = (f"{title}." for title in titles if ", ".join(titles) != headline)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.rules.ground import fog
 from bot.rules.ground.bombardment import Bombardment
-from bot.rules.ground.costs import strength
+from bot.rules.ground.report.costs import strength
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.war import Unit, War
 from bot.rules.ground.wording import named

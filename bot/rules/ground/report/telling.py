@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.rules.ground.battle import Battle, DecisionRoll, Party
-from bot.rules.ground.costs import Hits, change, garrison_cost, strength, unit_cost
+from bot.rules.ground.report.costs import Hits, change, garrison_cost, strength, unit_cost
 from bot.rules.ground.war import ORBIT, Defeat, Readiness, Unit, War, in_rp
 from bot.rules.ground.wording import named
 from bot.rules.text import capitalised, counted, listed
@@ -38,7 +38,7 @@ def tell(war: War, battle: Battle) -> Telling:
     forces = f"{_by_side(war, attacker.units)} v {against}: strength {strength(war, *attacker.units):,} v {holding:,}."
     given = war.modifiers_at(battle.point.code, attacker.sides | holder.sides)
     verdict = " ".join((_verdict(war, battle), *(f"Modifier {each}." for each in given)))
-    hits = Hits((shot for phase in battle.phases for shot in phase.shots), battle.hit_at_table or ())
+    hits = Hits(battle.shots, battle.hit_at_table or ())
     costs = (line for party in (attacker, holder) for line in _costs(war, battle, party, hits))
     totals = [f"elements lost {battle.losses[0]} v {battle.losses[1]}"]
     if destroyed := [unit for unit in battle.units.values() if not unit.elements]:
@@ -55,10 +55,10 @@ def _is_neutral(war: War, party: Party) -> bool:
 
 
 def _has_allies(party: Party) -> bool:
-    return any(unit.side != party.side for unit in party.units)
+    return len(party.sides) > 1
 
 
-def party_name(war: War, party: Party) -> str:
+def _party_name(war: War, party: Party) -> str:
     """Name those who fought on one side of a battle: by their team, if more than one side's forces were there."""
     if _is_neutral(war, party):
         return "the neutral garrison"
@@ -75,18 +75,18 @@ def _by_side(war: War, units: Sequence[Unit], own: int | None = None) -> str:
 
 def _holders(war: War, holder: Party) -> str:
     if _is_neutral(war, holder) and holder.garrison:
-        return party_name(war, holder)
+        return _party_name(war, holder)
     reserves = [unit for unit in holder.units if unit.code in holder.reserves]
     standing = _by_side(war, [unit for unit in holder.units if unit.code not in holder.reserves], holder.side)
     if holder.garrison:
         standing = f"{standing} with the garrison" if standing else "the garrison"
-    return (standing or "nobody") + f", reinforced by {_by_side(war, reserves, holder.side)}" * bool(reserves)
+    standing = standing or "nobody"
+    return f"{standing}, reinforced by {_by_side(war, reserves, holder.side)}" if reserves else standing
 
 
 def _circumstances(war: War, battle: Battle) -> Iterator[str]:
     if landing := [unit for unit in battle.attacker.units if unit.at == ORBIT]:
-        shots = (shot for phase in battle.phases for shot in phase.shots)
-        hindered = {shot.shooter.unit for shot in shots if "landing" in dict(shot.modifier.parts)}
+        hindered = {shot.shooter.unit for shot in battle.shots if "landing" in dict(shot.modifier.parts)}
         if units := [unit for unit in landing if unit.code in hindered]:
             yield f"In {named(units)}, all but marines fired weakly as they landed."
         if aloft := sum(len(unit.aloft) for unit in landing):
@@ -103,12 +103,11 @@ def _circumstances(war: War, battle: Battle) -> Iterator[str]:
 
 
 def _subject(war: War, party: Party) -> str:
-    return capitalised(party_name(war, party)) if _is_neutral(war, party) else party_name(war, party)
+    return capitalised(_party_name(war, party)) if _is_neutral(war, party) else _party_name(war, party)
 
 
 def _verdict(war: War, battle: Battle) -> str:
-    party = battle.attacker if battle.taken else battle.holder
-    winner = _subject(war, party)
+    winner = _subject(war, battle.winner)
     if battle.hit_at_table is not None:
         return f"{winner} won at the table."
     if (decision := battle.decision) is None:
@@ -122,7 +121,11 @@ def _verdict(war: War, battle: Battle) -> str:
     del reasons[_MOST_REASONS - len(against) :]
     low, high = sorted((decision.attacker.total, decision.holder.total))
     result = f"{winner} won {high} to {low}" if high > low else f"{winner} won a tie at {high}, as the holder"
-    return f"{result}{f', on {listed(reasons)}' * bool(reasons)}{f', despite {listed(against)}' * bool(against)}."
+    if reasons:
+        result += f", on {listed(reasons)}"
+    if against:
+        result += f", despite {listed(against)}"
+    return f"{result}."
 
 
 def _factors(winner: DecisionRoll, loser: DecisionRoll) -> Iterator[tuple[int, str, str]]:
@@ -141,7 +144,7 @@ def _factors(winner: DecisionRoll, loser: DecisionRoll) -> Iterator[tuple[int, s
 
 
 def _costs(war: War, battle: Battle, party: Party, hits: Hits) -> Iterator[str]:
-    has_won = battle.taken == (party is battle.attacker)
+    has_won = party is battle.winner
     lines = []
     for before in party.units:
         after = battle.units[before.code]
@@ -157,6 +160,6 @@ def _costs(war: War, battle: Battle, party: Party, hits: Hits) -> Iterator[str]:
     if party.garrison:
         lines += garrison_cost(hits) if has_won else [f"Garrison of {len(party.garrison)}: gone with the point"]
     if lines:
-        yield from (f"Cost to {party_name(war, party)}:", *(f"• {line}." for line in lines))
+        yield from (f"Cost to {_party_name(war, party)}:", *(f"• {line}." for line in lines))
     elif party.units or party.garrison:
         yield f"{_subject(war, party)} lost nothing."

@@ -1,0 +1,1 @@
+"""A played turn in words. `account.py` puts the parts together."""
