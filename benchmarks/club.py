@@ -87,13 +87,13 @@ async def open_club(path: Path) -> AsyncIterator[Club]:
         await club.services.close()
 
 
-async def populate(path: Path, campaigns: int) -> Path:
+async def populate(path: Path, campaigns: int, scenario: str | None = None) -> Path:
     """Fill a database with campaigns of Kessar on turn 1, and return its path.
 
     In each, the sides have ordered three attacks between them, and wait for the deadline.
     """
     async with open_club(path) as club:
-        await club.start()
+        await club.start(scenario)
         for user, text in ORDERS.items():
             await club.dm(user, f"{text}\nunready", after=timedelta())
         if any(receipt.refused for receipt in await club.deliver()):
