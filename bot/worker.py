@@ -5,6 +5,7 @@
 
 import asyncio
 import ctypes
+import gc
 import os
 import pickle
 import platform
@@ -21,6 +22,7 @@ _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 _IDLE_SECONDS, _LONGEST_JOB_SECONDS = 120, 600
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_NEW_OBJECTS_A_COLLECTION = 10_000
 
 
 class WorkerLost(Exception):
@@ -102,7 +104,11 @@ class Worker:
 
 
 def give_memory_back() -> None:
-    """Have glibc return large blocks when they are freed. By default each thread keeps the most that it ever used."""
+    """Have glibc return large blocks when they are freed. By default each thread keeps the most that it ever used.
+
+    Cycles are looked for less often than by default, which would go through each new state several times.
+    """
+    gc.set_threshold(_NEW_OBJECTS_A_COLLECTION)
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

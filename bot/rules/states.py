@@ -2,15 +2,29 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, cast
 
 from bot.rules import proof
 from bot.rules.dice.stream import Dice
-from bot.rules.kind import EVERYONE, Choice, Goal, Guide, Kind, Next, Order, Orders, Row, Situation, Topic, View
+from bot.rules.kind import (
+    EVERYONE,
+    Choice,
+    Goal,
+    Guide,
+    Kind,
+    Next,
+    Order,
+    Orders,
+    Row,
+    Situation,
+    Topic,
+    View,
+)
 from bot.rules.kinds import KINDS
 from bot.rules.optional import ByUnit, Contest, HasComputer, HasOutlook, HasResults
+from bot.rules.picture import Picture
 from bot.rules.reading.styles import style_of
 from bot.rules.record.states import state_fields
 
@@ -138,6 +152,25 @@ def briefing(kind: Kind[Any], known: Any, side: int) -> tuple[View, Guide, Goal]
     return kind.briefing(known, side), kind.guide(known, side), kind.goal(known, side)
 
 
+@dataclass(frozen=True)
+class Screens:
+    """What is shown as a window opens."""
+
+    board: View
+    goal: Goal
+    briefings: dict[int, tuple[View, Guide, Goal, Picture | None]]
+
+
+def screens(public: Viewer, unread: frozenset[int]) -> Screens:
+    """Make the public's board, and a briefing for each side that is to give orders, unless nobody would read it."""
+    now, shown = situation(public.kind_name, public.stored), public.apply(board)
+    briefings = {}
+    for side in () if now.at_table else set(now.awaited) - unread:
+        own = replace(public, side=side)
+        briefings[side] = (*own.apply(briefing, side), (shown if own.known is public.known else own.apply(board)).map)
+    return Screens(shown, public.apply(goal, None), briefings)
+
+
 def goal(kind: Kind[Any], known: Any, side: int | None) -> Goal:
     return kind.goal(known, side)
 
@@ -178,7 +211,7 @@ def outcome(
     kind: Kind[Any], state: Any, orders: Mapping[int, Orders], seed: bytes, hashes: list[str], salts: list[str]
 ) -> Outcome:
     resolution = kind.resolve(state, orders, Dice(seed, hashes))
-    after, events = sealed(kind, resolution.state), proof.as_json(resolution.events)
+    after, events = sealed(kind, resolution.state), [dict(vars(event)) for event in resolution.events]
     digests = {"events": proof.report_digest(salts, events)}
     if "known" in after.fields or any(event.audience != EVERYONE for event in resolution.events):
         digests["told"] = proof.told_digest(events)

@@ -23,6 +23,7 @@ from bot.storage.libpq import for_asyncpg
 from bot.storage.models import Base
 from bot.storage.postgres_text import keep_any_text
 from bot.storage.scrub import Scrubber
+from bot.storage.shortcut import Shortcut
 
 _PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 END_ABANDONED = {"idle_in_transaction_session_timeout": "2min"}
@@ -107,6 +108,7 @@ class Database:
         """Whether other processes may be using it too."""
         self._one_writer: AbstractAsyncContextManager[Any] = nullcontext() if self.is_shared else asyncio.Lock()
         self.scrubber = Scrubber(sqlite_path(url), self._one_writer)
+        self._shortcut = Shortcut()
         self._writers = 0
         self._wanted: asyncio.Future[None] | None = None
         if self.is_shared:
@@ -125,18 +127,24 @@ class Database:
             self._reader = make_engine(url, pool_size=4, max_overflow=0)
             configure(self._writer.sync_engine, "BEGIN IMMEDIATE", "foreign_keys=ON", _SMALL_CACHE)
             configure(self._reader.sync_engine, "BEGIN", "query_only=ON", _SMALL_CACHE)
+            event.listen(self._writer.sync_engine, "connect", lambda new, _: self._shortcut.fit(new.driver_connection))
         self._writes = async_sessionmaker(self._writer, expire_on_commit=False)
         self._reads = async_sessionmaker(self._reader, expire_on_commit=False)
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncSession]:
-        """Open a write transaction, which commits when the block ends. Nesting one in another waits forever."""
+    async def writing(self, *, quick: bool = False) -> AsyncIterator[AsyncSession]:
+        """Open a write transaction, which commits when the block ends. Nesting one in another waits forever.
+
+        A `quick` one finds a few rows by their keys and stores no file, so on SQLite its statements need no thread.
+        """
         self._writers += 1
         if self._wanted and not self._wanted.done():
             self._wanted.set_result(None)
         try:
-            async with self._one_writer, self._writes.begin() as session:
-                yield session
+            async with self._one_writer:
+                with self._shortcut.taken(quick):
+                    async with self._writes.begin() as session:
+                        yield session
         finally:
             self._writers -= 1
 

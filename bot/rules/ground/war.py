@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 
 from bot.rules.forces.formations import Corps, Echelon
 from bot.rules.ground.officers import NO_BONUS, Bonus, bonuses
@@ -26,6 +28,7 @@ PUBLIC = -1
 """Stands for the team in what someone who plays no side knows."""
 GARRISON_ELEMENT = "light infantry"
 TABLE_POINTS = 1_000
+_LONGEST_KEPT = 20_000
 # Strength is counted in parts of an RP that every ATR up to 10 divides, so that 5:4 means exactly 5:4.
 _ATR_PARTS = 2520
 PARTS_PER_RP = _ATR_PARTS * 4
@@ -316,6 +319,19 @@ class Ending:
     """Whether the winner reached the score to win before the limit."""
 
 
+@lru_cache(maxsize=8)
+def _checked_tables(name: str | None, text: str) -> list[Any]:
+    return []
+
+
+def _checked_once(table: Any, check: ValidatorFunctionWrapHandler, about: ValidationInfo) -> Any:
+    """Check a war's copy of a table only if it is new. Most wars have the same, and it takes longer than the rest."""
+    known = _checked_tables(about.field_name, text) if len(text := repr(table)) < _LONGEST_KEPT else []
+    if not known:
+        known.append(check(table))
+    return known[0]
+
+
 @dataclass(frozen=True)
 class War:
     title: str
@@ -324,7 +340,7 @@ class War:
     sides: tuple[Side, ...]
     units: dict[str, Unit]
     points: dict[str, Point]
-    element_types: dict[str, ElementType]
+    element_types: Annotated[dict[str, ElementType], WrapValidator(_checked_once)]
     """The war's own copy of the table of elements, which a later change to the tables leaves alone."""
     ending: Ending | None = None
     pace: Pace = Pace.SINGLE
@@ -333,7 +349,7 @@ class War:
     tallies: tuple[tuple[Tally, ...], ...] = ()
     """Each side's strength, points and score at the start of each turn played."""
     covers: dict[str, int] = field(default_factory=dict)
-    abilities: tuple[Ability, ...] = ()
+    abilities: Annotated[tuple[Ability, ...], WrapValidator(_checked_once)] = ()
     """The war's own table of abilities. It is kept, like `covers`, because a moderator's edit can need it."""
     regions: dict[str, Region] = field(default_factory=dict)
     """With none, the world is one region, whose code is empty."""
@@ -482,7 +498,19 @@ class War:
         )
 
     def strength_of(self, units: Iterable[Unit]) -> int:
-        return sum(self.strength(unit.elements, unit.readiness, self.bonus(unit).attrition) for unit in units)
+        return sum(map(self._strength_of, units))
+
+    @cached_property
+    def _strengths(self) -> dict[str, tuple[Unit, int]]:
+        return {}
+
+    def _strength_of(self, unit: Unit) -> int:
+        """Remember each unit's strength, which a board and its briefings ask for many times."""
+        known = self._strengths.get(unit.code)
+        if known is None or known[0] is not unit:
+            strength = self.strength(unit.elements, unit.readiness, self.bonus(unit).attrition)
+            known = self._strengths[unit.code] = unit, strength
+        return known[1]
 
     def tally(self) -> tuple[Tally, ...]:
         def whole_army(side: int) -> int:

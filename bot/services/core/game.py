@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, TypeVarTuple, cast
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import bindparam, exists, insert, select
 
 from bot.rules import states
 from bot.rules.errors import Refusal
@@ -15,10 +15,13 @@ from bot.rules.text import choose, listed, names_of
 from bot.services.core.giving_way import worked_out
 from bot.services.core.notices import CampaignRef, SideStatus, TurnRef
 from bot.services.core.transactions import Work
+from bot.storage.database import table_of
 from bot.storage.models import Campaign, Moderator, Phase, RecordEntry, Seat, Seating, Sheet, Snapshot, Stage, Window
 
+_NEW_SNAPSHOT = insert(table_of(Snapshot)).returning(table_of(Snapshot).c.id)
 _SEATS = select(Seat).where(Seat.campaign_id == bindparam("campaign")).order_by(Seat.id)
 _SHEETS = select(Sheet).where(Sheet.window_id == bindparam("window")).order_by(Sheet.side)
+_MODERATORS = select(Moderator.user_id).filter_by(campaign_id=bindparam("campaign")).order_by(Moderator.user_id)
 
 
 KEEPS = "keeps the sheets, and sees every side's while they hold no side."
@@ -96,6 +99,10 @@ class Game:
 
     async def board(self, side: int | None) -> View:
         return await self.look(side, states.board)
+
+    async def screens(self, unread: Iterable[int]) -> states.Screens:
+        """Return what a new window shows to the public, and to each side but the `unread`, from what each knows."""
+        return await worked_out(self.work, states.screens, self.seen_by(None), frozenset(unread), slow=self.is_large)
 
     @property
     def window(self) -> Window:
@@ -186,10 +193,8 @@ class Game:
             raise Refusal(f"Turn {self.window.turn}'s orders have closed. /turn battles lists what it waits for.")
 
     async def store(self, stored: str) -> None:
-        snapshot = Snapshot(campaign_id=self.campaign.id, state=stored)
-        self.work.session.add(snapshot)
-        await self.work.session.flush()
-        self.campaign.snapshot_id, self.stored = snapshot.id, stored
+        made = await self.work.session.execute(_NEW_SNAPSHOT, {"campaign_id": self.campaign.id, "state": stored})
+        self.campaign.snapshot_id, self.stored = made.scalar_one(), stored
 
     async def original_of(self, window: Window) -> Window:
         """Return the window in which the orders were given, however often it has been replayed since."""
@@ -285,5 +290,4 @@ def statuses(game: Game, seats: Sequence[Seat], sheets: Sequence[Sheet]) -> tupl
 
 
 async def moderators_of(work: Work, campaign: Campaign) -> tuple[int, ...]:
-    query = select(Moderator.user_id).where(Moderator.campaign_id == campaign.id).order_by(Moderator.user_id)
-    return tuple(await work.session.scalars(query))
+    return tuple(await work.session.scalars(_MODERATORS, {"campaign": campaign.id}))

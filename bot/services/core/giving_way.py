@@ -6,8 +6,8 @@ Quick work is waited for in place, but only for as long as nobody else wants to 
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import nullcontext
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
@@ -38,22 +38,29 @@ class _GaveWay(Exception):
 _jobs: ContextVar[list[_Job]] = ContextVar("jobs")
 
 
+@contextmanager
+def with_rules() -> Iterator[None]:
+    """Let a block call `worked_out`, which raises if it has to give way. `gives_way` is what tries again."""
+    token = _jobs.set([])
+    try:
+        yield
+    finally:
+        _jobs.reset(token)
+
+
 def gives_way(request: Callable[_Given, Awaitable[_Result]]) -> Callable[_Given, Coroutine[Any, Any, _Result]]:
     """Let a request call `worked_out`. It may run several times, so it must change nothing but the database."""
 
     @wraps(request)
     async def run(*given: _Given.args, **named: _Given.kwargs) -> _Result:
         person = next((each.user_id for each in given if hasattr(each, "user_id")), None)
-        token = _jobs.set([])
-        try:
+        with with_rules():
             while True:
                 try:
                     return await request(*given, **named)
                 except _GaveWay as way:
                     finish = way.finish
                 await finish(person)
-        finally:
-            _jobs.reset(token)
 
     return run
 

@@ -1,14 +1,14 @@
 """A transaction with the time it runs at, the notices it queues and the jobs it wakes."""
 
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 from typing import Any
 
-from sqlalchemy import case, delete, func, insert, select
+from sqlalchemy import bindparam, case, delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.rules.dice.stream import Dice
@@ -21,6 +21,7 @@ Clock = Callable[[], datetime]
 Seeds = Callable[[], bytes]
 
 _NEW_OUTGOING = insert(table_of(Outgoing))
+_LIVE_POSTS = select(table_of(LivePost).c.id).filter_by(campaign_id=bindparam("campaign"))
 
 
 class Duty(Enum):
@@ -43,7 +44,7 @@ class Address:
         return cls(kind == "user", int(number))
 
 
-def _outgoing_values(address: Address, notice: Notice) -> dict[str, Any]:
+def outgoing_values(address: Address, notice: Notice) -> dict[str, Any]:
     return {
         "address": str(address),
         "type": notice.tag,
@@ -79,11 +80,16 @@ class Work:
     async def answer(self, user_id: int, notice: Notice) -> None:
         """Reply to a DM. Someone is waiting for it, so it goes ahead of reports and briefings."""
         address = Address(True, user_id)
-        await self.session.execute(_NEW_OUTGOING, _outgoing_values(address, notice))
+        await self.session.execute(_NEW_OUTGOING, outgoing_values(address, notice))
         self._addressed[str(address)] = True
 
+    async def queue_all(self, rows: Sequence[dict[str, Any]]) -> None:
+        """Queue several posts in one statement. Each row is from `outgoing_values`, and all have the same keys."""
+        await self.session.execute(_NEW_OUTGOING, rows)
+        self._addressed = {row["address"]: False for row in rows} | self._addressed
+
     def _queue(self, address: Address, notice: Notice, campaign: Campaign) -> Outgoing:
-        outgoing = Outgoing(campaign_id=campaign.id, **_outgoing_values(address, notice))
+        outgoing = Outgoing(campaign_id=campaign.id, **outgoing_values(address, notice))
         self.session.add(outgoing)
         self._addressed.setdefault(outgoing.address, False)
         return outgoing
@@ -91,7 +97,7 @@ class Work:
     async def outdate_live_posts(self) -> None:
         """Queue an edit of each changed campaign's live posts. It replaces any that waits, so a burst costs one."""
         for campaign in self.changed:
-            for post_id in await self.session.scalars(select(LivePost.id).where(LivePost.campaign_id == campaign.id)):
+            for post_id in await self.session.scalars(_LIVE_POSTS, {"campaign": campaign.id}):
                 waiting = (Outgoing.campaign_id == campaign.id) & (Outgoing.live_post_id == post_id)
                 await self.session.execute(delete(Outgoing).where(waiting, Outgoing.type == Outdated.tag))
                 (await self.announce(campaign, Outdated())).live_post_id = post_id
@@ -108,7 +114,14 @@ class Work:
             for address, urgent in sorted(self._addressed.items())
         ]
         await self.session.execute(self.transactions.make_due, rows)
-        self.wakes.add(Duty.DELIVERY)
+        # While reports wait, delivery has its alarm set for them.
+        if any(self._addressed.values()) or not self.reports_wait_until:
+            self.wakes.add(Duty.DELIVERY)
+
+    @property
+    def reports_wait_until(self) -> datetime | None:
+        until = self.transactions.reports_wait_until
+        return until if until and until > self.now else None
 
 
 class Transactions:
@@ -144,6 +157,13 @@ class Transactions:
         """Return the time now. Without a gateway, no DM can be on its way."""
         return self.clock()
 
+    def hold_reports(self, until: datetime | None) -> None:
+        """Have reports wait until a time, or no longer. Delivery is woken as a wait begins or ends."""
+        was_held = self.reports_wait_until is not None and self.reports_wait_until > self.clock()
+        self.reports_wait_until = until
+        if was_held != (until is not None) and (wake := self.wakers.get(Duty.DELIVERY)):
+            wake()
+
     def throwaway_dice(self) -> Dice:
         """Return dice for a roll that is no part of any turn."""
         return Dice(self.seeds())
@@ -156,8 +176,8 @@ class Transactions:
         return later
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[Work]:
-        async with self.database.writing() as session:
+    async def writing(self, *, quick: bool = False) -> AsyncIterator[Work]:
+        async with self.database.writing(quick=quick) as session:
             work = Work(self, session, self.clock(), writes=True)
             yield work
             await work.outdate_live_posts()

@@ -80,11 +80,9 @@ class Outbox:
     async def next_due(self, besides: Collection[Address] = ()) -> datetime | None:
         soonest = select(func.min(Destination.due_at)).where(Destination.address.not_in(list(map(str, besides))))
         async with self._transactions.reading() as work:
-            due_at = await work.session.scalar(soonest)
-            if due_at is None or (until := _reports_wait(work)) is None:
-                return due_at
-            answer_at = await work.session.scalar(soonest.where(Destination.urgent))
-            return min(filter(None, (answer_at, max(due_at, until))))
+            if (until := work.reports_wait_until) is None:
+                return await work.session.scalar(soonest)
+            return min(await work.session.scalar(soonest.where(Destination.urgent)) or until, until)
 
     async def release_leases(self) -> None:
         """Free the leases at a start, unless the database is shared.
@@ -108,7 +106,7 @@ class Outbox:
         async with self._transactions.writing() as work:
             free = Destination.address.not_in(list(map(str, besides)))
             due = select(Destination).where(Destination.due_at <= work.now, free)
-            due = due.where(Destination.urgent) if _reports_wait(work) else due
+            due = due.where(Destination.urgent) if work.reports_wait_until else due
             first = due.order_by(Destination.urgent.desc(), Destination.due_at).limit(most)
             destinations = (await work.session.scalars(first.with_for_update(skip_locked=True))).all()
             return [parcel for destination in destinations if (parcel := await _lease_next(work, destination))]
@@ -254,11 +252,6 @@ async def _posted(work: Work, outgoing: Outgoing, message_id: int) -> None:
             check_soon(work, campaign)
 
 
-def _reports_wait(work: Work) -> datetime | None:
-    until = work.transactions.reports_wait_until
-    return until if until and until > work.now else None
-
-
 async def _lease_next(work: Work, destination: Destination, *, giving_way: bool = False) -> Parcel | None:
     """Lease a destination and return its next post, or None if it has none that may go now.
 
@@ -270,7 +263,7 @@ async def _lease_next(work: Work, destination: Destination, *, giving_way: bool 
         return None
     outgoing, destination.urgent = found
     if not destination.urgent and (
-        _reports_wait(work) or (giving_way and await work.session.scalar(_ANSWER_WAITS, {"now": work.now}))
+        work.reports_wait_until or (giving_way and await work.session.scalar(_ANSWER_WAITS, {"now": work.now}))
     ):
         return None
     destination.due_at, destination.parked = work.now + LEASE, False

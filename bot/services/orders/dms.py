@@ -64,7 +64,7 @@ class Inbox:
 
     @gives_way
     async def _take(self, message: Incoming, *, presume_new: bool) -> None:
-        async with self._transactions.writing() as work:
+        async with self._transactions.writing(quick=not message.uploads) as work:
             if (row := await _row_for(work, message, presume_new=presume_new)) is None:
                 return
             pile = await sort(work, row, message)

@@ -1,7 +1,7 @@
 """Loading and storing a side's sheet, and the submissions that it is made from."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -32,13 +32,12 @@ _BESIDE_THE_TEXT = 250
 _MOST_READ_AGAIN, _MOST_BYTES_READ_AGAIN = 100, 256 * limits.KIB
 _BY_PROXY = 0
 """Stands for the seat in orders that a moderator entered."""
-_RESOLVED_DRAFT = (
-    select(Sheet.draft, Sheet.released_at)
+_RESOLVED_DRAFTS = (
+    select(Sheet.side, Sheet.draft, Sheet.released_at)
     .join(Window)
     .where(Window.campaign_id == bindparam("campaign"), Window.turn == bindparam("turn"))
-    .where(Window.phase == Phase.RESOLVED, Sheet.side == bindparam("side"))
-    .where(~Window.is_brief)
-    .order_by(Window.step.desc())
+    .where(Window.phase == Phase.RESOLVED, ~Window.is_brief)
+    .order_by(Window.step)
 )
 _OF_THE_SIDE = (Submission.window_id == bindparam("window")) & (Submission.side == bindparam("side"))
 _RECENT = (Submission.seat_id == bindparam("seat")) & Submission.sent_at.between(bindparam("since"), bindparam("until"))
@@ -220,16 +219,23 @@ async def visible_orders(game: Game, seat: Seat) -> Orders:
 
 
 async def last_turns_orders(game: Game, side: int, seat_id: int) -> Orders:
-    """Return the orders of last turn that the seat may know, from its last window that was not brief."""
+    return (await last_turns_orders_of(game, {seat_id: side}))[seat_id]
+
+
+async def last_turns_orders_of(game: Game, sides: Mapping[int, int]) -> dict[int, Orders]:
+    """Given seats' sides, return what each may know of last turn's orders, from its last window that was not brief."""
     window = game.window
-    if window.is_brief:
-        return {}
-    last_turn = {"campaign": window.campaign_id, "turn": window.turn - 1, "side": side}
-    sheet = (await game.work.session.execute(_RESOLVED_DRAFT, last_turn)).first()
-    if sheet is None:
-        return {}
-    draft = Draft.model_validate(sheet.draft)
-    return draft.orders() if sheet.released_at else draft.seen_by(seat_id)
+    last_turn = {"campaign": window.campaign_id, "turn": window.turn - 1}
+    rows = () if window.is_brief or not sides else await game.work.session.execute(_RESOLVED_DRAFTS, last_turn)
+    sheets = {row.side: row for row in rows}
+
+    def known_to(seat_id: int, side: int) -> Orders:
+        if side not in sheets:
+            return {}
+        draft = Draft.model_validate(sheets[side].draft)
+        return draft.orders() if sheets[side].released_at else draft.seen_by(seat_id)
+
+    return {seat_id: known_to(seat_id, side) for seat_id, side in sides.items()}
 
 
 def sheet_of(sheets: Sequence[Sheet], side: int) -> Sheet:
@@ -248,8 +254,7 @@ def require_pace(in_the_last_minute: int) -> None:
 
 async def as_sent(game: Game, sheet: Sheet, rows: Sequence[Submission]) -> list[Sent]:
     """Make stored submissions ready to be applied again. Each `same` repeats what its own writer knows."""
-    writers = {row.seat_id or _BY_PROXY for row in rows}
-    last_turns = {seat_id: await last_turns_orders(game, sheet.side, seat_id) for seat_id in writers}
+    last_turns = await last_turns_orders_of(game, {row.seat_id or _BY_PROXY: sheet.side for row in rows})
     sent = []
     for row in rows:
         writer, unreadable = row.seat_id or _BY_PROXY, [Refused(**refused) for refused in row.unreadable]

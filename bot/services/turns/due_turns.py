@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from sqlalchemy import select, update
@@ -12,7 +13,7 @@ from bot.services.clock.pauses import announce_deadline, beat
 from bot.services.core.actor import Actor
 from bot.services.core.error_log import is_storage_fault, log_fault
 from bot.services.core.game import Game
-from bot.services.core.giving_way import gives_way
+from bot.services.core.giving_way import gives_way, with_rules
 from bot.services.core.loading import game_by_id
 from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
@@ -66,7 +67,7 @@ class Turns:
     async def run_due(self) -> datetime | None:
         """Close and resolve what is due. Returns when to look again."""
         async with self._transactions.reading() as work:
-            waiting = (Window.phase == Phase.OPEN) & may_lack_orders(work)
+            waiting = (Window.phase == Phase.OPEN) & may_lack_orders(self._transactions.hears_dms)
             query = select(Window.campaign_id, Window.id, Window.due_at, Window.phase)
             query = query.where(Window.due_at.is_not(None), ~waiting).order_by(Window.due_at)
             query = query.where(Window.campaign_id.not_in(self._aside)) if self._aside else query
@@ -83,8 +84,9 @@ class Turns:
                 await self._beat(heard_at)
         behind = len(due) == _BATCH
         for campaign_id, window_id, *_ in due:
-            self._transactions.reports_wait_until = self._transactions.clock() + _HEAD_START if behind else None
-            await self._advance(campaign_id, window_id, heard_at)
+            self._transactions.hold_reports(self._transactions.clock() + _HEAD_START if behind else None)
+            if not (behind and await self._advanced_in_one_step(campaign_id, window_id, heard_at)):
+                await self._advance(campaign_id, window_id, heard_at)
         return next_at
 
     async def stop(self) -> None:
@@ -92,6 +94,23 @@ class Turns:
         for task in self._aside.values():
             task.cancel()
         await asyncio.gather(*self._aside.values(), return_exceptions=True)
+
+    async def _advanced_in_one_step(self, campaign_id: int, window_id: int, heard_at: datetime | None) -> bool:
+        """Try to lock and resolve a window in one transaction, which saves a commit in a backlog.
+
+        If it has to give way, or anything fails, it changes nothing, and `_advance` deals with the cause.
+        """
+        with suppress(Exception), with_rules():
+            async with self._transactions.writing(quick=True) as work:
+                game = await game_by_id(work, campaign_id)
+                if game.window.id != window_id or game.is_large:
+                    return False
+                sheets = await game.sheets()
+                await lock_if_due(game, sheets, heard_at)
+                if game.window.phase is Phase.LOCKED:
+                    await resolve(game, sheets)
+            return True
+        return False
 
     async def _advance(self, campaign_id: int, window_id: int, heard_at: datetime | None) -> None:
         """Lock and resolve a window. A large war takes seconds, so it goes on beside the others."""
@@ -117,14 +136,14 @@ class Turns:
 
     @gives_way
     async def _lock(self, campaign_id: int, window_id: int, heard_at: datetime | None) -> Window | None:
-        async with self._transactions.writing() as work:
+        async with self._transactions.writing(quick=True) as work:
             game = await game_by_id(work, campaign_id)
             if game.window.id != window_id:
                 return None
             if game.is_large and campaign_id not in self._aside:
                 self._set_aside(campaign_id, window_id, heard_at)
                 return None
-            await lock_if_due(game, heard_at)
+            await lock_if_due(game, await game.sheets(), heard_at)
         return game.window if game.window.phase is Phase.LOCKED else None
 
     async def _resolve(self, locked: Window) -> None:
@@ -138,10 +157,10 @@ class Turns:
 
     @gives_way
     async def _commit(self, locked: Window) -> None:
-        async with self._transactions.writing() as work:
+        async with self._transactions.writing(quick=True) as work:
             game = await game_by_id(work, locked.campaign_id)
             if _still_locked(game, locked):
-                await resolve(game)
+                await resolve(game, await game.sheets())
 
     async def _park(self, locked: Window) -> None:
         async with self._transactions.writing() as work:
@@ -184,7 +203,7 @@ class Turns:
             if waiting and not force:
                 return NotAllIn(turn=game.turn_ref, waiting=waiting)
             window.called_by, window.called_at = actor.user_id, window.called_at or called_at
-            await lock_if_due(game, heard_at)
+            await lock_if_due(game, await game.sheets(), heard_at)
             if window.phase is Phase.OPEN:
                 return Said(text=f"Turn {window.turn} will resolve as soon as I have read every DM sent so far.")
             return Said(text=f"Resolving turn {window.turn}.")

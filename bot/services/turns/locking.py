@@ -1,9 +1,10 @@
 """The first of a close's two transactions: lock the window, and freeze its orders."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, bindparam, exists, select
 
 from bot.rules import proof
 from bot.rules.errors import Refusal
@@ -11,12 +12,11 @@ from bot.rules.optional import HasComputer
 from bot.services.clock.due_times import closing_times, schedule
 from bot.services.clock.reminders import grant_grace, remind
 from bot.services.core.game import Game
-from bot.services.core.transactions import Work
 from bot.services.orders.computer import write_computer_orders
 from bot.services.orders.drafts import Draft
 from bot.services.turns import phases
 from bot.services.turns.notices import ModeratorsTurn
-from bot.storage.models import Closing, Heartbeat, Phase, Player, Seat, Seating, Window
+from bot.storage.models import Closing, Heartbeat, Phase, Player, Seat, Seating, Sheet, Window
 
 
 def _has_unread_dms() -> ColumnElement[bool]:
@@ -29,14 +29,20 @@ def _has_unread_dms() -> ColumnElement[bool]:
     )
 
 
-def may_lack_orders(work: Work) -> ColumnElement[bool]:
+def may_lack_orders(hears_dms: bool) -> ColumnElement[bool]:
     """Make a condition that holds of a window while some of its orders may not have arrived.
 
     Only one process hears DMs. Any other must see that it was still listening when the window fell due.
     """
-    if work.transactions.hears_dms:
+    if hears_dms:
         return _has_unread_dms()
     return _has_unread_dms() | ~exists().where(Heartbeat.at >= Window.due_at).correlate(Window)
+
+
+_MAY_LACK_ORDERS = {
+    hears_dms: select(may_lack_orders(hears_dms)).select_from(Window).where(Window.id == bindparam("window"))
+    for hears_dms in (True, False)
+}
 
 
 async def require_dms_read(game: Game) -> None:
@@ -46,12 +52,12 @@ async def require_dms_read(game: Game) -> None:
         raise Refusal("I am still reading the DMs sent while I was away, so I changed nothing. Try again in a minute.")
 
 
-async def lock_if_due(game: Game, heard_at: datetime | None) -> None:
+async def lock_if_due(game: Game, sheets: Sequence[Sheet], heard_at: datetime | None) -> None:
     """Lock the window if it fell due by `heard_at`, the time up to which this process knows that no DM is missing.
 
     Every way of closing a turn comes through here, under the campaign's lock, so only one of them wins.
     """
-    work, window, sheets = game.work, game.window, await game.sheets()
+    work, window = game.work, game.window
     if window.phase is not Phase.OPEN:
         return
     times = closing_times(game, sheets)
@@ -90,8 +96,6 @@ async def lock_if_due(game: Game, heard_at: datetime | None) -> None:
 
 
 async def _must_wait(game: Game, due: list[Closing]) -> bool:
-    if await game.work.session.scalar(
-        select(may_lack_orders(game.work)).select_from(Window).where(Window.id == game.window.id)
-    ):
+    if await game.work.session.scalar(_MAY_LACK_ORDERS[game.work.transactions.hears_dms], {"window": game.window.id}):
         return True
     return due == [Closing.DEADLINE] and await grant_grace(game)

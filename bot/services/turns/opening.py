@@ -1,42 +1,58 @@
 """Opening a window: a new seed, empty sheets, the board for the channel and a briefing for each player."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import Integer, bindparam, exists, func, select
 
-from bot.rules import states
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import side_audience
+from bot.rules.kind import Orders, side_audience
+from bot.rules.states import Screens
 from bot.rules.text import listed
 from bot.services.campaigns.notices import Teammates
 from bot.services.clock.due_times import deadline_from, reschedule, schedule, turn_length
 from bot.services.clock.notices import NewDeadline
 from bot.services.core.game import Game, statuses
 from bot.services.core.loading import game_by_id
-from bot.services.core.notices import Said
+from bot.services.core.notices import Notice, Said
 from bot.services.core.recording import note_act
-from bot.services.core.transactions import Work
+from bot.services.core.transactions import Address, Work, outgoing_values
 from bot.services.letters.sending import deliver_waiting
 from bot.services.orders.computer import put_computer_in
-from bot.services.orders.sheets import ALLOWANCE_A_TURN, last_turns_orders
+from bot.services.orders.sheets import ALLOWANCE_A_TURN, last_turns_orders, last_turns_orders_of
 from bot.services.results.offering import offer_contests
 from bot.services.turns.issuing import Release, release
 from bot.services.turns.maps import forget_lost_sides, maps_for
 from bot.services.turns.notices import Briefing, Opening
 from bot.services.turns.rules_changes import tell_of_new_rules
-from bot.storage.desk_models import Fate
+from bot.storage.desk_models import Fate, Letter, RulingDraft
 from bot.storage.models import Phase, Seat, Seating, Sheet, Window
 
 _NOTICEABLY_LATE = timedelta(minutes=10)
+_OURS = bindparam("campaign", type_=Integer)
+_SPENT = (
+    select(Sheet.side, func.max(Sheet.spent))
+    .join(Window)
+    .where(Window.campaign_id == _OURS, Window.turn >= bindparam("since"))
+    .group_by(Sheet.side)
+)
+_WAITS_FOR_A_TURN = select(
+    exists().where(RulingDraft.campaign_id == _OURS)
+    | exists().where(Letter.campaign_id == _OURS, Letter.fate == Fate.DELAYED)
+    | exists().where(Window.campaign_id == _OURS, Window.phase == Phase.DISCARDED, Window.seed_released_at.is_(None))
+)
+"""Whether a new turn has anything to release or deliver. Few have, and this asks in one statement."""
 
 
 async def open_window(game: Game, turn: int, step: int = 0, news: str | None = None) -> None:
     """Open a window and brief its players. `news` is the headline of the report that was just posted, if one was."""
     work, campaign, previous = game.work, game.campaign, game.latest
     await tell_of_new_rules(game)
+    seats = await game.seats(Seating.SEATED, Seating.NEXT_TURN)
     if previous and not step and not await _has_shown_secrets(game, turn):
-        await _change_sides(game)
-    seats = await game.seats()
+        await _change_sides(game, seats)
+    seats = [seat for seat in seats if seat.seating is Seating.SEATED]
     window = Window(
         campaign_id=campaign.id,
         previous_id=previous.id if previous else None,
@@ -59,9 +75,14 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         window.deadline, window.reminders = work.now + turn_length(work.now, campaign), 0
     work.session.add(window)
     await work.session.flush()
-    campaign.window_id, campaign.next_seed, game.latest = window.id, None, window
-    awaited = game.situation.awaited
+    game.latest = window
+    # These are read before anything else changes, since each statement first writes all that has.
     spent = await _still_spent(game) if previous else {}
+    last_turns = await last_turns_orders_of(game, {seat.id: seat.side for seat in seats if game.awaits(seat)})
+    has_more = news is None or await work.session.scalar(_WAITS_FOR_A_TURN, {"campaign": campaign.id})
+    campaign.window_id, campaign.next_seed = window.id, None
+
+    awaited = game.situation.awaited
     sheets = [
         Sheet(window_id=window.id, side=side, audience=side_audience(side), spent=spent.get(side, 0))
         for side in awaited
@@ -70,66 +91,72 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     put_computer_in(game, sheets)
     schedule(game, sheets)
 
-    board, released = await game.board(None), Release()
+    screens, released = await game.screens(set(campaign.computer_sides) - {seat.side for seat in seats}), Release()
     forget_lost_sides(game)
-    if previous and turn > previous.turn:
+    if previous and turn > previous.turn and has_more:
         released = await release(game, with_edits=news is None)
         await deliver_waiting(game, Fate.DELAYED)
     opening = Opening(
         turn=game.turn_ref,
         sides=statuses(game, seats, sheets),
-        board=None if news else board,
-        has_board=bool(board.sections),
+        board=None if news else screens.board,
+        has_board=bool(screens.board.sections),
         commitment=commitment(window.seed),
-        goal=await game.ask(None, states.goal, None),
+        goal=screens.goal,
         rulings=released.rulings,
         changes=released.changes,
         maps=() if step else maps_for(game, None),
     )
-    outgoing = await work.announce(campaign, opening)
-    outgoing.opens_window = window.id
+    briefings = [_briefing(game, seat, screens, last_turns[seat.id], news) for seat in seats if game.awaits(seat)]
+    await work.queue_all([_opens(game, Address(False, campaign.channel_id), opening), *briefings])
     if window.at_table:
         await offer_contests(game, goes_on)
-    for seat in seats:
-        await brief(game, seat, news)
 
 
-async def brief(game: Game, seat: Seat, news: str | None = None) -> None:
-    if not game.awaits(seat):
-        return
-    last_turn = await last_turns_orders(game, seat.side, seat.id)
+async def brief(game: Game, seat: Seat) -> None:
+    if game.awaits(seat):
+        screens = await game.screens(set(game.situation.awaited) - {seat.side})
+        await game.work.queue_all([_briefing(game, seat, screens, await last_turns_orders(game, seat.side, seat.id))])
+
+
+def _briefing(game: Game, seat: Seat, screens: Screens, last_turn: Orders, news: str | None = None) -> dict[str, Any]:
     is_new = not last_turn or seat.briefed_for_window is None
-    view, guide, goal = await game.ask(seat.side, states.briefing, seat.side)
+    view, guide, goal, picture = screens.briefings[seat.side]
     briefing = Briefing(
         turn=game.turn_ref,
         side=game.sides[seat.side],
         news=news,
         view=view,
         goal=goal,
-        map=(await game.board(seat.side)).map,
+        map=picture,
         maps=maps_for(game, seat.side),
         guide=guide if is_new else None,
         can_repeat=game.seen_by(seat.side).can_repeat(last_turn),
     )
-    outgoing = await game.work.tell(seat.user_id, briefing, game.campaign)
-    outgoing.opens_window, outgoing.briefs_seat = game.window.id, seat.id
+    return _opens(game, Address(True, seat.user_id), briefing, seat.id)
+
+
+def _opens(game: Game, address: Address, notice: Notice, seat_id: int | None = None) -> dict[str, Any]:
+    """Make the outbox's row for a notice that announces the window."""
+    about = {"campaign_id": game.campaign.id, "opens_window": game.window.id, "briefs_seat": seat_id}
+    return outgoing_values(address, notice) | about
 
 
 async def _still_spent(game: Game) -> dict[int, int]:
     """Say how much of each side's allowance is still used up, once this window has given some back."""
-    recent = (Window.campaign_id == game.campaign.id) & (Window.turn >= game.window.turn - 1)
-    spent = select(Sheet.side, func.max(Sheet.spent)).join(Window).where(recent).group_by(Sheet.side)
-    return {side: max(0, most - ALLOWANCE_A_TURN) for side, most in await game.work.session.execute(spent)}
+    spent = await game.work.session.execute(_SPENT, {"campaign": game.campaign.id, "since": game.window.turn - 1})
+    return {side: max(0, most - ALLOWANCE_A_TURN) for side, most in spent}
 
 
 async def _has_shown_secrets(game: Game, turn: int) -> bool:
     """Say whether this turn's hidden forces have been shown already, as they have if an undo brought it back."""
+    if not game.secrets.until_the_end:
+        return False
     opened = exists().where(Window.campaign_id == game.campaign.id, Window.turn >= turn)
-    return game.secrets.until_the_end and bool(await game.work.session.scalar(select(opened)))
+    return bool(await game.work.session.scalar(select(opened)))
 
 
-async def _change_sides(game: Game) -> None:
-    seats = await game.seats(Seating.SEATED, Seating.NEXT_TURN)
+async def _change_sides(game: Game, seats: Sequence[Seat]) -> None:
     moving = [seat for seat in seats if seat.seating is Seating.NEXT_TURN]
     for seat in seats:
         if seat not in moving and any(new.user_id == seat.user_id for new in moving):

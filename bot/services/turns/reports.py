@@ -1,11 +1,14 @@
 """A resolved window's report, as one audience may read it."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from pydantic import TypeAdapter
 from sqlalchemy import select
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
-from bot.rules.kind import EVERYONE, MODERATORS, UMPIRE, Event, reaches, side_audience
+from bot.rules.kind import EVERYONE, MODERATORS, UMPIRE, Event, View, reaches, side_audience
 from bot.services.core import files
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
@@ -40,9 +43,18 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         select(models.Event).where(models.Event.window_id == window.id).order_by(models.Event.id)
     )
     visible = [row for row in rows if row.released_at or reaches(row.audience, audience)]
-    events = tuple(_EVENT.validate_python(row.data) for row in visible)
+    sheets = await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side))
+    report = await report_from(game, window, [row.data for row in visible], sheets, board, audience)
+    return report.model_copy(update={"private": any(row.released_at is None for row in visible)})
+
+
+async def report_from(
+    game: Game, window: Window, visible: Iterable[Any], sheets: Iterable[Sheet], board: View, audience: str = EVERYONE
+) -> Report:
+    """Make a report from the stored events and the board that its audience may see, and from all of the sheets."""
+    events = tuple(map(_EVENT.validate_python, visible))
     seals, words, enclosed = [], {}, list[FileRef]()
-    for sheet in await session.scalars(select(Sheet).where(Sheet.window_id == window.id).order_by(Sheet.side)):
+    for sheet in sheets:
         seal = Seal(side=game.sides[sheet.side], salt="withheld", orders="withheld", hash=str(sheet.hash))
         if sheet.released_at or audience == MODERATORS:
             orders = Draft.model_validate(sheet.draft).orders()
@@ -65,7 +77,7 @@ async def report_of(game: Game, window: Window, audience: str = EVERYONE) -> Rep
         is_last=is_last,
         words=words,
         files=tuple(enclosed),
-        private=any(row.released_at is None for row in visible),
+        private=False,
         sides_have_their_own=audience == EVERYONE and not window.seed_released_at and game.secrets.are_kept_by_many,
         publishes=is_last and game.campaign.secrets_published,
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select, update
 
 from bot.rules import proof, states
 from bot.rules.dice.stream import commitment
@@ -20,27 +20,33 @@ from bot.services.turns import phases
 from bot.services.turns.issuing import promise_next_seed
 from bot.services.turns.notices import Report, RulingDue, WarOver
 from bot.services.turns.opening import open_window
-from bot.services.turns.reports import report_of, was_seated
+from bot.services.turns.reports import report_from, report_of, was_seated
 from bot.services.turns.revealing import publish_secrets
 from bot.services.turns.undo import replay, wants_new_results
+from bot.storage.database import table_of
 from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
 
+_NEW_EVENT = insert(table_of(Event))
+_SUBMISSIONS = (
+    select(Submission.id, Submission.side, Submission.text, Submission.reading, Submission.sent_at)
+    .where(Submission.window_id == bindparam("window"))
+    .order_by(Submission.sent_at, Submission.id)
+)
+_NEW_DIGEST = update(table_of(Submission)).filter_by(id=bindparam("of"))
 
-async def resolve(game: Game) -> None:
+
+async def resolve(game: Game, sheets: Sequence[Sheet]) -> None:
     """Play the locked window, store and post its results, and go on to whatever follows it."""
-    work, campaign, window, sheets = game.work, game.campaign, game.window, await game.sheets()
+    work, campaign, window = game.work, game.campaign, game.window
     secrets = game.secrets
     orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
     hashes, salts = [str(sheet.hash) for sheet in sheets], [str(sheet.salt) for sheet in sheets]
     outcome = await game.ask_whole(states.outcome, orders, window.seed, hashes, salts)
     # These come before any write, so that giving way for them throws little away.
     after = replace(game, stored=outcome.state.stored)
-    await after.board(None)
-    for side in sorted({seat.side for seat in await game.seats()} & set(after.situation.awaited)):
-        await after.board(side)
-        if not after.situation.at_table:
-            await after.ask(side, states.briefing, side)
-    await game.store(outcome.state.stored)
+    board = (
+        await after.board(None) if outcome.next is Next.END else (await after.screens(campaign.computer_sides)).board
+    )
     events = [
         {
             "window_id": window.id,
@@ -51,7 +57,10 @@ async def resolve(game: Game) -> None:
         }
         for event in outcome.events
     ]
-    await work.session.execute(insert(Event), events)
+    with work.session.no_autoflush:
+        await work.session.execute(_NEW_EVENT, events)
+        digests = await _seal_submissions(game, sheets)
+        await game.store(outcome.state.stored)
     for sheet in sheets:
         sheet.audience = secrets.orders.get(sheet.side, EVERYONE)
         sheet.released_at = work.now if sheet.audience == EVERYONE else None
@@ -59,13 +68,17 @@ async def resolve(game: Game) -> None:
         window.seed_released_at = work.now
     phases.move(game, window, Phase.RESOLVED)
     window.rules_version = game.kind.rules_version
-    await _add_to_record(game, sheets, outcome, secrets)
+    await _add_to_record(game, sheets, digests, outcome, secrets)
 
     if outcome.next is Next.END:
         campaign.stage = Stage.ENDED
         if secrets.until_the_end:
             await publish_secrets(game)
-    report = await report_of(game, window)
+    if campaign.secrets_published:
+        report = await report_of(game, window)
+    else:
+        told = [event for event in outcome.events if event["audience"] == EVERYONE]
+        report = await report_from(game, window, told, sheets, board)
     if outcome.next is Next.MODERATOR:
         due = RulingDue(turn=game.turn_ref, moderators=await game.moderators())
         report = report.model_copy(update={"ruling_due": due, "next_commitment": commitment(promise_next_seed(game))})
@@ -76,18 +89,23 @@ async def resolve(game: Game) -> None:
     await _go_on(game, outcome.next, report)
 
 
-async def _add_to_record(game: Game, sheets: Sequence[Sheet], outcome: Outcome, secrets: Secrets) -> None:
+async def _seal_submissions(game: Game, sheets: Sequence[Sheet]) -> dict[int, list[str]]:
+    """Store the digest of each of the window's submissions, and return each side's in the order of sending."""
+    session, salts = game.work.session, {sheet.side: str(sheet.salt) for sheet in sheets}
+    rows = [row for row in await session.execute(_SUBMISSIONS, {"window": game.window.id}) if row.side in salts]
+    digests = {
+        row.id: proof.submission_digest(salts[row.side], row.text, row.reading, row.sent_at.isoformat()) for row in rows
+    }
+    if digests:
+        await session.execute(_NEW_DIGEST, [{"of": number, "digest": digest} for number, digest in digests.items()])
+    return {side: [digests[row.id] for row in rows if row.side == side] for side in salts}
+
+
+async def _add_to_record(
+    game: Game, sheets: Sequence[Sheet], digests: dict[int, list[str]], outcome: Outcome, secrets: Secrets
+) -> None:
     window = game.window
-    query = select(Submission).where(Submission.window_id == window.id).order_by(Submission.sent_at, Submission.id)
-    submissions = (await game.work.session.scalars(query)).all()
-    salts = {sheet.side: str(sheet.salt) for sheet in sheets}
-    for row in submissions:
-        if row.side in salts:
-            row.digest = proof.submission_digest(salts[row.side], row.text, row.reading, row.sent_at.isoformat())
-    orders = [
-        _seal_sheet(sheet, [str(row.digest) for row in submissions if row.side == sheet.side], secrets)
-        for sheet in sheets
-    ]
+    orders = [_seal_sheet(sheet, digests[sheet.side], secrets) for sheet in sheets]
     entry = append_entry(
         game,
         "window",
