@@ -15,6 +15,8 @@ ROWS = {
     "order": orders.order,
     "idle": crowds.idle,
     "burst": crowds.burst,
+    "commit": crowds.commit,
+    "requests": crowds.requests,
     "drawing": pictures.drawing,
     "export": pictures.export,
     "late": orders.late,

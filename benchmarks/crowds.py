@@ -8,18 +8,19 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from benchmarks.club import CROWN, LEAGUE, ORDERS, STRIDE, Club, open_club, populate
+from benchmarks.club import CROWN, LEAGUE, ORDERS, Club, open_club, populate
 from benchmarks.figures import Figure, medians, ms, peak_megabytes, percentile
+from benchmarks.released import RELEASE, TODAY, released, run_in
 from benchmarks.stand_in import StandIn, running
-from bot.render import render
-from bot.services.core.notices import Notice
 from bot.shards import Shards
 
 MANY, BURST, BYSTANDERS = 10_000, 1_000, 100
 _BETWEEN_COMMANDS = 0.2
 _COMMANDS_A_DM = 10
 _DELIVERY_SECONDS = 20
-_DRAWN = 20
+_COUNTED = 30
+_COMMITTING = TODAY / "benchmarks" / "committing.py"
+_OLD_KESSAR = TODAY / "tests" / "examples" / "kessar-0.2.0.toml"
 
 
 async def tick(club: Club) -> None:
@@ -75,14 +76,6 @@ async def meanwhile(discord: StandIn, senders: Iterator[int], goes_on: Callable[
     return waits
 
 
-async def drawing(discord: StandIn) -> tuple[float, float]:
-    """Measure the CPU time and the messages that one campaign's posts take, from a sample still in the outbox."""
-    waiting = await discord.sql("SELECT type, notice FROM outbox WHERE campaign_id > ?", (BURST - _DRAWN) * STRIDE)
-    start = time.thread_time()
-    messages = sum(len(render(Notice.load(*outgoing))) for outgoing in waiting)
-    return (time.thread_time() - start) / _DRAWN, messages / _DRAWN
-
-
 async def burst(folder: Path) -> list[Figure]:
     """1,000 campaigns due in the same second"""
     path = await populate(folder / "burst.db", BURST + BYSTANDERS)
@@ -103,10 +96,9 @@ async def burst(folder: Path) -> list[Figure]:
 
         await discord.fall_due(BURST)
         first = await meanwhile(discord, senders, committing)
-        start, posts = time.perf_counter(), discord.posts
+        start, waiting = time.perf_counter(), await discord.count("outbox")
         second = await meanwhile(discord, senders, delivering)
-        rate = (discord.posts - posts - len(second.receipted)) / (time.perf_counter() - start)
-    drawn, messages = await drawing(discord)
+        delivery = (time.perf_counter() - start) * waiting / (waiting - await discord.count("outbox"))
     slowest = [percentile(waits.acknowledged, 0.99) for waits in (first, second)]
 
     def both(times: Callable[[Waits], list[float]], share: float) -> str:
@@ -127,13 +119,44 @@ async def burst(folder: Path) -> list[Figure]:
         ),
         Figure("… its answer, p99", "", both(lambda each: each.answered, 0.99)),
         Figure("… a DM's receipt, at worst", "", both(lambda each: each.receipted, 1)),
-        Figure("… drawing", "", f"{ms(drawn)} of CPU and {messages:.1f} messages a campaign"),
-        Figure(
-            "… delivery, with drawing",
-            "",
-            f"{rate:.0f} messages a second, so about {BURST * messages / rate:.0f} s for all",
-        ),
+        Figure("… delivery, with drawing", "", f"about {delivery:.0f} s for all"),
     ]
+
+
+async def commit(folder: Path) -> list[Figure]:
+    """committing one of 1,000 turns due at once, against 0.2.0"""
+    with released() as release:
+        old = await asyncio.to_thread(run_in, release, _COMMITTING, folder / "old.db", BURST)
+    new = await asyncio.to_thread(run_in, TODAY, _COMMITTING, folder / "new.db", BURST, _OLD_KESSAR)
+    work = f"committing one of 1,000 turns due at once, on the {RELEASE} `kessar`"
+    measured = f"{new / old:.2f} times: {ms(new)} of CPU against {ms(old)}"
+    return [Figure(work, f"half of {RELEASE}'s", measured, new <= old / 2)]
+
+
+async def requests(folder: Path) -> list[Figure]:
+    """Discord requests for a two-player turn"""
+    counts = []
+    async with running(await populate(folder / "war.db", _COUNTED), _COUNTED) as discord:
+        await discord.skip_catching_up()
+        await asyncio.sleep(2)
+        for campaign in range(_COUNTED):
+            before = discord.requests
+            for user, text in ORDERS.items():
+                await discord.dm(campaign, user, f"{text}\nready")
+            while await discord.count("windows WHERE turn = 2") <= campaign or await discord.count("outbox"):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            # A check that the turn had made due would come now.
+            await asyncio.sleep(0.25)
+            counts.append(discord.requests - before)
+    closing = [count - len(ORDERS) for count in counts]
+    return [
+        Figure("Discord requests for a two-player turn", "at most 4", _spread(closing), max(closing) <= 4),
+        Figure("… with a receipt for each player", "", _spread(counts)),
+    ]
+
+
+def _spread(counts: list[int]) -> str:
+    return f"{sum(counts) / len(counts):.1f} on average, and at most {max(counts)}"
 
 
 async def memory(folder: Path) -> list[Figure]:

@@ -70,8 +70,8 @@ async def play(club: Club, turns: int) -> None:
         raise RuntimeError("The benchmark's war did not go on.")
 
 
-async def bare_write(club: Club, ids: Iterator[int]) -> None:
-    async with club.services.transactions.database.writing() as session:
+async def bare_write(club: Club, ids: Iterator[int], *, quick: bool = False) -> None:
+    async with club.services.transactions.database.writing(quick=quick) as session:
         session.add(Player(user_id=next(ids)))
 
 
@@ -80,10 +80,14 @@ async def order(folder: Path) -> list[Figure]:
     async with open_club(folder / "war.db") as club:
         await club.start(SCENARIO)
         await play(club, 1)
-        whole, bare = await medians(ROUNDS, await ordering(club), partial(bare_write, club, itertools.count(1000)))
+        write = partial(bare_write, club, itertools.count(1000))
+        whole, bare, quick = await medians(ROUNDS, await ordering(club), write, partial(write, quick=True))
         await require_receipts(club)
     measured = f"{whole / bare:.1f} times: {ms(whole)} against {ms(bare)}"
-    return [Figure("an order of ten lines", "at most 5 times a one-row write", measured, whole <= 5 * bare)]
+    return [
+        Figure("an order of ten lines", "at most 5 times a one-row write", measured, whole <= 5 * bare),
+        Figure("… against a quick write", "", f"{whole / quick:.1f} times: {ms(whole)} against {ms(quick)}"),
+    ]
 
 
 async def late(folder: Path) -> list[Figure]:

@@ -69,6 +69,8 @@ class StandIn(AsyncWebhookAdapter):
         self.bot = bot
         self.path = path
         self.posts = 0
+        self.requests = 0
+        """How many have counted against Discord's rate limit, which answers to commands and buttons do not."""
         self.last_dm: dict[str, Any] = {}
         self._files: dict[str, bytes] = {}
         self._catching_up = asyncio.Event()
@@ -76,6 +78,7 @@ class StandIn(AsyncWebhookAdapter):
 
     async def request(self, route: Route, *_: Any, **__: Any) -> Any:
         await asyncio.sleep(0)
+        self.requests += not route.path.startswith(("/interactions", "/webhooks"))
         match route.method, route.path.strip("/").split("/"):
             case "GET", ["users", "@me"]:
                 return _user(_BOT)

@@ -54,6 +54,7 @@ class Jobs:
         self._registering = Job("registering the slash commands", self.registering.run) if shards.hear_dms else None
         services.transactions.wakers = {duty: job.wake for duty, job in self._jobs.items()}
         services.transactions.wakers[Duty.CATCH_UP] = self._wake_to_catch_up
+        services.transactions.wakers[Duty.CHECKS] = self._watching.wake
 
     @property
     def _listening(self) -> bool:

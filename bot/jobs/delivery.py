@@ -17,10 +17,10 @@ from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
 from bot.jobs.sending import send_post, with_bytes
 from bot.render import render
-from bot.render.core.post import Post
+from bot.render.core.post import Post, joined
 from bot.render.core.wire import to_send
 from bot.render.drawn import drawn
-from bot.render.turns.reports import in_a_thread
+from bot.render.turns.reports import in_a_thread, only_opens
 from bot.services import Services
 from bot.services.core.error_log import is_storage_fault, log_fault
 from bot.services.core.transactions import Address, Duty
@@ -101,13 +101,13 @@ class Delivery:
     async def _deliver_all(self, parcel: Parcel | None) -> None:
         while parcel:
             try:
-                message_id = await self._send_under_lease(parcel)
+                message_id, joined = await self._send_under_lease(parcel)
             except Exception as error:
                 await self._failed(parcel, error)
                 return
-            parcel = await self._outbox.sent(parcel, message_id, and_next=not self._stopping)
+            parcel = await self._outbox.sent(parcel, message_id, and_next=not self._stopping, joined=joined)
 
-    async def _send_under_lease(self, parcel: Parcel) -> int:
+    async def _send_under_lease(self, parcel: Parcel) -> tuple[int, bool]:
         """Send a post, and renew its lease for as long as discord.py waits out rate limits and retries."""
         self._sending_since[parcel.address] = discord.utils.utcnow()
         sending = asyncio.create_task(self._send(parcel))
@@ -126,24 +126,34 @@ class Delivery:
             del self._sending_since[parcel.address]
         return sending.result()
 
-    async def _send(self, parcel: Parcel) -> int:
+    async def _send(self, parcel: Parcel) -> tuple[int, bool]:
+        """Send a post. Return its last message's id, and whether that holds the next turn's opening too."""
         if parcel.live_post_id:
             await self._revise(parcel, parcel.live_post_id)
-            return _id_of_now()
-        chunks = await _rendered(parcel)
+            return _id_of_now(), False
+        chunks = await self._messages(parcel)
+        nonces = [f"{parcel.nonce}.{number}" for number in range(len(chunks))]
+        both = None
+        if (opening := parcel.opening) and parcel.chunks_sent < len(chunks) and only_opens(opening.notice()):
+            both = joined(chunks[-1], await self._messages(opening))
+        if opening and both:
+            # Discord would answer the report's own nonce with any copy that was posted without the opening.
+            chunks[-1], nonces[-1] = both, f"{opening.nonce}.j"
         if parcel.address.is_user:
             channel = await self._intake.dm_channel(parcel.address.id)
         else:
             channel = self._client.get_partial_messageable(parcel.address.id)
-            if parcel.type == Opening.tag and await is_thread(self._client, channel.id):
-                chunks = in_a_thread(chunks)
         message_id = _id_of_now()
         for number in range(parcel.chunks_sent, len(chunks)):
-            chunk = await with_bytes(chunks[number], self._files)
-            message_id = await _post(channel, chunk, f"{parcel.nonce}.{number}")
+            message_id = await _post(channel, await with_bytes(chunks[number], self._files), nonces[number])
             if number < len(chunks) - 1:
                 await self._outbox.chunk_sent(parcel, message_id)
-        return message_id
+        return message_id, chunks[-1] is both
+
+    async def _messages(self, parcel: Parcel) -> list[Post]:
+        chunks = await _rendered(parcel)
+        is_threaded = parcel.type == Opening.tag and await is_thread(self._client, parcel.address.id)
+        return in_a_thread(chunks) if is_threaded else chunks
 
     async def _revise(self, parcel: Parcel, post_id: int) -> None:
         revision = await revision_of(self._transactions, post_id, await asyncio.to_thread(parcel.notice))

@@ -1,4 +1,4 @@
-"""Looking at campaigns' channels when a server changes, and asking once a turn who is still a member."""
+"""Looking at campaigns' channels when a server changes, and asking now and then who is still a member."""
 
 import logging
 from collections.abc import Collection

@@ -48,7 +48,7 @@ def _check_turns(windows, posts):
     assert [(turn, phase, entries) for turn, phase, _, entries in past] == [
         (turn, "RESOLVED", 1) for turn in range(1, last_turn)
     ]
-    openings = [post for post in posts if turn_of(post, r"## Turn (\d+) is open")]
+    openings = [post for post in posts if turn_of(post, r"(?s)(?:.*\n)?## Turn (\d+) is open")]
     reports = [post for post in posts if turn_of(post, r"## Turn (\d+):")]
     assert (len(openings), len(reports)) == (len(windows), len(past))
     for (_, _, seed, _), opening in zip(windows, openings, strict=True):

@@ -16,7 +16,7 @@ def sends(table, channel, since=0):
 
 
 def titles(table):
-    return [post.content.split("\n")[0][:9] for post in table.posts() if post.content.startswith("## Turn")]
+    return [line[:9] for line in table.text().split("\n") if line.startswith("## Turn")]
 
 
 async def both_ready(table):

@@ -99,6 +99,17 @@ def with_note(post: Post, note: str) -> list[Post]:
     return [replace(post, content=content)] if length(content) <= CONTENT_LIMIT else [post, Post(note)]
 
 
+def joined(first: Post, then: Sequence[Post]) -> Post | None:
+    """Make one message of a post and a short one that follows it, if they fit. The later one's buttons come first."""
+    if len(then) > 1:
+        return None
+    [last] = then
+    content, rows, files = f"{first.content}\n{last.content}", [*last.rows, *first.rows], [*first.files, *last.files]
+    if length(content) > CONTENT_LIMIT or len(rows) > ROWS or len(_file_sets(files)) > 1:
+        return None
+    return Post(content.strip(), rows, files, list(dict.fromkeys((*first.ping, *last.ping)))[:100])
+
+
 def without_files(post: Post) -> list[Post]:
     return with_note(replace(post, files=()), _NO_UPLOADS)
 

@@ -28,6 +28,7 @@ class Duty(Enum):
     TURNS = auto()
     DELIVERY = auto()
     CATCH_UP = auto()
+    CHECKS = auto()
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,19 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, func, select, update
 
 from bot.services.campaigns.departures import depart
 from bot.services.core.loading import game_by_id
 from bot.services.core.transactions import Transactions
+from bot.services.delivery.check_times import BETWEEN_CHECKS, RETRY
 from bot.services.delivery.lost_channels import cut_off, reconnect, trouble_of, unpark
 from bot.shards import Shards
 from bot.storage.models import Campaign, Moderator, Seat, Seating, Stage
 
 _BATCH = 20
-_BETWEEN_CHECKS = timedelta(days=3)
-"""The longest time between checks. It matters when no turn opens, perhaps because the campaign's moderator has left."""
-_RETRY = timedelta(minutes=30)
 _LIVE = Campaign.stage != Stage.ENDED
 
 
@@ -64,7 +62,7 @@ class ChannelChecks:
             due = due.with_for_update(key_share=True, skip_locked=True)
             claimed = []
             for campaign in (await work.session.scalars(due.limit(_BATCH))).all():
-                campaign.check_at = work.now + _BETWEEN_CHECKS
+                campaign.check_at = work.now + BETWEEN_CHECKS
                 players = select(Seat.user_id).where(Seat.campaign_id == campaign.id, Seat.seating.in_(Seating.live()))
                 moderators = select(Moderator.user_id).where(Moderator.campaign_id == campaign.id)
                 claimed.append((_home(campaign), set(await work.session.scalars(players.union(moderators)))))
@@ -72,7 +70,7 @@ class ChannelChecks:
 
     async def try_later(self, home: Home) -> None:
         async with self._transactions.writing() as work:
-            later = update(Campaign).where(Campaign.id == home.campaign_id).values(check_at=work.now + _RETRY)
+            later = update(Campaign).where(Campaign.id == home.campaign_id).values(check_at=work.now + RETRY)
             await work.session.execute(later)
 
     async def found(self, home: Home, fault: str | None, gone: Collection[int]) -> None:

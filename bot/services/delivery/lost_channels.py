@@ -46,7 +46,7 @@ def check_soon(work: Work, campaign: Campaign) -> None:
     Call it only for a reason that is public: what the check finds is posted, and its time must give nothing away.
     """
     campaign.check_at = work.now
-    work.wakes.add(Duty.CATCH_UP)
+    work.wakes.add(Duty.CHECKS)
 
 
 async def cut_off(game: Game, cause: str, *, refused: bool) -> None:

@@ -25,8 +25,9 @@ from bot.services.delivery.lost_channels import (
     unpark,
 )
 from bot.services.orders.notices import Receipt
+from bot.services.turns.notices import Opening, Report
 from bot.services.turns.opening import opening_delivered
-from bot.storage.models import Campaign, Destination, LivePost, Outgoing, Seat, Seating, Window
+from bot.storage.models import Campaign, Destination, LivePost, Outgoing, Seat, Seating
 
 LEASE = timedelta(minutes=2)
 """How long a destination is held for one sender.
@@ -53,6 +54,12 @@ _NEXT = (
     .order_by((_HAS_ANSWER & _GOES_AHEAD).desc(), Outgoing.id)
     .limit(1)
 )
+_FOLLOWING = (
+    select(Outgoing)
+    .where(Outgoing.address == bindparam("address"), Outgoing.id > bindparam("after"))
+    .order_by(Outgoing.id)
+    .limit(1)
+)
 _ANSWER_WAITS = select(exists().where(Destination.urgent, Destination.due_at <= bindparam("now")))
 
 
@@ -68,6 +75,8 @@ class Parcel:
     chunks_sent: int
     is_answer: bool
     live_post_id: int | None
+    opening: "Parcel | None" = None
+    """The opening that waits right behind a report, and can share its last message."""
 
     def notice(self) -> Notice:
         return Notice.load(self.type, self.stored)
@@ -124,8 +133,11 @@ class Outbox:
             if destination := await _destination(work, parcel):
                 destination.due_at = work.now + LEASE
 
-    async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool) -> Parcel | None:
-        """Finish a post that was sent, and return the destination's next one, still under lease, if it may go now."""
+    async def sent(self, parcel: Parcel, message_id: int, *, and_next: bool, joined: bool = False) -> Parcel | None:
+        """Finish a post that was sent, and return the destination's next one, still under lease, if it may go now.
+
+        With `joined`, its last message held its `opening` too.
+        """
         async with self._transactions.writing() as work:
             if outgoing := await _outgoing(work, parcel):
                 await _discard(work, outgoing)
@@ -137,6 +149,9 @@ class Outbox:
                     await _posted(work, outgoing, first_message_id)
                 elif outgoing.campaign_id and outgoing.type == CutOff.tag:
                     await notice_ended(await game_by_id(work, outgoing.campaign_id), delivered=True)
+            if joined and parcel.opening and (opening := await _outgoing(work, parcel.opening)):
+                await _discard(work, opening)
+                await _posted(work, opening, message_id)
             if (destination := await _destination(work, parcel)) is None:
                 return None
             destination.failures, destination.reported, destination.due_at = 0, False, work.now
@@ -248,8 +263,6 @@ async def _posted(work: Work, outgoing: Outgoing, message_id: int) -> None:
         work.changed.add(campaign)
     if outgoing.opens_window:
         await opening_delivered(work, outgoing.opens_window, message_id)
-        if not (await work.session.get_one(Window, outgoing.opens_window)).step:
-            check_soon(work, campaign)
 
 
 async def _lease_next(work: Work, destination: Destination, *, giving_way: bool = False) -> Parcel | None:
@@ -267,17 +280,24 @@ async def _lease_next(work: Work, destination: Destination, *, giving_way: bool 
     ):
         return None
     destination.due_at, destination.parked = work.now + LEASE, False
-    address = Address.parse(outgoing.address)
-    is_answer = outgoing.campaign_id is None
+    if outgoing.type == Report.tag:
+        behind = await work.session.scalar(_FOLLOWING, {"address": outgoing.address, "after": outgoing.id})
+        if behind and (behind.type, behind.campaign_id) == (Opening.tag, outgoing.campaign_id):
+            return _parcel(outgoing, _parcel(behind))
+    return _parcel(outgoing)
+
+
+def _parcel(outgoing: Outgoing, opening: Parcel | None = None) -> Parcel:
     return Parcel(
         outgoing.id,
-        address,
+        Address.parse(outgoing.address),
         outgoing.type,
         outgoing.notice,
         outgoing.nonce,
         outgoing.chunks_sent,
-        is_answer,
+        outgoing.campaign_id is None,
         outgoing.live_post_id,
+        opening,
     )
 
 
@@ -300,6 +320,8 @@ async def _drop(work: Work, outgoing: Outgoing, now_id: int, *, gone: bool) -> N
             check_soon(work, campaign)
         elif not seat.dms_closed and seat.seating is Seating.SEATED:
             seat.dms_closed = True
+            # Discord can say the same of someone who has left.
+            check_soon(work, campaign)
             text = (
                 "has DMs closed, and gets no briefings. They can play with /orders in this channel, and read /letters."
             )

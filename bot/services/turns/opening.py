@@ -18,6 +18,7 @@ from bot.services.core.loading import game_by_id
 from bot.services.core.notices import Notice, Said
 from bot.services.core.recording import note_act
 from bot.services.core.transactions import Address, Work, outgoing_values
+from bot.services.delivery.lost_channels import check_soon
 from bot.services.letters.sending import deliver_waiting
 from bot.services.orders.computer import put_computer_in
 from bot.services.orders.sheets import ALLOWANCE_A_TURN, last_turns_orders, last_turns_orders_of
@@ -49,6 +50,8 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     """Open a window and brief its players. `news` is the headline of the report that was just posted, if one was."""
     work, campaign, previous = game.work, game.campaign, game.latest
     await tell_of_new_rules(game)
+    if previous is None:
+        check_soon(work, campaign)
     seats = await game.seats(Seating.SEATED, Seating.NEXT_TURN)
     if previous and not step and not await _has_shown_secrets(game, turn):
         await _change_sides(game, seats)

@@ -13,6 +13,7 @@ from bot.rules.states import Outcome
 from bot.services.clock.reminders import count_misses
 from bot.services.core.game import Game
 from bot.services.core.recording import append_entry
+from bot.services.delivery.check_times import plan_check
 from bot.services.orders.drafts import Draft
 from bot.services.orders.enclosing import settle_files
 from bot.services.results.tales import file_tales
@@ -70,6 +71,7 @@ async def resolve(game: Game, sheets: Sequence[Sheet]) -> None:
     window.rules_version = game.kind.rules_version
     await _add_to_record(game, sheets, digests, outcome, secrets)
 
+    plan_check(game, sheets)
     if outcome.next is Next.END:
         campaign.stage = Stage.ENDED
         if secrets.until_the_end:
