@@ -53,6 +53,8 @@ class To:
 
 
 class Fit(IntEnum):
+    """How well some words fit an addressee."""
+
     NONE = 0
     GUESS = 1
     CLOSE = 2
@@ -73,6 +75,7 @@ class Addressees:
         self._folded = [fold(name).removeprefix("the ") for name in names]
 
     def one(self, typed: str) -> Match:
+        """Match one name. Words that could mean several sides are a guess at nobody."""
         said = fold(typed).removeprefix("the ")
         if said in self._folded:
             return Match(To((self._folded.index(said),)), Fit.EXACT)

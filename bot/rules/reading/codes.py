@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.rules.reading.english import UNCLEAR
 from bot.rules.reading.finding import Finder
@@ -14,17 +15,25 @@ _RANGE = re.compile(r"(?:-+|\.\.+)\s*|\s+(?:-+|\.\.+)\s+")
 _HIGHEST_IN_A_LIST = 999
 
 
+class Code(NamedTuple):
+    letter: str
+    number: int
+    length: int
+    """How many words it takes."""
+
+
 def codes_at(line: Line, at: int, finder: Finder) -> tuple[int, list[Term]]:
     """Read a code, and any range or list of bare numbers that goes on from it. Also returns the words taken."""
     if (first := code_at(line, at)) is None:
         return 0, []
-    end, letter, numbers = at + first[0], first[1], [first[2]]
+    end, letter, numbers = at + first.length, first.letter, [first.number]
     while letter not in line.vocabulary.unlisted and (more := _more_numbers(line, end, letter, numbers[-1], finder)):
-        if set(more[1]) & set(numbers):
+        end, added = more
+        if set(added) & set(numbers):
             # "F1-F6 - F4" is no range of a range.
-            return more[0] - at, [Term(Role.QUALIFIER, UNCLEAR)]
-        finder.effort.spend(2 * len(more[1]) + len(numbers) // 8)
-        end, numbers = more[0], [*numbers, *more[1]]
+            return end - at, [Term(Role.QUALIFIER, UNCLEAR)]
+        finder.effort.spend(2 * len(added) + len(numbers) // 8)
+        numbers += added
     return end - at, [coded(line.vocabulary.role_of(letter), f"{letter}{number}") for number in numbers]
 
 
@@ -32,26 +41,27 @@ def coded(role: Role, code: str) -> Term:
     return Term(role, code, code, codes=(code,))
 
 
-def code_at(line: Line, at: int) -> tuple[int, str, int] | None:
-    """Read one code. Returns how many words it takes, its letter and its number."""
+def code_at(line: Line, at: int) -> Code | None:
+    """Read the one code that begins at a word."""
     written = _CODE.fullmatch(line.words[at])
     if written and (letter := line.vocabulary.letter_of(written[1])):
-        return 1, letter, int(written[2])
+        return Code(letter, int(written[2]), 1)
     letter = line.vocabulary.letter_of(line.words[at])
     if letter and not line.tokens[at + 1].gap.strip(" #") and (number := number_at(line.words, at + 1)):
-        return 1 + number.length, letter, number.value
+        return Code(letter, number.value, 1 + number.length)
     return None
 
 
 def _more_numbers(line: Line, at: int, letter: str, last: int, finder: Finder) -> tuple[int, Sequence[int]] | None:
+    """Read the next step of a range or a list. Returns the word after it, and the numbers that it adds."""
     word, gap = line.words[at], line.tokens[at].gap
     is_worded = word in ("to", "through", "thru") and line.vocabulary.joining.isdisjoint(line.words)
     is_range = is_worded or bool(_RANGE.fullmatch(gap))
     at += is_worded or word == "and"
     if not line.words[at] or not (is_range or word == "and" or gap.strip() in (",", "/", "+")):
         return None
-    if is_range and (code := code_at(line, at)) and code[1] == letter:
-        length, number = code[0], code[2]
+    if is_range and (code := code_at(line, at)) and code.letter == letter:
+        length, number = code.length, code.number
     elif (bare := number_at(line.words, at)) and _stands_alone(line, at, bare.length, finder):
         length, number = bare.length, bare.value
     else:

@@ -27,7 +27,8 @@ class Word(NamedTuple):
 
 def stretches(text: str, joiners: str = "") -> list[tuple[str, str]]:
     """Split a list at its commas and the like, and at a grammar's own joiners. Each piece comes after its joiner."""
-    pieces = ["", *re.split(f"(?i)({_JOINERS}{joiners and '|'}{joiners})", text)]
+    any_joiner = f"{_JOINERS}|{joiners}" if joiners else _JOINERS
+    pieces = ["", *re.split(f"(?i)({any_joiner})", text)]
     return list(zip(pieces[::2], pieces[1::2], strict=True))
 
 
@@ -36,9 +37,11 @@ def words_of(stretch: str) -> Iterator[Word]:
     found, at = tokens(stretch), 0
     spelt = [_TIMES.sub("", token.word) for token in found]
     while (first := found[at]).word:
-        if count := count_at(spelt, start := at + (spelt[at] == "x")):
+        start = at + 1 if spelt[at] == "x" else at
+        if count := count_at(spelt, start):
             end = start + count.length
-            end += spelt[end] == "x" and found[end + 1].gap.isspace() and not count_at(spelt, end + 1)
+            if spelt[end] == "x" and found[end + 1].gap.isspace() and not count_at(spelt, end + 1):
+                end += 1
             text = " ".join(token.word for token in found[at:end])
             times = bool(re.search(r"(?<![a-z])x|[×*]", first.gap + text + found[end].gap))
             yield Word(COUNT, text, first.gap, first.start, found[end - 1].end, count.value, times)

@@ -7,12 +7,17 @@ from bot.rules.reading.english import WHICH
 from bot.rules.reading.terms import ALL, UNITS, Role, Statement, Term, part, shape, values
 
 _SPARED = "u(?:[,&o]*u)*"
+# "All except U3", "U2 instead of U1" and "all defend P5, not U3".
 _EXCEPTION = re.compile(f"[,&]*(?P<word>[xi]|(?<=[,p])!(?={_SPARED}$)|(?:(?<=u)|(?<=u,))!(?=u,?v))(?P<units>{_SPARED})")
+# The end of "attack P5, not P7" and of "attack rather than defend".
 _RATHER_THAN = re.compile("(?<=p),?[i!][ta]?p$|(?<=n),?[i!]n$|(?<=[vp]),?iv[ta]?p?$")
+# What leads to the verb in "except U3, who defends".
 _ITS_OWN_ORDER = re.compile("(?:,?y|:)?[ta]?(?=v)")
+# "U1 attack P5, and U2 too".
 _TOO = re.compile(f"(?P<order>{UNITS}[:t]?v[^uv]*?)[,&]+(?P<units>{UNITS}m|m{UNITS}$)(?:[,&]+|$)")
 # In "U1 and U2 all attack" and "U2 also defends", a word adds nothing.
 _NEEDLESS = re.compile("u[,&]*u(g)t?v|(m)(?=[ug]*t?v)|(?<=[vpnk]),?(m)|(y)")
+# "Cancel U1, U2 attack P5".
 _CANCEL_THEN_ORDER = re.compile("(?P<cancel>[ug]?[c!][^,]+),+(?P<order>[ug][^,]*v.*)")
 
 

@@ -8,7 +8,7 @@ from bot.rules.reading.english import ASKING, DOUBT, FIGURE, GREETING, NOT_WHOLE
 from bot.rules.reading.finding import Finder, Found
 from bot.rules.reading.marks import doubts_in, marks_before
 from bot.rules.reading.numbers import number_at
-from bot.rules.reading.terms import ALL, UNITS, Phrases, Role, Term, shape
+from bot.rules.reading.terms import ALL, SUBJECT, Phrases, Role, Term, shape
 from bot.rules.reading.vocabulary import Line, Vocabulary
 from bot.rules.text import fold
 
@@ -39,6 +39,7 @@ class Lexer:
         self._headings = dict.fromkeys(map(fold, headings), Term(Role.COURTESY))
 
     def terms(self, text: str) -> list[Term]:
+        """Read a line as terms. Courtesies are left out, and a word that is not known is kept as unknown."""
         line, found, at = Line(text, self.vocabulary, self._headings), list[Term](), 0
         self.effort.spend(20 * len(line.tokens))
         self.effort.weigh(len(line.tokens) // _WORDS_A_TERM)
@@ -58,7 +59,7 @@ class Lexer:
         found += self._marks(line, at, found)
         # "🛡️ Free Brigade" has its verb in front.
         signs = [Term(Role.VERB, verb, sign) for sign, verb in self.vocabulary.signs.items() if sign in text]
-        if len(signs) == 1 and (subject := re.match(f"(?:{UNITS}|g)(?=[^v]*$)", shape(found))):
+        if len(signs) == 1 and (subject := re.match(f"{SUBJECT}(?=[^v]*$)", shape(found))):
             found.insert(subject.end(), signs[0])
         is_a_request = _REQUEST.match(" ".join(line.words[:3]))
         return [term for term in found if not (is_a_request and term.text == "?")]
@@ -85,9 +86,8 @@ class Lexer:
 
     def _marks(self, line: Line, at: int, found: Sequence[Term]) -> list[Term]:
         last = found[-1] if found else _NOTHING
-        return list(
-            marks_before(line, at, last, self._finder.spelling([last] if last.end == line.tokens[at - 1].end else []))
-        )
+        name = self._finder.spelling([last]) if last.end == line.tokens[at - 1].end else ""
+        return list(marks_before(line, at, last, name))
 
     def _doubts(self, line: Line, at: int, length: int, last: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
         """Find marks that would otherwise be lost: inside a phrase or a name, or between "all" and a unit."""
@@ -187,7 +187,7 @@ class Lexer:
         ):
             return int(not line.words[at + 1] or line.tokens[at + 1].follows(",.!:"))
         if phrase.value == ALL and (count := number_at(line.words, at)):
-            return count.length * (count.value == len(self.names[Role.UNIT].names))
+            return count.length if count.value == len(self.names[Role.UNIT].names) else 0
         return int(phrase.value == FIGURE and word.isdigit())
 
 

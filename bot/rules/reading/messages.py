@@ -51,7 +51,7 @@ def check_size(orders: Orders) -> None:
 
 
 def read_message(text: str, standing: Orders) -> Reading:
-    """The order is known by its words' digest and its dice, so that it can be replayed after they are erased."""
+    """Read a message as one order, which its words' digest and its dice name, so that it replays once erased."""
     words, reading = text.strip(), Reading()
     if is_blank(words):
         return reading
@@ -83,7 +83,7 @@ def read_message(text: str, standing: Orders) -> Reading:
 
 
 def roll_dice(side: int, orders: Orders, dice: Dice) -> Iterator[tuple[str, str]]:
-    """Each roll as it is written into the order, and as it is logged."""
+    """Roll a side's dice, and yield each roll as it is written into the order and as it is logged."""
     for unit in sorted(orders):
         for number, written in enumerate(orders[unit].targets, 1):
             purpose = f"{side}/{unit}/{number}"
@@ -93,6 +93,7 @@ def roll_dice(side: int, orders: Orders, dice: Dice) -> Iterator[tuple[str, str]
 
 
 def with_rolls(orders: Orders, rolls: Sequence[str]) -> Iterator[str]:
+    """Yield each message's words, with the results in place of its dice."""
     remaining = iter(rolls)
     for unit in sorted(orders):
         own = [f"🎲 {next(remaining)}" for _ in orders[unit].targets]

@@ -23,7 +23,7 @@ def _spaced(name: str) -> str:
 
 
 def as_code(phrase: str) -> str | None:
-    """`U3` for the folded phrases `u3`, `u 03` and `unit 3`."""
+    """Read a folded phrase as a code: `u3`, `u 03` and `unit 3` are all `U3`."""
     match = _CODE.fullmatch(phrase)
     return f"{(match[1] or match[2]).upper()}{match[3]}" if match else None
 
@@ -47,7 +47,7 @@ def check_names(what: str, names: Iterable[str]) -> None:
 
 
 def _apart(letters: str, name: str) -> bool:
-    """Whether the letters are in the name with no digit beside them: part of a number is another number."""
+    """Say whether the letters are in the name with no digit beside them: part of a number is another number."""
     start = name.find(letters)
     while start >= 0:
         if not (name[:start][-1:].isdigit() or name[start + len(letters) :][:1].isdigit()):
@@ -76,15 +76,12 @@ class Names:
     def named(self, phrase: str) -> str | None:
         return self._exact.get(phrase)
 
-    def exactly(self, phrase: str) -> str | None:
-        code = self.named(phrase) or as_code(phrase)
-        return code if code in self.names else None
-
     def mention(self, letters: str) -> bool:
+        """Say whether the letters are anywhere in any name."""
         return letters in self._everything
 
     def containing(self, phrase: str) -> list[str]:
-        """The names that have this phrase in them as whole words."""
+        """List the codes of the names that have this phrase in them as whole words."""
         if phrase not in self._containing:
             whole = f" {phrase} "
             self.effort.spend(len(self.names) // 8)
@@ -92,8 +89,9 @@ class Names:
         return self._containing[phrase]
 
     def fitting(self, words: Sequence[str]) -> list[str]:
-        """Every code that the words could mean, by the closest kind of fit that finds any."""
-        if code := self.exactly(" ".join(words)):
+        """List every code that the words could mean, by the closest kind of fit that finds any."""
+        phrase = " ".join(words)
+        if (code := self.named(phrase) or as_code(phrase)) and code in self.names:
             return [code]
         key = tuple(words)
         if key not in self._fitting:
@@ -132,9 +130,9 @@ class Names:
         return [code for code in candidates if has_in_order(self._spaced[code])]
 
     def near(self, phrase: str) -> str | None:
-        """The code that a near miss probably meant."""
+        """Return the code that a near miss probably meant."""
         self.effort.spend(len(self.names) // 2)
-        for spellings in (self._exact, self._words):
-            if match := process.extractOne(phrase, spellings.keys(), scorer=fuzz.ratio, score_cutoff=75):
-                return spellings[match[0]]
+        for codes in (self._exact, self._words):
+            if match := process.extractOne(phrase, codes.keys(), scorer=fuzz.ratio, score_cutoff=75):
+                return codes[match[0]]
         return None

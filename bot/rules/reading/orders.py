@@ -14,15 +14,20 @@ from bot.rules.reading.english import RETARGET
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.lines import laid_out, without_numbering
 from bot.rules.reading.statements import Statements
-from bot.rules.reading.terms import REST, UNITS, Role, Statement, Term, shape, values
+from bot.rules.reading.terms import REST, SUBJECT, UNITS, Role, Statement, Term, shape, values
 from bot.rules.reading.words import DOUBTING_MARKS
 from bot.rules.text import fold, listed, quoted
 
 _Clause = TypeVar("_Clause")
 _GIVING_UP = re.compile(r"(?:(?:i|we) )?(surrender|withdraw)s?( confirm(?:ed)?)?")
 _FIGHTING_ON = re.compile(r"\b(?:no|not|never|dont|cancel(?: the| my| our)?) (?:surrender|withdraw)")
-_WHO, _WHAT = f"(?:{UNITS}|g)", "v[ta]?p?"
-_CANCELLING = re.compile(f"c{_WHO}|[c!]u{_WHAT}|{_WHO}[:t]?(?:c|[c!]t?{_WHAT})|[c!]{_WHAT}(?:[wf]{_WHO})?")
+_DEED = "v[ta]?p?"
+_CANCELLING = re.compile(
+    f"c{SUBJECT}"  # cancel U4
+    f"|[c!]u{_DEED}"  # cancel U4's attack on P5
+    f"|{SUBJECT}[:t]?(?:c|[c!]t?{_DEED})"  # U4 does not attack
+    f"|[c!]{_DEED}(?:[wf]{SUBJECT})?"  # don't attack P5 with U4
+)
 _MOST_READINGS, _LONGEST_GIVING_UP = 12, 80
 _ASKS = re.compile(r"(?i)\W*(?:what|how|why|when|where|which|who)\b.*\?")
 _NO_ANSWER = (
@@ -48,7 +53,9 @@ class OrderReader(ABC, Generic[_Clause]):
         self._by_group: set[str] = set()
         """The units that were last addressed only as "all" or "the rest"."""
         self._named: set[str] = set()
+        """The units that were last addressed by name or code."""
         self._doubts_groups = False
+        """Whether an order failed for a unit that is not known, so that "all" or "the rest" may have too many."""
 
     @abstractmethod
     def clauses(self, terms: Sequence[Term]) -> Sequence[_Clause]:
@@ -100,7 +107,8 @@ class OrderReader(ABC, Generic[_Clause]):
         reading = self.reading
         reading.stance, reading.hangs_together = statements.stance, statements.hang_together
         reading.remarks += [*(f"I passed over {quoted(text)}." for text in statements.passed_over[:3]), *self.remarks()]
-        reading.doubted |= self._by_group if self._doubts_groups else set()
+        if self._doubts_groups:
+            reading.doubted |= self._by_group
         reading.hold_doubted()
         return reading
 
@@ -116,21 +124,24 @@ class OrderReader(ABC, Generic[_Clause]):
     def _read(self, statement: Statement, following: Sequence[Statement]) -> None:
         self.effort.spend(30)
         is_plain = shape(statement.terms) == "uvp"
-        terms, is_parsed = statement.terms if is_plain else self.reworded(self._retargeted(statement.terms)), False
-        named = values(terms, Role.UNIT)
+        terms = statement.terms if is_plain else self.reworded(self._retargeted(statement.terms))
+        is_parsed = False
         try:
             if is_plain or not (self._gives_up(statement) or self._cancels(terms, following)):
-                clauses, is_parsed = self._parsed(terms), True
-                self._take(statement, named, *self.orders_in(clauses))
+                clauses = self._parsed(terms)
+                is_parsed = True
+                self._take(statement, values(terms, Role.UNIT), *self.orders_in(clauses))
         except Refusal as refusal:
-            self.reading.refused.append(
-                Refused(statement.text, _NO_ANSWER if _ASKS.match(statement.text) else str(refusal))
-            )
-            meant = units_meant(self.lexer, terms) | statement.spared
-            is_marked = statement.corrects or statement.is_taken_back or statement.is_joined
-            self.reading.doubted |= {EVERY_UNIT} if is_marked or (could_qualify(terms) and not is_parsed) else meant
-            is_for_nobody = meant.isdisjoint(self.lexer.names[Role.UNIT].names) and re.match("[zu].*v", shape(terms))
-            self._doubts_groups = self._doubts_groups or bool(is_for_nobody)
+            self._refuse(statement, terms, str(refusal), is_parsed=is_parsed)
+
+    def _refuse(self, statement: Statement, terms: Sequence[Term], reason: str, *, is_parsed: bool) -> None:
+        """Say why a statement was not taken, and doubt the orders that it could bear on."""
+        self.reading.refused.append(Refused(statement.text, _NO_ANSWER if _ASKS.match(statement.text) else reason))
+        meant = units_meant(self.lexer, terms) | statement.spared
+        is_marked = statement.corrects or statement.is_taken_back or statement.is_joined
+        self.reading.doubted |= {EVERY_UNIT} if is_marked or (could_qualify(terms) and not is_parsed) else meant
+        if meant.isdisjoint(self.lexer.names[Role.UNIT].names) and re.match("[zu].*v", shape(terms)):
+            self._doubts_groups = True
 
     def _retargeted(self, terms: Sequence[Term]) -> Sequence[Term]:
         """Read "switch U2 to P8" as the unit's own order, at the new place."""
@@ -154,6 +165,7 @@ class OrderReader(ABC, Generic[_Clause]):
         raise first or Refusal(self.lexer.vocabulary.advice)
 
     def _take(self, statement: Statement, named: Sequence[str], orders: Orders, left_out: str) -> None:
+        """Keep a statement's orders, and doubt those that it may not have meant to replace."""
         earlier, doubted = self.reading.orders, self.reading.doubted
         changed = [key for key, order in orders.items() if earlier.get(key, order) != order and key != self.adds_up]
         own = [key for key in changed if unit_of(key) in named and unit_of(key) not in self._by_group]
@@ -171,10 +183,10 @@ class OrderReader(ABC, Generic[_Clause]):
         self._named = (self._named - orders.keys()) | set(named)
         doubted -= set(named) - {self.adds_up}
         for order in orders.values():
-            if statement.is_taken_back and self.orders.get(order.unit) == order:
-                self._drop(order.unit)
-            elif not statement.is_taken_back:
+            if not statement.is_taken_back:
                 self.keep(order)
+            elif self.orders.get(order.unit) == order:
+                self._drop(order.unit)
         if statement.is_taken_back:
             self.reading.remarks.append("You took an order back, so I left it out.")
         meanings = {(order.verb, order.targets) for order in orders.values()}
@@ -209,22 +221,21 @@ class OrderReader(ABC, Generic[_Clause]):
         units, verbs, places = (values(terms, role) for role in (Role.UNIT, Role.VERB, Role.PLACE))
         if strangers := [code for code in values(said, Role.UNIT) if not self.is_own(code)]:
             raise Refusal(f"{strangers[0]} is not yours to order.")
-        spared = [code for term in terms if term.role is Role.GROUP for code in term.codes]
+        spared = {code for term in terms if term.role is Role.GROUP for code in term.codes}
         keys = [
             key
             for key, order in self.orders.items()
-            if unit_of(key) in (units or [unit_of(key)]) and unit_of(key) not in spared
-            if order.verb in (verbs or [order.verb]) and set(places) <= set(order.targets)
+            if (not units or unit_of(key) in units) and unit_of(key) not in spared
+            if (not verbs or order.verb in verbs) and set(places) <= set(order.targets)
         ]
         # "U2 does not attack. U2 defends" rules out nothing that the next statement leaves open.
         is_settled = units and any(values(each.terms, Role.UNIT) == units for each in following)
         if REST in values(terms, Role.GROUP) or (verbs and not keys and not is_settled):
             raise Refusal("You have given no such order, so there is none to cancel. Say what is to be done instead.")
-        if (
-            not (units or places or any(term.role is Role.VERB and term.text.endswith("s") for term in terms))
-            and len({self.orders[key].targets for key in keys}) > 1
-            and said[0].role is Role.CANCEL
-        ):
+        # "Cancel the attack" means one of them, and "cancel the attacks" means all.
+        is_plural = any(term.role is Role.VERB and term.text.endswith("s") for term in terms)
+        means_one = said[0].role is Role.CANCEL and not (units or places or is_plural)
+        if means_one and len({self.orders[key].targets for key in keys}) > 1:
             raise Refusal(f"Which one? {listed(keys)} have such orders. Name the unit or the place.")
         # A unit's order may be hidden from a player who joined late, and the answer must not depend on it.
         for key in (*keys, *(() if verbs else units)):

@@ -13,15 +13,18 @@ from bot.rules.reading.english import LAST, MILD
 from bot.rules.reading.exceptions import simplified
 from bot.rules.reading.lexer import Lexer
 from bot.rules.reading.lines import COMMENT, SET_ASIDE, struck, without_numbering
-from bot.rules.reading.terms import UNITS, Role, Statement, Term, part, shape, values
+from bot.rules.reading.terms import SUBJECT, UNITS, Role, Statement, Term, part, shape, values
 from bot.rules.reading.words import Word
 from bot.rules.text import fold
 
 # A full stop or a semicolon inside one order, as in "U1 atk. P5" or a spreadsheet's "U1;attack;P5".
 _INNER_STOP = re.compile("(?<=[vp])s(?=p)|(?<=[ugn])s(?=v)|(?<=v)s(?=n)")
+# One sentence of a line, up to a stop, a correction or a taking back, with any "ready" at its end.
 _PIECE = re.compile("(?P<lead>[,&:]*)(?P<body>[^seb]*?)[,&:]*(?P<ready>r[,&r]*)?(?P<mark>[seb]|$)")
+# "Except U3, everyone defends" and "Instead of U1, U2 attacks P5".
 _EXCEPTION_FIRST = re.compile("(?P<exception>xu(?:&u)?(?=,g)|iu),(?P<who>[gu])(?P<order>t?v.*)")
 _TAKING_BACK = ("disregard", "dont", "cancel", "ignore")
+# "U1 attack P5, and P7 next turn".
 _PLAN = re.compile("(?P<now>[^q]*?v[ta]?[pn]?(?=[,&])|)[,&]*(?P<plan>[^qc!xi]*q[^qc!xi]*)")
 _LONGEST_QUOTE = 1_000
 _NAMING = "meant|mean|should|make|instead"
@@ -30,6 +33,8 @@ _COMMA = Term(Role.COMMA, ",")
 
 
 class Statements:
+    """Takes a message's lines one by one, and then gives its statements."""
+
     def __init__(self, lexer: Lexer) -> None:
         self._lexer = lexer
         self._found: list[Statement] = []
@@ -187,18 +192,22 @@ class Statements:
 def _together(last: Statement, new: Statement) -> list[Term]:
     """Return the one statement that two make, if the second only finishes or corrects the first."""
     before, roles = shape(last.terms), shape(new.terms)
+    # "Except U3", "not U3" and "U3 too".
     if re.match(f"[xi]u|!{UNITS}$|{UNITS}m$|m{UNITS}$", roles):
         return [*last.terms, _COMMA, *new.terms]
+    # A place for a verb that had none.
     if not new.corrects and before.endswith(Role.VERB) and re.fullmatch("[ta]?p", roles):
         return [*last.terms, *new.terms]
-    subject, is_one_order = re.match(f"{UNITS}|g", before), before.count(Role.VERB) <= 1
+    subject, is_one_order = re.match(SUBJECT, before), before.count(Role.VERB) <= 1
+    # An order for units that had none, or a new one for the same units.
     if subject and re.fullmatch("t?v[^ugz]*", roles) and (subject[0] == before or (new.corrects and is_one_order)):
         return [*last.terms[: subject.end()], *new.terms]
-    # A lone place or number, as in "I meant the ridge", stands in for the order's only one.
-    lone = re.fullmatch("(?P<who>u?):?[ta]?(?P<what>p|n)k?(?:,?[i!][pn])?", roles)
+    # Another unit for the same order, as in "I meant the Lancers".
     if roles == Role.UNIT and new.corrects and before.count(Role.UNIT) == 1 and re.search(_NAMING, fold(new.text)):
         last.spared.update(values(last.terms, Role.UNIT))
         return [new.terms[0] if term.role is Role.UNIT else term for term in last.terms]
+    # A lone place or number, as in "I meant the ridge", stands in for the order's only one.
+    lone = re.fullmatch("(?P<who>u?):?[ta]?(?P<what>p|n)k?(?:,?[i!][pn])?", roles)
     if not (lone and new.corrects and is_one_order and before.count(lone["what"]) == 1):
         return []
     if lone["who"] and values(new.terms, Role.UNIT) != values(last.terms, Role.UNIT):

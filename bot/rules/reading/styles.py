@@ -167,9 +167,9 @@ class Messages(Style):
         return (), {}
 
     def describe(self, kind: Kind[Any], known: Any, order: Order) -> str:
-        return (
-            (order.words or messages.ERASED) if messages.is_message(order) else " ".join((order.verb, *order.targets))
-        )
+        if messages.is_message(order):
+            return order.words or messages.ERASED
+        return " ".join((order.verb, *order.targets))
 
     def objection(self, kind: Kind[Any], known: Any, side: int, order: Order) -> str | None:
         return None

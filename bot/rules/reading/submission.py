@@ -56,6 +56,7 @@ def read_submission(
     last_turn: Orders,
     unreadable: Iterable[Refused] = (),
 ) -> Understood:
+    """Read a message against the side's `standing` orders. `last_turn` has those that `same` repeats."""
     whole = Reading(refused=list(unreadable))
     words: set[Word] = set()
     stance, style, before = None, style_of(kind), standing
@@ -77,7 +78,8 @@ def read_submission(
         words.add(word)
     if EVERY_UNIT in whole.doubted:
         # A doubt covers the message's `clear` and `save these` too.
-        whole.cancelled |= before.keys() - whole.orders.keys() if Word.CLEAR in words else set()
+        if Word.CLEAR in words:
+            whole.cancelled |= before.keys() - whole.orders.keys()
         words -= {Word.CLEAR, Word.SAVE}
     whole.hold_doubted()
     if len(whole.refused) > MOST_REFUSALS:

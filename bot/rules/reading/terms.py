@@ -46,6 +46,9 @@ class Role(StrEnum):
 QUALIFYING = "o!cxiebqj"
 """The roles that can change the meaning of other lines, unless a grammar has found their place."""
 UNITS = "u(?:[,&]*u)*"
+"""The shape of a list of units."""
+SUBJECT = f"(?:{UNITS}|g)"
+"""The shape of whoever an order is for: some units, or a group such as "the rest"."""
 ALL, REST = "all", "rest"
 
 
@@ -81,10 +84,12 @@ Phrases = Mapping[str, Term]
 
 
 def shape(terms: Iterable[Term]) -> str:
+    """Return the terms' roles as one string, for a pattern to match."""
     return "".join([term.role for term in terms])
 
 
 def values(terms: Iterable[Term], role: Role) -> tuple[str, ...]:
+    """Return the values of the terms that have this role, each once and in order."""
     return tuple(dict.fromkeys(term.value for term in terms if term.role is role))
 
 
