@@ -1,7 +1,6 @@
 """An import: its files are checked whole, and then handed to the bot as rows, a few at a time."""
 
 import json
-import os
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -14,7 +13,7 @@ from bot.rules.files import check_size
 from bot.rules.kind import EVERYONE, MODERATORS, View, side_audience
 from bot.rules.kinds import KINDS
 from bot.rules.record import bounds, entries, file
-from bot.rules.record.packing import unpacking
+from bot.rules.record.packing import append, unpacking
 from bot.rules.record.reading import Record
 from bot.rules.record.states import state_fields
 from bot.rules.record.steps import Shelf, Steps, scratch_file
@@ -56,14 +55,15 @@ class Arrival:
         self._files: dict[int, tuple[str, IO[bytes]]] = {}
         self._shelf, self._places = Shelf[Row](), list[int]()
         self._stored: set[str] = set()
+        """The hashes of the states that have a row."""
         self._next_window: dict[str, bool] = {}
+        """What the latest state says of the window that is played from it."""
 
     def receive(self, number: int, name: str, chunk: bytes) -> None:
         """Add to the file with that number."""
         if number not in self._files:
             self._files[number] = name, scratch_file(self)
-        self._files[number][1].seek(0, os.SEEK_END)
-        self._files[number][1].write(chunk)
+        append(self._files[number][1], [chunk])
 
     def check(self, seed: bytes) -> Steps[Checked]:
         """Verify the record, and do once all that its campaign will need, so that a made-up one fails here."""
@@ -107,6 +107,7 @@ class Arrival:
                 if link.entry.get("rules_version", 1) != kind.rules_version:
                     bounds.load_state(kind, link.state)
                 stored = json.dumps(link.state)
+            # The story is not kept. Telling it shows that the campaign can be exported again.
             story.follow(link)
             for row in self._rows_of(number, link, stored, checkpoints):
                 self._keep(row)
@@ -153,10 +154,7 @@ class Arrival:
             self._stored.add(digest)
             yield "snapshots", {"digest": digest, "state": state}
         if isinstance(entry, entries.Resolved) and link.reveal:
-            yield (
-                "windows",
-                _window(entry, link, link.reveal, undone=next(checkpoints).undone) | self._next_window,
-            )
+            yield "windows", _window(entry, link, link.reveal, undone=next(checkpoints).undone) | self._next_window
             yield from _revealed(entry, link.reveal)
         audience = EVERYONE
         if isinstance(entry, entries.Ruled) and not entry.is_public:
@@ -204,8 +202,12 @@ def _revealed(entry: entries.Resolved, reveal: file.Reveal) -> Iterator[Row]:
         values: dict[str, Any] = {"draft": "{}", "salt": None, "audience": MODERATORS, "released_at": None}
         if sheet := shown.get(sealed.side):
             draft = {unit: {"order": asdict(order), "readers": []} for unit, order in sheet.by_unit().items()}
-            values = {"draft": json.dumps({"entries": draft}), "salt": sheet.salt, "audience": EVERYONE}
-            values["released_at"] = at
+            values = {
+                "draft": json.dumps({"entries": draft}),
+                "salt": sheet.salt,
+                "audience": EVERYONE,
+                "released_at": at,
+            }
         yield "sheets", values | {"side": sealed.side, "hash": sealed.hash}
     for sealed in entry.orders:
         if sheet := shown.get(sealed.side):

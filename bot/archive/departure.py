@@ -32,7 +32,7 @@ class Written:
 
 
 class Departure:
-    def __init__(self, head: file.Head, scenario: str, secrets_published: bool, is_over: bool = False) -> None:
+    def __init__(self, head: file.Head, scenario: str, secrets_published: bool, is_over: bool) -> None:
         self.head, self.story = head, Story(head.kind)
         self.files: list[tuple[str, Span]] = []
         self.scratch = scratch_file(self)

@@ -71,8 +71,12 @@ def _as_json(reading: Reading) -> dict[str, Any]:
         "orders": listing(reading.orders),
         "held": listing(reading.held),
         "refused": [asdict(refused) for refused in reading.refused],
-        "remarks": [*reading.remarks, *([reading.question.text] if reading.question else [])],
+        "remarks": _remarks(reading),
     }
+
+
+def _remarks(reading: Reading) -> list[str]:
+    return [*reading.remarks, reading.question.text] if reading.question else reading.remarks
 
 
 def _receipt(kind: Kind[Any], known: Any, side: int, reading: Reading) -> Iterator[str]:
@@ -85,4 +89,4 @@ def _receipt(kind: Kind[Any], known: Any, side: int, reading: Reading) -> Iterat
         words = CANCEL if order.verb == CANCEL else style_of(kind).describe(kind, known, order)
         yield f"Held until it is saved: {names.get(code, code)}: {words}"
     yield from (f'Refused "{refused.line}": {refused.reason}' for refused in reading.refused)
-    yield from (f"Note: {remark}" for remark in _as_json(reading)["remarks"])
+    yield from (f"Note: {remark}" for remark in _remarks(reading))

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -20,12 +22,18 @@ def dice_from(seed: str | None) -> Dice:
     return Dice(secrets.token_bytes(SEED_BYTES) if seed is None else hashlib.sha256(os.fsencode(seed)).digest())
 
 
-def read_text(path: Path, limit: int) -> str:
+@contextmanager
+def trying_to(verb: str, path: Path) -> Iterator[None]:
+    """Turn the system's error about a file into a refusal, such as "Cannot read war.toml"."""
     try:
-        with path.open("rb") as file:
-            return files.decode(path.name, file.read(limit + 1), limit)
+        yield
     except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+        raise Refusal(f"Cannot {verb} {path}: {error.strerror}.") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    with trying_to("read", path), path.open("rb") as file:
+        return files.decode(path.name, file.read(limit + 1), limit)
 
 
 def read_scenario(given: str) -> str:

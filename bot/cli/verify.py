@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsJson
+from bot.cli.common import AsJson, trying_to
 from bot.rules.errors import Refusal
 from bot.rules.record import verify as checking
 from bot.rules.record.earlier import earlier_part
@@ -54,19 +54,14 @@ def verify(
 def _write_earlier(record: Record, verdict: Verdict, path: Path) -> None:
     if not verdict.earlier_links:
         raise Refusal("No part of that record was played under earlier rules, so I wrote nothing.")
-    try:
-        with path.open("xb") as file:
-            file.writelines(earlier_part(record, verdict.earlier_links))
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+    with trying_to("write", path), path.open("xb") as file:
+        file.writelines(earlier_part(record, verdict.earlier_links))
 
 
 def _open(path: Path, opened: ExitStack) -> Named:
-    try:
+    with trying_to("read", path):
         file = opened.enter_context(path.open("rb"))
         return path.name, file if file.seekable() else file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def _printable(line: str) -> str:

@@ -12,8 +12,9 @@ import pytest
 from benchmarks.hostile_files import zipped
 from bot import cli
 from bot.archive.arrival import Arrival
+from bot.archive.departure import Departure
 from bot.render.core.file import File
-from bot.render.record.chronicle import chronicle
+from bot.render.record.chronicle import add_chronicle
 from bot.rules import limits, proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
@@ -85,6 +86,9 @@ def changed(value, path):
         value = copy.copy(value)
         value[path[0]] = changed(value[path[0]], path[1:])
         return value
+    if value == "direct":
+        # Any other word for this setting would be refused as no setting at all.
+        return "held"
     if isinstance(value, str):
         return (
             re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 1) % 10), value)
@@ -268,8 +272,10 @@ def test_a_chronicle_too_large_is_divided_and_loses_no_turn(played):
     record = read(json.loads(played["ground"]))
 
     def chronicle_files(limit):
-        written = finish(chronicle(record.head, story_of(record), limit, io.BytesIO()))
-        return [File(name, span.read()) for name, span in written]
+        departure = Departure(record.head, "{}", False, False)
+        departure.story = story_of(record)
+        finish(add_chronicle(departure, limit))
+        return [File(name, span.read()) for name, span in departure.files]
 
     [whole] = chronicle_files(10**7)
     assert whole.data.count(b"This turn was undone") == 1

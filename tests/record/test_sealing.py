@@ -116,7 +116,7 @@ async def test_numbered_rolls_are_sealed_erased_and_moved(war, run):
 
 def test_rolls_past_their_room_lose_their_dice_and_not_their_place(monkeypatch):
     settings = file.Settings(deadline="", time_zone="", grace_seconds=0, moderator_resolves=False)
-    export = departure.Departure(file.Head(name="", kind="ground", chain="", settings=settings), "{}", False)
+    export = departure.Departure(file.Head(name="", kind="ground", chain="", settings=settings), "{}", False, False)
     result = json.dumps({"results": [{"reading": "1d6"}]})
     row = {"user_id": 0, "private": False, "rolled_at": FOUNDED, "digest": None, "result": result}
     export.receive("rolls", [row | {"key": number} for number in (1, 2, 3)])

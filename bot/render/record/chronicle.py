@@ -26,7 +26,7 @@ from bot.rules.record.story import Chapter, Story
 _WIDTH = 900
 _PAGE = "chronicle.html"
 _BOARDS_BYTES = 32 * limits.MIB
-"""The room for boards, before zipping. It holds about 700 of a small ground war, or 300 of a rebellion."""
+"""The room for boards, before zipping."""
 _SVG_SIZE = re.compile(r"viewBox='0 0 (\d+) (\d+)'")
 _UNSAFE = re.compile('["#%&:]')
 _FRAME_BYTES = 4_000
@@ -74,11 +74,6 @@ def add_chronicle(export: Departure, limit: int) -> Steps[bool]:
                 return True
     export.files += yield from _files(head, volumes, limit, onto)
     return False
-
-
-def chronicle(head: Head, story: Story, limit: int, onto: IO[bytes]) -> Steps[list[tuple[str, Span]]]:
-    """Write one page. If that is too large it is zipped, and if it still is, it is divided between turns."""
-    return (yield from _files(head, (yield from _volumes(story, limit, onto)), limit, onto))
 
 
 def _volumes(story: Story, limit: int, onto: IO[bytes]) -> Steps[list[_Volume]]:

@@ -6,6 +6,8 @@ from datetime import datetime
 from bot.render.core.markup import escape, mentions
 from bot.render.core.parts import quote_lines, refused_lines
 from bot.render.core.post import Post, posts, render
+from bot.rules.limits import MIB
+from bot.rules.record.file import MOST_BYTES
 from bot.rules.text import capitalised, counted
 from bot.services.record.notices import Deeds, Export, ImportPosted, Submissions, Submitted
 
@@ -24,7 +26,7 @@ def submissions(notice: Submissions) -> list[Post]:
         if not (side.submissions or side.left_out):
             lines.append("These orders are not public." if side.submissions is None else "Nothing was sent.")
         for index, each in enumerate(side.submissions or ()):
-            lines += [*[""] * bool(index), *_submitted(each)]
+            lines += ["", *_submitted(each)] if index else _submitted(each)
     return posts(lines, footer=[_HAS_MORE] * notice.has_more)
 
 
@@ -58,15 +60,17 @@ def export(notice: Export) -> list[Post]:
     lines = [
         f"## {escape(notice.campaign.name)}, exported",
         "**The chronicle** is the story so far. Download it, and open it in a browser.",
-        f"**The record** is the proof. {uses}"
-        if notice.parts
-        else "The record is past the limit of 100 MiB, so I could not attach it.",
-        *[f"It is in {notice.parts} parts. Give them all together."] * (notice.parts > 1),
-        *["Both are in the zip. Unzip it to read the chronicle, and give it as it is to check or import."]
-        * notice.in_one_zip,
-        "Neither holds open orders, letters or private results."
-        + " This game's secrets are left out too." * notice.withholds,
     ]
+    if notice.parts:
+        lines.append(f"**The record** is the proof. {uses}")
+    else:
+        lines.append(f"The record is past the limit of {MOST_BYTES // MIB} MiB, so I could not attach it.")
+    if notice.parts > 1:
+        lines.append(f"It is in {notice.parts} parts. Give them all together.")
+    if notice.in_one_zip:
+        lines.append("Both are in the zip. Unzip it to read the chronicle, and give it as it is to check or import.")
+    secrets = " This game's secrets are left out too." if notice.withholds else ""
+    lines.append(f"Neither holds open orders, letters or private results.{secrets}")
     return posts(lines, footer=[f"-# Record `{notice.chain}`"])
 
 

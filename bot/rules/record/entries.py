@@ -159,16 +159,12 @@ def read_entry(written: dict[str, Any]) -> Entry:
 
 def deeds_in(stored: list[tuple[str, str | None]], sides: tuple[str, ...]) -> list[str | None]:
     """Give the `deed` of each entry, from its JSON and that of what it seals, if the reader may know of that."""
-    secrets = (json.loads(secret or "{}") for _, secret in stored)
-    return [
-        deed(
-            read_entry(json.loads(entry)),
-            sides,
-            secret.get("act"),
-            SealedTo(**to) if (to := secret.get("to")) else None,
-        )
-        for (entry, _), secret in zip(stored, secrets, strict=True)
-    ]
+    deeds = []
+    for entry, sealed in stored:
+        secret = json.loads(sealed or "{}")
+        to = SealedTo(**secret["to"]) if secret.get("to") else None
+        deeds.append(deed(read_entry(json.loads(entry)), sides, secret.get("act"), to))
+    return deeds
 
 
 def _ruled(entry: Ruled, names: tuple[str, ...], to: SealedTo | None) -> str | None:

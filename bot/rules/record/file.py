@@ -21,7 +21,7 @@ MOST_BYTES = 100 * limits.MIB
 UserId = Annotated[str, Field(pattern=r"^[1-8]?[0-9]{1,18}$")]
 """A Discord id. It is text, because many readers of JSON round a number this long."""
 _EVENTS = SchemaValidator(stop_at_first_fault(TypeAdapter(tuple[Event, ...]).core_schema))
-_MOST_KEYS = 100
+MOST_KEYS = 100
 
 
 class FilePart(Strict):
@@ -31,7 +31,7 @@ class FilePart(Strict):
     @classmethod
     def _few_keys(cls, given: Any) -> Any:
         """Refuse an object with very many keys at once, since each unknown one would cost an error of its own."""
-        if isinstance(given, dict) and len(given) > _MOST_KEYS:
+        if isinstance(given, dict) and len(given) > MOST_KEYS:
             raise ValueError("it has too many keys")
         return given
 

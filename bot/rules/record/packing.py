@@ -82,8 +82,8 @@ def pack(record: Span, limit: int, onto: IO[bytes]) -> Steps[list[tuple[str, Spa
         size, parts = -(-record.size // count), []
         for n, start in enumerate(range(0, size * count, size), 1):
             part = Span(record.file, record.start + start, max(0, min(size, record.size - start)))
-            name, member = f"record-{n}-of-{count}.zip", f"{NAME}.part-{n}-of-{count}"
-            name, member = (name, member) if count > 1 else (ZIP_NAME, NAME)
+            which = f"{n}-of-{count}"
+            name, member = (f"record-{which}.zip", f"{NAME}.part-{which}") if count > 1 else (ZIP_NAME, NAME)
             parts.append((name, (yield from zip_onto(onto, member, part.chunks()))))
         if (largest := max(part.size for _, part in parts)) <= limit:
             return parts
@@ -96,6 +96,7 @@ def unpack(given: Sequence[Named]) -> Record:
 
 
 def unpacking(given: Sequence[Named]) -> Steps[Record]:
+    """Do the work of `unpack` in steps."""
     with ExitStack() as opened, ExitStack() as unless_read:
         pieces: dict[tuple[int, int], tuple[str, IO[bytes]]] = {}
         total = 0

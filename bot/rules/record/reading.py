@@ -4,14 +4,25 @@ from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from pydantic import ValidationError
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.kinds import KINDS
-from bot.rules.record.file import FORMAT, VERSION, Head, Link, Message, Messages, NumberedRoll, first_fault
+from bot.rules.record.file import (
+    FORMAT,
+    MOST_KEYS,
+    VERSION,
+    FilePart,
+    Head,
+    Link,
+    Message,
+    Messages,
+    NumberedRoll,
+    first_fault,
+)
 from bot.rules.record.scanning import Cursor, NotJson, Room, Shape, TooMuch, parse
 from bot.rules.record.steps import Steps
 from bot.rules.text import quoted
@@ -19,8 +30,8 @@ from bot.rules.text import quoted
 # A turn's submissions have no limit as a whole, so they are read one by one.
 _SUBMISSIONS: Shape = [None]
 _LINK: Shape = {"reveal": {"sheets": [{"submissions": _SUBMISSIONS}]}}
+_Part = TypeVar("_Part", bound=FilePart)
 _USE = "Use the record.json from /campaign export."
-_MOST_KEYS = 100
 
 
 class Unreadable(Refusal):
@@ -41,20 +52,22 @@ class Record:
         cursor = Cursor(self.file)
         for number, place in enumerate(self.places):
             cursor.place = place
-            yield self._link(cursor, number)
+            with _reading(self.name, "links", number):
+                link = Link.model_validate(self._value(cursor, _LINK, Room(), number))
+            yield link
 
     def rolls(self) -> Iterator[NumberedRoll]:
         """Read the numbered rolls from the file, as `links` does the links."""
-        cursor = Cursor(self.file)
-        for number, place in enumerate(self.roll_places):
-            cursor.place = place
-            with _reading(self.name, "rolls", number):
-                roll = NumberedRoll.model_validate(parse(cursor.raw(), Room()))
-            yield roll
+        return self.parts_at(self.roll_places, NumberedRoll, "rolls")
 
-    def _link(self, cursor: Cursor, number: int) -> Link:
-        with _reading(self.name, "links", number):
-            return Link.model_validate(self._value(cursor, _LINK, Room(), number))
+    def parts_at(self, places: Sequence[int], model: type[_Part], *where: str | int) -> Iterator[_Part]:
+        """Read the items of a list in the file, one at a time. `where` names the list, if one is damaged."""
+        cursor = Cursor(self.file)
+        for number, place in enumerate(places):
+            cursor.place = place
+            with _reading(self.name, *where, number):
+                part = model.model_validate(parse(cursor.raw(), Room()))
+            yield part
 
     def _value(self, cursor: Cursor, shape: Shape, room: Room, number: int) -> Any:
         if shape is _SUBMISSIONS and cursor.peek() == b"[":
@@ -83,12 +96,7 @@ class _Messages(Messages):
         return len(self.places)
 
     def __iter__(self) -> Iterator[Message]:
-        cursor = Cursor(self.record.file)
-        for number, place in enumerate(self.places):
-            cursor.place = place
-            with _reading(self.record.name, "links", self.link, "submissions", number):
-                message = Message.model_validate(parse(cursor.raw(), Room()))
-            yield message
+        return self.record.parts_at(self.places, Message, "links", self.link, "submissions")
 
 
 @dataclass
@@ -160,7 +168,7 @@ def _scan_list(cursor: Cursor, outline: _Outline, shape: Shape, what: str) -> "S
 
 def _keys(cursor: Cursor) -> Iterator[str]:
     for number, key in enumerate(cursor.members()):
-        if number > _MOST_KEYS:
+        if number > MOST_KEYS:
             raise TooMuch
         yield key
 

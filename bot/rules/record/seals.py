@@ -1,12 +1,12 @@
-"""Whether what a window revealed is what its entry sealed. None of this needs the rules of the game."""
+"""Whether what a link reveals is what its entry sealed. None of this needs the rules of the game."""
 
 import re
 
 from bot.rules import proof
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import EVERYONE
-from bot.rules.record.entries import Resolved, Sealed
-from bot.rules.record.file import Reveal, SideOrders
+from bot.rules.record.entries import Act, Edited, Entry, Resolved, Ruled, Sealed, Stated
+from bot.rules.record.file import Link, Reveal, SideOrders
 from bot.rules.record.steps import Steps
 
 
@@ -17,6 +17,17 @@ class Difference(Exception):
 def expect(holds: object, otherwise: str) -> None:
     if not holds:
         raise Difference(otherwise)
+
+
+def check_all_is_sealed(entry: Entry, link: Link) -> None:
+    """Check that a link holds nothing that its type of entry has no hash for."""
+    expect(link.reveal is None or isinstance(entry, Resolved), "It has orders that nothing seals.")
+    expect(link.state is None or not isinstance(entry, Act | Ruled), "It has a state that nothing seals.")
+    expect("known" not in link.entry or isinstance(entry, Stated), "It has a view of no state.")
+    expect(link.words is None or (isinstance(entry, Ruled) and entry.is_public), "It has unsealed words.")
+    expect(link.to is None or isinstance(entry, Ruled), "It has readers that nothing seals.")
+    expect(link.secret_edit is None or "secret" in link.entry, "It has an edit that nothing seals.")
+    expect("secret" not in link.entry or isinstance(entry, Edited), "It has the hash of no edit.")
 
 
 def check_seals(entry: Resolved, reveal: Reveal, names: tuple[str, ...]) -> Steps[int]:

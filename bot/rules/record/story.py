@@ -8,7 +8,7 @@ from bot.rules.kinds import KINDS
 from bot.rules.reading.enclosures import without_seals
 from bot.rules.reading.styles import style_of
 from bot.rules.record.entries import Resolved, Ruled, Start, Undone, deed, read_entry
-from bot.rules.record.file import Link
+from bot.rules.record.file import Link, SideOrders
 from bot.rules.record.steps import Shelf
 from bot.rules.text import headline, names_of
 
@@ -59,7 +59,9 @@ class Story:
         self._places: list[int] = []
         self._sides: tuple[str, ...] = ()
         self._undone_before: dict[int, int] = {}
+        """For each turn, how much had been told when it was last undone."""
         self._latest: dict[int, int] = {}
+        """For each turn, the place on the shelf of its latest chapter."""
         self._headlines: dict[int, str] = {}
 
     def __iter__(self) -> Iterator[Chapter | Aside]:
@@ -75,9 +77,7 @@ class Story:
         kind, entry = self._kind, read_entry(link.entry)
         shown = link.entry.get("known") if link.state is None else link.state
         state = None if shown is None else kind.form.load(shown)
-        board = None
-        if state is not None and isinstance(entry, Start | Resolved):
-            board = kind.view(state)
+        board = kind.view(state) if state is not None and isinstance(entry, Start | Resolved) else None
         if state is not None:
             self._sides = kind.situation(state).sides
         if isinstance(entry, Start):
@@ -88,13 +88,7 @@ class Story:
             self._undone_before[entry.turn] = len(self._places)
         if isinstance(entry, Resolved) and link.reveal:
             events = link.reveal.report()
-            words = {
-                sheet.side: style_of(kind).quoted(
-                    sheet.by_unit(), [event for event in events if event.side == sheet.side]
-                )
-                for sheet in link.reveal.sheets
-            }
-            words = {side: tuple(map(without_seals, texts)) for side, texts in words.items()}
+            words = {sheet.side: self._words_of(sheet, events) for sheet in link.reveal.sheets}
             hashes = {"Seed hash": entry.commitment, "Seed": link.reveal.seed or "withheld", "Record": link.chain}
             self._tell(Chapter(entry.turn, entry.at, board, events, words, hashes))
             self._latest[entry.turn] = self._places[-1]
@@ -113,6 +107,10 @@ class Story:
 
     def add_tale(self, title: str, words: str) -> None:
         self._tell(Aside("", f"From the table: {title}", words))
+
+    def _words_of(self, sheet: SideOrders, events: tuple[Event, ...]) -> tuple[str, ...]:
+        own = [event for event in events if event.side == sheet.side]
+        return tuple(map(without_seals, style_of(self._kind).quoted(sheet.by_unit(), own)))
 
     def _tell(self, told: Chapter | Aside) -> None:
         self._places.append(self._shelf.put(told))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.rules.kind import Next
+
 
 class Position(NamedTuple):
     turn: int
@@ -10,6 +12,12 @@ class Position(NamedTuple):
 
     def __str__(self) -> str:
         return f"turn {self.turn}" + (f", window {self.step + 1}" if self.step else "")
+
+    def followed_by(self, following: Next) -> "Position":
+        """Return the next window's position. A war that ends stays at its last."""
+        if following is Next.END:
+            return self
+        return Position(self.turn, self.step + 1) if following is Next.WINDOW else Position(self.turn + 1, 0)
 
 
 @dataclass

@@ -20,18 +20,20 @@ from bot.rules.record.reading import Record, Unreadable
 from bot.rules.record.replay import replay
 from bot.rules.record.rolls import check_rolls
 from bot.rules.record.rulings import RulingChecks
-from bot.rules.record.seals import Difference, check_report, check_seals, expect
+from bot.rules.record.seals import Difference, check_all_is_sealed, check_report, check_seals, expect
 from bot.rules.record.states import public_part
 from bot.rules.record.steps import Steps, finish
 from bot.rules.record.verdict import Checkpoint, Gap, Position, Verdict
 from bot.rules.stored import NewerFormat, format_of
-from bot.rules.text import listed, quoted
+from bot.rules.text import listed, names_of, quoted
 
 
 class _Played(NamedTuple):
-    turn: int
+    """A window that no undo has taken back."""
+
     seal: str
     before: str
+    """The hash of the state that it began with."""
     checkpoint: Checkpoint
 
 
@@ -99,21 +101,14 @@ class _Walk:
 
     @property
     def names(self) -> tuple[str, ...]:
-        unnamed = tuple(f"side {side + 1}" for side in range(limits.SIDES))
-        return unnamed if self.shown is None else self.kind.situation(self.shown).sides
+        return names_of(range(limits.SIDES), ()) if self.shown is None else self.kind.situation(self.shown).sides
 
     def follow(self, link: Link) -> Steps[None]:
         chain = proof.chain(self.verdict.chain, link.entry)
         expect(chain == link.chain, "It does not match its link in the chain.")
         entry = read_entry(link.entry)
         expect(isinstance(entry, Act) or isinstance(entry, Start) != bool(self.digest), "It is out of order.")
-        expect(link.reveal is None or isinstance(entry, Resolved), "It has orders that nothing seals.")
-        expect(link.state is None or not isinstance(entry, Act | Ruled), "It has a state that nothing seals.")
-        expect("known" not in link.entry or isinstance(entry, Stated), "It has a view of no state.")
-        expect(link.words is None or (isinstance(entry, Ruled) and entry.is_public), "It has unsealed words.")
-        expect(link.to is None or isinstance(entry, Ruled), "It has readers that nothing seals.")
-        expect(link.secret_edit is None or "secret" in link.entry, "It has an edit that nothing seals.")
-        expect("secret" not in link.entry or isinstance(entry, Edited), "It has the hash of no edit.")
+        check_all_is_sealed(entry, link)
         self.links += 1
         # An import is made under its host's rules, of which the players are told only when it starts.
         if isinstance(entry, Act | Stated) and not isinstance(entry, Imported):
@@ -217,7 +212,7 @@ class _Walk:
         self._check_seed_use(entry)
         if reveal.seed:
             self.rulings.check_keys(entry.commitment, reveal.seed)
-        before, following = self.digest, None
+        before = self.digest
         shown = {sheet.side for sheet in reveal.sheets}
         withheld = [f"the orders of {self.names[each.side]}" for each in entry.orders if each.side not in shown]
         if reveal.seed is None:
@@ -232,27 +227,27 @@ class _Walk:
         elif self._can_replay(what, entry, withheld):
             with _as_difference("The rules cannot play these orders"):
                 resolution = replay(self.kind, self.state, entry, reveal, is_whole=is_whole)
-            yield from self._check_computer(entry, reveal)
+            if self.with_computer:
+                yield from self._check_computer(entry, reveal)
             if not is_whole:
                 verdict.gaps.append(Gap(what, "the record withholds part of the report"))
         self._take_state(entry, link)
         if resolution:
             self._check_outcome(what, resolution.state, entry, "The rules give another state.")
-            following = resolution.next
-        if following is None and self.shown is not None:
-            goes_on = Next.WINDOW if self.kind.situation(self.shown).stage else Next.TURN
-            following = Next.END if self.kind.situation(self.shown).result else goes_on
+        following = resolution.next if resolution else self._what_follows()
         verdict.over = following is Next.END
-        if following is None:
-            verdict.next = None
-        elif following is Next.END:
-            verdict.next = position
-        elif following is Next.WINDOW:
-            verdict.next = Position(entry.turn, entry.step + 1)
-        else:
-            verdict.next = Position(entry.turn + 1, 0)
+        verdict.next = None if following is None else position.followed_by(following)
         verdict.turns.append(Checkpoint(entry.turn, entry.step, entry.commitment, link.chain))
-        self.standing.append(_Played(entry.turn, _seal(entry), before, verdict.turns[-1]))
+        self.standing.append(_Played(_seal(entry), before, verdict.turns[-1]))
+
+    def _what_follows(self) -> Next | None:
+        """Tell from the state what comes after a window that was not replayed, unless the state is all withheld."""
+        if self.shown is None:
+            return None
+        now = self.kind.situation(self.shown)
+        if now.result:
+            return Next.END
+        return Next.WINDOW if now.stage else Next.TURN
 
     def _check_seed_use(self, entry: Resolved) -> None:
         if entry.replay:
@@ -280,12 +275,7 @@ class _Walk:
     def _check_computer(self, entry: Resolved, reveal: Reveal) -> Steps[None]:
         """Make the computer's orders again. Those of a replay were checked in the window that it replays."""
         kind, seed = self.kind, bytes.fromhex(str(reveal.seed))
-        if (
-            not self.with_computer
-            or entry.replay
-            or not isinstance(kind, HasComputer)
-            or kind.situation(self.state).at_table
-        ):
+        if entry.replay or not isinstance(kind, HasComputer) or kind.situation(self.state).at_table:
             return
         for sealed, sheet in zip(entry.orders, reveal.sheets, strict=True):
             # Releases up to 0.2.0 did not mark the computer's orders, which are those that nobody sent.
@@ -316,8 +306,8 @@ class _Walk:
             self._check_outcome(what, after, entry, "The edit gives another state.")
 
     def _undo(self, entry: Undone, link: Link) -> None:
-        expect(self.standing and self.standing[-1].turn == entry.turn, "It undoes a turn that was not the last.")
-        taken = list(takewhile(lambda played: played.turn == entry.turn, reversed(self.standing)))
+        taken = list(takewhile(lambda played: played.checkpoint.turn == entry.turn, reversed(self.standing)))
+        expect(taken, "It undoes a turn that was not the last.")
         expect(taken[-1].before == entry.state, "It does not restore the state that the turn began with.")
         for played in taken:
             played.checkpoint.undone = True
