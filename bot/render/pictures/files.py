@@ -44,7 +44,7 @@ def for_a_page(picture: Picture) -> list[File]:
     """Return a picture and its closing charts for a web page. They are SVG, if its kind can be drawn so."""
     if isinstance(picture, Map):
         return list(filter(None, (*board_pictures(picture, SvgPen), war_chart(picture, SvgPen))))
-    return [*_drawn(picture), *_charted(picture)]
+    return _drawn(picture)
 
 
 def _files(draw: _Draw, picture: Picture | None) -> list[File]:
@@ -72,12 +72,6 @@ _drawn.register(Map, board_pictures)
 _drawn.register(StarMap, lambda stars: [starmap_picture(stars)])
 
 
-@singledispatch
 def _charted(picture: Picture) -> list[File]:
-    return []
-
-
-@_charted.register
-def _war_chart(picture: Map) -> list[File]:
-    chart = war_chart(picture)
+    chart = war_chart(picture) if isinstance(picture, Map) else None
     return [chart] if chart else []

@@ -4,13 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.render.pictures.board.layout import PLAQUE, Key, Layout
-from bot.render.pictures.drawing.arrows import draw_branches
+from bot.render.pictures.board.trunks import MOST_ARROWS, Lanes, by_trunk, draw_trunks, trunk_of
 from bot.render.pictures.drawing.pen import INK, PAPER, WIDTH, Box, Pen, Spot, length
 from bot.render.pictures.drawing.symbols import SIGNS, Livery
 from bot.rules.picture import Arrow
-
-MOST_ARROWS = 16
-_LANES = (0, 1, -1, 0.5, -0.5)
 
 
 def _start(arrow: Arrow) -> Key:
@@ -31,21 +28,13 @@ def sort_out(arrows: Sequence[Arrow], layout: Layout) -> tuple[list[Arrow], list
 
 
 class Router:
-    """Finds each arrow's path between the plaques.
-
-    Arrows with the same start and outcome branch from one trunk. Others get a lane each, while lanes last.
-    """
+    """Finds each arrow's path between the plaques."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.row_of = {key: index for index, row in enumerate(layout.rows) for key in row}
         self.boxes = layout.boxes
-        self.lanes: dict[object, dict[object, int]] = defaultdict(dict)
-        self.trunk: object = None
-
-    def _lane(self, *gap: object) -> float:
-        lanes = self.lanes[gap]
-        return _LANES[lanes.setdefault(self.trunk, len(lanes)) % len(_LANES)]
+        self.lanes = Lanes()
 
     def _gap(self, row: int, near: float, beside: Box | None = None) -> float:
         edges = [0, *(x for box in self.layout.rows[row].values() for x in (box.x, box.right)), WIDTH]
@@ -53,25 +42,25 @@ class Router:
         if beside:
             gaps = [(left, right) for left, right in gaps if left == beside.right or right == beside.x]
         left, right = min(gaps, key=lambda gap: abs(sum(gap) / 2 - near))
-        return (left + right) / 2 + self._lane(row, left) * min(30, (right - left) / 3.5)
+        return (left + right) / 2 + self.lanes.offset(row, left) * min(30, (right - left) / 3.5)
 
     def _above(self, row: int) -> float:
         upper, lower = (next(iter(self.layout.rows[index].values())) for index in (row - 1, row))
         space = lower.y - upper.bottom
-        return upper.bottom + space * (0.3 + 0.2 * self._lane(row))
+        return upper.bottom + space * (0.3 + 0.2 * self.lanes.offset(row))
 
     def _top(self, key: Key, towards: float) -> Spot:
         box = self.boxes[key]
         x = min(max(towards, box.x + box.width * 0.36), box.right - box.width * 0.36)
-        return x + self._lane(key, "top") * box.width * 0.2, box.y - 2
+        return x + self.lanes.offset(key, "top") * box.width * 0.2, box.y - 2
 
     def _flank(self, key: Key, right: bool) -> Spot:
         box, height = self.boxes[key], PLAQUE * self.layout.scale
-        return box.right + 2 if right else box.x - 2, box.y + height * (0.5 + 0.32 * self._lane(key, right))
+        return box.right + 2 if right else box.x - 2, box.y + height * (0.5 + 0.32 * self.lanes.offset(key, right))
 
     def route(self, arrow: Arrow) -> list[Spot]:
         start, end = _start(arrow), arrow.target
-        self.trunk = arrow.side, start, arrow.won
+        self.lanes.trunk = trunk_of(arrow)
         if self.row_of[start] > self.row_of[end]:
             return self._down(end, start)[::-1]
         if self.row_of[start] < self.row_of[end]:
@@ -92,7 +81,7 @@ class Router:
             first = self._flank(upper, x > box.middle[0])
             path = [first, (x, first[1])]
         else:
-            x = min(max(goal + self._lane(upper, goal) * 40, box.x + 30), box.right - 30)
+            x = min(max(goal + self.lanes.offset(upper, goal) * 40, box.x + 30), box.right - 30)
             path = [(x, box.bottom)]
         for row in range(self.row_of[upper] + 1, self.row_of[lower] + 1):
             last = row == self.row_of[lower]
@@ -106,11 +95,7 @@ class Router:
 
 def draw_attacks(pen: Pen, arrows: Sequence[Arrow], layout: Layout, sides: Sequence[Livery]) -> None:
     router = Router(layout)
-    trunks: dict[tuple[int, str, bool], list[list[Spot]]] = defaultdict(list)
-    for arrow in arrows:
-        trunks[arrow.side, arrow.source, arrow.won].append(router.route(arrow))
-    for (side, _, won), paths in reversed(trunks.items()):
-        draw_branches(pen, paths, sides[side], won, layout.scale)
+    draw_trunks(pen, by_trunk((arrow, router.route(arrow)) for arrow in arrows), sides, layout.scale)
 
 
 def draw_strikes(pen: Pen, arrows: Sequence[Arrow], layout: Layout, sides: Sequence[Livery]) -> None:

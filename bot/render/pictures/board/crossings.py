@@ -1,17 +1,15 @@
 """The last turn's attacks in a war with regions. Arrows keep to the straits, so they hide no text."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.render.pictures.board.arrows import MOST_ARROWS, burst
+from bot.render.pictures.board.arrows import burst
 from bot.render.pictures.board.atlas import PLAQUE, Atlas, Island
-from bot.render.pictures.drawing.arrows import draw_branches
+from bot.render.pictures.board.trunks import MOST_ARROWS, Lanes, by_trunk, draw_trunks, trunk_of
 from bot.render.pictures.drawing.pen import WIDTH, Box, Pen, Spot
 from bot.render.pictures.drawing.symbols import Livery
 from bot.rules.picture import Arrow
 
-_LANES = (0, 1, -1, 0.5, -0.5)
 _ROOM_FOR_AN_ARROW = 50
 
 
@@ -32,29 +30,24 @@ class _End(NamedTuple):
         return self.box.middle[0] + way * (self.box.width / 2 + 2)
 
 
-class _Pilot:
-    """Finds each arrow's path. Those of one side from one place with one outcome share a lane, and branch from it."""
+class _Router:
+    """Finds each arrow's path between the islands."""
 
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
-        self.lanes: dict[object, dict[object, int]] = defaultdict(dict)
-        self.trunk: object = None
-
-    def _lane(self, *water: object) -> float:
-        lanes = self.lanes[water]
-        return _LANES[lanes.setdefault(self.trunk, len(lanes)) % len(_LANES)]
+        self.lanes = Lanes()
 
     def _beside(self, end: _End, way: int) -> float:
         box = end.island.box
         width = min(self.atlas.strait, WIDTH - box.right if way > 0 else box.x)
         middle = box.middle[0] + way * (box.width + width) / 2
-        return middle + self._lane(round(middle)) * (width - 34) / 2
+        return middle + self.lanes.offset(round(middle)) * (width - 34) / 2
 
     def _flank(self, end: _End, way: int) -> Spot:
-        return end.flank(way), end.box.middle[1] + self._lane(end.box, way) * 32 * self.atlas.scale
+        return end.flank(way), end.box.middle[1] + self.lanes.offset(end.box, way) * 32 * self.atlas.scale
 
     def route(self, arrow: Arrow, start: _End | None, end: _End) -> list[Spot]:
-        self.trunk = arrow.side, arrow.source, arrow.won
+        self.lanes.trunk = trunk_of(arrow)
         way = end.way_to(start)
         tip = self._flank(end, way)
         if not start:
@@ -64,7 +57,7 @@ class _Pilot:
         (column, row), (to_column, to_row) = start.island.cell, end.island.cell
         if abs(column - to_column) == 2:
             level = row + (to_row > row or row == 0)
-            first, y = self._beside(start, out), self.atlas.levels[level] + self._lane("level", level) * 16
+            first, y = self._beside(start, out), self.atlas.levels[level] + self.lanes.offset("level", level) * 16
             path += [(first, path[0][1]), (first, y)]
         return [*path, (x, path[-1][1]), (x, tip[1]), tip]
 
@@ -82,7 +75,7 @@ def routes(arrows: Sequence[Arrow], atlas: Atlas) -> Iterator[tuple[Arrow, list[
     That is a stub of two spots if it comes from orbit, from out of sight or from another picture, or if there are too
     many to follow.
     """
-    ends, pilot, stubs = _ends(atlas), _Pilot(atlas), set[tuple[int, str, bool]]()
+    ends, router, stubs = _ends(atlas), _Router(atlas), set[tuple[int, str, bool]]()
     attacks = (arrow for arrow in arrows if not arrow.bombardment and arrow.target in ends)
     for number, arrow in enumerate(sorted(attacks, key=lambda arrow: not arrow.won)):
         start = ends.get(arrow.source) if number < MOST_ARROWS and arrow.source != arrow.target else None
@@ -90,15 +83,12 @@ def routes(arrows: Sequence[Arrow], atlas: Atlas) -> Iterator[tuple[Arrow, list[
             if (deed := (arrow.side, arrow.target, arrow.won)) in stubs:
                 continue
             stubs.add(deed)
-        yield arrow, pilot.route(arrow, start, ends[arrow.target])
+        yield arrow, router.route(arrow, start, ends[arrow.target])
 
 
 def draw_crossings(pen: Pen, arrows: Sequence[Arrow], atlas: Atlas, sides: Sequence[Livery]) -> None:
-    trunks: dict[tuple[int, str, bool], list[list[Spot]]] = defaultdict(list)
-    for arrow, path in routes(arrows, atlas):
-        trunks[arrow.side, arrow.source, arrow.won].append(path)
-    for (side, _, won), paths in reversed(trunks.items()):
-        draw_branches(pen, paths, sides[side], won, 0.8)
+    trunks = by_trunk(routes(arrows, atlas))
+    draw_trunks(pen, trunks, sides, 0.8)
     for (side, _, _), paths in trunks.items():
         for stub in (path for path in paths if len(path) == 2):
             sides[side].badge(pen, stub[0], 15)

@@ -34,7 +34,6 @@ Key = str | tuple[int, str]
 class Layout:
     places: Sequence[Place]
     scale: float
-    gutter: float
     rows: list[dict[Key, Box]]
     land: Box
     bottom: float
@@ -79,7 +78,7 @@ def _layout(board: Map, places: Sequence[Place], sides: list[int], top: float) -
         y += height + gutter
     y += 56 - gutter
     bottom = _camps(board, sides[half:], len(sides), y, rows)
-    return Layout(places, scale, gutter, rows, Box(0, top, WIDTH, y - top), bottom)
+    return Layout(places, scale, rows, Box(0, top, WIDTH, y - top), bottom)
 
 
 def _camps(board: Map, sides: list[int], in_all: int, y: float, rows: list[dict[Key, Box]]) -> float:

@@ -44,9 +44,8 @@ def board_pictures(board: Map, new_pen: type[Pen] = Pen) -> list[File]:
     panels = score_panels(board, HEADER)
     top = panels[-1].bottom + 16 if panels else HEADER
     orbits: list[dict[Key, Box]] = []
-    if board.areas and (
-        above := [(side, "orbit") for side, camp in enumerate(board.camps) if camp.invader or camp.orbit]
-    ):
+    above = [(side, "orbit") for side, camp in enumerate(board.camps) if camp.invader or camp.orbit]
+    if board.areas and above:
         top = camp_rows(above, 3, top, orbits) + 16
     sheets: Sequence[Atlas | Layout] = atlases(board, top) if board.areas else layouts(board, top)
     sides, files = liveries(board.camps), []
@@ -103,19 +102,18 @@ def _strangers(layout: Layout, sides: Sequence[Livery]) -> list[Livery]:
 def _key_names(board: Map, sheets: Sequence[Atlas | Layout]) -> list[str]:
     """List what the key explains, which is only what this war can have."""
     has_money = any(camp.income or camp.treasury is not None for camp in board.camps)
+    others = len(board.areas) - 1
+    hollow = ["last seen"] * bool(board.viewer) + ["ready"] * has_money
     extras = {
-        _ROAD: len(board.areas) > 1 and not all_border(board),
+        _ROAD: others > 0 and not all_border(board),
         _LONG_ROAD: any(road.is_long for sheet in sheets if isinstance(sheet, Atlas) for road in sheet.roads),
-        "every region borders every other": min((len(area.borders) for area in board.areas), default=0)
-        == len(board.areas) - 1
-        > 1,
+        "every region borders every other": others > 1 and all(len(area.borders) == others for area in board.areas),
         "no borders: any point can be attacked": not board.areas,
         _VALUE: any(place.value for place in board.places),
         _MONEY: has_money,
         _NEUTRAL: board.camps[-1].neutral,
         _FOG: bool(board.viewer and board.areas),
-        " or ".join(["last seen"] * bool(board.viewer) + ["ready"] * has_money) + _HOLLOW: bool(board.viewer)
-        or has_money,
+        " or ".join(hollow) + _HOLLOW: bool(hollow),
     }
     names = [name for name, shown in extras.items() if shown]
     names += ["attack to come", *_KEY[2:]] if board.declared else _KEY

@@ -96,9 +96,8 @@ def liveries(camps: Sequence[Camp]) -> list[Livery]:
     neutral = [Livery(camp.name, "", NEUTRAL, regular(32, 0.6)) for camp in camps if camp.neutral]
     camps = [camp for camp in camps if not camp.neutral]
     letters = [camp.name.removeprefix("The ")[:1].upper() for camp in camps]
-    if len(set(letters)) < len(letters) or not all(
-        len(each) == 1 and each.isalnum() and can_draw(each) for each in letters
-    ):
+    usable = {each for each in letters if len(each) == 1 and each.isalnum() and can_draw(each)}
+    if len(usable) < len(letters):
         letters = list(ascii_uppercase[: len(camps)])
     return [
         Livery(camp.name if can_draw(camp.name) else f"Side {letter}", letter, *_dress(camps, side))
