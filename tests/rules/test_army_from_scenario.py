@@ -2,7 +2,7 @@ from bot.rules.dice.stream import Dice
 from bot.rules.files import read_toml
 from bot.rules.forces import file
 from bot.rules.ground.scenario_file import Scenario, SideEntry, UnitEntry
-from bot.rules.kinds import built_in_scenario
+from bot.rules.kinds import built_in_scenario, set_up
 from bot.rules.tables import standard_tables
 
 
@@ -16,3 +16,15 @@ def test_an_invaders_army_is_imported_from_its_scenario():
     army = file.read_army(text, "Invader", standard_tables(), Dice(b"x").stream("officers")).army
     assert [unit.name for unit in army.units] == [unit["name"] for unit in read_toml(text)["sides"][0]["units"]]
     assert "invader =" not in file.as_toml(army)
+
+
+def test_an_army_is_imported_from_a_scenario_whose_battles_are_at_the_table():
+    def crown(text):
+        return file.read_army(text, "Crown", standard_tables(), Dice(b"x").stream("officers")).army
+
+    by_dice = built_in_scenario("kessar")
+    at_table = f'battles = "table"\ntable_points = 500\n{by_dice}'
+    _, war = set_up(at_table, standard_tables())
+    assert war.battles == "table"
+    assert crown(at_table) == crown(by_dice)
+    assert [unit.name for unit in crown(at_table).units] == [unit.name for unit in war.units_of(0)]

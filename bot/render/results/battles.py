@@ -53,10 +53,9 @@ def battle_sheet(notice: BattleSheet) -> list[Post]:
         Button(label.format(name), action.id(*ids, party), ButtonStyle.primary)
         for party, name in enumerate(contest.winners)
     ]
-    more = [Button("Roll it", ResultAction.BATTLE_ROLL.id(*ids))]
-    more += [Button("Sheet to print", ResultAction.BATTLE_PRINT.id(*ids))] * bool(contest.parties)
+    to_print = [Button("Sheet to print", ResultAction.BATTLE_PRINT.id(*ids))] * bool(contest.parties)
     state = notice.settled or notice.proposed
-    rows = [more[1:]] if state else [buttons, more]
+    rows = [to_print] if state else [buttons, [Button("Roll it", ResultAction.BATTLE_ROLL.id(*ids)), *to_print]]
     return [*posts(lines, footer=footer, rows=rows, ping=notice.players, most=2), *(render(state) if state else ())]
 
 
@@ -80,12 +79,9 @@ def battle_list(notice: BattleList) -> list[Post]:
         lines += [f"{'✅' if line.state.startswith('Settled') else '⚔️'} {bold(line.contest.title)}"]
         lines += [escape(f"{line.contest.about} {line.state}{then}")]
     options = [Option(line.contest.title, line.contest.key, line.state or line.contest.about) for line in notice.lines]
+    prompt = "Open a sheet, or enter a result…"
     menus = [
-        Menu(
-            "Open a sheet, or enter a result…",
-            ResultAction.BATTLE_SHEET.id(turn.campaign.id, turn.window_id, page),
-            some,
-        )
+        Menu(prompt, ResultAction.BATTLE_SHEET.id(turn.campaign.id, turn.window_id, page), some)
         for page, some in enumerate(batched(options, OPTIONS_A_MENU)[:ROWS])
     ]
     return posts(lines, footer=["-# You can also enter a result with `/turn result`."], rows=menus)

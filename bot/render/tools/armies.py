@@ -23,9 +23,10 @@ from bot.render.core.post import (
 )
 from bot.render.tools import army_lines as lines
 from bot.rules.forces.army import DIVISIONS_A_FORCE
-from bot.rules.forces.formations import Corps, Echelon
+from bot.rules.forces.formations import USUAL_ELEMENTS, Corps, Echelon
 from bot.rules.forces.sheet import Costing, ungrouped
-from bot.rules.text import counted, fold
+from bot.rules.forces.worlds import INPUTS
+from bot.rules.text import capitalised, counted, fold
 from bot.services.tools.army_notices import (
     ArmyFile,
     ArmyList,
@@ -69,8 +70,8 @@ class ArmyAction(Pressable):
 @render.register
 def rolled_world(notice: RolledWorld) -> list[Post]:
     world = notice.world
-    inputs = (world.population, world.service_percent, world.tech_level, world.command_skill, world.unit_skill)
-    save = Button("Save this army", ArmyAction.SAVE.id(".".join(map(str, inputs))), ButtonStyle.primary)
+    inputs = ".".join(str(getattr(world, key)) for key in INPUTS)
+    save = Button("Save this army", ArmyAction.SAVE.id(inputs), ButtonStyle.primary)
     body = ["## A world's army", *lines.world(world, notice.sheet)]
     return posts(body, footer=lines.house_rules(notice.replaced), rows=[[save]])
 
@@ -92,9 +93,9 @@ def army_page(notice: ArmySheet, page: int) -> list[Post]:
     page %= len(pages)
     body = [*heading, *lines.leader(sheet), *lines.limits(sheet, notice.allowance), *lines.totals(sheet)]
     body.append(f"### Units, page {page + 1} of {len(pages)}" if len(pages) > 1 else "### Units")
-    body += [line for _, unit in pages[page] for line in lines.unit(unit)] or [
-        "None yet." + " Add a formation below." * bool(notice.addable)
-    ]
+    body += [line for _, unit in pages[page] for line in lines.unit(unit)]
+    if not sheet.units:
+        body.append("None yet. Add a formation below." if notice.addable else "None yet.")
     body += lines.forces(sheet)
     body += _why_no_more(notice, sheet)
 
@@ -128,9 +129,8 @@ def _why_no_more(notice: ArmySheet, sheet: Costing) -> Iterator[str]:
 
 
 def _formations(notice: ArmySheet) -> Iterator[Option]:
-    hints = {Corps.REGULAR: ("Heavy infantry", "heavy armor"), Corps.EXPEDITIONARY: ("Medium marines", "medium armor")}
     for corps, echelon in notice.addable:
-        infantry, armor = hints[corps]
+        infantry, armor = capitalised(USUAL_ELEMENTS[corps]["infantry"]), USUAL_ELEMENTS[corps]["armor"]
         hint = f"{infantry} and {armor}" if echelon in (Echelon.BRIGADE, Echelon.DIVISION) else infantry
         yield Option(f"{corps.title()} {echelon}", f"{corps} {echelon}", hint)
 

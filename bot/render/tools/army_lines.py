@@ -119,7 +119,8 @@ def forces(sheet: Costing) -> Iterator[str]:
 def commander(rank: Rank | None, abilities: Sequence[str], name: str) -> str:
     if rank is None:
         return f"Led by {escape(name)}"
-    return f"{f'{escape(name)}, ' * bool(name)}{rank.in_full}: {escape('; '.join(abilities)) or 'not rolled'}"
+    who = f"{escape(name)}, {rank.in_full}" if name else rank.in_full
+    return f"{who}: {escape('; '.join(abilities)) or 'not rolled'}"
 
 
 def officer_rolls(name: str, officer: Officer) -> str:

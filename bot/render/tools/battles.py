@@ -43,7 +43,9 @@ def _footer(briefing: Briefing) -> list[str]:
 
 def _chance(chance: Fraction, trials: int | None) -> str:
     if trials is None:
-        return {0: "impossible", 1: "certain"}[int(chance)] if chance in (0, 1) else f"{float(chance):.1%} ({chance})"
+        if chance in (0, 1):
+            return "certain" if chance else "impossible"
+        return f"{float(chance):.1%} ({chance})"
     # A sample never shows that something is certain, or impossible.
     if not Fraction(1, 100) <= chance <= Fraction(99, 100):
         return f"{int(chance * trials):,} of {trials:,}"

@@ -50,6 +50,11 @@ class Army(TomlTable):
     units: Annotated[tuple[Formation, ...], Field(max_length=limits.UNITS)] = ()
     forces: Annotated[tuple[Force, ...], Field(max_length=limits.UNITS)] = ()
 
+    @property
+    def parts(self) -> tuple[Formation | Force, ...]:
+        """List the units, and then the forces."""
+        return (*self.units, *self.forces)
+
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
@@ -86,7 +91,7 @@ def muster(army: Army, tables: Tables) -> list[Mustered]:
     check_names("force", (force.name for force in army.forces))
     force_of: dict[str, str] = {}
     generals: dict[str, tuple[Ability, ...]] = {}
-    names: dict[str, str] = {}
+    general_names: dict[str, str] = {}
     for force in army.forces:
         with entry(f"force {quoted(force.name)}"):
             divisions, host = members(force, army)
@@ -95,7 +100,7 @@ def muster(army: Army, tables: Tables) -> list[Mustered]:
                     raise Refusal(f"{division.name} is already in {force_of[division.name]}.")
                 force_of[division.name] = force.name
             generals[host.name] = _abilities(force.officer, Rank.LIEUTENANT_GENERAL, host, tables)
-            names[host.name] = force.officer_name or ""
+            general_names[host.name] = force.officer_name or ""
     units: list[Mustered] = []
     element_count = 0
     for unit in army.units:
@@ -104,16 +109,14 @@ def muster(army: Army, tables: Tables) -> list[Mustered]:
             own = _abilities(unit.officer, rank_of(unit), unit, tables)
         element_count += len(elements)
         check_count("elements", element_count, limits.ELEMENTS)
-        units.append(
-            Mustered(elements, own + generals.get(unit.name, ()), force_of.get(unit.name), names.get(unit.name, ""))
-        )
+        abilities = own + generals.get(unit.name, ())
+        units.append(Mustered(elements, abilities, force_of.get(unit.name), general_names.get(unit.name, "")))
     return units
 
 
 def officers_of(army: Army) -> list[tuple[str, ...]]:
     """List the abilities of each officer who has any, in an order that names and places do not affect."""
-    parts: tuple[Formation | Force, ...] = (*army.units, *army.forces)
-    return sorted(part.officer for part in parts if part.officer and isinstance(part.officer, tuple))
+    return sorted(part.officer for part in army.parts if part.officer and isinstance(part.officer, tuple))
 
 
 def rank_of(unit: Formation) -> Rank | None:

@@ -11,6 +11,7 @@ from bot.rules.errors import Refusal
 from bot.rules.files import validate
 from bot.rules.forces.army import DIVISIONS_A_FORCE, Army, Force, commission, rank_of
 from bot.rules.forces.formations import (
+    INFANTRY_A_BRIGADE,
     ROLL,
     Corps,
     Echelon,
@@ -76,6 +77,8 @@ def _changing(army: Army, chosen: Callable[[Formation | Force], bool], **changes
 
 @dataclass(frozen=True)
 class Workshop:
+    """An army and what is needed to change it. Each public method is one change, and returns the new army."""
+
     army: Army
     tables: Tables
     roll: Roll
@@ -96,7 +99,9 @@ class Workshop:
         if infantry:
             unit = unit.model_copy(update={"infantry": standard[0]})
         if armor:
-            unit = unit.model_copy(update={"armor": standard[0 if echelon is Echelon.BATTALION else 9]})
+            unit = unit.model_copy(
+                update={"armor": standard[0 if echelon is Echelon.BATTALION else INFANTRY_A_BRIGADE]}
+            )
         return Change(self.army.but(units=(*self.army.units, unit)), f"Added {name}.", grows=True)
 
     def attach(self, which: Part, element: str, count: int = 1) -> Change:
@@ -122,7 +127,7 @@ class Workshop:
     def rename(self, which: Part, name: str) -> Change:
         old = self._part(which)
         name = clean_name(name)
-        _check_free(name, [part.name for part in self._parts if part is not old])
+        _check_free(name, [part.name for part in self.army.parts if part is not old])
         army = self._replacing(old, name=name)
         if isinstance(old, Formation):
             army = army.but(forces=_following(army.forces, old.name, name))
@@ -136,7 +141,7 @@ class Workshop:
 
     def remove(self, which: Part) -> Change:
         gone = self._part(which)
-        place = self._parts.index(gone)
+        place = self.army.parts.index(gone)
         if isinstance(gone, Force):
             forces = tuple(force for force in self.army.forces if force is not gone)
             question = f"Disband {gone.name}? Its divisions stay, but its Lieutenant General is lost."
@@ -146,9 +151,8 @@ class Workshop:
         units = tuple(unit for unit in self.army.units if unit is not gone)
         forces = _following(self.army.forces, gone.name, None)
         news = f"Removed {gone.name}."
-        question = (
-            f"Remove {gone.name} from {self.army.name}? Its elements{' and its officer' * bool(gone.officer)} go too."
-        )
+        lost = "Its elements and its officer" if gone.officer else "Its elements"
+        question = f"Remove {gone.name} from {self.army.name}? {lost} go too."
         if sum(bool(force.officer) for force in forces) < sum(bool(force.officer) for force in self.army.forces):
             news += " The Lieutenant General who rode with it went too."
             question += " So does the Lieutenant General who rides with it."
@@ -165,7 +169,7 @@ class Workshop:
 
     def roll_officers(self, which: Part | None = None, *, only_missing: bool = False) -> Change:
         """Roll the commander of one unit or force, or every commander if none is named."""
-        chosen = self._parts if which is None else [self._part(which)]
+        chosen = self.army.parts if which is None else (self._part(which),)
         posts = {id(part) for part in chosen if _has_commander(part) and not (only_missing and part.officer)}
         if not posts:
             raise Refusal("There is no commander to roll. Only a regiment, brigade, division or force has one.")
@@ -176,7 +180,7 @@ class Workshop:
         if led := [part for part in chosen if id(part) in posts and part.officer]:
             whose = f"The officer of {led[0].name}" if len(led) == 1 else counted(len(led), "officer")
             question = f"Roll again? {whose} would be replaced, and you cannot get the old abilities back."
-            place = None if which is None else self._parts.index(chosen[0])
+            place = None if which is None else self.army.parts.index(chosen[0])
             loss = Loss("rolling", place, question, has_vacancies=len(led) < len(posts))
         return Change(army, f"Rolled {counted(len(rolled), 'officer')}.", unit, rolled, loss=loss)
 
@@ -184,14 +188,10 @@ class Workshop:
         army = validate(Army, {**dict(self.army), "budget": budget})
         return Change(army, f"The budget is {budget:,} RP." if budget else "There is no budget now.", grows=True)
 
-    @property
-    def _parts(self) -> list[Formation | Force]:
-        return [*self.army.units, *self.army.forces]
-
     def _part(self, which: Part) -> Formation | Force:
         if isinstance(which, int):
-            return self._parts[which]
-        by_name = {part.name: part for part in reversed(self._parts)}
+            return self.army.parts[which]
+        by_name = {part.name: part for part in reversed(self.army.parts)}
         if not by_name:
             raise Refusal(f"{self.army.name} has no units yet. Add one with /army add.")
         return by_name[choose(which, reversed(by_name), "unit")]
@@ -202,7 +202,7 @@ class Workshop:
         return part
 
     def _free_name(self, name: str | None, noun: str) -> str:
-        taken = [part.name for part in self._parts]
+        taken = [part.name for part in self.army.parts]
         name = next_name(noun, taken) if name is None else clean_name(name)
         _check_free(name, taken)
         return name

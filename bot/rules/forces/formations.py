@@ -36,8 +36,9 @@ class Corps(StrEnum):
 ROLL: Final = "roll"
 UPKEEP_PERCENT = 6
 RP_A_MONTH = 25
+INFANTRY_A_BRIGADE = 9
 
-_USUAL = {
+USUAL_ELEMENTS = {
     Corps.REGULAR: {"infantry": "heavy infantry", "armor": "heavy armor"},
     Corps.EXPEDITIONARY: {"infantry": "medium marines", "armor": "medium armor"},
 }
@@ -116,7 +117,9 @@ def _named(typed: str, known: tuple[str, ...]) -> str:
 
 def arm_of(element: str) -> str | None:
     """Say whether an element's name makes it "infantry" or "armor"."""
-    return "armor" if "armor" in element else "infantry" if re.search("infantry|marines|militia", element) else None
+    if "armor" in element:
+        return "armor"
+    return "infantry" if re.search("infantry|marines|militia", element) else None
 
 
 def suited_to(arm: str, tables: Tables) -> list[str]:
@@ -192,7 +195,7 @@ def standard_elements(formation: Formation, tables: Tables) -> list[str]:
     def required(key: str, typed: str | None) -> str:
         with entry(key):
             if typed is None and formation.corps:
-                return _USUAL[formation.corps][key]
+                return USUAL_ELEMENTS[formation.corps][key]
             if typed is None:
                 raise Refusal(f'A {echelon} needs this, such as "medium {key}", or a corps.')
             # Under the key `armor`, "heavy" can only be heavy armor.
@@ -215,7 +218,8 @@ def standard_elements(formation: Formation, tables: Tables) -> list[str]:
             raise Refusal("A regiment has no armor of its own. To attach some, list it under elements.")
         case Echelon.REGIMENT:
             return [required("infantry", formation.infantry)] * 3
-    brigade = [required("infantry", formation.infantry)] * 9 + [required("armor", formation.armor), "combat engineers"]
+    infantry = [required("infantry", formation.infantry)] * INFANTRY_A_BRIGADE
+    brigade = [*infantry, required("armor", formation.armor), "combat engineers"]
     return brigade if echelon is Echelon.BRIGADE else [*brigade * 3, *_DIVISION_SUPPORT]
 
 
@@ -238,6 +242,7 @@ def formation_of(
 
 
 def difference(wanted: Counter[str], standard: Counter[str]) -> dict[str, tuple[str, ...]]:
+    """Return the `elements` and `detach` that turn a standard formation into the one wanted."""
     # The count is always written, because a house element's name may start with a number.
     return {
         key: tuple(f"{count} {name}" for name, count in counts.items())

@@ -91,6 +91,7 @@ def sheet_of(army: Army, tables: Tables) -> Costing:
     else:
         grade = min(tables.skills, key=lambda row: abs(row.modifier - tactics))
     tech_level = army.tech_level or 0
+    in_service = personnel(army.population, army.service_percent) if army.population and army.service_percent else None
     units = tuple(
         UnitLine(
             name=unit.name,
@@ -113,9 +114,7 @@ def sheet_of(army: Army, tables: Tables) -> Costing:
         troops=grade.troops,
         professionalism=grade.professionalism,
         most_units=most_units(tech_level, leadership, tactics, grade.professionalism),
-        personnel=personnel(army.population, army.service_percent)
-        if army.population and army.service_percent
-        else None,
+        personnel=in_service,
         budget=army.budget,
         cost=cost_of((name for made in mustered for name in made.elements), tables),
         units=units,

@@ -7,7 +7,7 @@ from bot.rules.dice.portable import PortableRoll
 from bot.rules.dice.stream import Roll
 from bot.rules.errors import Refusal
 from bot.rules.forces import pricing
-from bot.rules.forces.army import Army, officers_of
+from bot.rules.forces.army import Army, officers_of, unit_named
 from bot.rules.forces.building import Change
 from bot.rules.forces.file import as_toml
 from bot.rules.forces.formations import elements_of
@@ -17,7 +17,7 @@ from bot.rules.forces.worlds import roll_world
 from bot.rules.kind import Kind
 from bot.rules.optional import HasArmies
 from bot.rules.tables import Tables, replaced
-from bot.rules.text import choose, clean_name, counted, listed
+from bot.rules.text import clean_name, counted, listed
 from bot.services.core.actor import Actor
 from bot.services.core.giving_way import gives_way
 from bot.services.core.loading import find_game, game_in
@@ -33,7 +33,7 @@ from bot.services.tools.army_notices import (
     RolledWorld,
 )
 from bot.services.tools.army_store import Grant, Kept, Pressed, Which, armies_of, find_army, kept_in, name_of, store
-from bot.services.tools.house_tables import tables_of
+from bot.services.tools.house_tables import server_tables, tables_of
 from bot.storage.models import Stage
 from bot.storage.tool_models import SavedArmy
 from bot.worker import HEAVY
@@ -137,13 +137,12 @@ class Armies:
             # One moderator never vouches, unawares, for what another allowed.
             own = kept.grant if kept.grant and kept.grant.by == actor.user_id else None
             had, led_by = (own.allowance, own.officers) if own else (Allowance(), ())
-            led_by = led_by if officers is None else tuple(officers_of(kept.army)) if officers else ()
+            if officers is not None:
+                led_by = tuple(officers_of(kept.army)) if officers else ()
             now = Allowance(had.units if units is None else units, had.price if price is None else price)
             grant = Grant(allowance=now, by=actor.user_id, by_manager=actor.manages_server, officers=led_by)
             await store(work, actor, Kept(army=kept.army, grant=grant), row)
-        raised = [
-            text for most, text in ((now.units, counted(now.units, "unit")), (now.price, f"{now.price:,} RP")) if most
-        ]
+        raised = [counted(now.units, "unit")] * bool(now.units) + [f"{now.price:,} RP"] * bool(now.price)
         limit = f"may go up to {listed(raised)}" if raised else "is held to its own limits"
         keeps = f" It keeps these officers when it is fielded: {'; '.join(map(listed, led_by))}." * bool(led_by)
         return Said(text=f"{kept.army.name} {limit}.{keeps}")
@@ -156,9 +155,8 @@ class Armies:
             "Saved the survivors, for /army field in another war. Their officers keep their names there. "
             "They keep their abilities too, if that war's moderator agrees with /army allow."
         )
-        return await self._create(
-            actor, await self._shares.run(actor.user_id, pricing.priced, Change(army, news), tables), tables
-        )
+        made = await self._shares.run(actor.user_id, pricing.priced, Change(army, news), tables)
+        return await self._create(actor, made, tables)
 
     @gives_way
     async def _survivors(self, actor: Actor, side_name: str | None) -> Army:
@@ -175,8 +173,7 @@ class Armies:
         return await fielding.field(self._transactions, actor, name, side, seed, keep_officers=keep_officers)
 
     async def tables(self, actor: Actor) -> Tables:
-        async with self._transactions.reading() as work:
-            return await tables_of(work, actor.guild_id)
+        return await server_tables(self._transactions, actor)
 
     async def names(self, actor: Actor, owner_id: int | None = None) -> list[str]:
         """List the names of an owner's armies. Only a moderator learns those of someone else's."""
@@ -195,8 +192,7 @@ class Armies:
         tables = await self.tables(actor)
 
         def elements(army: Army) -> list[str]:
-            units = {each.name: each for each in army.units}
-            return list(dict.fromkeys(elements_of(units[choose(unit, units, "unit")], tables)))
+            return list(dict.fromkeys(elements_of(unit_named(unit, army), tables)))
 
         return await self.suggest_from(actor, name, elements)
 

@@ -38,10 +38,10 @@ async def field(
             keep_officers = True
         if not army.units:
             raise Refusal(f"{army.name} has no units yet. Add one with /army add.")
-        old, servers = await set_up_of(game), await tables_of(work, actor.guild_id)
+        old, tables = await set_up_of(game), await tables_of(work, actor.guild_id)
         allowance = grant.allowance if grant else Allowance()
         done = await worked_out(
-            work, set_up.fielded, old, side, army, allowance, keep_officers, servers, seed, slow=True
+            work, set_up.fielded, old, side, army, allowance, keep_officers, tables, seed, slow=True
         )
         await store_set_up(game, done.set_up)
         rolled = f" Its officers were rolled from the seed {seed.hex()}." * bool(done.dice)

@@ -41,13 +41,18 @@ async def tables_of(work: Work, guild_id: int | None) -> Tables:
     return tables_from(await rows_in(work, guild_id))
 
 
+async def server_tables(transactions: Transactions, actor: Actor) -> Tables:
+    """Read the tables of the actor's server, in a transaction of their own."""
+    async with transactions.reading() as work:
+        return await tables_of(work, actor.guild_id)
+
+
 class HouseRules:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
 
     async def download(self, actor: Actor) -> TablesFile:
-        async with self._transactions.reading() as work:
-            current = await tables_of(work, actor.guild_id)
+        current = await server_tables(self._transactions, actor)
         text = await self._transactions.shares.run(actor.user_id, as_toml, current)
         return TablesFile(text=text, replaced=tuple(tables.replaced(current)))
 

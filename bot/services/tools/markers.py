@@ -1,5 +1,6 @@
 """Stargrunt marker draws: who may see and change them, and their numbers in a channel."""
 
+import math
 from collections.abc import Callable
 from datetime import datetime
 
@@ -16,7 +17,7 @@ from bot.rules.text import counted
 from bot.services.core.actor import Actor
 from bot.services.core.notices import Fields, Notice, Person
 from bot.services.core.transactions import Transactions, Work
-from bot.services.tools.house_tables import tables_of
+from bot.services.tools.house_tables import server_tables
 from bot.storage.tool_models import MarkerDraw
 
 DRAWS_A_PAGE = 10
@@ -70,8 +71,7 @@ class Markers:
         self._transactions = transactions
 
     async def prepare(self, actor: Actor, request: muster.Request) -> muster.Muster:
-        async with self._transactions.reading() as work:
-            return muster.read(request, await tables_of(work, actor.guild_id))
+        return muster.read(request, await server_tables(self._transactions, actor))
 
     async def draw(self, actor: Actor, mustered: muster.Muster, *, private: bool) -> DrawSheet:
         drawn = platoon.draw(mustered, self._roll())
@@ -105,7 +105,7 @@ class Markers:
     async def page(self, actor: Actor, page: int) -> DrawList:
         async with self._transactions.reading() as work:
             total = await work.session.scalar(select(func.count()).where(MarkerDraw.channel_id == actor.channel_id))
-            pages = max(1, -(-(total or 0) // DRAWS_A_PAGE))
+            pages = max(1, math.ceil((total or 0) / DRAWS_A_PAGE))
             page = min(page, pages - 1)
             rows = await work.session.scalars(_in_channel(actor).offset(page * DRAWS_A_PAGE).limit(DRAWS_A_PAGE))
             return DrawList(draws=tuple(_seen_by(actor, row) for row in rows), page=page, pages=pages)
@@ -119,8 +119,7 @@ class Markers:
     async def pools(self, actor: Actor, name: str | None = None, size: int | None = None) -> PoolSheet:
         if name and size:
             raise Refusal("Give a pool's name or a squad size, not both.")
-        async with self._transactions.reading() as work:
-            tables = await tables_of(work, actor.guild_id)
+        tables = await server_tables(self._transactions, actor)
         chosen = None
         if name:
             chosen = pools.named(tables.pools, name)

@@ -16,7 +16,7 @@ from bot.services.core.giving_way import gives_way, worked_out
 from bot.services.core.loading import game_in
 from bot.services.core.notices import CampaignRef, Notice, Said, SideStatus
 from bot.services.core.transactions import Transactions
-from bot.services.tools.house_tables import tables_of
+from bot.services.tools.house_tables import server_tables, tables_of
 from bot.storage.models import Stage
 
 MOST_REROLLS = 9
@@ -54,12 +54,12 @@ class Points:
     async def roll(self, actor: Actor, *, invader: bool, count: int | None) -> VitalPoints:
         if invader and count == 1:
             raise Refusal("An invader needs at least 2 points: its beachhead, and something to win.")
-        tables = await self._tables(actor)
+        tables = await server_tables(self._transactions, actor)
         seed = self._transactions.seeds().hex()[:12]
         return await self._offered(actor, PointsRoll(actor.user_id, seed, _fingerprint(tables), invader, count), tables)
 
     async def reroll(self, actor: Actor, roll: PointsRoll, index: int) -> VitalPoints:
-        tables = await self._tables(actor)
+        tables = await server_tables(self._transactions, actor)
         if actor.user_id != roll.user_id:
             raise Refusal("Only whoever rolled these points can reroll one. Roll your own with /points.")
         _require_same_tables(roll, tables)
@@ -89,10 +89,6 @@ class Points:
             game = await game_in(work, actor.channel_id)
             fits = bool(game and game.campaign.stage is Stage.LOBBY and isinstance(game.kind, TakesPoints))
         return _show(roll, tables).model_copy(update={"fits_lobby": fits})
-
-    async def _tables(self, actor: Actor) -> Tables:
-        async with self._transactions.reading() as work:
-            return await tables_of(work, actor.guild_id)
 
 
 def _fingerprint(tables: Tables) -> str:
