@@ -59,7 +59,9 @@ def test_the_chronicle_has_the_nets_maps_during_the_war_and_whole_ones_after_it(
     during, ended = ([told.board for told in story_of(read(record)) if isinstance(told, Chapter)] for record in records)
     assert all(board and board.map for board in during)
     assert len(during) == len(ended) - 1
-    assert all(None in [square.guard for square in board.map.squares] for board in during)
+    # Before the war, every colony has the guard that everyone knows it to have at peace.
+    assert {square.guard for square in during[0].map.squares} == {25}
+    assert all(None in [square.guard for square in board.map.squares] for board in during[1:])
     assert not any(None in [square.guard for square in board.map.squares] for board in ended)
 
 
