@@ -7,7 +7,7 @@ import discord
 from tests.table import Table
 
 FOUNDED = datetime(2026, 2, 1, tzinfo=UTC)
-ROOMS = ("lobby", "midturn", "staged", "freeform", "ended", "queued", "rebellion", "peace")
+ROOMS = ("lobby", "midturn", "staged", "freeform", "ended", "queued", "rebellion", "peace", "table", "fog", "umpire")
 
 
 def found_club(table):

@@ -20,10 +20,13 @@ from tests.exports import export, play_freeform, play_ground
 from tests.formats.club import found_club
 from tests.kinds.test_invasion import LANDING, staged
 from tests.rebellions import begin, surrender
+from tests.photos import picture
+from tests.results.test_results import at_the_table
 from tests.table import open_table
 from tests.tools.test_army import exported, manager
 
 HERE = Path(__file__).parent
+SHEETS = b"side,gold,gold per turn,objective (note)\nSweden,40,5,Take Scania\nDenmark,30,5,Take Gotland"
 SWAMP = b'terrain = [{ roll = "1-100", name = "swamp", cover = 3 }]'
 
 
@@ -40,7 +43,7 @@ async def use_the_tools(room):
     await manager(room).slash("tables upload", file=("tables.toml", SWAMP))
 
 
-async def queue_letters(room):
+async def queue_posts(room):
     """Discord is down for a turn's report, the next opening and a player's briefing."""
     await room.start()
     await room.alice.dm("U1 attack Saltmarsh")
@@ -58,8 +61,43 @@ async def rise(room):
     await room.bob.dm("ready")
 
 
+async def wait_for_the_table(room):
+    """One battle is settled, and the other's result waits to be confirmed, with its story and photo."""
+    await at_the_table(room)
+    await room.mod.slash("turn result", battle="Royal Arsenal", winner="Crown")
+    photo = ("table.png", picture("green"))
+    await room.alice.slash("turn result", battle="Saltmarsh", winner="Crown", story="The gate fell.", photo=photo)
+
+
+async def fight_under_fog(room):
+    """Turn 3 of a rolled war, with a build under way and a modifier."""
+    await room.mod.slash("campaign create", name="Fog", sides="Orks, Eldar, Guard")
+    await room.mod.slash("mod edit", target="war", field="fog", value="on")
+    await room.alice.slash("campaign join", side="Orks")
+    await room.mod.press(await room.mod.slash("campaign start"), "Start, with the computer playing")
+    for _ in range(2):
+        await room.alice.dm("build 1 light infantry\nready")
+    await room.mod.slash("mod modifier", side="Orks", place="P1", amount=2, reason="a green moon")
+
+
+async def keep_a_desk(room):
+    """Between turns, with sheets, a map, a held letter and a drafted result."""
+    await room.mod.slash("campaign create", name="North", kind="freeform", sides="Sweden, Denmark")
+    await room.mod.slash("mod settings", umpire=True, letters="held")
+    await room.mod.slash("mod map", file=("map.png", picture("blue")))
+    await room.mod.slash("sheet upload", file=("sheets.csv", SHEETS))
+    for player, side in ((room.alice, "Sweden"), (room.bob, "Denmark")):
+        await player.slash("campaign join", side=side)
+    await room.mod.slash("campaign start")
+    await room.alice.dm("To Denmark: shall we make peace?")
+    await room.alice.slash("sheet give", to="Denmark", counter="gold", amount=10)
+    for player in (room.alice, room.bob):
+        await player.dm("We dig in.\nready")
+    await room.mod.slash("mod ruling", side="Sweden", text="Your spy returns.", draft=True)
+
+
 async def play(rooms):
-    lobby, midturn, landing, freeform, ended, queued, rebellion, peace = rooms.values()
+    lobby, midturn, landing, freeform, ended, queued, rebellion, peace, table, fog, umpire = rooms.values()
     await use_the_tools(lobby)
     await play_ground(midturn)
     await midturn.alice.dm("U4 attack Saltmarsh")
@@ -74,7 +112,10 @@ async def play(rooms):
         await rise(room)
     await rebellion.bob.dm("G1 attack Sable")
     await surrender(peace)
-    await queue_letters(queued)
+    await wait_for_the_table(table)
+    await fight_under_fog(fog)
+    await keep_a_desk(umpire)
+    await queue_posts(queued)
 
 
 async def make(folder, scratch):
@@ -85,6 +126,7 @@ async def make(folder, scratch):
             "army.toml": await exported(rooms["lobby"].alice, "Host"),
             "scenario-kessar.toml": built_in_scenario("kessar").encode(),
             "rebellion.toml": built_in_scenario("rebellion").encode(),
+            "scenario-meridian.toml": built_in_scenario("meridian").encode(),
             "scenario-landing.toml": LANDING.lstrip(),
         }
         for name in ("midturn", "staged", "freeform", "ended", "peace"):
@@ -97,7 +139,7 @@ async def make(folder, scratch):
         for name in ("midturn", "staged", "freeform", "rebellion"):
             expected[name]["seed_hash"] = re.findall(r"seed hash `(\w+)`", rooms[name].text())[-1]
     with closing(sqlite3.connect(scratch / "warturn.db")) as database:
-        for name in ("outbox", "armies", "marker_draws", "rolls", "house_tables"):
+        for name in ("outbox", "armies", "marker_draws", "rolls", "house_tables", "letters", "proposals", "files"):
             assert database.execute(f"SELECT count(*) FROM {name}").fetchone()[0], name
         made["database.sql.gz"] = gzip.compress("\n".join(database.iterdump()).encode(), mtime=0)
     made["expected.json"] = f"{json.dumps(expected, indent=1)}\n".encode()
