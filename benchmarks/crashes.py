@@ -10,6 +10,7 @@ import typer
 
 from tests.crash.audit import audit
 from tests.crash.rig import open_rig
+from tests.databases import SERVER, fresh_database
 
 
 def show_progress(tally: Counter[str]) -> None:
@@ -19,7 +20,7 @@ def show_progress(tally: Counter[str]) -> None:
 
 async def measure(kills: int, seed: str, campaigns: int) -> dict[str, int]:
     with tempfile.TemporaryDirectory() as folder:
-        async with open_rig(Path(folder), campaigns) as rig:
+        async with fresh_database(folder) as url, open_rig(Path(folder), campaigns, SERVER and url) as rig:
             landed = await rig.kill_often(kills, seed, show_progress)
             return {**landed, **audit(rig), "errors logged": rig.log.count(b" ERROR ")}
 

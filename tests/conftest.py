@@ -1,4 +1,6 @@
+import gc
 import logging
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,6 +13,22 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Where bytecode is turned off, each of the many processes that the tests start would compile every module again.
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ["PYTHONPYCACHEPREFIX"] = str(config.rootpath / ".pytest_cache" / "bytecode")
+
+
+def pytest_xdist_auto_num_workers():
+    """Run more workers than cores, since many tests wait for a process or the disk."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    # Each full collection would otherwise walk all the imported code again.
+    gc.freeze()
 
 
 @pytest.fixture

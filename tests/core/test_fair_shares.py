@@ -13,6 +13,8 @@ from tests.rebellions import second_month
 from tests.table import MINUTE
 
 JUNK = [("junk.txt", b"x y\n" * (limits.ORDERS_BYTES // 4 - 1))]
+# As large, and still with more lines than a receipt lists, but quicker to read.
+WIDE_JUNK = [("junk.txt", (b"x y".ljust(255, b"y") + b"\n") * (limits.ORDERS_BYTES // 256 - 1))]
 
 
 @pytest.mark.parametrize(
@@ -46,9 +48,9 @@ async def test_a_message_that_changes_nothing_leaves_the_side_in(war, text):
 
 async def test_junk_cannot_swell_the_record_and_a_side_has_room_again_next_turn(war):
     answers = []
-    for _ in range(34):
+    for junk in (JUNK, *[WIDE_JUNK] * 33):
         war.skip(3)
-        answers.append(await war.alice.dm("", JUNK))
+        answers.append(await war.alice.dm("", junk))
     assert "more than I can keep" not in answers[20] and "more than I can keep" in answers[-1]
     await war.mod.slash("turn resolve", force=True)
     record = (await export(war))["record.json"]
@@ -61,7 +63,7 @@ async def test_held_messages_have_a_pace_and_a_size(war):
     answers = [await war.alice.dm(f"U1 attack P{5 + number % 2}") for number in range(limits.SUBMISSIONS_A_MINUTE + 1)]
     assert "Which is that for?" in answers[-2] and "30 submissions a minute" in answers[-1]
     war.skip(2 * MINUTE)
-    answers = [await war.alice.dm("", JUNK) for _ in range(16)]
+    answers = [await war.alice.dm("", WIDE_JUNK) for _ in range(16)]
     assert "Which is that for?" in answers[-2] and "too many of your messages" in answers[-1]
 
 

@@ -19,8 +19,8 @@ from bot.rules.kinds import built_in_scenario
 from tests.exports import export, play_freeform, play_ground
 from tests.formats.club import found_club
 from tests.kinds.test_invasion import LANDING, staged
-from tests.rebellions import begin, surrender
 from tests.photos import picture
+from tests.rebellions import begin, surrender
 from tests.results.test_results import at_the_table
 from tests.table import open_table
 from tests.tools.test_army import exported, manager

@@ -50,11 +50,10 @@ def _unknown(lexer: Lexer, term: Term, roles: str) -> str:
     for names in lexer.names.values():
         if near := names.near(term.text):
             return f"{unknown} Did you mean {names.label(near)}?"
-    known = {said: each.value for said, each in lexer.vocabulary.own.items() if each.role in (Role.VERB, Role.UNIT)}
-    if re.search("[ug]z|z[np]", roles) and (
-        close := process.extractOne(term.text, known.keys(), scorer=fuzz.ratio, score_cutoff=80)
-    ):
-        return f"{unknown} Did you mean {close[0]}?"
+    if re.search("[ug]z|z[np]", roles):
+        known = [said for said, each in lexer.vocabulary.own.items() if each.role in (Role.VERB, Role.UNIT)]
+        if close := process.extractOne(term.text, known, scorer=fuzz.ratio, score_cutoff=80):
+            return f"{unknown} Did you mean {close[0]}?"
     return f"{unknown} {'Send the order without it, or use codes.' if Role.VERB in roles else lexer.vocabulary.advice}"
 
 
