@@ -14,7 +14,7 @@ from tests.table import MINUTE
 
 JUNK = [("junk.txt", b"x y\n" * (limits.ORDERS_BYTES // 4 - 1))]
 # As large, and still with more lines than a receipt lists, but quicker to read.
-WIDE_JUNK = [("junk.txt", (b"x y".ljust(255, b"y") + b"\n") * (limits.ORDERS_BYTES // 256 - 1))]
+WIDE_JUNK = [("junk.txt", ((b"x y".ljust(63, b"y") + b"\n") * (limits.ORDERS_BYTES // 64))[:-4])]
 
 
 @pytest.mark.parametrize(
