@@ -5,7 +5,6 @@ import pytest
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
 from bot.rules.ground.report.account import account
-from bot.rules.ground.report.costs import strength
 from bot.rules.ground.turn import play_turn
 from bot.rules.ground.war import Readiness
 from bot.rules.tables import standard_tables
@@ -52,10 +51,10 @@ def test_every_drop_in_a_units_strength_is_told(scenario):
                 if (
                     code in war.units
                     and not after.aloft
-                    and (now := strength(war, after)) < strength(war, war.units[code])
+                    and (now := war.strength_in_rp([after])) < war.strength_in_rp([war.units[code]])
                 ):
                     drops += 1
-                    assert f"{after.name} {strength(war, war.units[code]):,} → " in told
+                    assert f"{after.name} {war.strength_in_rp([war.units[code]]):,} → " in told
                     assert f" → {now:,}" in told or any(each.unit.code == code for each in turn.recoveries)
             war = turn.after
     assert drops > 10

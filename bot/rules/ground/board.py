@@ -6,7 +6,7 @@ from bot.rules.ground import economy
 from bot.rules.ground.board_map import map_of
 from bot.rules.ground.fog import last_seen, out_of_sight
 from bot.rules.ground.victory import objectives
-from bot.rules.ground.war import ORBIT, REAR, Defeat, Point, Readiness, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, REAR, Point, Readiness, Unit, War
 from bot.rules.ground.wording import design, worth
 from bot.rules.kind import Row, Section, View
 from bot.rules.picture import Area, Map, Team
@@ -95,7 +95,7 @@ def _point_row(war: War, point: Point, hidden: set[str]) -> Row:
     facts = [point_detail(war, point)]
     if war.regions:
         holder = war.sides[point.holder]
-        facts.insert(0, "neutral" if holder.defeat is Defeat.NEUTRAL else f"held by {holder.name}")
+        facts.insert(0, "neutral" if holder.is_neutral else f"held by {holder.name}")
     if point.region in hidden:
         facts.append("garrison unknown")
     elif war.regions and len(point.garrison) == point.full_garrison:
@@ -143,7 +143,7 @@ def point_detail(war: War, point: Point) -> str:
     facts = [f"cover {point.cover}"]
     if point.role:
         facts.insert(0, point.role)
-    elif point.holder != point.owner and war.sides[point.owner].defeat is not Defeat.NEUTRAL:
+    elif point.holder != point.owner and not war.sides[point.owner].is_neutral:
         facts.append(f"taken from {war.sides[point.owner].name}")
     facts += worth(point)
     if len(point.garrison) != point.full_garrison:
@@ -152,7 +152,7 @@ def point_detail(war: War, point: Point) -> str:
 
 
 def condition(war: War, unit: Unit) -> str:
-    facts = [f"str {in_rp(war.strength_of([unit])):,}"]
+    facts = [f"str {war.strength_in_rp([unit]):,}"]
     if war.is_hurt(unit):
         facts.append(str(unit.readiness) if unit.readiness < Readiness.FRESH else "damaged")
     if war.is_special(unit):

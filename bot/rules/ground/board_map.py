@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from bot.rules.ground import economy, fog, victory
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Build, Defeat, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Build, Pause, Point, Unit, War, in_rp
 from bot.rules.ground.wording import ending_title
 from bot.rules.picture import Area, Arrow, Camp, Counter, Map, Place, Team
 
@@ -38,8 +38,7 @@ def _viewer(war: War) -> str:
 
 
 def _teams(war: War) -> tuple[Team, ...]:
-    has_values = war.score_to_win or any(point.value for point in war.points.values())
-    if not (war.regions or has_values or war.has_economy or war.fog or _has_allies(war)):
+    if not (war.regions or war.score_to_win or war.has_values() or war.has_economy or war.fog or war.has_allies()):
         return ()
     return tuple(
         Team(war.team_name(team), tuple(war.members(team)), victory.banked(war, team), victory.score(war, team))
@@ -63,17 +62,13 @@ def _areas(war: War) -> tuple[Area, ...]:
     )
 
 
-def _has_allies(war: War) -> bool:
-    return any(war.team_of(side) != side for side in war.playable())
-
-
 def _counters(war: War, units: Iterable[Unit]) -> tuple[Counter, ...]:
     return tuple(
         Counter(
             code=unit.code,
             name=unit.name,
             side=unit.side,
-            strength=in_rp(war.strength_of([unit])),
+            strength=war.strength_in_rp([unit]),
             readiness=int(unit.readiness),
             readiness_name=str(unit.readiness),
             echelon=unit.echelon,
@@ -103,7 +98,7 @@ def _camps(war: War, notes: Sequence[str]) -> tuple[Camp, ...]:
         return tuple(counter for counter in counters if counter.side == side)
 
     rear = () if war.regions else _counters(war, war.units_at(REAR)) + _last_seen(war, "")
-    orbit, has_allies = _counters(war, war.units_at(ORBIT)), _has_allies(war)
+    orbit, has_allies = _counters(war, war.units_at(ORBIT)), war.has_allies()
     return tuple(
         Camp(
             name=side.name,
@@ -113,7 +108,7 @@ def _camps(war: War, notes: Sequence[str]) -> tuple[Camp, ...]:
             rear=own(index, rear),
             orbit=own(index, orbit),
             team=war.team_of(index) if has_allies else None,
-            neutral=side.defeat is Defeat.NEUTRAL,
+            neutral=side.is_neutral,
             strength=None if war.hides(index) else tally.strength,
             treasury=side.treasury if war.has_economy and not war.hides(index) else None,
             income=economy.income(war, index),
@@ -150,13 +145,13 @@ def _place(war: War, point: Point, *, hidden: bool) -> Place:
 
 def _declared(war: War, pause: Pause) -> tuple[Arrow, ...]:
     """Return the attacks and strikes that a staged turn has revealed, and has yet to fight."""
-    given = [(side, order) for side, own in pause.given.items() for order in own]
     strikes = (
         Arrow(side, ORBIT, order.targets[0], False, bombardment=True)
-        for side, order in given
+        for side, own in pause.given.items()
+        for order in own
         if order.unit == STRIKES and order.targets
     )
-    waves = Deployment(war, {order.unit: order for _, order in given}).waves
+    waves = Deployment(war, pause.orders).waves
     attacks = (Arrow(unit.side, unit.at, code, True) for code in waves for wave in waves[code] for unit in wave)
     return tuple(dict.fromkeys((*strikes, *attacks)))
 

@@ -17,7 +17,7 @@ _MOST_BANKED = MOST_SCORE + MOST_VALUE * limits.POINTS * MOST_TURNS
 
 def check_state(war: War) -> None:
     units, points, sides = war.units.values(), war.points.values(), range(len(war.sides))
-    elements = [element for unit in units for element in (*unit.elements, *unit.aloft)]
+    elements = [element for unit in units for element in unit.all_elements]
     at_most(sum(bool(unit.elements) for unit in units), limits.UNITS, "units")
     at_most(len(points), limits.POINTS, "points")
     at_most(len(elements), limits.ELEMENTS, "elements")
@@ -59,7 +59,7 @@ def _check_the_table(war: War) -> None:
             *table.units.values(),
             *(unit for offer in table.offers for force in offer.forces for unit in force.units),
         ]
-        at_most(sum(len(unit.elements) + len(unit.aloft) for unit in table.units.values()), limits.ELEMENTS, "elements")
+        at_most(sum(len(unit.all_elements) for unit in table.units.values()), limits.ELEMENTS, "elements")
         at_most(max((len(each.garrison) for each in table.points.values()), default=0), _LARGEST_RATING, "elements")
         require_clean_names(_names_in(units))
 

@@ -8,7 +8,7 @@ from bot.rules.ground.economy import BUILD
 from bot.rules.ground.fog import in_sight, regions_glimpsed
 from bot.rules.ground.legal import Verb, defaults, objection, orderable
 from bot.rules.ground.views import placing_detail, roster, target_detail
-from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, Unit, War
 from bot.rules.ground.wording import coded, named
 from bot.rules.kind import Order, Row, Section, View
 from bot.rules.text import counted
@@ -78,7 +78,7 @@ def _enemies_in(war: War, side: int, region: str) -> list[Unit]:
 
 
 def _force(war: War, units: Sequence[Unit]) -> str:
-    return f"{coded(units)}, str {in_rp(war.strength_of(units)):,}"
+    return f"{coded(units)}, str {war.strength_in_rp(units):,}"
 
 
 def _unseen(war: War, side: int, region: str) -> Iterator[str]:
@@ -110,7 +110,7 @@ def _enemy_off_the_points(war: War, side: int) -> Iterator[Section]:
         rows = []
         for other in war.fighting():
             if not war.allied(other, side) and (units := [unit for unit in war.units_at(place) if unit.side == other]):
-                strength = f"str {in_rp(war.strength_of(units)):,}"
+                strength = f"str {war.strength_in_rp(units):,}"
                 rows.append(Row("", war.sides[other].name, f"{named(units)}, {strength}{' in all' * (len(units) > 1)}"))
         if rows:
             yield Section(title, note, tuple(rows))
@@ -137,7 +137,7 @@ def _own_points(war: War, side: int) -> Section:
 def _threat(war: War, side: int, region: str) -> str:
     """Say how much of the enemy on the ground could attack a region."""
     near = war.around(region)
-    seen = in_rp(war.strength_of(unit for each in near for unit in _enemies_in(war, side, each)))
+    seen = war.strength_in_rp(unit for each in near for unit in _enemies_in(war, side, each))
     rough = sum(each.strength for each in war.glimpses if each.region in near)
     if not seen + rough:
         return "no enemy near"
@@ -168,7 +168,7 @@ def _allies(war: War, side: int) -> Iterator[Section]:
             for code, region in war.regions.items()
             if (there := [unit for unit in units if unit.region == code])
         ]
-        facts = [f"{counted(len(war.held_by(ally)), 'point')}, str {in_rp(war.strength_of(units)):,}", *places]
+        facts = [f"{counted(len(war.held_by(ally)), 'point')}, str {war.strength_in_rp(units):,}", *places]
         rows.append(Row("", war.sides[ally].name, war.sides[ally].defeat or "; ".join(facts)))
     if rows:
         note = "Agree on a target: you fight as one there. You can reserve for each other's points."

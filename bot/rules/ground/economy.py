@@ -10,7 +10,7 @@ from bot.rules import limits
 from bot.rules.forces.formations import UPKEEP_PERCENT, Cost, Echelon, cost_by
 from bot.rules.forces.worlds import MOST_PEOPLE, next_name, ordinal
 from bot.rules.ground.regions import distances
-from bot.rules.ground.war import Build, Side, Unit, War
+from bot.rules.ground.war import Build, Side, Unit, War, in_code_order, number_in
 from bot.rules.kind import Order
 from bot.rules.proof import digest
 from bot.rules.text import counted
@@ -90,12 +90,12 @@ def upkeep(war: War, units: Iterable[Unit]) -> int:
 
 
 def _price(war: War, unit: Unit) -> int:
-    return sum(war.element_types[element.type].price for element in (*unit.elements, *unit.aloft))
+    return sum(war.element_types[element.type].price for element in unit.all_elements)
 
 
 def refit_for(war: War, unit: Unit, side: Side) -> list[str]:
     """List the lost elements that a turn's recovery would buy back, up to a third of the unit."""
-    if not war.has_economy or len(unit.elements) + len(unit.aloft) >= len(unit.make_up):
+    if not war.has_economy or len(unit.all_elements) >= len(unit.make_up):
         return []
     bought: list[str] = []
     funds, pool, most = side.treasury, side.pool, max(1, len(unit.make_up) // _REFIT_PARTS)
@@ -135,7 +135,7 @@ class Accounts:
 
 def room_for(units: Iterable[Unit]) -> tuple[int, int]:
     """Return how many more units, and how many more elements, a war can hold."""
-    sizes = [len(unit.elements) + len(unit.aloft) for unit in units if unit.elements]
+    sizes = [len(unit.all_elements) for unit in units if unit.elements]
     return limits.UNITS - len(sizes), limits.ELEMENTS - sum(sizes)
 
 
@@ -161,8 +161,7 @@ def end_of_turn(war: War, accounts: dict[int, Accounts]) -> War:
         else:
             accounts[build.side].mustered.append(unit := _mustered(war, build, units))
             units[unit.code] = unit
-    in_order = {code: units[code] for code in sorted(units, key=lambda code: int(code[1:]))}
-    return replace(war, sides=tuple(sides), units=in_order, builds=tuple(builds))
+    return replace(war, sides=tuple(sides), units=in_code_order(units), builds=tuple(builds))
 
 
 def _fits(build: Build, units: Iterable[Unit]) -> bool:
@@ -183,14 +182,14 @@ def _mustered(war: War, build: Build, units: dict[str, Unit]) -> Unit:
     code = next_code(war, build.side, list(units.values()))
     # Under fog, "3rd Regiment" would tell an enemy that there are two more.
     taken = (unit.name for unit in units.values())
-    name = f"{ordinal(int(code[1:]))} {noun.title()}" if war.fog else next_name(noun, taken)
+    name = f"{ordinal(number_in(code))} {noun.title()}" if war.fog else next_name(noun, taken)
     return Unit(code, name, build.side, build.echelon, elements, point.code, make_up=build.make_up, region=point.region)
 
 
 def next_code(war: War, side: int, units: Sequence[Unit]) -> str:
     """Choose a new unit's code. Under fog it is drawn from the side's own numbers, and tells of no other unit."""
     if not war.fog:
-        return f"U{max((int(unit.code[1:]) for unit in units), default=0) + 1}"
+        return f"U{max((number_in(unit.code) for unit in units), default=0) + 1}"
     used, step = {unit.code for unit in units}, len(war.playable())
     draws = (int(digest([war.veil, side, tries]), 16) % (_VEILED_CODES // step + tries) for tries in count())
     return next(code for draw in draws if (code := f"U{draw * step + side + 1}") not in used)

@@ -47,7 +47,7 @@ def _put(war: War, point: Point, sentence: str) -> Changed:
 
 def _side_or_neutral(war: War, typed: str) -> tuple[War, int]:
     """Read who has a point."""
-    if not means_neutral(typed, (war.sides[side].name for side in war.playable())):
+    if not means_neutral(typed, war.side_names()):
         return war, side_named(war, typed)
     return with_neutrals(war)
 
@@ -162,7 +162,7 @@ def _restore(war: War, point: Point, value: str) -> Changed:
 
 def _modifier(war: War, point: Point, value: str) -> Changed:
     _require_standing(point)
-    sides = [war.sides[side].name for side in war.playable()]
+    sides = war.side_names()
     given, sentence = modifiers.given(war.modifiers, sides, point.code, point.name, value)
     return replace(war, modifiers=given), sentence
 

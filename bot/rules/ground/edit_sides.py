@@ -14,7 +14,7 @@ from bot.rules.ground.edit_points import add_point
 from bot.rules.ground.edit_reinforcements import reinforce
 from bot.rules.ground.edit_values import NONE, Changed, has_economy, new_name, with_side, without_trespassers
 from bot.rules.ground.scenario_file import MOST_SCORE, MOST_TABLE_POINTS, MOST_TURNS
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Battles, Defeat, War
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Battles, Defeat, War, number_in
 from bot.rules.text import clean_name, counted, fold, listed
 
 
@@ -90,7 +90,7 @@ def _with_shared_memory(before: War, after: War) -> War:
     """Give each team what its sides had seen in their old teams, keeping the latest sighting of each unit."""
     heirs = {(before.team_of(side), after.team_of(side)) for side in before.playable()} | {(PUBLIC, PUBLIC)}
     latest = {
-        (new, int(seen.code[1:])): replace(seen, team=new)
+        (new, number_in(seen.code)): replace(seen, team=new)
         for seen in sorted(before.sightings, key=lambda seen: seen.turn)
         for old, new in heirs
         if seen.team == old and after.team_of(seen.side) != new
@@ -134,7 +134,7 @@ def _turn_limit(war: War, _: None, value: str) -> Changed:
 
 def _score_to_win(war: War, _: None, value: str) -> Changed:
     new = 0 if fold(value) in NONE else number(value, 0, MOST_SCORE)
-    if new and not any(point.value for point in war.points.values()):
+    if new and not war.has_values():
         raise Refusal("No point has a value, so nobody could score. Give one a value first.")
     old, now = (f"{each:,}" if each else "none" for each in (war.score_to_win, new))
     return replace(war, score_to_win=new), f"The score to win was {old}, and is now {now}."

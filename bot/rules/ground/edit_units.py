@@ -35,7 +35,7 @@ _SIZES: tuple[tuple[str, int, Callable[[Unit], int]], ...] = (
     ("units", limits.UNITS, lambda unit: 1),
     ("units", limits.UNITS, lambda unit: bool(unit.elements)),
     ("elements", limits.ELEMENTS, lambda unit: len(unit.make_up)),
-    ("elements", limits.ELEMENTS, lambda unit: len(_whole(unit))),
+    ("elements", limits.ELEMENTS, lambda unit: len(unit.all_elements)),
 )
 """The limits count what a war has ever had, and what it has now. Building can take it past the first."""
 
@@ -71,11 +71,8 @@ def where_now(war: War, code: str) -> str:
 
 
 def usual_place(war: War, side: int) -> str:
+    """Return where a side's units start if no place is named."""
     return ORBIT if war.sides[side].invader else REAR
-
-
-def _whole(unit: Unit) -> tuple[Element, ...]:
-    return unit.elements + unit.aloft
 
 
 def _require_alive(unit: Unit) -> None:
@@ -131,8 +128,8 @@ def _joined(war: War, unit: Unit, added: list[str]) -> Unit:
 
 def _without(unit: Unit, gone: list[str]) -> Unit:
     """Take elements out of a unit. Those in orbit go first, then the most damaged."""
-    if short := Counter(gone) - Counter(element.type for element in _whole(unit)):
-        has = tallied(element.type for element in _whole(unit))
+    if short := Counter(gone) - Counter(element.type for element in unit.all_elements):
+        has = tallied(element.type for element in unit.all_elements)
         raise Refusal(f"{unit.name} has {has}: that is {tallied(short.elements())} too few.")
     left = Counter(gone)
 
@@ -152,7 +149,7 @@ def _without(unit: Unit, gone: list[str]) -> Unit:
 
 
 def _resized(war: War, old: Unit, new: Unit) -> Changed:
-    before, after = (tallied(element.type for element in _whole(unit)) for unit in (old, new))
+    before, after = (tallied(element.type for element in unit.all_elements) for unit in (old, new))
     return with_unit(war, new), f"{old.name} had {before}, and now has {after}."
 
 
@@ -172,12 +169,10 @@ def _side(war: War, unit: Unit, value: str) -> Changed:
         new_name(unit.name, "unit", taken)
     # Under fog a refusal would tell the old side a name from the new side's army.
     name = f"{unit.name[:70].strip()} {unit.code}" if fold(unit.name) in map(fold, taken) else unit.name
-    turned = replace(
-        unit, name=name, side=side, force=None, abilities=unit.abilities[: unit.own_abilities], general_name=""
-    )
+    turned = replace(unit, name=name, side=side, force=None, abilities=unit.officers_abilities, general_name="")
     if unit.region not in friendly_regions(war, side):
         turned = replace(turned, region="")
-    turned = replace(turned, elements=_whole(unit), aloft=(), without_officer=False)
+    turned = replace(turned, elements=unit.all_elements, aloft=(), without_officer=False)
     turned = settled(turned, usual_place(war, side) if unit.at == ORBIT else REAR)
     sentence = changed(unit.name, "its side", war.sides[unit.side].name, war.sides[side].name)
     war = with_unit(war, turned)
@@ -257,19 +252,15 @@ def _officer(war: War, unit: Unit, value: str) -> Changed:
     if unit.echelon is None or unit.echelon not in COMMANDERS:
         raise Refusal("Only a regiment, brigade or division has a commander.")
     new = _abilities(war, unit, COMMANDERS[unit.echelon], value)
-    led = replace(unit, abilities=new + unit.abilities[unit.own_abilities :], own_abilities=len(new))
-    return with_unit(war, led), _led(unit, "officer", unit.abilities[: unit.own_abilities], new)
-
-
-def has_general(unit: Unit) -> bool:
-    return bool(unit.abilities[unit.own_abilities :] or unit.general_name)
+    led = replace(unit, abilities=new + unit.generals_abilities, own_abilities=len(new))
+    return with_unit(war, led), _led(unit, "officer", unit.officers_abilities, new)
 
 
 def _require_general(war: War, unit: Unit) -> None:
     if unit.force is None:
         raise Refusal("A Lieutenant General rides only with a division of a force.")
     force = (each for each in war.units.values() if (each.side, each.force) == (unit.side, unit.force))
-    if host := next((each for each in force if each is not unit and has_general(each)), None):
+    if host := next((each for each in force if each is not unit and each.has_general), None):
         raise Refusal(f"The general of {unit.force} rides with {host.name}.")
 
 
@@ -289,13 +280,14 @@ def _general_name(war: War, unit: Unit, value: str) -> Changed:
 def _general(war: War, unit: Unit, value: str) -> Changed:
     _require_general(war, unit)
     new = _abilities(war, unit, Rank.LIEUTENANT_GENERAL, value)
-    led = replace(unit, abilities=unit.abilities[: unit.own_abilities] + new)
-    return with_unit(war, led), _led(unit, "general", unit.abilities[unit.own_abilities :], new)
+    led = replace(unit, abilities=unit.officers_abilities + new)
+    return with_unit(war, led), _led(unit, "general", unit.generals_abilities, new)
 
 
 def _destroy(war: War, unit: Unit, value: str) -> Changed:
     gone = settled(replace(unit, elements=(), aloft=()), REAR)
-    return with_unit(war, gone), f"{unit.name} had {tallied(each.type for each in _whole(unit))}, and is now destroyed."
+    had = tallied(each.type for each in unit.all_elements)
+    return with_unit(war, gone), f"{unit.name} had {had}, and is now destroyed."
 
 
 def _rebuild(war: War, unit: Unit, value: str) -> Changed:

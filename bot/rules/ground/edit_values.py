@@ -20,7 +20,7 @@ _AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
 
 
 def side_named(war: War, typed: str) -> int:
-    names = [war.sides[side].name for side in war.playable()]
+    names = war.side_names()
     return names.index(option(re.sub(r"(?i)^side:", "", typed), names, "side"))
 
 

@@ -41,7 +41,7 @@ class OpenEditor(Editor[War]):
 
     def targets(self, war: War) -> Iterator[Target]:
         yield Target("war", "The war", "The war", edit_sides.WAR_FIELDS, nicknames=("war", war.title))
-        yield from side_targets((war.sides[side].name for side in war.playable()), edit_sides.FIELDS)
+        yield from side_targets(war.side_names(), edit_sides.FIELDS)
         yield from coded_targets(war.units.values(), edit_units.FIELDS)
         yield from coded_targets(war.points.values(), edit_points.FIELDS)
         yield from coded_targets(war.regions.values(), edit_regions.FIELDS)

@@ -12,7 +12,7 @@ from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.losses import SUCCESS
 from bot.rules.ground.missions import Attempt
 from bot.rules.ground.reserves import assign_reserves
-from bot.rules.ground.war import ORBIT, REAR, Fought, Mission, Offer, OpenMission, Table, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, Fought, Mission, Offer, OpenMission, Table, Unit, War, number_in
 from bot.rules.kind import Orders
 from bot.rules.optional import ROLL
 
@@ -92,7 +92,7 @@ class Fighting:
     def all_battles(self) -> list[Battle]:
         """List the turn's battles so far, in the order of their points."""
         earlier = list(map(self._recalled, self.war.table.fought if self.war.table else ()))
-        return sorted((*earlier, *self.battles), key=lambda battle: int(battle.point.code[1:]))
+        return sorted((*earlier, *self.battles), key=lambda battle: number_in(battle.point.code))
 
     def _recalled(self, fought: Fought) -> Battle:
         attackers, holders = ([self.units[code] for code in codes] for codes in fought.units)

@@ -20,6 +20,7 @@ from bot.rules.ground.war import (
     Unit,
     War,
     in_rp,
+    number_in,
 )
 from bot.rules.picture import Arrow
 
@@ -176,7 +177,7 @@ def remembering(war: War) -> War:
             for each in earlier
             if each.region and each.region not in seen | empty and not war.sides[each.side].defeat
         )
-        sightings += sorted((*kept, *now.values()), key=lambda each: int(each.code[1:]))
+        sightings += sorted((*kept, *now.values()), key=lambda each: number_in(each.code))
     return replace(war, sightings=(*(each for each in war.sightings if each.team == PUBLIC), *sightings))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.rules.dice.stream import Dice
 from bot.rules.drafting import Draft, HasDrafts, Rewritten, TakesPoints
@@ -36,7 +36,7 @@ from bot.rules.ground.survivors import survivors
 from bot.rules.ground.turn import play_turn, with_sheets_redrawn
 from bot.rules.ground.units import close_ups
 from bot.rules.ground.upgrades import UPGRADES
-from bot.rules.ground.war import Battles, War
+from bot.rules.ground.war import Battles, War, in_code_order
 from bot.rules.kind import (
     Change,
     Choice,
@@ -63,17 +63,12 @@ from bot.rules.stored import StoredForm
 from bot.rules.tables import Tables
 
 _AT_THE_TABLE = "You fight the battles at your own table, and enter their results."
-_Coded = TypeVar("_Coded")
-
-
-def _in_code_order(by_code: Mapping[str, _Coded]) -> dict[str, _Coded]:
-    return {code: by_code[code] for code in sorted(by_code, key=lambda code: int(code[1:]))}
 
 
 def _tidy(war: War) -> War:
     """Put units and points in code order, which is the order for fighting battles and breaking ties."""
     return replace(
-        war, units=_in_code_order(war.units), points=_in_code_order(war.points), regions=_in_code_order(war.regions)
+        war, units=in_code_order(war.units), points=in_code_order(war.points), regions=in_code_order(war.regions)
     )
 
 
@@ -155,7 +150,7 @@ class GroundWar(
         awaited = (side for side in fighting if war.table or legal.is_asked(war, side))
         return Situation(
             title=war.title,
-            sides=tuple(war.sides[side].name for side in war.playable()),
+            sides=war.side_names(),
             playing=fighting,
             awaited=() if war.ending else tuple(awaited),
             stage=_stage(war),

@@ -53,8 +53,9 @@ def scoring(war: War) -> str:
     return f"2 for each point held, 1 for each razed{', none for a landing zone' * has_zones}"
 
 
-def has_values(war: War) -> bool:
-    return any(point.value for point in war.points.values()) or any(side.score for side in war.sides)
+def keeps_score(war: War) -> bool:
+    """Say whether there is a running score, from the points' values or from a moderator."""
+    return war.has_values() or any(side.score for side in war.sides)
 
 
 def _scores(war: War, side: int | None) -> Iterator[str]:
@@ -65,7 +66,7 @@ def _scores(war: War, side: int | None) -> Iterator[str]:
     scores = {team: score(war, team) for team in war.teams()}
     teams = sorted(scores, key=lambda team: (not war.allied(team, side), -scores[team]))
     left = _turns_left(war)
-    if not has_values(war):
+    if not keeps_score(war):
         if left:
             yield f"Score: {shown(scores)} ({scoring(war)})."
         return
@@ -92,7 +93,7 @@ def _missing(war: War, side: int) -> Iterator[str]:
     homes = [point for point in war.points.values() if war.allied(point.holder, point.owner)]
     # Where points score every turn, the score is the thing to watch until a conquest is near.
     left = [point for point in homes if war.team_of(point.owner) in rivals]
-    if left and (len(left) <= 2 or not has_values(war)):
+    if left and (len(left) <= 2 or not keeps_score(war)):
         yield f"Still to take: {_points(left)}."
     home = [point for point in homes if war.allied(point.owner, side)]
     if len(home) == 1:

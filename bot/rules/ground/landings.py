@@ -50,7 +50,7 @@ def settled(unit: Unit, place: str) -> Unit:
     If that is orbit, or nothing is left of it on the ground, all of its remaining elements are together in orbit again.
     """
     if place == ORBIT or not unit.elements:
-        elements = unit.elements + unit.aloft
+        elements = unit.all_elements
         return replace(unit, elements=elements, aloft=(), without_officer=False, at=ORBIT if elements else REAR)
     return replace(unit, at=place)
 

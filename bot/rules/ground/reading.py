@@ -167,7 +167,7 @@ class _Reader(OrderReader[Clause]):
 def _lift_remarks(deployment: Deployment) -> Iterator[str]:
     for unit in (unit for waves in deployment.waves.values() for unit in waves[0]):
         if unit.at == ORBIT and unit.aloft:
-            whole = len(unit.elements) + len(unit.aloft)
+            whole = len(unit.all_elements)
             alone = f", without {unit.officer_name or 'its officer'}" if unit.without_officer and unit.leaders else ""
             yield f"{unit.name}: your lift takes down only {len(unit.elements)} of its {whole} elements{alone}."
     if deployment.left_in_orbit:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from bot.rules.forces.formations import UPKEEP_PERCENT
-from bot.rules.ground.goal import has_values, scoring
+from bot.rules.ground.goal import keeps_score, scoring
 from bot.rules.ground.turn import RECOVERS_ON
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import Battles, Defeat, Pace, War
+from bot.rules.ground.war import Battles, Pace, War
 from bot.rules.kind import Topic
 from bot.rules.text import counted, listed
 
@@ -41,11 +41,11 @@ def _winning(war: War) -> Iterator[str]:
             f"An invader wins by ending {TURNS_IN_A_ROW} turns in a row with a beachhead and all its objectives. "
             f"It is out after {TURNS_IN_A_ROW} in a row with no point."
         )
-    if has_values(war):
+    if keeps_score(war):
         first = f" The first to {war.score_to_win:,} wins." * bool(war.score_to_win)
         yield f"At the end of every turn, each point scores its value for its holder (a house rule).{first}"
     if war.turn_limit:
-        how = f". The end adds {scoring(war)}" if has_values(war) else f": {scoring(war)}"
+        how = f". The end adds {scoring(war)}" if keeps_score(war) else f": {scoring(war)}"
         yield f"After turn {war.turn_limit}, the highest score wins{how}."
 
 
@@ -54,7 +54,7 @@ def _a_turn(war: War) -> Iterator[str]:
     yield "With no order, a unit defends its point. In the rear it recovers if hurt, and is otherwise a reserve."
     if not war.regions:
         yield "A reserve leaves its point, and joins the battle at any point of its side's that is attacked."
-    if any(side.defeat is Defeat.NEUTRAL for side in war.sides):
+    if any(side.is_neutral for side in war.sides):
         yield "A neutral point has only its garrison, and anyone can attack it (a house rule)."
     if war.pace is Pace.STAGED:
         yield "Once the attacks are revealed, a side with a choice places its reserves and special forces."
@@ -115,7 +115,7 @@ def _money(war: War) -> Iterator[str]:
 
 
 def _teams(war: War) -> Iterator[str]:
-    if any(len(war.members(side)) > 1 for side in war.playable()):
+    if war.has_allies():
         yield "Allies share a score, and win together. Each has its own units, orders and money."
         yield "They fight as one force, and can reserve for each other's points. The strongest attacker takes a point."
 

@@ -7,7 +7,7 @@ from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.ground import decision, markers
 from bot.rules.ground.battle import Party, advantages
 from bot.rules.ground.missions import FORTIFIED_COVER
-from bot.rules.ground.war import ORBIT, Defeat, Force, Mission, Offer, OpenMission, Point, Table, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, Force, Mission, Offer, OpenMission, Point, Table, Unit, War, in_rp
 from bot.rules.ground.wording import named, tallied
 from bot.rules.kind import Row, Section, View
 from bot.rules.optional import Contest
@@ -48,14 +48,14 @@ def of_mission(
 def _force(war: War, party: Party, bonuses: decision.Modifiers) -> Force:
     # Under fog, a battle does not show where a unit came from, or what it had lost before.
     units = tuple(replace(unit, region="", make_up=(), force=None) for unit in party.units)
-    strengths = tuple(in_rp(war.strength_of([unit])) for unit in party.units)
+    strengths = tuple(war.strength_in_rp([unit]) for unit in party.units)
     added = tuple(each for each in bonuses.items() if each[1])
     return Force(party.side, units, strengths, party.garrison, added, party.razing)
 
 
 def with_markers(war: War, table: Table, dice: Dice) -> tuple[Table, dict[str, tuple[str, ...]]]:
     """Give each battle its markers, and return the dice of those that are new. A battle's are drawn only once."""
-    earlier = {offer.key: offer.forces for offer in (war.table.offers if war.table else ())}
+    earlier = {offer.key: offer.forces for offer in war.offers}
     offers, logs = [], dict[str, tuple[str, ...]]()
     for offer in table.offers:
         forces = list(offer.forces)
@@ -73,7 +73,7 @@ def with_markers(war: War, table: Table, dice: Dice) -> tuple[Table, dict[str, t
 
 
 def offer_named(war: War, key: str) -> Offer:
-    return next(offer for offer in (war.table.offers if war.table else ()) if offer.key == key)
+    return next(offer for offer in war.offers if offer.key == key)
 
 
 def sides_in(force: Force) -> list[int]:
@@ -85,12 +85,12 @@ def name_of(war: War, force: Force) -> str:
 
 
 def contests(war: War) -> tuple[Contest, ...]:
-    return tuple(_contest(war, offer) for offer in (war.table.offers if war.table else ()))
+    return tuple(_contest(war, offer) for offer in war.offers)
 
 
 def _contest(war: War, offer: Offer) -> Contest:
     place, holder = war.points[offer.point].name, war.sides[offer.holder]
-    held = "It is neutral." if holder.defeat is Defeat.NEUTRAL else f"{holder.name} holds it."
+    held = "It is neutral." if holder.is_neutral else f"{holder.name} holds it."
     contest = Contest(offer.key, offer.point, place, f"Battle for {place}", held, has_losses=True)
     if not offer.forces:
         return contest

@@ -7,7 +7,6 @@ from bot.rules.forces.army import Army, Force
 from bot.rules.forces.formations import Formation, formation_of
 from bot.rules.forces.sheet import sheet_of
 from bot.rules.forces.worlds import HIGHEST_TECH, most_units
-from bot.rules.ground.edit_units import has_general
 from bot.rules.ground.edit_values import tables_of
 from bot.rules.ground.war import Unit, War
 
@@ -28,7 +27,7 @@ def survivors(war: War, began_as: Army, side: int) -> Army:
         tech_level=began_as.tech_level,
         leadership=leader.leadership,
         tactics=leader.tactics,
-        units=tuple(entry_of(war, unit, (each.type for each in (*unit.elements, *unit.aloft))) for unit in units),
+        units=tuple(entry_of(war, unit, (each.type for each in unit.all_elements)) for unit in units),
         forces=forces_of(units),
     )
     if army.tech_level is not None:
@@ -41,7 +40,7 @@ def survivors(war: War, began_as: Army, side: int) -> Army:
 
 
 def entry_of(war: War, unit: Unit, elements: Iterable[str]) -> Formation:
-    abilities = tuple(ability.name for ability in unit.abilities[: unit.own_abilities])
+    abilities = tuple(ability.name for ability in unit.officers_abilities)
     formation = formation_of(unit.name, unit.echelon, unit.corps, elements, tables_of(war))
     return formation.model_copy(update={"officer": abilities or None, "officer_name": unit.officer_name or None})
 
@@ -51,13 +50,13 @@ def forces_of(units: Sequence[Unit]) -> tuple[Force, ...]:
     forces = []
     for name in dict.fromkeys(unit.force for unit in units if unit.force):
         divisions = [unit for unit in units if unit.force == name]
-        host = next(filter(has_general, divisions), divisions[0])
+        host = next((unit for unit in divisions if unit.has_general), divisions[0])
         forces.append(
             Force(
                 name=name,
                 divisions=tuple(unit.name for unit in divisions),
                 rides_with=None if host is divisions[0] else host.name,
-                officer=tuple(ability.name for ability in host.abilities[host.own_abilities :]),
+                officer=tuple(ability.name for ability in host.generals_abilities),
                 officer_name=host.general_name or None,
             )
         )

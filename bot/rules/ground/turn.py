@@ -98,7 +98,7 @@ def _deployed(war: War, given: Mapping[int, Orders]) -> tuple[Mapping[int, Order
     by_side = {side: legal.with_defaults(war, side, given.get(side, {})) for side in war.fighting()}
     first = None
     if pause := war.pause:
-        first = {order.unit: order for own in pause.given.values() for order in own}
+        first = pause.orders
         by_side = {side: {**{order.unit: order for order in pause.given[side]}, **own} for side, own in by_side.items()}
     orders = {code: order for own in by_side.values() for code, order in own.items() if code in war.units}
     deployment = Deployment(war, orders, first)

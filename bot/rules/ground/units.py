@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from bot.rules.ground.economy import cost, upkeep
 from bot.rules.ground.fog import last_seen
-from bot.rules.ground.report.costs import strength
 from bot.rules.ground.war import Readiness, Sighting, Unit, War
 from bot.rules.ground.wording import whereabouts
 from bot.rules.kind import Row, Section
@@ -45,17 +44,17 @@ def _last_seen(war: War, seen: Sighting) -> Section:
 def _condition(war: War, unit: Unit) -> str:
     share = f" ({25 * unit.readiness}% strength)" if unit.readiness < Readiness.FRESH else ""
     where = whereabouts(war, unit.at) + (f", {war.name_of(unit.region)}" if unit.region else "")
-    return f"{war.sides[unit.side].name} · {where} · strength {strength(war, unit):,} · {unit.readiness}{share}"
+    return f"{war.sides[unit.side].name} · {where} · strength {war.strength_in_rp([unit]):,} · {unit.readiness}{share}"
 
 
 def _elements(war: War, unit: Unit) -> Iterator[Row]:
-    present = Counter(element.type for element in (*unit.elements, *unit.aloft))
+    present = Counter(element.type for element in unit.all_elements)
     for name, count in present.items():
         kind = war.element_types[name]
         die = f" + d{kind.df}" if kind.df else ""
         facts = [f"{aim} attack {attack}{die}" for aim, attack in (("ground", kind.ga), ("air", kind.aa)) if attack]
         facts += [f"defense {kind.dv}", f"destroyed by {kind.atr} damage"]
-        if damaged := sum(each.type == name and each.atr < kind.atr for each in (*unit.elements, *unit.aloft)):
+        if damaged := sum(each.type == name and each.atr < kind.atr for each in unit.all_elements):
             facts.append(f"{damaged} damaged")
         if aloft := sum(each.type == name for each in unit.aloft):
             facts.append(f"{aloft} still in orbit")
@@ -68,7 +67,7 @@ def _elements(war: War, unit: Unit) -> Iterator[Row]:
 
 
 def _officer(unit: Unit) -> Iterator[Row]:
-    own, generals = unit.abilities[: unit.own_abilities], unit.abilities[unit.own_abilities :]
+    own, generals = unit.officers_abilities, unit.generals_abilities
     away = "still in orbit, and of no help yet" if unit.without_officer else ""
     yield Row(
         "", _titled("Officer", unit.officer_name), away if own else "no special abilities", tuple(map(_ability, own))

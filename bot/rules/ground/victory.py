@@ -17,7 +17,7 @@ def end_turn(war: War, giving_up: Mapping[int, Defeat]) -> War:
         sides[index] = replace(side, defeat=giving_up.get(index) or _defeat(war, index, side))
     # A beaten side's points go on scoring for its team.
     for point in war.points.values():
-        if point.value and point.holder is not None and sides[point.holder].defeat is not Defeat.NEUTRAL:
+        if point.value and point.holder is not None and not sides[point.holder].is_neutral:
             sides[point.holder] = replace(sides[point.holder], score=sides[point.holder].score + point.value)
     war = replace(war, sides=tuple(sides))
     if ending := _ending(war):

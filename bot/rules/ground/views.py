@@ -9,7 +9,7 @@ from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.economy import BUILD, build_of, refit_for
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
 from bot.rules.ground.regions import can_reach
-from bot.rules.ground.war import ORBIT, Aim, Defeat, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, Aim, Pause, Point, Unit, War, in_rp
 from bot.rules.ground.wording import describe, position, tallied, worth
 from bot.rules.kind import CANCEL, Guide, Order, Row
 from bot.rules.text import counted
@@ -75,8 +75,8 @@ def placing_detail(war: War, pause: Pause, side: int, verb: str, point: Point) -
     """Say what a unit would find at a point, now that the orders are known."""
     if verb == Verb.MISSION:
         return next(each.mission for each in pause.missions if (each.side, each.point) == (side, point.code))
-    deployment = Deployment(war, {order.unit: order for own in pause.given.values() for order in own})
-    attacks = " and ".join(f"{in_rp(war.strength_of(wave)):,}" for wave in deployment.waves[point.code])
+    deployment = Deployment(war, pause.orders)
+    attacks = " and ".join(f"{war.strength_in_rp(wave):,}" for wave in deployment.waves[point.code])
     defense = war.strength_of(deployment.defenders[point.code]) + war.strength(point.garrison)
     return f"{attacks} against your {in_rp(defense):,}, cover {point.cover}"
 
@@ -89,7 +89,7 @@ def target_detail(war: War, point: Point, side: int) -> str:
     # Where points are worth something, the line is long enough without the aim that limits nothing.
     if aim != _AIMS[Aim.EITHER] or not worth(point):
         facts.append(aim)
-    if point.holder is not None and war.sides[point.holder].defeat is Defeat.NEUTRAL:
+    if point.holder is not None and war.sides[point.holder].is_neutral:
         facts.append("neutral")
     return ", ".join((*facts, *war.modifiers_at(point.code)))
 

@@ -1,11 +1,11 @@
 """The state of a ground war between turns."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 
@@ -32,6 +32,8 @@ _LONGEST_KEPT = 20_000
 # Strength is counted in parts of an RP that every ATR up to 10 divides, so that 5:4 means exactly 5:4.
 _ATR_PARTS = 2520
 PARTS_PER_RP = _ATR_PARTS * 4
+
+_Coded = TypeVar("_Coded")
 
 
 class Readiness(IntEnum):
@@ -127,6 +129,10 @@ class Side:
     pool_binds: bool = False
     """Whether what it builds and refits must come out of its pool."""
 
+    @property
+    def is_neutral(self) -> bool:
+        return self.defeat is Defeat.NEUTRAL
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -155,6 +161,23 @@ class Unit:
     """The region that it is in, at a point or in the rear. It is empty in orbit, and in a war with no regions."""
     officer_name: str = ""
     general_name: str = ""
+
+    @property
+    def all_elements(self) -> tuple[Element, ...]:
+        """Its elements, with any that are still in orbit."""
+        return self.elements + self.aloft
+
+    @property
+    def officers_abilities(self) -> tuple[Ability, ...]:
+        return self.abilities[: self.own_abilities]
+
+    @property
+    def generals_abilities(self) -> tuple[Ability, ...]:
+        return self.abilities[self.own_abilities :]
+
+    @property
+    def has_general(self) -> bool:
+        return bool(self.generals_abilities or self.general_name)
 
     @property
     def leaders(self) -> str:
@@ -252,6 +275,11 @@ class Pause:
     missions: tuple[OpenMission, ...]
     options: dict[str, tuple[Order, ...]]
     """Where each unit with a real choice may go."""
+
+    @property
+    def orders(self) -> dict[str, Order]:
+        """Every side's orders together, by unit."""
+        return {order.unit: order for own in self.given.values() for order in own}
 
 
 @dataclass(frozen=True)
@@ -398,7 +426,21 @@ class War:
 
     def playable(self) -> list[int]:
         """List the sides, without the entry that holds the neutral points."""
-        return [index for index, side in enumerate(self.sides) if side.defeat is not Defeat.NEUTRAL]
+        return [index for index, side in enumerate(self.sides) if not side.is_neutral]
+
+    def side_names(self) -> tuple[str, ...]:
+        return tuple(self.sides[side].name for side in self.playable())
+
+    def has_allies(self) -> bool:
+        return any(self.team_of(side) != side for side in self.playable())
+
+    def has_values(self) -> bool:
+        return any(point.value for point in self.points.values())
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        """The battles and missions that wait for the table."""
+        return self.table.offers if self.table else ()
 
     def modifiers_at(self, code: str, sides: Collection[int] | None = None) -> list[str]:
         """Put in words the moderator's modifiers at a point, for some sides or for all."""
@@ -452,7 +494,7 @@ class War:
         return self.sides[side].invader and not self.has_beachhead(side)
 
     def is_special(self, unit: Unit) -> bool:
-        return all("special" in self.element_types[element.type].traits for element in (*unit.elements, *unit.aloft))
+        return all("special" in self.element_types[element.type].traits for element in unit.all_elements)
 
     @cached_property
     def _units_by_place(self) -> dict[str, list[Unit]]:
@@ -488,7 +530,7 @@ class War:
 
     def missing(self, unit: Unit) -> list[str]:
         """List the elements that a unit has lost."""
-        return list((Counter(unit.make_up) - Counter(each.type for each in (*unit.elements, *unit.aloft))).elements())
+        return list((Counter(unit.make_up) - Counter(each.type for each in unit.all_elements)).elements())
 
     def strength(self, elements: Iterable[Element], readiness: Readiness = Readiness.FRESH, extra_atr: int = 0) -> int:
         types = self.element_types
@@ -512,6 +554,9 @@ class War:
             known = self._strengths[unit.code] = unit, strength
         return known[1]
 
+    def strength_in_rp(self, units: Iterable[Unit]) -> int:
+        return in_rp(self.strength_of(units))
+
     def tally(self) -> tuple[Tally, ...]:
         def whole_army(side: int) -> int:
             units = self.units_of(side)
@@ -523,3 +568,11 @@ class War:
 
 def in_rp(strength: int) -> int:
     return (strength + PARTS_PER_RP // 2) // PARTS_PER_RP
+
+
+def number_in(code: str) -> int:
+    return int(code[1:])
+
+
+def in_code_order(by_code: Mapping[str, _Coded]) -> dict[str, _Coded]:
+    return {code: by_code[code] for code in sorted(by_code, key=number_in)}

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from bot.rules.ground.economy import BUILD, build_of
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, razes
-from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Point, Sighting, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Point, Sighting, Unit, War, number_in
 from bot.rules.kind import Order
 from bot.rules.text import listed
 
@@ -76,6 +76,6 @@ def coded(units: Sequence[Unit | Sighting]) -> str:
 
 
 def _runs(units: Sequence[Unit | Sighting], shortest: int) -> str:
-    numbers = sorted(int(unit.code[1:]) for unit in units)
+    numbers = sorted(number_in(unit.code) for unit in units)
     runs = [[f"U{each}" for _, each in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) >= shortest else ", ".join(run) for run in runs)

@@ -102,7 +102,7 @@ class GroundDrafter(Drafter[War]):
 
     def targets(self, war: War) -> Iterator[Target]:
         yield war_target(war.title, _WAR)
-        yield from side_targets((war.sides[side].name for side in war.playable()), _SIDE)
+        yield from side_targets(war.side_names(), _SIDE)
         yield from coded_targets(war.regions.values(), _REGION)
         yield from coded_targets(war.points.values(), _POINT)
         yield from coded_targets(war.units.values(), _UNIT)

@@ -42,7 +42,7 @@ def add(draft: Draft[War], _: None, value: str) -> Rewritten:
     if not names:
         raise Refusal("Give the new side's name as the value.")
     check_count("sides", len(war.playable()) + len(names), limits.SIDES)
-    check_names("side", (*(war.sides[side].name for side in war.playable()), *names))
+    check_names("side", (*war.side_names(), *names))
     scenario, places = write_back(draft, war), free_names(war, draft.dice)
     like = max(side for side in war.playable() if not war.sides[side].invader)
     model, beside = scenario["sides"][like], war.around(home_region(war, like))

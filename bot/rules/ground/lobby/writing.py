@@ -73,7 +73,7 @@ class _Writer:
         else:
             entry = entry_of(war, unit, unit.make_up).model_dump(mode="json", exclude_defaults=True)
         if was and (was.own_abilities or unit.own_abilities or "officer" in self.entries[unit.code]):
-            entry["officer"] = [ability.name for ability in unit.abilities[: unit.own_abilities]]
+            entry["officer"] = [ability.name for ability in unit.officers_abilities]
         entry |= {"at": None, "region": None}
         if unit.at in war.points:
             entry["at"] = war.name_of(unit.at)
@@ -93,7 +93,7 @@ class _Writer:
         war, owner, holder = self.war, self._side_or_none(point.owner), self._side_or_none(point.holder)
         is_invaders = owner is not None and war.sides[owner].invader
         entry = self.entries.get(point.code, {}) | _changes(self.before.points.get(point.code), point, _OF_A_POINT)
-        names = [side.name for side in war.sides[: len(war.playable())]]
+        names = war.side_names()
         nobody = "neutral" if means_neutral("neutral", names) else "nobody"
         held_by = nobody if holder is None else names[holder]
         entry["held_by"] = held_by if is_invaders or holder != owner else None

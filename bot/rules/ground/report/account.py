@@ -14,14 +14,14 @@ from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import STRIKES, Verb, is_asked, orderable
 from bot.rules.ground.missions import Attempt
 from bot.rules.ground.report.balances import balances
-from bot.rules.ground.report.costs import Hits, change, garrison_cost, strength, unit_cost
+from bot.rules.ground.report.costs import Hits, change, garrison_cost, unit_cost
 from bot.rules.ground.report.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
 from bot.rules.ground.report.movements import movements
 from bot.rules.ground.report.outcome import outcome, so_far
 from bot.rules.ground.report.sightings import sightings
 from bot.rules.ground.report.telling import Telling, battle_title, tell
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.war import Unit, War, in_rp
+from bot.rules.ground.war import Unit, War
 from bot.rules.ground.wording import describe, named
 from bot.rules.kind import EVERYONE, WHOLE_SIDE, Event, Order, Orders, side_audience
 from bot.rules.text import counted
@@ -97,11 +97,7 @@ def _is_watched(turn: Turn, strikes: Bombardment) -> bool:
     war, point = turn.before, strikes.point
 
     attackers = [each.attacker.side for each in turn.all_battles if each.point.code == point.code]
-    attackers += [
-        each.forces[0].side
-        for each in (turn.after.table.offers if turn.after.table else ())
-        if each.point == point.code
-    ]
+    attackers += [each.forces[0].side for each in turn.after.offers if each.point == point.code]
     in_sight = not war.fog or point.region in fog.regions_in_sight(war, war.team_of(strikes.side))
     return in_sight or any(war.allied(side, strikes.side) for side in attackers)
 
@@ -132,7 +128,7 @@ def _missions(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
     else:
         lines = list(_attempt_lines(turn, sides))
     if log or lines or (war.fog and not war.table and any(team.side in sides for team in turn.deployment.teams)):
-        is_waiting = turn.after.table and any(offer.mission for offer in turn.after.table.offers)
+        is_waiting = any(offer.mission for offer in turn.after.offers)
         lines = lines or ["Their missions wait for the table." if is_waiting else "No team found work."]
         title = "Missions on offer" if is_placing else "Special forces"
         yield Event("note", title, tuple(lines), (*log, *map(attempt_log, attempts)))
@@ -179,7 +175,7 @@ def _bombardment(war: War, each: Bombardment) -> Event:
 
 def _lost_generals(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
     units = [unit for unit in turn.after.units.values() if unit.side in sides]
-    if weaker := [unit for unit in units if strength(turn.after, unit) < strength(turn.before, unit)]:
+    if weaker := [unit for unit in units if turn.after.strength_in_rp([unit]) < turn.before.strength_in_rp([unit])]:
         yield Event("note", "A general is gone", (f"Damage now weighs more on the strength of {named(weaker)}.",))
 
 
@@ -199,7 +195,7 @@ def _landings(turn: Turn, sides: Collection[int]) -> Iterator[Event]:
 
 
 def _regained(war: War, units: Sequence[Unit]) -> str:
-    before, after = (in_rp(war.strength_of(each)) for each in ([war.units[unit.code] for unit in units], units))
+    before, after = (war.strength_in_rp(each) for each in ([war.units[unit.code] for unit in units], units))
     return f": strength {before:,} → {after:,}" if after != before else ""
 
 

@@ -19,15 +19,10 @@ class Hits:
         self.destroyed = Counter(target.unit for target in hit if not target.atr)
 
 
-def strength(war: War, *units: Unit) -> int:
-    return in_rp(war.strength_of(units))
-
-
 def change(war: War, before: Unit, after: Unit) -> str:
     """Name a unit with its strength before and after, counting any part of it that is still in orbit."""
     had, has = (
-        in_rp(war.strength((*unit.elements, *unit.aloft), unit.readiness, war.bonus(unit).attrition))
-        for unit in (before, after)
+        in_rp(war.strength(unit.all_elements, unit.readiness, war.bonus(unit).attrition)) for unit in (before, after)
     )
     return f"{before.name} {had:,} → {has:,}"
 
@@ -36,7 +31,7 @@ def unit_cost(war: War, before: Unit, after: Unit, damaged: int, why_worn: str =
     """Say what a unit lost, or return None if it lost nothing. `why_worn` is the cause of any fall in readiness."""
     if not after.elements:
         return f"{change(war, before, after)}: destroyed"
-    had, has = (Counter(element.type for element in (*unit.elements, *unit.aloft)) for unit in (before, after))
+    had, has = (Counter(element.type for element in unit.all_elements) for unit in (before, after))
     causes = []
     if lost := had - has:
         causes.append(f"lost {tallied(lost.elements())}")

@@ -95,7 +95,7 @@ def _arrival(war: War, party: Party, unit: Unit) -> str:
 
 
 def _unit(war: War, unit: Unit) -> str:
-    size = f"{counted(len(unit.elements), 'element')}, strength {in_rp(war.strength_of([unit]))}"
+    size = f"{counted(len(unit.elements), 'element')}, strength {war.strength_in_rp([unit])}"
     extra_atr = war.bonus(unit).attrition
     return f"{unit.code} {unit.name}: {size}, {unit.readiness}" + (f", ATR +{extra_atr} officer" if extra_atr else "")
 

@@ -43,7 +43,7 @@ def _how_it_ended(war: War, ending: Ending) -> Iterator[str]:
 
 def _score(turn: Turn) -> Iterator[str]:
     war = turn.after
-    if any(point.value for point in war.points.values()):
+    if war.has_values():
         scores = (
             f"{war.team_name(team)} {banked(war, team):,} ({banked(war, team) - banked(turn.before, team):+,})"
             for team in war.teams()

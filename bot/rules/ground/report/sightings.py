@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from bot.rules.ground import fog
 from bot.rules.ground.bombardment import Bombardment
-from bot.rules.ground.report.costs import strength
 from bot.rules.ground.turn import Turn
 from bot.rules.ground.war import Unit, War
 from bot.rules.ground.wording import named
@@ -44,7 +43,7 @@ def _arrivals(before: War, after: War, team: int) -> Iterator[str]:
             found[unit.region, unit.side].append(unit)
     for (region, side), units in found.items():
         whose = f"{after.sides[side].name}'s {named(units)}"
-        yield f"Now in {_name(after, region)}: {whose}, strength {strength(after, *units):,}."
+        yield f"Now in {_name(after, region)}: {whose}, strength {after.strength_in_rp(units):,}."
 
 
 def _name(war: War, region: str) -> str:

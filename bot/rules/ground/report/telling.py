@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.rules.ground.battle import Battle, DecisionRoll, Party
-from bot.rules.ground.report.costs import Hits, change, garrison_cost, strength, unit_cost
-from bot.rules.ground.war import ORBIT, Defeat, Readiness, Unit, War, in_rp
+from bot.rules.ground.report.costs import Hits, change, garrison_cost, unit_cost
+from bot.rules.ground.war import ORBIT, Readiness, Unit, War, in_rp
 from bot.rules.ground.wording import named
 from bot.rules.text import capitalised, counted, listed
 
@@ -35,7 +35,8 @@ def tell(war: War, battle: Battle) -> Telling:
     holding = in_rp(war.strength_of(holder.units) + war.strength(holder.garrison))
     against = _holders(war, holder)
     who = f"{named(attacker.units)} v {against}"
-    forces = f"{_by_side(war, attacker.units)} v {against}: strength {strength(war, *attacker.units):,} v {holding:,}."
+    attacking = war.strength_in_rp(attacker.units)
+    forces = f"{_by_side(war, attacker.units)} v {against}: strength {attacking:,} v {holding:,}."
     given = war.modifiers_at(battle.point.code, attacker.sides | holder.sides)
     verdict = " ".join((_verdict(war, battle), *(f"Modifier {each}." for each in given)))
     hits = Hits(battle.shots, battle.hit_at_table or ())
@@ -51,7 +52,7 @@ def tell(war: War, battle: Battle) -> Telling:
 
 
 def _is_neutral(war: War, party: Party) -> bool:
-    return war.sides[party.side].defeat is Defeat.NEUTRAL
+    return war.sides[party.side].is_neutral
 
 
 def _has_allies(party: Party) -> bool:
