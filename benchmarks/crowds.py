@@ -2,8 +2,10 @@
 
 import asyncio
 import itertools
+import multiprocessing
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -159,9 +161,16 @@ def _spread(counts: list[int]) -> str:
     return f"{sum(counts) / len(counts):.1f} on average, and at most {max(counts)}"
 
 
+def _populate_now(path: Path) -> Path:
+    return asyncio.run(populate(path, MANY))
+
+
 async def memory(folder: Path) -> list[Figure]:
     """peak memory with 10,000 campaigns"""
-    async with running(await populate(folder / "many.db", MANY), MANY) as discord:
+    # Making a database imports Alembic, which an ordinary start does not.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as elsewhere:
+        path = await asyncio.wrap_future(elsewhere.submit(_populate_now, folder / "many.db"))
+    async with running(path, MANY) as discord:
         await asyncio.sleep(3)
         await discord.skip_catching_up()
         for campaign in range(0, MANY, 50):

@@ -7,11 +7,8 @@ from collections.abc import Callable
 from contextlib import aclosing, closing
 from importlib import resources
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, create_engine, func, select
 
 from bot.rules.errors import Refusal
@@ -19,13 +16,31 @@ from bot.storage.backup import back_up, backup_path
 from bot.storage.database import END_ABANDONED, configure, lock_number, make_engine, make_private, sqlite_path
 from bot.storage.scrub import OWE_A_REWRITE
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
 log = logging.getLogger(__name__)
 
 
-def alembic_config(connection: Connection | None = None) -> Config:
+def alembic_config(connection: Connection | None = None) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(resources.files("migrations")).replace("%", "%%"))
     return config
+
+
+def _upgrade(connection: Connection) -> None:
+    # Alembic takes over 10 MB that is never given back, so it is imported only when there is something to migrate.
+    from alembic import command
+
+    command.upgrade(alembic_config(connection), "head")
+
+
+def revisions() -> list[str]:
+    """List the migrations' numbers, which begin the names of their files."""
+    names = (file.name for file in (resources.files("migrations") / "versions").iterdir())
+    return sorted(Path(name).stem.partition("_")[0] for name in names if name.endswith(".py") and name[0].isalnum())
 
 
 async def migrate(url: str) -> None:
@@ -75,12 +90,11 @@ def require_usable(path: Path) -> None:
 
 
 def _is_behind(version: str | None) -> bool:
-    scripts = ScriptDirectory.from_config(alembic_config())
-    if version and version not in {script.revision for script in scripts.walk_revisions()}:
+    if version and version not in revisions():
         raise Refusal(
             f"The database is from a newer Warturn (format {version}), so I left it untouched. Upgrade Warturn."
         )
-    return version != scripts.get_current_head()
+    return version != revisions()[-1]
 
 
 def _sqlite_version(path: Path) -> str | None:
@@ -110,7 +124,7 @@ def _migrate_sqlite(path: Path) -> None:
     # With foreign keys on, a batch migration that rebuilds a table deletes all of its child rows.
     configure(engine, "BEGIN IMMEDIATE", "foreign_keys=OFF")
     with engine.begin() as connection:
-        command.upgrade(alembic_config(connection), "head")
+        _upgrade(connection)
         if version:
             # It may hold copies of rows that an older release erased.
             connection.exec_driver_sql(OWE_A_REWRITE)
@@ -119,7 +133,10 @@ def _migrate_sqlite(path: Path) -> None:
 
 
 def _postgresql_version(connection: Connection) -> str | None:
-    version = MigrationContext.configure(connection).get_current_revision()
+    has_version = connection.dialect.has_table(connection, "alembic_version")
+    version = (
+        connection.exec_driver_sql("SELECT max(version_num) FROM alembic_version").scalar() if has_version else None
+    )
     if not _is_behind(version):
         return version
     if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
@@ -135,7 +152,7 @@ def _migrate_postgresql(connection: Connection) -> None:
         return
     if version:
         log.info("Copied every table to the schema %s before upgrading.", _copy_tables(connection, version))
-    command.upgrade(alembic_config(connection), "head")
+    _upgrade(connection)
 
 
 def _copy_tables(connection: Connection, version: str) -> str:

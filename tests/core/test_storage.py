@@ -3,11 +3,12 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 from alembic import command
+from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
 from bot.rules.errors import Refusal
 from bot.storage.database import Database
-from bot.storage.migrate import alembic_config, migrate
+from bot.storage.migrate import alembic_config, migrate, revisions
 from bot.storage.models import Player
 
 pytestmark = pytest.mark.postgres
@@ -39,3 +40,8 @@ def test_a_database_that_would_not_keep_a_campaign_is_refused(url):
     with pytest.raises(Refusal, match="DATABASE_URL") as refusal:
         Database(url)
     assert "secret" not in str(refusal.value)
+
+
+def test_the_migrations_files_are_named_for_their_revisions_in_order():
+    scripts = ScriptDirectory.from_config(alembic_config())
+    assert revisions() == [script.revision for script in scripts.walk_revisions()][::-1]
