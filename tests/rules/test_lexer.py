@@ -1,6 +1,7 @@
 import pytest
 
 from bot.rules.reading.numbers import number_at
+from bot.rules.reading.terms import Role, phrases
 from bot.rules.reading.tokens import tokens
 
 
@@ -35,3 +36,8 @@ def test_numbers_are_read_in_digits_and_in_words(typed, value, left):
 @pytest.mark.parametrize("typed", ["", "a tank", "2.5", "1st", "half", "9" * 5000])
 def test_other_words_are_no_number(typed):
     assert number_at(typed.split()) is None
+
+
+def test_a_vocabulary_cannot_give_one_word_two_meanings():
+    with pytest.raises(ValueError, match="'responds' has two meanings"):
+        phrases((Role.VERB, "reserve", "respond*"), (Role.VERB, "recover", "rest, responds"))

@@ -65,7 +65,7 @@ ENGLISH = phrases(
         Role.TAKE_BACK,
         "",
         "(cancel|scrap|scratch|undo|belay|forget|ignore|disregard|strike) (that|it|this), never mind, nevermind, nvm,"
-        "jk, (just|only|) (kidding|joking), take that back, (delete|ignore) that (one|order), not really",
+        "jk, (just|only) (kidding|joking), take that back, (delete|ignore) that (one|order), not really",
     ),
     (
         Role.TAKE_BACK,

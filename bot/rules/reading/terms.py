@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 
@@ -103,12 +103,13 @@ def phrases(*entries: tuple[Role, str, str]) -> dict[str, Term]:
 
     Commas divide spellings, "(a|b|)" is a choice of words, and "attack*" is also "attacks" and "attacking".
     """
-    return {
-        spelling: Term(role, value)
-        for role, value, written in entries
-        for pattern in written.split(",")
-        for spelling in _spellings(pattern)
-    }
+    table: dict[str, Term] = {}
+    for role, value, written in entries:
+        term = Term(role, value)
+        for spelling in chain.from_iterable(map(_spellings, written.split(","))):
+            if table.setdefault(spelling, term) != term:
+                raise ValueError(f"{spelling!r} has two meanings.")
+    return table
 
 
 def _spellings(pattern: str) -> Iterator[str]:
