@@ -4,10 +4,9 @@ import hashlib
 import hmac
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
-from bot.rules.kind import EVERYONE, Event, Orders
+from bot.rules.kind import EVERYONE, Orders
 
 
 def orders_salt(seed: bytes, side: int) -> str:
@@ -40,10 +39,6 @@ def report_digest(salts: Iterable[str], events: Any) -> str:
 def told_digest(events: Iterable[dict[str, Any]]) -> str:
     """Hash the part of a report that is for everyone."""
     return digest([event for event in events if event.get("audience") == EVERYONE])
-
-
-def as_json(events: Iterable[Event]) -> list[dict[str, Any]]:
-    return [asdict(event) for event in events]
 
 
 def submission_digest(salt: str, text: str, reading: Any, sent_at: str) -> str:

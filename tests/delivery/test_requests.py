@@ -30,6 +30,7 @@ async def test_a_turn_takes_at_most_four_requests_besides_its_receipts(war):
     await war.wait(HOUR)
     made = counted_since(war, start)
     assert [made.count(post_to(player.dm_channel)) for player in players] == [2, 2]
+    assert all("To win" in player.dms[-1].content for player in players)
     assert len(made) - len(players) <= 4 and war.text().count("⚔️") == 3
 
     last = war.posts()[-1]

@@ -1,7 +1,6 @@
 """Messages in the life of a turn: its opening, each player's briefing, and the report."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from discord import ButtonStyle
 
@@ -23,7 +22,7 @@ from bot.render.core.post import Button, Post, posts, render, text_files, with_n
 from bot.render.orders.guide import example_lines
 from bot.render.pictures.files import closing_charts, pictures
 from bot.render.turns.rulings import check_buttons, open_button, ruling_lines, waits_line
-from bot.rules.kind import Event, Goal
+from bot.rules.kind import Event
 from bot.rules.text import listed
 from bot.services.core.notices import Notice
 from bot.services.turns.notices import (
@@ -88,19 +87,11 @@ def in_a_thread(opening: Sequence[Post]) -> list[Post]:
 
 @render.register
 def briefing(notice: Briefing) -> list[Post]:
-    """Brief a player. One who has played before is not told again how to win, if that would take a second message."""
-    whole = _briefing(notice, notice.goal)
-    if len(whole) == 1 or notice.guide:
-        return whole
-    return min(whole, _briefing(notice, replace(notice.goal, aim=())), key=len)
-
-
-def _briefing(notice: Briefing, goal: Goal) -> list[Post]:
     turn, campaign = notice.turn, notice.turn.campaign
     lines = [f"## {escape(notice.side)}, {turn_name(turn)}", f"-# {escape(campaign.name)} · <#{campaign.channel_id}>"]
     if notice.news:
         lines.append(f"{'So far' if turn.stage else 'Last turn'}: {bold(notice.news)}")
-    lines += [deadline_line(turn), *goal_lines(goal), *view_lines(notice.view)]
+    lines += [deadline_line(turn), *goal_lines(notice.goal), *view_lines(notice.view)]
     footer = ["", "Reply with your orders, then say `ready`."]
     if notice.guide:
         footer += ["For example:", *example_lines(notice.guide)]

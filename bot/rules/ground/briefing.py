@@ -52,7 +52,7 @@ def _target_section(war: War, side: int, targets: Collection[str]) -> Section:
     if not points:
         why = "None is in reach. Move to a region that borders one." if war.regions and war.units_of(side) else ""
         return Section("Targets", why, ())
-    note = "strength there now, garrison included"
+    note = "strength now, with garrison"
     shared = ""
     if war.regions and all(point.aim is Aim.CAPTURE for point in war.points.values()):
         shared, note = ", capture only", f"{note}; none can be razed"
@@ -131,7 +131,8 @@ def _own_points(war: War, side: int) -> Section:
             cover = [unit for unit in reserves if unit.region == code]
             reserve = f"covered by {coded(cover)}" if cover else "no reserve"
             regions.append(Row(code, region.name, f"{reserve}; {_threat(war, side, code)}", rows(there)))
-    return Section("Your points", "A reserve covers one region: its own, or one next to it.", tuple(regions))
+    advice = "A reserve covers one region: its own, or one next to it." if war.turn == 1 else ""
+    return Section("Your points", advice, tuple(regions))
 
 
 def _threat(war: War, side: int, region: str) -> str:

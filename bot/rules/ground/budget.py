@@ -25,7 +25,8 @@ def treasury(war: War, index: int) -> Section:
         facts.append(f"Pool: {side.pool:,} people{more}.")
     if side.most_units is not None:
         facts.append(f"Units: {len(units) + len(forming)} of at most {side.most_units}.")
-    facts.append("You can start one new unit a turn.")
+    if war.turn == 1:
+        facts.append("You can start one new unit a turn.")
     rows = [
         Row("", "Forming", f"{design(build)} at {war.points[build.point].name}, {when_ready(war, build)}")
         for build in forming
