@@ -69,6 +69,12 @@ def test_a_refused_choice_names_its_cause(typed, cause):
     assert (cause in reading.refused[0].reason, reading.orders) == (True, {}), reading.refused
 
 
+def test_a_colony_can_have_one_of_those_words_in_its_name():
+    scene = AT_WAR.region("C4", name="Last Stand").region("C2", name="Muster Point")
+    reading = scene.read("G1 attack Last Stand\nstand at Muster Point", GOVERNMENT)
+    assert proof.orders_text(reading.orders) == "G1 attack C4; stand stand C2"
+
+
 def test_every_choice_in_its_menus_and_guide_is_taken():
     for row in KIND.roster(AT_WAR.war, GOVERNMENT)[1:]:
         offered = KIND.choices(AT_WAR.war, GOVERNMENT, (row.code,), {})

@@ -31,7 +31,8 @@ _SIEGE = 35
 _CANNON_DICE = 3
 _HOPE = 0.6
 """The share of the ships for an attack in each quadrant that it must have, to begin a blockade. Prizes bring more."""
-_SORTIE = 1.0
+_NEXT_FLEET = 33
+"""The hull of a fleet that the yards may launch before more ships can reach the blockade."""
 _SPARE_PICKETS = 1
 
 
@@ -85,13 +86,14 @@ class _Planning:
         for code in objectives if blockade else ():
             if quadrant(code) in quiet and shares.send(Course(Verb.ATTACK, code), self._needed(code)):
                 quiet.remove(quadrant(code))
+        # One siege in each quadrant is left to run its course, so that the blockade holds without a new attack.
         for code in (*sorted(sieges, key=lambda code: war.regions[code].starved_for), *objectives) if blockade else ():
             others = [each for each in self.left if quadrant(each) == quadrant(code) != HOME_QUADRANT and each != code]
             if others and Course(Verb.ATTACK, code) in shares.sent and shares.starving.isdisjoint(others):
                 shares.starving.add(code)
         if blockade and not quiet and is_blockaded(war):
             # Fleets that are tied down can still go for the blockade, and all together.
-            wanted = self._to_beat(all_ships(war.fleets_of(GOVERNMENT)).hull + 4 * FULL_FLEET // 3, 0, _SORTIE)
+            wanted = self._to_beat(all_ships(war.fleets_of(GOVERNMENT)).hull + _NEXT_FLEET, 0, margin=1)
             shares.send(blockade, wanted, at_least=1)
             shares.send(Course(Verb.MOVE, EDGE), wanted - sum(shares.sent.get(blockade, {}).values()), at_least=PICKET)
         else:
