@@ -17,9 +17,9 @@ from bot.rules.kinds import KINDS
 from bot.services import Services
 from bot.services.campaigns.settings import Changes
 from bot.services.clock.zones import zones_to_offer
-from cogs.care import CareCommands
 from cogs.components import on
 from cogs.components import typed as typed_in
+from cogs.moving import MovingCommands
 from cogs.records import ImportCommands
 from cogs.replies import Handler, actor_of, command, handing_back, in_place, privately, reply
 from cogs.rulings import RulingCommands
@@ -42,7 +42,7 @@ def _with_kinds_settings(handler: Handler) -> Handler:
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 class ModCog(
     ImportCommands,
-    CareCommands,
+    MovingCommands,
     RulingCommands,
     commands.GroupCog,
     group_name="mod",

@@ -40,10 +40,8 @@ def command(description: str, name: str = MISSING) -> Callable[[Handler], app_co
     def register(handler: Handler) -> app_commands.Command[Any, ..., None]:
         @wraps(handler)
         async def answering(cog: Any, interaction: Interaction, /, **options: Any) -> None:
-            try:
+            async with handing_back(interaction):
                 await handler(cog, interaction, **options)
-            except Refusal as refusal:
-                await report_error(interaction, refusal)
 
         return app_commands.command(name=name, description=description)(answering)
 
@@ -114,8 +112,8 @@ async def _send_more(interaction: Interaction, post: Post, *, private: bool = Fa
 
 
 @asynccontextmanager
-async def handing_back(interaction: Interaction, typed: str) -> AsyncIterator[None]:
-    """Answer a refusal in the block, and send back what was typed. The text would otherwise be lost with its modal."""
+async def handing_back(interaction: Interaction, typed: str = "") -> AsyncIterator[None]:
+    """Answer a refusal in the block, and send back any typed text, which would otherwise be lost with its modal."""
     try:
         yield
     except Refusal as refusal:

@@ -14,7 +14,7 @@ from bot.services import Services
 from bot.services.turns.rulings import Contents, Terms, When
 from cogs.attachments import attached, text_and_uploads, uploads
 from cogs.components import numbers, on, picked, typed
-from cogs.replies import actor_of, command, handing_back, in_place, privately, reply, report_error, services_of
+from cogs.replies import actor_of, command, handing_back, in_place, privately, reply, services_of
 from cogs.suggestions import several_sides
 
 
@@ -110,7 +110,7 @@ class RulingCommands(commands.Cog):
 
 
 async def _make_ruling(interaction: Interaction, message: Message) -> None:
-    try:
+    async with handing_back(interaction):
         actor, rulings = await privately(interaction), services_of(interaction).rulings
         terms = await rulings.prepare(actor, None)
         if message.author.id != actor.user_id:
@@ -118,8 +118,6 @@ async def _make_ruling(interaction: Interaction, message: Message) -> None:
         more, enclosed = await text_and_uploads(interaction, *message.attachments)
         contents = Contents(f"{message.content}\n{more}", enclosed, link=message.jump_url)
         await reply(interaction, await rulings.rule(actor, terms, contents))
-    except Refusal as refusal:
-        await report_error(interaction, refusal)
 
 
 def message_command() -> app_commands.ContextMenu:

@@ -43,18 +43,16 @@ class Jobs:
         self.intake = Intake(client, services)
         self.delivery = Delivery(client, services, self.intake)
         self._catch_up = CatchUp(client, services, self.intake)
+        self._watch = Watch(client, services, shards)
         self._jobs = {
             Duty.TURNS: Job("resolving turns", self._run_turns, sleep),
             Duty.DELIVERY: Job("delivering the outbox", self.delivery.run, sleep),
             Duty.CATCH_UP: Job("catching up on DMs", self._run_catch_up),
+            Duty.CHECKS: Job("checking channels and members", self._run_watch, sleep),
         }
-        self._watch = Watch(client, services, shards)
-        self._watching = Job("checking channels and members", self._run_watch, sleep)
         self.registering = Registering(client.tree)
         self._registering = Job("registering the slash commands", self.registering.run) if shards.hear_dms else None
         services.transactions.wakers = {duty: job.wake for duty, job in self._jobs.items()}
-        services.transactions.wakers[Duty.CATCH_UP] = self._wake_to_catch_up
-        services.transactions.wakers[Duty.CHECKS] = self._watching.wake
 
     @property
     def _listening(self) -> bool:
@@ -70,17 +68,12 @@ class Jobs:
         self.wake()
 
     def wake(self) -> None:
-        for job in (*self._jobs.values(), self._watching):
+        for job in self._jobs.values():
             job.wake()
-
-    def _wake_to_catch_up(self) -> None:
-        """Wake the catch-up and watch jobs, which both ask Discord for what it has not said by itself."""
-        self._jobs[Duty.CATCH_UP].wake()
-        self._watching.wake()
 
     def server_changed(self, guild_id: int | None) -> None:
         self._watch.changed(guild_id)
-        self._watching.wake()
+        self._jobs[Duty.CHECKS].wake()
 
     async def _run_watch(self) -> datetime | None:
         # Until the servers have arrived, every one of them looks as if it had removed the bot.
@@ -141,7 +134,7 @@ class Jobs:
         return heard_at if losses == self._losses and self._misses_nothing else None
 
     async def stop(self) -> None:
-        jobs = filter(None, (*self._jobs.values(), self._watching, self._registering))
+        jobs = filter(None, (*self._jobs.values(), self._registering))
         await asyncio.gather(*(job.stop() for job in jobs))
         await self.delivery.stop()
         try:

@@ -96,7 +96,7 @@ class Delivery:
             return
         if error := courier.exception():
             log_fault(log, "recording a delivery", error)
-        self._transactions.wakers[Duty.DELIVERY]()
+        self._transactions.wake(Duty.DELIVERY)
 
     async def _deliver_all(self, parcel: Parcel | None) -> None:
         while parcel:

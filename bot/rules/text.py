@@ -80,11 +80,11 @@ def listed(items: Iterable[str], joiner: str = "and") -> str:
     return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
-def some_of(items: Sequence[str], most: int) -> str:
-    """Alternatives, as in "A, B or 3 more"."""
+def some_of(items: Sequence[str], most: int, joiner: str = "or") -> str:
+    """The first few items, as in "A, B or 3 more"."""
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most} more"]
-    return listed(items, "or")
+    return listed(items, joiner)
 
 
 def capitalised(text: str) -> str:

@@ -5,8 +5,10 @@ from datetime import timedelta
 import pytest
 
 from benchmarks.club import CROWN, LEAGUE, MODERATOR, STRIDE, open_club, populate
+from bot.services.core.notices import Said
+from bot.services.core.transactions import Duty
 from bot.services.turns.notices import Briefing
-from bot.storage.models import Heartbeat
+from bot.storage.models import Campaign, Heartbeat
 
 pytestmark = pytest.mark.postgres
 
@@ -71,3 +73,16 @@ async def test_reports_wait_for_a_backlog_of_turns_but_not_for_ever(tmp_path):
         assert (answer.type, await outbox.sent(answer, 1, and_next=True)) == ("Help", None)
         club.now = await outbox.next_due()
         assert len(await outbox.claim(8)) == 8
+
+
+@pytest.mark.parametrize(("seconds", "wakes"), [(1, 0), (6, 1)])
+async def test_a_post_wakes_delivery_if_the_wait_ran_out_before_its_commit(tmp_path, seconds, wakes):
+    async with open_club(tmp_path / "war.db") as club:
+        await club.start()
+        transactions, woken = club.services.transactions, []
+        transactions.hold_reports(club.now + timedelta(seconds=5))
+        transactions.wakers[Duty.DELIVERY] = lambda: woken.append(club.now)
+        async with transactions.writing() as work:
+            await work.announce(await work.session.get_one(Campaign, 1), Said(text="Late news"))
+            club.now += timedelta(seconds=seconds)
+        assert len(woken) == wakes

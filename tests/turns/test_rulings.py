@@ -143,3 +143,20 @@ async def test_a_draft_waits_for_a_reader_and_a_discarded_turns_seed_is_publishe
     for link in record["links"]:
         record["chain"] = link["chain"] = proof.chain(record["chain"], link["entry"])
     assert "not from this seed" in verify(unpack([("record.json", json.dumps(record).encode())])).difference
+
+
+async def test_a_discarded_turns_seed_is_published_if_the_war_is_won_straight_after_the_undo(table):
+    mod = table.mod
+    await table.start()
+    await mod.slash("turn resolve", force=True)
+    await mod.slash("mod ruling", text="It rains for [[1d6]] days.")
+    await mod.press(await mod.slash("turn undo"), "Reopen")
+    await table.alice.dm("surrender confirm")
+    assert "dice, is" not in (await mod.slash("campaign record")).text
+    await mod.slash("turn resolve", force=True)
+    assert "This campaign is over" in (await mod.slash("campaign status")).text
+    [seed] = re.findall(r"dice, is (\w{64})", (await mod.slash("campaign record")).text)
+    assert ruling_dice.key_of(bytes.fromhex(seed), "ruling|all|1") in table.text()
+    await verified(table)
+    elsewhere, record = table.guild.create_text_channel("elsewhere"), (await export(table))["record.json"]
+    assert "Its war is over" in (await mod.slash("mod import", elsewhere, file=("record.json", record))).text

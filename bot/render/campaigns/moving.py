@@ -1,7 +1,5 @@
 """Messages about a campaign's move or deletion, and about someone's departure from it."""
 
-from enum import auto
-
 from discord import ButtonStyle
 
 from bot.render.core.actions import Action, Pressable
@@ -11,9 +9,9 @@ from bot.services.campaigns.departures import WORDS_GONE, Departed
 from bot.services.campaigns.moving import ConfirmDelete, Moved
 
 
-class CareAction(Pressable):
-    CARE_DELETE = auto()
-    CARE_TAKE_OVER = auto()
+class MovingAction(Pressable):
+    DELETE = "care_delete"
+    TAKE_OVER = "care_take_over"
 
 
 @render.register
@@ -45,7 +43,7 @@ def departed(notice: Departed) -> list[Post]:
         "**This campaign has no moderator.** Anyone with Manage Server can take it over, and then name another.",
         mentions(notice.players),
     ]
-    take_over = Button("Take over", CareAction.CARE_TAKE_OVER.id(notice.campaign.id), ButtonStyle.primary)
+    take_over = Button("Take over", MovingAction.TAKE_OVER.id(notice.campaign.id), ButtonStyle.primary)
     return posts(lines, rows=[[take_over]], ping=notice.players)
 
 
@@ -56,5 +54,5 @@ def confirm_delete(notice: ConfirmDelete) -> list[Post]:
         "Its seats, orders, rolls and history all go, and this cannot be undone.",
         "To keep a copy, run `/campaign export` first. To stop play but keep the history, use `/mod end`.",
     ]
-    button = Button("Delete the campaign", CareAction.CARE_DELETE.id(notice.campaign.id), ButtonStyle.danger)
+    button = Button("Delete the campaign", MovingAction.DELETE.id(notice.campaign.id), ButtonStyle.danger)
     return posts(lines, rows=[[button, Button("Cancel", Action.CANCEL.id())]])

@@ -13,7 +13,7 @@ from bot.rules.freeform.table import MOST_LINES, SideSheet, Table
 from bot.rules.freeform.values import PER_TURN, REMOVING, figure, line_name, note_text, require_no_slip
 from bot.rules.grids import write_grid
 from bot.rules.side_sheets import Upload
-from bot.rules.text import clean_name, fold, listed, nearest, quoted
+from bot.rules.text import clean_name, fold, nearest, quoted, some_of
 
 _PLAYING, _PUBLIC, _NEW = "playing", "public", "new"
 _PLAYS = dict.fromkeys(("yes", "y", "true", "in", "1", _NEW), True) | dict.fromkeys(
@@ -106,10 +106,11 @@ def read_upload(seen: Table, upload: Upload, downloaded: Table | None) -> tuple[
             else "I cannot tell when that table was made, and a gift or a turn has changed these"
         )
         raise Refusal(
-            f"I changed nothing. {why}: {_some(merge.clashes)}. Download the table again, or upload it with "
-            "overwrite set to True, which takes every cell as you wrote it."
+            f"I changed nothing. {why}: {some_of(merge.clashes, _MOST_NAMED, 'and')}. Download the table again, or "
+            "upload it with overwrite set to True, which takes every cell as you wrote it."
         )
-    remarks = [f"These have changed since your download, and I kept them: {_some(merge.kept)}."] * bool(merge.kept)
+    kept = some_of(merge.kept, _MOST_NAMED, "and")
+    remarks = [f"These have changed since your download, and I kept them: {kept}."] * bool(kept)
     return steps, remarks + ["An empty cell changes nothing. To take a line away, write remove."] * merge.has_emptied
 
 
@@ -192,7 +193,3 @@ def _columns(seen: Table, upload: Upload, downloaded: Table | None) -> dict[str,
         has_counter = column.sort != "per turn" or (fold(column.name), False) in keys
         require(has_counter, f"The column {quoted(str(column))} has no counter {quoted(column.name)} to change.")
     return columns
-
-
-def _some(items: list[str]) -> str:
-    return listed([*items[:_MOST_NAMED], *[f"{len(items) - _MOST_NAMED} more"] * (len(items) > _MOST_NAMED)])

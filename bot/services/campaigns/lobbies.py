@@ -96,7 +96,9 @@ class Lobbies:
                 return ConfirmReroll(campaign=game.ref, size=size, lost=old.recipe.by_hand, revision=revision)
             await store_set_up(game, await worked_out(work, set_up.rerolled, old, size, seed, slow=True))
             await record_act(game, actor, "rerolled the war. Everyone keeps their side.", post=False)
-        return f"I have rolled a new {f'{size} ' if size else ''}war, with the same sides, options and any fielded armies."
+        return (
+            f"I have rolled a new {f'{size} ' if size else ''}war, with the same sides, options and any fielded armies."
+        )
 
     @gives_way
     async def scenario(self, actor: Actor, campaign_id: int | None = None) -> ScenarioFile:

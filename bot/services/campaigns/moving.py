@@ -5,7 +5,6 @@ from collections import Counter
 
 from sqlalchemy import delete, select, update
 
-from bot.rules.dice.stream import commitment
 from bot.rules.errors import Refusal
 from bot.rules.text import choose, fold
 from bot.services.campaigns import consent
@@ -25,6 +24,7 @@ from bot.services.core.transactions import Transactions, Work
 from bot.services.delivery.lost_channels import reconnect
 from bot.services.orders.notices import Receipt, Standing
 from bot.services.turns.notices import Opening, ReplayWaiting, Report, RulingDue, TurnFailed
+from bot.services.turns.opening import opening_again
 from bot.storage.models import Campaign, DirectMessage, Moderator, Outgoing, Phase, Seating, Stage, Window
 
 
@@ -183,15 +183,12 @@ async def _what_players_need(game: Game) -> list[Notice]:
 
 
 async def _state_of_play(game: Game) -> list[Notice]:
-    sides, moderators = await game.side_statuses(), await game.moderators()
+    moderators = await game.moderators()
     needed: list[Notice] = []
     if game.latest is None:
         needed.append(await lobby_of(game))
     elif game.window.phase is Phase.OPEN:
-        board, seal = await game.board(None), commitment(game.window.seed)
-        needed.append(
-            Opening(turn=game.turn_ref, sides=sides, board=board, has_board=bool(board.sections), commitment=seal)
-        )
+        needed.append(await opening_again(game))
     elif game.window.phase is Phase.RESOLVED:
         needed.append(RulingDue(turn=game.turn_ref, moderators=moderators))
     elif game.window.phase is Phase.HELD:

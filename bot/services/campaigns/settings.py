@@ -25,10 +25,9 @@ from bot.services.letters.sending import deliver_waiting
 from bot.services.letters.writers import DIRECT, HELD, impartial
 from bot.services.turns import phases
 from bot.services.turns.edits import make_edit
-from bot.services.turns.issuing import publish_unused_seeds
-from bot.services.turns.revealing import publish_secrets
+from bot.services.turns.revealing import end_campaign
 from bot.storage.desk_models import Fate
-from bot.storage.models import Campaign, Moderator, Phase, Stage, Window
+from bot.storage.models import Campaign, Moderator, Phase, Window
 
 
 @dataclass(frozen=True)
@@ -85,13 +84,11 @@ class CampaignSettings:
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             game.require_live()
-            game.campaign.stage = Stage.ENDED
             phases.discard(game)
-            await publish_unused_seeds(game)
+            await end_campaign(game, has_secrets=_keeps_secrets(game))
             await retire(game, Topic.LOBBY, Said(text=f"{game.campaign.name} was ended before it started."))
             act = "ended the campaign. Any open orders were discarded unread."
             if _keeps_secrets(game):
-                await publish_secrets(game)
                 act += " The secrets and seeds of past turns are now in /campaign history and /campaign export."
             await record_act(game, actor, act)
             return Said(text=f"{game.campaign.name} is over, and this channel is free for a new campaign.")

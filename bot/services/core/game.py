@@ -172,6 +172,10 @@ class Game:
         if self.campaign.compare_at:
             raise Refusal("I have only just started, and am checking this campaign. Try again in a minute.")
 
+    def require_not_resolving(self) -> None:
+        if self.window.phase is Phase.LOCKED:
+            raise Refusal("A turn is being resolved. Try again when its report is posted.")
+
     def require_current(self, window_id: int | None) -> None:
         """Refuse a button that was made for an earlier window."""
         self.require_live()

@@ -9,11 +9,16 @@ from bot.services.core.transactions import Work
 from bot.storage.models import Moderator, Seating
 
 
+async def may_moderate(game: Game, actor: Actor) -> bool:
+    is_manager = actor.manages_server and actor.guild_id == game.campaign.guild_id
+    return is_manager or actor.user_id in await game.moderators()
+
+
 async def act_as_moderator(game: Game, actor: Actor) -> None:
     """Refuse anyone but a moderator or a manager of the server. A manager who changes anything becomes a moderator."""
     if actor.user_id in await game.moderators():
         return
-    if not (actor.manages_server and actor.guild_id == game.campaign.guild_id):
+    if not await may_moderate(game, actor):
         raise Refusal("Only this campaign's moderators can do that.")
     if game.work.writes:
         await appoint(game, actor.user_id)

@@ -63,7 +63,8 @@ class Work:
     wakes: set[Duty] = field(default_factory=set)
     changed: set[Campaign] = field(default_factory=set)
     """The campaigns whose live posts this transaction may have made untrue."""
-    _addressed: dict[str, bool] = field(default_factory=dict)
+    addressed: dict[str, bool] = field(default_factory=dict)
+    """The destinations that it has posts for, and whether an answer is among them."""
 
     async def lock(self, name: str) -> None:
         """Lock a name until the transaction ends.
@@ -82,17 +83,17 @@ class Work:
         """Reply to a DM. Someone is waiting for it, so it goes ahead of reports and briefings."""
         address = Address(True, user_id)
         await self.session.execute(_NEW_OUTGOING, outgoing_values(address, notice))
-        self._addressed[str(address)] = True
+        self.addressed[str(address)] = True
 
     async def queue_all(self, rows: Sequence[dict[str, Any]]) -> None:
         """Queue several posts in one statement. Each row is from `outgoing_values`, and all have the same keys."""
         await self.session.execute(_NEW_OUTGOING, rows)
-        self._addressed = {row["address"]: False for row in rows} | self._addressed
+        self.addressed = {row["address"]: False for row in rows} | self.addressed
 
     def _queue(self, address: Address, notice: Notice, campaign: Campaign) -> Outgoing:
         outgoing = Outgoing(campaign_id=campaign.id, **outgoing_values(address, notice))
         self.session.add(outgoing)
-        self._addressed.setdefault(outgoing.address, False)
+        self.addressed.setdefault(outgoing.address, False)
         return outgoing
 
     async def outdate_live_posts(self) -> None:
@@ -108,16 +109,13 @@ class Work:
 
         This comes last, and in the same order everywhere, so that two campaigns with the same players cannot deadlock.
         """
-        if not self._addressed:
+        if not self.addressed:
             return
         rows = [
             {"address": address, "due_at": self.now, "urgent": urgent}
-            for address, urgent in sorted(self._addressed.items())
+            for address, urgent in sorted(self.addressed.items())
         ]
         await self.session.execute(self.transactions.make_due, rows)
-        # While reports wait, delivery has its alarm set for them.
-        if any(self._addressed.values()) or not self.reports_wait_until:
-            self.wakes.add(Duty.DELIVERY)
 
     @property
     def reports_wait_until(self) -> datetime | None:
@@ -158,12 +156,18 @@ class Transactions:
         """Return the time now. Without a gateway, no DM can be on its way."""
         return self.clock()
 
+    def wake(self, duty: Duty) -> None:
+        if duty in self.wakers:
+            self.wakers[duty]()
+
+    def _holds_reports(self) -> bool:
+        return self.reports_wait_until is not None and self.reports_wait_until > self.clock()
+
     def hold_reports(self, until: datetime | None) -> None:
         """Have reports wait until a time, or no longer. Delivery is woken as a wait begins or ends."""
-        was_held = self.reports_wait_until is not None and self.reports_wait_until > self.clock()
-        self.reports_wait_until = until
-        if was_held != (until is not None) and (wake := self.wakers.get(Duty.DELIVERY)):
-            wake()
+        was_held, self.reports_wait_until = self._holds_reports(), until
+        if was_held != (until is not None):
+            self.wake(Duty.DELIVERY)
 
     def throwaway_dice(self) -> Dice:
         """Return dice for a roll that is no part of any turn."""
@@ -171,9 +175,8 @@ class Transactions:
 
     async def scrub(self) -> datetime | None:
         """Clear what was just erased from the database's files. Returns when that will be, if it has to wait."""
-        later = await self.database.scrubber.scrub(self.clock())
-        if later and (wake := self.wakers.get(Duty.CATCH_UP)):
-            wake()
+        if later := await self.database.scrubber.scrub(self.clock()):
+            self.wake(Duty.CATCH_UP)
         return later
 
     @asynccontextmanager
@@ -183,9 +186,12 @@ class Transactions:
             yield work
             await work.outdate_live_posts()
             await work.mark_destinations_due()
+        # While reports wait, delivery has its alarm set for them. That may have gone off before the commit.
+        if any(work.addressed.values()) or (work.addressed and not self._holds_reports()):
+            work.wakes.add(Duty.DELIVERY)
         for duty in Duty:
-            if duty in work.wakes and duty in self.wakers:
-                self.wakers[duty]()
+            if duty in work.wakes:
+                self.wake(duty)
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Work]:

@@ -10,7 +10,7 @@ from sqlalchemy import delete, func, select
 from bot.rules.dice.stream import commitment
 from bot.rules.reading.words import Word
 from bot.services.clock.due_times import deadline_from
-from bot.services.core.game import Game, statuses
+from bot.services.core.game import Game
 from bot.services.core.loading import game_by_id
 from bot.services.core.notices import CampaignRef, Fields, Notice, People
 from bot.services.core.recording import note_act
@@ -22,7 +22,7 @@ from bot.services.orders.notices import Offer
 from bot.services.orders.questions import offer
 from bot.services.turns import phases
 from bot.services.turns.notices import Briefing, Opening, ReplayWaiting
-from bot.services.turns.opening import brief
+from bot.services.turns.opening import brief, opening_again
 from bot.storage.ids import skip_ids
 from bot.storage.models import (
     Campaign,
@@ -181,26 +181,16 @@ async def _open_again(game: Game) -> None:
     window.deadline, window.clock_set_at = deadline_from(work.now, game.campaign, window), work.now
     window.reminders, window.had_grace, window.told_deadline = 0, False, False
     for sheet in await game.sheets():
-        sheet.salt = sheet.hash = None
         await _take_back_early_dms(game, sheet)
     await sheets.take_back_ready(game)
-    open_sheets = await game.sheets()
-    for sheet in open_sheets:
+    for sheet in await game.sheets():
         # A full set of orders that is read back later would otherwise put its side in by itself.
         unready = {"stance": Word.UNREADY, "readers": [seat.id for seat in seats if seat.side == sheet.side]}
         sheet.draft = sheet.base = sheet.draft | unready
 
     stale = Outgoing.type.in_((Opening.tag, Briefing.tag)) & (Outgoing.campaign_id == game.campaign.id)
     await work.session.execute(delete(Outgoing).where(stale))
-    board = await game.board(None)
-    opening = Opening(
-        turn=game.turn_ref,
-        sides=statuses(game, seats, open_sheets),
-        board=board,
-        has_board=bool(board.sections),
-        commitment=commitment(window.seed),
-    )
-    (await work.announce(game.campaign, opening)).opens_window = window.id
+    (await work.announce(game.campaign, await opening_again(game))).opens_window = window.id
     for seat in seats:
         await brief(game, seat)
 

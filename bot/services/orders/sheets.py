@@ -115,6 +115,8 @@ async def take_back_ready(game: Game, only: Collection[int] | None = None) -> No
             side, Sheet(window_id=game.window.id, side=side, draft={}, spent=0, audience=side_audience(side))
         )
         work.session.add(sheet)
+        # A window that was locked may have been opened again.
+        sheet.salt = sheet.hash = None
         old = Draft.model_validate(sheet.draft)
         viewer = game.seen_by(side)
         legal = {
@@ -183,6 +185,16 @@ async def store(
         "words": sorted(understood.words),
     }
     spent = spent_after(sheet, sent.message.text, reading, understood.reading.orders)
+    await add_submission(game, sheet, sent, reading, user_id, source_id)
+    changes = {"draft": draft.model_dump(mode="json"), "in_at": draft.in_at, "spent": spent}
+    await game.work.session.execute(_NEW_DRAFT, {"window": sheet.window_id, "of_side": sheet.side, **changes})
+    for name, value in changes.items():
+        set_committed_value(sheet, name, value)
+
+
+async def add_submission(
+    game: Game, sheet: Sheet, sent: Sent, reading: dict[str, Any], user_id: int, source_id: int
+) -> None:
     submission = {
         "window_id": sheet.window_id,
         "side": sheet.side,
@@ -197,10 +209,6 @@ async def store(
         "received_at": sent.received_at,
     }
     await game.work.session.execute(_NEW_SUBMISSION, submission)
-    changes = {"draft": draft.model_dump(mode="json"), "in_at": draft.in_at, "spent": spent}
-    await game.work.session.execute(_NEW_DRAFT, {"window": sheet.window_id, "of_side": sheet.side, **changes})
-    for name, value in changes.items():
-        set_committed_value(sheet, name, value)
 
 
 def spent_after(sheet: Sheet, text: str, reading: dict[str, Any], orders: Orders) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cache
@@ -155,8 +156,7 @@ async def _sort_letter(work: Work, row: DirectMessage, message: Incoming, pile: 
         else:
             row.is_letter, row.held, row.typed, row.attached = True, False, "", ""
             return True
-    await _require_room_to_hold(work, message, text)
-    row.held, row.typed, row.attached, row.unreadable = True, pile.typed, pile.attached, list(map(asdict, unreadable))
+    await _hold(work, row, message, pile, unreadable)
     pile.answers.append(await question(row.id, readings, problem, await offers(await playing(work, message.user_id))))
     return True
 
@@ -209,8 +209,7 @@ async def _sort_orders(
             text, unreadable = whole_text(pile.typed, pile.attached), [*unreadable, *refused]
         pile.orders = Given(*games[0], text, row.id, message.written_at, unreadable)
         return
-    await _require_room_to_hold(work, message, text)
-    row.held, row.typed, row.attached, row.unreadable = True, pile.typed, pile.attached, list(map(asdict, unreadable))
+    await _hold(work, row, message, pile, unreadable)
     if is_astray:
         pile.answers.append(held_from_lost_turn(row.id, games + lobbies))
     else:
@@ -248,7 +247,9 @@ async def _sort_edit(work: Work, row: DirectMessage, window_id: int, message: In
         )
 
 
-async def _require_room_to_hold(work: Work, message: Incoming, text: str) -> None:
+async def _hold(work: Work, row: DirectMessage, message: Incoming, pile: Sorted, unreadable: Sequence[Refused]) -> None:
+    """Keep a DM until its writer says what it is for, or refuse if they have no room left."""
+    text = whole_text(pile.typed, pile.attached)
     check_size("That message", len(text.encode()), limits.ORDERS_BYTES)
     others = (DirectMessage.user_id == message.user_id) & DirectMessage.held & (DirectMessage.id != message.id)
     recent = DirectMessage.written_at.between(message.written_at - timedelta(seconds=59.999), message.written_at)
@@ -258,3 +259,4 @@ async def _require_room_to_hold(work: Work, message: Incoming, text: str) -> Non
     require_pace(count)
     if (held or 0) + len(text) > _MOST_HELD:
         raise Refusal("That was not kept: I hold too many of your messages already. Use /orders, or their buttons.")
+    row.held, row.typed, row.attached, row.unreadable = True, pile.typed, pile.attached, list(map(asdict, unreadable))

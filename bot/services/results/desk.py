@@ -15,6 +15,7 @@ from bot.services.campaigns.consent import held_since
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.loading import find_game
+from bot.services.core.moderators import may_moderate
 from bot.services.core.transactions import Work
 from bot.services.results.notices import Proposed, Settled
 from bot.services.results.offering import players_in
@@ -93,17 +94,13 @@ class Desk:
     def is_hidden(self) -> bool:
         return not self.shown.parties
 
-    async def is_moderator(self) -> bool:
-        is_manager = self.actor.manages_server and self.actor.guild_id == self.game.campaign.guild_id
-        return is_manager or self.actor.user_id in await self.game.moderators()
-
     async def plays(self) -> bool:
         """Say whether the actor has held a side in this turn. Leaving one is no way to become impartial."""
         return any(seat.user_id == self.actor.user_id for seat in await held_since(self.game, self.game.window.turn))
 
     async def may_rule(self) -> bool:
         """Say whether the actor's word settles it. That of a moderator who plays does only if the parties' cannot."""
-        if not await self.is_moderator():
+        if not await may_moderate(self.game, self.actor):
             return False
         if not await self.plays():
             return True

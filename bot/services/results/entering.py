@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 from bot.rules.errors import Refusal
 from bot.rules.kind import Order
 from bot.rules.optional import ROLL, Entered
+from bot.rules.reading.merging import Message
 from bot.rules.text import fold
 from bot.services.clock.due_times import schedule
 from bot.services.core.actor import Actor
@@ -16,7 +17,8 @@ from bot.services.core.moderators import act_as_moderator
 from bot.services.core.notices import Said
 from bot.services.core.recording import note_act
 from bot.services.core.transactions import Transactions, Work
-from bot.services.orders.sheets import require_pace, sheet_of, spent_after
+from bot.services.orders.drafts import Sent
+from bot.services.orders.sheets import add_submission, require_pace, sheet_of, spent_after
 from bot.services.results.desk import Asked, Desk, result_of
 from bot.services.results.offering import players_in, tell_parties
 from bot.services.results.progress import put_settled_sides_in, set_result
@@ -204,17 +206,6 @@ async def _keep(desk: Desk, step: str, result: Order) -> None:
     _, words = await desk.seen_by(desk.contest.parties[0][0], result)
     text, reading = f"{desk.contest.title}: {words}", {"orders": [], "refused": [], "words": [step]}
     sheet.spent = spent_after(sheet, text, reading, {})
-    submission = Submission(
-        window_id=game.window.id,
-        side=sheet.side,
-        seat_id=seat.id if seat else None,
-        user_id=actor.user_id,
-        source_id=actor.request_id,
-        text=text,
-        unreadable=[],
-        reading=reading,
-        readers=[each.id for each in await game.seats() if each.side == sheet.side],
-        sent_at=actor.sent_at,
-        received_at=work.now,
-    )
-    work.session.add(submission)
+    readers = tuple(each.id for each in await game.seats() if each.side == sheet.side)
+    sent = Sent(Message(seat.id if seat else 0, readers, text, (), None, {}), actor.sent_at, work.now)
+    await add_submission(game, sheet, sent, reading, actor.user_id, actor.request_id)

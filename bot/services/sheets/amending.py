@@ -88,8 +88,7 @@ async def _make(game: Game, actor: Actor, viewer: int | None, request: Request) 
     edits = (RecordEntry.campaign_id == game.campaign.id) & (RecordEntry.type == "edit")
     if await game.work.session.scalar(select(exists().where(edits, RecordEntry.salt == mark))):
         raise Refusal("That went through the first time, so I did not do it again. /sheet show has the figures.")
-    if game.window.phase is Phase.LOCKED:
-        raise Refusal("A turn is being resolved. Try again when its report is posted.")
+    game.require_not_resolving()
     salt = next_salt(game)
     made, state = await game.ask_whole(amending.amended, viewer, request, salt)
     entry = await _record(game, made, state, salt)

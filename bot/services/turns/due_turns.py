@@ -128,8 +128,7 @@ class Turns:
             del self._aside[campaign_id]
             if not task.cancelled() and (error := task.exception()):
                 log_fault(log, f"closing a turn of campaign {campaign_id}", error)
-            if wake := self._transactions.wakers.get(Duty.TURNS):
-                wake()
+            self._transactions.wake(Duty.TURNS)
 
         self._aside[campaign_id] = asyncio.create_task(self._advance(campaign_id, window_id, heard_at))
         self._aside[campaign_id].add_done_callback(done)
@@ -213,15 +212,13 @@ class Turns:
         async with self._transactions.writing() as work:
             game = await moderated_game(work, actor, campaign_id)
             game.require_current(window_id)
-            window, sheets = game.window, await game.sheets()
+            window = game.window
             if window.phase is not Phase.FAILED:
                 raise Refusal(f"Turn {window.turn} is not stuck, so there is nothing to reopen.")
             if window.replays_id:
                 raise Refusal("This is a replay, and its dice are known. Edit and try again, or undo another turn.")
             phases.move(game, window, Phase.OPEN)
             window.deadline = deadline_from(work.now, game.campaign, window)
-            for sheet in sheets:
-                sheet.salt = sheet.hash = None
             await take_back_ready(game)
             act = f"reopened turn {window.turn}. Your orders are as you left them, but every side must say ready again."
             await record_act(game, actor, act, post=False)

@@ -19,7 +19,7 @@ from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way
 from bot.services.core.loading import game_in
-from bot.services.core.moderators import moderated_game
+from bot.services.core.moderators import may_moderate, moderated_game
 from bot.services.core.notices import NOBODY, Said
 from bot.services.core.transactions import Transactions, Work
 from bot.services.orders import receipts, sheets
@@ -32,7 +32,7 @@ from bot.services.turns.edit_entries import next_salt, record_edit
 from bot.services.turns.locking import require_dms_read
 from bot.services.turns.notices import Edited
 from bot.services.turns.opening import brief
-from bot.storage.models import Phase, RecordEntry, Seat, Stage
+from bot.storage.models import RecordEntry, Seat, Stage
 
 _UNTOLD = "What changed is secret."
 _BLIND = "That is hidden from you, so only the side that it belongs to is told whether it worked, and what changed."
@@ -72,7 +72,7 @@ class Edits:
 
 async def _moderated_here(work: Work, actor: Actor) -> Game | None:
     game = await game_in(work, actor.channel_id)
-    return game if game and (actor.manages_server or actor.user_id in await game.moderators()) else None
+    return game if game and await may_moderate(game, actor) else None
 
 
 async def _suggest(
@@ -129,8 +129,7 @@ async def edit_as_agreed(game: Game, by: int | None, wish: consent.ToEdit) -> No
 
 async def _edited(game: Game, edit: Edit, side: int | None) -> Correction:
     game.require_current(None)
-    if game.window.phase is Phase.LOCKED:
-        raise Refusal("A turn is being resolved. Try again when its report is posted.")
+    game.require_not_resolving()
     await require_dms_read(game)
     return await game.ask_whole(correction, edit, await past_edits(game), side, next_salt(game))
 

@@ -116,6 +116,12 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
         await offer_contests(game, goes_on)
 
 
+async def opening_again(game: Game) -> Opening:
+    """Announce the open window once more, with its board, for a channel that lacks the first post."""
+    board, sides, seal = await game.board(None), await game.side_statuses(), commitment(game.window.seed)
+    return Opening(turn=game.turn_ref, sides=sides, board=board, has_board=bool(board.sections), commitment=seal)
+
+
 async def brief(game: Game, seat: Seat) -> None:
     if game.awaits(seat):
         screens = await game.screens(set(game.situation.awaited) - {seat.side})

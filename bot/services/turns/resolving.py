@@ -22,10 +22,10 @@ from bot.services.turns.issuing import promise_next_seed
 from bot.services.turns.notices import Report, RulingDue, WarOver
 from bot.services.turns.opening import open_window
 from bot.services.turns.reports import report_from, report_of, was_seated
-from bot.services.turns.revealing import publish_secrets
+from bot.services.turns.revealing import end_campaign
 from bot.services.turns.undo import replay, wants_new_results
 from bot.storage.database import table_of
-from bot.storage.models import Event, Phase, Sheet, Stage, Submission, Window
+from bot.storage.models import Event, Phase, Sheet, Submission, Window
 
 _NEW_EVENT = insert(table_of(Event))
 _SUBMISSIONS = (
@@ -73,9 +73,7 @@ async def resolve(game: Game, sheets: Sequence[Sheet]) -> None:
 
     plan_check(game, sheets)
     if outcome.next is Next.END:
-        campaign.stage = Stage.ENDED
-        if secrets.until_the_end:
-            await publish_secrets(game)
+        await end_campaign(game, has_secrets=secrets.until_the_end)
     if campaign.secrets_published:
         report = await report_of(game, window)
     else:

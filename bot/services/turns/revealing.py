@@ -1,13 +1,22 @@
-"""The end of a campaign that kept secrets until then. The orders of a window that never resolved stay unread."""
+"""The end of a campaign, and what is published then. The orders of a window that never resolved stay unread."""
 
 from sqlalchemy import select, update
 
 from bot.rules.kind import MODERATORS
 from bot.services.core.game import Game
-from bot.storage.models import Event, Phase, Sheet, Window
+from bot.services.turns.issuing import publish_unused_seeds
+from bot.storage.models import Event, Phase, Sheet, Stage, Window
 
 
-async def publish_secrets(game: Game) -> None:
+async def end_campaign(game: Game, *, has_secrets: bool) -> None:
+    """End a campaign, whether it was won or stopped, and publish all that was promised for its end."""
+    game.campaign.stage = Stage.ENDED
+    await publish_unused_seeds(game)
+    if has_secrets:
+        await _publish_secrets(game)
+
+
+async def _publish_secrets(game: Game) -> None:
     session, now = game.work.session, game.work.now
     played = (Window.campaign_id == game.campaign.id) & Window.phase.in_((Phase.RESOLVED, Phase.UNDONE))
     windows = select(Window.id).where(played)

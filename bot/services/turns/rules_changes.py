@@ -64,8 +64,6 @@ async def _give_orders_back(game: Game) -> None:
         return
     window.called_by = window.called_at = None
     window.deadline = max(window.deadline, deadline_from(game.work.now, game.campaign, window))
-    for sheet in await game.sheets():
-        sheet.salt = sheet.hash = None
     await take_back_ready(game)
     why = "The rules have changed, so check your orders and say ready again. Any that are no longer legal are gone."
     await announce_deadline(game, why)

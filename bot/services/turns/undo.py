@@ -25,6 +25,7 @@ from bot.services.sheets.notices import ConfirmUndoOfSheets
 from bot.services.turns import phases
 from bot.services.turns.notices import ConfirmUndo, ReplayWaiting
 from bot.services.turns.opening import open_window
+from bot.services.turns.reports import was_seated
 from bot.services.turns.rules_changes import tell_of_new_rules
 from bot.storage.models import Campaign, Phase, RecordEntry, Seating, Sheet, Stage, Window
 
@@ -107,8 +108,7 @@ async def _last_turn(game: Game) -> Sequence[Window]:
     game.require_compared()
     if campaign.secrets_published:
         raise Refusal("This campaign's secrets have been published, and nobody can unlearn them. It cannot be undone.")
-    if game.window.phase is Phase.LOCKED:
-        raise Refusal("A turn is being resolved. Try again when its report is posted.")
+    game.require_not_resolving()
     latest = await _latest_resolved(game)
     if campaign.stage is Stage.ENDED:
         await _require_channel_free(game)
@@ -137,10 +137,7 @@ async def _voters(game: Game, user_id: int, windows: Sequence[Window]) -> tuple[
     played = await game.original_of(windows[0])
     why = await consent.stake_of(game, {*await game.moderators(), *played.moderators, *game.window.moderators})
     held = await consent.held_since(game, played.turn)
-    closed_at = played.closed_at or played.opened_at
-    then = [
-        seat for seat in held if not seat.gone and seat.since <= closed_at and (seat.joined_in_window or 0) <= played.id
-    ]
+    then = [seat for seat in held if not seat.gone and was_seated(seat, played)]
     now = [seat for seat in held if seat.seating is Seating.SEATED]
     voters = {}
     for side in sorted({seat.side for seat in held}):

@@ -5,14 +5,14 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.jobs.channels import require_usable
-from bot.render.campaigns.moving import CareAction
+from bot.render.campaigns.moving import MovingAction
 from bot.services import Services
 from cogs.components import on
 from cogs.replies import actor_of, command, in_place, privately, reply
 from cogs.suggestions import suggest
 
 
-class CareCommands(commands.Cog):
+class MovingCommands(commands.Cog):
     _services: Services
 
     @command("Move a campaign to this channel, with its seats, orders and history")
@@ -32,10 +32,10 @@ class CareCommands(commands.Cog):
     async def _moderated_campaigns(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         return suggest(await self._services.moving.names(actor_of(interaction)), typed)
 
-    @on(CareAction.CARE_DELETE)
+    @on(MovingAction.DELETE)
     async def delete_confirmed(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.moving.delete(await in_place(interaction), campaign))
 
-    @on(CareAction.CARE_TAKE_OVER)
+    @on(MovingAction.TAKE_OVER)
     async def take_over(self, interaction: Interaction, campaign: int) -> None:
         await reply(interaction, await self._services.moving.take_over(await privately(interaction), campaign))
