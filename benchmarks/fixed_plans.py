@@ -123,4 +123,7 @@ FIXED_PLANS = {
     "never attack": FixedPlan(share=0),
     "wait, then attack everywhere": FixedPlan(fronts=99, waits=100),
     "half attack, half mass": FixedPlan(share=2, prefers="blend", holds="mass"),
+    "mass, and sit on a lead": FixedPlan(
+        fronts=3, share=1, prefers="lost", holds="mass", razes=True, sits_on_a_lead=True
+    ),
 }

@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 from bot.cli.common import dice_from
 from bot.rules import kinds, simulation
 from bot.rules.ground import economy, legal, random_war
+from bot.rules.ground.legal import Verb
 from bot.rules.ground.opponent.guesses import with_guesses
 from bot.rules.ground.opponent.outlook import Outlook
+from bot.rules.ground.regions import friendly_regions
 from bot.rules.ground.war import ORBIT, Readiness, Role
-from bot.rules.kind import WHOLE_SIDE, Result
+from bot.rules.kind import WHOLE_SIDE, Order, Result
 from bot.rules.tables import standard_tables
 from tests.rules.builder import GROUND, kessar, point, side, unit, war_of
 
@@ -184,6 +186,26 @@ def test_allies_who_choose_apart_follow_one_plan():
         assert together == {side: chosen(war, side, seed) for side in war.fighting()}
         war = GROUND.advance(war, together, dice_from(seed))
     assert {war.team_of(each.holder) for each in war.points.values() if each.owner == 6} >= {0, 3}
+
+
+def sit_in_heartland(war, side, dice):
+    def order(unit):
+        if unit.readiness <= Readiness.BATTERED:
+            return Order(unit.code, Verb.RECOVER)
+        return Order(unit.code, Verb.RESERVE, ("R1",) if "R1" in friendly_regions(war, side) else ())
+
+    return {each.code: order(each) for each in war.units_of(side)}
+
+
+def test_it_beats_an_enemy_that_sits_on_its_lead_in_one_region():
+    war, players = built_in("kessar"), {0: sit_in_heartland}
+    results = [simulation.play_out(GROUND, war, dice_from(str(seed)), players).result for seed in range(20)]
+    assert sum(each.winner == 1 for each in results) >= 15
+
+
+def test_a_side_that_is_far_weaker_still_guards_its_army_while_the_score_runs():
+    outlook = Outlook(built_in("kessar"), 1)
+    assert outlook.price_of_worth(40, 160) == outlook.price_of_worth(100, 100) > outlook.price_of_worth(160, 40)
 
 
 def test_random_orders_build_and_move():

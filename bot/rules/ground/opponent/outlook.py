@@ -121,6 +121,9 @@ class Outlook:
             price, beyond = price * _PATIENCE, max(0.0, lead)
         elif self.all_values:
             price /= 1 + _URGENCY * max(0, -race.lead) / race.usual
+            if lead < 0 and len(self.fighting) == 2:
+                # The weaker of two can rebuild while the score runs, so only the score may hurry it.
+                beyond = 0.0
         return price / (1 + _BOLDNESS * beyond * beyond)
 
     def judge(self, own: Plan, others: Sequence[Plan], price: float) -> float:
@@ -153,8 +156,11 @@ class Outlook:
         for other in others if self.neutral else ():
             for code in other.attacks:
                 value -= (code in self.neutral) * self.values[code] * _UNCLAIMED
-        for team in self.fighting:
-            value += self._standing(team, changes) * (1 if team == self.team else -1)
+        standings = {team: self._standing(team, changes) for team in self.fighting}
+        # Armies that race past each other can both lose their last point, and that is no win.
+        survives = 1 + standings[self.team] / _THE_WAR if self.all_values and not self.waiting else 1
+        for team, standing in standings.items():
+            value += standing * (1 if team == self.team else -survives)
         if self.race.to_come < LAST_TURNS:
             value += _THE_WAR * self.race.standing(changes) / (1 + self.race.to_come)
         return value + worth * price

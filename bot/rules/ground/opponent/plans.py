@@ -119,11 +119,15 @@ class Planner:
                 piece = self._one_of(self.pieces)
                 if options := self._options(piece, [*plan.attacks, *other.attacks]):
                     orders[piece.unit.code] = self._one_of(options)
-        varied = Plan(self.team, self.strikes, massed=plan.massed)
+        return self.plan_of(orders, massed=plan.massed)
+
+    def plan_of(self, orders: Mapping[str, tuple[Verb, tuple[str, ...]]], *, massed: bool = False) -> Plan:
+        """Return the plan in which the units have these orders."""
+        plan = Plan(self.team, self.strikes, massed=massed)
         for piece in self.pieces:
             if piece.unit.code in orders:
-                varied.give(piece, *orders[piece.unit.code])
-        return self._finished(varied)
+                plan.give(piece, *orders[piece.unit.code])
+        return self._finished(plan)
 
     def _options(self, piece: Piece, fronts: Sequence[str]) -> list[tuple[Verb, tuple[str, ...]]]:
         unit, options = piece.unit, list[tuple[Verb, tuple[str, ...]]]()

@@ -5,6 +5,7 @@ from math import fsum
 from typing import NamedTuple
 
 from bot.rules.dice.stream import Roll
+from bot.rules.ground.opponent.habits import expected_of, ways_round
 from bot.rules.ground.opponent.plans import Plan, Planner
 
 
@@ -23,6 +24,8 @@ _SMALL_MAP = 9
 _QUIET_REPLIES = 2
 _PARENTS = 3
 _ROUNDS = 16
+_HABIT = 1.0
+"""How much what the enemy is expected to do counts, against all else that it might do."""
 
 
 def best_plan(own: Planner, enemies: Sequence[Planner], judge: Callable[[Plan, list[Plan]], float], roll: Roll) -> Plan:
@@ -33,14 +36,21 @@ def best_plan(own: Planner, enemies: Sequence[Planner], judge: Callable[[Plan, l
     replies = [
         [enemy.draw(attacking=number >= _QUIET_REPLIES) for enemy in enemies] for number in range(effort.replies)
     ]
-    payoffs = [[judge(plan, reply) for reply in replies] for plan in plans]
+    if expected := expected_of(enemies):
+        plans += ways_round(own, plans[0], expected)
+
+    def results(plan: Plan) -> list[float]:
+        habit = _HABIT * judge(plan, expected) if expected else 0.0
+        return [habit + judge(plan, reply) for reply in replies]
+
+    payoffs = list(map(results, plans))
     merits = list(map(_merit, payoffs))
     for _ in range(effort.varied):
         best = sorted(range(len(plans)), key=merits.__getitem__)[-roll(_PARENTS)]
         plan = own.vary(plans[best], plans[roll(len(plans)) - 1])
         if all(plan.orders != each.orders for each in plans):
             plans.append(plan)
-            payoffs.append([judge(plan, reply) for reply in replies])
+            payoffs.append(results(plan))
             merits.append(_merit(payoffs[-1]))
     mix = _mix(payoffs)
     return plans[mix[roll(len(mix)) - 1]]
