@@ -1,4 +1,4 @@
-"""What the computer makes of an enemy that stays at home: it expects more of the same, and goes round it."""
+"""What the computer makes of an enemy that is not on the attack: it expects it to stay, and goes round it."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ def expected_of(enemies: Sequence[Planner]) -> list[Plan]:
     Without regions, a reserve covers every point. In an invasion, the objectives say where the fighting must be.
     """
     war = enemies[0].war
-    if war.turn == 1 or not war.regions or any(side.invader for side in war.sides):
+    if not war.regions or any(side.invader for side in war.sides):
         return []
     attackers = {war.team_of(arrow.side) for arrow in war.arrows if not arrow.bombardment}
     return [] if any(enemy.team in attackers for enemy in enemies) else list(map(_staying, enemies))

@@ -24,7 +24,7 @@ _SMALL_MAP = 9
 _QUIET_REPLIES = 2
 _PARENTS = 3
 _ROUNDS = 16
-_HABIT = 1.0
+_HABIT = 1.5
 """How much what the enemy is expected to do counts, against all else that it might do."""
 
 
