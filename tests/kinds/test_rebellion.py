@@ -30,7 +30,8 @@ def typed(war, orders):
 async def test_a_whole_rebellion_is_played_by_dm_to_the_war_and_the_peace_across_a_restart(table):
     await rising(table)
     assert "Spend 5,000 points" in table.alice.dms[-1].content
-    await table.mod.slash("mod edit", target="The war", field="difficulty", value="easy")
+    assert "The difficulty is easy" in (await table.mod.slash("mod settings", difficulty="easy")).text
+    assert "changed nothing" in (await table.mod.slash("mod settings", difficulty="easy")).text
     await table.mod.slash("mod edit", target="Rebels", field="budget", value="9000")
     assert "you begin the war with 520 ships" in await table.alice.dm("troops 400, crews 600, tech 10")
     await table.alice.dm("ready")
@@ -216,7 +217,9 @@ async def test_two_commands_and_a_played_government_set_up_and_play_a_rolled_war
 
     assert "F4 is commanded by Gold" in await alice.dm("F4 hold")
     await alice.dm("F1 attack C4\nF3 give to Gold\nready")
-    await carol.dm("F4 attack C4\nready")
+    fleet = await carol.pick(await carol.slash("orders"), "F4 4th Fleet")
+    label = next(each["label"] for each in options(fleet.message) if re.match(r"Attack.*C4", each["label"]))
+    await carol.press(await carol.pick(fleet, label), "Ready")
     yards = await bob.pick(await bob.slash("orders"), "build The yards")
     label = next(each["label"] for each in options(yards.message) if re.match(r"Build troops.*A2", each["label"]))
     await bob.press(await bob.pick(yards, label), "Ready")

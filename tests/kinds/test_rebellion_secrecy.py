@@ -1,6 +1,7 @@
 """Two rebellions differ only in what the net hides. But for hashes, only the Government may tell them apart."""
 
 import asyncio
+import re
 import tempfile
 from dataclasses import dataclass, replace
 
@@ -77,6 +78,9 @@ async def pry(table):
         await mod.slash("mod edit", target=target, field=field, value=value)
     for orders in PROXIES:
         await mod.slash("mod proxy", side="Government", orders=orders)
+    # Neither answer may tell what was there before. The first undo takes them back.
+    for target, field, value in (("Side: Government", "yards", "0"), ("The war", "temperament", "steady")):
+        await mod.slash("mod edit", target=target, field=field, value=value)
     await table.wait(11 * MINUTE)
     await mod.slash("campaign status")
     for how in ("Replay", "Reopen"):
@@ -110,9 +114,11 @@ def world(hidden):
 
 
 def test_without_a_net_the_governments_forces_orders_and_temperament_make_no_difference():
-    orders = ("G1 move B3", "G2 split 2 move A4", "nonsense", "stand at B2\nbuild guard at A4\nmuster at C1")
-    hidden = Hidden((("A2", 40), ("C4", 9)), (("A2", 77), ("C4", 1)), orders, "wary", 20, "A3")
-    assert_alike(world(Hidden()), world(hidden))
+    """The fleets are in every region of A and beside the Rim. Two share the capital, and some follow the script."""
+    fleets = (("A2", 40), ("C4", 9), ("A1", 5), ("A1", 99), ("A3", 30), ("A4", 12))
+    colonies = (("A1", 5), ("A2", 77), ("A3", 99), ("A4", 14), ("C4", 1))
+    orders = ("G1 move B3", "G2 split 2 move A4", "G5 hold", "nonsense", "stand at A3\nbuild guard at A4\nmuster at C1")
+    assert_alike(world(Hidden()), world(Hidden(fleets, colonies, orders, "wary", 20, "B2")))
 
 
 @pytest.mark.parametrize("computer", [False, True])
@@ -154,12 +160,28 @@ async def test_the_net_shows_fleets_in_the_map_the_report_and_the_export(table):
     maps.append(await files((await table.spectator.slash("campaign board")).messages[-1]))
     assert blind and blind != maps[0] != maps[1]
     await resolve(table)
-    assert "G1: 73 ships, at " in table.text()
+    [place] = re.findall(r"G1: 73 ships, at \w[\w ]* \((\w+)\)", table.text())
     assert "<b>1st Strike Fleet</b> 73 ships" in (await export(table))["chronicle.html"].decode()
     last = (await record_of(table))["links"][-1]
     assert "state" not in last
-    assert last["entry"]["known"]["fleets"]["G1"]["ships"]["light"] == 73
+    seen = last["entry"]["known"]["fleets"]["G1"]
+    assert (seen["at"], seen["ships"]["light"]) == (place, 73)
     assert last["entry"]["known"]["regions"]["A2"]["unseen"]
+
+
+async def test_a_rolled_temperament_is_told_only_once_the_moderator_ends_the_war(table):
+    async def told():
+        await table.spectator.slash("campaign history", turn=1)
+        return re.findall("temperament is (?:steady|vengeful|cunning|wary)", await all_shown(table))
+
+    await table.start(kind="rebellion", scenario="random", sides=["Rebels"], players=[table.mod])
+    await table.mod.slash("turn preview", orders="stealth")
+    await resolve(table)
+    await table.mod.slash("campaign scenario")
+    await export(table)
+    assert not await told()
+    await table.mod.press(await table.mod.slash("mod end"), "End the campaign")
+    assert len(set(await told())) == 1
 
 
 async def test_the_chronicle_of_a_war_that_the_moderator_ended_shows_what_the_net_hid(table):

@@ -88,10 +88,11 @@ CAMPAIGNS = (
     {"file": ("table.toml", b'battles = "table"\n' + _KESSAR)},
     {"kind": "freeform", "sides": "Red, Blue"},
     {"sides": "Red, Blue, Green"},
-    {"kind": "rebellion"},
+    {"kind": "rebellion", "sides": "Red, Gold, Hegemony"},
     {"file": ("veiled.toml", b'kind = "freeform"\nreveal = "moderators"')},
     {"scenario": "random"},
     {"file": ("staged.toml", b'pace = "staged"\n' + _KESSAR)},
     {"scenario": "first-landing"},
+    {"kind": "rebellion"},
 )
 """The campaigns that are made, in turn, when a channel has none."""

@@ -256,7 +256,7 @@ def test_a_siege_forces_a_surrender_in_its_fifth_month():
 def test_a_siege_takes_a_full_fleet_and_is_lifted_with_less(ships, held):
     scene = month().besieging("C4", starved_for=4).fleet("C4", 60)
     orders = f"F1 split {ships} besiege C4\nF1 move Rim"
-    assert ("lift the siege of Far Reach" in str(scene.read(orders).remarks)) == (not held)
+    assert ("keep up the siege of Far Reach" in str(scene.read(orders).remarks)) == (not held)
     after = scene.play(orders)
     assert (after.held, after["C4"].is_cut_off, after["F2"].at) == (held, False, held or "Rim")
 

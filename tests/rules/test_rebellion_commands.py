@@ -6,6 +6,7 @@ from bot.rules import proof
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
+from bot.rules.rebellion import scenario
 from bot.rules.rebellion.war import GOVERNMENT, REBELS
 from bot.rules.record.bounds import load_state
 from tests.rules.rebels import KIND, budgeting, month
@@ -84,6 +85,45 @@ def test_the_menu_hands_over_and_a_command_is_awaited_only_while_it_has_a_fleet(
     assert not [label for label in offered if label.startswith("Merge")]
     after = ALLIED.order(f"F2 {offered['Give to Red and Gold']}", MINERS).play()
     assert KIND.situation(after.war).awaited == (REBELS, GOVERNMENT, GOLD)
+
+
+def test_every_command_is_offered_the_same_courses_and_can_be_played_at_random():
+    alike = month(sides=SIDES).fleet("Rim", 60, 40).fleet("Rim", 60, 40, command=MINERS).war
+    first, second = (
+        [each.text for each in KIND.choices(alike, side, (code,), {}) if not each.text.startswith("give")]
+        for side, code in ((REBELS, "F1"), (MINERS, "F2"))
+    )
+    assert "attack C4" in first
+    assert first == second
+    assert list(KIND.random_orders(alike, MINERS, Dice(b""))) == ["F2"]
+
+
+def test_a_hand_over_can_be_taken_back_alone():
+    standing = ALLIED.read("F3 move Edge\nF3 give to Miners").orders
+    assert KIND.read(ALLIED.war, REBELS, "F3 do not give", standing).cancelled == {"F3>command"}
+
+
+def test_a_command_is_told_when_it_has_no_fleet_left():
+    after = ALLIED.order("F2 give to Free Worlds", MINERS).play()
+    assert "St. Anne's Miners has no fleet left" in after.report
+    assert "no fleet left" not in after.play().report
+
+
+@pytest.mark.parametrize("name", ["C4", "Hold", "Fleet 2"])
+def test_a_command_cannot_have_a_name_that_would_be_read_as_an_order(name):
+    with pytest.raises(Refusal, match="would be read as part of an order"):
+        KIND.edit(ALLIED.war, Edit("Side: Red and Gold", "name", name))
+    with pytest.raises(Refusal, match="would be read as part of an order"):
+        scenario.settle({"sides": [name, "Empire"], "allies": ["Gold"]})
+    assert scenario.settle({"sides": [name, "Empire"]})["sides"][0] == name
+
+
+def test_a_command_that_gives_up_is_told_who_fights_on_and_can_still_choose_an_heir():
+    assert "your fleets pass to St. Anne's Miners" in str(ALLIED.read("surrender").remarks)
+    assert not ALLIED.read("surrender", GOVERNMENT).remarks
+    after = ALLIED.play("F3 give to Red and Gold\nsurrender confirm")
+    assert (after["F1"].command, after["F3"].command) == (MINERS, GOLD)
+    assert "Free Worlds handed F3 over to Red and Gold." in after.report
 
 
 def test_they_win_together():

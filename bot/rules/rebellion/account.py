@@ -147,6 +147,9 @@ def _net(month: Month) -> Iterator[str]:
 def _changes(before: Rebellion, war: Rebellion) -> Iterator[str]:
     if war.ending:
         return
+    for side in war.commands:
+        if side != war.leader and before.commanded_by(side) and not war.commanded_by(side):
+            yield f"{war.sides[side]} has no fleet left, and gives no orders until another command hands it one."
     if war.pinned != before.pinned:
         yield (
             "The siege of the capital ties the Government down: no counter-strikes, colony defences or help."

@@ -16,9 +16,10 @@ def hand_over(month: Month, orders: Orders) -> None:
             month.notes.append(
                 f"{fleet_of(order)} was not handed over, as {'that command' if fleet else 'it'} is gone."
             )
-        elif side != fleet.command:
+        else:
+            giver = month.before.fleets[fleet.code].command
             month.put(altered(fleet, command=side))
-            month.notes.append(f"{war.sides[fleet.command]} handed {fleet.code} over to {war.sides[side]}.")
+            month.notes.append(f"{war.sides[giver]} handed {fleet.code} over to {war.sides[side]}.")
 
 
 def stand_down(month: Month, sides: Collection[int]) -> None:

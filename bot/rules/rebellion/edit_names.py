@@ -6,6 +6,7 @@ from bot.rules.editing import changed
 from bot.rules.errors import Refusal
 from bot.rules.reading.names import check_names
 from bot.rules.rebellion.naming import check_name, check_place_names, outside_name
+from bot.rules.rebellion.scenario import check_sides
 from bot.rules.rebellion.sight import known
 from bot.rules.rebellion.war import Fleet, Rebellion, Region
 from bot.rules.text import capitalised, clean_name, fold
@@ -13,7 +14,7 @@ from bot.rules.text import capitalised, clean_name, fold
 
 def side(war: Rebellion, side: int, typed: str) -> tuple[Rebellion, str]:
     sides = tuple(clean_name(typed) if each == side else name for each, name in enumerate(war.sides))
-    check_names("side", sides)
+    check_sides(sides)
     return replace(war, sides=sides), f"{war.sides[side]} is now called {sides[side]}."
 
 

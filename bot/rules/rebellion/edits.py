@@ -34,6 +34,7 @@ _FORCES = {"pickets": PICKET} | dict.fromkeys(
     ("ships", "troops", "new fleet", "crews", "garrison", "guard", "outpost", "cannon", "platforms", "yards"), 1
 )
 _A_NEW_HOLDER = 100
+_NO_CHANGE = "That is how it already stands, so I changed nothing."
 
 
 def _most_given(edit: Edit) -> int:
@@ -63,6 +64,8 @@ def _turn_limit(war: Rebellion, _: None, typed: str) -> Changed:
 
 def _difficulty(war: Rebellion, _: None, typed: str) -> Changed:
     new: Any = option(SYNONYMS.get(fold(typed), typed), DIFFICULTIES, "difficulty")
+    if new == war.difficulty:
+        raise Refusal(_NO_CHANGE)
     return replace(war, difficulty=new), changed("The war", "the difficulty", war.difficulty, new)
 
 
@@ -71,9 +74,8 @@ def _temperament(war: Rebellion, _: None, typed: str) -> Changed:
     new: Any = option(SYNONYMS.get(fold(typed), typed), TEMPERAMENTS, "temperament")
     if new == "hidden" and war.budget is None:
         raise Refusal("A temperament can be hidden only until the budget is spent.")
-    return replace(
-        war, temperament=new, hides_temperament=new == "hidden"
-    ), f"The Government's temperament is now {new}."
+    after = replace(war, temperament=new, hides_temperament=new == "hidden")
+    return after, f"The Government's temperament is now {new}."
 
 
 def _yards(war: Rebellion, side: int, typed: str) -> Changed:
@@ -173,7 +175,7 @@ def _skill(war: Rebellion, fleet: Fleet, typed: str) -> Changed:
 def _holder(war: Rebellion, region: Region, typed: str) -> Changed:
     side, label = camp(war.sides.index(option(typed, war.sides, "side"))), war.label(region.code)
     if side == region.holder:
-        raise Refusal("That is how it already stands, so I changed nothing.")
+        raise Refusal(_NO_CHANGE)
     if region.code == CAPITAL:
         raise Refusal("Taking the capital ends the war, so it must be taken in a turn.")
     kept = ("code", "name", "bases", "garrison", "worth", "peace_guard", "peace_outpost")

@@ -19,6 +19,7 @@ from bot.rules.kind import (
     Row,
     Secrets,
     Section,
+    Setting,
     Situation,
     Topic,
     View,
@@ -81,6 +82,7 @@ class RebellionWar(
     computer_version = 2
     default_scenario = "rebellion"
     drafter = RebellionDrafter()
+    settings = (Setting("difficulty", scenario.DIFFICULTIES, "Rebellion: how fast the Government builds", "The war"),)
     scripted = (GOVERNMENT,)
     attack_verbs = legal.HOSTILE
 

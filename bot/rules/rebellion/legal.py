@@ -133,8 +133,10 @@ def objection(war: Rebellion, side: int, order: Order) -> str | None:
         return reason
     fleet = war.fleets[fleet_of(order)]
     if order.verb == Verb.GIVE:
-        is_an_ally = fleet.side == REBELS and count_of(order) in war.commands
-        return None if is_an_ally else "A fleet can be handed over only to a rebel command that is still in the war."
+        is_an_ally = fleet.side == REBELS and count_of(order) in set(war.commands) - {side}
+        return (
+            None if is_an_ally else "A fleet can be handed over only to another rebel command that is still in the war."
+        )
     if order.verb == Verb.MERGE:
         return _to_merging(war, fleet, order.targets[0])
     if order.verb in (Verb.PICKET, Verb.RECALL):

@@ -128,7 +128,7 @@ def courses(war: Rebellion, fleet: Fleet) -> list[Course]:
     for place, crossing in sorted(routes(war, fleet).items(), key=lambda way: (bool(way[1]), PLACES.index(way[0]))):
         verbs = (Verb.ATTACK, Verb.MOVE) if crossing else (Verb.MOVE, *HOSTILE)
         found += [Course(verb, place, bool(crossing)) for verb in verbs if (verb, place) != (Verb.MOVE, fleet.at)]
-    return [course for course in dict.fromkeys(found) if not objection(war, fleet.side, course.order(fleet.code))]
+    return [course for course in dict.fromkeys(found) if not objection(war, fleet.commander, course.order(fleet.code))]
 
 
 def _is_listed(war: Rebellion, fleets: list[Fleet], course: Course) -> bool:

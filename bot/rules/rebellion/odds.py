@@ -11,6 +11,7 @@ from bot.rules.rebellion.assault import troops_at, would_land
 from bot.rules.rebellion.border import has_net
 from bot.rules.rebellion.clashes import PRIZE_MONTHS
 from bot.rules.rebellion.legal import HOSTILE, Verb, course_of, fleet_of, is_blockade
+from bot.rules.rebellion.peace import rebel_ships
 from bot.rules.rebellion.routes import routes
 from bot.rules.rebellion.space import HOME_QUADRANT, quadrant
 from bot.rules.rebellion.turn import after_sailing, in_force, play
@@ -49,7 +50,7 @@ def attack_odds(war: Rebellion, side: int, orders: Orders, dice: Dice) -> View:
     note = f"From {plays} plays of this month. The rebels stay where they are."
     if side == REBELS:
         likely = next(iter(played.values()))
-        lost = counted(_ships(war) - median_low(_ships(after, war.month) for after in likely), "ship")
+        lost = counted(rebel_ships(war) - median_low(_ships_kept(after, war.month) for after in likely), "ship")
         note = f"You lose about {lost}. From {plays} plays of this month, with fleets in sight on the script."
         note += " The other commands hold." * war.has_allies
         note += " A stand, which you cannot foresee, would make one attack harder." * (war.month > 1)
@@ -137,7 +138,6 @@ def _row(war: Rebellion, side: int, place: str, played: Plays, landed: Plays) ->
     return Row(place, region.name, next(iter(texts.values())))
 
 
-def _ships(war: Rebellion, month: int | None = None) -> int:
-    """Count the rebels' ships, including pickets and those that are refitting, except for prizes taken in `month`."""
-    refitting = (prize for prize in war.prizes if prize.ready_after - PRIZE_MONTHS != month)
-    return war.ships_at(REBELS, None) + war.picket_ships + sum(prize.ships.count for prize in refitting)
+def _ships_kept(war: Rebellion, month: int) -> int:
+    """Count the rebels' ships, less those that began to refit in `month`."""
+    return rebel_ships(war) - sum(each.ships.count for each in war.prizes if each.ready_after - PRIZE_MONTHS == month)

@@ -68,14 +68,14 @@ def of_the_month(month: Month) -> Iterator[str]:
     told = (*_of_the_blockade(month, won, falling), *_of_the_sieges(month), *_of_the_border(month, won, falling))
     yield from told
     if told and len({fleet.command for fleet in month.war.fleets_of(REBELS)}) > 1:
-        yield "That takes the other commands to hold, since I cannot show you their orders."
+        yield "This supposes that the other commands stay where they are, as I cannot show you their orders."
 
 
 def _of_the_sieges(month: Month) -> Iterator[str]:
     war = month.war
     sieges = (code for code in war.held_by(GOVERNMENT) if war.regions[code].is_cut_off and not would_land(month, code))
     if thin := [war.label(code) for code in sieges if war.ships_at(REBELS, code) < FULL_FLEET]:
-        yield f"These orders lift the siege of {listed(thin)}: a siege takes {FULL_FLEET} ships."
+        yield f"Too few ships are left to keep up the siege of {listed(thin)}: it takes {FULL_FLEET}."
 
 
 def _of_the_border(month: Month, won: Rebellion, falling: list[str]) -> Iterator[str]:

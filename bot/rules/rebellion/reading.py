@@ -96,7 +96,12 @@ class _Reader(OrderReader[Clause | Order]):
         if order.verb != Verb.SURRENDER:
             raise Refusal("Say which fleet withdraws, and where to. To give up the war, say surrender.")
         self._check(order)
-        return self.war.sides[self.side]
+        war, others = self.war, [side for side in self.war.commands if side != self.side]
+        if others and self.side != GOVERNMENT:
+            self.reading.remarks.append(
+                f"If you give up, the war goes on without you, and your fleets pass to {war.sides[others[0]]}."
+            )
+        return war.sides[self.side]
 
     def denies(self, terms: Sequence[Term]) -> bool:
         return self.war.budget is not None or is_about_directives(terms)

@@ -41,8 +41,8 @@ def random_sector(dice: Dice, sides: Sequence[str] = ()) -> dict[str, Any]:
     def dealt(at_home: Sequence[int], elsewhere: Sequence[int]) -> dict[str, int]:
         return dict(zip((*home, *outer), (*_shuffled(at_home, roll), *_shuffled(elsewhere, roll)), strict=True))
 
-    check_sides(sides)
     special, roles = _shuffled(outer, roll), in_their_roles(sides) if sides else ()
+    check_sides(roles)
     return {
         "title": title.format(rim=f"the {rim}", capital=colonies[CAPITAL]),
         "kind": "rebellion",

@@ -13,7 +13,7 @@ from bot.rules.files import Name, Number, TomlTable, entry, validate, value_of
 from bot.rules.reading.names import check_names
 from bot.rules.rebellion.bounds import MOST_AT_PEACE, MOST_BASES
 from bot.rules.rebellion.budget import LEAST_BUDGET, MOST_BUDGET, STANDARD_BUDGET
-from bot.rules.rebellion.naming import check_place_names, outside_name, unnamed
+from bot.rules.rebellion.naming import check_name, check_place_names, outside_name, unnamed
 from bot.rules.rebellion.space import CAPITAL, EDGE, REGIONS, RIM, USUAL_NAMES
 from bot.rules.rebellion.war import (
     MOST_COMMANDS,
@@ -100,6 +100,9 @@ def check_sides(sides: Sequence[str]) -> None:
     if len(sides) > MOST_COMMANDS + 1:
         raise Refusal(f"A rebellion can have at most {MOST_COMMANDS} rebel commands, and the Government.")
     check_names("side", sides)
+    # Only where there are several commands does an order name one.
+    for name in (sides[0], *sides[2:]) if sides[2:] else ():
+        check_name(name, "command")
 
 
 def _by_code(entries: Iterable[tuple[str, _Value]]) -> dict[str, _Value]:
