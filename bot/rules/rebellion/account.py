@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from bot.rules.battles.log import ships_in_words
-from bot.rules.kind import EVERYONE, Event, Orders, side_audience
+from bot.rules.kind import EVERYONE, WHOLE_SIDE, Event, Orders, side_audience
 from bot.rules.rebellion import budget
 from bot.rules.rebellion.board import fleet_rows, net_needs
 from bot.rules.rebellion.border import border, has_net, is_surrounded, open_ends
@@ -177,7 +177,7 @@ def _orders(month: Month, side: int, orders: list[Orders], given: Mapping[int, O
         if unit in war.fleets:
             words = "hold" if order.verb == Verb.HOLD else describe(war, order)
             doing.setdefault(words + default, []).append(war.fleets[unit].shown_code)
-        elif unit in DECREES:
+        elif unit in (*DECREES, WHOLE_SIDE):
             others.append(capitalised(describe(war, order)) + default)
         elif unit in budget.ITEMS:
             others.append(f"{budget.ITEMS[unit].name}: {describe(war, order)}")

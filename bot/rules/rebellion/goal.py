@@ -26,7 +26,7 @@ def goal(war: Rebellion, side: int | None, *, with_blockade: bool = True) -> Goa
 def _aim(war: Rebellion, side: int | None) -> Iterator[str]:
     capital = war.label(CAPITAL)
     if side == REBELS:
-        together = ", with the other commands" * war.has_allies
+        together = ", with the other commands" * (len(war.commands) > 1)
         last = f"Leave the capital, {capital}, until last: its fall ends the war."
         yield f"Take all {len(war.regions)} regions{together}. {last}"
         yield (

@@ -57,5 +57,5 @@ def rules(war: Rebellion) -> tuple[Topic, ...]:
         Topic("A month", month),
         Topic("The Government", government),
         Topic("The border and the net", border),
-        *[Topic("The commands", commands)] * war.has_allies,
+        *[Topic("The commands", commands)] * (len(war.commands) > 1),
     )
