@@ -7,7 +7,7 @@ _settle = simcord.Env._settle_internal
 _is_parked, _virtualize = simulator._is_parked, simulator._virtualize_recognized_waits
 
 
-async def _settle_patiently(env, timeout=None, idle=0.001, **more):
+async def _settle_patiently(env, timeout=None, idle=0.003, **more):
     """Poll often, since each action waits out one poll. Give a starting bot as long as any action, and not 5 s."""
     await _settle(env, timeout=max(timeout or 0, env.settle_timeout), idle=idle, **more)
 

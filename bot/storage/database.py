@@ -128,6 +128,8 @@ class Database:
             configure(self._writer.sync_engine, "BEGIN IMMEDIATE", "foreign_keys=ON", _SMALL_CACHE)
             configure(self._reader.sync_engine, "BEGIN", "query_only=ON", _SMALL_CACHE)
             event.listen(self._writer.sync_engine, "connect", lambda new, _: self._shortcut.fit(new.driver_connection))
+            reads = Shortcut(only_reads=True)
+            event.listen(self._reader.sync_engine, "connect", lambda new, _: reads.fit(new.driver_connection))
         self._writes = async_sessionmaker(self._writer, expire_on_commit=False)
         self._reads = async_sessionmaker(self._reader, expire_on_commit=False)
 
