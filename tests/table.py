@@ -11,7 +11,7 @@ import simcord
 
 from bot.client import create_bot
 from bot.settings import Settings
-from tests import settling
+from tests import settling, shortcuts
 from tests.databases import copy_migrated, fresh_database
 
 settling.install()
@@ -218,6 +218,7 @@ class Table:
         old = self.bot
         await self.env.restart_bot(create_bot(self.settings, self.seeds))
         await old.services.close()
+        shortcuts.take(self.bot.services.transactions.database)
 
     @asynccontextmanager
     async def bot_down(self):
@@ -262,6 +263,7 @@ async def table_with(settings, seed="test"):
     source = seeds(seed)
     env = simcord.Env(create_bot(settings, source), settle_timeout=30)
     await env.start()
+    shortcuts.take(env.bot.services.transactions.database)
     clock = env.time_context()
     clock.__enter__()
     try:

@@ -108,7 +108,7 @@ class Database:
         """Whether other processes may be using it too."""
         self._one_writer: AbstractAsyncContextManager[Any] = nullcontext() if self.is_shared else asyncio.Lock()
         self.scrubber = Scrubber(sqlite_path(url), self._one_writer)
-        self._shortcut = Shortcut()
+        self._shortcut, self._shortcut_to_read = Shortcut(), Shortcut(only_reads=True)
         self._writers = 0
         self._wanted: asyncio.Future[None] | None = None
         if self.is_shared:
@@ -127,9 +127,8 @@ class Database:
             self._reader = make_engine(url, pool_size=4, max_overflow=0)
             configure(self._writer.sync_engine, "BEGIN IMMEDIATE", "foreign_keys=ON", _SMALL_CACHE)
             configure(self._reader.sync_engine, "BEGIN", "query_only=ON", _SMALL_CACHE)
-            event.listen(self._writer.sync_engine, "connect", lambda new, _: self._shortcut.fit(new.driver_connection))
-            reads = Shortcut(only_reads=True)
-            event.listen(self._reader.sync_engine, "connect", lambda new, _: reads.fit(new.driver_connection))
+            event.listen(self._writer.sync_engine, "connect", self._shortcut.fit)
+            event.listen(self._reader.sync_engine, "connect", self._shortcut_to_read.fit)
         self._writes = async_sessionmaker(self._writer, expire_on_commit=False)
         self._reads = async_sessionmaker(self._reader, expire_on_commit=False)
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import aiosqlite
+from sqlalchemy import AdaptedConnection
 
 # Beginning to write waits for other processes, and deleting can cascade and overwrites what it frees.
 _SLOW = ("BEGIN IMMEDIATE", "DELETE")
@@ -20,7 +21,8 @@ class Shortcut:
         self._only_reads = only_reads
         self._is_taken = False
 
-    def fit(self, connection: aiosqlite.Connection) -> None:
+    def fit(self, connected: AdaptedConnection, _record: object) -> None:
+        connection: aiosqlite.Connection = connected.driver_connection
         in_thread, is_busy = connection._execute, False
 
         async def execute(call: Callable[..., Any], *arguments: Any, **named: Any) -> Any:

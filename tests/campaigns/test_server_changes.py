@@ -129,7 +129,7 @@ async def test_an_outage_changes_nothing_and_a_removal_loses_nothing(game):
     assert rows(game)["seats"] == seats
 
 
-async def test_a_player_who_left_is_found_when_a_turn_opens_and_never_by_a_receipt(game):
+async def test_a_player_who_left_is_found_after_a_turn_and_never_by_a_receipt(game):
     before = game.text()
     game.guild.remove_member(game.alice.member)
     game.fail("POST", f"/channels/{game.alice.dm_channel.id}/messages", 403, 50278)

@@ -1,7 +1,9 @@
 """Nobody waits for the rules to finish with someone else's campaign."""
 
 import asyncio
+import gc
 import threading
+from contextlib import suppress
 
 import pytest
 
@@ -9,6 +11,7 @@ from benchmarks.limits import scenario
 from bot.rules import kinds
 from bot.rules.ground.game import GroundWar
 from bot.rules.kind import Edit
+from bot.services.core.giving_way import with_rules, worked_out
 from tests.club import ALICE, BOB, MOD
 
 pytestmark = pytest.mark.postgres
@@ -77,3 +80,21 @@ async def test_a_large_war_is_resolved_beside_the_others_and_only_once(club):
     assert (await services.queries.status(club.actor(MOD, 9))).turn.turn == 2
     await asyncio.gather(*services.turns._aside.values())
     assert (await services.queries.status(club.actor(MOD, 10))).turn.turn == 2
+
+
+async def test_an_error_that_nobody_comes_back_for_stays_out_of_the_log(club, caplog):
+    transactions, let_go = club.services.transactions, threading.Event()
+
+    def rule():
+        let_go.wait(60)
+        raise ValueError("U1 attack Saltmarsh")
+
+    with suppress(Exception), with_rules():
+        async with transactions.writing() as work:
+            other = asyncio.create_task(club.services.seats.mute(BOB, muted=True))
+            await worked_out(work, rule, slow=False)
+    let_go.set()
+    await other
+    await asyncio.sleep(0.1)
+    gc.collect()
+    assert "Saltmarsh" not in caplog.text

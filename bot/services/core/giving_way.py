@@ -29,6 +29,10 @@ class _Job:
     arguments: tuple[Any, ...]
     result: asyncio.Future[Any]
 
+    def __post_init__(self) -> None:
+        # asyncio would log an error that nobody comes back for, and its message could quote an order.
+        self.result.add_done_callback(lambda done: done.cancelled() or done.exception())
+
 
 class _GaveWay(Exception):
     def __init__(self, finish: Callable[[int | None], Awaitable[object]]) -> None:
