@@ -56,5 +56,5 @@ def output(war: Rebellion) -> int:
 
 def temperament_in_words(war: Rebellion) -> str:
     if war.temperament == "hidden":
-        return "The Government's temperament is hidden until the war ends."
+        return "The Government's temperament is hidden during the war. /campaign history tells it afterwards."
     return f"The Government's temperament is {war.temperament}. {nature(war).about}"

@@ -10,7 +10,7 @@ from bot.rules.text import clean_name, fold, quoted
 
 _RESERVED = re.compile(
     "the|all|rest|half|and|to|into|through|fleet|rim|edge|capital|hold|move|attack|besiege|land|threaten|merge|split"
-    "|picket|recall|[a-dfg]?[0-9]{1,4}"
+    "|picket|recall|give|muster|build|stand|nowhere|front|line|frontline|[a-dfg]?[0-9]{1,4}"
 )
 
 

@@ -53,7 +53,7 @@ async def answer_questions(work: Work, user_id: int, games: list[tuple[Game, Sea
     for game, seat in games:
         if game.awaits(seat):
             answers.append(await standing(game, seat))
-        elif offer(game, seat).early:
+        elif offer(game, seat).early or (game.takes_orders and not game.window.step):
             answers.append(Said(text=f"Your side has nothing to order in {game.campaign.name} until I brief you."))
         else:
             answers.append(Said(text=f"Your orders for turn {game.window.turn} of {game.campaign.name} are locked."))
