@@ -223,6 +223,7 @@ class Table:
     @asynccontextmanager
     async def bot_down(self):
         """Nothing inside reaches the bot, which starts afresh afterwards."""
+        await self.env.settle()
         await self.env._detach_bot()
         yield
         await self.restart()

@@ -10,8 +10,9 @@ from sqlalchemy import Engine, event
 
 from bot.rules.errors import Refusal
 from bot.services.hosting.database import only_process
+from bot.settings import Settings
 from tests.databases import needs_postgres, run_sql
-from tests.table import open_table
+from tests.table import open_table, table_with
 
 pytestmark = pytest.mark.postgres
 
@@ -127,7 +128,7 @@ async def test_a_database_that_times_out_at_the_start_is_not_blamed_on_discord(t
     event.listen(Engine, "before_cursor_execute", time_out)
     try:
         with pytest.raises(Refusal, match="Cannot use the database: it did not answer"):
-            async with open_table(tmp_path):
+            async with table_with(Settings(database_url=f"sqlite:///{tmp_path}/new.db")):
                 pass
     finally:
         event.remove(Engine, "before_cursor_execute", time_out)
