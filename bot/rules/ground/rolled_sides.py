@@ -68,6 +68,9 @@ def scenario_for(sides: Sequence[str], teams: Sequence[str], size: str, tables: 
         homes.append(home := f"{next(names)} {_pick(_HOMELANDS, roll)}")
         marches.append(march := f"{next(names)} {_pick(_MARCHES, roll)}")
         own = land.points(_HOME[: scale.home], home)
+        if len(sides) == 2:
+            # Two armies could otherwise pass each other, and end the war on turn 2.
+            own[0]["garrison"] *= 2
         neutral += land.points(_MARCH[: scale.march], march)
         units = [
             unit | {"name": f"{ordinal(side * len(army) + number + 1)} {unit['name']}"}
