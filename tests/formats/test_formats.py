@@ -45,9 +45,9 @@ def states_in(record):
     return [state for link in record["links"] for state in (link.get("state"), link["entry"].get("known")) if state]
 
 
-async def the_rebellion_plays_on(room, expected):
-    assert "has changed the rules" in room.text()
-    assert "A siege now takes 25 ships" in room.alice.dms_since(0)
+async def the_rebellion_plays_on(room, expected, version):
+    is_told = ("has changed the rules" in room.text(), "A siege now takes 25 ships" in room.alice.dms_since(0))
+    assert is_told == (version == "0.2.0",) * 2
     assert "G1" not in (await room.alice.slash("campaign board")).text
     await resolve(room)
     assert "G1: attack Sable" in room.bob.dms_since(0)
@@ -102,7 +102,7 @@ async def test_a_database_migrates_and_everything_in_it_plays_on(table, tmp_path
     assert "> 1st attack the ridge" in (await rooms["midturn"].bob.slash("campaign submissions", turn=1)).text
 
     if "rebellion" in expected:
-        await the_rebellion_plays_on(rooms["rebellion"], expected["rebellion"])
+        await the_rebellion_plays_on(rooms["rebellion"], expected["rebellion"], path.parent.name)
         assert "Orders of Government" in (await rooms["peace"].spectator.slash("campaign history", turn=1)).text
 
     lobby = rooms["lobby"]

@@ -87,12 +87,12 @@ CAMPAIGNS = (
     {"file": ("valley.toml", VALLEY.encode())},
     {"file": ("table.toml", b'battles = "table"\n' + _KESSAR)},
     {"kind": "freeform", "sides": "Red, Blue"},
-    {"sides": "Red, Blue, Green"},
     {"kind": "rebellion", "sides": "Red, Gold, Hegemony"},
+    {"sides": "Red, Blue, Green"},
     {"file": ("veiled.toml", b'kind = "freeform"\nreveal = "moderators"')},
     {"scenario": "random"},
     {"file": ("staged.toml", b'pace = "staged"\n' + _KESSAR)},
     {"scenario": "first-landing"},
     {"kind": "rebellion"},
 )
-"""The campaigns that are made, in turn, when a channel has none."""
+"""The campaigns that are made, in turn, when a channel has none. The first five must include every kind."""
