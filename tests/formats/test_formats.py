@@ -153,7 +153,9 @@ async def test_old_states_that_are_undone_into_or_started_from_still_verify_and_
     await lobby.alice.dm("U1 attack Saltmarsh")
     await lobby.mod.slash("turn resolve", force=True)
     verdict = await moves_whole(lobby)
-    assert (len(verdict.turns), verdict.rolls, verdict.sealed_rolls) == (1, 3, 1)
+    # Before 0.3.0, a roll got no hash.
+    sealed = 1 if path.parent.name in ("0.1.0", "0.2.0") else 3
+    assert (len(verdict.turns), verdict.rolls, verdict.sealed_rolls) == (1, 3, sealed)
 
 
 async def test_an_undo_request_and_its_waiting_post_survive_the_migration(table, tmp_path):
