@@ -29,6 +29,7 @@ def pytest_xdist_auto_num_workers():
 def pytest_collection_finish():
     # Each full collection would otherwise walk all the imported code again.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture
