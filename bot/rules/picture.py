@@ -126,6 +126,11 @@ class Map:
     viewer: str = ""
     """Under fog, whose knowledge this is."""
 
+    def score_of(self, team: Team) -> int:
+        """Return the score that reports give. A running score gains the points held only when the war is over."""
+        is_running = not self.ending and any(place.value for place in self.places)
+        return team.banked if self.score_to_win or is_running else team.score
+
 
 Picture = Map | StarMap
 """What a view of any kind of campaign can have drawn. Stored ones are told apart by their fields."""

@@ -62,3 +62,11 @@ def test_every_briefing_of_a_built_in_war_fits_in_two_messages(name):
             assert len(posts(lines, most=9)) <= 2
             orders[side] = kind.computer(known, side, dice)
         war = kind.advance(war, orders, dice)
+
+
+async def test_the_board_gives_the_same_score_as_the_report(war):
+    await war.mod.slash("turn resolve", force=True)
+    assert "Score: Crown 10 (+10), League 7 (+7)." in war.text()
+    board = await war.alice.slash("campaign board")
+    [picture] = [each for message in board.messages for each in message.attachments]
+    assert "Crown scores 10" in picture.description and "10 scored; 18 with the points it holds" in board.text

@@ -34,7 +34,7 @@ def _razer(war: War, point: Point) -> str:
 
 def _score_section(war: War, teams: Iterable[Team]) -> Section:
     def row(team: Team) -> Row:
-        facts = [f"{team.banked:,} scored"] if war.score_to_win else []
+        facts = [f"{team.banked:,} scored"] if war.score_to_win or (war.has_values() and not war.ending) else []
         facts.append(f"{team.score:,}" if war.ending and not facts else f"{team.score:,} with the points it holds")
         if len(team.sides) > 1:
             facts.append(listed(war.sides[side].name for side in team.sides))

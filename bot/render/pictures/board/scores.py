@@ -23,7 +23,7 @@ def score_panels(board: Map, y: float) -> list[Box]:
 def draw_scores(pen: Pen, board: Map, boxes: Sequence[Box], sides: Sequence[Livery]) -> None:
     for team, box in zip(board.teams, boxes, strict=True):
         pen.slab(box, PANEL, 14)
-        _head(pen, team, box, board.score_to_win, team_livery(team, sides))
+        _head(pen, board, team, box, team_livery(team, sides))
         y = box.y + _HEAD + _BAR * bool(board.score_to_win)
         for side in team.sides:
             line = Box(box.x + 18, y, box.width - 36, _LINE)
@@ -31,11 +31,11 @@ def draw_scores(pen: Pen, board: Map, boxes: Sequence[Box], sides: Sequence[Live
             y += _LINE
 
 
-def _head(pen: Pen, team: Team, box: Box, target: int, livery: Livery) -> None:
-    y, right = box.y + 34, box.right - 18
+def _head(pen: Pen, board: Map, team: Team, box: Box, livery: Livery) -> None:
+    y, right, target = box.y + 34, box.right - 18, board.score_to_win
     if target:
         right -= pen.text((right, y + 3), f"of {short(target)}", 28, MIST, "r", bold=False) + 10
-    right -= pen.text((right, y - 2), short(team.banked if target else team.score), 46, GOLD, "r") + 10
+    right -= pen.text((right, y - 2), short(board.score_of(team)), 46, GOLD, "r") + 10
     right -= pen.text((right, y + 3), "score", 28, MIST, "r", bold=False) + 10
     (livery.badge if len(team.sides) == 1 else livery.emblem)(pen, (box.x + 36, y), 18)
     pen.text((box.x + 68, y - 1), livery.name, 36, PAPER, room=right - box.x - 68)

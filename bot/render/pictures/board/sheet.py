@@ -168,7 +168,7 @@ def _gist(board: Map, places: Sequence[Place], part: str) -> str:
     facts = [", ".join(filter(None, (board.title, f"turn {board.turn} {_limit(board)}".strip(), part)))]
     facts[0] += f", as {board.viewer} knows it" if board.viewer else ""
     facts += [board.ending] if board.ending else []
-    facts += [f"{team.name} scores {team.banked if board.score_to_win else team.score}" for team in board.teams]
+    facts += [f"{team.name} scores {board.score_of(team)}" for team in board.teams]
     holders = [(side, f"{camp.name} holds") for side, camp in enumerate(board.camps)]
     for side, words in (*holders, (None, "Razed:")):
         if codes := [place.code for place in places if place.holder == side]:
