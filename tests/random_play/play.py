@@ -50,6 +50,8 @@ class RandomPlay:
         for name, given in FIRST:
             await club.slash(club.manager, club.channels[0], name, **given)
         await self.play_each_kind()
+        for channel, wanted in zip(club.channels[1:], ("resolved under fog", "results tried"), strict=False):
+            await self.play_until(channel, wanted)
         weights = {
             self.move_a_campaign_on: 36,
             self.run_next_command: 22,
@@ -83,6 +85,12 @@ class RandomPlay:
             waiting = [each for each in self.channels(taken=True) if not self.has_resolved(each)]
             await self.move_a_campaign_on(*waiting[:1] or self.channels(taken=False)[:1])
         self.club.require(False, "A kind was never played. Is it among the campaigns in tests/random_play/samples.py?")
+
+    async def play_until(self, channel, wanted):
+        """Play one campaign until something has happened that a short play could miss."""
+        for _ in range(_STEPS_TO_PLAY_EACH_KIND):
+            if not self.club.tally[wanted]:
+                await self.move_a_campaign_on(channel)
 
     def has_resolved(self, channel):
         return self.club.tally[f"resolved {self.club.facts.live_in(channel.id).kind}"]

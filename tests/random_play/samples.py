@@ -95,4 +95,7 @@ CAMPAIGNS = (
     {"scenario": "first-landing"},
     {"kind": "rebellion"},
 )
-"""The campaigns that are made, in turn, when a channel has none. The first five must include every kind."""
+"""The campaigns that are made, in turn, when a channel has none.
+
+The first five must include every kind, with fog in the second and the table in the third.
+"""
