@@ -15,7 +15,7 @@ from tests.table import HOUR, MINUTE
 _FOR_MODERATORS = ("mod", "turn")
 _STEPS_BETWEEN_AUDITS = 500
 _WINDOWS_A_TURN = 4
-_TRIES = 3
+_TRIES, _TRIES_AT_A_FIRST_EDIT = 3, 20
 _STEPS_TO_PLAY_EACH_KIND = 150
 
 
@@ -126,8 +126,12 @@ class RandomPlay:
             await self.give_orders(*club.with_ids({chance.choice(seats).user_id}), channel)
 
     async def edit_the_lobby(self, channel):
-        await self.run_command("mod edit", self.moderator_in(channel), channel)
-        self.club.tally["lobby edits"] += not self.club.was_refused
+        """Most edits are refused, so the first lobbies get many tries, until one is taken."""
+        for _ in range(_TRIES_AT_A_FIRST_EDIT):
+            await self.run_command("mod edit", self.moderator_in(channel), channel)
+            self.club.tally["lobby edits"] += not self.club.was_refused
+            if self.club.tally["lobby edits"]:
+                return
 
     async def join(self, channel, campaign_id):
         """Have someone, most often with no other war to play, take an empty side or ask to share one."""
