@@ -12,7 +12,12 @@ from datetime import timedelta
 from pathlib import Path
 
 from benchmarks.club import STRIDE, open_club, populate
-from benchmarks.crowds import Notice, render
+from bot.render import render
+
+try:
+    from bot.services.core.notices import Notice
+except ImportError:
+    from bot.services.notices import Notice  # Its place in release 0.2.0.
 
 _WARM_UP, _TIMED = 10, 50
 
