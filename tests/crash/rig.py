@@ -164,6 +164,12 @@ class Rig:
             assert time.monotonic() < give_up, f"It never happened. The log ends:\n{self.log[-3000:].decode()}"
             await (self.wait(5) if hurry else asyncio.sleep(0.01))
 
+    async def past_leases(self, holds):
+        """On PostgreSQL, a killed bot's posts stay leased for minutes, so a long wait is hurried."""
+        patient_until = time.monotonic() + 1.5
+        await self.until(lambda: holds() or (self.relay and time.monotonic() > patient_until))
+        await self.until(holds, hurry=True)
+
     async def wait(self, seconds, step=5):
         """Let this much of the bot's time go by, in steps that give it the chance to act."""
         for _ in range(seconds // step):
@@ -206,7 +212,7 @@ class Rig:
                 # Counted in requests first, so that a slow machine is not always killed before it gets to work.
                 after = self.discord.requests + chance.randint(1, 14 + 3 * len(self.players))
                 await self.start(connected=False)
-                await self.until(lambda after=after: self.discord.requests >= after)
+                await self.past_leases(lambda after=after: self.discord.requests >= after)
                 await asyncio.sleep(chance.uniform(0, 0.3))
                 tally["kills while starting"] += self.discord.socket is None
                 tally["kills in a send"] += self.discord.sending > 0
@@ -217,7 +223,7 @@ class Rig:
                 progress(tally)
                 self.clock.skip(chance.choice((0, 30, 60, 60, 600)))
         await self.start()
-        await self.settle()
+        await self.settle(hurry=bool(self.relay))
         return tally
 
 
