@@ -96,6 +96,8 @@ class StandIn(AsyncWebhookAdapter):
                 self.posts += 1
                 self._arrived(route.channel_id)
                 return _message(int(route.channel_id or 0), _BOT)
+            case "PATCH" | "DELETE", ["channels", _, "messages", _]:
+                return _message(int(route.channel_id or 0), _BOT)
             case "POST", ["interactions", *_]:
                 self._arrived(route.webhook_id)
                 return {"interaction": {"id": route.webhook_id, "type": 2}}

@@ -12,6 +12,7 @@ import platform
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +23,8 @@ _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 _IDLE_SECONDS, _LONGEST_JOB_SECONDS = 120, 600
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
-_NEW_OBJECTS_A_COLLECTION = 10_000
+_NEW_OBJECTS_A_COLLECTION = 2_000
+_LONG_JOB_SECONDS = 0.25
 
 
 class WorkerLost(Exception):
@@ -122,8 +124,13 @@ def serve() -> None:
     jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     with suppress(EOFError, BrokenPipeError):
         while True:
-            answers.write(_answer(*pickle.load(jobs)))  # noqa: S301
+            job, began = pickle.load(jobs), time.process_time()  # noqa: S301
+            answers.write(_answer(*job))
             answers.flush()
+            del job
+            # What a long job leaves in cycles would otherwise pile up, since full collections are rare.
+            if time.process_time() - began > _LONG_JOB_SECONDS:
+                gc.collect()
 
 
 def _answer(work: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:

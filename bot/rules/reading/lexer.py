@@ -65,20 +65,28 @@ class Lexer:
         return [term for term in found if not (is_a_request and term.text == "?")]
 
     def plain_order(self, text: str) -> list[Term]:
-        """Read the commonest line quickly: a whole name or code, a verb, and at most one place. Others give none."""
+        """Read the commonest line quickly: a name or code, a verb, and at most one place. Others give none."""
         words = fold(text).split() if _UNMARKED.fullmatch(text) else []
         for at, word in enumerate(words):
             verb = self.vocabulary.own.get(word)
             if verb and verb.role is Role.VERB and verb.value not in self.vocabulary.subjects:
-                unit, place = self._whole(Role.UNIT, words[:at]), self._whole(Role.PLACE, words[at + 1 :])
+                unit, place = self._name(Role.UNIT, words[:at]), self._name(Role.PLACE, words[at + 1 :])
                 if unit and (place or at == len(words) - 1):
                     return [*unit, Term(Role.VERB, verb.value, word), *place]
         return []
 
-    def _whole(self, role: Role, words: Sequence[str]) -> list[Term]:
+    def _name(self, role: Role, words: Sequence[str]) -> list[Term]:
         said, names = " ".join(words), self.names[role]
-        code = names.named(said) or said.upper()
+        code = names.named(said) or self._only_name_with(role, said) or said.upper()
         return [Term(role, code, said, codes=(code,))] if code in names.names else []
+
+    def _only_name_with(self, role: Role, word: str) -> str | None:
+        """Find the one name that has a word in it, unless the word could mean anything else."""
+        if not word.isalpha() or word in self.vocabulary.words or word in self._headings or number_at([word, ""]):
+            return None
+        found = self.names[role].containing(word)
+        is_elsewhere = any(names.mention(word) for each, names in self.names.items() if each is not role)
+        return found[0] if len(found) == 1 and not is_elsewhere else None
 
     def begins_a_name(self, text: str) -> bool:
         """Say whether a line's first two words are in a name, as the "2." of "2. Panzer" is."""

@@ -32,6 +32,11 @@ class Vocabulary:
     def phrases(self) -> Phrases:
         return {**ENGLISH, **self.own}
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word that is in any phrase."""
+        return frozenset(word for phrase in self.phrases for word in phrase.split())
+
     def letter_of(self, prefix: str) -> str | None:
         return self.units.get(prefix) or self.places.get(prefix)
 
