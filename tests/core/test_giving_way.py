@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import threading
+import weakref
 from contextlib import suppress
 
 import pytest
@@ -98,3 +99,14 @@ async def test_an_error_that_nobody_comes_back_for_stays_out_of_the_log(club, ca
     await asyncio.sleep(0.1)
     gc.collect()
     assert "Saltmarsh" not in caplog.text
+
+
+async def test_a_task_that_a_request_starts_keeps_none_of_its_results(club):
+    with with_rules():
+        async with club.services.transactions.reading() as work:
+            result = weakref.ref(await worked_out(work, set, slow=False))
+        lasting = asyncio.create_task(asyncio.Event().wait())
+    await asyncio.sleep(0.1)
+    gc.collect()
+    assert result() is None
+    lasting.cancel()

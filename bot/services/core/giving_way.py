@@ -49,6 +49,8 @@ def with_rules() -> Iterator[None]:
     try:
         yield
     finally:
+        # A task that the block started has a copy of its context, and would keep the results alive.
+        _jobs.get().clear()
         _jobs.reset(token)
 
 
