@@ -156,7 +156,7 @@ class Turns:
 
     @gives_way
     async def _commit(self, locked: Window) -> None:
-        async with self._transactions.writing(quick=True) as work:
+        async with self._transactions.writing(quick=locked.campaign_id not in self._aside) as work:
             game = await game_by_id(work, locked.campaign_id)
             if _still_locked(game, locked):
                 await resolve(game, await game.sheets())
