@@ -23,13 +23,13 @@ def pytest_configure(config):
 
 def pytest_xdist_auto_num_workers():
     """Run more workers than cores, since many tests wait for a process or the disk."""
-    return (os.cpu_count() or 1) + 1
+    return (os.cpu_count() or 1) + 2
 
 
 def pytest_collection_finish():
     # Each full collection would otherwise walk all the imported code again.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(200_000, 20)
 
 
 @pytest.fixture

@@ -1,25 +1,34 @@
 """Makes simcord wait for the bot cheaply. It replaces private parts, which is why simcord's version is pinned."""
 
+import asyncio
+
 import simcord
-from simcord import env as simulator
+from simcord import _runtime, _settlement
 
 _settle = simcord.Env._settle_internal
-_is_parked, _virtualize = simulator._is_parked, simulator._virtualize_recognized_waits
+_POLL, _PATIENCE = 0.001, 1
 
 
-async def _settle_patiently(env, timeout=None, idle=0.003, **more):
-    """Poll often, since each action waits out one poll. Give a starting bot as long as any action, and not 5 s."""
+async def _settle_cheaply(env, timeout=None, idle=0.003, **more):
+    """Let the bot finish what it is plainly doing, before simcord looks into each of its tasks at every step.
+
+    A starting bot gets as long as any action, and not 5 s.
+    """
+    loop = asyncio.get_running_loop()
+    until = loop.time() + _PATIENCE
+    _settlement._run_due_virtual_callbacks(env._settlement_state(), until)
+    while (loop._ready or _waits_for_a_thread(env)) and loop.time() < until:
+        await asyncio.sleep(0 if loop._ready else _POLL)
     await _settle(env, timeout=max(timeout or 0, env.settle_timeout), idle=idle, **more)
 
 
-def _is_at_work(state):
-    """Say whether the bot waits for a thread or its database. There is then no need to look into each of its tasks."""
-    services = getattr(state.bot, "services", None)
+def _waits_for_a_thread(env):
+    services = getattr(env.bot, "services", None)
     engines = (services.transactions.database._writer, services.transactions.database._reader) if services else ()
-    return state.work.executors or any(engine.pool.checkedout() for engine in engines)
+    return env._work.executors or any(engine.pool.checkedout() for engine in engines)
 
 
 def install():
-    simcord.Env._settle_internal = _settle_patiently
-    simulator._is_parked = lambda state, *task: not _is_at_work(state) and _is_parked(state, *task)
-    simulator._virtualize_recognized_waits = lambda state, tasks: _is_at_work(state) or _virtualize(state, tasks)
+    simcord.Env._settle_internal = _settle_cheaply
+    # Each callback is looked for in a list, by comparing all of its fields.
+    _runtime._CallbackRecord.__eq__ = object.__eq__

@@ -216,9 +216,9 @@ class Table:
 
     async def restart(self):
         old = self.bot
-        await self.env.restart_bot(create_bot(self.settings, self.seeds))
+        with shortcuts.taken():
+            await self.env.restart_bot(create_bot(self.settings, self.seeds))
         await old.services.close()
-        shortcuts.take(self.bot.services.transactions.database)
 
     @asynccontextmanager
     async def bot_down(self):
@@ -263,8 +263,8 @@ async def open_table(folder, seed="test"):
 async def table_with(settings, seed="test"):
     source = seeds(seed)
     env = simcord.Env(create_bot(settings, source), settle_timeout=30)
-    await env.start()
-    shortcuts.take(env.bot.services.transactions.database)
+    with shortcuts.taken():
+        await env.start()
     clock = env.time_context()
     clock.__enter__()
     try:

@@ -1,8 +1,10 @@
 """Two worlds differ only in Crown's open orders. Nobody else may be able to tell them apart."""
 
 import asyncio
+import json
 import re
 import tempfile
+from functools import cache
 
 from discord import app_commands
 from hypothesis import Phase, example, given, settings
@@ -200,12 +202,17 @@ async def world(plan):
             return await pry(table)
 
 
+@cache
+def seen_in(plan):
+    return asyncio.run(world(json.loads(plan)))
+
+
 @settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
 @given(twin_plans())
 @example([([], "ready", False), (["surrender confirm"], "all attack P7", True)])
 @example([([], "", False), (["U2 attack P5\nU1 reserve P1"], "all defend\nunready", False)])
 def test_open_orders_make_no_difference_to_anyone_else(plans):
-    first, second = (asyncio.run(world(plan)) for plan in plans)
+    first, second = (seen_in(json.dumps(plan)) for plan in plans)
     assert first == second
 
 

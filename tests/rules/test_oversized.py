@@ -1,5 +1,6 @@
 """The benchmark's oversized inputs, at sizes that keep a test quick."""
 
+import sys
 import tracemalloc
 
 import pytest
@@ -11,8 +12,9 @@ from bot.rules.errors import Refusal
 from bot.rules.files import read_toml
 from bot.rules.record.packing import unpack
 from bot.rules.record.scanning import count_values
-from bot.rules.record.verify import verify
 from bot.rules.tables import standard_tables
+from bot.worker import Process, Worker
+from tests.rules import refusing
 
 
 def test_a_zip_that_understates_its_size_is_refused_without_being_unpacked():
@@ -26,23 +28,18 @@ def test_a_zip_that_understates_its_size_is_refused_without_being_unpacked():
         tracemalloc.stop()
 
 
-def peak_of(attempt):
-    tracemalloc.start()
-    try:
-        attempt()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+@pytest.fixture(scope="module")
+def worker():
+    if sys.platform != "linux":
+        pytest.skip("Only Linux lets a process reset its peak memory.")
+    process = Process()
+    yield Worker(process)
+    process.end()
 
 
 @pytest.mark.parametrize("name", TOML_FILES)
-def test_a_hostile_toml_file_is_refused_in_little_memory(name):
-    def attempt():
-        with pytest.raises(Refusal):
-            kinds.set_up(text, standard_tables())
-
-    text = TOML_FILES[name]().decode()
-    assert peak_of(attempt) < 40 * limits.MIB
+async def test_a_hostile_toml_file_is_refused_in_little_memory(worker, name):
+    assert await worker.run(refusing.cost_of, refusing.scenario, TOML_FILES[name]()) < 40 * limits.MIB
 
 
 def test_the_largest_scenario_and_text_that_looks_like_keys_are_read():
@@ -53,13 +50,8 @@ def test_the_largest_scenario_and_text_that_looks_like_keys_are_read():
 
 
 @pytest.mark.parametrize("name", [name for name in RECORDS if "99 MiB of empty" not in name])
-def test_a_hostile_record_is_refused_in_little_memory(name):
-    def attempt():
-        with pytest.raises(Refusal):
-            raise Refusal(verify(unpack([("record.zip", packed)])).difference or pytest.fail("It verified."))
-
-    packed = RECORDS[name]()
-    assert peak_of(attempt) < 60 * limits.MIB
+async def test_a_hostile_record_is_refused_in_little_memory(worker, name):
+    assert await worker.run(refusing.cost_of, refusing.record, RECORDS[name]()) < 60 * limits.MIB
 
 
 def test_marks_inside_strings_are_not_counted_as_values():

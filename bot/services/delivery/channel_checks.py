@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, Select, exists, func, select, update
 
 from bot.services.campaigns.departures import depart
 from bot.services.core.loading import game_by_id
@@ -34,6 +35,12 @@ def _live_on(shards: Shards) -> ColumnElement[bool]:
     return _LIVE if shards.are_all else _LIVE & ((Campaign.guild_id // 2**22) % shards.count).in_(shards.ids)
 
 
+@cache
+def _next_check(shards: Shards) -> Select[bool, datetime | None]:
+    never_checked = exists().where(_live_on(shards), Campaign.check_at.is_(None))
+    return select(never_checked, select(func.min(Campaign.check_at)).where(_live_on(shards)).scalar_subquery())
+
+
 class ChannelChecks:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
@@ -47,11 +54,8 @@ class ChannelChecks:
 
     async def next_due(self, shards: Shards) -> datetime | None:
         async with self._transactions.reading() as work:
-            if await work.session.scalar(
-                select(Campaign.id).where(_live_on(shards), Campaign.check_at.is_(None)).limit(1)
-            ):
-                return work.now
-            return await work.session.scalar(select(func.min(Campaign.check_at)).where(_live_on(shards)))
+            never_checked, soonest = (await work.session.execute(_next_check(shards))).one()
+            return work.now if never_checked else soonest
 
     async def claim(self, shards: Shards) -> list[tuple[Home, set[int]]]:
         """Claim a batch of the campaigns that are due for a check, and return each with its players and moderators."""

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import exists, func, select, update
+from sqlalchemy import bindparam, exists, func, select, update
 
 from bot.services.clock.due_times import reschedule
 from bot.services.clock.pauses import give_back_lost_time
@@ -54,6 +54,15 @@ _PLAYERS = select(
     .scalar_subquery(),
     _MODERATED_SINCE,
 )
+_IS_UNCHECKED = Campaign.compare_at.is_not(None)
+_UNCHECKED = select(Campaign).where(_IS_UNCHECKED).order_by(Campaign.compare_at, Campaign.id).limit(_CAMPAIGNS_AT_ONCE)
+_UNREAD = (
+    _PLAYERS.where(Player.catch_up_at.is_not(None))
+    .where(Player.user_id.not_in(select(Seat.user_id).join(Campaign).where(_SITS, _IS_UNCHECKED)))
+    .order_by(Player.catch_up_at)
+    .limit(_PLAYERS_AT_ONCE)
+)
+_DM_CHANNEL = select(Player.dm_channel_id).filter_by(user_id=bindparam("user"))
 
 
 @dataclass(frozen=True)
@@ -95,8 +104,7 @@ class MissedDms:
     async def unchecked(self) -> tuple[list[Unchecked], datetime | None]:
         """Return the campaigns to compare with their posts now, and the earliest time at which any is due."""
         async with self._transactions.reading() as work:
-            query = select(Campaign).where(Campaign.compare_at.is_not(None)).order_by(Campaign.compare_at, Campaign.id)
-            campaigns = (await work.session.scalars(query.limit(_CAMPAIGNS_AT_ONCE))).all()
+            campaigns = (await work.session.scalars(_UNCHECKED)).all()
             due = []
             for campaign in campaigns:
                 if campaign.compare_at and campaign.compare_at <= work.now:
@@ -135,10 +143,8 @@ class MissedDms:
 
     async def due(self) -> tuple[list[Unread], datetime | None]:
         """Return the players whose DMs to read now, and the earliest time at which any is due."""
-        waiting = select(Seat.user_id).join(Campaign).where(_SITS, Campaign.compare_at.is_not(None))
-        query = _PLAYERS.where(Player.catch_up_at.is_not(None), Player.user_id.not_in(waiting))
         async with self._transactions.reading() as work:
-            rows = (await work.session.execute(query.order_by(Player.catch_up_at).limit(_PLAYERS_AT_ONCE))).all()
+            rows = (await work.session.execute(_UNREAD)).all()
             due = [
                 _unread(work, each, *starts)
                 for each, *starts in rows
@@ -181,7 +187,7 @@ class MissedDms:
 
     async def dm_channel(self, user_id: int) -> int | None:
         async with self._transactions.reading() as work:
-            return await work.session.scalar(select(Player.dm_channel_id).where(Player.user_id == user_id))
+            return await work.session.scalar(_DM_CHANNEL, {"user": user_id})
 
     async def remember_dm_channel(self, user_id: int, channel_id: int) -> None:
         async with self._transactions.writing() as work:

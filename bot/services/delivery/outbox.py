@@ -60,6 +60,17 @@ _FOLLOWING = (
     .order_by(Outgoing.id)
     .limit(1)
 )
+_FREE = Destination.address.not_in(bindparam("besides", expanding=True))
+_SOONEST = select(func.min(Destination.due_at)).where(_FREE)
+_DUE = (
+    select(Destination)
+    .where(Destination.due_at <= bindparam("now"), _FREE)
+    .order_by(Destination.urgent.desc(), Destination.due_at)
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True)
+)
+_OUTGOING = select(Outgoing).filter_by(id=bindparam("id")).with_for_update()
+_DESTINATION = select(Destination).filter_by(address=bindparam("address")).with_for_update()
 _ANSWER_WAITS = select(exists().where(Destination.urgent, Destination.due_at <= bindparam("now")))
 
 
@@ -87,11 +98,11 @@ class Outbox:
         self._transactions = transactions
 
     async def next_due(self, besides: Collection[Address] = ()) -> datetime | None:
-        soonest = select(func.min(Destination.due_at)).where(Destination.address.not_in(list(map(str, besides))))
+        held = {"besides": list(map(str, besides))}
         async with self._transactions.reading() as work:
             if (until := work.reports_wait_until) is None:
-                return await work.session.scalar(soonest)
-            return min(await work.session.scalar(soonest.where(Destination.urgent)) or until, until)
+                return await work.session.scalar(_SOONEST, held)
+            return min(await work.session.scalar(_SOONEST.where(Destination.urgent), held) or until, until)
 
     async def release_leases(self) -> None:
         """Free the leases at a start, unless the database is shared.
@@ -112,12 +123,10 @@ class Outbox:
 
     async def claim(self, most: int, besides: Collection[Address] = ()) -> list[Parcel]:
         """Lease due destinations. `besides` are those that the caller still holds, even if their leases ran out."""
-        async with self._transactions.writing() as work:
-            free = Destination.address.not_in(list(map(str, besides)))
-            due = select(Destination).where(Destination.due_at <= work.now, free)
-            due = due.where(Destination.urgent) if work.reports_wait_until else due
-            first = due.order_by(Destination.urgent.desc(), Destination.due_at).limit(most)
-            destinations = (await work.session.scalars(first.with_for_update(skip_locked=True))).all()
+        async with self._transactions.writing(quick=True) as work:
+            due = _DUE.where(Destination.urgent) if work.reports_wait_until else _DUE
+            values = {"now": work.now, "besides": list(map(str, besides)), "most": most}
+            destinations = (await work.session.scalars(due, values)).all()
             return [parcel for destination in destinations if (parcel := await _lease_next(work, destination))]
 
     async def renew(self, parcel: Parcel) -> None:
@@ -138,7 +147,7 @@ class Outbox:
 
         With `joined`, its last message held its `opening` too.
         """
-        async with self._transactions.writing() as work:
+        async with self._transactions.writing(quick=True) as work:
             if outgoing := await _outgoing(work, parcel):
                 await _discard(work, outgoing)
                 first_message_id = outgoing.first_message_id or message_id
@@ -154,8 +163,11 @@ class Outbox:
                 await _posted(work, opening, message_id)
             if (destination := await _destination(work, parcel)) is None:
                 return None
-            destination.failures, destination.reported, destination.due_at = 0, False, work.now
-            return await _lease_next(work, destination, giving_way=True) if and_next else None
+            following = await _lease_next(work, destination, giving_way=True) if and_next else None
+            destination.failures, destination.reported = 0, False
+            if following is None:
+                destination.due_at = work.now
+            return following
 
     async def try_later(self, parcel: Parcel, at_least: timedelta = timedelta()) -> None:
         async with self._transactions.writing() as work:
@@ -241,12 +253,12 @@ async def _outgoing(work: Work, parcel: Parcel) -> Outgoing | None:
     if work.transactions.database.is_shared:
         owner = select(Campaign.id).join(Outgoing).where(Outgoing.id == parcel.id)
         await work.session.execute(owner.with_for_update(key_share=True, of=Campaign))
-    return await work.session.get(Outgoing, parcel.id, with_for_update=True)
+    return await work.session.scalar(_OUTGOING, {"id": parcel.id})
 
 
 async def _destination(work: Work, parcel: Parcel) -> Destination | None:
     """Lock and load a parcel's destination. Return None if its user was erased while the post was on its way."""
-    return await work.session.get(Destination, str(parcel.address), with_for_update=True)
+    return await work.session.scalar(_DESTINATION, {"address": str(parcel.address)})
 
 
 async def _discard(work: Work, outgoing: Outgoing) -> None:

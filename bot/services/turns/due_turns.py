@@ -35,6 +35,13 @@ _RETRY = timedelta(minutes=1)
 _BETWEEN_BEATS = timedelta(minutes=1)
 _WHILE_UNHEARD = timedelta(seconds=2)
 _ANNOUNCING = timedelta(minutes=1)
+_SOONEST = {
+    hears_dms: select(Window.campaign_id, Window.id, Window.due_at, Window.phase)
+    .where(Window.due_at.is_not(None), ~((Window.phase == Phase.OPEN) & may_lack_orders(hears_dms)))
+    .order_by(Window.due_at)
+    .limit(_BATCH)
+    for hears_dms in (True, False)
+}
 
 
 class Turns:
@@ -67,11 +74,9 @@ class Turns:
     async def run_due(self) -> datetime | None:
         """Close and resolve what is due. Returns when to look again."""
         async with self._transactions.reading() as work:
-            waiting = (Window.phase == Phase.OPEN) & may_lack_orders(self._transactions.hears_dms)
-            query = select(Window.campaign_id, Window.id, Window.due_at, Window.phase)
-            query = query.where(Window.due_at.is_not(None), ~waiting).order_by(Window.due_at)
+            query = _SOONEST[self._transactions.hears_dms]
             query = query.where(Window.campaign_id.not_in(self._aside)) if self._aside else query
-            soonest = (await work.session.execute(query.limit(_BATCH))).all()
+            soonest = (await work.session.execute(query)).all()
         due = [window for window in soonest if window.due_at <= work.now]
         next_at, heard_at = soonest[0].due_at if soonest else None, None
         if self._owes_a_beat() or any(window.phase is Phase.OPEN for window in due):
