@@ -37,9 +37,9 @@ async def posts_after_a_turn(path: Path, *scenario: str) -> list[tuple[int, str,
 def seconds_a_campaign(waiting: list[tuple[int, str, str]]) -> float:
     # Today's worker gives each picture's memory back to the system, which costs time. Release 0.2.0 did not.
     with suppress(ImportError):
-        from bot.worker import give_memory_back
+        from bot.worker import tune_memory
 
-        give_memory_back()
+        tune_memory()
     start = 0.0
     for campaign_id, tag, notice in waiting:
         render(Notice.load(tag, notice))

@@ -24,7 +24,8 @@ _Arguments = TypeVarTuple("_Arguments")
 _IDLE_SECONDS, _LONGEST_JOB_SECONDS = 120, 600
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _NEW_OBJECTS_A_COLLECTION = 2_000
-_LONG_JOB_SECONDS = 0.25
+_LONG_JOB_SECONDS = 0.1
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 class WorkerLost(Exception):
@@ -105,20 +106,20 @@ class Worker:
             self._process.running.kill()
 
 
-def give_memory_back() -> None:
-    """Have glibc return large blocks when they are freed. By default each thread keeps the most that it ever used.
+def tune_memory() -> None:
+    """Look for cycles less often than by default, and have glibc return large blocks when they are freed.
 
-    Cycles are looked for less often than by default, which would go through each new state several times.
+    Otherwise the collector goes through each new state several times, and a thread keeps the most that it ever used.
     """
     gc.set_threshold(_NEW_OBJECTS_A_COLLECTION)
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    if _GLIBC:
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def serve() -> None:
     """Answer jobs until the bot closes the pipe, which it does by ending in any way."""
-    give_memory_back()
+    tune_memory()
     if hasattr(os, "nice"):
         os.nice(10)
     jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
@@ -131,6 +132,8 @@ def serve() -> None:
             # What a long job leaves in cycles would otherwise pile up, since full collections are rare.
             if time.process_time() - began > _LONG_JOB_SECONDS:
                 gc.collect()
+                if _GLIBC:
+                    _GLIBC.malloc_trim(0)
 
 
 def _answer(work: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:

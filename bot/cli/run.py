@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from bot.rules.errors import Refusal
 from bot.settings import Settings
-from bot.worker import give_memory_back
+from bot.worker import tune_memory
 
 if TYPE_CHECKING:
     import discord
@@ -50,7 +50,7 @@ def keep_responsive() -> None:
     """Shorten the interpreter's pauses, and keep it small. Call it once the bot's modules are imported."""
     # A full collection would otherwise walk all the imported code, and stop everything meanwhile.
     gc.freeze()
-    give_memory_back()
+    tune_memory()
     # The event loop waits this long for a busy thread, at each step of each query.
     sys.setswitchinterval(0.0002)
 

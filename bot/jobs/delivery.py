@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -54,6 +55,8 @@ class Delivery:
         self._couriers: dict[asyncio.Task[None], Address] = {}
         self._sending_since: dict[Address, datetime] = {}
         self._started = self._stopping = False
+        # A large war's report and briefings each take several megabytes while they are rendered.
+        self._one_large_notice = asyncio.Lock()
 
     async def stuck(self) -> int:
         """Count the channels and users whose posts are held up."""
@@ -151,9 +154,16 @@ class Delivery:
         return message_id, chunks[-1] is both
 
     async def _messages(self, parcel: Parcel) -> list[Post]:
-        chunks = await _rendered(parcel)
+        chunks = await self._rendered(parcel)
         is_threaded = parcel.type == Opening.tag and await is_thread(self._client, parcel.address.id)
         return in_a_thread(chunks) if is_threaded else chunks
+
+    async def _rendered(self, parcel: Parcel) -> list[Post]:
+        if len(parcel.stored) > _LARGE_NOTICE:
+            async with nullcontext() if parcel.is_answer else self._one_large_notice:
+                return await drawn(await asyncio.to_thread(parcel.notice), HEAVY.run)
+        threads = None if parcel.is_answer else _DRAWING
+        return await asyncio.get_running_loop().run_in_executor(threads, lambda: render(parcel.notice()))
 
     async def _revise(self, parcel: Parcel, post_id: int) -> None:
         revision = await revision_of(self._transactions, post_id, await asyncio.to_thread(parcel.notice))
@@ -164,7 +174,7 @@ class Delivery:
         await revise(
             channel,
             revision,
-            await _rendered(written),
+            await self._rendered(written),
             lambda number, chunk: _post(channel, chunk, f"{parcel.nonce}.{number}"),
             partial(note_shown, self._transactions, post_id),
         )
@@ -188,13 +198,6 @@ class Delivery:
         else:
             log_fault(log, f"sending a {parcel.type}", error)
             await self._outbox.rejected(parcel, "I hit an error while writing a post.", _id_of_now())
-
-
-async def _rendered(parcel: Parcel) -> list[Post]:
-    if len(parcel.stored) > _LARGE_NOTICE:
-        return await drawn(await asyncio.to_thread(parcel.notice), HEAVY.run)
-    threads = None if parcel.is_answer else _DRAWING
-    return await asyncio.get_running_loop().run_in_executor(threads, lambda: render(parcel.notice()))
 
 
 def _id_of_now() -> int:

@@ -16,7 +16,7 @@ from bot.rules.files import check_size
 from bot.rules.forces.army import Army, commission
 from bot.rules.forces.building import with_officers_to_roll
 from bot.rules.forces.sheet import Allowance, Costing, sheet_of
-from bot.rules.kind import Edit, Kind, View
+from bot.rules.kind import Edit, Kind, Situation, View
 from bot.rules.optional import HasArmies, Rollable
 from bot.rules.record.bounds import MOST_STATE_BYTES
 from bot.rules.scenario_text import as_toml
@@ -48,6 +48,8 @@ class SetUp:
     scenario: dict[str, Any]
     stored: str
     recipe: Recipe | None = None
+    situation: Situation | None = None
+    """That of a state that was just made, which saves the services parsing it."""
 
     @property
     def kind(self) -> Kind[Any]:
@@ -199,6 +201,10 @@ def fielded(
     )
 
 
+def facts(kind_name: str, settled: dict[str, Any]) -> tuple[str, ...]:
+    return kinds.KINDS[kind_name].facts(settled)
+
+
 def random_scenario(
     kind: Kind[Any], tables: Tables, dice: Dice, sides: Sequence[str] = (), size: str | None = None
 ) -> dict[str, Any]:
@@ -247,9 +253,10 @@ def scenarios_of(kind_name: str) -> list[str]:
 
 
 def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any], recipe: Recipe | None = None) -> SetUp:
-    written = json.dumps(kind.form.dump(kind.set_up(settled, tables)))
+    state = kind.set_up(settled, tables)
+    written = json.dumps(kind.form.dump(state))
     check_size("That campaign's state", len(written), MOST_STATE_BYTES // 2)
-    return SetUp(kind.name, tables, settled, written, recipe)
+    return SetUp(kind.name, tables, settled, written, recipe, kind.situation(state))
 
 
 def _own_tables(old: SetUp) -> Tables:

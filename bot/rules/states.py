@@ -1,20 +1,17 @@
 """A campaign's state as the text that is stored, and the rules that services run on that text, in any process."""
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
-from bot.rules import proof
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import (
-    EVERYONE,
     Choice,
     Goal,
     Guide,
     Kind,
-    Next,
     Order,
     Orders,
     Row,
@@ -24,34 +21,51 @@ from bot.rules.kind import (
 )
 from bot.rules.kinds import KINDS
 from bot.rules.optional import ByUnit, Contest, HasComputer, HasOutlook, HasResults
-from bot.rules.picture import Picture
 from bot.rules.reading.styles import style_of
 from bot.rules.record.states import state_fields
 
 LARGE = 64_000
 """The most characters in a state whose rules run in a thread. A larger one would slow other campaigns from there."""
 
+_Answer = TypeVar("_Answer")
+
 
 def _parse(kind_name: str, stored: str) -> Any:
     return KINDS[kind_name].form.load(json.loads(stored))
 
 
-_small, _large = lru_cache(maxsize=16)(_parse), lru_cache(maxsize=3)(_parse)
+_small, _large = lru_cache(maxsize=16)(_parse), lru_cache(maxsize=2)(_parse)
 
 
 def parsed(kind_name: str, stored: str) -> Any:
     return (_large if len(stored) > LARGE else _small)(kind_name, stored)
 
 
-@lru_cache(maxsize=16)
-def situation(kind_name: str, stored: str) -> Situation:
-    return KINDS[kind_name].situation(parsed(kind_name, stored))
+class _Memory:
+    """Keeps answers about states by the hash of their text, which is too large to keep, as is what it parses to."""
+
+    def __init__(self, most: int) -> None:
+        self._place: Callable[..., list[Any]] = lru_cache(most)(lambda *_: [])
+
+    def of(self, stored: str, *about: object, answer: Callable[[], _Answer]) -> _Answer:
+        if not (place := self._place(hash(stored), *about)):
+            place.append(answer())
+        return cast(_Answer, place[0])
 
 
-@lru_cache(maxsize=4)
+_SITUATIONS, _OTHER_ANSWERS = _Memory(1024), _Memory(32)
+
+
+def situation(kind_name: str, stored: str, given: Situation | None = None) -> Situation:
+    """Return a state's situation. Giving the one that came with a new state saves parsing that state."""
+    kind = KINDS[kind_name]
+    return _SITUATIONS.of(stored, kind, answer=lambda: given or kind.situation(parsed(kind_name, stored)))
+
+
 def contests(kind_name: str, stored: str) -> tuple[Contest, ...]:
     """List every contest that is open, to know whom to ask. What a viewer is shown comes from `known_contests`."""
-    return known_contests(KINDS[kind_name], parsed(kind_name, stored))
+    kind = KINDS[kind_name]
+    return _OTHER_ANSWERS.of(stored, kind, answer=lambda: known_contests(kind, parsed(kind_name, stored)))
 
 
 def known_contests(kind: Kind[Any], known: Any) -> tuple[Contest, ...]:
@@ -69,22 +83,32 @@ class Viewer:
     kind_name: str
     stored: str
     side: int | None
+    just_made: Any = field(default=None, compare=False)
+    """The state itself, where it is at hand and need not be parsed."""
 
     @property
     def kind(self) -> Kind[Any]:
         return KINDS[self.kind_name]
 
+    @property
+    def _whole(self) -> Any:
+        return parsed(self.kind_name, self.stored) if self.just_made is None else self.just_made
+
     @cached_property
     def known(self) -> Any:
         """The state without what is hidden. This is the one place where services filter it."""
-        return self.kind.known_to(parsed(self.kind_name, self.stored), self.side)
+        return self.kind.known_to(self._whole, self.side)
 
     def apply(self, rule: Callable[..., Any], *arguments: Any) -> Any:
         return rule(self.kind, self.known, *arguments)
 
+    def recall(self, rule: Callable[[Kind[Any], Any, Any], _Answer]) -> _Answer:
+        """Apply a rule to what the side knows, unless that was done lately, as it is at each press of a panel."""
+        kind, side = self.kind, self.side
+        return _OTHER_ANSWERS.of(self.stored, kind, side, rule, answer=lambda: rule(kind, self.known, side))
+
     def as_stored(self) -> str:
-        is_whole = self.known is parsed(self.kind_name, self.stored)
-        return self.stored if is_whole else json.dumps(self.kind.form.dump(self.known))
+        return self.stored if self.known is self._whole else json.dumps(self.kind.form.dump(self.known))
 
     def describe(self, order: Order) -> str:
         return style_of(self.kind).describe(self.kind, self.known, order)
@@ -105,23 +129,20 @@ class Viewer:
         )
 
 
-@lru_cache(maxsize=8)
 def blank_sheet(viewer: Viewer) -> tuple[tuple[Row, ...], Orders]:
-    """Return a side's units and their default orders, which every message and every press of a panel needs."""
-    return style_of(viewer.kind).blank_sheet(viewer.kind, viewer.known, cast(int, viewer.side))
+    """Return a side's units and their default orders."""
+    return viewer.recall(_blank_sheet)
 
 
-@lru_cache(maxsize=8)
-def goal_of(viewer: Viewer) -> Goal:
-    """Return the viewer's goal, which every press of a panel needs."""
-    return viewer.kind.goal(viewer.known, viewer.side)
+def _blank_sheet(kind: Kind[Any], known: Any, side: int) -> tuple[tuple[Row, ...], Orders]:
+    return style_of(kind).blank_sheet(kind, known, side)
 
 
 def goal_with(viewer: Viewer, orders: Orders) -> Goal:
     """Return the viewer's goal as it stands with these orders."""
     if isinstance(viewer.kind, HasOutlook):
         return viewer.kind.goal_with(viewer.known, cast(int, viewer.side), orders)
-    return goal_of(viewer)
+    return viewer.recall(goal)
 
 
 @dataclass(frozen=True)
@@ -131,12 +152,13 @@ class NewState:
     stored: str
     fields: dict[str, Any]
     """What the record's entry says of it."""
+    situation: Situation
 
 
 def sealed(kind: Kind[Any], state: Any) -> NewState:
     """Make a new state ready to store."""
     written = kind.form.dump(state)
-    return NewState(json.dumps(written), state_fields(kind, state, written))
+    return NewState(json.dumps(written), state_fields(kind, state, written), kind.situation(state))
 
 
 def as_it_was_stored(kind: Kind[Any], state: Any, stored: str) -> dict[str, Any]:
@@ -150,25 +172,6 @@ def board(kind: Kind[Any], known: Any) -> View:
 
 def briefing(kind: Kind[Any], known: Any, side: int) -> tuple[View, Guide, Goal]:
     return kind.briefing(known, side), kind.guide(known, side), kind.goal(known, side)
-
-
-@dataclass(frozen=True)
-class Screens:
-    """What is shown as a window opens."""
-
-    board: View
-    goal: Goal
-    briefings: dict[int, tuple[View, Guide, Goal, Picture | None]]
-
-
-def screens(public: Viewer, unread: frozenset[int]) -> Screens:
-    """Make the public's board, and a briefing for each side that is to give orders, unless nobody would read it."""
-    now, shown = situation(public.kind_name, public.stored), public.apply(board)
-    briefings = {}
-    for side in () if now.at_table else set(now.awaited) - unread:
-        own = replace(public, side=side)
-        briefings[side] = (*own.apply(briefing, side), (shown if own.known is public.known else own.apply(board)).map)
-    return Screens(shown, public.apply(goal, None), briefings)
 
 
 def goal(kind: Kind[Any], known: Any, side: int | None) -> Goal:
@@ -194,25 +197,3 @@ def rules(kind: Kind[Any], known: Any) -> tuple[Topic, ...]:
 
 def computer_orders(kind: Kind[Any], known: Any, side: int, seed: bytes) -> Orders:
     return cast(HasComputer[Any], kind).computer(known, side, Dice(seed, ["computer"]))
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A resolved window, ready to store."""
-
-    state: NewState
-    events: list[dict[str, Any]]
-    digests: dict[str, str]
-    """What the record's entry says of the report."""
-    next: Next
-
-
-def outcome(
-    kind: Kind[Any], state: Any, orders: Mapping[int, Orders], seed: bytes, hashes: list[str], salts: list[str]
-) -> Outcome:
-    resolution = kind.resolve(state, orders, Dice(seed, hashes))
-    after, events = sealed(kind, resolution.state), [dict(vars(event)) for event in resolution.events]
-    digests = {"events": proof.report_digest(salts, events)}
-    if "known" in after.fields or any(event.audience != EVERYONE for event in resolution.events):
-        digests["told"] = proof.told_digest(events)
-    return Outcome(after, events, digests, resolution.next)

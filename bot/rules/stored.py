@@ -44,7 +44,7 @@ class StoredForm(Generic[State]):
         tidy: Callable[[State], State] = lambda state: state,
         upgrades: Sequence[Upgrade] = (),
     ) -> None:
-        self._adapter, self.check, self._tidy, self.upgrades = TypeAdapter(shape), check, tidy, tuple(upgrades)
+        self._adapter, self.check, self.tidy, self.upgrades = TypeAdapter(shape), check, tidy, tuple(upgrades)
 
     @property
     def format(self) -> int:
@@ -81,7 +81,7 @@ class StoredForm(Generic[State]):
         # Pydantic can forbid unknown keys, but then keeps an error for each of them, however many a file has.
         if path := _unknown_key(given, self.dump(state)):
             raise Refusal(f"The state has a key that I do not know, {quoted('.'.join(map(str, path)))}.")
-        return self._tidy(state)
+        return self.tidy(state)
 
 
 def _unknown_key(given: Any, kept: Any) -> tuple[str | int, ...]:

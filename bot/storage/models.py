@@ -87,7 +87,7 @@ class Campaign(Base):
     name: Mapped[str]
     kind: Mapped[str]
     scenario: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True, deferred_raiseload=True)
-    """What the first state was set up from. It can change until the start. It is large, so orders do not load it."""
+    """What the first state was set up from. It can change until the start. `Game.scenario` loads it."""
     house_rows: Mapped[str | None] = mapped_column(deferred=True, deferred_raiseload=True)
     """The server's own tables as they were when the campaign was made. None is the standard ones."""
     is_random: Mapped[bool] = mapped_column(default=False)

@@ -33,7 +33,7 @@ class SuppliedWar(War):
 
 def with_supply(monkeypatch, *upgrades):
     old = GROUND.form
-    monkeypatch.setattr(GROUND, "form", StoredForm(SuppliedWar, old.check, old._tidy, (*old.upgrades, *upgrades)))
+    monkeypatch.setattr(GROUND, "form", StoredForm(SuppliedWar, old.check, old.tidy, (*old.upgrades, *upgrades)))
 
 
 @each("record-midturn.json.gz")

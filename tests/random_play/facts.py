@@ -65,4 +65,4 @@ async def read_game(table, campaign_id):
     """Give a campaign's kind, state and scenario."""
     async with table.bot.services.transactions.reading() as work:
         game = await game_by_id(work, campaign_id)
-        return game.kind, whole_state(game), game.campaign.scenario
+        return game.kind, whole_state(game), await game.scenario()

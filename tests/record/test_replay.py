@@ -6,8 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.rules import kinds, proof, states
+from bot.rules import kinds, proof
 from bot.rules.dice.stream import Dice
+from bot.rules.outcomes import outcome
 from bot.rules.record.replay import replay
 from bot.rules.record.seals import Difference
 from bot.rules.tables import standard_tables
@@ -24,7 +25,7 @@ def test_every_listed_die_is_checked_and_an_honest_one_passes(scenario, seed):
         key, sides = bytes([seed, turn]), kind.situation(state).awaited
         choose = kind.computer if seed == 0 else kind.random_orders
         orders = {side: choose(kind.known(state, side), side, Dice(key)) for side in sides}
-        made = states.outcome(kind, state, orders, key, [], [])
+        made = outcome(kind, state, orders, key, [], [])
         sheets = [SimpleNamespace(side=side, by_unit=own.copy) for side, own in orders.items()]
 
         def replayed(report, state=state, key=key, sheets=sheets):

@@ -32,7 +32,7 @@ def taken_from(ready: Drawings) -> Iterator[None]:
 
 
 def pictures(picture: Picture | None) -> list[File]:
-    return _files(_remembered, picture)
+    return _files(_remembered if _READY.get(None) is None else _remembered_by_the_worker, picture)
 
 
 def closing_charts(picture: Picture | None) -> list[File]:
@@ -60,6 +60,12 @@ def _files(draw: _Draw, picture: Picture | None) -> list[File]:
 @lru_cache(maxsize=4)
 def _remembered(picture: Picture) -> tuple[File, ...]:
     """Draw a picture and cache it, because a report and the briefings after it usually show the same one."""
+    return tuple(_drawn(picture))
+
+
+@lru_cache(maxsize=1)
+def _remembered_by_the_worker(picture: Picture) -> tuple[File, ...]:
+    """Keep only the last picture, since the worker draws those of the largest wars."""
     return tuple(_drawn(picture))
 
 

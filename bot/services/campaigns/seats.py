@@ -118,6 +118,6 @@ async def _has_lapsed(game: Game, seat: Seat) -> bool:
 
 async def _named_or_founded(game: Game, name: str) -> int:
     is_new = game.latest is None and fold(name) not in map(fold, game.sides)
-    if is_new and (more := with_side(game.campaign.scenario, name)):
+    if is_new and (more := with_side(await game.scenario(), name)):
         await set_scenario(game, more)
     return game.side_named(name)

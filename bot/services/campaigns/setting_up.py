@@ -16,7 +16,7 @@ from bot.rules.set_up import scenario_named as scenario_named
 from bot.rules.states import as_it_was_stored
 from bot.rules.text import clean_name, listed
 from bot.services.campaigns.notices import EmptySides, Lobby
-from bot.services.campaigns.terms import terms_of
+from bot.services.campaigns.terms import facts_of, terms_of
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
 from bot.services.core.giving_way import gives_way, worked_out
@@ -77,7 +77,7 @@ class Campaigns:
             await work.session.flush()
             work.session.add(Moderator(campaign_id=campaign.id, user_id=actor.user_id))
             game = Game(work, campaign, made.stored, None)
-            await game.store(made.stored)
+            await game.store(made.stored, made.situation)
             await post_live(game, Topic.LOBBY, await lobby_of(game))
             keeps_sheets = await make_keeper(game, actor.user_id)
         return Said(
@@ -136,7 +136,7 @@ class Campaigns:
                 return Said(text="The campaign has started again. Sides are briefed by DM.")
             if has_private_sheets(game):
                 await _deal_sheets(game, *salts)
-            state, scenario = await game.ask_whole(as_it_was_stored, game.stored), proof.digest(game.campaign.scenario)
+            state, scenario = await game.ask_whole(as_it_was_stored, game.stored), proof.digest(await game.scenario())
             entry = append_entry(game, "start", kind=game.kind.name, scenario=scenario, **state)
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
@@ -146,7 +146,7 @@ class Campaigns:
 async def _deal_sheets(game: Game, for_state: str, for_scenario: str) -> None:
     """Show each side its sheet. The record has hashes of the state and the scenario, so each of them gets a salt."""
     await game.store(await game.ask_whole(amending.dealt, for_state))
-    game.campaign.scenario = game.campaign.scenario | {_SALT: for_scenario}
+    game.campaign.scenario = await game.scenario() | {_SALT: for_scenario}
 
 
 async def lock_channels(work: Work, actor: Actor) -> None:
@@ -178,11 +178,11 @@ async def set_up_of(game: Game) -> SetUp:
     query = select(Campaign.house_rows, Campaign.recipe).where(Campaign.id == campaign.id)
     rows, written = (await game.work.session.execute(query)).one()
     recipe = _RECIPE.validate_python(written or {}) if campaign.is_random else None
-    return SetUp(campaign.kind, tables_from(rows), campaign.scenario, game.stored, recipe)
+    return SetUp(campaign.kind, tables_from(rows), await game.scenario(), game.stored, recipe)
 
 
 async def store_set_up(game: Game, new: SetUp) -> None:
-    await game.store(new.stored)
+    await game.store(new.stored, new.situation)
     game.campaign.scenario, game.campaign.recipe = new.scenario, asdict(new.recipe) if new.recipe else None
     await require_no_umpire_plays(game)
 
@@ -195,7 +195,7 @@ async def set_scenario(game: Game, settled: dict[str, Any]) -> None:
 
 
 async def scenario_text(game: Game, *, with_secrets: bool = False) -> str:
-    settled = {key: value for key, value in game.campaign.scenario.items() if key != _SALT}
+    settled = {key: value for key, value in (await game.scenario()).items() if key != _SALT}
     return await worked_out(game.work, set_up.as_file, game.kind.name, settled, with_secrets, slow=game.is_large)
 
 
@@ -208,9 +208,9 @@ async def lobby_of(game: Game) -> Lobby:
         sides=await game.side_statuses(),
         board=await game.board(None),
         aims=await game.ask(None, states.aims),
-        facts=game.kind.facts(campaign.scenario),
+        facts=await facts_of(game),
         rolled_scenario=await scenario_text(game) if campaign.is_random else None,
         can_set_up=isinstance(game.kind, HasDrafts) and not await _last_import(game),
-        terms=terms_of(game),
+        terms=await terms_of(game),
         started=campaign.stage is not Stage.LOBBY,
     )

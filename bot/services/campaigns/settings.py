@@ -9,7 +9,7 @@ from bot.rules.errors import Refusal
 from bot.rules.kind import Edit
 from bot.services.campaigns.notices import ConfirmEnd, SettingsShown
 from bot.services.campaigns.setting_up import set_scenario
-from bot.services.campaigns.terms import LETTERS, clock_in_words, terms_in_play
+from bot.services.campaigns.terms import LETTERS, clock_in_words, facts_of, terms_in_play
 from bot.services.clock.deadlines import Cadence, read_length
 from bot.services.clock.due_times import reschedule
 from bot.services.clock.zones import keep_the_same_time, read_time_zone, zones_meant
@@ -69,7 +69,7 @@ class CampaignSettings:
                 await _change_umpires(game, actor, wanted=changes.umpire)
             if changes.letters not in (None, campaign.letters):
                 await _change_letters(game, actor, str(changes.letters))
-            lines = (*clock_in_words(campaign), *game.kind.facts(campaign.scenario), *terms_in_play(game))
+            lines = (*clock_in_words(campaign), *await facts_of(game), *terms_in_play(game))
             return SettingsShown(lines=lines, moderators=await game.moderators())
 
     async def ask_to_end(self, actor: Actor) -> ConfirmEnd:
@@ -135,7 +135,7 @@ async def _change_scenario(game: Game, actor: Actor, key: str, value: str) -> No
         await make_edit(game, actor, Edit(setting.edited_as, key, value))
         return
     game.require_lobby(f"The {key} can be changed")
-    await set_scenario(game, game.campaign.scenario | {key: value})
+    await set_scenario(game, await game.scenario() | {key: value})
     await record_act(game, actor, f"set the {key} to {value}.")
 
 

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
+from bot.rules.set_up import facts
 from bot.services.clock.deadlines import Cadence
 from bot.services.clock.lengths import in_words
 from bot.services.core.game import Game
+from bot.services.core.giving_way import worked_out
 from bot.services.letters.writers import DIRECT, HELD, OFF
 from bot.storage.models import Campaign
 
@@ -28,9 +30,18 @@ def clock_in_words(campaign: Campaign) -> list[str]:
     ]
 
 
-def terms_of(game: Game) -> tuple[str, ...]:
+async def facts_of(game: Game) -> tuple[str, ...]:
+    kind_name, scenario = game.kind.name, await game.scenario()
+    return (
+        await worked_out(game.work, facts, kind_name, scenario, slow=True)
+        if game.is_large
+        else facts(kind_name, scenario)
+    )
+
+
+async def terms_of(game: Game) -> tuple[str, ...]:
     """List the settings that a player would want to know before taking a side."""
-    scenario = game.campaign.scenario
+    scenario = await game.scenario()
     fixed = [each.key for each in game.kind.settings if each.key in scenario and not each.edited_as]
     chosen = [f"The {key} setting is {scenario[key]}." for key in fixed]
     return (*clock_in_words(game.campaign), *chosen, *terms_in_play(game))

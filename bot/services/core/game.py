@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, TypeVarTuple, cast
 
-from sqlalchemy import bindparam, exists, insert, select
+from sqlalchemy import bindparam, exists, insert, inspect, select
 
-from bot.rules import states
+from bot.rules import outcomes, states
 from bot.rules.errors import Refusal
 from bot.rules.kind import UMPIRE, Kind, Secrets, Situation, View
 from bot.rules.kinds import KINDS
@@ -100,9 +100,9 @@ class Game:
     async def board(self, side: int | None) -> View:
         return await self.look(side, states.board)
 
-    async def screens(self, unread: Iterable[int]) -> states.Screens:
+    async def screens(self, unread: Iterable[int]) -> outcomes.Screens:
         """Return what a new window shows to the public, and to each side but the `unread`, from what each knows."""
-        return await worked_out(self.work, states.screens, self.seen_by(None), frozenset(unread), slow=self.is_large)
+        return await worked_out(self.work, outcomes.screens, self.seen_by(None), frozenset(unread), slow=self.is_large)
 
     @property
     def window(self) -> Window:
@@ -196,7 +196,15 @@ class Game:
         if self.window.at_table:
             raise Refusal(f"Turn {self.window.turn}'s orders have closed. /turn battles lists what it waits for.")
 
-    async def store(self, stored: str) -> None:
+    async def scenario(self) -> dict[str, Any]:
+        """Load what the first state was set up from. It is large, and few requests need it."""
+        if "scenario" in inspect(self.campaign).unloaded:
+            await self.work.session.refresh(self.campaign, ["scenario"])
+        return self.campaign.scenario
+
+    async def store(self, stored: str, situation: Situation | None = None) -> None:
+        if situation:
+            states.situation(self.campaign.kind, stored, situation)
         made = await self.work.session.execute(_NEW_SNAPSHOT, {"campaign_id": self.campaign.id, "state": stored})
         self.campaign.snapshot_id, self.stored = made.scalar_one(), stored
 

@@ -6,7 +6,7 @@ Quick work is waited for in place, but only for as long as nobody else wants to 
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -97,3 +97,21 @@ async def worked_out(
         if not result.done():
             raise _GaveWay(lambda _: asyncio.wait([result]))
     return cast(_Result, await result)
+
+
+async def all_of(asked: Iterable[Awaitable[_Result]]) -> list[_Result]:
+    """Await several calls that may each give way, and give way once for them all."""
+    results, ways = [], []
+    for each in asked:
+        try:
+            results.append(await each)
+        except _GaveWay as way:
+            ways.append(way)
+
+    async def finish_all(person: int | None) -> None:
+        for way in ways:
+            await way.finish(person)
+
+    if ways:
+        raise _GaveWay(finish_all)
+    return results

@@ -1,7 +1,6 @@
 """Finding a campaign and loading it. A transaction that writes also locks it."""
 
 from sqlalchemy import bindparam, select
-from sqlalchemy.orm import undefer
 
 from bot.rules.errors import Refusal
 from bot.services.core.actor import Actor
@@ -17,7 +16,7 @@ _GAMES = (
 )
 
 
-_GAME = _GAMES.where(Campaign.id == bindparam("campaign")).options(undefer(Campaign.scenario))
+_GAME = _GAMES.where(Campaign.id == bindparam("campaign"))
 
 
 _LOCK = select(Campaign.id).where(Campaign.id == bindparam("campaign")).with_for_update(key_share=True)
@@ -77,10 +76,7 @@ async def game_by_id(work: Work, campaign_id: int) -> Game:
 
 
 async def playing(work: Work, user_id: int) -> list[tuple[Game, Seat]]:
-    """List each running campaign in which the user's side is not out, with their seat.
-
-    Their scenarios are not loaded.
-    """
+    """List each running campaign in which the user's side is not out, with their seat."""
     whose, locked = {"user": user_id}, None
     if work.writes and work.transactions.database.is_shared:
         locked = set(await work.session.scalars(_LOCK_PLAYED, whose))

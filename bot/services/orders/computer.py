@@ -9,6 +9,7 @@ from bot.rules.optional import HasComputer
 from bot.rules.reading.styles import SavedOrder
 from bot.services.clock.due_times import schedule
 from bot.services.core.game import Game
+from bot.services.core.giving_way import all_of
 from bot.services.orders.drafts import Draft
 from bot.services.results.progress import put_settled_sides_in
 from bot.storage.models import Sheet
@@ -46,7 +47,7 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
 
 async def write_computer_orders(game: Game, sheets: Sequence[Sheet]) -> None:
     """Make the computer's orders as the window locks, so that until then there is nothing to leak."""
-    for sheet in sheets:
-        orders = await game.ask(sheet.side, states.computer_orders, sheet.side, game.window.seed)
+    chosen = await all_of(game.ask(each.side, states.computer_orders, each.side, game.window.seed) for each in sheets)
+    for sheet, orders in zip(sheets, chosen, strict=True):
         entries = {unit: SavedOrder(order, readers=()) for unit, order in orders.items()}
         sheet.draft = Draft(entries=entries).model_dump(mode="json")

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from bot.rules.reading.words import Word
-from bot.rules.states import goal_of
+from bot.rules.states import goal
 from bot.services.core.game import Game
 from bot.services.core.notices import Notice, Said
 from bot.services.core.transactions import Work
@@ -20,7 +20,7 @@ def help_for(games: list[tuple[Game, Seat]]) -> Help:
         return Help()
     game, seat = games[0]
     viewer = game.seen_by(seat.side)
-    return Help(guide=game.kind.guide(viewer.known, seat.side), goal=goal_of(viewer))
+    return Help(guide=game.kind.guide(viewer.known, seat.side), goal=viewer.recall(goal))
 
 
 def offer(game: Game, seat: Seat) -> Offer:

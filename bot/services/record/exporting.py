@@ -52,13 +52,13 @@ async def exported(
     """Write the record of the actor's campaign, in files of at most `limit` bytes that wait in the worker."""
     async with transactions.reading() as work:
         game = await find_game(work, actor)
-        campaign = game.campaign
+        campaign, scenario = game.campaign, await game.scenario()
         start = select(RecordEntry.number).where(RecordEntry.campaign_id == campaign.id, RecordEntry.type == "start")
         if not await work.session.scalar(start.limit(1)):
             raise Refusal("The campaign has not started, so it has no record to export.")
         pages = [(source, ids) for source in _sources(campaign) for ids in await _pages(work, source)]
     shown = (campaign.secrets_published, campaign.stage is Stage.ENDED)
-    async with job(HEAVY, Departure, _head(campaign), json.dumps(campaign.scenario), *shown) as out:
+    async with job(HEAVY, Departure, _head(campaign), json.dumps(scenario), *shown) as out:
         for source, ids in pages:
             await out.call(Departure.receive, source.table, await _read(transactions, campaign, source, ids))
         written = await out.work_through(Departure.write, limit)

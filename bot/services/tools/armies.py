@@ -166,7 +166,7 @@ class Armies:
             side = game.side_named(side_name) if side_name else own
             if side is None:
                 raise Refusal("You hold no side here, so name the side whose army you want to keep.")
-            return await game.look(own, _survivors, game.campaign.scenario, side)
+            return await game.look(own, _survivors, await game.scenario(), side)
 
     async def field(self, actor: Actor, name: str, side: str | None, *, keep_officers: bool) -> Said:
         seed = self._transactions.seeds()

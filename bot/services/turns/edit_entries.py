@@ -26,7 +26,7 @@ def next_salt(game: Game, purpose: str = "edit") -> str:
 async def record_edit(
     game: Game, edit: Edit, act: str, state: NewState, audience: str, salt: str, readers: Sequence[Seat]
 ) -> RecordEntry:
-    await game.store(state.stored)
+    await game.store(state.stored, state.situation)
     told = {"edit": asdict(edit), "act": act}
     if audience == EVERYONE:
         entry = append_entry(game, "edit", **told, **state.fields)

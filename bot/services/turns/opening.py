@@ -8,7 +8,7 @@ from sqlalchemy import Integer, bindparam, exists, func, select
 
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import Orders, side_audience
-from bot.rules.states import Screens
+from bot.rules.outcomes import Screens
 from bot.rules.text import listed
 from bot.services.campaigns.notices import Teammates
 from bot.services.clock.due_times import deadline_from, reschedule, schedule, turn_length
@@ -46,8 +46,10 @@ _WAITS_FOR_A_TURN = select(
 """Whether a new turn has anything to release or deliver. Few have, and this asks in one statement."""
 
 
-async def open_window(game: Game, turn: int, step: int = 0, news: str | None = None) -> None:
-    """Open a window and brief its players. `news` is the headline of the report that was just posted, if one was."""
+async def open_window(
+    game: Game, turn: int, step: int = 0, news: str | None = None, screens: Screens | None = None
+) -> None:
+    """Open a window and brief its players. One that was just resolved gives `news`, its headline, and `screens`."""
     work, campaign, previous = game.work, game.campaign, game.latest
     await tell_of_new_rules(game)
     if previous is None:
@@ -94,8 +96,10 @@ async def open_window(game: Game, turn: int, step: int = 0, news: str | None = N
     put_computer_in(game, sheets)
     schedule(game, sheets)
 
-    screens, released = await game.screens(set(campaign.computer_sides) - {seat.side for seat in seats}), Release()
+    if screens is None or any(seat.side not in screens.briefings for seat in seats if game.awaits(seat)):
+        screens = await game.screens(set(campaign.computer_sides) - {seat.side for seat in seats})
     forget_lost_sides(game)
+    released = Release()
     if previous and turn > previous.turn and has_more:
         released = await release(game, with_edits=news is None)
         await deliver_waiting(game, Fate.DELAYED)

@@ -1,15 +1,14 @@
 """The second of a close's two transactions: the state, events, record and notices go in together, or not at all."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
-from bot.rules import proof, states
+from bot.rules import outcomes, proof
 from bot.rules.dice.stream import commitment
 from bot.rules.kind import EVERYONE, MODERATORS, Next, Secrets, reaches, side_audience
-from bot.rules.states import Outcome
+from bot.rules.outcomes import Outcome, Screens
 from bot.services.clock.reminders import count_misses
 from bot.services.core.game import Game
 from bot.services.core.recording import append_entry
@@ -42,12 +41,9 @@ async def resolve(game: Game, sheets: Sequence[Sheet]) -> None:
     secrets = game.secrets
     orders = {sheet.side: Draft.model_validate(sheet.draft).orders() for sheet in sheets}
     hashes, salts = [str(sheet.hash) for sheet in sheets], [str(sheet.salt) for sheet in sheets]
-    outcome = await game.ask_whole(states.outcome, orders, window.seed, hashes, salts)
-    # These come before any write, so that giving way for them throws little away.
-    after = replace(game, stored=outcome.state.stored)
-    board = (
-        await after.board(None) if outcome.next is Next.END else (await after.screens(campaign.computer_sides)).board
-    )
+    # This comes before any write, so that giving way for it throws little away.
+    unread = frozenset(campaign.computer_sides)
+    outcome = await game.ask_whole(outcomes.outcome, orders, window.seed, hashes, salts, unread)
     events = [
         {
             "window_id": window.id,
@@ -61,7 +57,7 @@ async def resolve(game: Game, sheets: Sequence[Sheet]) -> None:
     with work.session.no_autoflush:
         await work.session.execute(_NEW_EVENT, events)
         digests = await _seal_submissions(game, sheets)
-        await game.store(outcome.state.stored)
+        await game.store(outcome.state.stored, outcome.state.situation)
     for sheet in sheets:
         sheet.audience = secrets.orders.get(sheet.side, EVERYONE)
         sheet.released_at = work.now if sheet.audience == EVERYONE else None
@@ -78,7 +74,7 @@ async def resolve(game: Game, sheets: Sequence[Sheet]) -> None:
         report = await report_of(game, window)
     else:
         told = [event for event in outcome.events if event["audience"] == EVERYONE]
-        report = await report_from(game, window, told, sheets, board)
+        report = await report_from(game, window, told, sheets, outcome.screens.board)
     if outcome.next is Next.MODERATOR:
         due = RulingDue(turn=game.turn_ref, moderators=await game.moderators())
         report = report.model_copy(update={"ruling_due": due, "next_commitment": commitment(promise_next_seed(game))})
@@ -86,7 +82,7 @@ async def resolve(game: Game, sheets: Sequence[Sheet]) -> None:
     await _send_secrets(game, {event["audience"] for event in outcome.events} - {EVERYONE})
     if outcome.next is not Next.END and not window.is_brief:
         await count_misses(game, sheets)
-    await _go_on(game, outcome.next, report)
+    await _go_on(game, outcome.next, report, outcome.screens)
 
 
 async def _seal_submissions(game: Game, sheets: Sequence[Sheet]) -> dict[int, list[str]]:
@@ -152,7 +148,7 @@ async def _send_secrets(game: Game, audiences: set[str]) -> None:
                 await game.work.tell(user_id, report, game.campaign)
 
 
-async def _go_on(game: Game, following: Next, report: Report) -> None:
+async def _go_on(game: Game, following: Next, report: Report, screens: Screens) -> None:
     work, window, outcome = game.work, game.window, report.events[0]
     if following is Next.END:
         for seat in await game.seats():
@@ -160,11 +156,11 @@ async def _go_on(game: Game, following: Next, report: Report) -> None:
     elif following is Next.MODERATOR:
         return
     elif following is Next.TURN:
-        await open_window(game, window.turn + 1, news=outcome.title)
+        await open_window(game, window.turn + 1, news=outcome.title, screens=screens)
     elif original := await _next_to_replay(game):
         await replay(game, original, wait=False)
     else:
-        await open_window(game, window.turn, window.step + 1, news=outcome.title)
+        await open_window(game, window.turn, window.step + 1, news=outcome.title, screens=screens)
 
 
 async def _next_to_replay(game: Game) -> Window | None:
