@@ -9,14 +9,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import crowds, limits, orders, pictures, shares
+from benchmarks import crowds, limits, orders, pictures, requests, shares
 
 ROWS = {
     "order": orders.order,
     "idle": crowds.idle,
     "burst": crowds.burst,
     "commit": crowds.commit,
-    "requests": crowds.requests,
+    "requests": requests.requests,
     "drawing": pictures.drawing,
     "export": pictures.export,
     "late": orders.late,

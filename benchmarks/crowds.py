@@ -20,7 +20,6 @@ MANY, BURST, BYSTANDERS = 10_000, 1_000, 100
 _BETWEEN_COMMANDS = 0.2
 _COMMANDS_A_DM = 10
 _DELIVERY_SECONDS = 20
-_COUNTED = 30
 _COMMITTING = TODAY / "benchmarks" / "committing.py"
 _OLD_KESSAR = TODAY / "tests" / "examples" / "kessar-0.2.0.toml"
 
@@ -133,32 +132,6 @@ async def commit(folder: Path) -> list[Figure]:
     work = f"committing one of 1,000 turns due at once, on the {RELEASE} `kessar`"
     measured = f"{new / old:.2f} times: {ms(new)} of CPU against {ms(old)}"
     return [Figure(work, f"half of {RELEASE}'s", measured, new <= old / 2)]
-
-
-async def requests(folder: Path) -> list[Figure]:
-    """Discord requests for a two-player turn"""
-    counts = []
-    async with running(await populate(folder / "war.db", _COUNTED), _COUNTED) as discord:
-        await discord.skip_catching_up()
-        await asyncio.sleep(2)
-        for campaign in range(_COUNTED):
-            before = discord.requests
-            for user, text in ORDERS.items():
-                await discord.dm(campaign, user, f"{text}\nready")
-            while await discord.count("windows WHERE turn = 2") <= campaign or await discord.count("outbox"):  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
-            # A check that the turn had made due would come now.
-            await asyncio.sleep(0.25)
-            counts.append(discord.requests - before)
-    closing = [count - len(ORDERS) for count in counts]
-    return [
-        Figure("Discord requests for a two-player turn", "at most 4", _spread(closing), max(closing) <= 4),
-        Figure("… with a receipt for each player", "", _spread(counts)),
-    ]
-
-
-def _spread(counts: list[int]) -> str:
-    return f"{sum(counts) / len(counts):.1f} on average, and at most {max(counts)}"
 
 
 def _populate_now(path: Path) -> Path:

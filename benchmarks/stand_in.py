@@ -69,8 +69,6 @@ class StandIn(AsyncWebhookAdapter):
         self.bot = bot
         self.path = path
         self.posts = 0
-        self.requests = 0
-        """How many have counted against Discord's rate limit, which answers to commands and buttons do not."""
         self.last_dm: dict[str, Any] = {}
         self._files: dict[str, bytes] = {}
         self._catching_up = asyncio.Event()
@@ -78,7 +76,6 @@ class StandIn(AsyncWebhookAdapter):
 
     async def request(self, route: Route, *_: Any, **__: Any) -> Any:
         await asyncio.sleep(0)
-        self.requests += not route.path.startswith(("/interactions", "/webhooks"))
         match route.method, route.path.strip("/").split("/"):
             case "GET", ["users", "@me"]:
                 return _user(_BOT)
@@ -105,6 +102,10 @@ class StandIn(AsyncWebhookAdapter):
                 self._arrived(route.webhook_token)
                 return _message(0, _BOT)
         raise NotImplementedError(f"The stand-in does not answer {route.key}.")
+
+    async def query_members(self, guild: discord.Guild, **_: Any) -> list[discord.Member]:
+        """Find nobody, as there is no gateway. The bot then asks for each member by a request."""
+        return []
 
     def _arrived(self, key: object) -> None:
         if waiting := self._awaited.pop(key, None):
@@ -195,6 +196,7 @@ async def running(path: Path, campaigns: int) -> AsyncIterator[StandIn]:
     async with create_bot(Settings(database_url=url_of(path))) as bot:
         stand_in = StandIn(bot, path)
         bot.http.request, bot.http.get_from_cdn = stand_in.request, stand_in.download
+        bot._connection.query_members = stand_in.query_members
         async_context.set(stand_in)
         await bot.login("no token")
         for number in range(-(-campaigns // CAMPAIGNS_A_SERVER)):

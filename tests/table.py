@@ -38,6 +38,14 @@ def options(message):
     return [option for component in components(message) for option in component.get("options", ())]
 
 
+def messages_in(channel, **whose):
+    """A channel's messages. The content of each is all of its text, with any that goes on in an embed."""
+    messages = channel.history(**whose)
+    for message in messages:
+        message.content = "\n".join((message.content, *(embed.description for embed in message.embeds)))
+    return messages
+
+
 async def files(message):
     return {attachment.filename: await attachment.read() for attachment in message.attachments}
 
@@ -89,7 +97,7 @@ class Person:
     @property
     def dms(self):
         """What the bot has sent them by DM."""
-        return [message for message in self.dm_channel.history() if message.author.bot]
+        return [message for message in messages_in(self.dm_channel) if message.author.bot]
 
     async def slash(self, command, /, channel=None, **given):
         return Reply(await self.member.slash(channel or self.table.channel, command, **given))
@@ -171,7 +179,7 @@ class Table:
 
     def posts(self, channel=None):
         """What everyone in the channel can see."""
-        return [message for message in (channel or self.channel).history() if not message.flags.ephemeral]
+        return [message for message in messages_in(channel or self.channel) if not message.flags.ephemeral]
 
     def text(self, channel=None):
         return "\n".join(message.content for message in self.posts(channel))
@@ -240,7 +248,7 @@ def manager(table):
 
 
 def _whole_report(posts):
-    last = next((index for index, post in enumerate(posts) if "-# Record `" in post.content), 0)
+    last = next((index for index, post in enumerate(posts) if "Record `" in post.content), 0)
     whole = copy.copy(posts[last])
     whole.content = "\n".join(post.content for post in posts[: last + 1])
     return whole

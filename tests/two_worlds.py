@@ -4,7 +4,7 @@ import re
 from difflib import unified_diff
 from pprint import pformat
 
-from tests.table import components, files
+from tests.table import components, files, messages_in
 
 
 def unhashed(data):
@@ -15,7 +15,7 @@ async def everything_shown(table, people, mask=unhashed):
     """Every message that these people can see, with its controls, its files and its time."""
     found = []
     for person in people:
-        for message in (*table.channel.history(viewer=person.member), *person.dms):
+        for message in (*messages_in(table.channel, viewer=person.member), *person.dms):
             attached = {name: mask(data) for name, data in (await files(message)).items()}
             found.append((mask(message.content.encode()), components(message), attached, message.created_at))
     return found

@@ -5,6 +5,7 @@ import discord
 from bot.jobs.errors import is_final
 from bot.rules.errors import Refusal
 from bot.rules.text import listed
+from bot.services.core.transactions import Address
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True, read_message_history=True
@@ -72,6 +73,17 @@ async def require_usable(interaction: discord.Interaction) -> None:
 
 async def is_thread(client: discord.Client, channel_id: int) -> bool:
     return isinstance(client.get_channel(channel_id) or await client.fetch_channel(channel_id), discord.Thread)
+
+
+def may_embed(client: discord.Client, address: Address) -> bool:
+    """Say whether the bot is known to be allowed an embed. Without Embed Links, Discord would drop it unannounced."""
+    if address.is_user:
+        return True
+    channel = client.get_channel(address.id)
+    if channel is None or isinstance(channel, discord.abc.PrivateChannel) or channel.guild.me is None:
+        return False
+    is_orphan = isinstance(channel, discord.Thread) and channel.parent is None
+    return not is_orphan and channel.permissions_for(channel.guild.me).embed_links
 
 
 async def fault_in(client: discord.Client, guild_id: int, channel_id: int) -> str | None:

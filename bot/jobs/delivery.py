@@ -8,17 +8,18 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from http import HTTPStatus
+from typing import NamedTuple
 
 import discord
 
-from bot.jobs.channels import NEEDS, UNREACHABLE, is_thread
+from bot.jobs.channels import NEEDS, UNREACHABLE, is_thread, may_embed
 from bot.jobs.editing import revise
 from bot.jobs.errors import NETWORK_ERRORS, UNKNOWN_MESSAGE, is_final, report_if_flagged
 from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
 from bot.jobs.sending import send_post, with_bytes
 from bot.render import render
-from bot.render.core.post import Post, joined
+from bot.render.core.post import Post, as_one, joined
 from bot.render.core.wire import to_send
 from bot.render.drawn import drawn
 from bot.render.turns.reports import in_a_thread, only_opens
@@ -27,7 +28,7 @@ from bot.services.core.error_log import is_storage_fault, log_fault
 from bot.services.core.transactions import Address, Duty
 from bot.services.delivery.edits import note_shown, revision_of
 from bot.services.delivery.outbox import LEASE, STUCK, Parcel
-from bot.services.turns.notices import Opening
+from bot.services.turns.notices import Briefing, Opening, Report
 from bot.worker import HEAVY
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,8 @@ _AT_ONCE = 8
 _RENEW_SECONDS = LEASE.total_seconds() / 4
 _LARGE_NOTICE = 32_000
 """The size, in stored characters, above which a notice's board is drawn by the worker."""
+_MOST_A_TURN = 2
+"""The messages that a report and the next opening may take in the channel, before the report goes on in an embed."""
 _STOP_SECONDS = 3
 _GONE = (10013, 50278)
 _BARRED = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
@@ -43,6 +46,13 @@ _BLOCKED = {200000: "AutoMod blocked a post.", 240000: "The server's link filter
 # Reports are drawn one at a time. Side by side they would fill the threads that orders need, each hold a canvas,
 # and draw the same board for a report and its briefings.
 _DRAWING = ThreadPoolExecutor(1, "drawing")
+
+
+class _Message(NamedTuple):
+    post: Post
+    nonce: str
+    chunks: int = 1
+    """How many of a post's chunks it holds."""
 
 
 class Delivery:
@@ -134,24 +144,39 @@ class Delivery:
         if parcel.live_post_id:
             await self._revise(parcel, parcel.live_post_id)
             return _id_of_now(), False
-        chunks = await self._messages(parcel)
-        nonces = [f"{parcel.nonce}.{number}" for number in range(len(chunks))]
-        both = None
-        if (opening := parcel.opening) and parcel.chunks_sent < len(chunks) and only_opens(opening.notice()):
-            both = joined(chunks[-1], await self._messages(opening))
-        if opening and both:
-            # Discord would answer the report's own nonce with any copy that was posted without the opening.
-            chunks[-1], nonces[-1] = both, f"{opening.nonce}.j"
+        messages, has_opening = await self._unsent(parcel)
         if parcel.address.is_user:
             channel = await self._intake.dm_channel(parcel.address.id)
         else:
             channel = self._client.get_partial_messageable(parcel.address.id)
         message_id = _id_of_now()
-        for number in range(parcel.chunks_sent, len(chunks)):
-            message_id = await _post(channel, await with_bytes(chunks[number], self._files), nonces[number])
-            if number < len(chunks) - 1:
-                await self._outbox.chunk_sent(parcel, message_id)
-        return message_id, chunks[-1] is both
+        for message in messages:
+            message_id = await _post(channel, await with_bytes(message.post, self._files), message.nonce)
+            if message is not messages[-1]:
+                await self._outbox.chunk_sent(parcel, message_id, message.chunks)
+        return message_id, has_opening
+
+    async def _unsent(self, parcel: Parcel) -> tuple[list[_Message], bool]:
+        """Return the messages that a post still needs, and whether the last of them holds the next turn's opening.
+
+        Each way of packing has nonces of its own, as Discord answers a nonce with whatever was first posted under it.
+        """
+        chunks, opening = await self._messages(parcel), parcel.opening
+        plain = [_Message(chunk, f"{parcel.nonce}.{number}") for number, chunk in enumerate(chunks)]
+        messages, both = plain[parcel.chunks_sent :], None
+        if opening and messages and only_opens(opening.notice()):
+            both = joined(chunks[-1], await self._messages(opening))
+        if parcel.address.is_user:
+            is_too_many = parcel.type in (Briefing.tag, Report.tag)
+        else:
+            is_too_many = parcel.type == Report.tag and len(chunks) + bool(opening and not both) > _MOST_A_TURN
+        if is_too_many and not parcel.chunks_sent and may_embed(self._client, parcel.address):
+            one, count = as_one(chunks)
+            if count > 1:
+                return [_Message(one, f"{parcel.nonce}.e", count), *plain[count:]], False
+        if opening and both:
+            messages[-1] = _Message(both, f"{opening.nonce}.j")
+        return messages, both is not None
 
     async def _messages(self, parcel: Parcel) -> list[Post]:
         chunks = await self._rendered(parcel)

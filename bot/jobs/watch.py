@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 import discord
+from discord import app_commands
 
 from bot.jobs.channels import fault_in
 from bot.jobs.errors import NETWORK_ERRORS
@@ -17,6 +18,9 @@ from bot.shards import Shards
 log = logging.getLogger(__name__)
 
 _UNKNOWN_MEMBER_OR_USER = (10007, 10013)
+_MOST_ASKED = 100
+_ASKS_A_MINUTE = 10
+"""The gateway takes 120 events in any minute, and the heartbeats that close turns can need 80 of them."""
 
 
 class Watch:
@@ -27,6 +31,7 @@ class Watch:
         self._channel_checks = services.channel_checks
         # The servers to check need not be stored, because every server is checked after a restart.
         self._changed: set[int | None] = set()
+        self._pace = app_commands.Cooldown(_ASKS_A_MINUTE, 60)
 
     def changed(self, guild_id: int | None) -> None:
         """Note that a server's channels need checking. None stands for every server."""
@@ -59,12 +64,23 @@ class Watch:
             return
         try:
             fault = await fault_in(self._client, home.guild_id, home.channel_id)
-            gone = [user_id for user_id in people if guild and await _has_left(guild, user_id)]
+            in_doubt = set(people) - await self._found_by_gateway(guild, people)
+            gone = [user_id for user_id in in_doubt if guild and await _has_left(guild, user_id)]
         except NETWORK_ERRORS as error:
             log.warning("Could not check campaign %s (%s); trying again later.", home.campaign_id, type(error).__name__)
             await self._channel_checks.try_later(home)
             return
         await self._channel_checks.found(home, fault, gone)
+
+    async def _found_by_gateway(self, guild: discord.Guild | None, people: Collection[int]) -> set[int]:
+        """Return those whom the gateway shows to be members. Asking there does not count against the rate limit."""
+        if not (guild and people) or self._pace.update_rate_limit(discord.utils.utcnow().timestamp()):
+            return set()
+        asked = list(people)[:_MOST_ASKED]
+        try:
+            return {each.id for each in await guild.query_members(user_ids=asked, limit=_MOST_ASKED, cache=False)}
+        except (*NETWORK_ERRORS, discord.ConnectionClosed):
+            return set()
 
 
 async def _has_left(guild: discord.Guild, user_id: int) -> bool:

@@ -26,6 +26,7 @@ def long_name(what, side, number):
 def check_sizes(messages):
     for message in messages:
         assert len(message.content.encode("utf-16-le")) <= 2 * 2000
+        assert all(len(embed.description.encode("utf-16-le")) <= 2 * 4096 for embed in message.embeds)
         assert all(len(each["custom_id"]) <= 100 for each in components(message))
         assert all(len(label.encode("utf-16-le")) <= 2 * 80 for label in labels(message))
         assert all(len(option["label"].encode("utf-16-le")) <= 2 * 100 for option in options(message))
@@ -61,7 +62,7 @@ async def test_nothing_is_cut_off_at_200_units_a_side(table):
     assert "Seed `" in "".join(post.content for post in posts)
     report = await whole_text(posts)
     assert all(re.search(rf"(takes|holds) point 1 n{number} ", report) for number in range(100))
-    check_sizes([*table.channel.history(), *table.alice.dms, *table.bob.dms])
+    check_sizes([*table.channel.history(), *table.alice.dm_channel.history(), *table.bob.dm_channel.history()])
 
 
 async def test_twenty_sides_each_get_a_button(table):

@@ -10,7 +10,7 @@ from discord import app_commands
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-from tests.table import MINUTE, components, files, labels, open_table, options
+from tests.table import MINUTE, components, files, labels, messages_in, open_table, options
 
 # Each command, with the options to try it with. A command that is missing here fails the last test.
 LOOKS = {
@@ -187,7 +187,7 @@ async def pry(table):
     await table.mod.slash("campaign export")
 
     for person in others:
-        for message in (*table.channel.history(viewer=person.member), *person.dms):
+        for message in (*messages_in(table.channel, viewer=person.member), *person.dms):
             found.append((message.content, components(message), await files(message), message.created_at))
     return found
 

@@ -6,6 +6,9 @@ import pytest
 from sqlalchemy.exc import OperationalError
 
 from benchmarks.club import ORDERS
+from benchmarks.limits import scenario
+from bot.render.delivery.traces import traces_in
+from tests.campaigns.test_server_changes import deny
 from tests.table import HOUR, MINUTE, labels
 
 
@@ -85,3 +88,50 @@ async def test_a_moderator_who_left_is_found_by_the_fifth_turn_though_nothing_wa
     await both_ready(war)
     await war.wait(11 * MINUTE)
     assert war.text().count("has no moderator") == 1
+
+
+async def a_long_turn(table):
+    """Resolve a turn whose briefings take two messages, and whose report and opening take three."""
+    war = scenario(2, 30, 120, 30).replace("artillery", "light infantry").replace("Unit", "Grand Old Regiment")
+    await table.start(sides=("Side 0", "Side 1"), file=("war.toml", war.encode()))
+    for player, first, target in ((table.alice, 1, 16), (table.bob, 16, 1)):
+        receipt = await player.dm("\n".join(f"U{first + each} attack P{target + each // 3}" for each in range(15)))
+        assert "Not taken" not in receipt
+    start = len(table.env.http_requests)
+    await table.mod.slash("turn resolve", force=True)
+    return counted_since(table, start)
+
+
+async def test_what_would_take_more_messages_goes_on_in_an_embed(table):
+    made = await a_long_turn(table)
+    assert sorted(made) == sorted(
+        map(post_to, (table.channel, table.channel, table.alice.dm_channel, table.bob.dm_channel))
+    )
+    briefing, (report, opening) = table.alice.dm_channel.history()[-1], table.channel.history()[-2:]
+    assert "To win" in briefing.content and briefing.content.endswith("turn on embeds in Discord's chat settings.")
+    assert briefing.embeds[0].description.startswith("### ") and "Ready" in labels(briefing)
+    assert all(f"`P{number}`" in table.alice.dms[-1].content for number in range(1, 31))
+    assert report.content.startswith("## Turn 1:") and "\nRecord `" in report.embeds[0].description
+    assert opening.content.startswith("## Turn 2 is open") and len(opening.mentions) == 2
+
+
+async def test_without_embed_links_the_same_report_takes_more_messages(table):
+    deny(table, table.channel, embed_links=True)
+    assert (await a_long_turn(table)).count(post_to(table.channel)) > 2
+    assert not any(post.embeds for post in table.posts())
+    assert "-# Record `" in table.reports()[0].content and "Turn 2 is open" in table.text()
+
+
+async def test_asking_who_is_still_there_costs_a_request_only_for_someone_who_seems_gone(war):
+    war.guild.remove_member(war.bob.member)
+    start = len(war.env.http_requests)
+    await war.mod.slash("turn resolve", force=True)
+    await war.wait(11 * MINUTE)
+    assert [path.split("/")[-1] for _, path in counted_since(war, start) if "/members/" in path] == [str(war.bob.id)]
+
+
+async def test_a_report_in_an_embed_still_shows_a_restored_bot_that_its_turn_was_played(table):
+    await a_long_turn(table)
+    report = table.channel.history()[-2]
+    [record] = re.findall(r"Record `(\w{64})`", report.embeds[0].description)
+    assert record in [trace.digest for trace in traces_in(report, 1, table.channel.id, None)]

@@ -76,11 +76,12 @@ class Screen:
         found, ours = [], {person.id for person in self._people}
         for messages in self._backend.messages.values():
             for stored in messages.values():
-                version = (stored.content, stored.components, stored.attachments)
+                text = "\n".join((stored.content, *(embed["description"] for embed in stored.embeds)))
+                version = (text, stored.components, stored.attachments)
                 if stored.author_id not in ours and self._versions.get(stored.id) != version:
                     self._versions[stored.id] = version = deepcopy(version)
                     files = {each["filename"]: self._backend.cdn.get(each["url"]) for each in stored.attachments}
-                    found.append(Shown(stored, self._viewers(stored), stored.content, version[1], files))
+                    found.append(Shown(stored, self._viewers(stored), text, version[1], files))
         return found
 
     def _viewers(self, stored):

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 from discord import ButtonStyle
@@ -15,12 +15,14 @@ from bot.render.core.markup import length, unmarked
 from bot.services.core.notices import Notice
 
 CONTENT_LIMIT = 2000
+EMBED_LIMIT = 4096
 ROWS = 5
 BUTTONS_A_ROW = 5
 OPTIONS_A_MENU = 25
 FILE_LIMIT = 8 * 1024 * 1024
 """The most bytes in one file. It is under Discord's 10 MiB, to leave room for the rest of the request."""
 _LONGEST_PIECE = 600
+_GOES_ON = "-# This goes on below. If you see no more, turn on embeds in Discord's chat settings."
 _NO_UPLOADS = "-# Discord has limited file uploads in this server, so I had to leave out this message's files."
 
 _Item = TypeVar("_Item")
@@ -58,6 +60,8 @@ class Post:
     rows: Sequence[Row] = ()
     files: Sequence[File] = ()
     ping: Sequence[int] = ()
+    more: str = ""
+    """Text that goes on in an embed, in the same message."""
 
 
 @singledispatch
@@ -108,6 +112,27 @@ def joined(first: Post, then: Sequence[Post]) -> Post | None:
     if length(content) > CONTENT_LIMIT or len(rows) > ROWS or len(_file_sets(files)) > 1:
         return None
     return Post(content.strip(), rows, files, list(dict.fromkeys((*first.ping, *last.ping)))[:100])
+
+
+def as_one(chunks: Sequence[Post]) -> tuple[Post, int]:
+    """Make one message of the text that starts a post, with an embed for what does not fit. Return how many it holds.
+
+    A mention in an embed pings nobody, so a text with a ping is left as it is.
+    """
+    count = next((at for at, chunk in enumerate(chunks, 1) if chunk.rows or chunk.files), len(chunks))
+    if count == 1 or any(chunk.ping for chunk in chunks[:count]):
+        return chunks[0], 1
+    lines = [line for chunk in chunks[:count] for line in chunk.content.split("\n")]
+    lengths = accumulate(length(line) + 1 for line in lines)
+    fitting = sum(so_far + length(_GOES_ON) <= CONTENT_LIMIT for so_far in lengths)
+    # A section or a battle stays in one piece, if there is room for that.
+    breaks = [at for at in range(fitting, fitting // 2, -1) if lines[at:] and lines[at][:1] in ("", "#")]
+    for cut in (*breaks[:1], fitting):
+        # An embed's type is small already, so it needs no mark for small print.
+        more = "\n".join(line.removeprefix("-# ") for line in lines[cut:]).strip()
+        if length(more) <= EMBED_LIMIT:
+            return replace(chunks[count - 1], content="\n".join((*lines[:cut], _GOES_ON)), more=more), count
+    return chunks[0], 1
 
 
 def without_files(post: Post) -> list[Post]:

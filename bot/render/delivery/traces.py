@@ -9,7 +9,7 @@ from bot.render.core.actions import Action, read_id
 from bot.services.delivery.restoring import Trace
 
 _NAME_A_WINDOW = (Action.SAY, Action.RESOLVE, Action.REOPEN, Action.OPEN)
-_DIGEST = re.compile(r"^-# (?:Dice seed hash|Record) `([0-9a-f]{64})`$", re.MULTILINE)
+_DIGEST = re.compile(r"^(?:-# )?(?:Dice seed hash|Record) `([0-9a-f]{64})`$", re.MULTILINE)
 _ENDED = re.compile(r"<@\d+> ended the campaign")
 
 
@@ -32,6 +32,7 @@ def traces_in(message: discord.Message, campaign_id: int, channel_id: int, reade
             yield Trace(message.id, reader, is_end=True)
     # The reply to a command can be about any campaign.
     elif message.webhook_id is None:
-        yield from (Trace(message.id, reader, digest=digest) for digest in _DIGEST.findall(message.content))
+        text = "\n".join((message.content, *(embed.description or "" for embed in message.embeds)))
+        yield from (Trace(message.id, reader, digest=digest) for digest in _DIGEST.findall(text))
         if _ENDED.match(message.content):
             yield Trace(message.id, reader, is_end=True)

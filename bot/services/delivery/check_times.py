@@ -1,4 +1,4 @@
-"""When to ask Discord who is still in a campaign's server. Each person costs a request, so it is not every turn."""
+"""When to ask Discord who is still in a campaign's server. It limits such questions, so it is not every turn."""
 
 from collections.abc import Sequence
 from datetime import timedelta

@@ -134,10 +134,10 @@ class Outbox:
             if destination := await _destination(work, parcel):
                 destination.due_at = work.now + LEASE
 
-    async def chunk_sent(self, parcel: Parcel, message_id: int) -> None:
+    async def chunk_sent(self, parcel: Parcel, message_id: int, chunks: int) -> None:
         async with self._transactions.writing() as work:
             if outgoing := await _outgoing(work, parcel):
-                outgoing.chunks_sent += 1
+                outgoing.chunks_sent += chunks
                 outgoing.first_message_id = outgoing.first_message_id or message_id
             if destination := await _destination(work, parcel):
                 destination.due_at = work.now + LEASE
