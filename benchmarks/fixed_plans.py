@@ -10,7 +10,8 @@ from bot.rules.ground.economy import BUILD, needs_rest
 from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.opponent.spending import choose_build
 from bot.rules.ground.opponent.theatre import Theatre
-from bot.rules.ground.war import ORBIT, Point, Readiness, Role, Unit, War
+from bot.rules.ground.parts import Point, Readiness, Role, Unit
+from bot.rules.ground.war import ORBIT, War
 from bot.rules.kind import Order, Orders
 
 

@@ -13,7 +13,7 @@ from tests.table import open_table
 
 async def measure(seed: str, steps: int, story: Path | None) -> Counter[str]:
     with tempfile.TemporaryDirectory() as folder:
-        async with open_table(Path(folder)) as table:
+        async with open_table(Path(folder), threads=True) as table:
             return await play(table, seed, steps, story)
 
 

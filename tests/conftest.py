@@ -23,7 +23,7 @@ def pytest_configure(config):
 
 def pytest_xdist_auto_num_workers():
     """Run more workers than cores, since many tests wait for a process or the disk."""
-    return (os.cpu_count() or 1) + 2
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_finish():
@@ -40,9 +40,9 @@ async def database_url(tmp_path):
 
 
 @pytest.fixture
-async def table(tmp_path):
+async def table(request, tmp_path):
     """A server with the bot, a moderator, Alice, Bob and a spectator."""
-    async with open_table(tmp_path) as table:
+    async with open_table(tmp_path, threads=bool(request.node.get_closest_marker("threads"))) as table:
         yield table
 
 

@@ -1,18 +1,22 @@
 """Spares a simulated server the threads, the disk, the compiling and the idle passes that take most of a test.
 
-The SQL and the file are real. The tests of races, crashes and PostgreSQL keep their threads, and wait for the disk.
+The SQL and the file are real. Tests on PostgreSQL, of races and crashes, or marked `threads` take no shortcut that
+changes how work interleaves.
 """
 
+import asyncio
 from contextlib import contextmanager
 from datetime import timedelta
 from unittest.mock import patch
 
+from simcord._runtime import _BOT_SCOPE
 from sqlalchemy import event
 from sqlalchemy.dialects.sqlite.aiosqlite import SQLiteDialect_aiosqlite
 
 from bot.jobs import Jobs
 from bot.services import Services
 from bot.services.core.transactions import Duty
+from bot.worker import HEAVY, PLAY
 
 _COMPILED = {}
 # Each engine has a dialect of its own, which is a part of the key to its compiled statements.
@@ -26,31 +30,47 @@ def share_compiled_statements(database):
             engine._compiled_cache = _COMPILED
 
 
-def _all_but_waiting(connection, call, statement="", *_):
-    # So each write still yields to other tasks once, which is as finely as SQLite lets transactions interleave.
-    return statement != "BEGIN IMMEDIATE" and call != "Connection.close"
-
-
 def _services(*arguments):
     services = Services(*arguments)
     share_compiled_statements(database := services.transactions.database)
-    if not database.is_shared:
-        database._shortcut._is_quick = database._shortcut_to_read._is_quick = _all_but_waiting
-        event.listen(database._writer.sync_engine, "connect", lambda new, _: new.execute("PRAGMA synchronous=OFF"))
+    event.listen(database._writer.sync_engine, "connect", lambda new, _: new.execute("PRAGMA synchronous=OFF"))
     return services
 
 
 def _jobs(*arguments):
     jobs = Jobs(*arguments)
     # Without their hourly pass, these must be woken by whatever concerns them. That of the turns is the heartbeat.
-    if jobs.database_url.startswith("sqlite"):
-        for duty in (Duty.DELIVERY, Duty.CATCH_UP, Duty.CHECKS):
-            jobs._jobs[duty]._longest_sleep = timedelta(days=365)
+    for duty in (Duty.DELIVERY, Duty.CATCH_UP, Duty.CHECKS):
+        jobs._jobs[duty]._longest_sleep = timedelta(days=365)
     return jobs
 
 
+def _leave_out_threads(database):
+    loop = asyncio.get_running_loop()
+    in_a_thread = loop.run_in_executor
+
+    def run(executor, work, *arguments):
+        if _BOT_SCOPE.get() is None or executor in (PLAY._line, HEAVY._line):
+            return in_a_thread(executor, work, *arguments)
+        done = loop.create_future()
+        try:
+            done.set_result(work(*arguments))
+        except Exception as error:
+            done.set_exception(error)
+        return done
+
+    loop.run_in_executor = run
+    for shortcut in (database._shortcut, database._shortcut_to_read):
+        shortcut._is_quick = lambda _connection, call, *_: call != "Connection.close"
+
+
 @contextmanager
-def taken():
-    """Give the shortcuts to a bot that starts in this block."""
+def taken(env, settings, *, threads):
+    """Give the shortcuts to the bot that starts in this block."""
+    if not settings.database_url.startswith("sqlite"):
+        yield
+        return
     with patch("bot.client.Services", _services), patch("bot.client.Jobs", _jobs):
         yield
+    if not threads:
+        _leave_out_threads(env.bot.services.transactions.database)

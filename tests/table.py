@@ -5,6 +5,7 @@ import hashlib
 import itertools
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 import discord
 import simcord
@@ -164,6 +165,7 @@ class Table:
     env: object
     settings: Settings
     seeds: object
+    threads: bool = False
 
     def __post_init__(self):
         self.guild = self.env.create_guild("Club")
@@ -196,8 +198,12 @@ class Table:
         """Create a campaign, seat Alice and Bob, and open turn 1."""
         created = await self.mod.slash("campaign create", channel, name=name, **given)
         assert "You are the moderator" in created.text, created.text
+        # The posts wait meanwhile, as they do in a backlog, and so the lobby is edited once and not three times.
+        transactions = self.bot.services.transactions
+        transactions.reports_wait_until = transactions.clock() + timedelta(minutes=1)
         for player, side in zip(players or (self.alice, self.bob), sides, strict=True):
             await player.slash("campaign join", channel, side=side)
+        transactions.reports_wait_until = None
         assert "has started" in (await self.mod.slash("campaign start", channel)).text
         return self
 
@@ -224,7 +230,7 @@ class Table:
 
     async def restart(self):
         old = self.bot
-        with shortcuts.taken():
+        with shortcuts.taken(self.env, self.settings, threads=self.threads):
             await self.env.restart_bot(create_bot(self.settings, self.seeds))
         await old.services.close()
 
@@ -259,24 +265,24 @@ def _title(post):
 
 
 @asynccontextmanager
-async def open_table(folder, seed="test"):
+async def open_table(folder, seed="test", *, threads=False):
     async with fresh_database(folder) as url:
         copy_migrated(url)
         # Polling would make each simulated day tens of thousands of queries.
-        async with table_with(Settings(database_url=url, poll_seconds=HOUR), seed) as table:
+        async with table_with(Settings(database_url=url, poll_seconds=HOUR), seed, threads=threads) as table:
             yield table
 
 
 @asynccontextmanager
-async def table_with(settings, seed="test"):
+async def table_with(settings, seed="test", *, threads=False):
     source = seeds(seed)
     env = simcord.Env(create_bot(settings, source), settle_timeout=30)
-    with shortcuts.taken():
+    with shortcuts.taken(env, settings, threads=threads):
         await env.start()
     clock = env.time_context()
     clock.__enter__()
     try:
-        yield Table(env, settings, source)
+        yield Table(env, settings, source, threads)
     finally:
         await env.shutdown()
         await env.bot.services.close()

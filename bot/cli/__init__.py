@@ -1,5 +1,7 @@
 """The `warturn` command."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -47,6 +49,8 @@ app.add_typer(generate, name="generate")
 
 
 def main() -> None:
+    # The last collection would otherwise walk all the imported code, for a third of a second.
+    atexit.register(gc.freeze)
     try:
         status = app(sys.argv[1:] or ["--help"], standalone_mode=False)
     except Refusal as refusal:

@@ -151,9 +151,16 @@ class Delivery:
             channel = self._client.get_partial_messageable(parcel.address.id)
         message_id = _id_of_now()
         for message in messages:
-            message_id = await _post(channel, await with_bytes(message.post, self._files), message.nonce)
+            try:
+                message_id = await _post(channel, await with_bytes(message.post, self._files), message.nonce)
+            except discord.HTTPException as error:
+                if not (has_opening and message is messages[-1] and error.code in _BLOCKED):
+                    raise
+                # A filter may have objected only to the opening's mentions, which must not cost the report.
+                return await self._send(replace(parcel, opening=None))
             if message is not messages[-1]:
                 await self._outbox.chunk_sent(parcel, message_id, message.chunks)
+                parcel = replace(parcel, chunks_sent=parcel.chunks_sent + message.chunks)
         return message_id, has_opening
 
     async def _unsent(self, parcel: Parcel) -> tuple[list[_Message], bool]:

@@ -44,6 +44,7 @@ class Job:
         self._stopped = False
         self._running: asyncio.Task[None] | None = None
         self._alarm: tasks.Loop[Any] | None = None
+        self._alarm_at: datetime | None = None
         self.pass_at = discord.utils.utcnow()
         """When the pass that is under way began, or the next one should."""
         Job.live.add(self)
@@ -84,11 +85,16 @@ class Job:
 
     def _set_alarm(self, sleep: timedelta) -> None:
         self.pass_at = discord.utils.utcnow() + sleep
+        # Most passes end long before their alarm. One that goes off too soon costs less than a new one each time.
+        if self._alarm_at and self._alarm_at <= self.pass_at:
+            return
+        self._alarm_at = self.pass_at
 
         # This is a loop of discord.py's, and not a bare timer, so that the simulator's clock drives it too.
         @tasks.loop(seconds=sleep.total_seconds(), count=2)
         async def alarm() -> None:
             if alarm.current_loop:
+                self._alarm_at = None
                 self.wake()
 
         if self._alarm:

@@ -126,10 +126,13 @@ class Map:
     viewer: str = ""
     """Under fog, whose knowledge this is."""
 
+    @property
+    def has_running_score(self) -> bool:
+        """Whether the score to watch is what has been banked. The points held are added only when the limit comes."""
+        return bool(self.score_to_win) or (not self.ending and any(place.value for place in self.places))
+
     def score_of(self, team: Team) -> int:
-        """Return the score that reports give. A running score gains the points held only when the war is over."""
-        is_running = not self.ending and any(place.value for place in self.places)
-        return team.banked if self.score_to_win or is_running else team.score
+        return team.banked if self.has_running_score else team.score
 
 
 Picture = Map | StarMap

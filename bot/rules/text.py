@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -31,7 +32,14 @@ def plain(text: str) -> str:
 
 def fold(text: str) -> str:
     """The words of a text, in the form in which names are compared."""
+    return _fold(text) if len(text) > limits.NAME_LENGTH else _fold_name(text)
+
+
+def _fold(text: str) -> str:
     return " ".join(WORD.findall(plain(text)))
+
+
+_fold_name = lru_cache(maxsize=4096)(_fold)
 
 
 def clean_name(name: str) -> str:

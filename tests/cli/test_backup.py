@@ -66,6 +66,7 @@ async def python(*arguments):
     return process.returncode, output.decode(), errors.decode()
 
 
+@pytest.mark.threads
 async def test_a_backup_taken_while_writes_go_on_restores_and_plays_on(war, tmp_path, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", war.settings.database_url)
     await war.alice.dm("U1 attack Saltmarsh")

@@ -66,9 +66,15 @@ async def test_a_joined_post_that_was_not_recorded_keeps_its_nonce(war, monkeypa
 
 
 async def test_an_opening_outlives_a_report_that_discord_blocks(war):
-    war.fail(*post_to(war.channel), 400, 200000, times=1)
+    war.fail(*post_to(war.channel), 400, 200000, times=2)
     await both_ready(war)
     assert "## Turn 1:" not in war.text() and war.posts()[-1].content.startswith("## Turn 2 is open")
+
+
+async def test_a_report_outlives_a_block_on_the_message_that_it_shares_with_the_opening(war):
+    war.fail(*post_to(war.channel), 400, 200000, times=1)
+    await both_ready(war)
+    assert [post.content[:10] for post in war.posts()[-2:]] == ["## Turn 1:", "## Turn 2 "]
 
 
 async def test_a_player_who_left_is_found_once_their_side_is_silent(war):

@@ -162,6 +162,7 @@ async def test_a_player_weighs_an_attack_before_giving_it(war):
     assert "Karst Pass" in (await war.alice.press(panel, "Odds")).text
 
 
+@pytest.mark.threads
 async def test_resolving_and_drawing_happen_off_the_event_loop(war, monkeypatch):
     threads = {}
 

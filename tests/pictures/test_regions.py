@@ -12,7 +12,7 @@ from bot.render.pictures.board.grid import cells_for
 from bot.render.pictures.board.islands import SAND
 from bot.render.pictures.drawing.pen import WIDTH, along
 from bot.render.pictures.drawing.symbols import liveries
-from bot.rules.ground.war import Build
+from bot.rules.ground.parts import Build
 from bot.rules.picture import Area, Arrow
 from tests.pictures.test_board import board, drawn, image
 from tests.pictures.wars import borders, picture, team_war

@@ -1,10 +1,13 @@
 """Random play through the real bot. benchmarks/random_play.py runs the same for longer."""
 
+import pytest
+
 from tests.random_play.play import play
 
 STEPS = 100
 
 
+@pytest.mark.threads
 async def test_random_play_leaks_nothing_and_sticks_nowhere(table):
     tally = await play(table, "suite", STEPS)
     assert not [

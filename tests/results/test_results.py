@@ -116,6 +116,7 @@ async def test_a_moderator_who_plays_needs_the_other_side_even_after_leaving(tab
 
 
 @pytest.mark.postgres
+@pytest.mark.threads
 async def test_of_two_results_at_once_one_is_refused(table):
     await at_the_table(table)
     services, alice, bob = table.bot.services, table.alice, table.bob

@@ -8,7 +8,7 @@ import pytest
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.ground.war import Battles, Readiness
+from bot.rules.ground.parts import Battles, Readiness
 from bot.rules.kind import Edit, Next, Order
 from bot.rules.optional import Entered
 from bot.rules.record.bounds import load_state

@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from bot.rules.ground.decision import holder_chance, odds_bonus
-from bot.rules.ground.war import PARTS_PER_RP, Element, Readiness
+from bot.rules.ground.parts import Element, Readiness
+from bot.rules.ground.war import PARTS_PER_RP
 from tests.rules.builder import kessar, point, side, unit, war_of
 
 WINS, LOSES = (10, 1), (1, 10)

@@ -12,8 +12,9 @@ from bot.rules.ground import economy, legal, random_war
 from bot.rules.ground.legal import Verb
 from bot.rules.ground.opponent.guesses import with_guesses
 from bot.rules.ground.opponent.outlook import Outlook
+from bot.rules.ground.parts import Readiness, Role
 from bot.rules.ground.regions import friendly_regions
-from bot.rules.ground.war import ORBIT, Readiness, Role
+from bot.rules.ground.war import ORBIT
 from bot.rules.kind import WHOLE_SIDE, Order, Result
 from bot.rules.tables import standard_tables
 from tests.rules.builder import GROUND, kessar, point, side, unit, war_of

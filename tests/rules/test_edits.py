@@ -8,7 +8,8 @@ from bot.rules import kinds
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
 from bot.rules.ground import economy
-from bot.rules.ground.war import ORBIT, REAR, Build, Pace
+from bot.rules.ground.parts import Build, Pace
+from bot.rules.ground.war import ORBIT, REAR
 from bot.rules.kind import Edit
 from bot.rules.tables import standard_tables
 from tests.rules.builder import KESSAR, three_rivers

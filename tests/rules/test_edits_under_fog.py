@@ -10,7 +10,7 @@ from bot.rules import kinds
 from bot.rules.corrections import correction
 from bot.rules.dice.stream import Dice
 from bot.rules.errors import Refusal
-from bot.rules.ground.war import Build
+from bot.rules.ground.parts import Build
 from bot.rules.kind import EVERYONE, Edit
 from bot.rules.tables import standard_tables
 from tests.rules.builder import GROUND, three_rivers

@@ -11,10 +11,10 @@ import pytest
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
 from bot.rules.ground import legal
+from bot.rules.ground.parts import Defeat
 from bot.rules.ground.report.account import account
 from bot.rules.ground.report.telling import battle_title
 from bot.rules.ground.turn import play_turn
-from bot.rules.ground.war import Defeat
 from bot.rules.kind import EVERYONE, reaches, side_audience
 from bot.rules.tables import standard_tables
 from tests.rules.builder import GROUND, Game

@@ -7,7 +7,7 @@ import pytest
 
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
-from bot.rules.ground.war import Pace
+from bot.rules.ground.parts import Pace
 from bot.rules.kind import Order
 from bot.rules.reading.submission import read_submission
 from bot.rules.rebellion.blockade import is_pinned

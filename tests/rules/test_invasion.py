@@ -7,7 +7,7 @@ import pytest
 
 from bot.rules import kinds
 from bot.rules.errors import Refusal
-from bot.rules.ground.war import Defeat, Readiness
+from bot.rules.ground.parts import Defeat, Readiness
 from bot.rules.tables import standard_tables
 from tests.rules.builder import Game, invasion, point, side, unit, war_of
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rules.dice.stream import Dice
-from bot.rules.ground.war import Element, Readiness
+from bot.rules.ground.parts import Element, Readiness
 from bot.rules.kind import Next, Order
 from tests.rules.builder import GROUND, orders_in, point, side, unit, war_of
 

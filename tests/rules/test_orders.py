@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.rules import limits
-from bot.rules.ground.war import Readiness
+from bot.rules.ground.parts import Readiness
 from tests.rules.builder import kessar, orders_in, side, war_of
 
 EXAMPLES = tomllib.loads((Path(__file__).parents[1] / "examples/orders.toml").read_text(encoding="utf-8"))["cases"]

@@ -4,9 +4,9 @@ import pytest
 
 from bot.rules import kinds
 from bot.rules.dice.stream import Dice
+from bot.rules.ground.parts import Readiness
 from bot.rules.ground.report.account import account
 from bot.rules.ground.turn import play_turn
-from bot.rules.ground.war import Readiness
 from bot.rules.tables import standard_tables
 from tests.rules.builder import GROUND, invasion, point, side, unit, war_of
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.rules.ground.war import Element, Readiness
+from bot.rules.ground.parts import Element, Readiness
 from tests.rules.builder import GROUND, kessar, side, unit, war_of
 
 

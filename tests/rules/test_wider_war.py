@@ -6,7 +6,7 @@ import pytest
 
 from bot.rules.errors import Refusal
 from bot.rules.ground import economy, victory
-from bot.rules.ground.war import Readiness
+from bot.rules.ground.parts import Readiness
 from tests.rules.builder import GROUND, Game, orders_in, point, side, unit, war_of
 
 ROW = [{"name": "West", "borders": ["Middle"]}, {"name": "Middle", "borders": ["East"]}, {"name": "East"}]

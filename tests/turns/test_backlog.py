@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import delete, select
 
 from benchmarks.club import open_club, populate
-from bot.rules import states
+from bot.rules import outcomes
 from bot.services.turns import due_turns
 from bot.storage.models import Heartbeat, Player
 
@@ -50,7 +50,7 @@ async def test_one_step_stores_what_two_would(tmp_path, monkeypatch):
 async def test_a_turn_whose_rules_fail_is_left_locked_for_its_moderator(tmp_path, monkeypatch):
     path = await populate(tmp_path / "war.db", 1)
     monkeypatch.setattr(due_turns, "_BATCH", 1)
-    monkeypatch.setattr(states, "outcome", lambda *_: 1 / 0)
+    monkeypatch.setattr(outcomes, "outcome", lambda *_: 1 / 0)
     async with open_club(path) as club:
         await run_due(club, club.now + timedelta(hours=49))
     assert rows(path, "SELECT phase, count(hash) FROM windows JOIN sheets ON window_id = id") == [("FAILED", 2)]

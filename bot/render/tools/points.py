@@ -3,7 +3,7 @@
 from bot.render.core.actions import Pressable
 from bot.render.core.markup import bold, escape, mentions
 from bot.render.core.post import Button, File, Menu, Option, Post, posts, render
-from bot.rules.ground.war import Role
+from bot.rules.ground.parts import Role
 from bot.rules.text import counted, listed
 from bot.services.tools.house_tables import TablesFile
 from bot.services.tools.points import PointsRoll, VitalPoints, WhosePoints

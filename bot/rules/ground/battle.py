@@ -20,7 +20,8 @@ from bot.rules.ground.fire import (
 )
 from bot.rules.ground.landings import settled
 from bot.rules.ground.losses import TAKEN, inflict
-from bot.rules.ground.war import ORBIT, REAR, Element, Point, Readiness, Unit, War
+from bot.rules.ground.parts import Element, Point, Readiness, Unit
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.kind import Order
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from bot.rules.ground import economy
 from bot.rules.ground.board_map import map_of
 from bot.rules.ground.fog import last_seen, out_of_sight
+from bot.rules.ground.parts import Point, Readiness, Unit
 from bot.rules.ground.victory import objectives
-from bot.rules.ground.war import ORBIT, REAR, Point, Readiness, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.ground.wording import design, worth
 from bot.rules.kind import Row, Section, View
 from bot.rules.picture import Area, Map, Team
@@ -16,7 +17,7 @@ from bot.rules.text import counted, listed
 def board(war: War) -> View:
     tallies = war.tally()
     picture = map_of(war, [_standing(war, side, tally.strength) for side, tally in enumerate(tallies)])
-    sections = [_score_section(war, picture.teams)] if picture.teams else []
+    sections = [_score_section(war, picture)] if picture.teams else []
     sides = war.playable() if war.regions else range(len(war.sides))
     sections += [_side_section(war, side, picture) for side in sides]
     sections += [_region_section(war, area) for area in picture.areas]
@@ -32,9 +33,9 @@ def _razer(war: War, point: Point) -> str:
     return "" if point.razed_by is None else f"by {war.sides[point.razed_by].name}"
 
 
-def _score_section(war: War, teams: Iterable[Team]) -> Section:
+def _score_section(war: War, picture: Map) -> Section:
     def row(team: Team) -> Row:
-        facts = [f"{team.banked:,} scored"] if war.score_to_win or (war.has_values() and not war.ending) else []
+        facts = [f"{team.banked:,} scored"] if picture.has_running_score else []
         facts.append(f"{team.score:,}" if war.ending and not facts else f"{team.score:,} with the points it holds")
         if len(team.sides) > 1:
             facts.append(listed(war.sides[side].name for side in team.sides))
@@ -43,7 +44,7 @@ def _score_section(war: War, teams: Iterable[Team]) -> Section:
     notes = [f"the first to score {war.score_to_win:,} wins"] if war.score_to_win else []
     if war.turn_limit:
         notes.append(f"the highest after turn {war.turn_limit} wins")
-    return Section("Score", ", or else ".join(notes), tuple(map(row, teams)))
+    return Section("Score", ", or else ".join(notes), tuple(map(row, picture.teams)))
 
 
 def _side_section(war: War, side: int, picture: Map) -> Section:

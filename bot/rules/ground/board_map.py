@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from bot.rules.ground import economy, fog, victory
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Build, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.parts import Build, Point, Unit
+from bot.rules.ground.pauses import Pause
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, War, in_rp
 from bot.rules.ground.wording import ending_title
 from bot.rules.picture import Area, Arrow, Camp, Counter, Map, Place, Team
 

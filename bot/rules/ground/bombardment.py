@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from bot.rules.dice.stream import Dice
 from bot.rules.ground.fire import PLAIN, Fighter, Shot, Volley, exchange, muster, muster_garrison, on_ground, survivors
 from bot.rules.ground.landings import settled
-from bot.rules.ground.war import Point, Unit, War
+from bot.rules.ground.parts import Point, Unit
+from bot.rules.ground.war import War
 from bot.rules.tables import ElementType
 
 _STRIKE = ElementType(name="strike", people=1, price=1, ga=3, aa=0, dv=0, df=4, atr=1)

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from bot.rules import limits, modifiers
 from bot.rules.bounds import at_most, require, require_clean_names
 from bot.rules.ground.economy import MOST_BUILDS, MOST_ELEMENTS_BUILT, MOST_TREASURY, WEEKS_A_YEAR
+from bot.rules.ground.parts import Unit
 from bot.rules.ground.scenario_file import MOST_INCOME, MOST_SCORE, MOST_TABLE_POINTS, MOST_TURNS, MOST_VALUE
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Unit, War
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, War
 
 _LARGEST_RATING = 1_000
 _MOST_ARROWS = 2 * (limits.UNITS + limits.SIDES * limits.POINTS)

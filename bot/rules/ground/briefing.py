@@ -7,8 +7,10 @@ from bot.rules.ground.budget import treasury
 from bot.rules.ground.economy import BUILD
 from bot.rules.ground.fog import in_sight, regions_glimpsed
 from bot.rules.ground.legal import Verb, defaults, objection, orderable
+from bot.rules.ground.parts import Aim, Point, Unit
+from bot.rules.ground.pauses import Pause
 from bot.rules.ground.views import placing_detail, roster, target_detail
-from bot.rules.ground.war import ORBIT, REAR, Aim, Pause, Point, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.ground.wording import coded, named
 from bot.rules.kind import Order, Row, Section, View
 from bot.rules.text import counted

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from bot.rules.ground import economy
 from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import Verb, with_defaults
-from bot.rules.ground.war import Build, Unit, War
+from bot.rules.ground.parts import Build, Unit
+from bot.rules.ground.war import War
 from bot.rules.ground.wording import coded, design, tallied
 from bot.rules.kind import Orders, Row, Section
 from bot.rules.text import counted

@@ -10,7 +10,8 @@ from bot.rules.forces.formations import Echelon, Formation, arm_of, standard_ele
 from bot.rules.ground.catalogue import muster_point
 from bot.rules.ground.economy import BUILD, MOST_ELEMENTS_BUILT, build_order
 from bot.rules.ground.legal import Verb
-from bot.rules.ground.war import Build, War
+from bot.rules.ground.parts import Build
+from bot.rules.ground.war import War
 from bot.rules.kind import Order
 from bot.rules.reading.terms import Phrases, Role, Term, part, shape, values
 from bot.rules.tables import standard_tables

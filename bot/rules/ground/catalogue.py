@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from bot.rules.forces.formations import Echelon, arm_of
 from bot.rules.ground.economy import against_building, build_of, build_order
-from bot.rules.ground.war import Build, Point, War
+from bot.rules.ground.parts import Build, Point
+from bot.rules.ground.war import War
 from bot.rules.kind import Order
 
 

@@ -14,8 +14,10 @@ from bot.rules.ground.opponent.plans import Plan, Planner
 from bot.rules.ground.opponent.search import best_plan
 from bot.rules.ground.opponent.spending import choose_build
 from bot.rules.ground.opponent.theatre import Theatre
+from bot.rules.ground.parts import Mission, Point, Unit
+from bot.rules.ground.pauses import Pause
 from bot.rules.ground.regions import can_reach
-from bot.rules.ground.war import Mission, Pause, Point, Unit, War
+from bot.rules.ground.war import War
 from bot.rules.kind import Order, Orders
 
 _LONGEST_LIST = 8

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from bot.rules.ground.war import Side
+from bot.rules.ground.parts import Side
 
 DIE = 10
 RECONNAISSANCE = 2

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from bot.rules.ground.landings import Lift
 from bot.rules.ground.legal import ATTACKS, Verb
+from bot.rules.ground.parts import Unit
 from bot.rules.ground.regions import can_reach, covered_by
-from bot.rules.ground.war import ORBIT, Unit, War
+from bot.rules.ground.war import ORBIT, War
 from bot.rules.kind import Order, Orders
 
 

@@ -9,8 +9,9 @@ from math import ceil
 from bot.rules import limits
 from bot.rules.forces.formations import UPKEEP_PERCENT, Cost, Echelon, cost_by
 from bot.rules.forces.worlds import MOST_PEOPLE, next_name, ordinal
+from bot.rules.ground.parts import Build, Side, Unit
 from bot.rules.ground.regions import distances
-from bot.rules.ground.war import Build, Side, Unit, War, in_code_order, number_in
+from bot.rules.ground.war import War, in_code_order, number_in
 from bot.rules.kind import Order
 from bot.rules.proof import digest
 from bot.rules.text import counted

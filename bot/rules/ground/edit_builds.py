@@ -10,8 +10,9 @@ from bot.rules.errors import Refusal
 from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.economy import MOST_TREASURY, builds_of, cost
 from bot.rules.ground.edit_values import Changed, point_typed, with_side
+from bot.rules.ground.parts import Build
 from bot.rules.ground.scenario_file import MOST_TURNS
-from bot.rules.ground.war import Build, War
+from bot.rules.ground.war import War
 from bot.rules.ground.wording import tallied
 from bot.rules.text import counted
 

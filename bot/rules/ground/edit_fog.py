@@ -14,7 +14,8 @@ from bot.rules.errors import Refusal
 from bot.rules.ground import edit_builds, edit_units, fog
 from bot.rules.ground.edit_builds import Slot
 from bot.rules.ground.edits import OpenEditor
-from bot.rules.ground.war import PUBLIC, Point, Unit, War
+from bot.rules.ground.parts import Point, Unit
+from bot.rules.ground.war import PUBLIC, War
 from bot.rules.kind import Change, Edit, side_audience
 from bot.rules.optional import Addressed
 from bot.rules.reading.names import as_code

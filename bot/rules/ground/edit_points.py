@@ -23,8 +23,9 @@ from bot.rules.ground.edit_values import (
     without_trespassers,
 )
 from bot.rules.ground.geography import NEUTRAL, means_neutral
+from bot.rules.ground.parts import Aim, Defeat, Point, Role, Side
 from bot.rules.ground.scenario_file import MOST_GARRISON, MOST_INCOME, MOST_VALUE
-from bot.rules.ground.war import GARRISON_ELEMENT, Aim, Defeat, Point, Role, Side, War
+from bot.rules.ground.war import GARRISON_ELEMENT, War
 from bot.rules.limits import check_count
 from bot.rules.picture import Tally
 from bot.rules.tables.schema import POINT_TYPES

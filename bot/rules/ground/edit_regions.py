@@ -7,7 +7,8 @@ from bot.rules.editing import Field
 from bot.rules.errors import Refusal
 from bot.rules.ground.edit_values import Changed, new_name, parts, region_typed
 from bot.rules.ground.geography import require_joined
-from bot.rules.ground.war import Region, War
+from bot.rules.ground.parts import Region
+from bot.rules.ground.war import War
 from bot.rules.text import fold, listed
 
 

@@ -13,7 +13,8 @@ from bot.rules.ground.edit_values import (
     new_name,
     tables_of,
 )
-from bot.rules.ground.war import REAR, Unit, War
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.war import REAR, War
 from bot.rules.ground.wording import tallied
 from bot.rules.reading.numbers import NUMBER_WORDS
 from bot.rules.text import fold

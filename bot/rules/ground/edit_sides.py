@@ -13,8 +13,9 @@ from bot.rules.ground.economy import MOST_TREASURY, WEEKS_A_YEAR
 from bot.rules.ground.edit_points import add_point
 from bot.rules.ground.edit_reinforcements import reinforce
 from bot.rules.ground.edit_values import NONE, Changed, has_economy, new_name, with_side, without_trespassers
+from bot.rules.ground.parts import Battles, Defeat
 from bot.rules.ground.scenario_file import MOST_SCORE, MOST_TABLE_POINTS, MOST_TURNS
-from bot.rules.ground.war import ORBIT, PUBLIC, REAR, Battles, Defeat, War, number_in
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, War, number_in
 from bot.rules.text import clean_name, counted, fold, listed
 
 

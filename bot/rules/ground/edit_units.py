@@ -24,8 +24,9 @@ from bot.rules.ground.edit_values import (
     with_side,
 )
 from bot.rules.ground.landings import settled
+from bot.rules.ground.parts import Element, Readiness, Unit
 from bot.rules.ground.regions import friendly_regions
-from bot.rules.ground.war import ORBIT, REAR, Element, Readiness, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.ground.wording import tallied, whereabouts
 from bot.rules.limits import check_count
 from bot.rules.tables.schema import Ability

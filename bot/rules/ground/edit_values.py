@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import chain
 
 from bot.rules.editing import find, option
-from bot.rules.ground.war import REAR, Point, Side, War
+from bot.rules.ground.parts import Point, Side
+from bot.rules.ground.war import REAR, War
 from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables, standard_tables
 from bot.rules.text import clean_name, counted, fold

@@ -11,8 +11,10 @@ from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.legal import STRIKES, Verb
 from bot.rules.ground.losses import SUCCESS
 from bot.rules.ground.missions import Attempt
+from bot.rules.ground.parts import Mission, Unit
+from bot.rules.ground.pauses import Fought, Offer, OpenMission, Table
 from bot.rules.ground.reserves import assign_reserves
-from bot.rules.ground.war import ORBIT, REAR, Fought, Mission, Offer, OpenMission, Table, Unit, War, number_in
+from bot.rules.ground.war import ORBIT, REAR, War, number_in
 from bot.rules.kind import Orders
 from bot.rules.optional import ROLL
 

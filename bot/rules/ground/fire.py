@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from bot.rules.dice.stream import Roll
 from bot.rules.ground.officers import NO_BONUS, Bonus
-from bot.rules.ground.war import ORBIT, Element, Readiness, Unit, War
+from bot.rules.ground.parts import Element, Readiness, Unit
+from bot.rules.ground.war import ORBIT, War
 from bot.rules.tables import ElementType
 
 GARRISON = "garrison"

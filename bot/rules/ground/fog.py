@@ -5,23 +5,9 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 
 from bot.rules.dice.stream import Dice
-from bot.rules.ground.war import (
-    ORBIT,
-    PUBLIC,
-    REAR,
-    Defeat,
-    Glimpse,
-    Offer,
-    Pause,
-    Point,
-    Side,
-    Sighting,
-    Table,
-    Unit,
-    War,
-    in_rp,
-    number_in,
-)
+from bot.rules.ground.parts import Defeat, Glimpse, Point, Side, Sighting, Unit
+from bot.rules.ground.pauses import Offer, Pause, Table
+from bot.rules.ground.war import ORBIT, PUBLIC, REAR, War, in_rp, number_in
 from bot.rules.picture import Arrow
 
 _VEIL_WORDS = 4

@@ -30,13 +30,14 @@ from bot.rules.ground import (
 )
 from bot.rules.ground.lobby.drafter import GroundDrafter
 from bot.rules.ground.lobby.places import with_points
+from bot.rules.ground.parts import Battles
 from bot.rules.ground.points import RolledPoint
 from bot.rules.ground.report.account import account
 from bot.rules.ground.survivors import survivors
 from bot.rules.ground.turn import play_turn, with_sheets_redrawn
 from bot.rules.ground.units import close_ups
 from bot.rules.ground.upgrades import UPGRADES
-from bot.rules.ground.war import Battles, War, in_code_order
+from bot.rules.ground.war import War, in_code_order
 from bot.rules.kind import (
     Change,
     Choice,

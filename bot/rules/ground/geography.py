@@ -6,8 +6,9 @@ from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.files import entry
 from bot.rules.forces.formations import Echelon
+from bot.rules.ground.parts import Aim, Element, Point, Region, Role
 from bot.rules.ground.scenario_file import PointEntry, Scenario, SideEntry
-from bot.rules.ground.war import GARRISON_ELEMENT, Aim, Element, Point, Region, Role
+from bot.rules.ground.war import GARRISON_ELEMENT
 from bot.rules.limits import check_count
 from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables

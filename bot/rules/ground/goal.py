@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
+from bot.rules.ground.parts import Point, Role
 from bot.rules.ground.victory import TURNS_IN_A_ROW, banked, objectives, score
-from bot.rules.ground.war import Point, Role, War
+from bot.rules.ground.war import War
 from bot.rules.kind import Goal
 from bot.rules.text import counted, listed
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sized
 from dataclasses import dataclass, replace
 
-from bot.rules.ground.war import ORBIT, REAR, SMALLEST_LANDING, Point, Unit, War
+from bot.rules.ground.parts import Point, Unit
+from bot.rules.ground.war import ORBIT, REAR, SMALLEST_LANDING, War
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from enum import StrEnum
 
 from bot.rules.ground.catalogue import catalogue
 from bot.rules.ground.economy import BUILD, against_building, build_of, needs_rest
+from bot.rules.ground.parts import Aim, Point, Readiness, Unit
 from bot.rules.ground.regions import can_reach, friendly_regions
-from bot.rules.ground.war import ORBIT, REAR, Aim, Point, Readiness, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.kind import WHOLE_SIDE, Order, Orders
 from bot.rules.text import listed, some_of
 

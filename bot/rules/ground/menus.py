@@ -8,9 +8,10 @@ from bot.rules.ground.building import as_typed
 from bot.rules.ground.catalogue import catalogue, designs, muster_point
 from bot.rules.ground.economy import BUILD, against_building, build_of, build_order, cost, refit_for
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, legal_orders, objection, razes
+from bot.rules.ground.parts import Unit
 from bot.rules.ground.regions import can_reach
 from bot.rules.ground.views import foreseen, meaning, placing_detail, target_detail
-from bot.rules.ground.war import ORBIT, Unit, War
+from bot.rules.ground.war import ORBIT, War
 from bot.rules.ground.wording import describe, design, tallied
 from bot.rules.kind import Choice, Order, Orders
 from bot.rules.text import capitalised, counted, some_of

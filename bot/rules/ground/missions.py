@@ -8,7 +8,9 @@ from bot.rules.dice.stream import Dice
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.fire import muster, survivors
 from bot.rules.ground.landings import settled
-from bot.rules.ground.war import REAR, Mission, OpenMission, Point, Unit, War
+from bot.rules.ground.parts import Mission, Point, Unit
+from bot.rules.ground.pauses import OpenMission
+from bot.rules.ground.war import REAR, War
 
 DIE = 10
 FORTIFIED_COVER = 2

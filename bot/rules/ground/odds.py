@@ -11,10 +11,11 @@ from bot.rules.ground.bombardment import bombard
 from bot.rules.ground.decision import holder_chance
 from bot.rules.ground.deployment import Deployment, strongest_first
 from bot.rules.ground.legal import STRIKES, Verb, defaults, objection, with_defaults
+from bot.rules.ground.parts import Battles, Point, Unit
 from bot.rules.ground.regions import can_reach
 from bot.rules.ground.reserves import assign_reserves
 from bot.rules.ground.unseen import Unseen, stand_in, unseen_near
-from bot.rules.ground.war import ORBIT, Battles, Point, Unit, War
+from bot.rules.ground.war import ORBIT, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import Order, Orders, Row, Section, View
 from bot.rules.text import chance_in_words, listed

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.rules.dice.stream import Dice, Roll
-from bot.rules.ground.war import Role
+from bot.rules.ground.parts import Role
 from bot.rules.tables import Tables
 from bot.rules.tables.ranges import look_up
 

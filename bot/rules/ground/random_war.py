@@ -9,9 +9,10 @@ from bot.rules.errors import Refusal
 from bot.rules.forces.formations import Corps, Cost, Echelon, Formation, cost_of, elements_of
 from bot.rules.forces.worlds import INPUTS, World, field_army, next_name, roll_world
 from bot.rules.ground.economy import MOST_TREASURY
+from bot.rules.ground.parts import Role
 from bot.rules.ground.points import LANDING_ZONES, RolledPoint, place_names, roll_points
 from bot.rules.ground.scenario_file import MOST_GARRISON, MOST_INCOME
-from bot.rules.ground.war import GARRISON_ELEMENT, Role
+from bot.rules.ground.war import GARRISON_ELEMENT
 from bot.rules.tables import Tables
 
 INVADER_PERCENT = 104

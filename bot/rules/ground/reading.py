@@ -9,10 +9,11 @@ from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.economy import BUILD, needs_rest
 from bot.rules.ground.grammar import Clause, clauses
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, defaults, objection, orderable, razes
+from bot.rules.ground.parts import Aim
 from bot.rules.ground.regions import covered_by
 from bot.rules.ground.views import ASIDE
 from bot.rules.ground.vocabulary import VOCABULARY, plainly
-from bot.rules.ground.war import ORBIT, REAR, Aim, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.ground.wording import named
 from bot.rules.kind import WHOLE_SIDE, Order, Orders, Reading, Refused
 from bot.rules.reading.effort import Effort

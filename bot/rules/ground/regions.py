@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from bot.rules.ground.war import ORBIT, REAR, Unit, War
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.kind import Order
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.rules.ground.decision import attacker_modifiers, holder_chance, holder_modifiers
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.war import War
 from bot.rules.kind import Orders
 
 

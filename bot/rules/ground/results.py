@@ -10,8 +10,10 @@ from bot.rules.ground import losses
 from bot.rules.ground.edit_values import tables_of
 from bot.rules.ground.fire import GARRISON
 from bot.rules.ground.losses import FAILURE, GRADES, HELD, SUCCESS, TAKEN
+from bot.rules.ground.parts import Element
+from bot.rules.ground.pauses import Force, Offer
 from bot.rules.ground.sheets import name_of, offer_named, sides_in
-from bot.rules.ground.war import Element, Force, Offer, War
+from bot.rules.ground.war import War
 from bot.rules.ground.wording import tallied
 from bot.rules.kind import Order
 from bot.rules.optional import ROLL, Entered

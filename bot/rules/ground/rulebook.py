@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from bot.rules.forces.formations import UPKEEP_PERCENT
 from bot.rules.ground.goal import keeps_score, scoring
+from bot.rules.ground.parts import Battles, Pace
 from bot.rules.ground.turn import RECOVERS_ON
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import Battles, Pace, War
+from bot.rules.ground.war import War
 from bot.rules.kind import Topic
 from bot.rules.text import counted, listed
 

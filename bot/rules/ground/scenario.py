@@ -15,8 +15,9 @@ from bot.rules.forces.worlds import personnel
 from bot.rules.ground import fog
 from bot.rules.ground.geography import NEUTRAL, points_of, region_named, regions_of
 from bot.rules.ground.markers import house_pools
+from bot.rules.ground.parts import Defeat, Element, Pace, Point, Region, Role, Side, Unit
 from bot.rules.ground.scenario_file import Scenario, SideEntry, UnitEntry
-from bot.rules.ground.war import ORBIT, REAR, Defeat, Element, Pace, Point, Region, Role, Side, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.limits import check_count
 from bot.rules.reading.names import check_names
 from bot.rules.tables import Tables

@@ -10,7 +10,8 @@ from bot.rules.forces.army import Army, RollThem
 from bot.rules.forces.formations import Formation
 from bot.rules.forces.worlds import MOST_PEOPLE
 from bot.rules.ground.economy import MOST_TREASURY, WEEKS_A_YEAR
-from bot.rules.ground.war import TABLE_POINTS, Aim, Battles, Pace, Role
+from bot.rules.ground.parts import Aim, Battles, Pace, Role
+from bot.rules.ground.war import TABLE_POINTS
 from bot.rules.tables.schema import POINT_TYPES
 
 MOST_GARRISON = limits.ELEMENTS // limits.POINTS

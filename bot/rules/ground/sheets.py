@@ -7,7 +7,9 @@ from bot.rules.dice.stream import Dice, Recorded
 from bot.rules.ground import decision, markers
 from bot.rules.ground.battle import Party, advantages
 from bot.rules.ground.missions import FORTIFIED_COVER
-from bot.rules.ground.war import ORBIT, Force, Mission, Offer, OpenMission, Point, Table, Unit, War, in_rp
+from bot.rules.ground.parts import Mission, Point, Unit
+from bot.rules.ground.pauses import Force, Offer, OpenMission, Table
+from bot.rules.ground.war import ORBIT, War, in_rp
 from bot.rules.ground.wording import named, tallied
 from bot.rules.kind import Row, Section, View
 from bot.rules.optional import Contest

@@ -8,7 +8,8 @@ from bot.rules.forces.formations import Formation, formation_of
 from bot.rules.forces.sheet import sheet_of
 from bot.rules.forces.worlds import HIGHEST_TECH, most_units
 from bot.rules.ground.edit_values import tables_of
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.war import War
 
 _USUAL_TECH = 3
 

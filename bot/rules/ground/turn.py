@@ -13,9 +13,11 @@ from bot.rules.ground.fighting import Fighting
 from bot.rules.ground.landings import Landing, land
 from bot.rules.ground.legal import Verb
 from bot.rules.ground.missions import Attempt
+from bot.rules.ground.parts import Battles, Defeat, Mission, Pace, Readiness, Unit
+from bot.rules.ground.pauses import OpenMission, Pause
 from bot.rules.ground.regions import fallen_back
 from bot.rules.ground.sheets import contests, with_markers
-from bot.rules.ground.war import ORBIT, REAR, Battles, Defeat, Mission, OpenMission, Pace, Pause, Readiness, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 from bot.rules.kind import WHOLE_SIDE, Order, Orders
 from bot.rules.optional import clears_the_way
 from bot.rules.picture import Arrow

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from bot.rules.ground.economy import cost, upkeep
 from bot.rules.ground.fog import last_seen
-from bot.rules.ground.war import Readiness, Sighting, Unit, War
+from bot.rules.ground.parts import Readiness, Sighting, Unit
+from bot.rules.ground.war import War
 from bot.rules.ground.wording import whereabouts
 from bot.rules.kind import Row, Section
 from bot.rules.tables.schema import Ability

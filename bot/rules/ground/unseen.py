@@ -6,7 +6,8 @@ from itertools import cycle, islice
 
 from bot.rules import limits
 from bot.rules.ground.fog import in_sight, regions_glimpsed
-from bot.rules.ground.war import REAR, Point, Unit, War
+from bot.rules.ground.parts import Point, Unit
+from bot.rules.ground.war import REAR, War
 from bot.rules.text import listed
 
 _ROUNDED_DOWN_BY = 1.6

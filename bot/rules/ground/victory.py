@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.rules.ground.economy import builds_of
-from bot.rules.ground.war import REAR, Defeat, Ending, Point, Role, Side, War
+from bot.rules.ground.parts import Defeat, Point, Role, Side
+from bot.rules.ground.war import REAR, Ending, War
 
 TURNS_IN_A_ROW = 3
 """How long an invader may hold no point, and how long it must hold all its objectives."""

@@ -8,8 +8,10 @@ from bot.rules.ground.catalogue import catalogue
 from bot.rules.ground.deployment import Deployment
 from bot.rules.ground.economy import BUILD, build_of, refit_for
 from bot.rules.ground.legal import STRIKES, Verb, legal_orders, orderable
+from bot.rules.ground.parts import Aim, Point, Unit
+from bot.rules.ground.pauses import Pause
 from bot.rules.ground.regions import can_reach
-from bot.rules.ground.war import ORBIT, Aim, Pause, Point, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, War, in_rp
 from bot.rules.ground.wording import describe, position, tallied, worth
 from bot.rules.kind import CANCEL, Guide, Order, Row
 from bot.rules.text import counted

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import STRIKES, Verb
-from bot.rules.ground.war import Mission
+from bot.rules.ground.parts import Mission
 from bot.rules.reading.english import FIGURE
 from bot.rules.reading.terms import REST, Role, Term, part, phrases, shape, values
 from bot.rules.reading.vocabulary import Vocabulary

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from bot.rules.ground.economy import BUILD, build_of
 from bot.rules.ground.legal import ATTACKS, STRIKES, Verb, razes
-from bot.rules.ground.war import ORBIT, REAR, Build, Ending, Point, Sighting, Unit, War, number_in
+from bot.rules.ground.parts import Build, Point, Sighting, Unit
+from bot.rules.ground.war import ORBIT, REAR, Ending, War, number_in
 from bot.rules.kind import Order
 from bot.rules.text import listed
 

@@ -14,7 +14,7 @@ _JOINERS = r"[;+&，、\n]|(?<![0-9]),|,(?![0-9]{3}(?![0-9]))|\bplus\b|(?<!hundr
 _TIMES = re.compile(r"^x(?=[0-9]+$)|(?<=[0-9])x$")
 
 
-class Word(NamedTuple):
+class ListWord(NamedTuple):
     role: str
     text: str
     gap: str
@@ -32,7 +32,7 @@ def stretches(text: str, joiners: str = "") -> list[tuple[str, str]]:
     return list(zip(pieces[::2], pieces[1::2], strict=True))
 
 
-def words_of(stretch: str) -> Iterator[Word]:
+def words_of(stretch: str) -> Iterator[ListWord]:
     """Read a stretch as counts and other words. A count is one word, however many it takes to write."""
     found, at = tokens(stretch), 0
     spelt = [_TIMES.sub("", token.word) for token in found]
@@ -44,10 +44,10 @@ def words_of(stretch: str) -> Iterator[Word]:
                 end += 1
             text = " ".join(token.word for token in found[at:end])
             times = bool(re.search(r"(?<![a-z])x|[×*]", first.gap + text + found[end].gap))
-            yield Word(COUNT, text, first.gap, first.start, found[end - 1].end, count.value, times)
+            yield ListWord(COUNT, text, first.gap, first.start, found[end - 1].end, count.value, times)
             at = end
         else:
-            yield Word(NAME, first.word, first.gap, first.start, first.end)
+            yield ListWord(NAME, first.word, first.gap, first.start, first.end)
             at += 1
 
 
@@ -71,6 +71,6 @@ def entries(text: str) -> Iterator[tuple[int | None, str]]:
             yield None, stretch.strip()
 
 
-def _stands_apart(word: Word, stretch: str) -> bool:
+def _stands_apart(word: ListWord, stretch: str) -> bool:
     """Tell a count from the number in "-1", "AT-4" or "One-eyed Jack"."""
     return stretch[: word.start][-1:] in " ×*(" and stretch[word.end :][:1] in " ×*)"

@@ -18,7 +18,7 @@ from bot.render.pictures.drawing.margins import (
     KEY_LINE,
     KEY_TYPE,
     PLAIN,
-    KeyLine,
+    KeyEntry,
     arrow_entry,
     draw_key,
     draw_title,
@@ -131,23 +131,23 @@ def _limit(board: Map) -> str:
     return f"of {board.turn_limit}" if board.turn_limit else ""
 
 
-def _entry(name: str, side: Livery) -> KeyLine:
+def _entry(name: str, side: Livery) -> KeyEntry:
     if swatch := {_ROAD: SAND, _LONG_ROAD: CLAY, _NEUTRAL: NEUTRAL, _FOG: FOG}.get(name):
         height = 14 if name in (_ROAD, _LONG_ROAD) else 26
-        return KeyLine(name, lambda pen, x, y: pen.slab(Box(x, y - height / 2, 40, height), swatch, 5), 50)
+        return KeyEntry(name, lambda pen, x, y: pen.slab(Box(x, y - height / 2, 40, height), swatch, 5), 50)
     if name.endswith(_HOLLOW):
-        return KeyLine(name, _draw_hollow, 50)
+        return KeyEntry(name, _draw_hollow, 50)
     match name:
         case "won" | "repulsed" | "attack to come":
             return arrow_entry(name, won=name != "repulsed")
         case "readiness":
-            return KeyLine(name, lambda pen, x, y: readiness(pen, Box(x, y - 4, 66, 10), 3, PAPER, NIGHT), 76)
+            return KeyEntry(name, lambda pen, x, y: readiness(pen, Box(x, y - 4, 66, 10), 3, PAPER, NIGHT), 76)
         case "first owner":
-            return KeyLine(name, lambda pen, x, y: side.badge(pen, (x + 12, y), 12))
+            return KeyEntry(name, lambda pen, x, y: side.badge(pen, (x + 12, y), 12))
         case "bombarded":
-            return KeyLine(name, lambda pen, x, y: burst(pen, (x + 12, y), PLAIN, 13))
+            return KeyEntry(name, lambda pen, x, y: burst(pen, (x + 12, y), PLAIN, 13))
     sign = SIGNS.get({_VALUE: "value", _MONEY: "money"}.get(name, name))
-    return sign_entry(name, sign) if sign else KeyLine(name, lambda pen, x, y: None, 0)
+    return sign_entry(name, sign) if sign else KeyEntry(name, lambda pen, x, y: None, 0)
 
 
 def _draw_hollow(pen: Pen, x: float, y: float) -> None:

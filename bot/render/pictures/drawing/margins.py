@@ -29,7 +29,7 @@ def draw_title(pen: Pen, title: str, date: tuple[str, str], ending: str | None, 
     pen.text((MARGIN, 90), words, 30, GOLD if ending else MIST, room=WIDTH - 200, bold=bool(ending))
 
 
-class KeyLine(NamedTuple):
+class KeyEntry(NamedTuple):
     name: str
     draw: Callable[[Pen, float, float], None]
     """Draws the sign, given its left and its middle."""
@@ -40,16 +40,16 @@ class KeyLine(NamedTuple):
         return self.room + length(self.name, KEY_TYPE, False) + _KEY_GAP
 
 
-def sign_entry(name: str, sign: tuple[Outline, ...]) -> KeyLine:
-    return KeyLine(name, lambda pen, x, y: pen.shape((x + 13, y), sign, 12, PAPER))
+def sign_entry(name: str, sign: tuple[Outline, ...]) -> KeyEntry:
+    return KeyEntry(name, lambda pen, x, y: pen.shape((x + 13, y), sign, 12, PAPER))
 
 
-def arrow_entry(name: str, *, won: bool) -> KeyLine:
-    return KeyLine(name, lambda pen, x, y: draw_branches(pen, [[(x + 6, y), (x + 64, y)]], PLAIN, won, 0.66), 76)
+def arrow_entry(name: str, *, won: bool) -> KeyEntry:
+    return KeyEntry(name, lambda pen, x, y: draw_branches(pen, [[(x + 6, y), (x + 64, y)]], PLAIN, won, 0.66), 76)
 
 
-def key_lines(entries: Sequence[KeyLine]) -> list[list[KeyLine]]:
-    lines: list[list[KeyLine]] = [[]]
+def key_lines(entries: Sequence[KeyEntry]) -> list[list[KeyEntry]]:
+    lines: list[list[KeyEntry]] = [[]]
     for entry in entries:
         if sum(each.width for each in (*lines[-1], entry)) > WIDTH - 2 * MARGIN + _KEY_GAP:
             lines.append([])
@@ -57,7 +57,7 @@ def key_lines(entries: Sequence[KeyLine]) -> list[list[KeyLine]]:
     return lines
 
 
-def draw_key(pen: Pen, lines: Sequence[Sequence[KeyLine]], y: float) -> None:
+def draw_key(pen: Pen, lines: Sequence[Sequence[KeyEntry]], y: float) -> None:
     for line in lines:
         x = (WIDTH + _KEY_GAP - sum(entry.width for entry in line)) / 2
         for entry in line:

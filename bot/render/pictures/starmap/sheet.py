@@ -5,7 +5,7 @@ from bot.render.core.markup import clip
 from bot.render.pictures.canvas import can_draw
 from bot.render.pictures.drawing.margins import (
     KEY_LINE,
-    KeyLine,
+    KeyEntry,
     arrow_entry,
     draw_key,
     draw_title,
@@ -54,20 +54,20 @@ def _draw_standings(pen: Pen, stars: StarMap, layout: Layout) -> None:
     pen.text((x + 30, y - 1), "The net is up" if stars.net else "The net is down", 32, colour)
 
 
-def _key(stars: StarMap) -> list[KeyLine]:
+def _key(stars: StarMap) -> list[KeyEntry]:
     """List the key's entries. It explains only what is on this month's map, so that it stays small."""
     shown = [fact for square in stars.squares for fact in facts(square)]
     signs = {"capital", "ships", "troops", *(fact.sign for fact in shown), *(each.worth for each in stars.squares)}
     entries = [sign_entry(name, sign) for name, sign in SIGNS.items() if name in signs]
     if any(fact.number is None for fact in shown):
-        entries.append(KeyLine("unseen", lambda pen, x, y: draw_unseen(pen, (x + 15, y)), 40))
+        entries.append(KeyEntry("unseen", lambda pen, x, y: draw_unseen(pen, (x + 15, y)), 40))
     if len({square.rebel for square in stars.squares}) > 1:
-        entries.append(KeyLine("border", lambda pen, x, y: pen.slab(Box(x, y - 5, 44, 10), PAPER, 5), 54))
+        entries.append(KeyEntry("border", lambda pen, x, y: pen.slab(Box(x, y - 5, 44, 10), PAPER, 5), 54))
     if stars.thrusts:
         entries += [arrow_entry("won", won=True), arrow_entry("beaten off", won=False)]
     return entries + [_command_entry(name, command) for command, name in enumerate(stars.commands)]
 
 
-def _command_entry(name: str, command: int) -> KeyLine:
+def _command_entry(name: str, command: int) -> KeyEntry:
     words = clip(name, _LONGEST_COMMAND) if can_draw(name) else f"Command {command + 1}"
-    return KeyLine(words, lambda pen, x, y: pen.slab(Box(x, y - 12, 34, 24), command_colour(command), 4), 44)
+    return KeyEntry(words, lambda pen, x, y: pen.slab(Box(x, y - 12, 34, 24), command_colour(command), 4), 44)

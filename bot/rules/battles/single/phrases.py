@@ -8,7 +8,7 @@ from bot.rules.battles.single.names import NAMES, SIZES, Meaning, Unit, singular
 from bot.rules.battles.single.puzzles import QUALITY_HINT
 from bot.rules.battles.single.words import QUALITY, SKILL, force_words
 from bot.rules.errors import Refusal
-from bot.rules.reading.counted import COUNT, NAME, Word, stretches
+from bot.rules.reading.counted import COUNT, NAME, ListWord, stretches
 from bot.rules.text import quoted
 
 # Between two joiners, as roles: one group, or several whose counts all come first or all come last.
@@ -75,11 +75,11 @@ def _opened(text: str) -> int:
     return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
 
 
-def _shape(words: Sequence[Word]) -> str:
+def _shape(words: Sequence[ListWord]) -> str:
     return "".join(word.role for word in words)
 
 
-def _share(skill: Word, phrases: list[Phrase], *, across: bool) -> None:
+def _share(skill: ListWord, phrases: list[Phrase], *, across: bool) -> None:
     """Give a skill that stands alone to the groups before it, back to the last skill or semicolon."""
     start, whole = len(phrases) - 1, not skill.text.startswith("skill")
     if phrases[start].skill is not None:
@@ -95,7 +95,7 @@ def _share(skill: Word, phrases: list[Phrase], *, across: bool) -> None:
         phrase.skill = skill.number
 
 
-def _divided(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+def _divided(words: Sequence[ListWord]) -> Iterator[Sequence[ListWord]]:
     shape, typed = _shape(words), quoted(" ".join(word.text for word in words))
     for pattern in _SHAPES:
         if re.fullmatch(f"(?:{pattern})+", shape):
@@ -115,7 +115,7 @@ def _divided(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
         raise Refusal(f"I cannot tell how {typed} divides into groups. Put a comma between them, or leave out a word.")
 
 
-def _phrase(words: Sequence[Word], joiners: set[str]) -> Phrase:
+def _phrase(words: Sequence[ListWord], joiners: set[str]) -> Phrase:
     by_role = {word.role: word for word in words}
     name, count, skill = by_role[NAME], by_role.get(COUNT), by_role.get(SKILL)
     meaning, typed = NAMES[singular(name.text)], quoted(name.text)

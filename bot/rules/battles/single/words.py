@@ -7,7 +7,7 @@ from bot.rules.battles.single import limits
 from bot.rules.battles.single.names import NAMES, singular
 from bot.rules.battles.single.puzzles import QUALITIES, puzzle
 from bot.rules.errors import Refusal
-from bot.rules.reading.counted import COUNT, NAME, Word, words_of
+from bot.rules.reading.counted import COUNT, NAME, ListWord, words_of
 from bot.rules.reading.numbers import NUMBER_WORDS, ORDINALS
 from bot.rules.text import plain, quoted
 
@@ -73,7 +73,7 @@ def reworded(text: str) -> str:
     return _BY_SIZE.sub(lambda found: f"s including {found[1].replace('+', ',')} +", text)
 
 
-def force_words(stretch: str) -> list[Word]:
+def force_words(stretch: str) -> list[ListWord]:
     """Read a stretch between two joiners. A name is one word, and so is a skill with its number."""
     words, read = [word for word in words_of(stretch) if word.text != "x"], []
     while words:

@@ -11,7 +11,8 @@ from bot.rules.ground.edit_values import Changed
 from bot.rules.ground.edits import SYNONYMS
 from bot.rules.ground.lobby import places, sides
 from bot.rules.ground.lobby.writing import write_back
-from bot.rules.ground.war import Battles, Pace, Unit, War
+from bot.rules.ground.parts import Battles, Pace, Unit
+from bot.rules.ground.war import War
 
 _PACES, _BATTLES, _ON = tuple(map(str, Pace)), tuple(map(str, Battles)), ("off", "on")
 

@@ -14,10 +14,11 @@ from bot.rules.ground import edit_points, edit_regions
 from bot.rules.ground.edit_values import NONE, Changed, is_alone, new_name, parts
 from bot.rules.ground.lobby.sides import free_names
 from bot.rules.ground.lobby.writing import write_back
+from bot.rules.ground.parts import Point, Region
 from bot.rules.ground.points import RolledPoint
 from bot.rules.ground.regions import distances
 from bot.rules.ground.scenario_file import MOST_GARRISON
-from bot.rules.ground.war import REAR, Point, Region, War
+from bot.rules.ground.war import REAR, War
 from bot.rules.limits import check_count
 from bot.rules.text import counted, fold, listed
 

@@ -17,9 +17,10 @@ from bot.rules.forces.worlds import ordinal
 from bot.rules.ground.economy import WEEKS_A_MONTH, cost
 from bot.rules.ground.edit_values import NONE, Changed, home_region, side_named, with_side, without_trespassers
 from bot.rules.ground.lobby.writing import write_back
+from bot.rules.ground.parts import Defeat
 from bot.rules.ground.points import place_names
 from bot.rules.ground.scenario_file import MOST_INCOME, Scenario
-from bot.rules.ground.war import Defeat, War
+from bot.rules.ground.war import War
 from bot.rules.limits import check_count
 from bot.rules.reading.names import check_names
 from bot.rules.text import clean_name, fold, listed

@@ -7,9 +7,10 @@ from bot.rules.drafting import Draft
 from bot.rules.errors import Refusal
 from bot.rules.ground.edit_values import usual_garrison
 from bot.rules.ground.geography import means_neutral
+from bot.rules.ground.parts import Defeat, Point, Unit
 from bot.rules.ground.regions import friendly_regions
 from bot.rules.ground.survivors import entry_of, forces_of
-from bot.rules.ground.war import ORBIT, REAR, Defeat, Point, Unit, War
+from bot.rules.ground.war import ORBIT, REAR, War
 
 Entry = dict[str, Any]
 _OF_THE_WAR = ("title", "turn_limit", "score_to_win", "turn_weeks", "battles", "table_points")

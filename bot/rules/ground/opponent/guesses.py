@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.ground.fog import regions_glimpsed, regions_in_sight, roughly
-from bot.rules.ground.war import GARRISON_ELEMENT, REAR, Unit, War, in_rp
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.war import GARRISON_ELEMENT, REAR, War, in_rp
 
 _MOST_IN_A_REGION = 3
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from bot.rules.ground.legal import Verb
 from bot.rules.ground.opponent.model import NOBODY, together
 from bot.rules.ground.opponent.plans import Plan, Planner
-from bot.rules.ground.war import REAR, Readiness
+from bot.rules.ground.parts import Readiness
+from bot.rules.ground.war import REAR
 
 _WAYS_ROUND = 2
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from bot.rules.ground.economy import refit_for
 from bot.rules.ground.officers import NO_BONUS, Bonus
-from bot.rules.ground.war import ORBIT, Element, Readiness, Unit, War
+from bot.rules.ground.parts import Element, Readiness, Unit
+from bot.rules.ground.war import ORBIT, War
 
 _LANDING = 2
 _STRIKE = 5.5

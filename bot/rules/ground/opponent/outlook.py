@@ -7,8 +7,9 @@ from bot.rules.ground.opponent import model
 from bot.rules.ground.opponent.model import Force
 from bot.rules.ground.opponent.plans import Plan
 from bot.rules.ground.opponent.race import LAST_TURNS, Race
+from bot.rules.ground.parts import Defeat, Point, Role
 from bot.rules.ground.victory import TURNS_IN_A_ROW
-from bot.rules.ground.war import ORBIT, Defeat, Point, Role, War
+from bot.rules.ground.war import ORBIT, War
 
 # Values are in armies: 1 is the worth of an average team's units.
 _ANY_POINT = 0.03

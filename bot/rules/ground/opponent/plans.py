@@ -9,7 +9,8 @@ from bot.rules.ground.landings import Lift
 from bot.rules.ground.legal import Verb
 from bot.rules.ground.opponent.model import NOBODY, Force, together, unit_force
 from bot.rules.ground.opponent.theatre import Theatre
-from bot.rules.ground.war import ORBIT, REAR, Readiness, Unit
+from bot.rules.ground.parts import Readiness, Unit
+from bot.rules.ground.war import ORBIT, REAR
 
 _RESTS_ABOVE = (0.01, 0.1, 0.1, 0.2, 0.2, 9.0)
 """The thresholds that a plan picks from. A unit recovers if that would add more than this share to its worth."""

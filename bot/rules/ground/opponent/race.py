@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from math import sqrt
 
+from bot.rules.ground.parts import Aim, Role
 from bot.rules.ground.victory import banked, score
-from bot.rules.ground.war import Aim, Role, War
+from bot.rules.ground.war import War
 
 LAST_TURNS = 4
 """The number of last turns over which units lose their worth, as only the score counts at the end."""

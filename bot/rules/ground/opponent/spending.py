@@ -6,7 +6,8 @@ from bot.rules.forces.formations import Echelon
 from bot.rules.ground import economy, legal
 from bot.rules.ground.catalogue import muster_point, plain_infantry
 from bot.rules.ground.legal import Verb
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.war import War
 from bot.rules.kind import Order
 
 _REGIMENT = 3

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from bot.rules.ground.parts import Unit
 from bot.rules.ground.regions import distances, friendly_regions
-from bot.rules.ground.war import ORBIT, Unit, War
+from bot.rules.ground.war import ORBIT, War
 
 
 class Theatre:

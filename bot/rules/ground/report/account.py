@@ -13,6 +13,7 @@ from bot.rules.ground.bombardment import Bombardment
 from bot.rules.ground.economy import BUILD
 from bot.rules.ground.legal import STRIKES, Verb, is_asked, orderable
 from bot.rules.ground.missions import Attempt
+from bot.rules.ground.parts import Unit
 from bot.rules.ground.report.balances import balances
 from bot.rules.ground.report.costs import Hits, change, garrison_cost, unit_cost
 from bot.rules.ground.report.log import attempt_log, battle_log, bombardment_log, open_mission_log, recovery_log
@@ -21,7 +22,7 @@ from bot.rules.ground.report.outcome import outcome, so_far
 from bot.rules.ground.report.sightings import sightings
 from bot.rules.ground.report.telling import Telling, battle_title, tell
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.war import War
 from bot.rules.ground.wording import describe, named
 from bot.rules.kind import EVERYONE, WHOLE_SIDE, Event, Order, Orders, side_audience
 from bot.rules.text import counted

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from bot.rules.ground.fire import GARRISON, Fighter, Shot
-from bot.rules.ground.war import Unit, War, in_rp
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.war import War, in_rp
 from bot.rules.ground.wording import tallied
 from bot.rules.text import counted
 

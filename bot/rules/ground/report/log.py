@@ -7,8 +7,10 @@ from bot.rules.ground.battle import Battle, DecisionRoll, Party
 from bot.rules.ground.bombardment import Bombardment
 from bot.rules.ground.decision import DIE
 from bot.rules.ground.fire import Fighter, Shot
+from bot.rules.ground.parts import Unit
+from bot.rules.ground.pauses import OpenMission
 from bot.rules.ground.turn import RECOVERS_ON, Recovery
-from bot.rules.ground.war import ORBIT, REAR, OpenMission, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, REAR, War, in_rp
 from bot.rules.text import counted
 
 

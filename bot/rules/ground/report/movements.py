@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from bot.rules.ground.parts import Unit
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.war import REAR, Unit
+from bot.rules.ground.war import REAR
 from bot.rules.ground.wording import named
 from bot.rules.kind import Event
 from bot.rules.text import some_of

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from bot.rules.ground import fog
 from bot.rules.ground.bombardment import Bombardment
+from bot.rules.ground.parts import Unit
 from bot.rules.ground.turn import Turn
-from bot.rules.ground.war import Unit, War
+from bot.rules.ground.war import War
 from bot.rules.ground.wording import named
 from bot.rules.kind import Event
 

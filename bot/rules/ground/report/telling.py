@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.rules.ground.battle import Battle, DecisionRoll, Party
+from bot.rules.ground.parts import Readiness, Unit
 from bot.rules.ground.report.costs import Hits, change, garrison_cost, unit_cost
-from bot.rules.ground.war import ORBIT, Readiness, Unit, War, in_rp
+from bot.rules.ground.war import ORBIT, War, in_rp
 from bot.rules.ground.wording import named
 from bot.rules.text import capitalised, counted, listed
 
