@@ -4,9 +4,8 @@ import itertools
 from datetime import UTC, datetime
 
 from bot.rules import states
-from bot.services import Services
 from bot.services.core.actor import Actor
-from tests.shortcuts import share_compiled_statements
+from tests.shortcuts import quick_services
 from tests.table import seeds
 
 MOD, ALICE, BOB, CHANNEL = 1, 2, 3, 9
@@ -16,8 +15,7 @@ class Club:
     def __init__(self, url):
         self.now = datetime(2026, 1, 1, tzinfo=UTC)
         self.ids = itertools.count(1000)
-        self.services = Services(url, lambda: self.now, seeds())
-        share_compiled_statements(self.services.transactions.database)
+        self.services = quick_services(url, lambda: self.now, seeds())
 
     def actor(self, user, channel=CHANNEL, *, manages=False):
         return Actor(user, 1, channel, next(self.ids), self.now, manages)

@@ -7,6 +7,7 @@ changes how work interleaves.
 import asyncio
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import lru_cache
 from unittest.mock import patch
 
 from simcord._runtime import _BOT_SCOPE
@@ -14,6 +15,7 @@ from sqlalchemy import event
 from sqlalchemy.dialects.sqlite.aiosqlite import SQLiteDialect_aiosqlite
 
 from bot.jobs import Jobs
+from bot.render.pictures import files
 from bot.services import Services
 from bot.services.core.transactions import Duty
 from bot.worker import HEAVY, PLAY
@@ -22,18 +24,16 @@ _COMPILED = {}
 # Each engine has a dialect of its own, which is a part of the key to its compiled statements.
 SQLiteDialect_aiosqlite.__hash__ = lambda _: 0
 SQLiteDialect_aiosqlite.__eq__ = lambda one, other: type(one) is type(other)
+# Most tests begin with the same boards.
+files._remembered = lru_cache(64)(files._remembered.__wrapped__)
 
 
-def share_compiled_statements(database):
-    if not database.is_shared:
-        for engine in (database._writer.sync_engine, database._reader.sync_engine):
-            engine._compiled_cache = _COMPILED
-
-
-def _services(*arguments):
+def quick_services(*arguments):
+    """Make the services. On SQLite they share their compiled statements, and do not wait for the disk."""
     services = Services(*arguments)
-    share_compiled_statements(database := services.transactions.database)
-    event.listen(database._writer.sync_engine, "connect", lambda new, _: new.execute("PRAGMA synchronous=OFF"))
+    if not (database := services.transactions.database).is_shared:
+        database._writer.sync_engine._compiled_cache = database._reader.sync_engine._compiled_cache = _COMPILED
+        event.listen(database._writer.sync_engine, "connect", lambda new, _: new.execute("PRAGMA synchronous=OFF"))
     return services
 
 
@@ -70,7 +70,7 @@ def taken(env, settings, *, threads):
     if not settings.database_url.startswith("sqlite"):
         yield
         return
-    with patch("bot.client.Services", _services), patch("bot.client.Jobs", _jobs):
+    with patch("bot.client.Services", quick_services), patch("bot.client.Jobs", _jobs):
         yield
     if not threads:
         _leave_out_threads(env.bot.services.transactions.database)

@@ -1,4 +1,4 @@
-"""A newcomer plays `warturn practice` in Chromium. A picture of each step is left in the test's `tmp_path`."""
+"""A newcomer plays `warturn practice` in Chromium. If it fails, its `tmp_path` has a picture of each step."""
 
 import itertools
 import os

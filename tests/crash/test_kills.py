@@ -50,7 +50,7 @@ async def test_sigterm_ends_it_cleanly_whatever_it_is_waiting_for(rig):
     await rig.start()
     await rig.settle()
     assert audit(rig)["turns resolved"]
-    assert b" ERROR " not in rig.log and b"Traceback" not in rig.log
+    assert b" ERROR " not in rig.log and b"Traceback" not in rig.log, rig.log.decode()
 
 
 async def test_letters_a_private_picture_and_a_gift_cut_off_by_a_kill_arrive_once(linux, tmp_path):

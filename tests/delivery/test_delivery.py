@@ -108,7 +108,7 @@ async def test_the_deadline_never_closes_a_turn_that_was_not_announced(war):
 
 
 async def test_a_blocked_post_holds_up_no_other(war):
-    war.fail("POST", path(war.channel), 400, 200000, times=1)
+    war.fail("POST", path(war.channel), 400, 200000, times=2)
     await both_ready(war)
     assert "Turn 2 is open" in war.text()
     assert "AutoMod" in war.mod.dms_since(0)

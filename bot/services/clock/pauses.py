@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from bot.rules.errors import Refusal
 from bot.services.clock.deadlines import read_moment
@@ -16,11 +16,13 @@ from bot.services.core.moderators import moderated_game
 from bot.services.core.notices import Said
 from bot.services.core.recording import note_act, record_act
 from bot.services.core.transactions import Transactions, Work
+from bot.storage.database import table_of
 from bot.storage.models import Campaign, Heartbeat, Phase, Window
 
 _LEAST_GIVEN_BACK = timedelta(hours=1)
 _LONGEST_SILENCE = timedelta(minutes=70)
 """A longer time without a heartbeat counts as an outage. A bot that is listening beats at least hourly."""
+_LAST_BEAT, _NEW_BEAT = select(Heartbeat.at), update(table_of(Heartbeat))
 
 
 class Pauses:
@@ -82,9 +84,12 @@ async def announce_deadline(game: Game, why: str, by: int | None = None) -> None
 
 async def beat(work: Work, heard_at: datetime) -> None:
     # An outage need not end in a restart: a connection can resume, and a host can wake from sleep.
-    last = await work.session.scalar(select(Heartbeat.at))
+    last = await work.session.scalar(_LAST_BEAT)
     if last and work.now - last > _LONGEST_SILENCE:
         await give_back_lost_time(work)
+    if last:
+        await work.session.execute(_NEW_BEAT, {"at": heard_at})
+        return
     insert = work.transactions.database.insert(Heartbeat).values(id=1, at=heard_at)
     await work.session.execute(insert.on_conflict_do_update(index_elements=[Heartbeat.id], set_={"at": heard_at}))
 

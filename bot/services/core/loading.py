@@ -14,20 +14,17 @@ _GAMES = (
     .join(Snapshot, Snapshot.id == Campaign.snapshot_id)
     .outerjoin(Window, Window.id == Campaign.window_id)
 )
-
-
 _GAME = _GAMES.where(Campaign.id == bindparam("campaign"))
-
-
 _LOCK = select(Campaign.id).where(Campaign.id == bindparam("campaign")).with_for_update(key_share=True)
-
-
+_HERE = (
+    select(Campaign.id)
+    .where(Campaign.channel_id == bindparam("channel"))
+    .order_by(Campaign.stage == Stage.ENDED, Campaign.arrival.desc())
+    .limit(1)
+)
+_LOCK_HERE = _HERE.with_for_update(key_share=True)
 _PLAYS = (Seat.user_id == bindparam("user")) & (Seat.seating == Seating.SEATED) & (Campaign.stage == Stage.RUNNING)
-
-
 _PLAYED = _GAMES.add_columns(Seat).join(Seat, Seat.campaign_id == Campaign.id).where(_PLAYS).order_by(Campaign.id)
-
-
 _LOCK_PLAYED = (
     select(Campaign.id).join(Seat).where(_PLAYS).order_by(Campaign.id).with_for_update(key_share=True, of=Campaign)
 )
@@ -50,9 +47,7 @@ async def _load(work: Work, campaign_id: int) -> Game | None:
 
 async def game_in(work: Work, channel_id: int) -> Game | None:
     """Load the channel's campaign, or its last one if that is over."""
-    here = select(Campaign.id).where(Campaign.channel_id == channel_id)
-    first = here.order_by(Campaign.stage == Stage.ENDED, Campaign.arrival.desc()).limit(1)
-    campaign_id = await work.session.scalar(first.with_for_update(key_share=True) if work.writes else first)
+    campaign_id = await work.session.scalar(_LOCK_HERE if work.writes else _HERE, {"channel": channel_id})
     return await _load(work, campaign_id) if campaign_id else None
 
 
