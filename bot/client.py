@@ -65,6 +65,11 @@ class Warturn(commands.Bot):
         with refusing_storage_faults():
             await self.jobs.start()
 
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        """Drop an event that comes after the close, as discord.py's `ready` does if the bot stops just as it starts."""
+        if self.loop is not discord.utils.MISSING:
+            super().dispatch(event_name, *args, **kwargs)
+
     async def on_message(self, message: discord.Message, /) -> None:
         """Do nothing, because there are no prefix commands. The DM cog has its own listener."""
 

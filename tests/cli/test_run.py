@@ -8,6 +8,7 @@ import pytest
 from aiohttp import web
 from sqlalchemy import Engine, event
 
+from bot.client import create_bot
 from bot.rules.errors import Refusal
 from bot.services.hosting.database import only_process
 from bot.settings import Settings
@@ -117,6 +118,15 @@ async def test_once_connected_it_logs_an_invite_with_just_the_permissions_it_nee
         attach_files=True,
         read_message_history=True,
     )
+
+
+async def test_an_event_that_comes_after_a_stop_is_dropped(caplog):
+    caplog.set_level(logging.INFO, "bot.client")
+    async with create_bot(Settings()) as bot:
+        pass
+    bot.dispatch("ready")
+    await asyncio.sleep(0)
+    assert "Invite" not in caplog.text
 
 
 @pytest.mark.parametrize("statement", ["CREATE TABLE campaigns", "UPDATE players"])
