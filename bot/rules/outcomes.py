@@ -2,13 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.rules import proof
 from bot.rules.dice.stream import Dice
-from bot.rules.kind import EVERYONE, Goal, Guide, Kind, Next, Orders, View
+from bot.rules.kind import EVERYONE, Goal, Guide, Kind, Next, Order, Orders, View
 from bot.rules.picture import Picture
 from bot.rules.states import NewState, Viewer, board, briefing, goal, sealed, situation
+
+
+class SideScreen(NamedTuple):
+    view: View
+    guide: Guide
+    goal: Goal
+    map: Picture | None
+    repeatable: Order | None
+    """One of the orders just resolved that the side could give again."""
 
 
 @dataclass(frozen=True)
@@ -17,16 +26,18 @@ class Screens:
 
     board: View
     goal: Goal
-    briefings: dict[int, tuple[View, Guide, Goal, Picture | None]]
+    briefings: dict[int, SideScreen]
 
 
-def screens(public: Viewer, unread: frozenset[int]) -> Screens:
+def screens(public: Viewer, unread: frozenset[int], resolved: Mapping[int, Orders] | None = None) -> Screens:
     """Make the public's board, and a briefing for each side that is to give orders, unless nobody would read it."""
     now, shown = situation(public.kind_name, public.stored), public.apply(board)
     briefings = {}
     for side in () if now.at_table else set(now.awaited) - unread:
         own = replace(public, side=side)
-        briefings[side] = (*own.apply(briefing, side), (shown if own.known is public.known else own.apply(board)).map)
+        view, guide, aims = own.apply(briefing, side)
+        picture = (shown if own.known is public.known else own.apply(board)).map
+        briefings[side] = SideScreen(view, guide, aims, picture, own.repeatable((resolved or {}).get(side, {})))
     return Screens(shown, public.apply(goal, None), briefings)
 
 
@@ -58,5 +69,5 @@ def outcome(
     if "known" in after.fields or any(event.audience != EVERYONE for event in resolution.events):
         digests["told"] = proof.told_digest(events)
     situation(kind.name, after.stored, after.situation)
-    shown = screens(Viewer(kind.name, after.stored, None, kind.form.tidy(resolution.state)), unread)
+    shown = screens(Viewer(kind.name, after.stored, None, kind.form.tidy(resolution.state)), unread, orders)
     return Outcome(after, events, digests, resolution.next, shown)

@@ -116,10 +116,11 @@ class Viewer:
     def objection(self, order: Order) -> str | None:
         return style_of(self.kind).objection(self.kind, self.known, cast(int, self.side), order)
 
-    def can_repeat(self, earlier: Orders) -> bool:
-        """Say whether `same` would give the side any order. The first one that is tried usually settles it."""
+    def repeatable(self, earlier: Orders) -> Order | None:
+        """Return one of these orders that `same` would give the side, if there is any."""
         kind, style, side = self.kind, style_of(self.kind), cast(int, self.side)
-        return any(style.again(kind, self.known, side, {unit: order}, {}).orders for unit, order in earlier.items())
+        again = (each for unit, each in earlier.items() if style.again(kind, self.known, side, {unit: each}, {}).orders)
+        return next(again, None)
 
     def in_words(self, order: Order) -> str:
         """Tell an order outside its side's own sheet. Its key is shown only if it is a unit's code."""

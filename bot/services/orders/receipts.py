@@ -108,5 +108,5 @@ def _standing(
         in_at=draft.in_at if stance == "counting down" else None,
         others=tuple(status for side, status in enumerate(sides) if side != seat.side and status.state),
         goal=goal_with(viewer, known),
-        can_repeat=not known and viewer.can_repeat(last_turn),
+        can_repeat=not known and bool(viewer.repeatable(last_turn)),
     )

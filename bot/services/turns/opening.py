@@ -134,7 +134,7 @@ async def brief(game: Game, seat: Seat) -> None:
 
 def _briefing(game: Game, seat: Seat, screens: Screens, last_turn: Orders, news: str | None = None) -> dict[str, Any]:
     is_new = not last_turn or seat.briefed_for_window is None
-    view, guide, goal, picture = screens.briefings[seat.side]
+    view, guide, goal, picture, repeatable = screens.briefings[seat.side]
     briefing = Briefing(
         turn=game.turn_ref,
         side=game.sides[seat.side],
@@ -144,7 +144,7 @@ def _briefing(game: Game, seat: Seat, screens: Screens, last_turn: Orders, news:
         map=picture,
         maps=maps_for(game, seat.side),
         guide=guide if is_new else None,
-        can_repeat=game.seen_by(seat.side).can_repeat(last_turn),
+        can_repeat=repeatable in last_turn.values() or bool(game.seen_by(seat.side).repeatable(last_turn)),
     )
     return _opens(game, Address(True, seat.user_id), briefing, seat.id)
 
