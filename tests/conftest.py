@@ -1,13 +1,11 @@
+"""The fixtures import the bot themselves, since the process that only hands out the tests has no need of it."""
+
 import gc
 import logging
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-
-from tests.club import Club
-from tests.databases import copy_migrated, fresh_database
-from tests.table import open_table
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -35,6 +33,8 @@ def pytest_collection_finish():
 @pytest.fixture
 async def database_url(tmp_path):
     """An empty database: on PostgreSQL if WARTURN_TEST_POSTGRES names a server, and SQLite otherwise."""
+    from tests.databases import fresh_database
+
     async with fresh_database(tmp_path) as url:
         yield url
 
@@ -42,6 +42,8 @@ async def database_url(tmp_path):
 @pytest.fixture
 async def table(request, tmp_path):
     """A server with the bot, a moderator, Alice, Bob and a spectator."""
+    from tests.table import open_table
+
     async with open_table(tmp_path, threads=bool(request.node.get_closest_marker("threads"))) as table:
         yield table
 
@@ -62,6 +64,9 @@ def no_logged_faults(request, caplog):
 
 @pytest.fixture
 async def club(database_url):
+    from tests.club import Club
+    from tests.databases import copy_migrated
+
     copy_migrated(database_url)
     club = Club(database_url)
     await club.open()

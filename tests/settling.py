@@ -6,7 +6,7 @@ import simcord
 from simcord import _runtime, _settlement
 
 _settle = simcord.Env._settle_internal
-_POLL, _PATIENCE = 0.001, 1
+_POLL, _PATIENCE = 0.001, 10
 
 
 async def _settle_cheaply(env, timeout=None, idle=0.003, **more):
@@ -17,15 +17,22 @@ async def _settle_cheaply(env, timeout=None, idle=0.003, **more):
     loop = asyncio.get_running_loop()
     until = loop.time() + _PATIENCE
     _settlement._run_due_virtual_callbacks(env._settlement_state(), until)
-    while (loop._ready or _waits_for_a_thread(env)) and loop.time() < until:
-        await asyncio.sleep(0 if loop._ready else _POLL)
+    while loop.time() < until:
+        if loop._ready:
+            await asyncio.sleep(0)
+        elif env._work.executors:
+            await asyncio.wait(env._work.executors, timeout=until - loop.time())
+        elif _waits_for_its_database(env):
+            await asyncio.sleep(_POLL)
+        else:
+            break
     await _settle(env, timeout=max(timeout or 0, env.settle_timeout), idle=idle, **more)
 
 
-def _waits_for_a_thread(env):
+def _waits_for_its_database(env):
     services = getattr(env.bot, "services", None)
     engines = (services.transactions.database._writer, services.transactions.database._reader) if services else ()
-    return env._work.executors or any(engine.pool.checkedout() for engine in engines)
+    return any(engine.pool.checkedout() for engine in engines)
 
 
 def install():

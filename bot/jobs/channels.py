@@ -5,7 +5,6 @@ import discord
 from bot.jobs.errors import is_final
 from bot.rules.errors import Refusal
 from bot.rules.text import listed
-from bot.services.core.transactions import Address
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True, read_message_history=True
@@ -75,11 +74,9 @@ async def is_thread(client: discord.Client, channel_id: int) -> bool:
     return isinstance(client.get_channel(channel_id) or await client.fetch_channel(channel_id), discord.Thread)
 
 
-def may_embed(client: discord.Client, address: Address) -> bool:
+def may_embed(client: discord.Client, channel_id: int) -> bool:
     """Say whether the bot is known to be allowed an embed. Without Embed Links, Discord would drop it unannounced."""
-    if address.is_user:
-        return True
-    channel = client.get_channel(address.id)
+    channel = client.get_channel(channel_id)
     if channel is None or isinstance(channel, discord.abc.PrivateChannel) or channel.guild.me is None:
         return False
     is_orphan = isinstance(channel, discord.Thread) and channel.parent is None

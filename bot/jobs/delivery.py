@@ -173,17 +173,21 @@ class Delivery:
         messages, both = plain[parcel.chunks_sent :], None
         if opening and messages and only_opens(opening.notice()):
             both = joined(chunks[-1], await self._messages(opening))
-        if parcel.address.is_user:
-            is_too_many = parcel.type in (Briefing.tag, Report.tag)
-        else:
-            is_too_many = parcel.type == Report.tag and len(chunks) + bool(opening and not both) > _MOST_A_TURN
-        if is_too_many and not parcel.chunks_sent and may_embed(self._client, parcel.address):
+        if not parcel.chunks_sent and await self._embeds(parcel, len(chunks) + bool(opening and not both)):
             one, count = as_one(chunks)
             if count > 1:
                 return [_Message(one, f"{parcel.nonce}.e", count), *plain[count:]], False
         if opening and both:
             messages[-1] = _Message(both, f"{opening.nonce}.j")
         return messages, both is not None
+
+    async def _embeds(self, parcel: Parcel, messages: int) -> bool:
+        """Say whether a post that would take so many messages, with its opening, should go on in an embed."""
+        if parcel.address.is_user:
+            return parcel.type in (Briefing.tag, Report.tag)
+        if parcel.type != Report.tag or messages <= _MOST_A_TURN:
+            return False
+        return await self._outbox.settle_embeds(parcel, allowed=may_embed(self._client, parcel.address.id))
 
     async def _messages(self, parcel: Parcel) -> list[Post]:
         chunks = await self._rendered(parcel)

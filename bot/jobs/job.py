@@ -5,6 +5,7 @@ It runs when a commit wakes it or its next row is due, and survives any exceptio
 
 import asyncio
 import logging
+import math
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
@@ -44,7 +45,8 @@ class Job:
         self._stopped = False
         self._running: asyncio.Task[None] | None = None
         self._alarm: tasks.Loop[Any] | None = None
-        self._alarm_at: datetime | None = None
+        self._alarm_at = math.inf
+        """When the alarm goes off, by the loop's clock, which stands still while the host is suspended."""
         self.pass_at = discord.utils.utcnow()
         """When the pass that is under way began, or the next one should."""
         Job.live.add(self)
@@ -86,15 +88,15 @@ class Job:
     def _set_alarm(self, sleep: timedelta) -> None:
         self.pass_at = discord.utils.utcnow() + sleep
         # Most passes end long before their alarm. One that goes off too soon costs less than a new one each time.
-        if self._alarm_at and self._alarm_at <= self.pass_at:
+        if self._alarm_at <= (alarm_at := asyncio.get_running_loop().time() + sleep.total_seconds()):
             return
-        self._alarm_at = self.pass_at
+        self._alarm_at = alarm_at
 
         # This is a loop of discord.py's, and not a bare timer, so that the simulator's clock drives it too.
         @tasks.loop(seconds=sleep.total_seconds(), count=2)
         async def alarm() -> None:
             if alarm.current_loop:
-                self._alarm_at = None
+                self._alarm_at = math.inf
                 self.wake()
 
         if self._alarm:

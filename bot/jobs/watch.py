@@ -80,6 +80,9 @@ class Watch:
         try:
             return {each.id for each in await guild.query_members(user_ids=asked, limit=_MOST_ASKED, cache=False)}
         except (*NETWORK_ERRORS, discord.ConnectionClosed):
+            # Each question that goes unanswered takes half a minute, so ask no more for now.
+            self._pace.reset()
+            self._pace.update_rate_limit(discord.utils.utcnow().timestamp(), tokens=_ASKS_A_MINUTE)
             return set()
 
 

@@ -8,7 +8,7 @@ from bot.rules import proof
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import EVERYONE, Goal, Guide, Kind, Next, Order, Orders, View
 from bot.rules.picture import Picture
-from bot.rules.states import NewState, Viewer, board, briefing, goal, sealed, situation
+from bot.rules.states import NewState, Viewer, board, briefing, goal, remember_situation, sealed, situation
 
 
 class SideScreen(NamedTuple):
@@ -68,6 +68,8 @@ def outcome(
     digests = {"events": proof.report_digest(salts, events)}
     if "known" in after.fields or any(event.audience != EVERYONE for event in resolution.events):
         digests["told"] = proof.told_digest(events)
-    situation(kind.name, after.stored, after.situation)
-    shown = screens(Viewer(kind.name, after.stored, None, kind.form.tidy(resolution.state)), unread, orders)
+    remember_situation(kind.name, after.stored, after.situation)
+    was_a_whole_turn = resolution.next is Next.TURN and not kind.situation(state).is_brief
+    public = Viewer(kind.name, after.stored, None, kind.form.tidy(resolution.state))
+    shown = screens(public, unread, orders if was_a_whole_turn else None)
     return Outcome(after, events, digests, resolution.next, shown)

@@ -56,10 +56,14 @@ class _Memory:
 _SITUATIONS, _OTHER_ANSWERS = _Memory(1024), _Memory(32)
 
 
-def situation(kind_name: str, stored: str, given: Situation | None = None) -> Situation:
-    """Return a state's situation. Giving the one that came with a new state saves parsing that state."""
+def situation(kind_name: str, stored: str) -> Situation:
     kind = KINDS[kind_name]
-    return _SITUATIONS.of(stored, kind, answer=lambda: given or kind.situation(parsed(kind_name, stored)))
+    return _SITUATIONS.of(stored, kind, answer=lambda: kind.situation(parsed(kind_name, stored)))
+
+
+def remember_situation(kind_name: str, stored: str, its_own: Situation) -> None:
+    """Keep the situation that came with a new state, so that the state need not be parsed for it."""
+    _SITUATIONS.of(stored, KINDS[kind_name], answer=lambda: its_own)
 
 
 def contests(kind_name: str, stored: str) -> tuple[Contest, ...]:

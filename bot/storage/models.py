@@ -430,6 +430,8 @@ class Outgoing(Base):
     notice: Mapped[str]
     nonce: Mapped[str]
     chunks_sent: Mapped[int] = mapped_column(default=0)
+    embeds: Mapped[bool | None]
+    """Whether it goes on in an embed, once that is settled. A retry must send the same messages, for their nonces."""
     first_message_id: Mapped[Snowflake | None]
     opens_window: Mapped[int | None]
     briefs_seat: Mapped[int | None]

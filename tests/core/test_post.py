@@ -2,12 +2,14 @@ import io
 import random
 import zipfile
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.render.core import post
 from bot.render.core.markup import escape, length, unmarked
-from bot.render.core.post import posts, text_files
+from bot.render.core.parts import quote_lines
+from bot.render.core.post import as_one, posts, text_files
 
 TEXT = st.text(st.sampled_from("ab1 .:*_~|`#[]<>@\\-+🛡é"), max_size=40)
 
@@ -46,3 +48,24 @@ def test_a_long_post_breaks_at_a_heading_unless_that_takes_another_message():
 
     assert starts(15, 10) == ["### 0", "### 1"]
     assert starts(12, 12, 12) == ["### 0", "xxxxx"]
+
+
+def test_a_long_quotation_stays_one_where_it_is_broken():
+    [message] = posts(quote_lines("a" * 598 + " I rolled 2d6 = 12. " + "b " * 600))
+    assert [line[:2] for line in message.content.split("\n")] == ["> "] * 2
+
+
+@given(st.lists(st.tuples(TEXT, st.integers(1, 40)), max_size=30))
+def test_text_that_goes_on_in_an_embed_fits_and_is_all_there(repeats):
+    chunks = posts([escape(text * times) for text, times in repeats], footer=["end"], most=30)
+    one, count = as_one(chunks)
+    assert length(one.content) <= 2000 and length(one.more) <= 4096
+    head = one.content.rpartition("-# This goes on below.")[0] if one.more else one.content
+    assert (head + one.more).split() == "\n".join(chunk.content for chunk in chunks[:count]).split()
+
+
+@pytest.mark.parametrize("text", ["\\" * 4000, "a" + "\\" * 4000, "a" * 4000, "*" * 4000], ids=lambda text: text[:2])
+@pytest.mark.parametrize("mark", ["", "> "])
+def test_a_long_line_with_no_space_is_broken_between_its_escapes(mark, text):
+    lines = [line for each in posts([mark + escape(text)], most=9) for line in each.content.split("\n")]
+    assert "".join(unmarked(line.removeprefix(mark)) for line in lines) == text

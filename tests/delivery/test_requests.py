@@ -141,3 +141,22 @@ async def test_a_report_in_an_embed_still_shows_a_restored_bot_that_its_turn_was
     report = table.channel.history()[-2]
     [record] = re.findall(r"Record `(\w{64})`", report.embeds[0].description)
     assert record in [trace.digest for trace in traces_in(report, 1, table.channel.id, None)]
+
+
+@pytest.mark.expects_faults
+async def test_a_report_in_an_embed_is_sent_the_same_way_again_whatever_has_changed(table, monkeypatch):
+    outbox = table.bot.services.outbox
+    sent = outbox.sent
+
+    async def fail_once(parcel, *arguments, **named):
+        if parcel.opening:
+            monkeypatch.undo()
+            deny(table, table.channel, embed_links=True)
+            raise OperationalError("", None, OSError("disk full"))
+        return await sent(parcel, *arguments, **named)
+
+    monkeypatch.setattr(outbox, "sent", fail_once)
+    await a_long_turn(table)
+    await table.wait(3 * MINUTE)
+    tries = [each.json for each in table.env.http_requests if "## Turn 1:" in str(each.json)]
+    assert len(tries) == 2 and tries[0]["nonce"] == tries[1]["nonce"]

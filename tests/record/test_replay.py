@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.rules import kinds, proof
+from bot.rules import kinds, proof, states
 from bot.rules.dice.stream import Dice
-from bot.rules.outcomes import outcome
+from bot.rules.outcomes import outcome, screens
 from bot.rules.record.replay import replay
 from bot.rules.record.seals import Difference
 from bot.rules.tables import standard_tables
@@ -35,6 +35,8 @@ def test_every_listed_die_is_checked_and_an_honest_one_passes(scenario, seed):
         report = json.dumps([{"log": event["log"]} for event in made.events])
         state = replayed(json.dumps(made.events))
         assert proof.digest(kind.form.dump(state)) == made.state.fields["state"]
+        stored = states.Viewer(kind.name, made.state.stored, None)
+        assert made.screens == screens(stored, frozenset(), orders if turn or kind.name == "ground" else None)
         for last in list(re.finditer(r"\bd\d+=\d+", report))[-1:]:
             with pytest.raises(Difference, match="but the replay gives"):
                 replayed(f"{report[: last.end()]}0{report[last.end() :]}")

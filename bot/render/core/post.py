@@ -21,7 +21,7 @@ BUTTONS_A_ROW = 5
 OPTIONS_A_MENU = 25
 FILE_LIMIT = 8 * 1024 * 1024
 """The most bytes in one file. It is under Discord's 10 MiB, to leave room for the rest of the request."""
-_LONGEST_PIECE = 600
+_SHORTEST_PIECE, _LONGEST_PIECE = 10, 600
 _GOES_ON = "-# This goes on below. If you see no more, turn on embeds in Discord's chat settings."
 _NO_UPLOADS = "-# Discord has limited file uploads in this server, so I had to leave out this message's files."
 
@@ -175,13 +175,13 @@ def _pieces(lines: Iterable[str]) -> list[str]:
 def _break(line: str) -> Iterator[str]:
     """Break a line that no message could hold, at spaces."""
     while length(line) > CONTENT_LIMIT // 2 + _LONGEST_PIECE:
-        cut = line.rfind(" ", 1, _LONGEST_PIECE)
-        if cut < 0:
+        piece = line[:_LONGEST_PIECE]
+        if (cut := piece.rfind(" ", _SHORTEST_PIECE)) < 0:
             # Never cut between a backslash and what it escapes.
-            cut = len(line[:_LONGEST_PIECE].rstrip("\\")) or _LONGEST_PIECE
+            cut = len(piece) - (len(piece) - len(piece.rstrip("\\"))) % 2
         yield line[:cut]
-        # The invisible character keeps the rest from starting a list.
-        line = "\u200b" + line[cut:].lstrip()
+        # The invisible character keeps the rest from starting a list. A player's words stay inside their quotation.
+        line = "> " * line.startswith("> ") + "\u200b" + line[cut:].lstrip()
     yield line
 
 

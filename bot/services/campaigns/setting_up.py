@@ -19,7 +19,7 @@ from bot.services.campaigns.notices import EmptySides, Lobby
 from bot.services.campaigns.terms import facts_of, terms_of
 from bot.services.core.actor import Actor
 from bot.services.core.game import Game
-from bot.services.core.giving_way import all_of, gives_way, worked_out
+from bot.services.core.giving_way import ask_ahead, gives_way, worked_out
 from bot.services.core.live_posts import Topic, post_live, retire
 from bot.services.core.loading import find_game, game_in
 from bot.services.core.moderators import act_as_moderator, require_no_umpire_plays
@@ -123,7 +123,11 @@ class Campaigns:
             if wanting and not computer:
                 return EmptySides(campaign=game.ref, sides=wanting, has_computer=isinstance(game.kind, HasComputer))
             if game.is_large:
-                await _ask_ahead(game, {*empty, *game.campaign.computer_sides})
+                await ask_ahead(
+                    lambda: lobby_of(game),
+                    lambda: game.ask_whole(as_it_was_stored, game.stored),
+                    lambda: game.screens({*empty, *game.campaign.computer_sides}),
+                )
             for side in empty:
                 await set_computer(game, side, plays=True)
             if empty:
@@ -144,11 +148,6 @@ class Campaigns:
             entry.user_id, entry.snapshot_id = actor.user_id, game.campaign.snapshot_id
             await open_window(game, 1)
         return Said(text="The campaign has started. A side is briefed by DM when it has orders to give.")
-
-
-async def _ask_ahead(game: Game, computers: set[int]) -> None:
-    """Have the worker do all that a start needs, so that the start's writes are not thrown away to wait for it."""
-    await all_of([lobby_of(game), game.ask_whole(as_it_was_stored, game.stored), game.screens(computers)])
 
 
 async def _deal_sheets(game: Game, for_state: str, for_scenario: str) -> None:

@@ -204,7 +204,7 @@ class Game:
 
     async def store(self, stored: str, situation: Situation | None = None) -> None:
         if situation:
-            states.situation(self.campaign.kind, stored, situation)
+            states.remember_situation(self.campaign.kind, stored, situation)
         made = await self.work.session.execute(_NEW_SNAPSHOT, {"campaign_id": self.campaign.id, "state": stored})
         self.campaign.snapshot_id, self.stored = made.scalar_one(), stored
 

@@ -6,7 +6,7 @@ Quick work is waited for in place, but only for as long as nobody else wants to 
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -99,12 +99,12 @@ async def worked_out(
     return cast(_Result, await result)
 
 
-async def all_of(asked: Iterable[Awaitable[_Result]]) -> list[_Result]:
-    """Await several calls that may each give way, and give way once for them all."""
-    results, ways = [], []
-    for each in asked:
+async def ask_ahead(*asks: Callable[[], Awaitable[object]]) -> None:
+    """Give way once for several slow results that a request is about to need, and not once for each."""
+    ways = []
+    for ask in asks:
         try:
-            results.append(await each)
+            await ask()
         except _GaveWay as way:
             ways.append(way)
 
@@ -114,4 +114,3 @@ async def all_of(asked: Iterable[Awaitable[_Result]]) -> list[_Result]:
 
     if ways:
         raise _GaveWay(finish_all)
-    return results

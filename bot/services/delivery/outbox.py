@@ -134,6 +134,14 @@ class Outbox:
             if destination := await _destination(work, parcel):
                 destination.due_at = work.now + LEASE
 
+    async def settle_embeds(self, parcel: Parcel, *, allowed: bool) -> bool:
+        """Settle whether a post may go on in an embed, unless an earlier try did, and return the answer."""
+        async with self._transactions.writing() as work:
+            if (outgoing := await _outgoing(work, parcel)) is None:
+                return allowed
+            outgoing.embeds = allowed if outgoing.embeds is None else outgoing.embeds
+            return outgoing.embeds
+
     async def chunk_sent(self, parcel: Parcel, message_id: int, chunks: int) -> None:
         async with self._transactions.writing() as work:
             if outgoing := await _outgoing(work, parcel):
@@ -213,6 +221,8 @@ class Outbox:
                 # whether the channel takes posts, and is queued again when it does.
                 await _drop(work, outgoing, now_id, gone=gone)
                 return
+            # The channel's permissions may be different by the time that it takes posts again.
+            outgoing.embeds = None
             destination.failures += 1
             destination.parked, destination.due_at = True, work.now + back_off(destination.failures, *_PARKED)
             held_up = select(Outgoing.campaign_id).where(Outgoing.address == outgoing.address).distinct()

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 
 from bot.rules import states
 from bot.rules.errors import Refusal
+from bot.rules.kind import Orders
 from bot.rules.optional import HasComputer
 from bot.rules.reading.styles import SavedOrder
 from bot.services.clock.due_times import schedule
 from bot.services.core.game import Game
-from bot.services.core.giving_way import all_of
+from bot.services.core.giving_way import ask_ahead
 from bot.services.orders.drafts import Draft
 from bot.services.results.progress import put_settled_sides_in
 from bot.storage.models import Sheet
@@ -47,7 +49,10 @@ async def set_computer(game: Game, side: int, *, plays: bool) -> None:
 
 async def write_computer_orders(game: Game, sheets: Sequence[Sheet]) -> None:
     """Make the computer's orders as the window locks, so that until then there is nothing to leak."""
-    chosen = await all_of(game.ask(each.side, states.computer_orders, each.side, game.window.seed) for each in sheets)
-    for sheet, orders in zip(sheets, chosen, strict=True):
+    asks = [partial(game.ask, sheet.side, states.computer_orders, sheet.side, game.window.seed) for sheet in sheets]
+    if game.is_large:
+        await ask_ahead(*asks)
+    for sheet, ask in zip(sheets, asks, strict=True):
+        orders: Orders = await ask()
         entries = {unit: SavedOrder(order, readers=()) for unit, order in orders.items()}
         sheet.draft = Draft(entries=entries).model_dump(mode="json")
