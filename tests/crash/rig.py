@@ -12,12 +12,13 @@ from collections import Counter
 from contextlib import asynccontextmanager
 
 from bot.cli.health import read_problems
-from bot.services import Services
 from bot.services.core.actor import Actor
 from tests.crash import child
 from tests.crash.relay import Relay
 from tests.crash.stand_in import GUILD, StandIn
 from tests.crash.stores import PostgresStore, SqliteStore
+from tests.databases import copy_migrated
+from tests.shortcuts import quick_services
 from tests.table import seeds
 
 TOKEN = "not-a-real-token.0123456789"
@@ -107,7 +108,8 @@ class Rig:
         self.log = bytearray()
 
     async def add_campaigns(self, count, scenario=_SCENARIO):
-        services = Services(self.store.url, self.clock.now, seeds())
+        copy_migrated(self.store.url)
+        services = quick_services(self.store.url, self.clock.now, seeds())
         await services.open()
         for channel in range(100, 100 * (count + 1), 100):
             moderator = Actor(MODERATOR, GUILD, channel, 1, self.clock.now())
