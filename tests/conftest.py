@@ -24,6 +24,12 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+def pytest_collection_modifyitems(items):
+    """Start with the tests that are long or mostly wait, so that no core stands idle for one at the end."""
+    first = ("tests/crash/", "tests/cli/test_practice", "tests/random_play/", "tests/core/test_secrecy")
+    items.sort(key=lambda item: not item.nodeid.startswith(first))
+
+
 def pytest_collection_finish():
     # Each full collection would otherwise walk all the imported code again.
     gc.freeze()
