@@ -8,21 +8,20 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-
-from benchmarks import crowds, limits, orders, pictures, requests, shares
+from pkgutil import resolve_name
 
 ROWS = {
-    "order": orders.order,
-    "idle": crowds.idle,
-    "burst": crowds.burst,
-    "commit": crowds.commit,
-    "requests": requests.requests,
-    "drawing": pictures.drawing,
-    "export": pictures.export,
-    "late": orders.late,
-    "memory": crowds.memory,
-    "limits": limits.oversized,
-    "shares": shares.one_against_all,
+    "order": "benchmarks.orders:order",
+    "idle": "benchmarks.crowds:idle",
+    "burst": "benchmarks.crowds:burst",
+    "commit": "benchmarks.crowds:commit",
+    "requests": "benchmarks.requests:requests",
+    "drawing": "benchmarks.pictures:drawing",
+    "export": "benchmarks.pictures:export",
+    "late": "benchmarks.orders:late",
+    "memory": "benchmarks.crowds:memory",
+    "limits": "benchmarks.limits:oversized",
+    "shares": "benchmarks.shares:one_against_all",
 }
 OTHERS = {
     "dice": "our dice against d20",
@@ -37,7 +36,7 @@ _PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 
 
 def listing() -> str:
-    rows = [f"  {name:<13}{row.__doc__}" for name, row in ROWS.items()]
+    rows = [f"  {name:<13}{resolve_name(row).__doc__}" for name, row in ROWS.items()]
     others = [f"  {name:<13}{about}" for name, about in OTHERS.items()]
     return "\n".join(["rows, all by default:", *rows, "others, as python -m benchmarks.NAME:", *others])
 
@@ -45,10 +44,15 @@ def listing() -> str:
 def measure(name: str) -> None:
     # Work in the current folder, because the system's temporary one may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=".") as folder:
-        print(*asyncio.run(ROWS[name](Path(folder))), sep="\n")
+        print(*asyncio.run(resolve_name(ROWS[name])(Path(folder))), sep="\n")
 
 
 def main() -> None:
+    logging.getLogger("discord.client").setLevel(logging.ERROR)
+    # One row imports only its own code, since the others' would count as the bot's memory.
+    if len(sys.argv) == 2 and sys.argv[1] in ROWS:
+        measure(sys.argv[1])
+        return
     parser = argparse.ArgumentParser(
         "python -m benchmarks", description=__doc__, epilog=listing(), formatter_class=argparse.RawTextHelpFormatter
     )
@@ -59,10 +63,6 @@ def main() -> None:
         parser.error(f"there is no benchmark {', '.join(sorted(unknown))}\n{listing()}")
     if options.write and options.names:
         parser.error("--write needs every row, so give no names")
-    logging.getLogger("discord.client").setLevel(logging.ERROR)
-    if len(options.names) == 1 and options.names[0] in ROWS:
-        measure(options.names[0])
-        return
     if not options.names:
         print(listing(), _HEADING, sep="\n\n", end="", flush=True)
     table = _HEADING
