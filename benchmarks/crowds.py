@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.club import CROWN, LEAGUE, ORDERS, Club, open_club, populate
 from benchmarks.figures import Figure, medians, ms, peak_megabytes, percentile
@@ -20,6 +21,7 @@ MANY, BURST, BYSTANDERS = 10_000, 1_000, 100
 _BETWEEN_COMMANDS = 0.2
 _COMMANDS_A_DM = 10
 _DELIVERY_SECONDS = 20
+_COMMIT_RUNS = 3
 _COMMITTING = TODAY / "benchmarks" / "committing.py"
 _OLD_KESSAR = TODAY / "tests" / "examples" / "kessar-0.2.0.toml"
 
@@ -126,9 +128,14 @@ async def burst(folder: Path) -> list[Figure]:
 
 async def commit(folder: Path) -> list[Figure]:
     """committing one of 1,000 turns due at once, against 0.2.0"""
+    olds, news = [], []
     with released() as release:
-        old = await asyncio.to_thread(run_in, release, _COMMITTING, folder / "old.db", BURST)
-    new = await asyncio.to_thread(run_in, TODAY, _COMMITTING, folder / "new.db", BURST, _OLD_KESSAR)
+        for run in range(_COMMIT_RUNS):
+            olds.append(await asyncio.to_thread(run_in, release, _COMMITTING, folder / f"old{run}.db", BURST))
+            news.append(
+                await asyncio.to_thread(run_in, TODAY, _COMMITTING, folder / f"new{run}.db", BURST, _OLD_KESSAR)
+            )
+    old, new = median(olds), median(news)
     work = f"committing one of 1,000 turns due at once, on the {RELEASE} `kessar`"
     measured = f"{new / old:.2f} times: {ms(new)} of CPU against {ms(old)}"
     return [Figure(work, f"half of {RELEASE}'s", measured, new <= old / 2)]

@@ -1,6 +1,5 @@
 """Setting a campaign up, and setting it up again before its start, always from the tables that it was made with."""
 
-import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -254,7 +253,7 @@ def scenarios_of(kind_name: str) -> list[str]:
 
 def _made(kind: Kind[Any], tables: Tables, settled: dict[str, Any], recipe: Recipe | None = None) -> SetUp:
     state = kind.set_up(settled, tables)
-    written = json.dumps(kind.form.dump(state))
+    written = kind.form.write(kind.form.dump(state))
     check_size("That campaign's state", len(written), MOST_STATE_BYTES // 2)
     return SetUp(kind.name, tables, settled, written, recipe, kind.situation(state))
 

@@ -24,14 +24,14 @@ from bot.rules.optional import ByUnit, Contest, HasComputer, HasOutlook, HasResu
 from bot.rules.reading.styles import style_of
 from bot.rules.record.states import state_fields
 
-LARGE = 64_000
+LARGE = 56_000
 """The most characters in a state whose rules run in a thread. A larger one would slow other campaigns from there."""
 
 _Answer = TypeVar("_Answer")
 
 
 def _parse(kind_name: str, stored: str) -> Any:
-    return KINDS[kind_name].form.load(json.loads(stored))
+    return KINDS[kind_name].form.read(stored)
 
 
 _small, _large = lru_cache(maxsize=16)(_parse), lru_cache(maxsize=2)(_parse)
@@ -163,7 +163,7 @@ class NewState:
 def sealed(kind: Kind[Any], state: Any) -> NewState:
     """Make a new state ready to store."""
     written = kind.form.dump(state)
-    return NewState(json.dumps(written), state_fields(kind, state, written), kind.situation(state))
+    return NewState(kind.form.write(written), state_fields(kind, state, written), kind.situation(state))
 
 
 def as_it_was_stored(kind: Kind[Any], state: Any, stored: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
-from pydantic_core import SchemaValidator
+from pydantic_core import SchemaValidator, to_json
 
 from bot.rules.errors import Refusal
 from bot.rules.files import stop_at_first_fault
@@ -73,6 +73,16 @@ class StoredForm(Generic[State]):
             except (AttributeError, KeyError, TypeError):
                 raise Refusal(f"The state does not have the shape of its format, which is {number}.") from None
         return {**stored, "format": self.format}
+
+    def write(self, dumped: dict[str, Any]) -> str:
+        """Turn what `dump` gave into the text that the database keeps."""
+        return to_json(dumped, ensure_ascii=True).decode()
+
+    def read(self, text: str) -> State:
+        """Read a state from the database. One that `write` wrote in today's format needs no upgrade and no checks."""
+        if text.startswith(f'{{"format":{self.format},'):
+            return self.tidy(self._validator.validate_json(text))
+        return self.load(json.loads(text))
 
     def load(self, stored: Any) -> State:
         """Read stored JSON of this format or an older one. A key that the state has no place for is refused."""

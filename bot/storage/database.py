@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
 from sqlalchemy import URL, Connection, Engine, Table, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
@@ -82,9 +83,14 @@ def configure(engine: Engine, begin: str, *pragmas: str) -> None:
         connection.exec_driver_sql(begin)
 
 
+def _as_json(value: Any) -> str:
+    """Write JSON several times as fast as the standard library does."""
+    return to_json(value, ensure_ascii=True).decode()
+
+
 def make_engine(url: str, **options: Any) -> AsyncEngine:
     # Parameters hold orders and seeds, and must stay out of logged errors.
-    engine = create_async_engine(read_url(url), hide_parameters=True, **options)
+    engine = create_async_engine(read_url(url), hide_parameters=True, json_serializer=_as_json, **options)
     keep_any_text(engine.dialect)
     return engine
 

@@ -85,6 +85,17 @@ def test_an_unknown_key_is_refused_at_any_depth(name):
     assert form.load(stored)
 
 
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/record-*.json.gz")), ids=lambda path: "/".join(path.parts[-2:]))
+def test_a_state_is_read_from_the_database_as_it_was_written(path):
+    record = json.loads(gzip.decompress(path.read_bytes()))
+    form = kinds.KINDS[record["kind"]].form
+    for stored in states_in(record):
+        state = form.load(stored)
+        written = form.write(form.dump(state))
+        assert form.read(written) == state == form.read(json.dumps(stored))
+        assert form.write(form.dump(form.read(written))) == written
+
+
 def test_a_state_from_a_newer_release_is_named_as_such():
     record = json.loads(MIDTURN)
     of_type(record, "start")[0]["state"]["format"] = GROUND.form.format + 1

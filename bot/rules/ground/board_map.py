@@ -161,5 +161,9 @@ def _declared(war: War, pause: Pause) -> tuple[Arrow, ...]:
 def _example(war: War) -> str:
     """Find a legal order for some side's first unit, and an attack if there is one."""
     units = (unit for side in war.fighting() if not war.hides(side) for unit in orderable(war, side)[:1])
-    orders = [order for unit in units for order in legal_orders(war, unit.side, unit.code)]
-    return str(min(orders, key=lambda order: (order.verb != Verb.ATTACK, not order.targets), default=""))
+    seen = []
+    for order in (order for unit in units for order in legal_orders(war, unit.side, unit.code)):
+        if order.verb == Verb.ATTACK and order.targets:
+            return str(order)
+        seen.append(order)
+    return str(min(seen, key=lambda order: (order.verb != Verb.ATTACK, not order.targets), default=""))
