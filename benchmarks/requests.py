@@ -12,14 +12,14 @@ from tests.random_play.facts import read_game
 from tests.table import HOUR, Table, open_table
 
 _WARS, _MOST = 10, 4
+_KESSAR = (TODAY / "bot" / "rules" / "scenarios" / "kessar.toml").read_bytes()
 _OLD_KESSAR = ("kessar.toml", (TODAY / "tests" / "examples" / "kessar-0.2.0.toml").read_bytes())
 _GAMES = {
     "`kessar`": {},
     f"the `kessar` of {RELEASE}": {"file": _OLD_KESSAR},
     "`first-landing`": {"scenario": "first-landing", "sides": ("Invader", "Defender")},
-}
-_WITH_SECRETS = {
-    "a rebellion whose Government gets a report of its own": {"kind": "rebellion", "sides": ("Rebels", "Government")},
+    "`kessar` under fog": {"file": ("fog.toml", b"fog = true\n" + _KESSAR)},
+    "a rebellion with a played Government": {"kind": "rebellion", "sides": ("Rebels", "Government")},
 }
 
 
@@ -53,7 +53,7 @@ async def _turns(table: Table, seed: str) -> Counter[int]:
 async def requests(folder: Path) -> list[Figure]:
     """Discord requests for a two-player turn"""
     figures = []
-    for name, options in (_GAMES | _WITH_SECRETS).items():
+    for name, options in _GAMES.items():
         counts = Counter[int]()
         for war in range(_WARS):
             async with open_table(tempfile.mkdtemp(dir=folder), seed := f"requests/{war}") as table:
@@ -61,6 +61,5 @@ async def requests(folder: Path) -> list[Figure]:
         mean = sum(counts.elements()) / counts.total()
         measured = f"{mean:.1f} on average, and at most {max(counts)}, over {counts.total()} turns"
         work = f"… in {name}" if figures else f"Discord requests for a two-player turn of {name}"
-        goal, met = (f"at most {_MOST}", max(counts) <= _MOST) if name in _GAMES else ("", None)
-        figures.append(Figure(work, goal, measured, met))
+        figures.append(Figure(work, f"at most {_MOST}", measured, max(counts) <= _MOST))
     return figures

@@ -19,7 +19,7 @@ from bot.jobs.intake import Intake
 from bot.jobs.job import LOCKED_PAUSE
 from bot.jobs.sending import send_post, with_bytes
 from bot.render import render
-from bot.render.core.post import Post, as_one, joined
+from bot.render.core.post import Post, as_one, joined, joined_in_an_embed
 from bot.render.core.wire import to_send
 from bot.render.drawn import drawn
 from bot.render.turns.reports import in_a_thread, only_opens
@@ -171,6 +171,12 @@ class Delivery:
         chunks, opening = await self._messages(parcel), parcel.opening
         plain = [_Message(chunk, f"{parcel.nonce}.{number}") for number, chunk in enumerate(chunks)]
         messages, both = plain[parcel.chunks_sent :], None
+        if opening and opening.type == Briefing.tag:
+            # A large war's briefing would never fit, and is slow to render twice.
+            may_fit = not parcel.chunks_sent and len(opening.stored) <= _LARGE_NOTICE
+            if may_fit and (one := joined_in_an_embed([*chunks, *await self._messages(opening)])):
+                return [_Message(one, f"{opening.nonce}.j")], True
+            opening = None
         if opening and messages and only_opens(opening.notice()):
             both = joined(chunks[-1], await self._messages(opening))
         if not parcel.chunks_sent and await self._embeds(parcel, len(chunks) + bool(opening and not both)):

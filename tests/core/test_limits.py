@@ -27,6 +27,7 @@ def check_sizes(messages):
     for message in messages:
         assert len(message.content.encode("utf-16-le")) <= 2 * 2000
         assert all(len(embed.description.encode("utf-16-le")) <= 2 * 4096 for embed in message.embeds)
+        assert sum(len(embed.description.encode("utf-16-le")) for embed in message.embeds) <= 2 * 6000
         assert all(len(each["custom_id"]) <= 100 for each in components(message))
         assert all(len(label.encode("utf-16-le")) <= 2 * 80 for label in labels(message))
         assert all(len(option["label"].encode("utf-16-le")) <= 2 * 100 for option in options(message))

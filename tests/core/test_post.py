@@ -59,9 +59,10 @@ def test_a_long_quotation_stays_one_where_it_is_broken():
 def test_text_that_goes_on_in_an_embed_fits_and_is_all_there(repeats):
     chunks = posts([escape(text * times) for text, times in repeats], footer=["end"], most=30)
     one, count = as_one(chunks)
-    assert length(one.content) <= 2000 and length(one.more) <= 4096
+    assert length(one.content) <= 2000 and all(length(text) <= 4096 for text in one.more)
+    assert sum(map(length, one.more)) <= 6000
     head = one.content.rpartition("-# This goes on below.")[0] if one.more else one.content
-    assert (head + one.more).split() == "\n".join(chunk.content for chunk in chunks[:count]).split()
+    assert "\n".join((head, *one.more)).split() == "\n".join(chunk.content for chunk in chunks[:count]).split()
 
 
 @pytest.mark.parametrize("text", ["\\" * 4000, "a" + "\\" * 4000, "a" * 4000, "*" * 4000], ids=lambda text: text[:2])

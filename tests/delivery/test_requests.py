@@ -8,8 +8,9 @@ from sqlalchemy.exc import OperationalError
 from benchmarks.club import ORDERS
 from benchmarks.limits import scenario
 from bot.render.delivery.traces import traces_in
+from bot.rules.set_up import scenario_named
 from tests.campaigns.test_server_changes import deny
-from tests.table import HOUR, MINUTE, labels
+from tests.table import HOUR, MINUTE, files, labels
 
 
 def counted_since(table, start):
@@ -96,10 +97,10 @@ async def test_a_moderator_who_left_is_found_by_the_fifth_turn_though_nothing_wa
     assert war.text().count("has no moderator") == 1
 
 
-async def a_long_turn(table):
+async def a_long_turn(table, settings="", town="Town"):
     """Resolve a turn whose briefings take two messages, and whose report and opening take three."""
     war = scenario(2, 30, 120, 30).replace("artillery", "light infantry").replace("Unit", "Grand Old Regiment")
-    await table.start(sides=("Side 0", "Side 1"), file=("war.toml", war.encode()))
+    await table.start(sides=("Side 0", "Side 1"), file=("war.toml", (settings + war.replace("Town", town)).encode()))
     for player, first, target in ((table.alice, 1, 16), (table.bob, 16, 1)):
         receipt = await player.dm("\n".join(f"U{first + each} attack P{target + each // 3}" for each in range(15)))
         assert "Not taken" not in receipt
@@ -160,3 +161,35 @@ async def test_a_report_in_an_embed_is_sent_the_same_way_again_whatever_has_chan
     await table.wait(3 * MINUTE)
     tries = [each.json for each in table.env.http_requests if "## Turn 1:" in str(each.json)]
     assert len(tries) == 2 and tries[0]["nonce"] == tries[1]["nonce"]
+
+
+async def under_fog(table):
+    return await table.start(file=("fog.toml", f"fog = true\n{scenario_named('kessar')}".encode()))
+
+
+async def test_a_secret_report_and_the_next_briefing_are_one_message_with_one_map(table):
+    await under_fog(table)
+    start = len(table.env.http_requests)
+    await both_ready(table)
+    made = counted_since(table, start)
+    assert made.count(post_to(table.alice.dm_channel)) == 2 and len(made) - 2 <= 4
+    both = table.alice.dms[-1]
+    assert re.match(r"## Turn 1:.*Record `\w{64}`\n+## Crown, turn 2\n.*Reply with", both.content, re.DOTALL)
+    assert list(await files(both)) == ["board.png", "turn-1-log.txt"]
+    assert labels(both)[0] == "Order by menu" and "Check the dice" in labels(both)
+    assert "Not saved" not in await table.alice.dm("U1 defend")
+    assert "U1 defend" not in table.text()
+
+
+async def test_a_briefing_outlives_a_secret_report_that_discord_refuses(table):
+    await under_fog(table)
+    await table.alice.dm("ready")
+    table.fail(*post_to(table.alice.dm_channel), 400, 200000, times=2)
+    await table.bob.dm("ready")
+    assert table.alice.dms[-1].content.startswith("## Crown, turn 2")
+
+
+async def test_a_secret_report_too_long_to_share_a_message_is_followed_by_the_briefing(table):
+    await a_long_turn(table, "fog = true\n", "Town by the Long and Winding River of the North")
+    report, briefing = table.alice.dms[-2:]
+    assert report.content.startswith("## Turn 1:") and briefing.content.startswith("## Side 0, turn 2")

@@ -64,11 +64,11 @@ async def test_the_government_is_told_to_wait_while_the_rebels_spend(table):
 async def test_each_side_gets_its_own_report_and_map_and_the_last_shows_all(rising):
     posted, told = len(rising.posts()), len(rising.bob.dms)
     await resolve(rising)
-    public, private = rising.posts()[posted:], rising.bob.dms[told:-1]
+    public, private = rising.posts()[posted:], rising.bob.dms[told:]
     assert "Seed `withheld` until the war ends" in rising.text()
     assert "Orders of Government" in rising.bob.dms_since(told)
     assert "Orders of Government" not in rising.text()
-    assert await pictures(private) == await pictures(rising.bob.dms[-1:]) != await pictures(public)
+    assert len(await pictures(private)) == 1 and await pictures(private) != await pictures(public)
     assert await pictures(public) == await pictures(rising.alice.dms[-1:])
     for command, given in (("campaign board", {}), ("campaign history", {"turn": 2})):
         reply = await rising.bob.slash(command, **given)

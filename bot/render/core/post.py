@@ -15,7 +15,7 @@ from bot.render.core.markup import length, unmarked
 from bot.services.core.notices import Notice
 
 CONTENT_LIMIT = 2000
-EMBED_LIMIT = 4096
+EMBED_LIMIT, _ALL_EMBEDS_LIMIT = 4096, 6000
 ROWS = 5
 BUTTONS_A_ROW = 5
 OPTIONS_A_MENU = 25
@@ -60,8 +60,8 @@ class Post:
     rows: Sequence[Row] = ()
     files: Sequence[File] = ()
     ping: Sequence[int] = ()
-    more: str = ""
-    """Text that goes on in an embed, in the same message."""
+    more: Sequence[str] = ()
+    """Text that goes on in embeds, in the same message."""
 
 
 @singledispatch
@@ -104,35 +104,49 @@ def with_note(post: Post, note: str) -> list[Post]:
 
 
 def joined(first: Post, then: Sequence[Post]) -> Post | None:
-    """Make one message of a post and a short one that follows it, if they fit. The later one's buttons come first."""
-    if len(then) > 1:
+    """Make one message of a post and a short one that follows it, if they fit."""
+    both = _merged([first, *then])
+    return both if both and length(both.content) <= CONTENT_LIMIT else None
+
+
+def joined_in_an_embed(chunks: Sequence[Post]) -> Post | None:
+    """Make one message of several posts, with an embed for the text that does not fit, if that has room for it."""
+    both = _merged(chunks)
+    return both and (both if length(both.content) <= CONTENT_LIMIT else _spilled(both))
+
+
+def _merged(chunks: Sequence[Post]) -> Post | None:
+    """Put together posts of any length, if one message can hold their files and buttons. The last's come first."""
+    rows = [row for chunk in reversed(chunks) for row in chunk.rows]
+    files = list(dict.fromkeys(file for chunk in chunks for file in chunk.files))
+    if len(rows) > ROWS or len(_file_sets(files)) > 1:
         return None
-    [last] = then
-    content, rows, files = f"{first.content}\n{last.content}", [*last.rows, *first.rows], [*first.files, *last.files]
-    if length(content) > CONTENT_LIMIT or len(rows) > ROWS or len(_file_sets(files)) > 1:
-        return None
-    return Post(content.strip(), rows, files, list(dict.fromkeys((*first.ping, *last.ping)))[:100])
+    ping = list(dict.fromkeys(user for chunk in chunks for user in chunk.ping))[:100]
+    return Post("\n".join(chunk.content for chunk in chunks).strip(), rows, files, ping)
 
 
 def as_one(chunks: Sequence[Post]) -> tuple[Post, int]:
-    """Make one message of the text that starts a post, with an embed for what does not fit. Return how many it holds.
-
-    A mention in an embed pings nobody, so a text with a ping is left as it is.
-    """
+    """Make one message of the text that starts a post, and return how many of its chunks that holds."""
     count = next((at for at, chunk in enumerate(chunks, 1) if chunk.rows or chunk.files), len(chunks))
-    if count == 1 or any(chunk.ping for chunk in chunks[:count]):
-        return chunks[0], 1
-    lines = [line for chunk in chunks[:count] for line in chunk.content.split("\n")]
+    one = joined_in_an_embed(chunks[:count])
+    return (one, count) if one else (chunks[0], 1)
+
+
+def _spilled(post: Post) -> Post | None:
+    """Move the end of a post's text to embeds, unless it is too long. A mention there would ping nobody."""
+    if post.ping:
+        return None
+    lines = post.content.split("\n")
     lengths = accumulate(length(line) + 1 for line in lines)
     fitting = sum(so_far + length(_GOES_ON) <= CONTENT_LIMIT for so_far in lengths)
     # A section or a battle stays in one piece, if there is room for that.
-    breaks = [at for at in range(fitting, fitting // 2, -1) if lines[at:] and lines[at][:1] in ("", "#")]
+    breaks = [at for at in range(fitting, fitting // 2, -1) if lines[at][:1] in ("", "#")]
     for cut in (*breaks[:1], fitting):
         # An embed's type is small already, so it needs no mark for small print.
-        more = "\n".join(line.removeprefix("-# ") for line in lines[cut:]).strip()
-        if length(more) <= EMBED_LIMIT:
-            return replace(chunks[count - 1], content="\n".join((*lines[:cut], _GOES_ON)), more=more), count
-    return chunks[0], 1
+        more = _by_section([line.removeprefix("-# ") for line in lines[cut:]], EMBED_LIMIT)
+        if sum(map(length, more)) <= _ALL_EMBEDS_LIMIT:
+            return replace(post, content="\n".join((*lines[:cut], _GOES_ON)), more=more)
+    return None
 
 
 def without_files(post: Post) -> list[Post]:
@@ -185,27 +199,27 @@ def _break(line: str) -> Iterator[str]:
     yield line
 
 
-def _by_section(lines: Sequence[str]) -> list[str]:
+def _by_section(lines: Sequence[str], limit: int = CONTENT_LIMIT) -> list[str]:
     """Pack lines into messages that start at headings, unless that would take more messages."""
-    tight = _pack(lines)
+    tight = _pack(lines, limit)
     if len(tight) < 2:
         return tight
     starts = [0, *(index for index, line in enumerate(lines) if index and line.startswith(("## ", "### ")))]
     blocks: list[str] = []
     for start, end in pairwise([*starts, len(lines)]):
         section = "\n".join(lines[start:end])
-        blocks += [section] if length(section) <= CONTENT_LIMIT else lines[start:end]
-    tidy = _pack(blocks)
+        blocks += [section] if length(section) <= limit else lines[start:end]
+    tidy = _pack(blocks, limit)
     return tidy if len(tidy) == len(tight) else tight
 
 
-def _pack(lines: Sequence[str]) -> list[str]:
+def _pack(lines: Sequence[str], limit: int = CONTENT_LIMIT) -> list[str]:
     chunks: list[list[str]] = [[]]
-    room = CONTENT_LIMIT
+    room = limit
     for line in lines:
         if length(line) > room:
             chunks.append([])
-            room = CONTENT_LIMIT
+            room = limit
         chunks[-1].append(line)
         room -= length(line) + 1
     return [text for chunk in chunks if (text := "\n".join(chunk).strip())]

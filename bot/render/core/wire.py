@@ -13,7 +13,7 @@ from bot.render.core.post import Menu, Post
 def to_send(post: Post) -> dict[str, Any]:
     arguments = {"content": post.content, "allowed_mentions": _mentions(post)}
     if post.more:
-        arguments["embed"] = discord.Embed(description=post.more)
+        arguments["embeds"] = [discord.Embed(description=text) for text in post.more]
     if post.rows:
         arguments["view"] = _view(post)
     if post.files:

@@ -25,7 +25,7 @@ from bot.services.delivery.lost_channels import (
     unpark,
 )
 from bot.services.orders.notices import Receipt
-from bot.services.turns.notices import Opening, Report
+from bot.services.turns.notices import Briefing, Opening, Report
 from bot.services.turns.opening import opening_delivered
 from bot.storage.models import Campaign, Destination, LivePost, Outgoing, Seat, Seating
 
@@ -87,7 +87,7 @@ class Parcel:
     is_answer: bool
     live_post_id: int | None
     opening: "Parcel | None" = None
-    """The opening that waits right behind a report, and can share its last message."""
+    """The opening or briefing that waits right behind a report, and can share its last message."""
 
     def notice(self) -> Notice:
         return Notice.load(self.type, self.stored)
@@ -156,19 +156,9 @@ class Outbox:
         With `joined`, its last message held its `opening` too.
         """
         async with self._transactions.writing(quick=True) as work:
-            if outgoing := await _outgoing(work, parcel):
-                await _discard(work, outgoing)
-                first_message_id = outgoing.first_message_id or message_id
-                if outgoing.briefs_seat:
-                    seat = await _briefed(work, outgoing, first_message_id)
-                    seat.dms_closed = False
-                elif outgoing.campaign_id and not parcel.address.is_user and outgoing.type != Outdated.tag:
-                    await _posted(work, outgoing, first_message_id)
-                elif outgoing.campaign_id and outgoing.type == CutOff.tag:
-                    await notice_ended(await game_by_id(work, outgoing.campaign_id), delivered=True)
-            if joined and parcel.opening and (opening := await _outgoing(work, parcel.opening)):
-                await _discard(work, opening)
-                await _posted(work, opening, message_id)
+            await _delivered(work, parcel, message_id)
+            if joined and parcel.opening:
+                await _delivered(work, parcel.opening, message_id)
             if (destination := await _destination(work, parcel)) is None:
                 return None
             following = await _lease_next(work, destination, giving_way=True) if and_next else None
@@ -278,6 +268,20 @@ async def _discard(work: Work, outgoing: Outgoing) -> None:
         await work.session.execute(delete(LivePost).where(LivePost.id == outgoing.live_post_id))
 
 
+async def _delivered(work: Work, parcel: Parcel, message_id: int) -> None:
+    if (outgoing := await _outgoing(work, parcel)) is None:
+        return
+    await _discard(work, outgoing)
+    first_message_id = outgoing.first_message_id or message_id
+    if outgoing.briefs_seat:
+        seat = await _briefed(work, outgoing, first_message_id)
+        seat.dms_closed = False
+    elif outgoing.campaign_id and not parcel.address.is_user and outgoing.type != Outdated.tag:
+        await _posted(work, outgoing, first_message_id)
+    elif outgoing.campaign_id and outgoing.type == CutOff.tag:
+        await notice_ended(await game_by_id(work, outgoing.campaign_id), delivered=True)
+
+
 async def _posted(work: Work, outgoing: Outgoing, message_id: int) -> None:
     campaign = await work.session.get_one(Campaign, outgoing.campaign_id)
     if (trouble := trouble_of(campaign)) and trouble.refused:
@@ -304,7 +308,7 @@ async def _lease_next(work: Work, destination: Destination, *, giving_way: bool 
     destination.due_at, destination.parked = work.now + LEASE, False
     if outgoing.type == Report.tag:
         behind = await work.session.scalar(_FOLLOWING, {"address": outgoing.address, "after": outgoing.id})
-        if behind and (behind.type, behind.campaign_id) == (Opening.tag, outgoing.campaign_id):
+        if behind and behind.type in (Opening.tag, Briefing.tag) and behind.campaign_id == outgoing.campaign_id:
             return _parcel(outgoing, _parcel(behind))
     return _parcel(outgoing)
 
