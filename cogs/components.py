@@ -14,6 +14,7 @@ from discord.ext import commands
 from bot.render.core.actions import Action, Pressable, read_id
 from bot.render.core.post import Post
 from bot.rules.errors import Refusal
+from bot.rules.text import storable
 from cogs.replies import Handler, in_place, reply, report_error
 
 _Handler = TypeVar("_Handler", bound=Handler)
@@ -47,7 +48,7 @@ def numbers(written: str) -> tuple[int, ...]:
 def typed(interaction: Interaction, box: str = "text") -> str:
     """Return what was written in one of a form's boxes."""
     boxes = (each["component"] for each in _data(interaction)["components"])
-    return next((str(each.get("value") or "") for each in boxes if each["custom_id"] == box), "")
+    return next((storable(each.get("value") or "") for each in boxes if each["custom_id"] == box), "")
 
 
 def _handlers(cog: commands.Cog) -> Iterator[tuple[str, Handler]]:

@@ -18,6 +18,7 @@ from bot.render.core.post import File, Post, with_note
 from bot.render.core.wire import to_edit, to_send
 from bot.render.drawn import drawn
 from bot.rules.errors import Refusal
+from bot.rules.text import storable
 from bot.services import Services
 from bot.services.core.actor import Actor
 from bot.services.core.error_log import log_fault
@@ -40,6 +41,7 @@ def command(description: str, name: str = MISSING) -> Callable[[Handler], app_co
     def register(handler: Handler) -> app_commands.Command[Any, ..., None]:
         @wraps(handler)
         async def answering(cog: Any, interaction: Interaction, /, **options: Any) -> None:
+            options = {key: storable(value) if type(value) is str else value for key, value in options.items()}
             async with handing_back(interaction):
                 await handler(cog, interaction, **options)
 

@@ -15,6 +15,7 @@ from bot.render.letters.letters import LetterAction, sender_in
 from bot.rules import files, limits
 from bot.rules.errors import Refusal
 from bot.rules.kind import Refused
+from bot.rules.text import storable
 from bot.services import Services
 from bot.services.core.files import Files
 from bot.services.letters.asking import Answering
@@ -130,8 +131,7 @@ class Intake:
             user_id=message.author.id,
             sent_at=message.created_at,
             edited_at=message.edited_at,
-            # The database cannot store half of a surrogate pair, and would refuse it at every try.
-            typed="\n".join(part.content for part in _parts(message) if part.content).encode(errors="replace").decode(),
+            typed=storable("\n".join(part.content for part in _parts(message) if part.content)),
             answers=_letter_answered(message),
         )
         if not _files_of(message) or not await self._services.inbox.needs_files(incoming):

@@ -21,6 +21,11 @@ _LETTERS = str.maketrans(_STROKED)
 _DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
+def storable(text: str) -> str:
+    """Replace any half of a surrogate pair, such as a cut emoji leaves, since the database cannot store one."""
+    return text.encode(errors="replace").decode()
+
+
 def plain(text: str) -> str:
     """Drop case, accents, apostrophes and invisible characters, and make every dash a hyphen."""
     text = text.translate(_PUNCTUATION)

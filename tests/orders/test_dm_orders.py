@@ -214,3 +214,9 @@ async def test_a_roll_among_orders_is_rolled_once(war):
     edited = await war.alice.edit(message, "roll 7d1\nU1 reserve")
     assert "**reserve in Heartland**" in edited
     assert "7d1" not in edited
+
+
+async def test_half_an_emoji_in_a_form_or_a_command_loses_nothing(war):
+    box = await war.alice.press(await war.alice.slash("orders"), "Type orders")
+    assert "attack Saltmarsh" in (await war.alice.fill_in(box, "U1 attack P7\nU2 \ud83d")).text
+    assert "for luck" in (await war.alice.slash("roll", dice="1d6 for luck \ud83d")).text
