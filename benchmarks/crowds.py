@@ -13,7 +13,7 @@ from statistics import median
 
 from benchmarks.club import CROWN, LEAGUE, ORDERS, Club, open_club, populate
 from benchmarks.figures import Figure, medians, ms, peak_megabytes, percentile
-from benchmarks.released import RELEASE, TODAY, released, run_in
+from benchmarks.released import OLD_KESSAR, RELEASE, TODAY, released, run_in
 from benchmarks.stand_in import StandIn, running
 from bot.shards import Shards
 
@@ -23,7 +23,6 @@ _COMMANDS_A_DM = 10
 _DELIVERY_SECONDS = 20
 _COMMIT_RUNS = 3
 _COMMITTING = TODAY / "benchmarks" / "committing.py"
-_OLD_KESSAR = TODAY / "tests" / "examples" / "kessar-0.2.0.toml"
 
 
 async def tick(club: Club) -> None:
@@ -132,9 +131,7 @@ async def commit(folder: Path) -> list[Figure]:
     with released() as release:
         for run in range(_COMMIT_RUNS):
             olds.append(await asyncio.to_thread(run_in, release, _COMMITTING, folder / f"old{run}.db", BURST))
-            news.append(
-                await asyncio.to_thread(run_in, TODAY, _COMMITTING, folder / f"new{run}.db", BURST, _OLD_KESSAR)
-            )
+            news.append(await asyncio.to_thread(run_in, TODAY, _COMMITTING, folder / f"new{run}.db", BURST, OLD_KESSAR))
     old, new = median(olds), median(news)
     work = f"committing one of 1,000 turns due at once, on the {RELEASE} `kessar`"
     measured = f"{new / old:.2f} times: {ms(new)} of CPU against {ms(old)}"

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.figures import Figure, ms
-from benchmarks.released import RELEASE, TODAY, released, run_in
+from benchmarks.released import OLD_KESSAR, RELEASE, TODAY, released, run_in
 from bot.rules.limits import MIB
 from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
 
 _DRAWING, _EXPORTING = (Path(__file__).with_name(name) for name in ("drawing.py", "exporting.py"))
-_OLD_KESSAR = TODAY / "tests" / "examples" / "kessar-0.2.0.toml"
 _TURNS = 200
 
 
@@ -19,7 +18,7 @@ async def drawing(folder: Path) -> list[Figure]:
     """drawing a campaign's posts, against release 0.2.0"""
     with released() as release:
         before = run_in(release, _DRAWING, folder / "released.db")
-    plain = run_in(TODAY, _DRAWING, folder / "plain.db", _OLD_KESSAR)
+    plain = run_in(TODAY, _DRAWING, folder / "plain.db", OLD_KESSAR)
     regions = run_in(TODAY, _DRAWING, folder / "regions.db")
     works = {f"drawing a campaign's posts, on the `kessar` of {RELEASE}": plain, "… on today's `kessar`": regions}
     return [
@@ -35,7 +34,7 @@ async def drawing(folder: Path) -> list[Figure]:
 
 def _exported(tree: Path, folder: Path) -> dict[str, Any]:
     folder.mkdir()
-    fought = run_in(tree, _EXPORTING, "play", folder / "war.db", _OLD_KESSAR, _TURNS)
+    fought = run_in(tree, _EXPORTING, "play", folder / "war.db", OLD_KESSAR, _TURNS)
     if fought < _TURNS * 0.75:
         raise RuntimeError(f"Only {fought} of the benchmark's turns had a battle.")
     return {**run_in(tree, _EXPORTING, "export", folder / "war.db"), "fought": fought}

@@ -14,6 +14,7 @@ from typing import Any
 
 RELEASE = "0.2.0"
 TODAY = Path(__file__).parent.parent
+OLD_KESSAR = TODAY / "tests" / "examples" / "kessar-0.2.0.toml"
 _COMMIT = "2024c8b"
 
 

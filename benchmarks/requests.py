@@ -5,20 +5,19 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from benchmarks.released import RELEASE, TODAY
+from benchmarks.released import OLD_KESSAR, RELEASE
 from bot.rules.dice.stream import Dice
 from bot.rules.kind import Kind
+from bot.rules.set_up import scenario_named
 from tests.random_play.facts import read_game
 from tests.table import HOUR, Table, open_table
 
 _WARS, _MOST = 10, 4
-_KESSAR = (TODAY / "bot" / "rules" / "scenarios" / "kessar.toml").read_bytes()
-_OLD_KESSAR = ("kessar.toml", (TODAY / "tests" / "examples" / "kessar-0.2.0.toml").read_bytes())
 _GAMES = {
     "`kessar`": {},
-    f"the `kessar` of {RELEASE}": {"file": _OLD_KESSAR},
+    f"the `kessar` of {RELEASE}": {"file": ("kessar.toml", OLD_KESSAR.read_bytes())},
     "`first-landing`": {"scenario": "first-landing", "sides": ("Invader", "Defender")},
-    "`kessar` under fog": {"file": ("fog.toml", b"fog = true\n" + _KESSAR)},
+    "`kessar` under fog": {"file": ("fog.toml", f"fog = true\n{scenario_named('kessar')}".encode())},
     "a rebellion with a played Government": {"kind": "rebellion", "sides": ("Rebels", "Government")},
 }
 

@@ -112,7 +112,8 @@ class Viewer:
         return _OTHER_ANSWERS.of(self.stored, kind, side, rule, answer=lambda: rule(kind, self.known, side))
 
     def as_stored(self) -> str:
-        return self.stored if self.known is self._whole else json.dumps(self.kind.form.dump(self.known))
+        form = self.kind.form
+        return self.stored if self.known is self._whole else form.write(form.dump(self.known))
 
     def describe(self, order: Order) -> str:
         return style_of(self.kind).describe(self.kind, self.known, order)

@@ -47,18 +47,23 @@ async def test_a_turn_takes_at_most_four_requests_besides_its_receipts(war):
     assert "## Turn 2:" in war.text()
 
 
-@pytest.mark.expects_faults
-async def test_a_joined_post_that_was_not_recorded_keeps_its_nonce(war, monkeypatch):
-    outbox = war.bot.services.outbox
+def fail_to_record_a_report(table, monkeypatch, meanwhile=lambda: None):
+    outbox = table.bot.services.outbox
     sent = outbox.sent
 
     async def fail_once(parcel, *arguments, **named):
         if parcel.opening:
             monkeypatch.undo()
+            meanwhile()
             raise OperationalError("", None, OSError("disk full"))
         return await sent(parcel, *arguments, **named)
 
     monkeypatch.setattr(outbox, "sent", fail_once)
+
+
+@pytest.mark.expects_faults
+async def test_a_joined_post_that_was_not_recorded_keeps_its_nonce(war, monkeypatch):
+    fail_to_record_a_report(war, monkeypatch)
     start = len(war.env.http_requests)
     await both_ready(war)
     await war.wait(3 * MINUTE)
@@ -146,17 +151,7 @@ async def test_a_report_in_an_embed_still_shows_a_restored_bot_that_its_turn_was
 
 @pytest.mark.expects_faults
 async def test_a_report_in_an_embed_is_sent_the_same_way_again_whatever_has_changed(table, monkeypatch):
-    outbox = table.bot.services.outbox
-    sent = outbox.sent
-
-    async def fail_once(parcel, *arguments, **named):
-        if parcel.opening:
-            monkeypatch.undo()
-            deny(table, table.channel, embed_links=True)
-            raise OperationalError("", None, OSError("disk full"))
-        return await sent(parcel, *arguments, **named)
-
-    monkeypatch.setattr(outbox, "sent", fail_once)
+    fail_to_record_a_report(table, monkeypatch, lambda: deny(table, table.channel, embed_links=True))
     await a_long_turn(table)
     await table.wait(3 * MINUTE)
     tries = [each.json for each in table.env.http_requests if "## Turn 1:" in str(each.json)]

@@ -1,17 +1,13 @@
 """Refusing a file in a worker process, whose resident memory shows the cost. Tracing it is five times as slow."""
 
-import re
 from pathlib import Path
 
+from benchmarks.figures import peak_megabytes
 from bot.rules import kinds
 from bot.rules.errors import Refusal
 from bot.rules.record.packing import unpack
 from bot.rules.record.verify import verify
 from bot.rules.tables import standard_tables
-
-
-def _peak():
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
 
 
 def scenario(data):
@@ -24,11 +20,11 @@ def record(data):
 
 
 def cost_of(read, data):
-    """Return the memory that refusing the data took, or None if it was not refused."""
+    """Return the bytes of memory that refusing the data took, or None if it was not refused."""
     Path("/proc/self/clear_refs").write_text("5")  # This resets the peak.
-    before = _peak()
+    before = peak_megabytes()
     try:
         read(data)
     except Refusal:
-        return _peak() - before
+        return (peak_megabytes() - before) * 1e6
     return None

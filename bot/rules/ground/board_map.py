@@ -163,7 +163,7 @@ def _example(war: War) -> str:
     units = (unit for side in war.fighting() if not war.hides(side) for unit in orderable(war, side)[:1])
     seen = []
     for order in (order for unit in units for order in legal_orders(war, unit.side, unit.code)):
-        if order.verb == Verb.ATTACK and order.targets:
+        if order.verb == Verb.ATTACK:
             return str(order)
         seen.append(order)
-    return str(min(seen, key=lambda order: (order.verb != Verb.ATTACK, not order.targets), default=""))
+    return str(min(seen, key=lambda order: not order.targets, default=""))

@@ -31,12 +31,7 @@ def clock_in_words(campaign: Campaign) -> list[str]:
 
 
 async def facts_of(game: Game) -> tuple[str, ...]:
-    kind_name, scenario = game.kind.name, await game.scenario()
-    return (
-        await worked_out(game.work, facts, kind_name, scenario, slow=True)
-        if game.is_large
-        else facts(kind_name, scenario)
-    )
+    return await worked_out(game.work, facts, game.kind.name, await game.scenario(), slow=game.is_large)
 
 
 async def terms_of(game: Game) -> tuple[str, ...]:
