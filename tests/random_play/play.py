@@ -353,6 +353,10 @@ class RandomPlay:
         """Do what a moderator would, to get past the present window."""
         club, moderator = self.club, self.moderator_in(channel)
         before = club.facts.live_in(channel.id)
+        if before and not club.facts.moderating(before.id):
+            # Where moderators are umpires, a manager must give up any side before taking over.
+            await club.slash(moderator, channel, "campaign leave")
+            before = club.facts.live_in(channel.id)
         for name, given in (("turn resolve", {"force": True}), ("turn open", {}), ("turn resume", {})) * 2:
             await club.slash(moderator, channel, name, **given)
             if club.facts.live_in(channel.id) != before:

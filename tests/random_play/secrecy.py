@@ -68,8 +68,14 @@ class Secrecy:
     def note_requests(self, before, after, news):
         """Remember the posts that came with a wish for a seat. Where several must agree, only the last moves it."""
         for seat in after.seats.values():
-            if seat.seating is Seating.ASKING and before.seats.get(seat.id) != seat:
-                self._requests |= {shown.stored.id: seat.id for shown in news}
+            if seat.seating is not Seating.ASKING:
+                continue
+            # Asking again after a request has lapsed leaves the seat as it was, so only the post shows it.
+            again = after.campaigns[seat.campaign_id].channel_id, f"<@{seat.user_id}> wants to change sides"
+            for shown in news:
+                is_again = (shown.stored.channel_id, shown.content.partition(",")[0]) == again
+                if is_again or before.seats.get(seat.id) != seat:
+                    self._requests[shown.stored.id] = seat.id
 
     def note_answer(self, person, shown):
         """Count a press that was taken as agreement. One that refuses ends the request, so no seat comes of it."""
