@@ -353,7 +353,9 @@ class RandomPlay:
         """Do what a moderator would, to get past the present window."""
         club, moderator = self.club, self.moderator_in(channel)
         before = club.facts.live_in(channel.id)
-        if before and not club.facts.moderating(before.id):
+        if before is None:  # The step before has ended the campaign.
+            return
+        if not club.facts.moderating(before.id):
             # Where moderators are umpires, a manager must give up any side before taking over.
             await club.slash(moderator, channel, "campaign leave")
             before = club.facts.live_in(channel.id)

@@ -22,6 +22,17 @@ async def test_an_umpire_gives_up_playing_before_the_start_and_for_good(table):
     assert "has been one" in (await table.mod.slash("mod seat", side="Crown", player=table.spectator.member)).text
 
 
+async def test_a_manager_who_plays_is_told_how_to_become_an_umpire(table):
+    await umpired(table)
+    admin = manager(table)
+    await admin.slash("campaign join", side="Crown")
+    await table.mod.press(await table.mod.slash("campaign start"), "Start, with the computer playing")
+    assert "/campaign leave" in (await admin.slash("turn pause")).text
+    await admin.slash("campaign leave")
+    await admin.slash("turn pause")
+    assert "now moderates the campaign too" in table.text()
+
+
 async def test_an_umpire_sees_the_rebellion_whole_and_springs_a_fleet_unannounced(table):
     await umpired(table, kind="rebellion")
     await table.alice.slash("campaign join", side="Rebels")
