@@ -29,7 +29,7 @@ async def appoint(game: Game, user_id: int) -> None:
     if game.has_umpires and any(seat.user_id == user_id for seat in await game.seats(*Seating.live())):
         raise Refusal(
             "This campaign's moderators are umpires, who see its secrets, so a player cannot be one. "
-            "They must first give up their side with /campaign leave."
+            "The player must first give up their side with /campaign leave."
         )
     game.work.session.add(Moderator(campaign_id=game.campaign.id, user_id=user_id))
 
